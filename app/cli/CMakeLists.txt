@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(stridescope-cli ${sources})
+target_link_libraries(stridescope-cli PRIVATE stridescope_core CLI11::CLI11)
+# The parser is slow to optimise and runs once.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

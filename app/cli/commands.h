@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/run/executor.h"
+
+// What each command does once its arguments are read. Each returns the exit code, or throws one
+// of the errors in core/model/errors.h.
+namespace stridescope::cli {
+
+constexpr int exitDone = 0;
+constexpr int exitFailed = 1;
+constexpr int exitBadInput = 2;
+constexpr int exitInterrupted = 130;
+
+/// Where a run goes. An empty path is not written.
+struct Destinations {
+    std::string json;
+    std::string csv;
+};
+
+struct RunArguments {
+    std::string experiment;
+    std::string requestFile;
+    std::string devices;
+    std::string x;
+    std::string series;
+    std::string dump;
+    Keyed<std::string> values;
+    Keyed<std::string> settings;
+    Destinations destinations;
+};
+
+struct ClmempatternsArguments {
+    bool help = false;
+    bool hostMemory = false;
+    bool hostTimer = false;
+    std::string output;
+    std::vector<std::string> numbers; ///< Device, index, grid, workgroup, vector.
+};
+
+int listDevices(bool json);
+int run(const RunArguments& arguments);
+int show(const std::string& file, const Destinations& destinations);
+int clmempatterns(const ClmempatternsArguments& arguments);
+
+/// Writes to standard output, and reports it if that fails.
+void print(std::string_view text);
+std::vector<int> parseDevices(std::string_view text);
+
+} // namespace stridescope::cli

@@ -1,0 +1,179 @@
+// Reads the arguments. This is the only file that includes CLI11.
+
+#include "app/cli/commands.h"
+#include "core/experiments/catalogue.h"
+#include "core/io/listings.h"
+#include "core/model/errors.h"
+#include "core/model/settings.h"
+#include "core/model/text.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace stridescope::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+/// What to do if a subcommand is the one given.
+using Actions = std::vector<std::pair<CLI::App*, std::function<int()>>>;
+
+void addDestinations(CLI::App& command, Destinations& to) {
+    command.add_option("--json", to.json, "Write the run file; - is standard output")
+        ->type_name("OUT");
+    command.add_option("--csv", to.csv, "Write one row a point; - is standard output")
+        ->type_name("OUT");
+}
+
+void addParameters(CLI::App& command, const Parameters& parameters, const std::string& group,
+                   const std::string& typeName, Keyed<std::string>& into) {
+    for (const Parameter& parameter : parameters) {
+        const auto store = [&into, key = parameter.key](const std::string& text) {
+            into.set(key, text);
+        };
+        command
+            .add_option_function<std::string>("--" + parameter.key, store,
+                                              parameter.help + " [" + domainText(parameter) + "]")
+            ->type_name(typeName)
+            ->group(group);
+    }
+}
+
+/// The flags of `run` depend on the experiment, so it is found before the parser is set up.
+const Experiment* experimentAmong(const Words& words) {
+    for (std::size_t i = 1; i < words.size() && words.front() == "run"; ++i) {
+        if (!words[i].starts_with('-')) {
+            return &experimentNamed(words[i]);
+        }
+        const bool isFlag = words[i] == "-h" || words[i] == "--help";
+        i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
+    }
+    return nullptr;
+}
+
+void addRun(CLI::App& app, const Words& words, Actions& actions) {
+    const auto arguments = std::make_shared<RunArguments>();
+    CLI::App* command = app.add_subcommand("run", "Run an experiment");
+    command->add_option("experiment", arguments->experiment, "An id from `experiments`");
+    command->add_option("--request", arguments->requestFile, "Repeat the request in a run file")
+        ->type_name("FILE");
+    command
+        ->add_option("--device", arguments->devices, "From `devices`; the default is the best GPU")
+        ->type_name("N[,N...]");
+    command->add_option("--x", arguments->x, "The parameter to sweep along the x axis")
+        ->type_name("KEY");
+    command
+        ->add_option("--series", arguments->series,
+                     "The parameter that gets a curve for each value")
+        ->type_name("KEY");
+    addDestinations(*command, arguments->destinations);
+    command
+        ->add_option("--dump", arguments->dump,
+                     "Write the last point's output array, raw and little-endian")
+        ->type_name("OUT");
+    addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
+    const Experiment* experiment = experimentAmong(words);
+    if (experiment) {
+        command->description(experiment->summary);
+        addParameters(*command, experiment->parameters, "Parameters", "VALUES", arguments->values);
+    }
+    command->footer(
+        "VALUES is one value (64MiB, 2^20), a list (1,2,4) or a range (0..18, 4KiB..1GiB).\n"
+        "`run EXPERIMENT --help` lists that experiment's parameters.");
+    command->allow_extras();
+    actions.emplace_back(command, [=] {
+        if (const Words extras = command->remaining(); !extras.empty()) {
+            Words flags;
+            for (const Parameter& parameter : experiment ? experiment->parameters : Parameters{}) {
+                flags.push_back("--" + parameter.key);
+            }
+            throw InputError(
+                inQuotes(extras.front()) + " is not an option here. " +
+                (experiment ? experiment->id + " takes " + joined(flags, ", ") + ". " : "") +
+                "See `run --help`.");
+        }
+        return run(*arguments);
+    });
+}
+
+void addListings(CLI::App& app, Actions& actions) {
+    CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");
+    devices->add_flag("--json")->description("Print JSON");
+    actions.emplace_back(devices, [=] { return listDevices(devices->count("--json") > 0); });
+
+    CLI::App* experiments = app.add_subcommand("experiments", "List the experiments");
+    experiments->add_flag("--json")->description("Print JSON, with parameters and metrics");
+    experiments->add_flag("--markdown")
+        ->description("Print the reference page")
+        ->excludes("--json");
+    actions.emplace_back(experiments, [=] {
+        if (experiments->count("--markdown") > 0) {
+            print(experimentsMarkdown());
+        } else {
+            print(experiments->count("--json") > 0 ? experimentsJson() : experimentsText());
+        }
+        return exitDone;
+    });
+}
+
+void addShow(CLI::App& app, Actions& actions) {
+    const auto file = std::make_shared<std::string>();
+    const auto destinations = std::make_shared<Destinations>();
+    CLI::App* command = app.add_subcommand("show", "Print or convert a saved run");
+    command->add_option("file", *file, "A run file or a journal")->required();
+    addDestinations(*command, *destinations);
+    actions.emplace_back(command, [=] { return show(*file, *destinations); });
+}
+
+void addClmempatterns(CLI::App& app, Actions& actions) {
+    const auto arguments = std::make_shared<ClmempatternsArguments>();
+    CLI::App* command = app.add_subcommand(
+        "clmempatterns", "The stride sweep, with that tool's arguments and output");
+    command->set_help_flag();
+    command->add_flag("-h,--help", arguments->help);
+    command->add_flag("-H,--host", arguments->hostMemory);
+    command->add_flag("-t,--use-os-timer", arguments->hostTimer);
+    command->add_option("-o,--output", arguments->output);
+    command->add_option("numbers", arguments->numbers);
+    actions.emplace_back(command, [=] { return clmempatterns(*arguments); });
+}
+
+int dispatch(Words words) {
+    CLI::App app("Measures how the order of memory accesses decides the speed of a GPU or CPU.",
+                 "stridescope-cli");
+    app.set_version_flag("--version", "stridescope-cli " + std::string(programVersion()));
+    app.require_subcommand(0, 1);
+    Actions actions;
+    addListings(app, actions);
+    addRun(app, words, actions);
+    addShow(app, actions);
+    addClmempatterns(app, actions);
+    try {
+        std::reverse(words.begin(), words.end());
+        app.parse(words);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + ". See --help.");
+    }
+    for (const auto& [command, action] : actions) {
+        if (command->parsed()) {
+            return action();
+        }
+    }
+    std::cerr << app.help();
+    return exitBadInput;
+}
+
+} // namespace
+} // namespace stridescope::cli
+
+int main(int argc, char** argv) {
+    using namespace stridescope;
+    try {
+        return cli::dispatch({argv + 1, argv + argc});
+    } catch (const std::exception& error) {
+        std::cerr << "stridescope-cli: " << printable(error.what()) << '\n';
+        return dynamic_cast<const InputError*>(&error) ? cli::exitBadInput : cli::exitFailed;
+    }
+}

@@ -1,0 +1,104 @@
+#include "app/cli/terminal_run.h"
+
+#include "app/cli/commands.h"
+#include "core/io/journal.h"
+#include "core/model/errors.h"
+#include "core/model/text.h"
+#include "core/run/progress.h"
+#include "core/run/sampler.h"
+#include "core/system/system.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+namespace stridescope::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+extern "C" void onSignal(int number) {
+    interrupted = true;
+    // A second signal ends the program at once; the journal then holds the points.
+    std::signal(number, SIG_DFL);
+}
+
+void catchSignals() {
+    if (!interrupted) {
+        std::signal(SIGINT, onSignal);
+        std::signal(SIGTERM, onSignal);
+    }
+}
+
+void complain(std::string_view text) {
+    fmt::print(stderr, "stridescope-cli: {}\n", printable(text));
+}
+
+int exitCode(const RunRecord& record) {
+    if (!record.end.failure.empty()) {
+        complain(record.end.failure);
+        return exitFailed;
+    }
+    if (!record.end.complete) {
+        complain(fmt::format("Interrupted after {} of {} points.", record.points.size(),
+                             record.start.plannedPoints));
+        return exitInterrupted;
+    }
+    if (const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);
+        wrong != record.points.end()) {
+        complain(wrong->reason);
+        return exitFailed;
+    }
+    if (record.count(Status::Ok) == 0) {
+        complain(record.points.front().reason);
+        return exitBadInput;
+    }
+    return exitDone;
+}
+
+} // namespace
+
+int runInTerminal(const Request& request, const std::function<void(const RunRecord&)>& deliver) {
+    catchSignals();
+    // A signal handler may do next to nothing, so a thread passes the word on.
+    std::stop_source stop;
+    const std::jthread watcher([&stop](const std::stop_token& over) {
+        while (!over.stop_requested() && !interrupted) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+        stop.request_stop();
+    });
+
+    RunRecord record;
+    Journal journal;
+    Progress progress;
+    const bool showProgress = system::isTerminal(stderr);
+    const auto sink = [&](const Event& event) {
+        // A driver's compiler installs handlers of its own when it first runs.
+        catchSignals();
+        record.apply(event);
+        journal.append(event);
+        progress.apply(event, steadySeconds());
+        if (showProgress) {
+            const bool over = std::holds_alternative<RunFinished>(event);
+            fmt::print(stderr, "\r{:<50}\r", over ? "" : progress.text());
+        }
+    };
+    makeLocalExecutor()->run(request, sink, stop.get_token());
+
+    try {
+        deliver(record);
+    } catch (const OutputError& error) {
+        if (journal.path().empty()) {
+            throw;
+        }
+        throw OutputError(fmt::format("{} The points are kept in {}, which `show` reads.",
+                                      error.what(), journal.path().string()));
+    }
+    journal.discard();
+    return exitCode(record);
+}
+
+} // namespace stridescope::cli

@@ -1,0 +1,11 @@
+# Writes OUT, a C++ file that holds the text of every .cl file in FOLDER.
+file(GLOB sources ${FOLDER}/*.cl)
+set(text "#include \"kernels/embedded.h\"\n#include <stdexcept>\n#include <string>\n")
+string(APPEND text "std::string_view stridescope::kernelFile(std::string_view name) {\n")
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  file(READ ${source} code)
+  string(APPEND text "if (name == \"${name}\") return R\"opencl(${code})opencl\";\n")
+endforeach()
+string(APPEND text "throw std::logic_error(\"no kernel file \" + std::string(name));\n}\n")
+file(WRITE ${OUT} "${text}")

@@ -1,0 +1,14 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(stridescope_core STATIC ${sources})
+target_include_directories(stridescope_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(stridescope_core
+  PUBLIC fmt::fmt OpenCL::OpenCL Threads::Threads
+  PRIVATE stridescope_kernels nlohmann_json::nlohmann_json)
+target_compile_definitions(stridescope_core
+  PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_TARGET_OPENCL_VERSION=120
+         CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+set_source_files_properties(model/record.cpp PROPERTIES
+  COMPILE_DEFINITIONS STRIDESCOPE_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(stridescope_core PRIVATE
+  <CL/opencl.hpp> <fmt/format.h> <algorithm> <filesystem> <functional> <map> <optional> <set>
+  <span> <stop_token> <variant>)

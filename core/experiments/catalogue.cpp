@@ -1,0 +1,56 @@
+#include "core/experiments/catalogue.h"
+
+#include "core/model/errors.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+Experiment strideExperiment();
+
+const std::vector<Experiment>& catalogue() {
+    static const std::vector<Experiment> experiments{
+        strideExperiment(),
+    };
+    return experiments;
+}
+
+const Experiment* findExperiment(std::string_view id) {
+    const auto found = std::ranges::find(catalogue(), id, &Experiment::id);
+    return found == catalogue().end() ? nullptr : &*found;
+}
+
+const Experiment& experimentNamed(std::string_view id) {
+    if (const Experiment* experiment = findExperiment(lowerCase(id))) {
+        return *experiment;
+    }
+    std::vector<std::string> ids;
+    for (const Experiment& experiment : catalogue()) {
+        ids.push_back(experiment.id);
+    }
+    throw InputError(
+        fmt::format("There is no experiment {}. Choose from {}.", inQuotes(id), joined(ids, ", ")));
+}
+
+Parameter describeParameter(const RunRecord& record, std::string_view key) {
+    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    if (const Parameter* known =
+            experiment ? findParameter(experiment->parameters, key) : nullptr) {
+        return *known;
+    }
+    return {.key = std::string(key), .label = std::string(key), .kind = Kind::Integer};
+}
+
+Metric describeMetric(const RunRecord& record, std::string_view key) {
+    if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
+        const auto found = std::ranges::find(experiment->metrics, key, &Metric::key);
+        if (found != experiment->metrics.end()) {
+            return *found;
+        }
+    }
+    return {
+        .key = std::string(key), .label = std::string(key), .follows = Metric::Follows::Nothing};
+}
+
+} // namespace stridescope

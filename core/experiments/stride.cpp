@@ -1,0 +1,253 @@
+#include "core/experiments/stride_order.h"
+#include "core/experiments/toolkit.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+enum class Placement { Device, Host };
+
+constexpr NumberKey indexKey{"index"};
+constexpr NumberKey gridKey{"grid"};
+constexpr NumberKey strideKey{"stride"};
+constexpr ChoiceKey<Placement, 2> placementKey{"placement", {"device", "host"}};
+
+/// With more visits than 2^this, one launch can outlast a display driver's patience.
+constexpr std::int64_t mostVisitsMagnitude = 22;
+
+std::int64_t elementBytes(const Scope& scope) {
+    return scope[vectorKey] * wordBytes;
+}
+
+std::int64_t bufferBytes(const Scope& scope) {
+    return pow2(scope[indexKey]) * elementBytes(scope);
+}
+
+std::int64_t lastStride(const Scope& scope) {
+    return scope[gridKey] == scope[indexKey] ? 0 : scope[gridKey];
+}
+
+Value defaultIndex(const Scope& scope) {
+    if (const auto size = scope.given(sizeKey)) {
+        return floorLog2(*size / elementBytes(scope));
+    }
+    return floorLog2(defaultArrayBytes(scope.device()) / elementBytes(scope));
+}
+
+Value defaultGrid(const Scope& scope) {
+    const std::int64_t visitsMagnitude = scope.device().isCpu() ? 4 : 6;
+    const std::int64_t needed =
+        std::max(scope.given(workgroupKey).value_or(0), scope.given(strideKey).value_or(0));
+    return std::min(std::max(scope[indexKey] - visitsMagnitude, needed), scope[indexKey]);
+}
+
+Limit workgroupLimit(const Scope& scope) {
+    const DeviceInfo& device = scope.device();
+    if (scope[gridKey] <= floorLog2(device.maxWorkgroup)) {
+        return {scope[gridKey], "a work-group cannot be larger than the grid"};
+    }
+    return {floorLog2(device.maxWorkgroup),
+            fmt::format("{} allows work-groups of up to {}", device.name, device.maxWorkgroup)};
+}
+
+Parameters parameters() {
+    return {
+        {.key = indexKey.name,
+         .label = "Index",
+         .help = "The buffer holds 2^index elements.",
+         .kind = Kind::Magnitude,
+         .unit = "elements",
+         .max = 40,
+         .preset = defaultIndex,
+         .ceiling =
+             [](const Scope& scope) {
+                 const Limit limit = arrayLimit(scope, 1);
+                 return Limit{floorLog2(limit.value / elementBytes(scope)), limit.reason};
+             },
+         .sweep =
+             [](const Scope& scope) {
+                 return valueRange(std::max<std::int64_t>(scope[indexKey] - 10, 0), scope[indexKey],
+                                   false);
+             }},
+        {.key = gridKey.name,
+         .label = "Grid",
+         .help = "2^grid work-items share the elements, so each visits 2^(index - grid).",
+         .kind = Kind::Magnitude,
+         .unit = "work-items",
+         .max = 40,
+         .preset = defaultGrid,
+         .floor =
+             [](const Scope& scope) {
+                 return Limit{
+                     scope.device().isCpu() ? 0 : scope[indexKey] - mostVisitsMagnitude,
+                     "with fewer work-items a launch runs so long that a display driver may "
+                     "reset the device"};
+             },
+         .ceiling =
+             [](const Scope& scope) {
+                 return Limit{scope[indexKey], "grid cannot be larger than index"};
+             }},
+        {.key = workgroupKey.name,
+         .label = "Workgroup",
+         .help = "A work-group has 2^workgroup work-items.",
+         .kind = Kind::Magnitude,
+         .unit = "work-items",
+         .max = 40,
+         .preset = [](const Scope& scope) { return std::min<std::int64_t>(8, scope[gridKey]); },
+         .ceiling = workgroupLimit},
+        {.key = vectorKey.name,
+         .label = "Vector",
+         .help = "The 4-byte ints in one element.",
+         .kind = Kind::PowerOfTwo,
+         .unit = "× int an element",
+         .min = 1,
+         .max = 16,
+         .preset = [](const Scope& scope) { return scope.device().isCpu() ? 4 : 1; }},
+        {.key = sizeKey.name,
+         .label = "Buffer",
+         .help = "The buffer's size, 2^index × vector × 4 bytes. It sets index.",
+         .kind = Kind::Bytes,
+         .min = wordBytes,
+         .max = pow2(46),
+         .preset = bufferBytes,
+         .floor =
+             [](const Scope& scope) {
+                 return Limit{elementBytes(scope), "the buffer must hold one element"};
+             },
+         .ceiling = [](const Scope& scope) { return arrayLimit(scope, 1); },
+         .mirrors = indexKey.name},
+        {.key = strideKey.name,
+         .label = "Stride",
+         .help = "One work-item's successive visits lie 2^stride elements apart.",
+         .kind = Kind::Magnitude,
+         .unit = "elements",
+         .max = 40,
+         .preset =
+             [](const Scope& scope) { return std::min(scope[workgroupKey], lastStride(scope)); },
+         .ceiling =
+             [](const Scope& scope) {
+                 return Limit{lastStride(scope),
+                              scope[gridKey] == scope[indexKey]
+                                  ? "with grid equal to index each work-item makes one visit"
+                                  : "stride cannot be larger than grid"};
+             },
+         .sweep = [](const Scope& scope) { return valueRange(0, lastStride(scope), false); }},
+        {.key = placementKey.name,
+         .label = "Placement",
+         .help = "host asks the driver for host memory (CL_MEM_ALLOC_HOST_PTR). A driver may "
+                 "still keep a copy on the device.",
+         .kind = Kind::Choice,
+         .choices = placementKey.choices()},
+        accessParameter(),
+    };
+}
+
+std::string check(const Scope& scope) {
+    if (!isPow2(scope[sizeKey])) {
+        return fmt::format("size {} is not a power of two; the nearest below is {}.",
+                           exactBytes(scope[sizeKey]), exactBytes(floorPow2(scope[sizeKey])));
+    }
+    if (scope[sizeKey] != bufferBytes(scope)) {
+        return fmt::format("size {} contradicts index {} and vector {}, which make {}. Give size "
+                           "or index, not both.",
+                           exactBytes(scope[sizeKey]), scope[indexKey], scope[vectorKey],
+                           exactBytes(bufferBytes(scope)));
+    }
+    return {};
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const std::int64_t width = scope[vectorKey];
+    const std::int64_t visitsMagnitude = scope[indexKey] - scope[gridKey];
+    const StrideOrder order{pow2(scope[strideKey]), pow2(visitsMagnitude)};
+    const Shape shape{pow2(scope[gridKey] - scope[workgroupKey]), pow2(scope[workgroupKey])};
+    const cl::Program program = session.program("stride", {{"WIDTH", width}});
+    const bool writes = scope[accessKey] == Access::Write;
+    const std::uint32_t key = bench.key;
+    const ArraySpec spec{
+        .name = "data",
+        .words = bufferBytes(scope) / wordBytes,
+        .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0};
+
+    Workload workload{
+        .bytes = bufferBytes(scope), .footprintBytes = bufferBytes(scope), .readsOnce = !writes};
+    Reference reference{
+        .program = program, .key = key, .shape = {scope[strideKey], visitsMagnitude, writes}};
+    if (writes) {
+        // Each word names the work-item and the visit that wrote it, which shows the order.
+        const Array data = session.scratch(spec);
+        reference.word = [=](std::int64_t word) {
+            const std::int64_t element = word / width;
+            const std::int64_t serial =
+                order.itemOf(element) * order.granularity + order.visitOf(element);
+            return noise(asUint(serial * width + word % width) + key);
+        };
+        workload.outputs = {deviceOutput(session, data, reference)};
+        workload.launch =
+            inTurn({Launch(session.queue(), program, "strideWrite", shape, data.buffer,
+                           asUint(scope[strideKey]), order.granularity, key)});
+        return workload;
+    }
+
+    const Array data = session.input(spec, key);
+    const Array sums = session.scratch({"sums", shape.items()});
+    reference.cost = order.granularity * width;
+    reference.word = [=](std::int64_t item) {
+        std::uint32_t sum = 0;
+        for (std::int64_t visit = 0; visit < order.granularity; ++visit) {
+            for (std::int64_t lane = 0; lane < width; ++lane) {
+                sum += pattern(order.element(item, visit) * width + lane, key);
+            }
+        }
+        return sum;
+    };
+    const auto reading = [&](StoreGate gate) {
+        return inTurn(
+            {Launch(session.queue(), program, "strideRead", shape, data.buffer, sums.buffer,
+                    asUint(scope[strideKey]), order.granularity, gate.mask, gate.key)});
+    };
+    workload.outputs = {deviceOutput(session, sums, reference)};
+    workload.launch = reading(storeNever);
+    workload.rehearse = reading(storeAlways);
+    return workload;
+}
+
+std::vector<Marker> markers(const Scope& scope) {
+    if (scope[gridKey] == scope[indexKey]) {
+        return {};
+    }
+    return {{strideKey.name, 0, "serial"},
+            {strideKey.name, scope[workgroupKey], "workgroup striding"},
+            {strideKey.name, scope[gridKey], "grid striding"}};
+}
+
+} // namespace
+
+Experiment strideExperiment() {
+    return {
+        .id = "stride",
+        .title = "Stride",
+        .topic = "Access order",
+        .summary = "Visits every element of a buffer exactly once, changing only the order.",
+        .guide = "The stride is the step between one work-item's successive visits. At stride 0 "
+                 "each work-item walks its own run of elements. A CPU core likes that; a GPU does "
+                 "not, because the work-items that it runs together then touch different cache "
+                 "lines. As the stride grows, neighbouring work-items touch neighbouring "
+                 "elements, and a GPU's curve rises while a CPU's falls.",
+        .bytesCounted = "the buffer, once: 2^index × vector × 4.",
+        .parameters = parameters(),
+        .metrics = {bandwidthMetric()},
+        .axes = {strideKey.name},
+        .smallCase = {{indexKey.name, 9},
+                      {gridKey.name, 6},
+                      {workgroupKey.name, 3},
+                      {strideKey.name, 2}},
+        .check = check,
+        .prepare = prepare,
+        .markers = markers,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace stridescope {
+
+struct FileCloser {
+    void operator()(std::FILE* file) const;
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/// Replaces a file only once all of the new one is on the disk. "-" is standard output.
+/// Every member throws OutputError.
+class AtomicFile {
+public:
+    explicit AtomicFile(std::filesystem::path path);
+    ~AtomicFile();
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void fail(const std::string& cause) const;
+
+    std::filesystem::path m_path;
+    std::filesystem::path m_target;
+    std::filesystem::path m_temporary; ///< Empty when writing straight to a stream or device.
+    File m_file;
+};
+
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+/// Finds out before a run what would otherwise spoil it at the end. Throws OutputError.
+void checkWritable(const std::filesystem::path& path);
+/// Throws InputError, also for a file past the size limit.
+std::string readFile(const std::filesystem::path& path);
+
+} // namespace stridescope

@@ -1,0 +1,125 @@
+#include "core/io/listings.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/json.h"
+#include "core/io/wording.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+constexpr std::array kindWords{"magnitude", "integer", "bytes", "count", "power-of-two", "choice"};
+
+Json parameterJson(const Parameter& parameter) {
+    Json json{{"key", parameter.key},
+              {"label", parameter.label},
+              {"kind", kindWords.at(static_cast<std::size_t>(parameter.kind))},
+              {"help", parameter.help}};
+    if (parameter.kind == Kind::Choice) {
+        json["choices"] = parameter.choices;
+    } else {
+        json["unit"] = parameter.kind == Kind::Bytes ? "bytes" : parameter.unit;
+        json["min"] = parameter.min;
+        json["max"] = parameter.max;
+    }
+    return json;
+}
+
+} // namespace
+
+Keyed<std::string> deviceFacts(const DeviceInfo& device) {
+    return {
+        {"Type", device.type},
+        {"Vendor", device.vendor},
+        {"Platform", device.platform},
+        {"Driver", device.driver},
+        {"Compute units", fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
+        {"Memory", formatBytes(device.memoryBytes) + (device.sharesHostMemory ? ", shared" : "")},
+        {"Largest buffer", formatBytes(device.maxBufferBytes)},
+        {"Local memory", formatBytes(device.localBytes)},
+        {"Largest group", formatCount(device.maxWorkgroup) + " work-items"},
+        {"Doubles", device.fp64 ? "yes" : "no"},
+        {"Cache, claimed", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
+    };
+}
+
+std::string devicesText(const Devices& devices) {
+    std::vector<std::string> cards;
+    for (const DeviceInfo& device : devices) {
+        std::string card = fmt::format("{}. {}{}\n", device.number, device.name,
+                                       device.number == bestDevice(devices) ? " (default)" : "");
+        for (const auto& [label, value] : deviceFacts(device)) {
+            card += fmt::format("   {:<17}{}\n", label, value);
+        }
+        cards.push_back(card);
+    }
+    return joined(cards, "\n");
+}
+
+std::string devicesJson(const Devices& devices) {
+    return jsonText(jsonArray(devices), true) + "\n";
+}
+
+std::string experimentsText() {
+    std::string text;
+    std::string topic;
+    for (const Experiment& experiment : catalogue()) {
+        if (experiment.topic != topic) {
+            topic = experiment.topic;
+            text += topic + "\n";
+        }
+        text += fmt::format("  {:<13}{}\n", experiment.id, experiment.summary);
+    }
+    return text + "\nFor an experiment's parameters: stridescope-cli run EXPERIMENT --help\n";
+}
+
+std::string experimentsJson() {
+    Json list = Json::array();
+    for (const Experiment& experiment : catalogue()) {
+        Json json{{"id", experiment.id},
+                  {"title", experiment.title},
+                  {"topic", experiment.topic},
+                  {"summary", experiment.summary},
+                  {"bytes_counted", experiment.bytesCounted},
+                  {"default_axes", experiment.axes}};
+        for (const Parameter& parameter : experiment.parameters) {
+            json["parameters"].push_back(parameterJson(parameter));
+        }
+        for (const Metric& metric : experiment.metrics) {
+            json["metrics"].push_back(
+                {{"key", metric.key}, {"label", metric.label}, {"unit", metric.unit}});
+        }
+        list.push_back(json);
+    }
+    return jsonText(list, true) + "\n";
+}
+
+std::string experimentsMarkdown() {
+    std::string text = "# Experiments\n\n"
+                       "This page is the output of `stridescope-cli experiments --markdown`. A "
+                       "parameter in bold is\n"
+                       "swept by default. Defaults and upper limits depend on the device.\n";
+    for (const Experiment& experiment : catalogue()) {
+        text +=
+            fmt::format("\n## {}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
+                        experiment.id, experiment.summary, experiment.guide);
+        for (const Parameter& parameter : experiment.parameters) {
+            const char* bold = std::ranges::count(experiment.axes, parameter.key) > 0 ? "**" : "";
+            text += fmt::format("| {0}`{1}`{0} | {2} | {3} |\n", bold, parameter.key,
+                                domainText(parameter), parameter.help);
+        }
+        std::vector<std::string> metrics;
+        metrics.reserve(experiment.metrics.size());
+        for (const Metric& metric : experiment.metrics) {
+            metrics.push_back(fmt::format("`{}`: {}", metric.key, metricTitle(metric)));
+        }
+        text += fmt::format("\nBytes counted: {}\n\nMetrics: {}.\n", experiment.bytesCounted,
+                            joined(metrics, "; "));
+    }
+    return text;
+}
+
+} // namespace stridescope

@@ -1,0 +1,181 @@
+#include "core/io/tables.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/wording.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+/// Quotes where CSV needs it, and keeps a spreadsheet from reading text as a formula.
+std::string csvCell(std::string_view text) {
+    std::string cell = printable(text);
+    if (const auto start = trimmed(cell);
+        !start.empty() && std::string_view("=+-@").find(start.front()) != std::string_view::npos) {
+        cell.insert(0, 1, '\'');
+    }
+    if (cell.find_first_of(",;\"\n") == std::string::npos) {
+        return cell;
+    }
+    std::string quoted = "\"";
+    for (const char letter : cell) {
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    }
+    return quoted + "\"";
+}
+
+std::vector<std::string> parameterKeys(const RunRecord& record) {
+    std::vector<std::string> keys;
+    if (!record.points.empty()) {
+        for (const auto& [key, value] : record.points.front().params) {
+            keys.push_back(key);
+        }
+    } else if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
+        for (const Parameter& parameter : experiment->parameters) {
+            keys.push_back(parameter.key);
+        }
+    }
+    return keys;
+}
+
+std::size_t letterCount(std::string_view text) {
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& rows) {
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], letterCount(row[column]));
+        }
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+            text.append(widths[column] - letterCount(row[column]) + 2, ' ').append(row[column]);
+        }
+        text += row.back().empty() ? "\n" : "  " + row.back() + "\n";
+    }
+    return text;
+}
+
+} // namespace
+
+std::vector<std::string> metricKeys(const RunRecord& record) {
+    std::vector<std::string> keys;
+    if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
+        for (const Metric& metric : experiment->metrics) {
+            keys.push_back(metric.key);
+        }
+    }
+    // Bounded, because a file could give every point keys of its own.
+    constexpr std::size_t mostKeys = 64;
+    for (const Point& point : record.points) {
+        for (const auto& [key, figure] : point.metrics) {
+            if (keys.size() < mostKeys && std::ranges::find(keys, key) == keys.end()) {
+                keys.push_back(key);
+            }
+        }
+    }
+    return keys;
+}
+
+std::string csvText(const RunRecord& record) {
+    const std::vector<std::string> parameters = parameterKeys(record);
+    const std::vector<std::string> metrics = metricKeys(record);
+    std::vector<std::string> header{"experiment", "device"};
+    header.insert(header.end(), parameters.begin(), parameters.end());
+    header.insert(header.end(), {"status", "flags", "bytes", "samples", "median_s", "cv"});
+    header.insert(header.end(), metrics.begin(), metrics.end());
+    std::ranges::transform(header, header.begin(), csvCell);
+
+    std::string text = joined(header, ",") + "\n";
+    for (const Point& point : record.points) {
+        const auto figure = [&](auto number) {
+            return point.ok() ? fmt::format("{}", number) : "";
+        };
+        std::vector<std::string> row{csvCell(record.start.request.experiment),
+                                     csvCell(record.deviceNames())};
+        for (const std::string& key : parameters) {
+            row.push_back(csvCell(plainText(point.params.at(key))));
+        }
+        row.insert(row.end(), {statusWord(point.status), csvCell(joined(point.flags, " ")),
+                               figure(point.bytes), figure(point.samplesSeconds.size()),
+                               figure(point.medianSeconds), point.cv ? figure(*point.cv) : ""});
+        for (const std::string& key : metrics) {
+            const double* value = point.metrics.find(key);
+            row.push_back(value ? figure(*value) : "");
+        }
+        text += joined(row, ",") + "\n";
+    }
+    return text;
+}
+
+PointTable::PointTable(const RunRecord& record) {
+    const auto add = [this](std::string header, std::function<std::string(const Point&)> cell) {
+        m_headers.push_back(std::move(header));
+        m_cells.push_back(std::move(cell));
+    };
+    for (const std::string& key : varyingKeys(record)) {
+        add(key, [parameter = describeParameter(record, key)](const Point& point) {
+            return displayText(parameter, point.params.at(parameter.key));
+        });
+    }
+    for (const std::string& key : metricKeys(record)) {
+        add(metricTitle(describeMetric(record, key)), [key](const Point& point) {
+            const double* figure = point.metrics.find(key);
+            return figure ? formatFigure(*figure) : "";
+        });
+    }
+    add("Median time",
+        [](const Point& point) { return point.ok() ? formatSeconds(point.medianSeconds) : ""; });
+    add("Variation", [](const Point& point) { return point.cv ? formatPercent(*point.cv) : ""; });
+    add("Samples", [](const Point& point) {
+        return point.samplesSeconds.empty() ? "" : std::to_string(point.samplesSeconds.size());
+    });
+    add("Remarks", [start = record.start](const Point& point) {
+        if (!point.ok()) {
+            return fmt::format("{}: {}", statusWord(point.status),
+                               split(point.reason, '\n').front());
+        }
+        std::vector<std::string> remarks = point.flags;
+        for (const Marker& marker : markersOf(start, point)) {
+            if (point.params.at(marker.key) == Value(marker.value)) {
+                remarks.push_back(marker.label);
+            }
+        }
+        return joined(remarks, ", ");
+    });
+}
+
+std::vector<std::string> PointTable::row(const Point& point) const {
+    std::vector<std::string> cells;
+    cells.reserve(m_cells.size());
+    for (const auto& cell : m_cells) {
+        cells.push_back(cell(point));
+    }
+    return cells;
+}
+
+std::string terminalText(const RunRecord& record) {
+    const PointTable table(record);
+    std::vector<std::vector<std::string>> rows{table.headers()};
+    for (const Point& point : record.points) {
+        rows.push_back(table.row(point));
+    }
+    std::string text = fmt::format("{}\n{}\n{}\n\n{}", runTitle(record), fixedText(record),
+                                   methodText(record), aligned(rows));
+    std::vector<std::string> remarks = flagNotes({&record});
+    for (const std::string& remark : runRemarks(record)) {
+        remarks.push_back(remark);
+    }
+    if (!remarks.empty()) {
+        text += "\n" + joined(remarks, "\n") + "\n";
+    }
+    return printable(text);
+}
+
+} // namespace stridescope

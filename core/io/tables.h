@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/model/record.h"
+
+namespace stridescope {
+
+/// The experiment's metrics, then any others that the points hold.
+std::vector<std::string> metricKeys(const RunRecord& record);
+
+/// One row a point, under the run file's keys.
+std::string csvText(const RunRecord& record);
+
+/// The columns that the terminal and the window show: what varies, then the figures.
+class PointTable {
+public:
+    explicit PointTable(const RunRecord& record);
+
+    const std::vector<std::string>& headers() const { return m_headers; }
+    /// The last column is text; the others are figures.
+    std::vector<std::string> row(const Point& point) const;
+
+private:
+    std::vector<std::string> m_headers;
+    std::vector<std::function<std::string(const Point&)>> m_cells;
+};
+
+/// The whole run for a terminal: device, fixed parameters, points, notes.
+std::string terminalText(const RunRecord& record);
+
+} // namespace stridescope

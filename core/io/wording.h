@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/experiment.h"
+
+// A run in words, the same in the terminal, the window and an exported plot.
+namespace stridescope {
+
+/// "Stride on NVIDIA H100"
+std::string runTitle(const RunRecord& record);
+/// "Bandwidth (GB/s)"
+std::string metricTitle(const Metric& metric);
+/// "vector 4", "grid 2^22" or "access read".
+std::string parameterText(const Parameter& parameter, const Value& value);
+
+/// The series' keys, those that follow from the sweep, and last the x axis.
+std::vector<std::string> varyingKeys(const RunRecord& record);
+/// Each parameter that is not an axis, in words: its value, or how it varies with the sweep.
+Keyed<std::string> fixedParameters(const RunRecord& record);
+std::string fixedText(const RunRecord& record);
+/// Samples, timer, cache state and driver.
+std::string methodText(const RunRecord& record);
+
+/// "noisy: the variation coefficient is above 10%", for each flag that these runs carry.
+std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records);
+/// Notes, findings, and whether the run ended early.
+std::vector<std::string> runRemarks(const RunRecord& record);
+std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
+
+/// The command that repeats a run, quoted for a POSIX shell.
+std::string commandText(const RunRecord& record);
+
+} // namespace stridescope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace stridescope {
+
+/// What is known of a device, as a plain value that any thread may hold.
+struct DeviceInfo {
+    int number = 0; ///< From 1, across platforms.
+    std::string name;
+    std::string type; ///< "GPU", "CPU", "accelerator" or "other".
+    std::string vendor;
+    std::string platform;
+    std::string driver;
+    std::string version;
+    std::int64_t computeUnits = 0;
+    std::int64_t clockMHz = 0;
+    std::int64_t memoryBytes = 0;
+    std::int64_t maxBufferBytes = 0;
+    std::int64_t localBytes = 0;
+    std::int64_t cacheBytes = 0; ///< The driver's claim.
+    std::int64_t cacheLineBytes = 0;
+    std::int64_t maxWorkgroup = 0;
+    bool fp64 = false;
+    bool sharesHostMemory = false;
+
+    bool isCpu() const { return type == "CPU"; }
+    bool operator==(const DeviceInfo&) const = default;
+};
+
+using Devices = std::vector<DeviceInfo>;
+
+/// The result of discovery. A platform that fails gives a problem and hides no other.
+struct DeviceList {
+    Devices devices;
+    std::vector<std::string> problems;
+};
+
+/// Data smaller than this may have come from a cache.
+std::int64_t cacheReachBytes(const DeviceInfo& device);
+/// A power of two that leaves the caches and is still quick to run through.
+std::int64_t defaultArrayBytes(const DeviceInfo& device);
+/// The number of the strongest GPU, else of the first device. There must be one.
+int bestDevice(const Devices& devices);
+/// The devices with these numbers, or the best one for none. Throws InputError or DeviceError.
+Devices chooseDevices(const DeviceList& list, const std::vector<int>& numbers);
+/// Says what to install.
+std::string noDeviceAdvice(const DeviceList& list);
+
+} // namespace stridescope

@@ -1,0 +1,196 @@
+#include "core/model/parameter.h"
+
+#include "core/model/errors.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stridescope {
+namespace {
+
+std::int64_t successor(std::int64_t number, bool doubling) {
+    return doubling && number > 0 ? 2 * number : number + 1;
+}
+
+[[noreturn]] void refuseLength() {
+    throw InputError(
+        fmt::format("A run may have at most {} points.", formatCount(limits::pointsPerRun)));
+}
+
+std::string alternatives(std::vector<std::string> words) {
+    const std::string last = words.back();
+    words.pop_back();
+    return words.empty() ? last : joined(words, ", ") + " or " + last;
+}
+
+std::string valueText(const Parameter& parameter, const Value& value) {
+    const std::int64_t* number = numberIn(value);
+    if (number && *number == 0 && !parameter.zeroWord.empty()) {
+        return parameter.zeroWord;
+    }
+    if (number && parameter.kind == Kind::Bytes) {
+        return exactBytes(*number);
+    }
+    if (number && parameter.kind == Kind::Count && *number > 65536 && isPow2(*number)) {
+        return fmt::format("2^{}", floorLog2(*number));
+    }
+    return plainText(value);
+}
+
+[[noreturn]] void refuseValue(const Parameter& parameter, const std::string& text) {
+    throw InputError(fmt::format("{} {} is not allowed: it must be {}.", parameter.key, text,
+                                 domainText(parameter)));
+}
+
+} // namespace
+
+const Parameter* findParameter(const Parameters& parameters, std::string_view key) {
+    const auto found = std::ranges::find(parameters, key, &Parameter::key);
+    return found == parameters.end() ? nullptr : &*found;
+}
+
+Values valueRange(std::int64_t first, std::int64_t last, bool doubling) {
+    Values values;
+    for (std::int64_t number = first; number <= last; number = successor(number, doubling)) {
+        if (std::ssize(values) == limits::pointsPerRun) {
+            refuseLength();
+        }
+        values.emplace_back(number);
+    }
+    return values;
+}
+
+Value checkedValue(const Parameter& parameter, const Value& value) {
+    const std::int64_t* number = numberIn(value);
+    if (parameter.kind == Kind::Choice) {
+        const std::string word = lowerCase(trimmed(plainText(value)));
+        for (const std::string& choice : parameter.choices) {
+            if (lowerCase(choice) == word) {
+                return choice;
+            }
+        }
+    } else if (number) {
+        const bool inRange = *number >= parameter.min && *number <= parameter.max &&
+                             (parameter.kind != Kind::PowerOfTwo || isPow2(*number));
+        if (inRange || (*number == 0 && !parameter.zeroWord.empty())) {
+            return value;
+        }
+    }
+    refuseValue(parameter, number ? valueText(parameter, value) : inQuotes(plainText(value)));
+}
+
+Value parseValue(const Parameter& parameter, std::string_view text) {
+    if (parameter.kind == Kind::Choice) {
+        return checkedValue(parameter, std::string(text));
+    }
+    if (!parameter.zeroWord.empty() && lowerCase(trimmed(text)) == parameter.zeroWord) {
+        return 0;
+    }
+    std::int64_t number = 0;
+    try {
+        number = parseQuantity(text);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{} {}. It must be {}.", parameter.key, error.what(),
+                                     domainText(parameter)));
+    }
+    if (number < parameter.min) {
+        refuseValue(parameter, std::to_string(number));
+    }
+    return checkedValue(parameter, number);
+}
+
+Values parseValues(const Parameter& parameter, std::string_view text) {
+    Values values;
+    std::set<Value> seen;
+    for (const std::string_view item : split(text, ',')) {
+        Values part;
+        const std::size_t dots = item.find("..");
+        if (dots == std::string_view::npos || parameter.kind == Kind::Choice) {
+            part.push_back(parseValue(parameter, item));
+        } else {
+            const auto first = std::get<std::int64_t>(parseValue(parameter, item.substr(0, dots)));
+            const auto last = std::get<std::int64_t>(parseValue(parameter, item.substr(dots + 2)));
+            if (first > last) {
+                throw InputError(fmt::format("{} {} runs backwards: put the smaller end first.",
+                                             parameter.key, inQuotes(item)));
+            }
+            part = valueRange(first, last, parameter.doubles());
+        }
+        for (const Value& value : part) {
+            // Refusing repeats also catches 1,000,000 written with thousands separators.
+            if (!seen.insert(value).second) {
+                throw InputError(fmt::format("{} {} names {} twice. Commas separate values.",
+                                             parameter.key, inQuotes(text), plainText(value)));
+            }
+            values.push_back(value);
+        }
+        if (std::ssize(values) > limits::pointsPerRun) {
+            refuseLength();
+        }
+    }
+    return values;
+}
+
+std::string valuesText(const Parameter& parameter, const Values& values) {
+    const auto follows = [&](std::size_t i) {
+        const std::int64_t* before = numberIn(values[i - 1]);
+        return before && *before <= parameter.max &&
+               values[i] == Value(successor(*before, parameter.doubles()));
+    };
+    std::vector<std::string> parts;
+    for (std::size_t first = 0; first < values.size();) {
+        std::size_t end = first + 1;
+        while (end < values.size() && follows(end)) {
+            ++end;
+        }
+        parts.push_back(valueText(parameter, values[first]));
+        if (end - first >= 4) {
+            parts.back() += ".." + valueText(parameter, values[end - 1]);
+            first = end;
+        } else {
+            ++first;
+        }
+    }
+    return joined(parts, ",");
+}
+
+std::string displayText(const Parameter& parameter, const Value& value) {
+    const std::int64_t* number = numberIn(value);
+    return number && parameter.kind == Kind::Bytes ? formatBytes(*number)
+                                                   : valueText(parameter, value);
+}
+
+std::string meaningText(const Parameter& parameter, const Value& value) {
+    const std::int64_t* number = numberIn(value);
+    if (!number || (*number == 0 && !parameter.zeroWord.empty())) {
+        return {};
+    }
+    if (parameter.kind == Kind::Magnitude) {
+        return fmt::format("2^{} = {} {}", *number, formatCount(pow2(*number)), parameter.unit);
+    }
+    return fmt::format("{} {}", formatCount(*number),
+                       parameter.kind == Kind::Bytes ? "bytes" : parameter.unit);
+}
+
+std::string domainText(const Parameter& parameter) {
+    if (parameter.kind == Kind::Choice) {
+        return alternatives(parameter.choices);
+    }
+    if (parameter.kind == Kind::PowerOfTwo && parameter.max <= 16 * parameter.min) {
+        std::vector<std::string> words;
+        for (const Value& value : valueRange(parameter.min, parameter.max, true)) {
+            words.push_back(plainText(value));
+        }
+        return alternatives(words);
+    }
+    return fmt::format("{}from {} to {}{}",
+                       parameter.kind == Kind::PowerOfTwo ? "a power of two " : "",
+                       displayText(parameter, parameter.min), displayText(parameter, parameter.max),
+                       parameter.zeroWord.empty() ? "" : ", or " + parameter.zeroWord);
+}
+
+} // namespace stridescope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/model/value.h"
+
+#include <array>
+#include <optional>
+
+namespace stridescope {
+
+enum class Status { Ok, Unsupported, Wrong, Error };
+constexpr std::array<const char*, 4> statusWords{"ok", "unsupported", "wrong", "error"};
+
+constexpr const char* statusWord(Status status) {
+    return statusWords.at(static_cast<std::size_t>(status));
+}
+
+/// A caveat on a point's figure. Points hold the word, so a file keeps flags that are new to us.
+struct Flag {
+    const char* word;
+    const char* meaning;
+};
+
+namespace flags {
+constexpr Flag noisy{"noisy", "the variation coefficient is above 10%"};
+constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory"};
+constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure"};
+constexpr Flag unverified{"unverified", "imported from another tool"};
+constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate"};
+inline constexpr std::array all{noisy, cache, brief, unverified, noCopy};
+} // namespace flags
+
+/// How an output differs from the right one.
+struct Mismatch {
+    std::int64_t count = 0;
+    std::int64_t first = 0;
+    double meanDifference = 0;
+
+    bool operator==(const Mismatch&) const = default;
+};
+
+/// The median time of one part of a point's work.
+struct Phase {
+    std::string name;
+    int device = 0;
+    double seconds = 0;
+
+    bool operator==(const Phase&) const = default;
+};
+
+/// One combination of parameters and what came of it. Only an ok point has figures.
+struct Point {
+    Params params;
+    Status status = Status::Ok;
+    std::string reason;
+    std::optional<Mismatch> diagnostics;
+    std::vector<std::string> flags;
+    std::int64_t bytes = 0;
+    std::vector<double> samplesSeconds;
+    double medianSeconds = 0;
+    std::optional<double> cv;
+    std::string timer;
+    std::string stoppedBy; ///< Why sampling ended.
+    int retakes = 0;       ///< Batches thrown away as too noisy.
+    Keyed<double> metrics;
+    std::vector<Phase> phases;
+
+    bool ok() const { return status == Status::Ok; }
+    bool operator==(const Point&) const = default;
+};
+
+} // namespace stridescope

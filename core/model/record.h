@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/model/device_info.h"
+#include "core/model/point.h"
+#include "core/model/request.h"
+
+#include <functional>
+#include <variant>
+
+namespace stridescope {
+
+/// What is known before the first point.
+struct RunStarted {
+    Request request; ///< Resolved: it repeats the run even where the defaults differ.
+    Devices devices;
+    std::string programVersion;
+    std::string date; ///< UTC, ISO 8601.
+    std::int64_t plannedPoints = 0;
+    Values xValues; ///< Lets a chart lay out its axis before the points arrive.
+
+    bool operator==(const RunStarted&) const = default;
+};
+
+/// Something that the reader of the figures must know.
+struct Note {
+    std::string text;
+};
+
+/// A conclusion drawn from several points, such as a fit or a cache level.
+struct Finding {
+    std::string label; ///< Short enough to stand on the chart.
+    std::string text;
+    Params series; ///< The swept values, x aside, of the curve that it describes.
+    Keyed<double> figures;
+
+    bool operator==(const Finding&) const = default;
+};
+
+struct RunFinished {
+    bool complete = false;
+    std::string failure; ///< Empty when the run finished or was stopped.
+    std::vector<Finding> findings;
+
+    bool operator==(const RunFinished&) const = default;
+};
+
+using Event = std::variant<RunStarted, Point, Note, RunFinished>;
+using EventSink = std::function<void(const Event&)>;
+
+/// The fold of a run's events, so the window, the terminal and a journal all see the same thing.
+struct RunRecord {
+    RunStarted start;
+    std::vector<Point> points;
+    std::vector<std::string> notes;
+    RunFinished end;
+
+    void apply(const Event& event);
+    std::int64_t count(Status status) const;
+    /// "NVIDIA H100" or "NVIDIA H100 + EPYC".
+    std::string deviceNames() const;
+    /// The parameters that were given several values, apart from x. Together they name a curve.
+    std::vector<std::string> seriesKeys(std::string_view x) const;
+
+    bool operator==(const RunRecord&) const = default;
+};
+
+std::string_view programVersion();
+
+} // namespace stridescope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/value.h"
+
+#include <filesystem>
+
+namespace stridescope {
+
+/// What to run. Whatever it leaves out takes its default.
+struct Request {
+    std::string experiment;
+    std::vector<int> devices;
+    Keyed<Values> values; ///< Several values for a parameter make a sweep.
+    Params settings;      ///< How to measure: see settings.h.
+    std::string x;
+    std::string series;
+    /// Where to write the last point's output. Never saved, so no file can name a path to write.
+    std::filesystem::path dump;
+
+    bool operator==(const Request&) const = default;
+};
+
+} // namespace stridescope

@@ -1,0 +1,98 @@
+#include "core/model/scope.h"
+
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+Scope::Scope(const Parameters& parameters, const Devices& devices, Params given)
+    : m_parameters(&parameters), m_devices(&devices), m_given(std::move(given)) {}
+
+std::optional<std::int64_t> Scope::given(NumberKey key) const {
+    const Value* value = m_given.find(key.name);
+    return value ? std::optional(std::get<std::int64_t>(*value)) : std::nullopt;
+}
+
+Value Scope::value(std::string_view key) const {
+    if (const Value* given = m_given.find(key)) {
+        return *given;
+    }
+    if (const Value* known = m_defaults.find(key)) {
+        return *known;
+    }
+    const Parameter* parameter = findParameter(*m_parameters, key);
+    if (!parameter) {
+        throw std::logic_error("undeclared parameter " + std::string(key));
+    }
+    Value value = parameter->preset ? parameter->preset(*this) : Value(parameter->choices.at(0));
+    const std::int64_t* number = numberIn(value);
+    // A mirror must tell the truth about its partner, even past a limit.
+    if (number && parameter->mirrors.empty() && parameter->zeroWord.empty()) {
+        value = std::max(std::min(*number, highest(*parameter)), lowest(*parameter));
+    }
+    m_defaults.set(key, value);
+    return value;
+}
+
+Params Scope::all() const {
+    Params params;
+    for (const Parameter& parameter : *m_parameters) {
+        params.set(parameter.key, value(parameter.key));
+    }
+    return params;
+}
+
+std::int64_t Scope::lowest(const Parameter& parameter) const {
+    return parameter.floor ? std::max(parameter.min, parameter.floor(*this).value) : parameter.min;
+}
+
+std::int64_t Scope::highest(const Parameter& parameter) const {
+    const std::int64_t highest =
+        parameter.ceiling ? std::min(parameter.max, parameter.ceiling(*this).value) : parameter.max;
+    return parameter.kind == Kind::PowerOfTwo ? floorPow2(highest) : highest;
+}
+
+std::string Scope::limitProblem() const {
+    // Values that the user gave come first: a default past a limit is only their consequence.
+    for (const bool wasGiven : {true, false}) {
+        for (const Parameter& parameter : *m_parameters) {
+            if (parameter.kind == Kind::Choice || m_given.contains(parameter.key) != wasGiven) {
+                continue;
+            }
+            const auto number = std::get<std::int64_t>(value(parameter.key));
+            const auto sentence = [&](std::string_view side, const Limit& limit) {
+                return fmt::format("{} {} is {} the limit of {}: {}.", parameter.key,
+                                   valuesText(parameter, {number}), side,
+                                   valuesText(parameter, {limit.value}), limit.reason);
+            };
+            if (parameter.ceiling && number > parameter.ceiling(*this).value) {
+                return sentence("above", parameter.ceiling(*this));
+            }
+            if (parameter.floor && number < parameter.floor(*this).value) {
+                return sentence("below", parameter.floor(*this));
+            }
+        }
+    }
+    return {};
+}
+
+std::vector<std::string> Scope::shrunkDefaults() const {
+    std::vector<std::string> sentences;
+    for (const Parameter& parameter : *m_parameters) {
+        if (!parameter.ceiling || m_given.contains(parameter.key)) {
+            continue;
+        }
+        const Value used = value(parameter.key);
+        const Value wanted = parameter.preset(*this);
+        if (used < wanted) {
+            sentences.push_back(fmt::format("The default {} shrank from {} to {}: {}.",
+                                            parameter.key, displayText(parameter, wanted),
+                                            displayText(parameter, used),
+                                            parameter.ceiling(*this).reason));
+        }
+    }
+    return sentences;
+}
+
+} // namespace stridescope

@@ -1,0 +1,81 @@
+#include "core/opencl/buffer_pool.h"
+
+#include "core/model/errors.h"
+#include "core/model/units.h"
+#include "core/system/system.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+/// A buffer this much larger than asked for is used again instead of being replaced.
+constexpr std::int64_t slackBytes = 128 * MiB;
+
+} // namespace
+
+BufferPool::BufferPool(cl::CommandQueue queue, DeviceInfo device)
+    : m_queue(std::move(queue)), m_device(std::move(device)) {}
+
+BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
+                                    cl_mem_flags flags) {
+    const auto found = m_slots.find(name);
+    if (found != m_slots.end()) {
+        Slot& slot = found->second;
+        if (slot.flags == flags && slot.bytes >= bytes && slot.bytes <= bytes + slackBytes) {
+            slot.claimed = true;
+            return slot;
+        }
+    }
+    if (bytes > m_device.maxBufferBytes) {
+        throw Unsupported(fmt::format("A buffer of {} is above the device's limit of {}.",
+                                      formatBytes(bytes), formatBytes(m_device.maxBufferBytes)));
+    }
+
+    // When one array changes size its siblings are about to, so they make room first.
+    const bool resized = found != m_slots.end() && found->second.bytes > MiB;
+    m_queue.finish();
+    m_slots.erase(name);
+    if (resized || heldBytes() + bytes > m_device.memoryBytes / 2) {
+        std::erase_if(m_slots, [](const auto& entry) { return !entry.second.claimed; });
+    }
+    if (heldBytes() + bytes > m_device.memoryBytes) {
+        throw Unsupported(fmt::format("The buffers need {}, above the device's memory of {}.",
+                                      formatBytes(heldBytes() + bytes),
+                                      formatBytes(m_device.memoryBytes)));
+    }
+    Slot slot{.buffer = allocate(bytes, flags), .bytes = bytes, .flags = flags, .claimed = true};
+    return m_slots.emplace(name, std::move(slot)).first->second;
+}
+
+void BufferPool::startPoint() {
+    for (auto& [name, slot] : m_slots) {
+        slot.claimed = false;
+    }
+}
+
+void BufferPool::clear() {
+    m_queue.finish();
+    m_slots.clear();
+}
+
+cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags) const {
+    cl::Buffer buffer(m_queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | flags, bytes);
+    if (m_device.isCpu() && bytes >= 2 * MiB) {
+        // On a CPU the mapping is the buffer itself, and none of its pages exists yet.
+        void* memory = m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, 0, bytes);
+        system::adviseLargePages(memory, bytes);
+        m_queue.enqueueUnmapMemObject(buffer, memory);
+    }
+    return buffer;
+}
+
+std::int64_t BufferPool::heldBytes() const {
+    std::int64_t total = 0;
+    for (const auto& [name, slot] : m_slots) {
+        total += slot.bytes;
+    }
+    return total;
+}
+
+} // namespace stridescope

@@ -1,0 +1,106 @@
+#include "core/opencl/discovery.h"
+
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace stridescope {
+namespace {
+
+std::string typeName(cl_device_type bits) {
+    // Simulators set several bits at once; they stand in for a GPU.
+    if ((bits & CL_DEVICE_TYPE_GPU) != 0) {
+        return "GPU";
+    }
+    if ((bits & CL_DEVICE_TYPE_CPU) != 0) {
+        return "CPU";
+    }
+    return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
+}
+
+std::string clean(const std::string& text) {
+    return printable(trimmed(text));
+}
+
+std::int64_t amount(cl_ulong reported) {
+    return static_cast<std::int64_t>(std::min<cl_ulong>(reported, cl_ulong{1} << 60));
+}
+
+DeviceInfo inspect(const cl::Device& device, const std::string& platform) {
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    cl_bool unified = CL_FALSE;
+    device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
+    return {
+        .name = clean(device.getInfo<CL_DEVICE_NAME>()),
+        .type = typeName(device.getInfo<CL_DEVICE_TYPE>()),
+        .vendor = clean(device.getInfo<CL_DEVICE_VENDOR>()),
+        .platform = platform,
+        .driver = clean(device.getInfo<CL_DRIVER_VERSION>()),
+        .version = clean(device.getInfo<CL_DEVICE_VERSION>()),
+        .computeUnits = std::max<std::int64_t>(1, device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+        .clockMHz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
+        .memoryBytes = amount(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
+        .maxBufferBytes = amount(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
+        .localBytes = amount(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
+        .cacheBytes = amount(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()),
+        .cacheLineBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE>(),
+        .maxWorkgroup = amount(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                        device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))),
+        .fp64 = extensions.find("cl_khr_fp64") != std::string::npos,
+        .sharesHostMemory = unified == CL_TRUE,
+    };
+}
+
+void addPlatform(const cl::Platform& platform, Discovery& found) {
+    std::string name = "An OpenCL platform";
+    std::vector<cl::Device> devices;
+    try {
+        name = clean(platform.getInfo<CL_PLATFORM_NAME>());
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_DEVICE_NOT_FOUND) {
+            found.list.problems.push_back(fmt::format("{}: {}", name, describe(error)));
+            return;
+        }
+    }
+    if (devices.empty()) {
+        const bool pocl = name == "Portable Computing Language";
+        found.list.problems.push_back(fmt::format(
+            "{} offers no device.{}", name,
+            pocl ? " Check POCL_DEVICES, and that its cache folder (POCL_CACHE_DIR) is writable."
+                 : ""));
+    }
+    for (const cl::Device& device : devices) {
+        try {
+            DeviceInfo info = inspect(device, name);
+            info.number = static_cast<int>(found.handles.size()) + 1;
+            found.list.devices.push_back(std::move(info));
+            found.handles.push_back(device);
+        } catch (const cl::Error& error) {
+            found.list.problems.push_back(fmt::format("A device of {}: {}", name, describe(error)));
+        }
+    }
+}
+
+} // namespace
+
+Discovery discoverDevices() {
+    Discovery found;
+    std::vector<cl::Platform> platforms;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) {
+            found.list.problems.push_back(describe(error));
+        }
+    }
+    for (const cl::Platform& platform : platforms) {
+        addPlatform(platform, found);
+    }
+    return found;
+}
+
+} // namespace stridescope

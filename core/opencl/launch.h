@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/opencl/api.h"
+
+#include <cstdint>
+
+namespace stridescope {
+
+/// How many work-groups to launch, and how many work-items each has.
+struct Shape {
+    std::int64_t groups = 1;
+    std::int64_t groupSize = 1;
+
+    std::int64_t items() const { return groups * groupSize; }
+};
+
+/// A kernel with its arguments and shape, ready to be enqueued again and again. It does not keep
+/// its buffers alive: the session's pool does, until the next point.
+class Launch {
+public:
+    /// Throws Unsupported where the shape is past this kernel's limits on the queue's device.
+    template <class... Arguments>
+    Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
+           Shape shape, const Arguments&... arguments)
+        : m_queue(queue), m_kernel(program, name.c_str()), m_shape(shape) {
+        cl_uint position = 0;
+        (m_kernel.setArg(position++, arguments), ...);
+        checkLimits(name);
+    }
+
+    cl::Event operator()(const std::vector<cl::Event>& after = {}) const;
+
+private:
+    void checkLimits(const std::string& name) const;
+
+    cl::CommandQueue m_queue;
+    cl::Kernel m_kernel;
+    Shape m_shape;
+};
+
+/// The largest work-group that this kernel can have, which may be below the device's limit.
+std::int64_t groupLimit(const cl::Kernel& kernel, const cl::Device& device);
+
+/// Narrows a number that a kernel takes as `uint`.
+constexpr cl_uint asUint(std::int64_t number) {
+    return static_cast<cl_uint>(number);
+}
+
+} // namespace stridescope

@@ -1,0 +1,99 @@
+#include "core/opencl/session.h"
+
+#include "core/model/units.h"
+#include "kernels/embedded.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace stridescope {
+namespace {
+
+cl::CommandQueue makeQueue(const cl::Context& context, const cl::Device& device) {
+    try {
+        return {context, device, CL_QUEUE_PROFILING_ENABLE};
+    } catch (const cl::Error&) {
+        // Its events will have no times, and the host clock takes over.
+        return {context, device};
+    }
+}
+
+std::string programText(std::string_view file) {
+    const std::string_view listing = kernelFile(file);
+    const bool checks = listing.find("uint expected(") != std::string_view::npos;
+    // #line keeps the numbers in a build log those of the listing.
+    return fmt::format("{}\n#line 1\n{}\n{}", kernelFile("prelude"), listing,
+                       checks ? kernelFile("check") : "");
+}
+
+} // namespace
+
+Session::Session(const cl::Device& device, const DeviceInfo& info)
+    : m_info(info), m_device(device), m_context(device), m_queue(makeQueue(m_context, device)),
+      m_pool(m_queue, info) {}
+
+const cl::CommandQueue& Session::secondQueue() {
+    if (!m_secondQueue()) {
+        m_secondQueue = makeQueue(m_context, m_device);
+    }
+    return m_secondQueue;
+}
+
+cl::Program Session::program(std::string_view file, const Defines& defines) {
+    // Without -w, PoCL prints its warnings about vector calling conventions to our terminal.
+    std::string options = fmt::format("-w -DON_CPU={:d}", m_info.isCpu());
+    for (const auto& [name, value] : defines) {
+        options += fmt::format(" -D{}={}", name, value);
+    }
+    const std::string key = fmt::format("{} {}", file, options);
+    if (const auto found = m_programs.find(key); found != m_programs.end()) {
+        return found->second;
+    }
+    cl::Program program(m_context, programText(file));
+    program.build({m_device}, options.c_str());
+    m_programs.emplace(key, program);
+    return program;
+}
+
+Array Session::scratch(const ArraySpec& spec) {
+    BufferPool::Slot& slot =
+        m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
+    slot.content.clear();
+    return {slot.buffer, spec.pad, spec.words};
+}
+
+Array Session::input(const ArraySpec& spec, std::uint32_t key, Data data) {
+    BufferPool::Slot& slot =
+        m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
+    const char* kernel = data == Data::Floats ? "fillFloats" : "fillWords";
+    const std::string content = fmt::format("{} {} {}", kernel, key, spec.pad);
+    if (slot.content != content || slot.contentWords < spec.words) {
+        const cl::Program support = program("support");
+        Launch(m_queue, support, kernel, shareShape(support, kernel, spec.words), slot.buffer,
+               spec.pad, spec.words, key)()
+            .wait();
+        slot.content = content;
+        slot.contentWords = spec.words;
+    }
+    return {slot.buffer, spec.pad, spec.words};
+}
+
+void Session::fill(const Array& array, std::uint32_t value) {
+    const cl::Program support = program("support");
+    Launch(m_queue, support, "fillConstant", shareShape(support, "fillConstant", array.words),
+           array.buffer, array.first, array.words, value)();
+}
+
+Shape Session::shareShape(const cl::Program& program, const char* kernel,
+                          std::int64_t count) const {
+    // One group size for all counts, because PoCL compiles a kernel again for each.
+    if (m_info.isCpu()) {
+        return {std::clamp<std::int64_t>(count, 1, 8 * m_info.computeUnits), 1};
+    }
+    const std::int64_t size =
+        std::min<std::int64_t>(256, groupLimit(cl::Kernel(program, kernel), m_device));
+    return {std::clamp<std::int64_t>(ceilDiv(count, size), 1, 4 * m_info.computeUnits), size};
+}
+
+} // namespace stridescope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/model/keyed.h"
+#include "core/opencl/buffer_pool.h"
+#include "core/opencl/launch.h"
+
+namespace stridescope {
+
+/// The macros that a program is built with.
+using Defines = Keyed<std::int64_t>;
+
+/// A stretch of 4-byte words in a buffer.
+struct Array {
+    cl::Buffer buffer;
+    std::int64_t first = 0;
+    std::int64_t words = 0;
+};
+
+struct ArraySpec {
+    std::string name;
+    std::int64_t words = 0;
+    std::int64_t pad = 0; ///< Unused words before the array.
+    cl_mem_flags flags = 0;
+};
+
+enum class Data { Words, Floats };
+
+/// One device's context, queue, programs and buffers, kept between runs. One thread at a time.
+class Session {
+public:
+    Session(const cl::Device& device, const DeviceInfo& info);
+
+    const DeviceInfo& info() const { return m_info; }
+    const cl::CommandQueue& queue() const { return m_queue; }
+    /// For work that overlaps with the first queue's.
+    const cl::CommandQueue& secondQueue();
+    BufferPool& pool() { return m_pool; }
+
+    /// Builds kernels/FILE.cl, or finds it built.
+    cl::Program program(std::string_view file, const Defines& defines = {});
+
+    /// An array of unspecified content, for a kernel to write.
+    Array scratch(const ArraySpec& spec);
+    /// An array that holds the pattern of `key`. No kernel may write to it.
+    Array input(const ArraySpec& spec, std::uint32_t key, Data data = Data::Words);
+    void fill(const Array& array, std::uint32_t value);
+
+    /// A shape for a kernel that deals out `count` positions with FOR_MY_SHARE.
+    Shape shareShape(const cl::Program& program, const char* kernel, std::int64_t count) const;
+
+private:
+    DeviceInfo m_info;
+    cl::Device m_device;
+    cl::Context m_context;
+    cl::CommandQueue m_queue;
+    cl::CommandQueue m_secondQueue;
+    BufferPool m_pool;
+    std::map<std::string, cl::Program> m_programs;
+};
+
+} // namespace stridescope

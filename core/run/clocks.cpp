@@ -1,0 +1,110 @@
+#include "core/run/clocks.h"
+
+#include "core/model/statistics.h"
+#include "core/model/units.h"
+#include "core/run/sampler.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace stridescope {
+namespace {
+
+std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
+    if (events.empty()) {
+        return std::nullopt;
+    }
+    try {
+        const cl_ulong start = events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        const cl_ulong end = events.back().getProfilingInfo<CL_PROFILING_COMMAND_END>();
+        return static_cast<double>(static_cast<std::int64_t>(end - start)) * 1e-9;
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) {
+            throw;
+        }
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+Timing timeLaunch(const std::function<Enqueued()>& launch) {
+    const double start = steadySeconds();
+    const Enqueued enqueued = launch();
+    waitFor(enqueued);
+    const double hostSeconds = steadySeconds() - start;
+    return {hostSeconds, eventSpan(enqueued.events)};
+}
+
+std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds) {
+    bool alwaysTooShort = true;
+    for (const Timing& timing : timings) {
+        if (!timing.eventSeconds) {
+            return "missing";
+        }
+        const double seconds = *timing.eventSeconds;
+        if (seconds <= 0) {
+            return seconds == 0 ? "zero" : "reversed";
+        }
+        if (seconds > 1.1 * timing.hostSeconds + 20e-6) {
+            return "longer than the host waited";
+        }
+        // A busy host lengthens its own reading, so only a gap in every sample counts.
+        const double working = timing.hostSeconds - 10 * emptyHostSeconds - 200e-6;
+        alwaysTooShort = alwaysTooShort && seconds < working / 4;
+    }
+    return alwaysTooShort && timings.size() >= 3 ? "far shorter than the host waited" : "";
+}
+
+Calibration warmUp(Session& session) {
+    const cl::Program support = session.program("support");
+    const Array sink = session.scratch({"sink", 1});
+    const auto spin = [&](Shape shape, cl_uint rounds) {
+        return inTurn({Launch(session.queue(), support, "spin", shape, sink.buffer, rounds,
+                              storeNever.mask, storeNever.key)});
+    };
+
+    const auto empty = spin(session.shareShape(support, "spin", 1), 0);
+    waitFor(empty());
+
+    // A CPU is up to speed at once, and its user is waiting for a slider's first point.
+    const double warmSeconds = session.info().isCpu() ? 0.005 : 0.05;
+    constexpr double longEnoughSeconds = 0.002;
+    constexpr cl_uint mostRounds = 1U << 26;
+    const Shape full = session.shareShape(support, "spin", GiB);
+    std::vector<Timing> busy;
+    double spent = 0;
+    for (cl_uint rounds = 16; rounds < mostRounds && (spent < warmSeconds || busy.size() < 3);) {
+        const Timing timing = timeLaunch(spin(full, rounds));
+        if (timing.hostSeconds < longEnoughSeconds) {
+            rounds *= 2;
+        } else {
+            busy.push_back(timing);
+            spent += timing.hostSeconds;
+        }
+    }
+
+    std::vector<double> host;
+    std::vector<double> event;
+    for (int i = 0; i < 15; ++i) {
+        const Timing timing = timeLaunch(empty);
+        host.push_back(timing.hostSeconds);
+        event.push_back(timing.eventSeconds.value_or(0));
+    }
+    return {median(host), median(event), eventFault(busy, median(host))};
+}
+
+std::function<void()> evictor(Session& session) {
+    const DeviceInfo& device = session.info();
+    const std::int64_t bytes =
+        std::min({cacheReachBytes(device), device.maxBufferBytes, device.memoryBytes / 4});
+    const Array filler = session.input({"filler", bytes / wordBytes}, 0);
+    const cl::Program support = session.program("support");
+    const Launch launch(session.queue(), support, "evict",
+                        session.shareShape(support, "evict", filler.words), filler.buffer,
+                        filler.words, session.scratch({"sink", 1}).buffer, storeNever.mask,
+                        storeNever.key);
+    return [launch] { launch().wait(); };
+}
+
+} // namespace stridescope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/run/workload.h"
+
+namespace stridescope {
+
+/// One launch, as both clocks saw it.
+struct Timing {
+    double hostSeconds = 0;
+    std::optional<double> eventSeconds; ///< Nothing where the driver gives no times.
+};
+
+Timing timeLaunch(const std::function<Enqueued()>& launch);
+
+/// What a warmed device's clocks are like.
+struct Calibration {
+    double emptyHostSeconds = 0;
+    double emptyEventSeconds = 0;
+    std::string eventFault; ///< Why its events cannot be believed, or empty.
+};
+
+/// Raises the device's clock speed with a spell of work, and times an empty launch.
+Calibration warmUp(Session& session);
+
+/// Holds event times against the host clock, and names what is wrong with them, or is empty.
+std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds);
+
+/// A function that pushes everything else out of the device's caches, and waits.
+std::function<void()> evictor(Session& session);
+
+} // namespace stridescope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/record.h"
+
+#include <memory>
+#include <stop_token>
+
+namespace stridescope {
+
+/// Runs requests. Both calls block, and only one thread may use it at a time.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    virtual DeviceList devices() = 0;
+
+    /// Throws InputError or DeviceError before the first event. After RunStarted every outcome,
+    /// a failure too, arrives as events that end with RunFinished.
+    virtual void run(const Request& request, const EventSink& sink, std::stop_token stop) = 0;
+};
+
+/// An executor that owns the OpenCL state in this process and keeps it between runs.
+std::unique_ptr<Executor> makeLocalExecutor();
+
+} // namespace stridescope

@@ -1,0 +1,108 @@
+#include "core/run/measure.h"
+
+#include "core/model/errors.h"
+#include "core/model/statistics.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+Meter::Meter(Bench bench, Sampler sampler, EventSink sink)
+    : m_bench(std::move(bench)), m_sampler(std::move(sampler)), m_sink(std::move(sink)) {
+    for (Session* session : m_bench.sessions) {
+        const Calibration calibration = warmUp(*session);
+        if (session == m_bench.sessions.front()) {
+            m_calibration = calibration;
+        }
+    }
+}
+
+Point Meter::measure(const Workload& workload) {
+    Timer timer = m_sampler.settings.timer;
+    if (timer == Timer::Events && !m_calibration.eventFault.empty()) {
+        noteHostClock(m_calibration.eventFault);
+        timer = Timer::Host;
+    }
+
+    if (m_bench.stop.stop_requested()) {
+        throw Stopped();
+    }
+    rehearse(workload);
+    std::vector<Timing> timings;
+    Batch batch = sample(workload, timer, timings);
+    if (timer == Timer::Events) {
+        if (const auto fault = eventFault(timings, m_calibration.emptyHostSeconds);
+            !fault.empty()) {
+            noteHostClock(fault);
+            timer = Timer::Host;
+            batch = sample(workload, timer, timings);
+        }
+    }
+
+    if (const std::optional<Mismatch> mismatch = verify(workload)) {
+        return {.status = Status::Wrong,
+                .reason = fmt::format("The result is wrong: {} of its values differ, the first at "
+                                      "position {}, by {} on average.",
+                                      formatCount(mismatch->count), formatCount(mismatch->first),
+                                      formatFigure(mismatch->meanDifference)),
+                .diagnostics = mismatch};
+    }
+
+    Point point{.bytes = workload.bytes,
+                .samplesSeconds = batch.seconds,
+                .medianSeconds = median(batch.seconds),
+                .cv = variationCoefficient(batch.seconds),
+                .timer = plainText(timerKey.word(timer)),
+                .stoppedBy = batch.stoppedBy,
+                .retakes = batch.retakes};
+    point.metrics.set("gb_per_s", static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
+    addFlags(workload, timer, point);
+    if (workload.report) {
+        workload.report(point);
+    }
+    return point;
+}
+
+Batch Meter::sample(const Workload& workload, Timer timer, std::vector<Timing>& timings) const {
+    std::vector<std::function<void()>> evictors;
+    if (m_sampler.settings.cache == CacheState::Cold) {
+        for (Session* session : m_bench.sessions) {
+            evictors.push_back(evictor(*session));
+        }
+    }
+    timings.clear();
+    return m_sampler.take([&] {
+        for (const auto& evict : evictors) {
+            evict();
+        }
+        const Timing& timing = timings.emplace_back(timeLaunch(workload.launch));
+        return timer == Timer::Events ? timing.eventSeconds.value_or(0) : timing.hostSeconds;
+    });
+}
+
+void Meter::addFlags(const Workload& workload, Timer timer, Point& point) const {
+    if (point.cv > noisyCoefficient) {
+        point.flags.emplace_back(flags::noisy.word);
+    }
+    const bool evicted = m_sampler.settings.cache == CacheState::Cold && workload.readsOnce;
+    if (!evicted && workload.footprintBytes < cacheReachBytes(m_bench.session().info())) {
+        point.flags.emplace_back(flags::cache.word);
+    }
+    const double emptySeconds =
+        timer == Timer::Events ? m_calibration.emptyEventSeconds : m_calibration.emptyHostSeconds;
+    if (point.medianSeconds < 10 * emptySeconds) {
+        point.flags.emplace_back(flags::brief.word);
+    }
+}
+
+void Meter::noteHostClock(const std::string& fault) {
+    if (fault != m_notedFault) {
+        m_notedFault = fault;
+        m_sink(Note{fmt::format("The driver's event times were {}, so the host clock was used "
+                                "instead.",
+                                fault)});
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/model/point.h"
+#include "core/opencl/session.h"
+
+#include <functional>
+#include <span>
+
+namespace stridescope {
+
+/// An array of 4-byte words that a workload must produce, and that knows what is right.
+class Output {
+public:
+    virtual ~Output() = default;
+
+    virtual std::int64_t words() const = 0;
+    virtual void fill(std::int64_t first, std::int64_t count, std::uint32_t value) = 0;
+    virtual void read(std::int64_t first, std::span<std::uint32_t> into) const = 0;
+    /// Compares every word. Nothing means that all are right.
+    virtual std::optional<Mismatch> check() const = 0;
+};
+
+/// The right content of an output.
+struct Reference {
+    /// The host's own answer for one word.
+    std::function<std::uint32_t(std::int64_t)> word;
+    /// About how many inputs `word` reads, which sets how many words the host can afford.
+    std::int64_t cost = 1;
+    Data data = Data::Words;
+    /// A program that defines expected(), and the arguments for it. The device then compares
+    /// every word and the host a sample. Without one the host compares every word.
+    cl::Program program;
+    std::uint32_t key = 0;
+    std::array<std::int64_t, 4> shape{};
+};
+
+/// An array on a device. How to check it is left open.
+class ArrayOutput : public Output {
+public:
+    ArrayOutput(Session& session, Array array) : m_session(session), m_array(std::move(array)) {}
+
+    std::int64_t words() const override { return m_array.words; }
+    void fill(std::int64_t first, std::int64_t count, std::uint32_t value) override;
+    void read(std::int64_t first, std::span<std::uint32_t> into) const override;
+
+protected:
+    Session& session() const { return m_session; }
+    const Array& array() const { return m_array; }
+
+private:
+    Session& m_session;
+    Array m_array;
+};
+
+std::shared_ptr<Output> deviceOutput(Session& session, Array array, Reference reference);
+
+/// Adds up differences, in any order, into a Mismatch.
+class MismatchTally {
+public:
+    void add(std::int64_t position, double difference, std::int64_t count = 1);
+    std::optional<Mismatch> result() const;
+
+private:
+    std::int64_t m_count = 0;
+    std::int64_t m_first = 0;
+    double m_difference = 0;
+};
+
+} // namespace stridescope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/experiment.h"
+#include "core/model/scope.h"
+
+namespace stridescope {
+
+struct PlannedPoint {
+    Params params;
+    std::string problem; ///< Why it cannot run, or empty.
+};
+
+struct Plan {
+    Request request; ///< Resolved.
+    std::vector<PlannedPoint> points;
+    Values xValues;
+    std::vector<std::string> notes;
+};
+
+/// Expands a request into checked points without touching a device. Throws InputError for a
+/// malformed request, and for one with no point that could run.
+Plan planRun(const Experiment& experiment, const Devices& devices, const Request& request);
+
+/// Why this point cannot run, or empty.
+std::string pointProblem(const Experiment& experiment, const Scope& scope);
+
+/// The parameter that says the same as this one in other units, or null.
+const Parameter* mirrorOf(const Experiment& experiment, std::string_view key);
+
+/// Every parameter's value, with the wanted ones moved as little as the limits demand.
+Params withinLimits(const Experiment& experiment, const Devices& devices, Params wanted);
+
+} // namespace stridescope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/model/record.h"
+
+namespace stridescope {
+
+/// Follows a run's events and says how far it is.
+class Progress {
+public:
+    void apply(const Event& event, double nowSeconds);
+    /// "point 7 of 23, about 4 s left"
+    std::string text() const;
+
+private:
+    std::int64_t m_planned = 0;
+    std::int64_t m_done = 0;
+    double m_lastSeconds = 0;
+    double m_secondsPerPoint = 0;
+};
+
+} // namespace stridescope

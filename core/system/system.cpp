@@ -1,0 +1,94 @@
+#include "core/system/system.h"
+
+#include <fmt/chrono.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <ctime>
+
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#else
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+namespace stridescope::system {
+namespace {
+
+std::filesystem::path folderIn(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value ? value : "";
+}
+
+} // namespace
+
+std::filesystem::path stateFolder() {
+    if (auto folder = folderIn("STRIDESCOPE_STATE_DIR"); !folder.empty()) {
+        return folder;
+    }
+    for (const char* variable : {"XDG_STATE_HOME", "LOCALAPPDATA"}) {
+        if (const auto folder = folderIn(variable); !folder.empty()) {
+            return folder / "stridescope";
+        }
+    }
+    return folderIn("HOME") / ".local" / "state" / "stridescope";
+}
+
+std::string utcNow() {
+    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+}
+
+#ifdef _WIN32
+
+long processId() {
+    return _getpid();
+}
+
+bool isTerminal(std::FILE* stream) {
+    return _isatty(_fileno(stream)) != 0;
+}
+
+bool syncToDisk(std::FILE* file) {
+    return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
+}
+
+bool tryLock(std::FILE*) {
+    return true;
+}
+
+#else
+
+long processId() {
+    return getpid();
+}
+
+bool isTerminal(std::FILE* stream) {
+    return isatty(fileno(stream)) != 0;
+}
+
+bool syncToDisk(std::FILE* file) {
+    // A pipe or a terminal has no disk to reach.
+    return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+bool tryLock(std::FILE* file) {
+    return flock(fileno(file), LOCK_EX | LOCK_NB) == 0;
+}
+
+#endif
+
+void adviseLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t skip = (page - reinterpret_cast<std::uintptr_t>(memory) % page) % page;
+    if (bytes > skip + page) {
+        madvise(static_cast<char*>(memory) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+} // namespace stridescope::system

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+// Every call that is particular to an operating system.
+namespace stridescope::system {
+
+/// Where journals and what is known of devices are kept. STRIDESCOPE_STATE_DIR overrides it.
+std::filesystem::path stateFolder();
+long processId();
+std::string utcNow();
+bool isTerminal(std::FILE* stream);
+/// Waits until the file's contents are on the disk. Sets errno and returns false on failure.
+bool syncToDisk(std::FILE* file);
+/// Takes a lock that lasts until the file is closed or the process ends, however it ends.
+bool tryLock(std::FILE* file);
+/// Asks for large pages, as a GPU has, so that a CPU's figure is not that of its page tables.
+void adviseLargePages(void* memory, std::size_t bytes);
+
+} // namespace stridescope::system

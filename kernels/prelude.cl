@@ -1,0 +1,58 @@
+// Stands before every program. WIDTH, the vector width, and ON_CPU come from the build options.
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+#if !defined(WIDTH) || WIDTH == 1
+#define VECTOR(type) type
+#else
+#define VECTOR(type) JOIN(type, WIDTH)
+#endif
+typedef VECTOR(uint) uintv;
+typedef VECTOR(float) floatv;
+
+uint sum2(uint2 v) { return v.x + v.y; }
+uint sum4(uint4 v) { return sum2(v.lo + v.hi); }
+uint sum8(uint8 v) { return sum4(v.lo + v.hi); }
+uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
+
+#if !defined(WIDTH) || WIDTH == 1
+#define laneSum(v) (v)
+#define LANES 0u
+#else
+#define laneSum JOIN(sum, WIDTH)
+#if WIDTH == 2
+#define LANES ((uint2)(0, 1))
+#elif WIDTH == 4
+#define LANES ((uint4)(0, 1, 2, 3))
+#elif WIDTH == 8
+#define LANES ((uint8)(0, 1, 2, 3, 4, 5, 6, 7))
+#else
+#define LANES ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#endif
+#endif
+
+// Cheap enough for a timed kernel, yet irregular enough that no GPU can compress it.
+#define NOISE(n) ((((n) * 0x9E3779B1u) ^ (((n) * 0x9E3779B1u) >> 15)) * 0x85EBCA77u)
+
+// The input word at a position. core/model/pattern.h is the host's twin.
+uint pattern(ulong position, uint key) {
+    const uint n = (uint)position + (uint)(position >> 32) * 0x3C6EF372u + key;
+    const uint x = NOISE(n);
+    return x ^ (x >> 13);
+}
+
+// A whole number below 2^22, so that a sum of up to four is exact in a float.
+float patternFloat(ulong position, uint key) { return (float)(int)(pattern(position, key) >> 10); }
+
+// Deals out `count` positions for untimed passes: a CPU wants a run for each work-item, and a
+// GPU wants neighbouring work-items side by side.
+#if ON_CPU
+#define SHARE(count) (((count) + get_global_size(0) - 1) / get_global_size(0))
+#define FOR_MY_SHARE(i, count)                                                                     \
+    for (ulong i = get_global_id(0) * SHARE(count), end = min(i + SHARE(count), (ulong)(count));   \
+         i < end; ++i)
+#else
+#define FOR_MY_SHARE(i, count)                                                                     \
+    for (ulong i = get_global_id(0); i < (count); i += get_global_size(0))
+#endif

@@ -1,0 +1,59 @@
+// Every element is visited exactly once; only the order changes. `stride` neighbouring work-items
+// form a team that walks through its own stretch of the buffer, side by side.
+
+ulong firstElement(ulong id, uint strideLog, ulong visits) {
+    const ulong team = id >> strideLog;
+    const ulong seat = id - (team << strideLog);
+    return (team << strideLog) * visits + seat;
+}
+
+kernel void strideRead(global const uintv* data, global uint* sums, uint strideLog, ulong visits,
+                       uint mask, uint key) {
+    const ulong id = get_global_id(0);
+    const ulong stride = 1UL << strideLog;
+    global const uintv* element = data + firstElement(id, strideLog, visits);
+
+    uintv lanes = 0;
+#pragma unroll 4
+    for (ulong visit = 0; visit < visits; ++visit) {
+        lanes += element[visit * stride];
+    }
+
+    // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
+    const uint sum = laneSum(lanes);
+    if ((sum & mask) == key) {
+        sums[id] = sum;
+    }
+}
+
+kernel void strideWrite(global uintv* data, uint strideLog, ulong visits, uint key) {
+    const ulong id = get_global_id(0);
+    const ulong stride = 1UL << strideLog;
+    global uintv* element = data + firstElement(id, strideLog, visits);
+
+#pragma unroll 4
+    for (ulong visit = 0; visit < visits; ++visit) {
+        const uintv serial = (uint)(id * visits + visit) * WIDTH + LANES + key;
+        element[visit * stride] = NOISE(serial);
+    }
+}
+
+// ---- Verification. shape: stride magnitude, granularity magnitude, 1 for writes.
+
+uint expected(ulong i, uint key, ulong4 shape) {
+    const ulong stride = 1UL << shape.s0;
+    const ulong visits = 1UL << shape.s1;
+    if (shape.s2) {
+        const ulong element = i / WIDTH;
+        const ulong id = (element >> (shape.s0 + shape.s1)) * stride + (element & (stride - 1));
+        const ulong visit = (element >> shape.s0) & (visits - 1);
+        const uint serial = (uint)((id * visits + visit) * WIDTH + i % WIDTH) + key;
+        return NOISE(serial);
+    }
+    const ulong first = (i >> shape.s0) * stride * visits + (i & (stride - 1));
+    uint sum = 0;
+    for (ulong word = 0; word < visits * WIDTH; ++word) {
+        sum += pattern((first + (word / WIDTH << shape.s0)) * WIDTH + word % WIDTH, key);
+    }
+    return sum;
+}
