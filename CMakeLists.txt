@@ -18,7 +18,7 @@ add_subdirectory(core)
 add_subdirectory(app/cli)
 
 if(STRIDESCOPE_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
   add_subdirectory(ui)
   add_subdirectory(app/gui)
 endif()

@@ -14,9 +14,9 @@ kernel void strideRead(global const uintv* data, global uint* sums, uint strideL
     global const uintv* element = data + firstElement(id, strideLog, visits);
 
     uintv lanes = 0;
-#pragma unroll 4
-    for (ulong visit = 0; visit < visits; ++visit) {
-        lanes += element[visit * stride];
+#pragma unroll 8
+    for (ulong visit = 0; visit < visits; ++visit, element += stride) {
+        lanes += *element;
     }
 
     // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
@@ -31,10 +31,10 @@ kernel void strideWrite(global uintv* data, uint strideLog, ulong visits, uint k
     const ulong stride = 1UL << strideLog;
     global uintv* element = data + firstElement(id, strideLog, visits);
 
-#pragma unroll 4
-    for (ulong visit = 0; visit < visits; ++visit) {
+#pragma unroll 8
+    for (ulong visit = 0; visit < visits; ++visit, element += stride) {
         const uintv serial = (uint)(id * visits + visit) * WIDTH + LANES + key;
-        element[visit * stride] = NOISE(serial);
+        *element = NOISE(serial);
     }
 }
 

@@ -15,7 +15,7 @@ Parameter accessParameter() {
 }
 
 Metric bandwidthMetric() {
-    return {"gb_per_s", "Bandwidth", "GB/s"};
+    return {figures::bandwidth, "Bandwidth", "GB/s"};
 }
 
 Limit arrayLimit(const Scope& scope, std::int64_t arrays) {

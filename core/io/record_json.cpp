@@ -98,7 +98,11 @@ int smallNumberFrom(const Field& field) {
 DeviceInfo deviceFrom(const Field& field) {
     DeviceInfo device{.number = smallNumberFrom(field["number"]),
                       .fp64 = field["fp64"].flag(),
-                      .sharesHostMemory = field["shares_host_memory"].flag()};
+                      .sharesHostMemory = field["shares_host_memory"].flag(),
+                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
+    for (const Field& level : field["measured_cache_bytes"].items()) {
+        device.measuredCacheBytes.push_back(level.integer());
+    }
     for (const auto& [key, member] : deviceTexts) {
         device.*member = field[key].text();
     }
@@ -149,6 +153,12 @@ Json toJson(const DeviceInfo& device) {
     }
     json["fp64"] = device.fp64;
     json["shares_host_memory"] = device.sharesHostMemory;
+    if (device.peakGbPerS > 0) {
+        json["measured_peak_gb_per_s"] = device.peakGbPerS;
+    }
+    if (!device.measuredCacheBytes.empty()) {
+        json["measured_cache_bytes"] = device.measuredCacheBytes;
+    }
     return json;
 }
 

@@ -81,7 +81,7 @@ void checkContent(const RunRecord& record) {
     for (const Value& value : record.start.xValues) {
         checkValue(experiment, request.x, value);
     }
-    const std::vector<std::string> series = record.seriesKeys(request.x);
+    const std::vector<std::string> series = record.seriesKeys();
     std::int64_t samples = 0;
     for (std::size_t i = 0; i < record.points.size(); ++i) {
         const Point& point = record.points[i];

@@ -42,10 +42,14 @@ std::string shellWord(const std::string& word) {
 
 } // namespace
 
-std::string runTitle(const RunRecord& record) {
+std::string experimentTitle(const RunRecord& record) {
     const std::string& id = record.start.request.experiment;
     const Experiment* experiment = findExperiment(id);
-    return fmt::format("{} on {}", experiment ? experiment->title : id, record.deviceNames());
+    return experiment ? experiment->title : id;
+}
+
+std::string runTitle(const RunRecord& record) {
+    return experimentTitle(record) + " on " + record.deviceNames();
 }
 
 std::string metricTitle(const Metric& metric) {
@@ -58,7 +62,7 @@ std::string parameterText(const Parameter& parameter, const Value& value) {
 
 std::vector<std::string> varyingKeys(const RunRecord& record) {
     const std::string& x = record.start.request.x;
-    std::vector<std::string> keys = record.seriesKeys(x);
+    std::vector<std::string> keys = record.seriesKeys();
     if (!record.points.empty()) {
         for (const auto& [key, value] : record.points.front().params) {
             if (key != x && std::ranges::find(keys, key) == keys.end() &&
@@ -77,7 +81,7 @@ Keyed<std::string> fixedParameters(const RunRecord& record) {
         return texts;
     }
     const std::string& x = record.start.request.x;
-    const std::vector<std::string> series = record.seriesKeys(x);
+    const std::vector<std::string> series = record.seriesKeys();
     for (const auto& [key, value] : record.points.front().params) {
         if (key == x || std::ranges::find(series, key) != series.end()) {
             continue;
@@ -150,10 +154,12 @@ std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records)
     return notes;
 }
 
-std::vector<std::string> runRemarks(const RunRecord& record) {
+std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) {
     std::vector<std::string> remarks = record.notes;
     for (const Finding& finding : record.end.findings) {
-        remarks.push_back(finding.text);
+        if (withPlateaus || !finding.figures.contains(figures::plateauTo)) {
+            remarks.push_back(finding.text);
+        }
     }
     if (!record.end.complete && std::ssize(record.points) < record.start.plannedPoints) {
         remarks.push_back(fmt::format("Incomplete: {} of {} points.", record.points.size(),

@@ -5,6 +5,7 @@
 // A run in words, the same in the terminal, the window and an exported plot.
 namespace stridescope {
 
+std::string experimentTitle(const RunRecord& record);
 /// "Stride on NVIDIA H100"
 std::string runTitle(const RunRecord& record);
 /// "Bandwidth (GB/s)"
@@ -22,8 +23,9 @@ std::string methodText(const RunRecord& record);
 
 /// "noisy: the variation coefficient is above 10%", for each flag that these runs carry.
 std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records);
-/// Notes, findings, and whether the run ended early.
-std::vector<std::string> runRemarks(const RunRecord& record);
+/// Notes, findings, and whether the run ended early. A chart draws plateaus instead of telling
+/// them.
+std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus = true);
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
 
 /// The command that repeats a run, quoted for a POSIX shell.

@@ -26,6 +26,10 @@ struct DeviceInfo {
     bool fp64 = false;
     bool sharesHostMemory = false;
 
+    // What earlier runs on this device measured.
+    double peakGbPerS = 0; ///< From main memory; 0 where it has not been measured.
+    std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
+
     bool isCpu() const { return type == "CPU"; }
     bool operator==(const DeviceInfo&) const = default;
 };

@@ -19,6 +19,16 @@ struct Metric {
     Follows follows = Follows::Rate;
 };
 
+/// Metrics and findings that the charts give a meaning to, whichever experiment reports them.
+namespace figures {
+constexpr const char* bandwidth = "gb_per_s";
+constexpr const char* flopRate = "gflop_per_s";
+constexpr const char* intensity = "flop_per_byte";
+/// A finding with these is a plateau: a metric's level, and the x values that it spans.
+constexpr const char* plateauFrom = "from_bytes";
+constexpr const char* plateauTo = "to_bytes";
+} // namespace figures
+
 /// A named value of a parameter, drawn when that parameter is the x axis.
 struct Marker {
     std::string key;
@@ -27,6 +37,8 @@ struct Marker {
 
     bool operator==(const Marker&) const = default;
 };
+
+enum class View { Curves, HeatMap, Roofline, Phases };
 
 /// An experiment's one declaration. The window, the commands, the reference page and the
 /// catalogue-wide tests all derive from it.
@@ -41,6 +53,11 @@ struct Experiment {
     std::vector<Metric> metrics; ///< The first is the one plotted by default.
     /// The parameters that are swept by default: the x axis, and perhaps a second.
     std::vector<std::string> axes;
+    /// The series that the window starts with. The command line sweeps `axes` alone.
+    std::string suggestedSeries;
+    View view = View::Curves;
+    bool logarithmic = false; ///< Whether the first metric wants a logarithmic axis.
+    bool spansDevices = false;
     /// Sizes small enough for a simulator. The catalogue-wide tests run every choice with them.
     Params smallCase;
 
@@ -48,6 +65,8 @@ struct Experiment {
     std::function<std::string(const Scope&)> check;
     std::function<Workload(const Scope&, const Bench&)> prepare;
     std::function<std::vector<Marker>(const Scope&)> markers;
+    /// Draws conclusions from one curve's ok points, which come in the order of the x axis.
+    std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;
 };
 
 } // namespace stridescope

@@ -66,6 +66,8 @@ struct Parameter {
     std::string mirrors;
     /// A word that stands for 0, outside the range: "auto".
     std::string zeroWord;
+    /// It changes how the work is launched and not what is computed, so tuning may search it.
+    bool launchShape = false;
 
     bool doubles() const {
         return kind == Kind::Bytes || kind == Kind::Count || kind == Kind::PowerOfTwo;

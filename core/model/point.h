@@ -18,14 +18,15 @@ constexpr const char* statusWord(Status status) {
 struct Flag {
     const char* word;
     const char* meaning;
+    char mark; ///< Stands beside the point in a chart.
 };
 
 namespace flags {
-constexpr Flag noisy{"noisy", "the variation coefficient is above 10%"};
-constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory"};
-constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure"};
-constexpr Flag unverified{"unverified", "imported from another tool"};
-constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate"};
+constexpr Flag noisy{"noisy", "the variation coefficient is above 10%", 'n'};
+constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory", 'c'};
+constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure", 's'};
+constexpr Flag unverified{"unverified", "imported from another tool", 'u'};
+constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate", 'z'};
 inline constexpr std::array all{noisy, cache, brief, unverified, noCopy};
 } // namespace flags
 

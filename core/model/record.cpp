@@ -3,6 +3,7 @@
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <map>
 
 namespace stridescope {
 
@@ -33,7 +34,8 @@ std::string RunRecord::deviceNames() const {
     return names.empty() ? "unknown device" : joined(names, " + ");
 }
 
-std::vector<std::string> RunRecord::seriesKeys(std::string_view x) const {
+std::vector<std::string> RunRecord::seriesKeys() const {
+    const std::string& x = start.request.x;
     std::vector<std::string> keys;
     const auto add = [&](const std::string& key) {
         if (!key.empty() && key != x && std::ranges::find(keys, key) == keys.end()) {
@@ -46,10 +48,31 @@ std::vector<std::string> RunRecord::seriesKeys(std::string_view x) const {
             add(key);
         }
     }
-    if (start.xValues.size() > 1) {
-        add(start.request.x);
-    }
     return keys;
+}
+
+std::vector<Series> RunRecord::series() const {
+    const std::vector<std::string> keys = seriesKeys();
+    std::vector<Series> all;
+    std::map<Values, std::size_t> places;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        Params shared;
+        Values values;
+        for (const std::string& key : keys) {
+            values.push_back(points[i].params.at(key));
+            shared.set(key, values.back());
+        }
+        const auto [place, isNew] = places.emplace(values, all.size());
+        if (isNew) {
+            all.push_back({shared});
+        }
+        all[place->second].points.push_back(i);
+    }
+    return all;
+}
+
+double RunRecord::peakGbPerS() const {
+    return start.devices.size() == 1 ? start.devices.front().peakGbPerS : 0;
 }
 
 std::string_view programVersion() {

@@ -47,6 +47,12 @@ struct RunFinished {
 using Event = std::variant<RunStarted, Point, Note, RunFinished>;
 using EventSink = std::function<void(const Event&)>;
 
+/// The points that make one curve.
+struct Series {
+    Params params; ///< The swept values, x aside, that they share.
+    std::vector<std::size_t> points;
+};
+
 /// The fold of a run's events, so the window, the terminal and a journal all see the same thing.
 struct RunRecord {
     RunStarted start;
@@ -59,7 +65,10 @@ struct RunRecord {
     /// "NVIDIA H100" or "NVIDIA H100 + EPYC".
     std::string deviceNames() const;
     /// The parameters that were given several values, apart from x. Together they name a curve.
-    std::vector<std::string> seriesKeys(std::string_view x) const;
+    std::vector<std::string> seriesKeys() const;
+    std::vector<Series> series() const;
+    /// The measured peak of the run's one device, or 0.
+    double peakGbPerS() const;
 
     bool operator==(const RunRecord&) const = default;
 };

@@ -14,6 +14,7 @@ struct Request {
     Params settings;      ///< How to measure: see settings.h.
     std::string x;
     std::string series;
+    bool tune = false; ///< Search for the fastest launch shape first, and run with it.
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;
 

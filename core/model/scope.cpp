@@ -57,22 +57,28 @@ std::string Scope::limitProblem() const {
     // Values that the user gave come first: a default past a limit is only their consequence.
     for (const bool wasGiven : {true, false}) {
         for (const Parameter& parameter : *m_parameters) {
-            if (parameter.kind == Kind::Choice || m_given.contains(parameter.key) != wasGiven) {
-                continue;
-            }
-            const auto number = std::get<std::int64_t>(value(parameter.key));
-            const auto sentence = [&](std::string_view side, const Limit& limit) {
-                return fmt::format("{} {} is {} the limit of {}: {}.", parameter.key,
-                                   valuesText(parameter, {number}), side,
-                                   valuesText(parameter, {limit.value}), limit.reason);
-            };
-            if (parameter.ceiling && number > parameter.ceiling(*this).value) {
-                return sentence("above", parameter.ceiling(*this));
-            }
-            if (parameter.floor && number < parameter.floor(*this).value) {
-                return sentence("below", parameter.floor(*this));
+            std::string problem =
+                m_given.contains(parameter.key) == wasGiven ? limitProblem(parameter) : "";
+            if (!problem.empty()) {
+                return problem;
             }
         }
+    }
+    return {};
+}
+
+std::string Scope::limitProblem(const Parameter& parameter) const {
+    const Value current = value(parameter.key);
+    const auto sentence = [&](std::string_view side, const Limit& limit) {
+        return fmt::format("{} {} is {} the limit of {}: {}.", parameter.key,
+                           valuesText(parameter, {current}), side,
+                           valuesText(parameter, {limit.value}), limit.reason);
+    };
+    if (parameter.ceiling && current > Value(parameter.ceiling(*this).value)) {
+        return sentence("above", parameter.ceiling(*this));
+    }
+    if (parameter.floor && current < Value(parameter.floor(*this).value)) {
+        return sentence("below", parameter.floor(*this));
     }
     return {};
 }

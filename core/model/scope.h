@@ -33,6 +33,7 @@ public:
     std::int64_t highest(const Parameter& parameter) const;
     /// Names the first value that is past a limit, or is empty.
     std::string limitProblem() const;
+    std::string limitProblem(const Parameter& parameter) const;
     /// One sentence for each size whose default this device was too small for.
     std::vector<std::string> shrunkDefaults() const;
 

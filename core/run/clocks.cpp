@@ -68,7 +68,7 @@ Calibration warmUp(Session& session) {
     waitFor(empty());
 
     // A CPU is up to speed at once, and its user is waiting for a slider's first point.
-    const double warmSeconds = session.info().isCpu() ? 0.005 : 0.05;
+    const double warmSeconds = session.info().isCpu() ? 0.005 : 0.025;
     constexpr double longEnoughSeconds = 0.002;
     constexpr cl_uint mostRounds = 1U << 26;
     const Shape full = session.shareShape(support, "spin", GiB);

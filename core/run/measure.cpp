@@ -1,6 +1,7 @@
 #include "core/run/measure.h"
 
 #include "core/model/errors.h"
+#include "core/model/experiment.h"
 #include "core/model/statistics.h"
 #include "core/model/units.h"
 
@@ -56,7 +57,8 @@ Point Meter::measure(const Workload& workload) {
                 .timer = plainText(timerKey.word(timer)),
                 .stoppedBy = batch.stoppedBy,
                 .retakes = batch.retakes};
-    point.metrics.set("gb_per_s", static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
+    point.metrics.set(figures::bandwidth,
+                      static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
     addFlags(workload, timer, point);
     if (workload.report) {
         workload.report(point);

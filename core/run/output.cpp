@@ -52,7 +52,9 @@ private:
         struct ItemTally {
             std::int64_t seen, wrong, first, differenceBits;
         };
-        const Shape shape = session().shareShape(m_reference.program, "check", words());
+        // Each work-item's tally travels both ways, so each gets a fair amount to do.
+        const std::int64_t wanted = std::min(words(), ceilDiv(words(), 256) * m_reference.cost);
+        const Shape shape = session().shareShape(m_reference.program, "check", wanted);
         std::vector<ItemTally> items(shape.items());
         const std::size_t bytes = items.size() * sizeof(ItemTally);
         const cl::CommandQueue& queue = session().queue();

@@ -50,7 +50,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
         (request.x == request.series || (twin && twin->key == request.series))) {
         throw InputError(request.x + " cannot be both the x axis and the series.");
     }
-    if (devices.size() > 1) {
+    if (devices.size() > 1 && !experiment.spansDevices) {
         throw InputError(fmt::format("{} runs on one device at a time, and {} were named.",
                                      experiment.id, devices.size()));
     }
@@ -185,17 +185,6 @@ std::vector<Params> combinations(const Experiment& experiment, const Devices& de
     return result;
 }
 
-Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key) {
-    Values values;
-    std::set<Value> seen;
-    for (const PlannedPoint& point : points) {
-        if (seen.insert(point.params.at(key)).second) {
-            values.push_back(point.params.at(key));
-        }
-    }
-    return values;
-}
-
 /// Writes the defaults into the request wherever a plain list of values can express them.
 void resolve(const Experiment& experiment, const std::vector<std::string>& swept, Plan& plan) {
     std::size_t product = 1;
@@ -222,6 +211,17 @@ void resolve(const Experiment& experiment, const std::vector<std::string>& swept
 }
 
 } // namespace
+
+Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key) {
+    Values values;
+    std::set<Value> seen;
+    for (const PlannedPoint& point : points) {
+        if (seen.insert(point.params.at(key)).second) {
+            values.push_back(point.params.at(key));
+        }
+    }
+    return values;
+}
 
 std::string pointProblem(const Experiment& experiment, const Scope& scope) {
     std::string problem = scope.limitProblem();

@@ -21,6 +21,9 @@ struct Plan {
 /// malformed request, and for one with no point that could run.
 Plan planRun(const Experiment& experiment, const Devices& devices, const Request& request);
 
+/// The values that a parameter takes, in the order in which they first occur.
+Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key);
+
 /// Why this point cannot run, or empty.
 std::string pointProblem(const Experiment& experiment, const Scope& scope);
 

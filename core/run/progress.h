@@ -10,6 +10,8 @@ public:
     void apply(const Event& event, double nowSeconds);
     /// "point 7 of 23, about 4 s left"
     std::string text() const;
+    std::int64_t done() const { return m_done; }
+    std::int64_t planned() const { return m_planned; }
 
 private:
     std::int64_t m_planned = 0;

@@ -1,0 +1,161 @@
+#include "core/io/run_file.h"
+#include "core/io/tables.h"
+#include "core/model/errors.h"
+#include "ui/chart/export.h"
+#include "ui/plot/plot_builder.h"
+#include "ui/strings.h"
+#include "ui/window/main_window.h"
+#include "ui/window/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <clocale>
+#include <iostream>
+
+namespace stridescope {
+namespace {
+
+constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked"};
+
+void declareOptions(QCommandLineParser& parser) {
+    parser.setApplicationDescription(
+        "Shows how the order of memory accesses decides the speed of a GPU or CPU.");
+    parser.addOptions({
+        {{"h", "help"}, "Show this help."},
+        {"version", "Show the version."},
+        {"export", "Write the plot of the files as .png, .svg or .pdf, with no window.", "OUT"},
+        {"metric", "The metric that --export plots.", "KEY"},
+        {"view", "How --export draws: curves, heat-map, roofline or stacked.", "VIEW"},
+        {"screenshot", "Write a picture of the whole window as .png.", "OUT"},
+        {"theme", "light or dark.", "THEME"},
+    });
+    parser.addPositionalArgument("FILE", "Saved runs, which open overlaid.", "[FILE...]");
+}
+
+PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& record) {
+    PlotOptions options{.metric = parser.value("metric").toStdString()};
+    const std::vector<std::string> metrics = metricKeys(record);
+    if (parser.isSet("metric") && std::ranges::count(metrics, options.metric) == 0) {
+        throw InputError("This run has no metric " + inQuotes(options.metric) + ". It has " +
+                         joined(metrics, ", ") + ".");
+    }
+    std::vector<std::string> offered;
+    for (const View view : viewsFor(record)) {
+        offered.emplace_back(viewWords.at(static_cast<std::size_t>(view)));
+        if (parser.value("view").toLower() == qt(offered.back())) {
+            options.view = view;
+        }
+    }
+    if (parser.isSet("view") && !options.view) {
+        throw InputError("This run has no view " + inQuotes(parser.value("view").toStdString()) +
+                         ". It has " + joined(offered, ", ") + ".");
+    }
+    return options;
+}
+
+void exportFiles(const QCommandLineParser& parser) {
+    std::vector<PlotSource> sources;
+    for (const QString& path : parser.positionalArguments()) {
+        sources.push_back({std::make_shared<RunRecord>(loadRun(path.toStdString()))});
+        const RunRecord& first = *sources.front().record;
+        if (!canOverlay(*sources.back().record, first)) {
+            throw InputError(inQuotes(path.toStdString()) +
+                             " cannot share a plot with the first file, which is " +
+                             first.start.request.experiment + " along " + first.start.request.x +
+                             ".");
+        }
+    }
+    if (sources.empty()) {
+        throw InputError("--export needs at least one run file after OUT.");
+    }
+    exportPlot(buildPlot(sources, 0, plotOptions(parser, *sources.front().record)),
+               parser.value("export"));
+}
+
+void takeScreenshot(const QCommandLineParser& parser) {
+    for (const QString& path : parser.positionalArguments()) {
+        loadRun(path.toStdString());
+    }
+    MainWindow window({.files = parser.positionalArguments(), .runAtOnce = false});
+    window.show();
+    QObject::connect(&window, &MainWindow::idle, &window, [] { QApplication::exit(); });
+    QApplication::exec();
+    savePng(window.grab().toImage(), parser.value("screenshot"));
+}
+
+bool hasDisplay() {
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    return !qEnvironmentVariableIsEmpty("DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+int runProgram(int argc, char** argv) {
+    // The platform must be chosen before there is an application to parse the arguments.
+    const bool headless = std::any_of(argv + 1, argv + argc, [](std::string_view word) {
+        return word.starts_with("--export") || word.starts_with("--screenshot");
+    });
+    const bool canShow = hasDisplay();
+    if (headless || !canShow) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    const QApplication application(argc, argv);
+    // Qt adopts the user's locale, and a driver's compiler may then misread decimal points.
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setApplicationName("stridescope");
+    QApplication::setStyle("Fusion");
+
+    QCommandLineParser parser;
+    declareOptions(parser);
+    if (!parser.parse(QApplication::arguments())) {
+        throw InputError(parser.errorText().toStdString() + " See --help.");
+    }
+    const QString theme = parser.value("theme").toLower();
+    if (parser.isSet("theme") && theme != "light" && theme != "dark") {
+        throw InputError("theme " + inQuotes(theme.toStdString()) +
+                         " is not allowed: it must be light or dark.");
+    }
+    applyTheme(theme);
+
+    if (parser.isSet("help") || parser.isSet("version")) {
+        std::cout << (parser.isSet("help") ? parser.helpText().toStdString()
+                                           : "stridescope " + std::string(programVersion()) + "\n");
+        return 0;
+    }
+    if (parser.isSet("export")) {
+        exportFiles(parser);
+    }
+    if (parser.isSet("screenshot")) {
+        takeScreenshot(parser);
+    }
+    if (headless) {
+        return 0;
+    }
+    if (!canShow) {
+        throw std::runtime_error("There is no display for the window. In a terminal, use "
+                                 "stridescope-cli, and stridescope --export for plots.");
+    }
+    MainWindow window(
+        {.preferencesPath = Preferences::usualPath(), .files = parser.positionalArguments()});
+    if (parser.isSet("theme")) {
+        applyTheme(theme);
+    }
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace stridescope
+
+int main(int argc, char** argv) {
+    try {
+        return stridescope::runProgram(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "stridescope: " << stridescope::printable(error.what()) << '\n';
+        return dynamic_cast<const stridescope::InputError*>(&error) ? 2 : 1;
+    }
+}

@@ -1,0 +1,57 @@
+#include "tests/support/rig.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/errors.h"
+#include "core/opencl/discovery.h"
+#include "core/run/planner.h"
+
+namespace stridescope::test {
+
+Rig::Rig(const std::function<void(DeviceInfo&)>& disguise) {
+    const Discovery found = discoverDevices();
+    m_devices = chooseDevices(found.list, {1});
+    if (disguise) {
+        disguise(m_devices.front());
+    }
+    m_session = std::make_unique<Session>(found.handles.front(), m_devices.front());
+}
+
+Workload Rig::prepare(const Experiment& experiment, const Params& given) {
+    const Scope scope(experiment.parameters, m_devices, given);
+    if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
+        throw Unsupported(problem);
+    }
+    m_session->pool().startPoint();
+    return experiment.prepare(scope, bench());
+}
+
+std::string Rig::firstWrong(const Request& request) {
+    const Experiment& experiment = experimentNamed(request.experiment);
+    for (const PlannedPoint& point : planRun(experiment, m_devices, request).points) {
+        // Buffers of the exact size, so that a simulator sees any access past their end.
+        m_session->pool().clear();
+        const Workload workload = prepare(experiment, point.params);
+        rehearse(workload);
+        waitFor(workload.launch());
+        if (verify(workload)) {
+            std::string where;
+            for (const auto& [key, value] : point.params) {
+                where += key + " " + plainText(value) + " ";
+            }
+            return where;
+        }
+    }
+    return {};
+}
+
+std::function<void(DeviceInfo&)> asType(const std::string& type) {
+    return [type](DeviceInfo& device) {
+        device.type = type;
+        if (type == "GPU") {
+            device.maxWorkgroup = std::min<std::int64_t>(device.maxWorkgroup, 1024);
+            device.localBytes = std::min<std::int64_t>(device.localBytes, 49152);
+        }
+    };
+}
+
+} // namespace stridescope::test

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/experiment.h"
+#include "core/run/workload.h"
+
+namespace stridescope::test {
+
+/// The first real device, for tests that handle workloads themselves. It can be told that it is
+/// of another kind, so that the kernels meant for GPUs and for CPUs both run wherever we test.
+class Rig {
+public:
+    explicit Rig(const std::function<void(DeviceInfo&)>& disguise = {});
+
+    const Devices& devices() const { return m_devices; }
+    Session& session() { return *m_session; }
+    Bench bench() { return {{m_session.get()}, 0x1234567}; }
+
+    /// What is not given takes its default. Throws Unsupported for a point that cannot run.
+    Workload prepare(const Experiment& experiment, const Params& given);
+    /// Runs every point of a request, and names the first that is wrong, or gives nothing.
+    std::string firstWrong(const Request& request);
+
+private:
+    Devices m_devices;
+    std::unique_ptr<Session> m_session;
+};
+
+/// Disguises a device as a "GPU" or a "CPU".
+std::function<void(DeviceInfo&)> asType(const std::string& type);
+
+} // namespace stridescope::test

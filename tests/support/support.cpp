@@ -1,0 +1,141 @@
+#include "tests/support/support.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/settings.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+#include "core/run/executor.h"
+
+#include <QProcess>
+#include <QRegularExpression>
+
+namespace stridescope::test {
+namespace {
+
+const QTemporaryDir scratch;
+const bool stateIsPrivate = qputenv("STRIDESCOPE_STATE_DIR", scratch.filePath("state").toUtf8());
+
+} // namespace
+
+DeviceInfo paperGpu() {
+    return {.number = 1,
+            .name = "Paper GPU",
+            .type = "GPU",
+            .driver = "1.0",
+            .computeUnits = 100,
+            .memoryBytes = 16 * GiB,
+            .maxBufferBytes = 4 * GiB,
+            .localBytes = 48 * KiB,
+            .cacheLineBytes = 128,
+            .maxWorkgroup = 1024,
+            .fp64 = true};
+}
+
+Request requestOf(const std::string& words) {
+    const std::vector<std::string_view> parts = split(words, ' ');
+    Request request{.experiment = std::string(parts.front())};
+    const Experiment& experiment = experimentNamed(request.experiment);
+    for (std::size_t i = 1; i + 1 < parts.size(); i += 2) {
+        const std::string_view key = parts[i].substr(2);
+        const std::string_view text = parts[i + 1];
+        if (key == "x" || key == "series") {
+            (key == "x" ? request.x : request.series) = text;
+        } else if (key == "device") {
+            for (const std::string_view number : split(text, ',')) {
+                request.devices.push_back(static_cast<int>(parseQuantity(number)));
+            }
+        } else if (const Parameter* setting = findParameter(settingParameters(), key)) {
+            request.settings.set(key, parseValue(*setting, text));
+        } else {
+            request.values.set(key, parseValues(*findParameter(experiment.parameters, key), text));
+        }
+    }
+    return request;
+}
+
+RunRecord runHere(const std::string& words) {
+    // Never destroyed: by then the driver may have unloaded itself.
+    static Executor* const executor = makeLocalExecutor().release();
+    RunRecord record;
+    executor->run(requestOf(words), [&](const Event& event) { record.apply(event); }, {});
+    return record;
+}
+
+QString troubleIn(const RunRecord& record) {
+    for (const Point& point : record.points) {
+        if (!point.ok()) {
+            QString where;
+            for (const auto& [key, value] : point.params) {
+                where += QString::fromStdString(key + " " + plainText(value) + ", ");
+            }
+            return where + QString::fromStdString(point.reason);
+        }
+    }
+    return record.end.complete && !record.points.empty()
+               ? ""
+               : "incomplete: " + QString::fromStdString(record.end.failure);
+}
+
+Outcome runProgram(const QString& program, const QStringList& arguments,
+                   const QStringList& environment) {
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& entry : environment) {
+        variables.insert(entry.section('=', 0, 0), entry.section('=', 1));
+    }
+    QProcess process;
+    process.setProcessEnvironment(variables);
+    process.setWorkingDirectory(scratch.path());
+    process.start(program.startsWith("stridescope") ? BIN_DIR "/" + program : program, arguments);
+    const bool ended =
+        process.waitForFinished(600'000) && process.exitStatus() == QProcess::NormalExit;
+    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
+}
+
+Outcome cli(const QString& arguments, const QStringList& environment) {
+    return runProgram("stridescope-cli", QProcess::splitCommand(arguments), environment);
+}
+
+std::pair<qint64, qint64> countedBytes(const QString& arguments, const QString& kernel) {
+    const Outcome outcome =
+        runProgram("oclgrind",
+                   QStringList{"--inst-counts", BIN_DIR "/stridescope-cli", "run"} +
+                       QProcess::splitCommand(arguments + " --samples 1"),
+                   {"LC_ALL=C"});
+    const qsizetype start = outcome.out.lastIndexOf("for kernel '" + kernel + "'");
+    if (outcome.code != 0 || start < 0) {
+        return {-1, -1};
+    }
+    const QString counts = outcome.out.mid(start).section("\n\n", 0, 0);
+    const auto bytes = [&](const QString& verb) {
+        return QRegularExpression(verb + R"( global \((\d+) bytes\))")
+            .match(counts)
+            .captured(1)
+            .toLongLong();
+    };
+    return {bytes("load"), bytes("store")};
+}
+
+QString scratchPath(const QString& name) {
+    return stateIsPrivate ? scratch.filePath(name) : QString();
+}
+
+QString dataPath(const QString& name) {
+    return SOURCE_DIR "/tests/data/" + name;
+}
+
+QByteArray contentOf(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString refusal(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "(accepted)";
+}
+
+} // namespace stridescope::test

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/model/errors.h"
+#include "core/model/record.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace stridescope::test {
+
+/// A device that exists only on paper, for planning.
+DeviceInfo paperGpu();
+
+/// "stride --index 10 --samples 2", read as the command line would.
+Request requestOf(const std::string& words);
+/// Runs in this process, on one executor that all calls share.
+RunRecord runHere(const std::string& words);
+/// The reason of the first point that is not ok, or of the run's failure; empty if all went well.
+QString troubleIn(const RunRecord& record);
+
+struct Outcome {
+    int code = -1;
+    QString out;
+    QString err;
+};
+/// Runs one of the built programs, or anything on the path. `environment` holds NAME=VALUE.
+Outcome runProgram(const QString& program, const QStringList& arguments,
+                   const QStringList& environment = {});
+Outcome cli(const QString& arguments, const QStringList& environment = {});
+
+/// The bytes that Oclgrind saw the last launch of a kernel load and store in global memory.
+std::pair<qint64, qint64> countedBytes(const QString& arguments, const QString& kernel);
+
+/// A path in a folder that goes when the test ends. Stridescope's own state is kept there too.
+QString scratchPath(const QString& name);
+QString dataPath(const QString& name);
+QByteArray contentOf(const QString& path);
+
+/// The message of the InputError that `action` throws, or "(accepted)".
+QString refusal(const std::function<void()>& action);
+
+} // namespace stridescope::test
+
+#define VERIFY_CONTAINS(text, part)                                                                \
+    do {                                                                                           \
+        const QString whole = (text);                                                              \
+        QVERIFY2(whole.contains(part), qPrintable(whole));                                         \
+    } while (false)

@@ -1,0 +1,125 @@
+#include "core/io/run_file.h"
+#include "core/model/statistics.h"
+#include "tests/support/support.h"
+#include "ui/chart/chart_scene.h"
+#include "ui/chart/export.h"
+#include "ui/plot/plot_builder.h"
+
+#include <QGraphicsTextItem>
+#include <QXmlStreamReader>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class PlotTest : public QObject {
+    Q_OBJECT
+
+    static RunRecord saved() { return loadRun(dataPath("run-v1.json").toStdString()); }
+    static PlotSource source(const RunRecord& record) {
+        return {std::make_shared<RunRecord>(record)};
+    }
+
+    /// The text of an exported SVG file, which must be well-formed and hold no bitmap.
+    static QString svgText(const PlotSpec& spec) {
+        exportPlot(spec, scratchPath("plot.svg"));
+        QXmlStreamReader reader(contentOf(scratchPath("plot.svg")));
+        QString text;
+        while (!reader.atEnd()) {
+            reader.readNext();
+            if (reader.name() == u"image") {
+                return "a bitmap";
+            }
+            text += reader.isCharacters() ? " " + reader.text().toString() : "";
+        }
+        return reader.hasError() ? reader.errorString() : text.simplified();
+    }
+
+private Q_SLOTS:
+    void theCurveHoldsMediansSpreadAndMarkers() {
+        const RunRecord record = saved();
+        const PlotSpec spec = buildPlot({source(record)}, 0);
+        const Point& point = record.points.at(5);
+        const PlotPoint& mark = spec.curves.at(0).points.at(5);
+        QCOMPARE(mark.x, 5.0);
+        QCOMPARE(mark.y, point.metrics.at("gb_per_s"));
+        QCOMPARE(mark.low, 1073741824 / quantile(point.samplesSeconds, 0.9) / 1e9);
+        QCOMPARE(*mark.cvPercent, *point.cv * 100);
+        QCOMPARE(spec.y.min, 0.0);
+        QCOMPARE(spec.markers.size(), 3U);
+        QCOMPARE(spec.markers[1].label, "workgroup striding");
+        QCOMPARE(spec.markers[1].value, 8.0);
+    }
+
+    void anExportStandsAlone() {
+        RunRecord record = saved();
+        record.points[3].flags = {"noisy"};
+        record.points[4] = {
+            .params = record.points[4].params, .status = Status::Wrong, .reason = "it differs"};
+        const QString text = svgText(buildPlot({source(record)}, 0));
+        for (const char* part :
+             {"Stride on NVIDIA H100 80GB HBM3", "index 2^28, grid 2^22", "Bandwidth (GB/s)",
+              "Variation (%)", "grid striding", "10th to the 90th percentile", "n = noisy",
+              "wrong (1 of 23 points)", "3000"}) {
+            VERIFY_CONTAINS(text, part);
+        }
+    }
+
+    void theLegendNamesWhatDiffersAndKeepsTextAsText() {
+        RunRecord other = saved();
+        other.start.devices[0].name = "<b>x</b> & <img src='a'>";
+        for (Point& point : other.points) {
+            point.params.set("workgroup", 7);
+        }
+        const PlotSpec spec = buildPlot({source(saved()), source(other)}, 0);
+        QCOMPARE(spec.curves.at(0).name, "NVIDIA H100 80GB HBM3, workgroup 2^8");
+        QVERIFY(spec.subtitle.find("workgroup") == std::string::npos);
+        QCOMPARE(spec.markers.size(), 2U);
+        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>, workgroup 2^7");
+    }
+
+    void theAxisLabelsStandWhereThePointsAreDrawn() {
+        RunRecord record = saved();
+        record.points[7].metrics.set("gb_per_s", 2000);
+        const ChartScene scene(buildPlot({source(record)}, 0), {800, 500}, false);
+        const QPointF place = scene.rectOf({0, 7})->center();
+        std::map<QString, QPointF> labels;
+        for (const QGraphicsItem* item : scene.items()) {
+            if (const auto* text = dynamic_cast<const QGraphicsTextItem*>(item);
+                text && text->isVisible()) {
+                labels[text->toPlainText()] = text->sceneBoundingRect().center();
+            }
+        }
+        QVERIFY(std::abs(labels.at("2000").y() - place.y()) < 1.5);
+        QVERIFY(std::abs(labels.at("7").x() - place.x()) < 1.5);
+    }
+
+    void hoveringFindsThePoint() {
+        const ChartScene scene(buildPlot({source(saved())}, 0), {800, 500}, false);
+        QCOMPARE(scene.hitAt(scene.rectOf({0, 7})->center() + QPointF(3, 2))->ref,
+                 (PointRef{0, 7}));
+        QVERIFY(!scene.hitAt({5, 5}));
+    }
+
+    void theProgramExportsWithoutDisplayOrDriver() {
+        const QStringList bare{
+            "QT_QPA_PLATFORM=", "DISPLAY=", "OCL_ICD_VENDORS=" + scratchPath("none")};
+        const auto run = [&](const QString& option, const QString& out) {
+            return runProgram("stridescope", {option, out, dataPath("run-v1.json")}, bare).code;
+        };
+        QCOMPARE(run("--export", "a.png"), 0);
+        const QImage image(scratchPath("a.png"));
+        QCOMPARE(image.width(), 2400);
+        QCOMPARE(qRound(image.dotsPerMeterX() * 0.0254), 300);
+        QCOMPARE(run("--export", "a.PDF"), 0);
+        const QByteArray pdf = contentOf(scratchPath("a.PDF"));
+        QVERIFY(pdf.startsWith("%PDF") && pdf.contains("/FontFile") &&
+                !pdf.contains("/Subtype /Image"));
+        QCOMPARE(run("--screenshot", "b.png"), 0);
+        QCOMPARE(QImage(scratchPath("b.png")).size(), QSize(1280, 720));
+        QCOMPARE(run("--export", "a.gif"), 2);
+        QCOMPARE(run("--export", "no/folder.svg"), 1);
+    }
+};
+
+QTEST_MAIN(PlotTest)
+#include "test_plot.moc"

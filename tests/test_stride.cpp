@@ -1,0 +1,96 @@
+#include "core/experiments/catalogue.h"
+#include "core/experiments/stride_order.h"
+#include "core/model/units.h"
+#include "tests/support/rig.h"
+#include "tests/support/support.h"
+
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class StrideTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void theOrderIsTheDefinedOne() {
+        const StrideOrder order{.stride = 4, .granularity = 8};
+        QCOMPARE(order.element(0, 0), 0);
+        QCOMPARE(order.element(3, 2), 11);
+        QCOMPARE(order.element(5, 7), 61);
+    }
+
+    void eachElementHasExactlyOneVisitEvenPast32Bits() {
+        std::mt19937_64 random(4);
+        for (int round = 0; round < 20000; ++round) {
+            const auto upTo = [&](std::int64_t last) {
+                return static_cast<std::int64_t>(random() % (last + 1));
+            };
+            const std::int64_t index = upTo(40);
+            const std::int64_t grid = upTo(index);
+            const StrideOrder order{pow2(upTo(grid)), pow2(index - grid)};
+            const std::int64_t item = upTo(pow2(grid) - 1);
+            const std::int64_t visit = upTo(order.granularity - 1);
+            const std::int64_t element = order.element(item, visit);
+            QVERIFY(element >= 0 && element < pow2(index));
+            QCOMPARE(order.itemOf(element), item);
+            QCOMPARE(order.visitOf(element), visit);
+        }
+    }
+
+    void everyWidthAndStrideVerifies() {
+        QCOMPARE(troubleIn(runHere("stride --index 13 --grid 7 --workgroup 3 --vector 1..16 "
+                                   "--stride 0..7 --access read,write --samples 1")),
+                 "");
+        QCOMPARE(troubleIn(runHere(
+                     "stride --index 0 --grid 0 --workgroup 0 --access read,write --samples 1")),
+                 "");
+    }
+
+    void bandwidthIsDeclaredBytesOverTheMedian() {
+        for (const char* timer : {"event", "host"}) {
+            const Point point =
+                runHere(
+                    std::string("stride --index 12 --vector 2 --stride 1 --samples 3 --timer ") +
+                    timer)
+                    .points.at(0);
+            std::vector<double> sorted = point.samplesSeconds;
+            std::ranges::sort(sorted);
+            QCOMPARE(point.timer, timer);
+            QCOMPARE(point.bytes, 32768);
+            QCOMPARE(point.metrics.at("gb_per_s"), 32768 / sorted.at(1) / 1e9);
+        }
+    }
+
+    void aKernelThatIgnoresTheStrideFails() {
+        const Experiment& experiment = experimentNamed("stride");
+        Rig rig;
+        for (const char* access : {"read", "write"}) {
+            Params params = experiment.smallCase;
+            params.set("access", access);
+            Workload asked = rig.prepare(experiment, params);
+            // The same buffers and the same elements, in the order of stride 0.
+            params.set("stride", 0);
+            const Workload ignoring = rig.prepare(experiment, params);
+            asked.launch = ignoring.launch;
+            asked.rehearse = ignoring.rehearse;
+            rehearse(asked);
+            QVERIFY(!verify(ignoring));
+            QVERIFY(verify(asked));
+        }
+    }
+
+    void aTimedLaunchMovesTheDeclaredBytes() {
+        for (const int width : {1, 4, 16}) {
+            const QString point =
+                QString("stride --index 10 --grid 5 --workgroup 3 --stride 2 --vector %1")
+                    .arg(width);
+            const qint64 declared = qint64{4096} * width;
+            QCOMPARE(countedBytes(point, "strideRead"), std::pair(declared, qint64{0}));
+            QCOMPARE(countedBytes(point + " --access write", "strideWrite"),
+                     std::pair(qint64{0}, declared));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(StrideTest)
+#include "test_stride.moc"

@@ -1,0 +1,243 @@
+#include "core/io/journal.h"
+#include "core/io/run_file.h"
+#include "tests/support/widgets.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QListWidget>
+#include <QPushButton>
+#include <QTableView>
+#include <QToolTip>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    static bool runSmall(Driver& window) {
+        if (!window.waitForDevices()) {
+            return false;
+        }
+        window.type("field-index", "14");
+        window.type("field-grid", "10");
+        return window.waitUntilIdle() && window.lead().end.complete;
+    }
+
+    static bool startLong(Driver& window) {
+        if (!window.waitForDevices()) {
+            return false;
+        }
+        window.type("field-index", "20");
+        window.type("field-grid", "16");
+        window.type("field-samples", "300");
+        return window.waitFor(
+            [&] { return window.shelf().lead() && !window.lead().points.empty(); });
+    }
+
+    static void answerDialog(const Driver& window, const QString& path) {
+        auto* dialog = window.findChild<QFileDialog*>();
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog*>(dialog)->accept();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+private Q_SLOTS:
+    void aSliderGivesANewCurveAndThePreviousOneStaysInGrey() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        QTest::keyClick(window.find<QSlider>("slider-grid"), Qt::Key_Left);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.ranWith("grid"), 9);
+        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(window.plot().curves.size(), 2U);
+        QVERIFY(window.plot().curves[0].muted);
+        QCOMPARE(window.plot().curves[0].name, "previous: grid 2^10");
+        QCOMPARE(window.plot().curves[1].points.size(), 10U);
+        QCOMPARE(window.find<QTableView>("points")->model()->rowCount(), 10);
+    }
+
+    void slidersBoundEachOtherAndGiveWayAgain() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.press("live");
+        QCOMPARE(window.find<QSlider>("slider-grid")->maximum(), 14);
+        window.find<QSlider>("slider-index")->setValue(6);
+        QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "6");
+        QCOMPARE(window.find<QLineEdit>("field-workgroup")->text(), "6");
+        window.type("field-size", "1MiB");
+        QCOMPARE(window.find<QLineEdit>("field-index")->text(), "16");
+        QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "10");
+        QVERIFY(!window.busy());
+    }
+
+    void badValuesAreRefusedInline() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.type("field-grid", "15");
+        VERIFY_CONTAINS(window.message(), "grid 15 is above the limit of 14");
+        window.type("field-vector", "3");
+        VERIFY_CONTAINS(window.message(), "1, 2, 4, 8 or 16");
+        window.type("field-size", "2TiB");
+        VERIFY_CONTAINS(window.message(), "size 2TiB is above the limit");
+        window.type("sweep-stride", "abc");
+        VERIFY_CONTAINS(window.message(), "\"abc\"");
+        QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "10");
+        QVERIFY(!window.busy() && window.lead().end.complete);
+    }
+
+    void stopKeepsTheFinishedPoints() {
+        Driver window;
+        QVERIFY(startLong(window));
+        window.press("stop");
+        QVERIFY(window.waitUntilIdle());
+        QVERIFY(!window.lead().end.complete && !window.lead().points.empty() &&
+                window.lead().points.size() < 17);
+        QCOMPARE(window.plot().curves.at(0).points.size(), window.lead().points.size());
+    }
+
+    void aStormOfMovesEndsOnTheLastValue() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        for (int move = 0; move < 150; ++move) {
+            window.find<QSlider>("slider-index")->setValue(11 + move * 7 % 8);
+            QTest::qWait(move * 13 % 40);
+        }
+        window.find<QSlider>("slider-index")->setValue(19);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(window.lead().points.size(), 11U);
+        for (const Point& point : window.lead().points) {
+            QCOMPARE(point.params.at("index"), Value(19));
+        }
+        QCOMPARE(window.shelf().rowCount(), 2);
+    }
+
+    void closingInMidRunLeavesNothingBehind() {
+        {
+            Driver window;
+            QVERIFY(startLong(window));
+            QVERIFY(window.busy());
+            QVERIFY(window.close());
+        }
+        QVERIFY(abandonedJournals().empty());
+    }
+
+    void aPinnedRunStaysBesideAnotherDevices() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.press("pin");
+        window.find<QListWidget>("devices")->setCurrentRow(1);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.plot().curves.size(), 2U);
+        QCOMPARE(window.plot().curves[0].name, "device 1");
+        QCOMPARE(window.plot().curves[1].name, "device 2");
+        QVERIFY(!window.plot().curves[0].muted);
+    }
+
+    void anyParameterCanBeAnAxis() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.choose("x-axis", "size");
+        window.choose("series", "access");
+        window.type("sweep-size", "64KiB..256KiB");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(window.plot().curves.at(1).name, "write");
+        QVERIFY(window.plot().x.logarithmic);
+        QCOMPARE(window.plot().x.ticks.at(1).label, "128 KiB");
+    }
+
+    void hoveringShowsAPointsFigures() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        auto* chart = window.find<ChartView>("chart");
+        const QPointF place = chart->rectOf({0, 3})->center();
+        QMouseEvent move(QEvent::MouseMove, place, chart->mapToGlobal(place), Qt::NoButton, {}, {});
+        QApplication::sendEvent(chart, &move);
+        VERIFY_CONTAINS(QToolTip::text(), "stride: 3<br>Bandwidth (GB/s): ");
+    }
+
+    void savesOpensExportsAndCopies() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.press("save");
+        answerDialog(window, scratchPath("saved"));
+        QCOMPARE(loadRun(scratchPath("saved.json").toStdString()), window.lead());
+        for (const char* action :
+             {"export-png", "export-svg", "export-pdf", "export-csv", "screenshot"}) {
+            window.press(action);
+            answerDialog(window, scratchPath(action));
+            QVERIFY2(QDir(scratchPath("")).entryInfoList({QString(action) + ".*"}).value(0).size() >
+                         500,
+                     action);
+        }
+        window.press("copy-command");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "stridescope-cli run stride --device 1 --index 14 --grid 10");
+        window.press("copy-plot");
+        QCOMPARE(QApplication::clipboard()->image().width(), 2400);
+        window.press("open");
+        answerDialog(window, dataPath("run-v1.json"));
+        QCOMPARE(window.plot().curves.size(), 2U);
+    }
+
+    void settingsAreRemembered() {
+        const MainWindow::Options options{.preferencesPath = scratchPath("settings.ini"),
+                                          .runAtOnce = false};
+        {
+            Driver window(options);
+            QVERIFY(runSmall(window));
+            window.press("live");
+            window.choose("choice-timer", "host");
+            window.close();
+        }
+        const Driver window(options);
+        QVERIFY(window.waitForDevices());
+        QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "10");
+        QCOMPARE(window.find<QComboBox>("choice-timer")->currentText(), "host");
+        QVERIFY(!window.find<QAction>("live")->isChecked());
+    }
+
+    void versionOneOfTheSettingsOpens() {
+        QVERIFY(QFile::copy(dataPath("settings-v1.ini"), scratchPath("v1.ini")));
+        const Driver window({.preferencesPath = scratchPath("v1.ini")});
+        QVERIFY(window.waitForDevices() && window.waitUntilIdle());
+        QCOMPARE(window.lead().start.request.values.at("stride"), (Values{0, 1, 2, 3}));
+        QCOMPARE(window.lead().start.request.series, "access");
+        QCOMPARE(window.lead().start.request.settings.at("samples"), Value(4));
+        QCOMPARE(window.ranWith("index"), 14);
+    }
+
+    void aRunCutOffByACrashIsOffered() {
+        const RunRecord record = loadRun(dataPath("run-v1.json").toStdString());
+        {
+            Journal journal;
+            QVERIFY(journal.append(record.start) && journal.append(record.points[0]));
+        }
+        const Driver window({.runAtOnce = true});
+        QVERIFY(window.waitForDevices());
+        VERIFY_CONTAINS(window.message(), "cut off");
+        window.find<Banner>("banner")->findChild<QPushButton*>()->click();
+        QCOMPARE(window.lead().points, std::vector{record.points[0]});
+        QVERIFY(abandonedJournals().empty());
+    }
+
+    void everyControlHasAName() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        int named = 0;
+        for (const QWidget* widget : window.centralWidget()->findChildren<QWidget*>()) {
+            if (qobject_cast<const QSlider*>(widget) || qobject_cast<const QLineEdit*>(widget) ||
+                qobject_cast<const QComboBox*>(widget)) {
+                QVERIFY2(!widget->accessibleName().isEmpty(), qPrintable(widget->objectName()));
+                ++named;
+            }
+        }
+        QVERIFY(named > 20);
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "test_window.moc"

@@ -1,0 +1,76 @@
+#include "ui/chart/chart_style.h"
+
+#include <QGuiApplication>
+
+#include <cmath>
+#include <numbers>
+
+namespace stridescope {
+namespace {
+
+// Okabe and Ito's palette, and a lighter turn of it for dark paper.
+constexpr std::array<QRgb, 7> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
+                                      0xE69F00, 0x56B4E9, 0x303030};
+constexpr std::array<QRgb, 7> onDark{0x56B4E9, 0xF08A3C, 0x2FC79B, 0xE08FBC,
+                                     0xF0E442, 0x8C9EFF, 0xE0E0E0};
+// Five stops of van der Walt and Smith's viridis.
+constexpr std::array<QRgb, 5> viridis{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};
+
+} // namespace
+
+ChartStyle::ChartStyle(bool isDark)
+    : dark(isDark), paper(dark ? 0x1E2024 : 0xFFFFFF), ink(dark ? 0xE8EAED : 0x1B1D21),
+      softInk(dark ? 0xAEB3BB : 0x555A63), grid(dark ? 0x363A41 : 0xE4E6EA),
+      warning(dark ? 0xFF7B72 : 0xC62828) {}
+
+QColor ChartStyle::colourOf(const Curve& curve) const {
+    if (curve.muted) {
+        return {dark ? QRgb{0x6B7079} : QRgb{0xB0B4BB}};
+    }
+    return {(dark ? onDark : onLight).at(curve.style % onLight.size())};
+}
+
+QColor ChartStyle::heat(double fraction) {
+    const double place = std::clamp(fraction, 0.0, 1.0) * (viridis.size() - 1);
+    const auto below = std::min(static_cast<std::size_t>(place), viridis.size() - 2);
+    const auto blend = [&](int (*channel)(QRgb)) {
+        return qRound(std::lerp(channel(viridis.at(below)), channel(viridis.at(below + 1)),
+                                place - static_cast<double>(below)));
+    };
+    return {blend(qRed), blend(qGreen), blend(qBlue)};
+}
+
+QPainterPath ChartStyle::marker(int style, QPointF centre, double radius) {
+    struct Polygon {
+        int corners;
+        double turn;
+        double size;
+    };
+    // Six shapes against seven colours, so a pair repeats only after 42 curves.
+    constexpr std::array<Polygon, 6> shapes{
+        {{0, 0, 1}, {4, 0.125, 1.25}, {3, 0, 1.35}, {4, 0, 1.3}, {3, 0.5, 1.35}, {5, 0, 1.15}}};
+    const Polygon& shape = shapes.at(style % shapes.size());
+    QPainterPath path;
+    if (shape.corners == 0) {
+        path.addEllipse(centre, radius, radius);
+        return path;
+    }
+    QPolygonF corners;
+    for (int corner = 0; corner < shape.corners; ++corner) {
+        const double angle = 2 * std::numbers::pi * (shape.turn + 1.0 * corner / shape.corners);
+        corners << centre + radius * shape.size * QPointF(std::sin(angle), -std::cos(angle));
+    }
+    path.addPolygon(corners);
+    path.closeSubpath();
+    return path;
+}
+
+QFont ChartStyle::font(int pixels, bool bold) {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(pixels);
+    font.setBold(bold);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+} // namespace stridescope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/plot/plot_spec.h"
+
+#include <QColor>
+#include <QFont>
+#include <QPainterPath>
+
+namespace stridescope {
+
+/// Colours that stay apart for colour-blind readers, and markers that stay apart in grey.
+struct ChartStyle {
+    explicit ChartStyle(bool isDark);
+
+    QColor colourOf(const Curve& curve) const;
+    /// From 0 to 1. Its lightness rises steadily, so it too reads in grey.
+    static QColor heat(double fraction);
+    static QPainterPath marker(int style, QPointF centre, double radius);
+    /// Sized in pixels, so that the screen and every export lay out alike.
+    static QFont font(int pixels, bool bold = false);
+
+    bool dark;
+    QColor paper;
+    QColor ink;
+    QColor softInk;
+    QColor grid;
+    QColor warning;
+};
+
+/// A panel of the chart: a rectangle and its two axes.
+struct Frame {
+    QRectF rect;
+    const Axis* x = nullptr;
+    const Axis* y = nullptr;
+
+    QPointF at(double xValue, double yValue) const {
+        return {rect.left() + x->fraction(xValue) * rect.width(),
+                rect.bottom() - y->fraction(yValue) * rect.height()};
+    }
+};
+
+} // namespace stridescope

@@ -1,0 +1,206 @@
+#include "ui/chart/marks.h"
+
+#include "core/model/units.h"
+#include "ui/strings.h"
+
+#include <QPainter>
+
+namespace stridescope {
+namespace {
+
+using Form = PlotSpec::Form;
+
+constexpr double markerRadius = 3.6;
+
+class MarkPainter {
+public:
+    MarkPainter(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
+                const ChartStyle& style)
+        : m_painter(painter), m_spec(spec), m_main(layout.main()), m_lower(layout.variation()),
+          m_style(style), m_metrics(ChartStyle::font(notePixels)) {
+        m_painter.setFont(ChartStyle::font(notePixels));
+    }
+
+    void paint() {
+        paintMarkers();
+        paintGuideLines();
+        for (const bool muted : {true, false}) {
+            for (const Curve& curve : m_spec.curves) {
+                if (curve.muted == muted) {
+                    paintCurve(curve);
+                }
+            }
+        }
+        paintAbsent();
+        paintGuideLabels();
+    }
+
+private:
+    void centred(const QString& text, QPointF baseline, const QColor& colour) {
+        m_painter.setPen(colour);
+        m_painter.drawText(baseline - QPointF(m_metrics.horizontalAdvance(text) / 2, 0), text);
+    }
+
+    void paintCurve(const Curve& curve) {
+        // Markers closer than their own size would only thicken the line.
+        const bool crowded = static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
+        for (const PlotPoint& point : curve.points) {
+            const QRectF rect = markRect(m_spec, m_main, curve, point);
+            if (m_spec.form == Form::HeatMap) {
+                paintCell(point, rect);
+                continue;
+            }
+            if (m_spec.form != Form::Lines) {
+                paintBar(curve, point, rect);
+            } else if (!crowded || !point.marks.empty()) {
+                paintDot(curve, point, rect.center(), curve.muted ? 2.4 : markerRadius);
+                if (!crowded) {
+                    centred(qt(point.marks), rect.center() - QPointF(0, 8),
+                            m_style.colourOf(curve));
+                }
+            }
+            if (point.cvPercent && !crowded &&
+                (m_spec.form != Form::StackedBars || &curve == &m_spec.curves.front())) {
+                const QPointF place(rect.center().x(), m_lower.at(point.x, *point.cvPercent).y());
+                paintDot(curve, point, place, m_spec.form == Form::Lines ? 2.2 : 3.2);
+            }
+        }
+    }
+
+    void paintDot(const Curve& curve, const PlotPoint& point, QPointF centre, double radius) {
+        const QColor colour = m_style.colourOf(curve);
+        m_painter.setPen(QPen(colour, 1.4));
+        m_painter.setBrush(point.flagged ? m_style.paper : colour);
+        m_painter.drawPath(ChartStyle::marker(curve.style, centre, radius));
+    }
+
+    void paintBar(const Curve& curve, const PlotPoint& point, const QRectF& rect) {
+        m_painter.fillRect(rect, m_style.colourOf(curve));
+        const double x = rect.center().x();
+        if (m_spec.curves.size() > 1 && !curve.muted && rect.height() > 12 && rect.width() > 9) {
+            const double y = m_spec.form == Form::Bars ? rect.bottom() - 7 : rect.center().y();
+            m_painter.fillPath(ChartStyle::marker(curve.style, {x, y}, 3), m_style.paper);
+        }
+        const double top = m_main.at(point.x, point.high).y();
+        if (m_spec.form == Form::StackedBars) {
+            const auto isAbove = [&](const Curve& other) {
+                return other.slot == curve.slot &&
+                       std::ranges::any_of(other.points, [&](const PlotPoint& piece) {
+                           return piece.x == point.x && piece.y > point.y;
+                       });
+            };
+            if (std::ranges::none_of(m_spec.curves, isAbove)) {
+                centred(qt(point.marks), {x, top - 4}, m_style.ink);
+            }
+            return;
+        }
+        const QColor ink = curve.muted ? m_style.softInk : m_style.ink;
+        const double bottom = m_main.at(point.x, point.low).y();
+        const double cap = std::min(rect.width() / 4, 6.0);
+        m_painter.setPen(QPen(ink, 1.2));
+        m_painter.drawLines(QList<QLineF>{
+            {x, top, x, bottom}, {x - cap, top, x + cap, top}, {x - cap, bottom, x + cap, bottom}});
+        const QString label = qt(formatFigure(point.y) + " " + point.marks).trimmed();
+        const bool fits = m_metrics.horizontalAdvance(label) <= rect.width() + 4;
+        const QString shown = fits ? label : qt(point.marks);
+        const double width = m_metrics.horizontalAdvance(shown);
+        m_painter.fillRect(QRectF(x - width / 2, top - 15, width, 13), m_style.paper);
+        centred(shown, {x, top - 4}, ink);
+    }
+
+    void paintCell(const PlotPoint& point, const QRectF& rect) {
+        const double fraction = m_spec.colour.fraction(point.y);
+        // The overlap hides the seams that smoothing leaves between neighbours.
+        m_painter.fillRect(rect.adjusted(-0.3, -0.3, 0.3, 0.3), ChartStyle::heat(fraction));
+        if (rect.height() >= 10 && m_metrics.horizontalAdvance(qt(point.marks)) < rect.width()) {
+            centred(qt(point.marks), rect.center() + QPointF(0, 3),
+                    fraction > 0.55 ? Qt::black : Qt::white);
+        }
+    }
+
+    void paintAbsent() {
+        m_painter.setPen(QPen(m_style.warning, 1.6));
+        for (const PlotPoint& point : m_spec.absent) {
+            QPointF centre = m_main.at(point.x, point.row);
+            if (m_spec.form != Form::HeatMap) {
+                centre.setY(m_main.rect.bottom() - 7);
+            }
+            m_painter.drawLine(centre - QPointF(4, 4), centre + QPointF(4, 4));
+            m_painter.drawLine(centre - QPointF(4, -4), centre + QPointF(4, -4));
+        }
+    }
+
+    void paintMarkers() {
+        // From the right, so that each label can give way to the one after it.
+        double free = m_main.rect.right() + 8;
+        for (auto marker = m_spec.markers.rbegin(); marker != m_spec.markers.rend(); ++marker) {
+            const double x = m_main.at(marker->value, m_spec.y.max).x();
+            m_painter.setPen(QPen(m_style.softInk, 1, Qt::DashLine));
+            m_painter.drawLine(QPointF(x, m_main.rect.top() - 3),
+                               QPointF(x, m_lower.rect.bottom()));
+            const double width = m_metrics.horizontalAdvance(qt(marker->label));
+            const double left = std::min(x - width / 2, free - width);
+            m_painter.drawText(QPointF(left, m_main.rect.top() - 7), qt(marker->label));
+            free = left - 10;
+        }
+    }
+
+    QLineF lineOf(const Guide& guide) const {
+        return {m_main.at(guide.x1, guide.y1), m_main.at(guide.x2, guide.y2)};
+    }
+
+    void paintGuideLines() {
+        m_painter.setPen(QPen(m_style.softInk, 1.2, Qt::DashDotLine));
+        for (const Guide& guide : m_spec.guides) {
+            m_painter.drawLine(lineOf(guide));
+        }
+    }
+
+    void paintGuideLabels() {
+        for (const Guide& guide : m_spec.guides) {
+            const QLineF line = lineOf(guide);
+            const double half = m_metrics.horizontalAdvance(qt(guide.label)) / 2;
+            const bool spansAll = line.dx() > m_main.rect.width() - 1;
+            const double x = spansAll ? line.x1() + half + 6 : line.center().x();
+            m_painter.save();
+            m_painter.translate(
+                std::max(std::min(x, m_main.rect.right() - half), m_main.rect.left() + half),
+                line.center().y());
+            m_painter.rotate(-line.angle());
+            // Over a plateau the label must clear the points' own flag letters.
+            centred(qt(guide.label), {0, spansAll ? -5.0 : -19.0}, m_style.ink);
+            m_painter.restore();
+        }
+    }
+
+    QPainter& m_painter;
+    const PlotSpec& m_spec;
+    const Frame& m_main;
+    const Frame& m_lower;
+    const ChartStyle& m_style;
+    QFontMetricsF m_metrics;
+};
+
+} // namespace
+
+QRectF markRect(const PlotSpec& spec, const Frame& frame, const Curve& curve,
+                const PlotPoint& point) {
+    if (spec.form == Form::HeatMap) {
+        return {frame.at(point.x - 0.5, point.row + 0.5), frame.at(point.x + 0.5, point.row - 0.5)};
+    }
+    if (spec.form == Form::Lines) {
+        const QPointF corner(markerRadius, markerRadius);
+        return {frame.at(point.x, point.y) - corner, frame.at(point.x, point.y) + corner};
+    }
+    const double width = std::min(0.8 / spec.barsPerGroup, 0.11 * (spec.x.max - spec.x.min));
+    const double left = point.x + (curve.slot - spec.barsPerGroup / 2.0) * width;
+    const double base = spec.form == Form::StackedBars ? point.low : 0;
+    return {frame.at(left + 0.04 * width, point.y), frame.at(left + 0.96 * width, base)};
+}
+
+void paintMarks(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
+                const ChartStyle& style) {
+    MarkPainter(painter, spec, layout, style).paint();
+}
+
+} // namespace stridescope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/forms/form_state.h"
+
+#include <QWidget>
+
+#include <map>
+
+class QComboBox;
+class QVBoxLayout;
+
+namespace stridescope {
+
+class ParameterRow;
+
+/// The choice of experiment, its axes and its parameters, all made from the declarations.
+class ExperimentForm : public QWidget {
+    Q_OBJECT
+public:
+    explicit ExperimentForm(QWidget* parent = nullptr);
+
+    /// The devices that bound the sliders. With none, the sliders are not shown.
+    void setDevices(const Devices& devices);
+    const Experiment& experiment() const { return *m_state->experiment; }
+    /// Throws InputError.
+    Request request() const { return m_state->request(m_devices); }
+
+    /// None of these emits changed().
+    FormState& stateOf(const Experiment& experiment);
+    void select(const Experiment& experiment);
+    void refresh();
+
+Q_SIGNALS:
+    void experimentChanged();
+    void changed();
+    void mistyped(const QString& reason);
+
+private:
+    void fillExperiments();
+    void addRow(const Parameter& parameter);
+    void readAxes();
+
+    std::map<std::string, FormState> m_states;
+    FormState* m_state = nullptr;
+    Devices m_devices;
+    QComboBox* m_experiments;
+    QComboBox* m_x;
+    QComboBox* m_series;
+    QWidget* m_body;
+    QVBoxLayout* m_rowLayout;
+    std::vector<ParameterRow*> m_rows;
+};
+
+} // namespace stridescope

@@ -1,0 +1,127 @@
+#include "ui/forms/form_state.h"
+
+#include "core/model/errors.h"
+#include "core/run/planner.h"
+
+namespace stridescope {
+namespace {
+
+/// Fixes every slider where it stands, so that moving one does not drag the others' defaults.
+void holdAll(FormState& state, const Devices& devices) {
+    for (const auto& [key, value] : state.shown(devices)) {
+        const Parameter& parameter = *findParameter(state.experiment->parameters, key);
+        if (!state.wanted.contains(key) && !state.isSwept(key) && parameter.mirrors.empty()) {
+            state.wanted.set(key, value);
+        }
+    }
+}
+
+Params unswept(const FormState& state) {
+    Params params;
+    for (const auto& [key, value] : state.wanted) {
+        if (!state.isSwept(key)) {
+            params.set(key, value);
+        }
+    }
+    return params;
+}
+
+} // namespace
+
+FormState::FormState(const Experiment& declared)
+    : experiment(&declared), x(declared.axes.front()),
+      series(declared.axes.size() > 1 ? declared.axes[1] : declared.suggestedSeries) {}
+
+bool FormState::isSwept(const std::string& key) const {
+    const Parameter* twin = mirrorOf(*experiment, key);
+    return key == x || key == series || (twin && (twin->key == x || twin->key == series));
+}
+
+Params FormState::shown(const Devices& devices) const {
+    return withinLimits(*experiment, devices, unswept(*this));
+}
+
+Request FormState::request(const Devices& devices) const {
+    Request request{.experiment = experiment->id, .x = x, .series = series};
+    for (const DeviceInfo& device : devices) {
+        request.devices.push_back(device.number);
+    }
+    const Params values = shown(devices);
+    for (const Parameter& parameter : experiment->parameters) {
+        const std::string* typed = sweeps.find(parameter.key);
+        if ((parameter.key == x || parameter.key == series) && typed && !typed->empty()) {
+            request.values.set(parameter.key, parseValues(parameter, *typed));
+        } else if (wanted.contains(parameter.key) && !isSwept(parameter.key)) {
+            request.values.set(parameter.key, {values.at(parameter.key)});
+        }
+    }
+    return request;
+}
+
+void FormState::choose(const Devices& devices, const std::string& key, const Value& value,
+                       bool strict) {
+    FormState next = *this;
+    holdAll(next, devices);
+    const Parameter& parameter = *findParameter(experiment->parameters, key);
+    Params given;
+    for (const auto& [other, standing] : next.shown(devices)) {
+        if (next.wanted.contains(other) && !isSwept(other) && other != parameter.mirrors) {
+            given.set(other, standing);
+        }
+    }
+    given.set(key, value);
+    const Scope scope(experiment->parameters, devices, given);
+    if (const std::string problem = strict ? scope.limitProblem(parameter) : ""; !problem.empty()) {
+        throw InputError(problem);
+    }
+    const std::string& stored = parameter.mirrors.empty() ? key : parameter.mirrors;
+    next.wanted.set(stored, scope.value(stored));
+    *this = next;
+}
+
+void FormState::setAxes(const Devices& devices, const std::string& newX,
+                        const std::string& newSeries) {
+    holdAll(*this, devices);
+    const Parameter* twin = mirrorOf(*experiment, newX);
+    x = newX;
+    series = newSeries == x || (twin && twin->key == newSeries) ? "" : newSeries;
+    holdAll(*this, devices);
+}
+
+void FormState::adoptLaunchShape(const Devices& devices, const Request& request) {
+    holdAll(*this, devices);
+    for (const Parameter& parameter : experiment->parameters) {
+        const Values* values = request.values.find(parameter.key);
+        if (parameter.launchShape && values && !isSwept(parameter.key)) {
+            wanted.set(parameter.key, values->front());
+        }
+    }
+}
+
+void FormState::adopt(const Request& request) {
+    const auto known = [this](const std::string& key) {
+        return findParameter(experiment->parameters, key);
+    };
+    wanted = {};
+    sweeps = {};
+    x = known(request.x) ? request.x : experiment->axes.front();
+    series = known(request.series) && request.series != x ? request.series : "";
+    for (const auto& [key, values] : request.values) {
+        const Parameter* parameter = known(key);
+        if (!parameter || values.empty()) {
+            continue;
+        }
+        try {
+            if (key == x || key == series) {
+                sweeps.set(key, valuesText(*parameter, values));
+            } else {
+                wanted.set(key, checkedValue(*parameter, values.front()));
+            }
+        } catch (const InputError&) {
+            // A value from a later version keeps its place in the run; the slider takes a default.
+            wanted.erase(key);
+        }
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/model/experiment.h"
+
+namespace stridescope {
+
+/// What the user has chosen for one experiment, apart from any widget.
+struct FormState {
+    explicit FormState(const Experiment& declared);
+
+    /// The value of every slider: what is wanted, moved within the limits.
+    Params shown(const Devices& devices) const;
+    /// Throws InputError for a mistyped sweep.
+    Request request(const Devices& devices) const;
+    /// Whether the parameter, or its mirror, is an axis.
+    bool isSwept(const std::string& key) const;
+
+    /// A `strict` choice past a limit throws InputError; any other pushes its neighbours along.
+    void choose(const Devices& devices, const std::string& key, const Value& value, bool strict);
+    void setAxes(const Devices& devices, const std::string& newX, const std::string& newSeries);
+    /// Takes over a run's request, so that Run would repeat it.
+    void adopt(const Request& request);
+    /// Moves the sliders to the launch shape that tuning found.
+    void adoptLaunchShape(const Devices& devices, const Request& request);
+
+    const Experiment* experiment;
+    /// Empty until something is touched, so that each device starts from its own defaults. A value
+    /// that a limit pushed aside is remembered here, and returns when the limit does.
+    Params wanted;
+    Keyed<std::string> sweeps; ///< As typed.
+    std::string x;
+    std::string series;
+};
+
+} // namespace stridescope

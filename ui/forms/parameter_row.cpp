@@ -1,0 +1,158 @@
+#include "ui/forms/parameter_row.h"
+
+#include "core/model/errors.h"
+#include "core/model/units.h"
+#include "ui/strings.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+#include <QWheelEvent>
+
+namespace stridescope {
+namespace {
+
+/// Scrolling the form must not change the values that pass under the mouse.
+template <class Control>
+class WheelOnFocus : public Control {
+public:
+    explicit WheelOnFocus(QWidget* parent) : Control(parent) {
+        this->setFocusPolicy(Qt::StrongFocus);
+    }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override {
+        if (this->hasFocus()) {
+            Control::wheelEvent(event);
+        } else {
+            event->ignore();
+        }
+    }
+};
+
+/// Small whole numbers one by one, then doubling. The field takes any value between.
+std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowest,
+                                   std::int64_t highest) {
+    constexpr std::int64_t lastSingleStep = 64;
+    std::vector<std::int64_t> stops;
+    if (!parameter.zeroWord.empty()) {
+        stops.push_back(0);
+    }
+    for (std::int64_t value = lowest; value <= highest;) {
+        stops.push_back(value);
+        value = parameter.doubles() || value >= lastSingleStep ? ceilPow2(value + 1) : value + 1;
+    }
+    return stops;
+}
+
+} // namespace
+
+ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
+    : QWidget(parent), m_parameter(parameter), m_label(new QLabel(qt(parameter.label), this)),
+      m_meaning(new QLabel(this)), m_slider(new WheelOnFocus<QSlider>(this)),
+      m_field(new QLineEdit(this)), m_choices(new WheelOnFocus<QComboBox>(this)),
+      m_sweep(new QLineEdit(this)) {
+    setToolTip(escaped(parameter.help));
+    const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
+        control->setObjectName(kind + "-" + qt(parameter.key));
+        control->setAccessibleName(qt(parameter.label) + spoken);
+        control->setAccessibleDescription(qt(parameter.help));
+    };
+    name(m_slider, "slider", "");
+    name(m_field, "field", " value");
+    name(m_choices, "choice", "");
+    name(m_sweep, "sweep", " values to sweep");
+
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    m_meaning->setFont(small);
+    m_meaning->setForegroundRole(QPalette::PlaceholderText);
+    m_meaning->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_meaning->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_label->setMinimumWidth(fontMetrics().horizontalAdvance("Workgroup "));
+    m_slider->setOrientation(Qt::Horizontal);
+    m_slider->setPageStep(1);
+    m_field->setFixedWidth(fontMetrics().horizontalAdvance("0000 MiB") + 14);
+    m_field->setAlignment(Qt::AlignRight);
+    m_sweep->setToolTip(
+        "A list such as 1,2,4 or a range such as 0..18. Leave it empty for the usual sweep.");
+    for (const std::string& choice : parameter.choices) {
+        m_choices->addItem(qt(choice));
+    }
+
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setVerticalSpacing(0);
+    grid->setColumnStretch(1, 1);
+    grid->addWidget(m_label, 0, 0);
+    grid->addWidget(m_meaning, 0, 1, 1, 2);
+    grid->addWidget(m_choices, 0, 1, 1, 2);
+    grid->addWidget(m_slider, 1, 0, 1, 2);
+    grid->addWidget(m_field, 1, 2);
+    grid->addWidget(m_sweep, 1, 0, 1, 3);
+    showControls(false);
+
+    connect(m_slider, &QSlider::valueChanged, this,
+            [this](int position) { Q_EMIT chosen(m_stops.at(position), false); });
+    connect(m_choices, &QComboBox::currentTextChanged, this,
+            [this](const QString& word) { Q_EMIT chosen(word.toStdString(), false); });
+    connect(m_field, &QLineEdit::editingFinished, this, &ParameterRow::readField);
+    connect(m_sweep, &QLineEdit::editingFinished, this, [this] {
+        if (m_sweep->isModified()) {
+            m_sweep->setModified(false);
+            Q_EMIT sweepTyped(m_sweep->text().trimmed().toStdString());
+        }
+    });
+}
+
+void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest) {
+    showControls(false);
+    const std::int64_t* number = numberIn(value);
+    if (!number) {
+        const QSignalBlocker quiet(m_choices);
+        m_choices->setCurrentText(qt(plainText(value)));
+        return;
+    }
+    m_stops = stopsFor(m_parameter, std::min(lowest, std::max(*number, m_parameter.min)),
+                       std::max(highest, *number));
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setRange(0, static_cast<int>(m_stops.size()) - 1);
+    m_slider->setValue(
+        static_cast<int>(std::ranges::upper_bound(m_stops, *number) - m_stops.begin()) - 1);
+    m_slider->setEnabled(m_stops.size() > 1);
+    m_field->setText(qt(valuesText(m_parameter, {value})));
+    m_meaning->setText(qt(meaningText(m_parameter, value)));
+}
+
+void ParameterRow::showSweep(const QString& role, const std::string& typed,
+                             const std::string& usual) {
+    showControls(true);
+    m_meaning->setText(role);
+    m_sweep->setText(qt(typed));
+    m_sweep->setPlaceholderText(qt(usual));
+}
+
+void ParameterRow::readField() {
+    if (!m_field->isModified()) {
+        return;
+    }
+    m_field->setModified(false);
+    try {
+        Q_EMIT chosen(parseValue(m_parameter, m_field->text().toStdString()), true);
+    } catch (const InputError& error) {
+        Q_EMIT mistyped(qt(error.what()));
+    }
+}
+
+void ParameterRow::showControls(bool sweeping) {
+    const bool isChoice = m_parameter.kind == Kind::Choice;
+    m_sweep->setVisible(sweeping);
+    m_meaning->setVisible(sweeping || !isChoice);
+    m_choices->setVisible(!sweeping && isChoice);
+    m_slider->setVisible(!sweeping && !isChoice);
+    m_field->setVisible(!sweeping && !isChoice);
+}
+
+} // namespace stridescope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/model/parameter.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QSlider;
+
+namespace stridescope {
+
+/// The control for one declared parameter: a slider with a field, a list of choices, or, while
+/// the parameter is an axis, a field for the values to sweep.
+class ParameterRow : public QWidget {
+    Q_OBJECT
+public:
+    explicit ParameterRow(const Parameter& parameter, QWidget* parent = nullptr);
+
+    const Parameter& parameter() const { return m_parameter; }
+    void showValue(const Value& value, std::int64_t lowest, std::int64_t highest);
+    void showSweep(const QString& role, const std::string& typed, const std::string& usual);
+
+Q_SIGNALS:
+    /// `typed` values were not bounded by the slider, so they may be past a limit.
+    void chosen(const stridescope::Value& value, bool typed);
+    void sweepTyped(const std::string& text);
+    void mistyped(const QString& reason);
+
+private:
+    void readField();
+    void showControls(bool sweeping);
+
+    const Parameter& m_parameter;
+    QLabel* m_label;
+    QLabel* m_meaning;
+    QSlider* m_slider;
+    QLineEdit* m_field;
+    QComboBox* m_choices;
+    QLineEdit* m_sweep;
+    std::vector<std::int64_t> m_stops; ///< The value at each position of the slider.
+};
+
+} // namespace stridescope

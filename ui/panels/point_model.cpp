@@ -1,0 +1,56 @@
+#include "ui/panels/point_model.h"
+
+#include "ui/strings.h"
+
+namespace stridescope {
+
+bool PointModel::show(const std::shared_ptr<const RunRecord>& record) {
+    const int rows = record ? static_cast<int>(record->points.size()) : 0;
+    PointTable table = record ? PointTable(*record) : m_table;
+    if (record != m_record || table.headers() != m_table.headers() || m_rows == 0) {
+        beginResetModel();
+        m_record = record;
+        m_table = std::move(table);
+        m_rows = rows;
+        endResetModel();
+        return true;
+    }
+    if (rows > m_rows) {
+        beginInsertRows({}, m_rows, rows - 1);
+        m_rows = rows;
+        endInsertRows();
+    }
+    return false;
+}
+
+int PointModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : m_rows;
+}
+
+int PointModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() || !m_record ? 0 : static_cast<int>(m_table.headers().size());
+}
+
+QVariant PointModel::data(const QModelIndex& index, int role) const {
+    if (role == Qt::TextAlignmentRole) {
+        return headerData(index.column(), Qt::Horizontal, role);
+    }
+    if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
+        return {};
+    }
+    const std::string cell = m_table.row(m_record->points.at(index.row())).at(index.column());
+    return role == Qt::DisplayRole || cell.empty() ? qt(cell) : escaped(cell);
+}
+
+QVariant PointModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || section >= columnCount()) {
+        return {};
+    }
+    if (role == Qt::TextAlignmentRole) {
+        return ((section + 1 == columnCount() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter)
+            .toInt();
+    }
+    return role == Qt::DisplayRole ? qt(m_table.headers().at(section)) : QVariant();
+}
+
+} // namespace stridescope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/io/tables.h"
+
+#include <QAbstractTableModel>
+
+namespace stridescope {
+
+/// One run's points as a table.
+class PointModel : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Call it again when the record has grown. True means that the columns are new.
+    bool show(const std::shared_ptr<const RunRecord>& record);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::shared_ptr<const RunRecord> m_record;
+    PointTable m_table{RunRecord{}};
+    int m_rows = 0;
+};
+
+} // namespace stridescope

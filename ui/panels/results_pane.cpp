@@ -1,0 +1,163 @@
+#include "ui/panels/results_pane.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/wording.h"
+#include "ui/chart/chart_view.h"
+#include "ui/plot/captions.h"
+#include "ui/run_shelf.h"
+#include "ui/strings.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QSplitter>
+#include <QTableView>
+
+namespace stridescope {
+namespace {
+
+constexpr std::array viewNames{"Curves or bars", "Heat map", "Roofline", "Stacked time"};
+
+using Choices = QList<std::pair<QString, QVariant>>;
+
+/// Leaves an unchanged list alone, because a run refreshes it while the user may have it open.
+void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
+    Choices standing;
+    for (int i = 0; i < combo.count(); ++i) {
+        standing.emplace_back(combo.itemText(i), combo.itemData(i));
+    }
+    if (standing != choices) {
+        combo.clear();
+        for (const auto& [text, value] : choices) {
+            combo.addItem(text, value);
+        }
+    }
+    combo.setCurrentIndex(combo.findData(current));
+    combo.setEnabled(choices.size() > 1);
+}
+
+} // namespace
+
+ResultsPane::ResultsPane(const RunShelf& shelf, QWidget* parent)
+    : QWidget(parent), m_shelf(shelf), m_chart(new ChartView), m_table(new QTableView),
+      m_metric(new QComboBox), m_view(new QComboBox), m_logarithmic(new QCheckBox("L&ogarithmic")) {
+    auto* options = new QHBoxLayout;
+    for (const auto& [combo, name] : {std::pair(m_metric, "Metric"), std::pair(m_view, "View")}) {
+        combo->setObjectName(QString(name).toLower());
+        combo->setAccessibleName(name);
+        combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        options->addWidget(new QLabel(name));
+        options->addWidget(combo);
+        options->addSpacing(6);
+    }
+    options->addWidget(m_logarithmic);
+    options->addStretch();
+
+    m_table->setObjectName("points");
+    m_table->setAccessibleName("Points");
+    m_table->setModel(&m_points);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_table->setAlternatingRowColors(true);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->setTabKeyNavigation(false);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setMinimumSectionSize(1);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    m_table->horizontalHeader()->setStretchLastSection(true);
+    m_table->horizontalHeader()->setHighlightSections(false);
+    m_table->horizontalHeader()->setResizeContentsPrecision(20);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_chart);
+    splitter->addWidget(m_table);
+    splitter->setCollapsible(0, false);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({500, 108});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addLayout(options);
+    layout->addWidget(splitter, 1);
+
+    connect(m_metric, &QComboBox::activated, this, [this] {
+        m_options.metric = m_metric->currentData().toString().toStdString();
+        refresh();
+    });
+    connect(m_view, &QComboBox::activated, this, [this] {
+        m_options.view = static_cast<View>(m_view->currentData().toInt());
+        refresh();
+    });
+    connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
+        m_options.logarithmic = on;
+        refresh();
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& index) {
+                m_chart->highlight(
+                    PointRef{m_shelf.sources().second, static_cast<std::size_t>(index.row())});
+            });
+}
+
+void ResultsPane::refresh() {
+    const std::shared_ptr<const RunRecord> record = m_shelf.lead();
+    if (m_points.show(record)) {
+        m_table->resizeColumnsToContents();
+    }
+    if (!record) {
+        offer(*m_metric, {}, {});
+        offer(*m_view, {}, {});
+        m_logarithmic->setEnabled(false);
+        m_chart->setPlot({.title = m_placeholder}, {});
+        return;
+    }
+    showOptions(*record);
+    const auto plotted = m_shelf.sources();
+    m_chart->setPlot(buildPlot(plotted.first, plotted.second, m_options),
+                     [sources = plotted.first](PointRef ref) {
+                         const RunRecord& owner = *sources.at(ref.source).record;
+                         return pointText(owner, owner.points.at(ref.point));
+                     });
+}
+
+void ResultsPane::showOptions(const RunRecord& record) {
+    if (record.start.request.experiment != m_experiment) {
+        m_experiment = record.start.request.experiment;
+        m_options = {};
+    }
+    const PlotOptions settled = settledOptions(record, m_options);
+    Choices metrics;
+    for (const std::string& key : metricKeys(record)) {
+        metrics.emplace_back(qt(metricTitle(describeMetric(record, key))), qt(key));
+    }
+    Choices views;
+    for (const View view : viewsFor(record)) {
+        views.emplace_back(viewNames.at(static_cast<std::size_t>(view)), static_cast<int>(view));
+    }
+    offer(*m_metric, metrics, qt(settled.metric));
+    offer(*m_view, views, static_cast<int>(settled.view.value_or(View::Curves)));
+    const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
+    const bool bars = settled.view == View::Curves &&
+                      describeParameter(record, record.start.request.x).kind == Kind::Choice;
+    m_metric->setEnabled(showsMetric && metrics.size() > 1);
+    m_logarithmic->setEnabled(showsMetric && !bars);
+    m_logarithmic->setChecked(m_logarithmic->isEnabled() ? settled.logarithmic == true
+                                                         : settled.view == View::Roofline);
+}
+
+void ResultsPane::setPlaceholder(const std::string& text) {
+    m_placeholder = text;
+    refresh();
+}
+
+void ResultsPane::showTable(bool visible) {
+    m_table->setVisible(visible);
+}
+
+const PlotSpec& ResultsPane::plot() const {
+    return m_chart->plot();
+}
+
+} // namespace stridescope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/plot/axes.h"
+#include "ui/plot/plot_builder.h"
+
+// The lines that are drawn over the curves to explain them.
+namespace stridescope {
+
+/// The experiment's named x values, where they are the same for every point of every source.
+std::vector<Tick> markersFor(const std::vector<PlotSource>& sources, const ParameterAxis& x,
+                             const std::string& key);
+/// Each device's measured peak bandwidth.
+std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Axis& x);
+std::vector<Guide> plateauGuides(const RunRecord& record, const std::string& metric);
+/// The slope of the best bandwidth seen and the flat of the best arithmetic rate.
+std::vector<Guide> roofGuides(const RunRecord& record, const Axis& x);
+
+} // namespace stridescope

@@ -1,0 +1,167 @@
+#include "ui/plot/captions.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/tables.h"
+#include "core/io/wording.h"
+#include "core/model/text.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stridescope {
+namespace {
+
+void addOnce(std::vector<std::string>& texts, const std::string& text) {
+    if (!text.empty() && std::ranges::find(texts, text) == texts.end()) {
+        texts.push_back(text);
+    }
+}
+
+bool hasFlag(const Point& point, std::string_view word) {
+    return std::ranges::find(point.flags, word) != point.flags.end();
+}
+
+/// Everything that could tell one run from another.
+Keyed<std::string> traitsOf(const RunRecord& record) {
+    std::vector<std::string> numbers;
+    for (const DeviceInfo& device : record.start.devices) {
+        numbers.push_back(std::to_string(device.number));
+    }
+    Keyed<std::string> traits{{"/device", record.deviceNames()}};
+    for (const auto& [key, text] : fixedParameters(record)) {
+        traits.set(key, text);
+    }
+    for (const auto& [key, value] : record.start.request.settings) {
+        traits.set("/" + key, key + " " + plainText(value));
+    }
+    traits.set("/number", "device " + joined(numbers, " + "));
+    return traits;
+}
+
+} // namespace
+
+Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
+    std::vector<Keyed<std::string>> traits;
+    traits.reserve(sources.size());
+    for (const PlotSource& source : sources) {
+        traits.push_back(traitsOf(*source.record));
+    }
+    const auto isShared = [&](const std::string& key, const std::string& text) {
+        return std::ranges::all_of(traits, [&](const Keyed<std::string>& other) {
+            return other.contains(key) && other.at(key) == text;
+        });
+    };
+
+    const RunRecord& record = *sources[lead].record;
+    const bool oneDevice = isShared("/device", record.deviceNames());
+    Captions captions{.title = oneDevice ? runTitle(record)
+                                         : experimentTitle(record) + " on several devices"};
+    std::vector<std::string> common;
+    for (const auto& [key, text] : traits[lead]) {
+        if (!key.starts_with('/') && isShared(key, text)) {
+            common.push_back(text);
+        }
+    }
+    captions.subtitle = joined(common, ", ");
+
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        std::vector<std::string> own;
+        for (const auto& [key, text] : traits[i]) {
+            if (!isShared(key, text) && (key != "/number" || oneDevice)) {
+                own.push_back(text);
+            }
+        }
+        std::string name = joined(own, ", ");
+        const bool hasTwin = std::ranges::count(traits, traits[i]) > 1;
+        if (sources[i].previous) {
+            name = name.empty() ? "previous run" : "previous: " + name;
+        } else if (hasTwin) {
+            const auto shown = std::ranges::count(sources, false, &PlotSource::previous);
+            name +=
+                shown == 1 ? "this run" : fmt::format("{}run {}", name.empty() ? "" : ", ", i + 1);
+        }
+        captions.names.push_back(name);
+    }
+    return captions;
+}
+
+std::vector<std::string> commonFlags(const std::vector<PlotSource>& sources) {
+    std::vector<std::string> common;
+    for (const Flag& flag : flags::all) {
+        std::int64_t measured = 0;
+        std::int64_t flagged = 0;
+        for (const PlotSource& source : sources) {
+            for (const Point& point : source.record->points) {
+                measured += point.ok() ? 1 : 0;
+                flagged += hasFlag(point, flag.word) ? 1 : 0;
+            }
+        }
+        if (flagged > 0 && flagged == measured) {
+            common.emplace_back(flag.word);
+        }
+    }
+    return common;
+}
+
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources,
+                                  const std::string& spread) {
+    std::vector<std::string> methods;
+    std::vector<std::string> remarks;
+    std::set<std::string> present;
+    for (const PlotSource& source : sources) {
+        const RunRecord& record = *source.record;
+        std::set<Status> explained;
+        for (const Point& point : record.points) {
+            present.insert(point.flags.begin(), point.flags.end());
+            if (!point.ok() && !source.previous && explained.insert(point.status).second) {
+                addOnce(remarks,
+                        fmt::format("× {} ({} of {} points), first because: {}",
+                                    statusWord(point.status), record.count(point.status),
+                                    record.points.size(), split(point.reason, '\n').front()));
+            }
+        }
+        if (!source.previous) {
+            addOnce(methods, methodText(record));
+            for (const std::string& remark :
+                 source.running ? record.notes : runRemarks(record, false)) {
+                addOnce(remarks, remark);
+            }
+        }
+    }
+
+    std::string method = joined(methods, "; ");
+    if (!method.empty()) {
+        method = "Method: " + method + ". " + spread;
+    }
+    std::vector<std::string> flagged;
+    const std::vector<std::string> common = commonFlags(sources);
+    for (const Flag& flag : flags::all) {
+        if (std::ranges::find(common, flag.word) != common.end()) {
+            flagged.push_back(
+                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
+        } else if (present.contains(flag.word)) {
+            flagged.push_back(fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning));
+        }
+    }
+    std::vector<std::string> notes;
+    addOnce(notes, method);
+    addOnce(notes, joined(flagged, "  "));
+    notes.insert(notes.end(), remarks.begin(), remarks.end());
+    return notes;
+}
+
+std::string pointText(const RunRecord& record, const Point& point) {
+    const PointTable table(record);
+    const std::vector<std::string> cells = table.row(point);
+    std::vector<std::string> lines{record.deviceNames()};
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!cells[i].empty()) {
+            lines.push_back(table.headers()[i] + ": " + cells[i]);
+        }
+    }
+    return joined(lines, "\n");
+}
+
+} // namespace stridescope

@@ -1,0 +1,329 @@
+#include "ui/plot/plot_builder.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/tables.h"
+#include "core/io/wording.h"
+#include "core/model/statistics.h"
+#include "core/model/text.h"
+#include "ui/plot/annotations.h"
+#include "ui/plot/captions.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace stridescope {
+namespace {
+
+using Form = PlotSpec::Form;
+
+/// Gathers the range that an axis must cover.
+struct Extent {
+    double lowest = std::numeric_limits<double>::max(); ///< Of the values above 0.
+    double highest = 0;
+
+    void add(double value) {
+        lowest = value > 0 ? std::min(lowest, value) : lowest;
+        highest = std::max(highest, value);
+    }
+};
+
+Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& key) {
+    Values values;
+    for (const PlotSource& source : sources) {
+        const RunStarted& start = source.record->start;
+        if (key == start.request.x) {
+            values.insert(values.end(), start.xValues.begin(), start.xValues.end());
+        }
+        for (const Point& point : source.record->points) {
+            values.push_back(point.params.at(key));
+        }
+    }
+    return values;
+}
+
+class Builder {
+public:
+    Builder(const std::vector<PlotSource>& sources, std::size_t lead, const PlotOptions& options)
+        : m_sources(sources), m_record(*sources[lead].record), m_options(options),
+          m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
+          m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
+              options.view == View::HeatMap || options.view == View::Phases),
+          m_captions(captionsFor(sources, lead)), m_commonFlags(commonFlags(sources)),
+          m_spec{.title = m_captions.title, .subtitle = m_captions.subtitle, .x = m_x.axis()} {}
+
+    PlotSpec curves() {
+        const bool bars = describeParameter(m_record, m_key).kind == Kind::Choice;
+        m_spec.form = bars ? Form::Bars : Form::Lines;
+        addCurves();
+        if (m_metric.key == figures::bandwidth) {
+            m_spec.guides = peakGuides(m_sources, m_spec.x);
+        }
+        if (m_spec.curves.size() == 1 + static_cast<std::size_t>(std::ranges::count(
+                                            m_sources, true, &PlotSource::previous))) {
+            for (const Guide& guide : plateauGuides(m_record, m_metric.key)) {
+                m_spec.guides.push_back(guide);
+            }
+        }
+        m_spec.markers = markersFor(m_sources, m_x, m_key);
+        // A bar's length means nothing on a logarithmic axis.
+        return finish(metricTitle(m_metric), m_options.logarithmic == true && !bars,
+                      bars ? "Whiskers" : "Bands");
+    }
+
+    PlotSpec roofline() {
+        m_spec.form = Form::Lines;
+        m_metric = describeMetric(m_record, figures::flopRate);
+        addCurves();
+        m_spec.absent.clear();
+        Extent across;
+        for (Curve& curve : m_spec.curves) {
+            for (PlotPoint& mark : curve.points) {
+                const double* intensity = pointAt(mark.ref).metrics.find(figures::intensity);
+                mark.x = intensity ? *intensity : 0;
+                across.add(mark.x);
+            }
+        }
+        m_spec.x = figureAxis(metricTitle(describeMetric(m_record, figures::intensity)),
+                              across.lowest, across.highest, true);
+        m_spec.guides = roofGuides(m_record, m_spec.x);
+        return finish(metricTitle(m_metric), true, "Bands");
+    }
+
+    PlotSpec heatMap() {
+        m_spec.form = Form::HeatMap;
+        const std::string key = m_record.seriesKeys().front();
+        const ParameterAxis rows(describeParameter(m_record, key), valuesAlong(m_sources, key),
+                                 true);
+        addCurves();
+        Extent extent;
+        for (Curve& curve : m_spec.curves) {
+            for (PlotPoint& mark : curve.points) {
+                mark.row = rows.place(pointAt(mark.ref).params.at(key));
+                extent.add(mark.y);
+            }
+        }
+        for (PlotPoint& mark : m_spec.absent) {
+            mark.row = rows.place(pointAt(mark.ref).params.at(key));
+        }
+        m_spec.y = rows.axis();
+        m_spec.colour = figureAxis(metricTitle(m_metric), extent.lowest, extent.highest,
+                                   m_options.logarithmic == true);
+        m_spec.notes = notesFor(m_sources, "");
+        return m_spec;
+    }
+
+    /// One bar for each device at each x, in which that device's phases are stacked.
+    PlotSpec phases() {
+        m_spec.form = Form::StackedBars;
+        std::vector<int> devices;
+        for (std::size_t i = 0; i < m_record.points.size(); ++i) {
+            const Point& point = m_record.points[i];
+            if (point.phases.empty()) {
+                m_spec.absent.push_back(markFor({0, i}, 0));
+            }
+            std::map<int, double> heights;
+            for (const Phase& phase : point.phases) {
+                if (std::ranges::find(devices, phase.device) == devices.end()) {
+                    devices.push_back(phase.device);
+                }
+                const bool several = m_record.start.devices.size() > 1;
+                Curve& curve = curveNamed(
+                    several ? fmt::format("{}, device {}", phase.name, phase.device) : phase.name);
+                curve.slot =
+                    static_cast<int>(std::ranges::find(devices, phase.device) - devices.begin());
+                PlotPoint mark = markFor({0, i}, 0);
+                mark.low = heights[phase.device];
+                mark.y = mark.high = heights[phase.device] += phase.seconds * 1e3;
+                curve.points.push_back(mark);
+            }
+        }
+        m_spec.barsPerGroup = std::max(1, static_cast<int>(devices.size()));
+        return finish("Median time of each phase (ms)", false, "");
+    }
+
+private:
+    const Point& pointAt(PointRef ref) const {
+        return m_sources[ref.source].record->points[ref.point];
+    }
+
+    Curve& curveNamed(const std::string& name) {
+        const auto found = std::ranges::find(m_spec.curves, name, &Curve::name);
+        return found != m_spec.curves.end()
+                   ? *found
+                   : m_spec.curves.emplace_back(
+                         Curve{.name = name, .style = static_cast<int>(m_spec.curves.size())});
+    }
+
+    PlotPoint markFor(PointRef ref, double figure) const {
+        const Point& point = pointAt(ref);
+        PlotPoint mark{.ref = ref,
+                       .x = m_x.place(point.params.at(m_key)),
+                       .y = figure,
+                       .low = figure,
+                       .high = figure,
+                       .flagged = !point.flags.empty()};
+        if (point.cv) {
+            mark.cvPercent = *point.cv * 100;
+        }
+        for (const Flag& flag : flags::all) {
+            if (std::ranges::count(point.flags, flag.word) >
+                std::ranges::count(m_commonFlags, flag.word)) {
+                mark.marks += flag.mark;
+            }
+        }
+        if (!point.samplesSeconds.empty() && m_metric.follows != Metric::Follows::Nothing) {
+            const double fast = quantile(point.samplesSeconds, 0.1) / point.medianSeconds;
+            const double slow = quantile(point.samplesSeconds, 0.9) / point.medianSeconds;
+            const bool rate = m_metric.follows == Metric::Follows::Rate;
+            mark.low = rate ? figure / slow : figure * fast;
+            mark.high = rate ? figure / fast : figure * slow;
+        }
+        return mark;
+    }
+
+    Curve startCurve(std::size_t source, const Params& series) {
+        const bool previous = m_sources[source].previous;
+        std::vector<std::string> parts;
+        for (const auto& [key, value] : series) {
+            const Parameter parameter = describeParameter(m_record, key);
+            parts.push_back(parameter.kind == Kind::Choice ? plainText(value)
+                                                           : parameterText(parameter, value));
+        }
+        if (previous) {
+            parts.clear();
+        }
+        if (!m_captions.names[source].empty()) {
+            parts.push_back(m_captions.names[source]);
+        }
+        return {.name = joined(parts, ", "),
+                .style = previous ? 0 : m_styles++,
+                .muted = previous,
+                .slot = static_cast<int>(m_spec.curves.size())};
+    }
+
+    void addCurves() {
+        for (std::size_t source = 0; source < m_sources.size(); ++source) {
+            const RunRecord& record = *m_sources[source].record;
+            for (const Series& series : record.series()) {
+                Curve curve = startCurve(source, series.params);
+                for (const std::size_t i : series.points) {
+                    if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
+                        curve.points.push_back(markFor({source, i}, *figure));
+                    } else if (!curve.muted) {
+                        m_spec.absent.push_back(markFor({source, i}, 0));
+                    }
+                }
+                std::ranges::stable_sort(curve.points, {}, &PlotPoint::x);
+                m_spec.curves.push_back(std::move(curve));
+            }
+        }
+        m_spec.barsPerGroup = std::max(1, static_cast<int>(m_spec.curves.size()));
+    }
+
+    PlotSpec finish(const std::string& title, bool logarithmic, const std::string& spread) {
+        Extent extent;
+        Extent variation;
+        for (const Curve& curve : m_spec.curves) {
+            for (const PlotPoint& mark : curve.points) {
+                extent.add(mark.low);
+                extent.add(mark.high);
+                extent.add(mark.y);
+                variation.add(mark.cvPercent.value_or(0));
+            }
+        }
+        for (const Guide& guide : m_spec.guides) {
+            extent.add(guide.y1);
+            extent.add(guide.y2 * 1.03);
+        }
+        m_spec.y = figureAxis(title, extent.lowest, extent.highest, logarithmic);
+        m_spec.variation =
+            figureAxis("Variation (%)", 0, std::max(variation.highest, 1.0), false, 2);
+        const bool hasSpread = !spread.empty() && m_metric.follows != Metric::Follows::Nothing;
+        m_spec.notes = notesFor(
+            m_sources,
+            (hasSpread ? spread + " span the 10th to the 90th percentile of the samples. " : "") +
+                "Variation is their standard deviation over their mean.");
+        return m_spec;
+    }
+
+    const std::vector<PlotSource>& m_sources;
+    const RunRecord& m_record;
+    PlotOptions m_options;
+    Metric m_metric;
+    std::string m_key;
+    ParameterAxis m_x;
+    Captions m_captions;
+    std::vector<std::string> m_commonFlags;
+    PlotSpec m_spec;
+    int m_styles = 0;
+};
+
+} // namespace
+
+bool canOverlay(const RunRecord& a, const RunRecord& b) {
+    return a.start.request.experiment == b.start.request.experiment &&
+           a.start.request.x == b.start.request.x;
+}
+
+std::vector<View> viewsFor(const RunRecord& record) {
+    std::vector<View> views{View::Curves};
+    const std::size_t series = record.seriesKeys().size();
+    if (series == 1) {
+        views.push_back(View::HeatMap);
+    }
+    if (std::ranges::count(metricKeys(record), figures::intensity) > 0) {
+        views.push_back(View::Roofline);
+    }
+    if (series == 0 && std::ranges::any_of(record.points, [](const Point& point) {
+            return !point.phases.empty();
+        })) {
+        views.push_back(View::Phases);
+    }
+    return views;
+}
+
+PlotOptions settledOptions(const RunRecord& record, const PlotOptions& options) {
+    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    const std::vector<std::string> metrics = metricKeys(record);
+    PlotOptions settled = options;
+    if (std::ranges::count(metrics, options.metric) == 0) {
+        settled.metric = metrics.empty() ? figures::bandwidth : metrics.front();
+    }
+    // A roofline is a sweep of arithmetic; along any other axis it would be one vertical line.
+    const bool usual = experiment && (experiment->view != View::Roofline ||
+                                      experiment->axes.front() == record.start.request.x);
+    const View wanted = options.view.value_or(usual ? experiment->view : View::Curves);
+    settled.view = std::ranges::count(viewsFor(record), wanted) > 0 ? wanted : View::Curves;
+    settled.logarithmic = options.logarithmic.value_or(experiment && experiment->logarithmic);
+    return settled;
+}
+
+PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,
+                   const PlotOptions& options) {
+    const PlotOptions settled = settledOptions(*sources.at(lead).record, options);
+    if (settled.view == View::Curves) {
+        return Builder(sources, lead, settled).curves();
+    }
+    if (settled.view == View::Roofline) {
+        return Builder(sources, lead, settled).roofline();
+    }
+
+    const std::vector<PlotSource> alone{{sources[lead].record, false, sources[lead].running}};
+    Builder builder(alone, 0, settled);
+    PlotSpec spec = settled.view == View::HeatMap ? builder.heatMap() : builder.phases();
+    for (Curve& curve : spec.curves) {
+        for (PlotPoint& mark : curve.points) {
+            mark.ref.source = lead;
+        }
+    }
+    for (PlotPoint& mark : spec.absent) {
+        mark.ref.source = lead;
+    }
+    if (std::ranges::count(sources, false, &PlotSource::previous) > 1) {
+        spec.notes.emplace_back("This view shows one run; the curves view overlays them all.");
+    }
+    return spec;
+}
+
+} // namespace stridescope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/experiment.h"
+#include "ui/plot/plot_spec.h"
+
+#include <memory>
+
+namespace stridescope {
+
+struct PlotSource {
+    std::shared_ptr<const RunRecord> record;
+    bool previous = false; ///< Drawn in grey.
+    bool running = false;
+};
+
+/// What is not set follows the experiment's declaration.
+struct PlotOptions {
+    std::string metric;
+    std::optional<View> view;
+    std::optional<bool> logarithmic;
+};
+
+/// Runs share a plot when they are of one experiment and have one x axis.
+bool canOverlay(const RunRecord& a, const RunRecord& b);
+/// The views that make sense for a run.
+std::vector<View> viewsFor(const RunRecord& record);
+/// `options` with every choice made, and with what this run cannot show replaced.
+PlotOptions settledOptions(const RunRecord& record, const PlotOptions& options);
+
+/// The sources must overlay. `lead` is the one that decides the view, markers and findings.
+PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,
+                   const PlotOptions& options = {});
+
+} // namespace stridescope

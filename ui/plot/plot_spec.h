@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/model/record.h"
+
+// A plain description of a plot. Nothing in this folder knows how it is drawn.
+namespace stridescope {
+
+struct Tick {
+    double value = 0;
+    std::string label;
+};
+
+struct Axis {
+    std::string title;
+    bool logarithmic = false;
+    double min = 0;
+    double max = 1;
+    std::vector<Tick> ticks; ///< The chart drops some where they would collide.
+
+    /// Where a value lies, from 0 at min to 1 at max.
+    double fraction(double value) const;
+};
+
+/// Leads from a mark in the chart back to its point.
+struct PointRef {
+    std::size_t source = 0;
+    std::size_t point = 0;
+
+    bool operator==(const PointRef&) const = default;
+};
+
+struct PlotPoint {
+    PointRef ref;
+    double x = 0;
+    double y = 0;
+    double low = 0; ///< The spread. For a stacked bar, where this piece begins.
+    double high = 0;
+    std::optional<double> cvPercent;
+    bool flagged = false;
+    std::string marks; ///< The letters of its flags, except those that every point has.
+    double row = 0;    ///< Its place on a heat map's vertical axis.
+};
+
+struct Curve {
+    std::string name;
+    int style = 0; ///< Chooses colour and marker.
+    bool muted = false;
+    int slot = 0; ///< Which of a group's bars it is.
+    std::vector<PlotPoint> points;
+};
+
+/// A labelled straight line, in the axes' units.
+struct Guide {
+    std::string label;
+    double x1 = 0, y1 = 0, x2 = 0, y2 = 0;
+};
+
+struct PlotSpec {
+    enum class Form { Empty, Lines, Bars, StackedBars, HeatMap };
+
+    Form form = Form::Empty;
+    std::string title; ///< For an empty plot, what to do to get one.
+    std::string subtitle;
+    Axis x;
+    Axis y;
+    Axis variation;
+    Axis colour; ///< A heat map's scale.
+    std::vector<Curve> curves;
+    int barsPerGroup = 1;
+    std::vector<Tick> markers;     ///< Named places on the x axis.
+    std::vector<Guide> guides;     ///< Peaks, plateaus and roofs.
+    std::vector<PlotPoint> absent; ///< Points with no figure.
+    std::vector<std::string> notes;
+};
+
+} // namespace stridescope

@@ -1,0 +1,55 @@
+#include "ui/window/status_line.h"
+
+#include <QLabel>
+#include <QProgressBar>
+
+namespace stridescope {
+
+StatusLine::StatusLine(QWidget* parent)
+    : QStatusBar(parent), m_state(new QLabel), m_bar(new QProgressBar), m_verdict(new QLabel) {
+    m_state->setObjectName("state");
+    m_state->setContentsMargins(6, 0, 6, 0);
+    m_bar->setAccessibleName("Progress");
+    m_bar->setTextVisible(false);
+    m_bar->setFixedSize(180, 12);
+    m_bar->hide();
+    addWidget(m_bar);
+    addWidget(m_state);
+    addPermanentWidget(m_verdict);
+}
+
+void StatusLine::showBusy(const QString& text, std::int64_t done, std::int64_t planned) {
+    clearMessage();
+    m_state->setText(text);
+    // Never the endless style of bar, whose animation would run during timed launches.
+    m_bar->setRange(0, static_cast<int>(std::max<std::int64_t>(planned, 1)));
+    m_bar->setValue(static_cast<int>(done));
+    m_bar->show();
+    m_verdict->clear();
+}
+
+void StatusLine::showIdle(const RunRecord* record) {
+    m_bar->hide();
+    m_state->clear();
+    m_verdict->clear();
+    if (!record) {
+        return;
+    }
+    const QString count = QString::number(record->points.size());
+    m_state->setText(
+        record->end.complete
+            ? "Finished: " + count + " points"
+            : QString("Stopped after %1 of %2 points").arg(count).arg(record->start.plannedPoints));
+    const auto verified = std::ranges::count_if(record->points, [](const Point& point) {
+        return point.ok() && std::ranges::count(point.flags, flags::unverified.word) == 0;
+    });
+    QStringList parts{QString("%1 verified").arg(verified)};
+    for (const Status status : {Status::Unsupported, Status::Wrong, Status::Error}) {
+        if (record->count(status) > 0) {
+            parts << QString("%1 %2").arg(record->count(status)).arg(statusWord(status));
+        }
+    }
+    m_verdict->setText(parts.join(", "));
+}
+
+} // namespace stridescope
