@@ -32,6 +32,25 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #endif
 #endif
 
+// vloadn and vstoren, which need no alignment beyond that of one lane.
+#if !defined(WIDTH) || WIDTH == 1
+#define loadLanes(pointer) (*(pointer))
+#define storeLanes(v, pointer) (*(pointer) = (v))
+#else
+#define loadLanes(pointer) JOIN(vload, WIDTH)(0, pointer)
+#define storeLanes(v, pointer) JOIN(vstore, WIDTH)(v, 0, pointer)
+#endif
+
+// A CPU reads a cache line before it writes to it, unless the store is marked as streaming.
+#if ON_CPU && defined(__has_builtin)
+#if __has_builtin(__builtin_nontemporal_store)
+#define streamOut(v, pointer) __builtin_nontemporal_store(v, pointer)
+#endif
+#endif
+#ifndef streamOut
+#define streamOut(v, pointer) (*(pointer) = (v))
+#endif
+
 // Cheap enough for a timed kernel, yet irregular enough that no GPU can compress it.
 #define NOISE(n) ((((n) * 0x9E3779B1u) ^ (((n) * 0x9E3779B1u) >> 15)) * 0x85EBCA77u)
 
@@ -44,6 +63,8 @@ uint pattern(ulong position, uint key) {
 
 // A whole number below 2^22, so that a sum of up to four is exact in a float.
 float patternFloat(ulong position, uint key) { return (float)(int)(pattern(position, key) >> 10); }
+
+uint arrayKey(uint key, uint array) { return key + array * 0x51ED270Bu; }
 
 // Deals out `count` positions for untimed passes: a CPU wants a run for each work-item, and a
 // GPU wants neighbouring work-items side by side.

@@ -74,12 +74,13 @@ private Q_SLOTS:
             const Workload workload = rig.prepare(experiment, params);
             QVERIFY2(!workload.outputs.empty() && workload.bytes > 0, where.c_str());
             rehearse(workload);
-            waitFor(workload.launch());
+            bracketed(workload, [&] { waitFor(workload.launch()); });
             QVERIFY2(!verify(workload), where.c_str());
             checkCorruptionIsCaught(workload, where.c_str());
 
             Workload idle = workload;
             idle.rehearse = [] { return Enqueued{}; };
+            idle.before = idle.after = nullptr;
             rehearse(idle);
             QVERIFY2(verify(workload), where.c_str());
         }

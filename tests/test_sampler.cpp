@@ -95,9 +95,8 @@ private Q_SLOTS:
             return Enqueued{};
         };
         RunRecord record;
-        const Point point = Meter(rig.bench(), {.settings = Settings()}, [&](const Event& event) {
-                                record.apply(event);
-                            }).measure(workload);
+        const Point point =
+            Meter(rig.bench(), [&](const Event& event) { record.apply(event); }).measure(workload);
         QCOMPARE(point.timer, "host");
         QVERIFY(point.medianSeconds > 0);
         VERIFY_CONTAINS(record.notes.at(0).c_str(), "host clock");
@@ -108,8 +107,7 @@ private Q_SLOTS:
         const Experiment& stride = experimentNamed("stride");
         Workload workload = rig.prepare(stride, stride.smallCase);
         workload.launch = workload.rehearse = [] { return Enqueued{}; };
-        const Point point =
-            Meter(rig.bench(), {.settings = Settings()}, [](const Event&) {}).measure(workload);
+        const Point point = Meter(rig.bench(), [](const Event&) {}).measure(workload);
         QCOMPARE(point.status, Status::Wrong);
         QCOMPARE(point.diagnostics->count, 64);
         QVERIFY(point.metrics.empty() && point.samplesSeconds.empty());
@@ -118,8 +116,9 @@ private Q_SLOTS:
     void theCacheFlagFollowsSizeAndEviction() {
         Rig rig([](DeviceInfo& device) { device.cacheBytes = 256 * KiB; });
         const auto cached = [&](std::int64_t size, const char* access, const char* cache) {
-            Meter meter(rig.bench(), {.settings = Settings({{"cache", cache}, {"samples", 1}})},
-                        [](const Event&) {});
+            Bench bench = rig.bench();
+            bench.sampler.settings = Settings({{"cache", cache}, {"samples", 1}});
+            Meter meter(bench, [](const Event&) {});
             return flagged(meter.measure(rig.prepare(experimentNamed("stride"),
                                                      {{"size", size}, {"access", access}})),
                            flags::cache);

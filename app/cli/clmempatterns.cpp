@@ -106,12 +106,7 @@ int clmempatterns(const ClmempatternsArguments& arguments) {
         if (arguments.output != "-") {
             print(summary(record));
         }
-        // The format has no room for flags, and they must still be seen.
-        for (const auto& notes : {flagNotes({&record}), record.notes}) {
-            for (const std::string& note : notes) {
-                fmt::print(stderr, "Note, {}\n", note);
-            }
-        }
+        printCaveats(record);
         if (!arguments.output.empty()) {
             writeFile(arguments.output, csv(record));
         }

@@ -6,6 +6,7 @@
 #include "core/io/listings.h"
 #include "core/io/run_file.h"
 #include "core/io/tables.h"
+#include "core/io/wording.h"
 #include "core/model/errors.h"
 #include "core/model/settings.h"
 #include "core/model/text.h"
@@ -69,6 +70,7 @@ Request requestFrom(const RunArguments& arguments) {
     request.x = arguments.x.empty() ? request.x : lowerCase(arguments.x);
     request.series = arguments.series.empty() ? request.series : lowerCase(arguments.series);
     request.dump = arguments.dump;
+    request.tune = arguments.tune;
     return request;
 }
 
@@ -76,6 +78,14 @@ Request requestFrom(const RunArguments& arguments) {
 
 void print(std::string_view text) {
     writeFile("-", text);
+}
+
+void printCaveats(const RunRecord& record) {
+    for (const auto& notes : {flagNotes({&record}), record.notes}) {
+        for (const std::string& note : notes) {
+            fmt::print(stderr, "Note: {}\n", note);
+        }
+    }
 }
 
 std::vector<int> parseDevices(std::string_view text) {

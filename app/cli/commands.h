@@ -24,6 +24,7 @@ struct RunArguments {
     std::string x;
     std::string series;
     std::string dump;
+    bool tune = false;
     Keyed<std::string> values;
     Keyed<std::string> settings;
     Destinations destinations;
@@ -37,13 +38,23 @@ struct ClmempatternsArguments {
     std::vector<std::string> numbers; ///< Device, index, grid, workgroup, vector.
 };
 
+struct FpgaMemBenchArguments {
+    Keyed<std::string> options; ///< By that tool's names, without the dashes.
+    bool verbose = false;
+    bool verify = false;
+};
+
 int listDevices(bool json);
 int run(const RunArguments& arguments);
 int show(const std::string& file, const Destinations& destinations);
 int clmempatterns(const ClmempatternsArguments& arguments);
 
+int fpgaMemBench(const FpgaMemBenchArguments& arguments);
+
 /// Writes to standard output, and reports it if that fails.
 void print(std::string_view text);
+/// Tells standard error of flags and notes, for output formats that have no room for them.
+void printCaveats(const RunRecord& record);
 std::vector<int> parseDevices(std::string_view text);
 
 } // namespace stridescope::cli

@@ -45,7 +45,7 @@ const Experiment* experimentAmong(const Words& words) {
         if (!words[i].starts_with('-')) {
             return &experimentNamed(words[i]);
         }
-        const bool isFlag = words[i] == "-h" || words[i] == "--help";
+        const bool isFlag = words[i] == "-h" || words[i] == "--help" || words[i] == "--tune";
         i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
     }
     return nullptr;
@@ -66,6 +66,8 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
         ->add_option("--series", arguments->series,
                      "The parameter that gets a curve for each value")
         ->type_name("KEY");
+    command->add_flag("--tune", arguments->tune,
+                      "Search for the fastest launch shape first, and run with it");
     addDestinations(*command, arguments->destinations);
     command
         ->add_option("--dump", arguments->dump,
@@ -138,6 +140,35 @@ void addClmempatterns(CLI::App& app, Actions& actions) {
     actions.emplace_back(command, [=] { return clmempatterns(*arguments); });
 }
 
+void addFpgaMemBench(CLI::App& app, Words& words, Actions& actions) {
+    const auto arguments = std::make_shared<FpgaMemBenchArguments>();
+    CLI::App* command = app.add_subcommand(
+        "fpga-mem-bench", "The streams experiment, with that tool's arguments and output");
+    const Keyed<std::string> options{{"id", "Device, counted from 0; also -id"},
+                                     {"s", "MiB in each array (100)"},
+                                     {"n", "Iterations (1)"},
+                                     {"pad", "Unused floats before each array (0); also -pad"},
+                                     {"hw", "Halo width (0); also -hw"},
+                                     {"block", "Floats in a block (1024)"},
+                                     {"vector", "Floats a work-item (1)"},
+                                     {"model", "ndrange, single or staged"}};
+    for (const auto& [name, help] : options) {
+        const auto store = [arguments, key = name](const std::string& text) {
+            arguments->options.set(key, text);
+        };
+        command->add_option_function<std::string>((name.size() == 1 ? "-" : "--") + name, store,
+                                                  help);
+        // CLI11 cannot read a long name behind one dash.
+        if (name.size() > 1 && !words.empty() && words.front() == command->get_name()) {
+            std::ranges::replace(words, "-" + name, "--" + name);
+        }
+    }
+    command->add_flag("--verbose", arguments->verbose, "Print the steps");
+    command->add_flag("--verify", arguments->verify,
+                      "Print the verdict on each kernel, which is always checked");
+    actions.emplace_back(command, [=] { return fpgaMemBench(*arguments); });
+}
+
 int dispatch(Words words) {
     CLI::App app("Measures how the order of memory accesses decides the speed of a GPU or CPU.",
                  "stridescope-cli");
@@ -148,6 +179,7 @@ int dispatch(Words words) {
     addRun(app, words, actions);
     addShow(app, actions);
     addClmempatterns(app, actions);
+    addFpgaMemBench(app, words, actions);
     try {
         std::reverse(words.begin(), words.end());
         app.parse(words);

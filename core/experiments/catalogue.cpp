@@ -8,10 +8,15 @@
 namespace stridescope {
 
 Experiment strideExperiment();
+Experiment streamsExperiment();
+Experiment transferExperiment();
+Experiment vectorAddExperiment();
+Experiment randomExperiment();
 
 const std::vector<Experiment>& catalogue() {
     static const std::vector<Experiment> experiments{
-        strideExperiment(),
+        strideExperiment(),    streamsExperiment(), transferExperiment(),
+        vectorAddExperiment(), randomExperiment(),
     };
     return experiments;
 }
@@ -31,6 +36,13 @@ const Experiment& experimentNamed(std::string_view id) {
     }
     throw InputError(
         fmt::format("There is no experiment {}. Choose from {}.", inQuotes(id), joined(ids, ", ")));
+}
+
+double peakGbPerS(const RunRecord& record) {
+    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    const bool related = experiment && experiment->peak != Peak::Unrelated;
+    return related && record.start.devices.size() == 1 ? record.start.devices.front().peakGbPerS
+                                                       : 0;
 }
 
 Parameter describeParameter(const RunRecord& record, std::string_view key) {

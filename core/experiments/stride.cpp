@@ -42,13 +42,12 @@ Value defaultGrid(const Scope& scope) {
     return std::min(std::max(scope[indexKey] - visitsMagnitude, needed), scope[indexKey]);
 }
 
-Limit workgroupLimit(const Scope& scope) {
+Limit workgroupCeiling(const Scope& scope) {
     const DeviceInfo& device = scope.device();
     if (scope[gridKey] <= floorLog2(device.maxWorkgroup)) {
         return {scope[gridKey], "a work-group cannot be larger than the grid"};
     }
-    return {floorLog2(device.maxWorkgroup),
-            fmt::format("{} allows work-groups of up to {}", device.name, device.maxWorkgroup)};
+    return {floorLog2(device.maxWorkgroup), workgroupLimit(device).reason};
 }
 
 Parameters parameters() {
@@ -87,7 +86,8 @@ Parameters parameters() {
          .ceiling =
              [](const Scope& scope) {
                  return Limit{scope[indexKey], "grid cannot be larger than index"};
-             }},
+             },
+         .launchShape = true},
         {.key = workgroupKey.name,
          .label = "Workgroup",
          .help = "A work-group has 2^workgroup work-items.",
@@ -95,7 +95,8 @@ Parameters parameters() {
          .unit = "work-items",
          .max = 40,
          .preset = [](const Scope& scope) { return std::min<std::int64_t>(8, scope[gridKey]); },
-         .ceiling = workgroupLimit},
+         .ceiling = workgroupCeiling,
+         .launchShape = true},
         {.key = vectorKey.name,
          .label = "Vector",
          .help = "The 4-byte ints in one element.",
@@ -232,14 +233,16 @@ Experiment strideExperiment() {
         .topic = "Access order",
         .summary = "Visits every element of a buffer exactly once, changing only the order.",
         .guide = "The stride is the step between one work-item's successive visits. At stride 0 "
-                 "each work-item walks its own run of elements. A CPU core likes that; a GPU does "
-                 "not, because the work-items that it runs together then touch different cache "
-                 "lines. As the stride grows, neighbouring work-items touch neighbouring "
-                 "elements, and a GPU's curve rises while a CPU's falls.",
+                 "each work-item walks its own run of elements, so the work-items that a GPU runs "
+                 "together touch different cache lines, and it is slow. As the stride grows, "
+                 "neighbouring work-items touch neighbouring elements and the GPU's curve rises. A "
+                 "CPU runs one work-item after another: it likes stride 0, and elsewhere its curve "
+                 "follows how well its prefetcher can track the visits.",
         .bytesCounted = "the buffer, once: 2^index × vector × 4.",
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},
         .axes = {strideKey.name},
+        .peak = Peak::FoundByTuning,
         .smallCase = {{indexKey.name, 9},
                       {gridKey.name, 6},
                       {workgroupKey.name, 3},

@@ -7,11 +7,64 @@
 namespace stridescope {
 
 Parameter accessParameter() {
-    return {.key = accessKey.name,
-            .label = "Access",
-            .help = "Whether the kernel reads the elements or writes them.",
-            .kind = Kind::Choice,
-            .choices = accessKey.choices()};
+    return choiceParameter(accessKey, "Access",
+                           "Whether the kernel reads the elements or writes them.");
+}
+
+Parameter sizeParameter(std::string help, std::int64_t arrays) {
+    return {.key = sizeKey.name,
+            .label = "Buffer",
+            .help = std::move(help),
+            .kind = Kind::Bytes,
+            .min = wordBytes,
+            .max = pow2(44),
+            .preset = [](const Scope& scope) { return defaultArrayBytes(scope.device()); },
+            .ceiling = [arrays](const Scope& scope) { return arrayLimit(scope, arrays); }};
+}
+
+Parameter lengthParameter(std::int64_t arrays) {
+    return {
+        .key = lengthKey.name,
+        .label = "Length",
+        .help = "The 4-byte elements in each array.",
+        .unit = "elements",
+        .min = 1,
+        .preset = [](const Scope& scope) { return defaultArrayBytes(scope.device()) / wordBytes; },
+        .ceiling =
+            [arrays](const Scope& scope) {
+                const Limit limit = arrayLimit(scope, arrays);
+                return Limit{limit.value / wordBytes, limit.reason};
+            }};
+}
+
+Parameter withPreset(Parameter parameter, std::function<Value(const Scope&)> preset) {
+    parameter.preset = std::move(preset);
+    return parameter;
+}
+
+Parameter withSweep(Parameter parameter, std::function<Values(const Scope&)> sweep) {
+    parameter.sweep = std::move(sweep);
+    return parameter;
+}
+
+std::string checkWholeWords(const Scope& scope) {
+    return scope[sizeKey] % wordBytes == 0
+               ? ""
+               : fmt::format("size {} is not a multiple of 4, the bytes in one element.",
+                             scope[sizeKey]);
+}
+
+Limit workgroupLimit(const DeviceInfo& device) {
+    return {device.maxWorkgroup,
+            fmt::format("{} allows work-groups of up to {}", device.name, device.maxWorkgroup)};
+}
+
+std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted) {
+    return floorPow2(std::min(wanted, device.maxWorkgroup));
+}
+
+std::int64_t copyFootprint(const DeviceInfo& device, std::int64_t bytes) {
+    return device.sharesHostMemory ? 2 * bytes : std::numeric_limits<std::int64_t>::max();
 }
 
 Metric bandwidthMetric() {
@@ -22,7 +75,7 @@ Limit arrayLimit(const Scope& scope, std::int64_t arrays) {
     Limit limit{std::numeric_limits<std::int64_t>::max()};
     for (const DeviceInfo& device : scope.devices()) {
         // An eighth is left for the driver, the screen and our own small buffers.
-        const std::int64_t share = device.memoryBytes / 8 * 7 / arrays;
+        const std::int64_t share = device.memoryBytes / 8 * 7 / arrays / KiB * KiB;
         if (device.maxBufferBytes <= std::min(share, limit.value)) {
             limit = {device.maxBufferBytes,
                      fmt::format("{} allows buffers of up to {}", device.name,

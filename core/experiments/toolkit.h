@@ -14,10 +14,37 @@ enum class Access { Read, Write };
 constexpr ChoiceKey<Access, 2> accessKey{"access", {"read", "write"}};
 constexpr NumberKey vectorKey{"vector"};
 constexpr NumberKey sizeKey{"size"};
+constexpr NumberKey lengthKey{"length"};
 constexpr NumberKey workgroupKey{"workgroup"};
 
 Parameter accessParameter();
 Metric bandwidthMetric();
+
+/// A size in bytes for each of `arrays` equal arrays. By default it leaves the caches.
+Parameter sizeParameter(std::string help, std::int64_t arrays);
+/// A count of 4-byte elements for each of `arrays` equal arrays. By default it leaves the caches.
+Parameter lengthParameter(std::int64_t arrays);
+
+template <class Key>
+Parameter choiceParameter(const Key& key, std::string label, std::string help) {
+    return {.key = key.name,
+            .label = std::move(label),
+            .help = std::move(help),
+            .kind = Kind::Choice,
+            .choices = key.choices()};
+}
+
+/// The same parameter with another default.
+Parameter withPreset(Parameter parameter, std::function<Value(const Scope&)> preset);
+Parameter withSweep(Parameter parameter, std::function<Values(const Scope&)> sweep);
+
+/// Names the problem if `size` is not a whole number of 4-byte words.
+std::string checkWholeWords(const Scope& scope);
+Limit workgroupLimit(const DeviceInfo& device);
+/// The largest power of two up to `wanted` that the device allows as a work-group.
+std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted);
+/// A footprint for copies between host and device. Only in shared memory can a cache serve them.
+std::int64_t copyFootprint(const DeviceInfo& device, std::int64_t bytes);
 
 /// The most bytes that each of `arrays` equal arrays can have on every device of the point.
 Limit arrayLimit(const Scope& scope, std::int64_t arrays);

@@ -51,6 +51,7 @@ Json toJson(const RunStarted& start);
 Json toJson(const Point& point);
 Json toJson(const RunFinished& end);
 
+DeviceInfo deviceFrom(const Field& field);
 RunStarted startFrom(const Field& field);
 Point pointFrom(const Field& field);
 RunFinished endFrom(const Field& field);

@@ -31,6 +31,8 @@ Json parameterJson(const Parameter& parameter) {
 } // namespace
 
 Keyed<std::string> deviceFacts(const DeviceInfo& device) {
+    std::vector<std::string> levels(device.measuredCacheBytes.size());
+    std::ranges::transform(device.measuredCacheBytes, levels.begin(), formatBytes);
     return {
         {"Type", device.type},
         {"Vendor", device.vendor},
@@ -43,6 +45,9 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Largest group", formatCount(device.maxWorkgroup) + " work-items"},
         {"Doubles", device.fp64 ? "yes" : "no"},
         {"Cache, claimed", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
+        {"Cache, measured", levels.empty() ? "not yet" : joined(levels, ", ")},
+        {"Peak, measured",
+         device.peakGbPerS > 0 ? formatFigure(device.peakGbPerS) + " GB/s" : "not yet"},
     };
 }
 

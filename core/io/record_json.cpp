@@ -95,23 +95,6 @@ int smallNumberFrom(const Field& field) {
     return static_cast<int>(number);
 }
 
-DeviceInfo deviceFrom(const Field& field) {
-    DeviceInfo device{.number = smallNumberFrom(field["number"]),
-                      .fp64 = field["fp64"].flag(),
-                      .sharesHostMemory = field["shares_host_memory"].flag(),
-                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
-    for (const Field& level : field["measured_cache_bytes"].items()) {
-        device.measuredCacheBytes.push_back(level.integer());
-    }
-    for (const auto& [key, member] : deviceTexts) {
-        device.*member = field[key].text();
-    }
-    for (const auto& [key, member] : deviceNumbers) {
-        device.*member = field[key].integer();
-    }
-    return device;
-}
-
 Json requestJson(const Request& request) {
     Json values = Json::object();
     for (const auto& [key, list] : request.values) {
@@ -160,6 +143,23 @@ Json toJson(const DeviceInfo& device) {
         json["measured_cache_bytes"] = device.measuredCacheBytes;
     }
     return json;
+}
+
+DeviceInfo deviceFrom(const Field& field) {
+    DeviceInfo device{.number = smallNumberFrom(field["number"]),
+                      .fp64 = field["fp64"].flag(),
+                      .sharesHostMemory = field["shares_host_memory"].flag(),
+                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
+    for (const Field& level : field["measured_cache_bytes"].items()) {
+        device.measuredCacheBytes.push_back(level.integer());
+    }
+    for (const auto& [key, member] : deviceTexts) {
+        device.*member = field[key].text();
+    }
+    for (const auto& [key, member] : deviceNumbers) {
+        device.*member = field[key].integer();
+    }
+    return device;
 }
 
 Json toJson(const RunStarted& start) {

@@ -59,6 +59,8 @@ RunRecord journalFrom(std::string_view text) {
             checkPointCount(record.points.size());
         } else if (line.has("note")) {
             record.apply(Note{line["note"].text()});
+        } else if (line.has("device")) {
+            record.apply(deviceFrom(line["device"]));
         } else if (line.has("finished")) {
             record.apply(endFrom(line["finished"]));
         }
@@ -198,6 +200,8 @@ std::string eventLine(const Event& event) {
         json["point"] = toJson(*point);
     } else if (const auto* note = std::get_if<Note>(&event)) {
         json["note"] = note->text;
+    } else if (const auto* device = std::get_if<DeviceInfo>(&event)) {
+        json["device"] = toJson(*device);
     } else {
         json["finished"] = toJson(std::get<RunFinished>(event));
     }

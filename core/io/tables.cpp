@@ -130,6 +130,12 @@ PointTable::PointTable(const RunRecord& record) {
             return figure ? formatFigure(*figure) : "";
         });
     }
+    if (const double peak = peakGbPerS(record); peak > 0) {
+        add("Of peak", [peak](const Point& point) {
+            const double* figure = point.metrics.find(figures::bandwidth);
+            return figure ? formatPercent(*figure / peak) : "";
+        });
+    }
     add("Median time",
         [](const Point& point) { return point.ok() ? formatSeconds(point.medianSeconds) : ""; });
     add("Variation", [](const Point& point) { return point.cv ? formatPercent(*point.cv) : ""; });

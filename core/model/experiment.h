@@ -24,6 +24,7 @@ namespace figures {
 constexpr const char* bandwidth = "gb_per_s";
 constexpr const char* flopRate = "gflop_per_s";
 constexpr const char* intensity = "flop_per_byte";
+constexpr const char* cacheLevel = "cache_bytes"; ///< A finding's measured cache size.
 /// A finding with these is a plateau: a metric's level, and the x values that it spans.
 constexpr const char* plateauFrom = "from_bytes";
 constexpr const char* plateauTo = "to_bytes";
@@ -39,6 +40,14 @@ struct Marker {
 };
 
 enum class View { Curves, HeatMap, Roofline, Phases };
+
+/// How an experiment's bandwidth stands to the peak of the device's memory.
+enum class Peak {
+    Unrelated,       ///< It measures another path, such as the link to the host.
+    Compares,        ///< Charts and tables hold it against the peak.
+    FoundByTuning,   ///< As Compares, and a tuned run measures the peak.
+    FoundByDefaults, ///< As FoundByTuning, and so does a run with every default.
+};
 
 /// An experiment's one declaration. The window, the commands, the reference page and the
 /// catalogue-wide tests all derive from it.
@@ -58,6 +67,7 @@ struct Experiment {
     View view = View::Curves;
     bool logarithmic = false; ///< Whether the first metric wants a logarithmic axis.
     bool spansDevices = false;
+    Peak peak = Peak::Compares;
     /// Sizes small enough for a simulator. The catalogue-wide tests run every choice with them.
     Params smallCase;
 

@@ -16,6 +16,10 @@ void RunRecord::apply(const Event& event) {
         if (std::ranges::find(notes, note->text) == notes.end()) {
             notes.push_back(note->text);
         }
+    } else if (const auto* device = std::get_if<DeviceInfo>(&event)) {
+        std::ranges::replace_if(
+            start.devices, [&](const DeviceInfo& known) { return known.number == device->number; },
+            *device);
     } else {
         end = std::get<RunFinished>(event);
     }
@@ -69,10 +73,6 @@ std::vector<Series> RunRecord::series() const {
         all[place->second].points.push_back(i);
     }
     return all;
-}
-
-double RunRecord::peakGbPerS() const {
-    return start.devices.size() == 1 ? start.devices.front().peakGbPerS : 0;
 }
 
 std::string_view programVersion() {

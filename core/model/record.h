@@ -44,7 +44,8 @@ struct RunFinished {
     bool operator==(const RunFinished&) const = default;
 };
 
-using Event = std::variant<RunStarted, Point, Note, RunFinished>;
+/// A DeviceInfo says that the run has measured something new about that device.
+using Event = std::variant<RunStarted, Point, Note, DeviceInfo, RunFinished>;
 using EventSink = std::function<void(const Event&)>;
 
 /// The points that make one curve.
@@ -67,8 +68,6 @@ struct RunRecord {
     /// The parameters that were given several values, apart from x. Together they name a curve.
     std::vector<std::string> seriesKeys() const;
     std::vector<Series> series() const;
-    /// The measured peak of the run's one device, or 0.
-    double peakGbPerS() const;
 
     bool operator==(const RunRecord&) const = default;
 };

@@ -29,7 +29,9 @@ Value Scope::value(std::string_view key) const {
     const std::int64_t* number = numberIn(value);
     // A mirror must tell the truth about its partner, even past a limit.
     if (number && parameter->mirrors.empty() && parameter->zeroWord.empty()) {
-        value = std::max(std::min(*number, highest(*parameter)), lowest(*parameter));
+        const std::int64_t limit = highest(*parameter);
+        const std::int64_t fitting = parameter->doubles() ? floorPow2(limit) : limit;
+        value = std::max(*number > limit ? fitting : *number, lowest(*parameter));
     }
     m_defaults.set(key, value);
     return value;

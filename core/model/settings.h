@@ -21,7 +21,8 @@ const Parameters& settingParameters();
 Params resolvedSettings(const Params& given);
 
 struct Settings {
-    explicit Settings(const Params& given = {});
+    Settings() : Settings(Params{}) {}
+    explicit Settings(const Params& given);
 
     std::int64_t samples; ///< 0 leaves the number to `effort`.
     Effort effort;

@@ -66,17 +66,22 @@ Array Session::scratch(const ArraySpec& spec) {
 Array Session::input(const ArraySpec& spec, std::uint32_t key, Data data) {
     BufferPool::Slot& slot =
         m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
-    const char* kernel = data == Data::Floats ? "fillFloats" : "fillWords";
-    const std::string content = fmt::format("{} {} {}", kernel, key, spec.pad);
+    Array array{slot.buffer, spec.pad, spec.words};
+    const std::string content = fmt::format("{} {} {}", static_cast<int>(data), key, spec.pad);
     if (slot.content != content || slot.contentWords < spec.words) {
-        const cl::Program support = program("support");
-        Launch(m_queue, support, kernel, shareShape(support, kernel, spec.words), slot.buffer,
-               spec.pad, spec.words, key)()
-            .wait();
+        fillPattern(array, key, data);
         slot.content = content;
         slot.contentWords = spec.words;
     }
-    return {slot.buffer, spec.pad, spec.words};
+    return array;
+}
+
+void Session::fillPattern(const Array& array, std::uint32_t key, Data data) {
+    const char* kernel = data == Data::Floats ? "fillFloats" : "fillWords";
+    const cl::Program support = program("support");
+    const Launch launch(m_queue, support, kernel, shareShape(support, kernel, array.words),
+                        array.buffer, array.first, array.words, key);
+    launch().wait();
 }
 
 void Session::fill(const Array& array, std::uint32_t value) {

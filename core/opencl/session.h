@@ -44,6 +44,7 @@ public:
     /// An array that holds the pattern of `key`. No kernel may write to it.
     Array input(const ArraySpec& spec, std::uint32_t key, Data data = Data::Words);
     void fill(const Array& array, std::uint32_t value);
+    void fillPattern(const Array& array, std::uint32_t key, Data data = Data::Words);
 
     /// A shape for a kernel that deals out `count` positions with FOR_MY_SHARE.
     Shape shareShape(const cl::Program& program, const char* kernel, std::int64_t count) const;

@@ -28,12 +28,17 @@ std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
 
 } // namespace
 
-Timing timeLaunch(const std::function<Enqueued()>& launch) {
+Timing timeLaunch(const std::function<Enqueued()>& launch,
+                  const std::vector<std::string>& eventNames) {
     const double start = steadySeconds();
     const Enqueued enqueued = launch();
     waitFor(enqueued);
     const double hostSeconds = steadySeconds() - start;
-    return {hostSeconds, eventSpan(enqueued.events)};
+    Timing timing{hostSeconds, eventSpan(enqueued.events), enqueued.phases};
+    for (std::size_t i = 0; i < eventNames.size(); ++i) {
+        timing.phases.push_back({eventNames[i], 0, eventSpan({enqueued.events.at(i)}).value_or(0)});
+    }
+    return timing;
 }
 
 std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds) {

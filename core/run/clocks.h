@@ -8,9 +8,11 @@ namespace stridescope {
 struct Timing {
     double hostSeconds = 0;
     std::optional<double> eventSeconds; ///< Nothing where the driver gives no times.
+    std::vector<Phase> phases;
 };
 
-Timing timeLaunch(const std::function<Enqueued()>& launch);
+Timing timeLaunch(const std::function<Enqueued()>& launch,
+                  const std::vector<std::string>& eventNames = {});
 
 /// What a warmed device's clocks are like.
 struct Calibration {

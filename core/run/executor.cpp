@@ -1,20 +1,26 @@
 #include "core/run/executor.h"
 
 #include "core/experiments/catalogue.h"
+#include "core/io/device_memory.h"
 #include "core/io/files.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/pattern.h"
 #include "core/model/units.h"
 #include "core/opencl/discovery.h"
+#include "core/run/conclusions.h"
 #include "core/run/measure.h"
 #include "core/run/planner.h"
+#include "core/run/tuner.h"
 #include "core/system/system.h"
 
 namespace stridescope {
 namespace {
 
 void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
+    if (workload.outputs.empty()) {
+        throw OutputError("There is nothing to dump, because the last point could not run.");
+    }
     AtomicFile file(path);
     std::vector<std::uint32_t> piece;
     for (const auto& output : workload.outputs) {
@@ -28,89 +34,164 @@ void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
     file.commit();
 }
 
+/// Takes an experiment's points through the meter, one after another.
+class PointRunner {
+public:
+    PointRunner(const Experiment& experiment, Devices devices, const Bench& bench,
+                const EventSink& sink)
+        : m_experiment(experiment), m_devices(std::move(devices)), m_bench(bench),
+          m_meter(bench, sink) {}
+
+    Point run(const Params& params) {
+        m_bench.sampler.checkStop();
+        m_workload = {};
+        for (Session* session : m_bench.sessions) {
+            session->pool().startPoint();
+        }
+        try {
+            m_workload =
+                m_experiment.prepare({m_experiment.parameters, m_devices, params}, m_bench);
+            return m_meter.measure(m_workload);
+        } catch (const Unsupported& refusal) {
+            m_workload = {};
+            return {.status = Status::Unsupported, .reason = refusal.what()};
+        }
+    }
+
+    const Workload& lastWorkload() const { return m_workload; }
+
+private:
+    const Experiment& m_experiment;
+    Devices m_devices;
+    Bench m_bench;
+    Meter m_meter;
+    Workload m_workload;
+};
+
 class LocalExecutor : public Executor {
 public:
     DeviceList devices() override {
         if (m_found.list.devices.empty()) {
             m_found = discoverDevices();
         }
+        recallMeasurements(m_found.list.devices);
         return m_found.list;
     }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         const Experiment& experiment = experimentNamed(request.experiment);
         const Devices chosen = chooseDevices(devices(), request.devices);
-        const Plan plan = planRun(experiment, chosen, request);
-        sink(RunStarted{plan.request, chosen, std::string(programVersion()), system::utcNow(),
-                        std::ssize(plan.points), plan.xValues});
+        const Plan plan = planRun(experiment, chosen,
+                                  request.tune ? tune(experiment, chosen, request, stop) : request);
+
+        RunRecord record;
+        const EventSink tell = [&](const Event& event) {
+            record.apply(event);
+            sink(event);
+        };
+        RunStarted started{plan.request,
+                           chosen,
+                           std::string(programVersion()),
+                           system::utcNow(),
+                           std::ssize(plan.points),
+                           plan.xValues};
+        // The shape that was found is in the request now, and a repeat uses it as it is.
+        started.request.tune = false;
+        started.request.dump.clear();
+        tell(started);
         for (const std::string& note : plan.notes) {
-            sink(Note{note});
+            tell(Note{note});
         }
 
-        RunFinished end;
-        std::size_t next = 0;
-        const auto fail = [&](const std::string& reason) {
-            // After a driver's error nothing in the context can be trusted.
-            m_sessions.clear();
-            end.failure = reason;
-            sink(Point{
-                .params = plan.points[next].params, .status = Status::Error, .reason = reason});
-        };
         try {
-            measurePoints(experiment, plan, chosen, sink, stop, next);
-            end.complete = true;
+            record.end.failure =
+                guarded([&] { measurePoints(experiment, plan, chosen, tell, stop); });
+            record.end.complete = record.end.failure.empty();
+            if (!record.end.complete && record.points.size() < plan.points.size()) {
+                tell(Point{.params = plan.points[record.points.size()].params,
+                           .status = Status::Error,
+                           .reason = record.end.failure});
+            }
         } catch (const Stopped&) {
-            end.complete = false;
+            record.end.complete = false;
         } catch (const OutputError& error) {
-            end.failure = error.what();
-        } catch (const cl::Error& error) {
-            fail(describe(error));
-        } catch (const DeviceError& error) {
-            fail(error.what());
-        } catch (const std::bad_alloc&) {
-            fail("The host ran out of memory. Try a smaller size.");
+            record.end.failure = error.what();
         }
-        sink(end);
+
+        if (record.end.complete) {
+            record.end.findings = findingsOf(experiment, record);
+            if (const DeviceInfo device = measuredDevice(experiment, request, record);
+                device != chosen.front()) {
+                rememberMeasurements(device);
+                tell(device);
+            }
+        }
+        sink(record.end);
     }
 
 private:
-    /// `next` is left at the point that was under way when something was thrown.
+    /// Names a failure of the driver or the host, or gives nothing.
+    std::string guarded(const std::function<void()>& work) {
+        std::string failure;
+        try {
+            work();
+            return failure;
+        } catch (const cl::Error& error) {
+            failure = describe(error);
+        } catch (const DeviceError& error) {
+            failure = error.what();
+        } catch (const std::bad_alloc&) {
+            failure = "The host ran out of memory. Try a smaller size.";
+        }
+        // After a driver's error nothing in the context can be trusted.
+        m_sessions.clear();
+        return failure;
+    }
+
+    Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
+        return {sessionsFor(experiment, chosen), pattern(sampler.settings.seed, 0x5EED), sampler};
+    }
+
+    Request tune(const Experiment& experiment, const Devices& chosen, const Request& request,
+                 const std::stop_token& stop) {
+        Sampler quick{.settings = Settings(request.settings), .stop = stop};
+        quick.settings.samples = 0;
+        quick.settings.effort = Effort::Quick;
+        Request best = request;
+        try {
+            const std::string failure = guarded([&] {
+                PointRunner runner(experiment, chosen, benchFor(experiment, chosen, quick),
+                                   [](const Event&) {});
+                best = tuned(experiment, chosen, request,
+                             [&](const Params& params) { return runner.run(params); });
+            });
+            if (!failure.empty()) {
+                throw DeviceError(failure);
+            }
+        } catch (const Stopped&) {
+            // The run proper sees the same stop, and ends in the usual way.
+            return request;
+        }
+        return best;
+    }
+
     void measurePoints(const Experiment& experiment, const Plan& plan, const Devices& chosen,
-                       const EventSink& sink, const std::stop_token& stop, std::size_t& next) {
-        const Settings settings(plan.request.settings);
-        const Bench bench{sessionsFor(experiment, chosen), pattern(settings.seed, 0x5EED), stop};
+                       const EventSink& sink, const std::stop_token& stop) {
         const std::int64_t mostSamples =
             std::min<std::int64_t>(10'000, limits::samplesPerRun / std::ssize(plan.points));
-        Meter meter(bench, {settings, mostSamples, stop}, sink);
-
-        const auto lastToRun =
-            std::find_if(plan.points.rbegin(), plan.points.rend(),
-                         [](const auto& point) { return point.problem.empty(); });
-        for (; next < plan.points.size(); ++next) {
-            if (stop.stop_requested()) {
-                throw Stopped();
-            }
-            const PlannedPoint& planned = plan.points[next];
-            Point point{.status = Status::Unsupported, .reason = planned.problem};
-            Workload workload;
-            if (planned.problem.empty()) {
-                for (Session* session : bench.sessions) {
-                    session->pool().startPoint();
-                }
-                try {
-                    workload =
-                        experiment.prepare({experiment.parameters, chosen, planned.params}, bench);
-                    point = meter.measure(workload);
-                } catch (const Unsupported& refusal) {
-                    point.reason = refusal.what();
-                }
-            }
+        PointRunner runner(
+            experiment, chosen,
+            benchFor(experiment, chosen, {Settings(plan.request.settings), mostSamples, stop}),
+            sink);
+        for (const PlannedPoint& planned : plan.points) {
+            Point point = planned.problem.empty()
+                              ? runner.run(planned.params)
+                              : Point{.status = Status::Unsupported, .reason = planned.problem};
             point.params = planned.params;
             sink(point);
-            if (!plan.request.dump.empty() && &planned == &*lastToRun &&
-                point.status != Status::Unsupported) {
-                dumpOutputs(workload, plan.request.dump);
-            }
+        }
+        if (!plan.request.dump.empty()) {
+            dumpOutputs(runner.lastWorkload(), plan.request.dump);
         }
     }
 

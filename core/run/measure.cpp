@@ -9,8 +9,25 @@
 
 namespace stridescope {
 
-Meter::Meter(Bench bench, Sampler sampler, EventSink sink)
-    : m_bench(std::move(bench)), m_sampler(std::move(sampler)), m_sink(std::move(sink)) {
+namespace {
+
+/// The median of each phase over the samples that were kept, which are the last `count`.
+std::vector<Phase> medianPhases(const std::vector<Timing>& timings, std::size_t count, int device) {
+    std::vector<Phase> phases = timings.back().phases;
+    for (std::size_t i = 0; i < phases.size(); ++i) {
+        std::vector<double> seconds;
+        for (const Timing& timing : std::span(timings).last(count)) {
+            seconds.push_back(timing.phases.at(i).seconds);
+        }
+        phases[i].seconds = median(seconds);
+        phases[i].device = phases[i].device == 0 ? device : phases[i].device;
+    }
+    return phases;
+}
+
+} // namespace
+
+Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(std::move(sink)) {
     for (Session* session : m_bench.sessions) {
         const Calibration calibration = warmUp(*session);
         if (session == m_bench.sessions.front()) {
@@ -20,15 +37,13 @@ Meter::Meter(Bench bench, Sampler sampler, EventSink sink)
 }
 
 Point Meter::measure(const Workload& workload) {
-    Timer timer = m_sampler.settings.timer;
+    Timer timer = workload.hostTimed ? Timer::Host : m_bench.sampler.settings.timer;
     if (timer == Timer::Events && !m_calibration.eventFault.empty()) {
         noteHostClock(m_calibration.eventFault);
         timer = Timer::Host;
     }
 
-    if (m_bench.stop.stop_requested()) {
-        throw Stopped();
-    }
+    m_bench.sampler.checkStop();
     rehearse(workload);
     std::vector<Timing> timings;
     Batch batch = sample(workload, timer, timings);
@@ -57,6 +72,10 @@ Point Meter::measure(const Workload& workload) {
                 .timer = plainText(timerKey.word(timer)),
                 .stoppedBy = batch.stoppedBy,
                 .retakes = batch.retakes};
+    // Events that were not believed for the whole cannot speak for its parts.
+    if (workload.eventNames.empty() || timer == Timer::Events) {
+        point.phases = medianPhases(timings, batch.seconds.size(), m_bench.session().info().number);
+    }
     point.metrics.set(figures::bandwidth,
                       static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
     addFlags(workload, timer, point);
@@ -68,17 +87,20 @@ Point Meter::measure(const Workload& workload) {
 
 Batch Meter::sample(const Workload& workload, Timer timer, std::vector<Timing>& timings) const {
     std::vector<std::function<void()>> evictors;
-    if (m_sampler.settings.cache == CacheState::Cold) {
+    if (m_bench.sampler.settings.cache == CacheState::Cold) {
         for (Session* session : m_bench.sessions) {
             evictors.push_back(evictor(*session));
         }
     }
     timings.clear();
-    return m_sampler.take([&] {
-        for (const auto& evict : evictors) {
-            evict();
-        }
-        const Timing& timing = timings.emplace_back(timeLaunch(workload.launch));
+    return m_bench.sampler.take([&] {
+        bracketed(workload, [&] {
+            for (const auto& evict : evictors) {
+                evict();
+            }
+            timings.push_back(timeLaunch(workload.launch, workload.eventNames));
+        });
+        const Timing& timing = timings.back();
         return timer == Timer::Events ? timing.eventSeconds.value_or(0) : timing.hostSeconds;
     });
 }
@@ -87,7 +109,7 @@ void Meter::addFlags(const Workload& workload, Timer timer, Point& point) const 
     if (point.cv > noisyCoefficient) {
         point.flags.emplace_back(flags::noisy.word);
     }
-    const bool evicted = m_sampler.settings.cache == CacheState::Cold && workload.readsOnce;
+    const bool evicted = m_bench.sampler.settings.cache == CacheState::Cold && workload.readsOnce;
     if (!evicted && workload.footprintBytes < cacheReachBytes(m_bench.session().info())) {
         point.flags.emplace_back(flags::cache.word);
     }

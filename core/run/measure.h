@@ -10,7 +10,7 @@ namespace stridescope {
 class Meter {
 public:
     /// Warms the devices. Notes on the timer go to `sink`.
-    Meter(Bench bench, Sampler sampler, EventSink sink);
+    Meter(Bench bench, EventSink sink);
 
     /// Fills in everything but the point's parameters. Throws Stopped, or the driver's errors.
     Point measure(const Workload& workload);
@@ -21,7 +21,7 @@ private:
     void noteHostClock(const std::string& fault);
 
     Bench m_bench;
-    Sampler m_sampler;
+
     EventSink m_sink;
     Calibration m_calibration;
     std::string m_notedFault;

@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/pattern.h"
 #include "core/model/units.h"
+#include "core/system/system.h"
 
 #include <algorithm>
 #include <bit>
@@ -102,7 +103,47 @@ private:
     Reference m_reference;
 };
 
+class HostOutput : public Output {
+public:
+    HostOutput(std::shared_ptr<std::uint32_t> memory, std::int64_t words, Reference reference)
+        : m_memory(std::move(memory)), m_words(words), m_reference(std::move(reference)) {}
+
+    std::int64_t words() const override { return m_words; }
+
+    void fill(std::int64_t first, std::int64_t count, std::uint32_t value) override {
+        std::fill_n(m_memory.get() + first, count, value);
+    }
+
+    void read(std::int64_t first, std::span<std::uint32_t> into) const override {
+        std::copy_n(m_memory.get() + first, into.size(), into.begin());
+    }
+
+    std::optional<Mismatch> check() const override {
+        MismatchTally tally;
+        compareOnHost(*this, m_reference, 0, m_words, tally);
+        return tally.result();
+    }
+
+private:
+    std::shared_ptr<std::uint32_t> m_memory;
+    std::int64_t m_words;
+    Reference m_reference;
+};
+
 } // namespace
+
+std::shared_ptr<Output> hostOutput(std::shared_ptr<std::uint32_t> memory, std::int64_t words,
+                                   Reference reference) {
+    return std::make_shared<HostOutput>(std::move(memory), words, std::move(reference));
+}
+
+std::shared_ptr<std::uint32_t> hostWords(std::int64_t words) {
+    constexpr std::align_val_t page{4096};
+    void* memory = ::operator new(words* wordBytes, page);
+    system::adviseLargePages(memory, words * wordBytes);
+    return {static_cast<std::uint32_t*>(memory),
+            [](std::uint32_t* start) { ::operator delete(start, page); }};
+}
 
 void ArrayOutput::fill(std::int64_t first, std::int64_t count, std::uint32_t value) {
     m_session.fill({m_array.buffer, m_array.first + first, count}, value);

@@ -54,6 +54,13 @@ private:
 
 std::shared_ptr<Output> deviceOutput(Session& session, Array array, Reference reference);
 
+/// An array in the host's memory, which `memory` keeps alive.
+std::shared_ptr<Output> hostOutput(std::shared_ptr<std::uint32_t> memory, std::int64_t words,
+                                   Reference reference);
+
+/// Uninitialised words that start on a page boundary.
+std::shared_ptr<std::uint32_t> hostWords(std::int64_t words);
+
 /// Adds up differences, in any order, into a Mismatch.
 class MismatchTally {
 public:

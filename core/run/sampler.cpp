@@ -60,15 +60,19 @@ double steadySeconds() {
         .count();
 }
 
+void Sampler::checkStop() const {
+    if (stop.stop_requested()) {
+        throw Stopped();
+    }
+}
+
 Batch Sampler::take(const std::function<double()>& sample) const {
     const auto until = [&](const StopRule& rule) {
         Batch batch;
         const double start = now();
         const char* reason = nullptr;
         while (!reason) {
-            if (stop.stop_requested()) {
-                throw Stopped();
-            }
+            checkStop();
             batch.seconds.push_back(sample());
             reason = rule(batch.seconds, now() - start);
         }

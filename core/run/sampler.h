@@ -21,11 +21,13 @@ double steadySeconds();
 
 /// Decides how many samples every point of every experiment gets.
 struct Sampler {
-    Settings settings;
+    Settings settings{};
     std::int64_t mostSamples = 10'000; ///< Bounds `precise`.
     std::stop_token stop;
     std::function<double()> now = steadySeconds;
 
+    /// Throws Stopped if the run is to end. For long untimed work.
+    void checkStop() const;
     /// Calls `sample` for one time after another. Throws Stopped.
     Batch take(const std::function<double()>& sample) const;
 };

@@ -1,8 +1,25 @@
 #include "core/run/workload.h"
 
 #include "core/model/pattern.h"
+#include "core/model/statistics.h"
 
 namespace stridescope {
+
+double Bench::hostSeconds(const std::function<void()>& work) const {
+    const Batch batch = sampler.take([&] {
+        const double start = steadySeconds();
+        work();
+        return steadySeconds() - start;
+    });
+    return median(batch.seconds);
+}
+
+double Bench::once(const std::string& name, const std::function<double()>& measure) const {
+    if (!memo->contains(name)) {
+        memo->emplace(name, measure());
+    }
+    return memo->at(name);
+}
 
 std::function<Enqueued()> inTurn(std::vector<Launch> launches) {
     return [launches = std::move(launches)] {
@@ -14,11 +31,22 @@ std::function<Enqueued()> inTurn(std::vector<Launch> launches) {
     };
 }
 
+void bracketed(const Workload& workload, const std::function<void()>& run) {
+    if (workload.before) {
+        workload.before();
+    }
+    run();
+    if (workload.after) {
+        workload.after();
+    }
+}
+
 void rehearse(const Workload& workload) {
     for (const auto& output : workload.outputs) {
         output->fill(0, output->words(), poisonWord);
     }
-    waitFor(workload.rehearse ? workload.rehearse() : workload.launch());
+    bracketed(workload,
+              [&] { waitFor(workload.rehearse ? workload.rehearse() : workload.launch()); });
 }
 
 void waitFor(const Enqueued& enqueued) {

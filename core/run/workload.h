@@ -2,7 +2,9 @@
 
 #include "core/run/output.h"
 
-#include <stop_token>
+#include "core/run/sampler.h"
+
+#include <map>
 
 namespace stridescope {
 
@@ -10,14 +12,21 @@ namespace stridescope {
 struct Bench {
     std::vector<Session*> sessions;
     std::uint32_t key = 0; ///< Chooses the input; it follows from the seed.
-    std::stop_token stop;
+    Sampler sampler;       ///< Also holds the stop token.
+    std::shared_ptr<std::map<std::string, double>> memo =
+        std::make_shared<std::map<std::string, double>>();
 
     Session& session() const { return *sessions.front(); }
+    /// The median time of `work` on the host clock, for a figure that stands beside a point's own.
+    double hostSeconds(const std::function<void()>& work) const;
+    /// Measures something the first time that a run asks for it.
+    double once(const std::string& name, const std::function<double()>& measure) const;
 };
 
 /// What one launch of a workload started. The sample runs from the first start to the last end.
 struct Enqueued {
     std::vector<cl::Event> events;
+    std::vector<Phase> phases; ///< The parts that the workload timed itself.
 };
 
 /// A read-only kernel stores its sum only where `(sum & mask) == key`.
@@ -35,11 +44,18 @@ struct Workload {
     std::int64_t footprintBytes = 0;
     /// It writes next to nothing and reads no line twice, so a cold cache cannot help it.
     bool readsOnce = false;
+    /// It spans queues or devices, or the host does part of it, so events cannot time it.
+    bool hostTimed = false;
+    /// A name for each event of a launch, where their times are to be shown apart.
+    std::vector<std::string> eventNames;
 
     std::vector<std::shared_ptr<Output>> outputs;
     std::function<Enqueued()> launch;
     /// The untimed first launch, where it differs: a read-only kernel stores its sums in it.
     std::function<Enqueued()> rehearse;
+    /// Untimed work around every launch.
+    std::function<void()> before;
+    std::function<void()> after;
     /// Adds the experiment's own metrics to a point that has its times.
     std::function<void(Point&)> report;
 };
@@ -47,6 +63,8 @@ struct Workload {
 /// A launch function that enqueues these kernels in turn.
 std::function<Enqueued()> inTurn(std::vector<Launch> launches);
 
+/// Launches between the workload's `before` and `after`, and waits. `run` does the launching.
+void bracketed(const Workload& workload, const std::function<void()>& run);
 /// Poisons the outputs, then launches once, untimed, and waits.
 void rehearse(const Workload& workload);
 void waitFor(const Enqueued& enqueued);

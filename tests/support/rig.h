@@ -13,7 +13,9 @@ public:
 
     const Devices& devices() const { return m_devices; }
     Session& session() { return *m_session; }
-    Bench bench() { return {{m_session.get()}, 0x1234567}; }
+    Bench bench() {
+        return {{m_session.get()}, 0x1234567, {.settings = Settings({{"samples", 1}})}};
+    }
 
     /// What is not given takes its default. Throws Unsupported for a point that cannot run.
     Workload prepare(const Experiment& experiment, const Params& given);

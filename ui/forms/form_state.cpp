@@ -61,8 +61,11 @@ Request FormState::request(const Devices& devices) const {
 void FormState::choose(const Devices& devices, const std::string& key, const Value& value,
                        bool strict) {
     FormState next = *this;
-    holdAll(next, devices);
     const Parameter& parameter = *findParameter(experiment->parameters, key);
+    // A choice may call for other sizes, so it leaves untouched sliders to their defaults.
+    if (parameter.kind != Kind::Choice) {
+        holdAll(next, devices);
+    }
     Params given;
     for (const auto& [other, standing] : next.shown(devices)) {
         if (next.wanted.contains(other) && !isSwept(other) && other != parameter.mirrors) {

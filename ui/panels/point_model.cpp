@@ -23,6 +23,10 @@ bool PointModel::show(const std::shared_ptr<const RunRecord>& record) {
     return false;
 }
 
+QString PointModel::indent(int column) const {
+    return column + 1 == columnCount() ? "   " : "";
+}
+
 int PointModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : m_rows;
 }
@@ -39,7 +43,10 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const std::string cell = m_table.row(m_record->points.at(index.row())).at(index.column());
-    return role == Qt::DisplayRole || cell.empty() ? qt(cell) : escaped(cell);
+    if (role == Qt::ToolTipRole) {
+        return cell.empty() ? QVariant() : escaped(cell);
+    }
+    return indent(index.column()) + qt(cell);
 }
 
 QVariant PointModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -50,7 +57,8 @@ QVariant PointModel::headerData(int section, Qt::Orientation orientation, int ro
         return ((section + 1 == columnCount() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter)
             .toInt();
     }
-    return role == Qt::DisplayRole ? qt(m_table.headers().at(section)) : QVariant();
+    return role == Qt::DisplayRole ? indent(section) + qt(m_table.headers().at(section))
+                                   : QVariant();
 }
 
 } // namespace stridescope

@@ -20,6 +20,9 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+    /// Sets the last column, which is text, off from the figures before it.
+    QString indent(int column) const;
+
     std::shared_ptr<const RunRecord> m_record;
     PointTable m_table{RunRecord{}};
     int m_rows = 0;

@@ -105,6 +105,9 @@ void ResultsPane::refresh() {
     const std::shared_ptr<const RunRecord> record = m_shelf.lead();
     if (m_points.show(record)) {
         m_table->resizeColumnsToContents();
+        for (int column = 0; column + 1 < m_points.columnCount(); ++column) {
+            m_table->setColumnWidth(column, m_table->columnWidth(column) + 10);
+        }
     }
     if (!record) {
         offer(*m_metric, {}, {});

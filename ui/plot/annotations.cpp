@@ -1,5 +1,6 @@
 #include "ui/plot/annotations.h"
 
+#include "core/experiments/catalogue.h"
 #include "core/io/wording.h"
 #include "core/model/units.h"
 
@@ -41,7 +42,7 @@ std::vector<Tick> markersFor(const std::vector<PlotSource>& sources, const Param
 std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Axis& x) {
     std::map<std::string, double> peaks;
     for (const PlotSource& source : sources) {
-        if (const double peak = source.record->peakGbPerS(); peak > 0 && !source.previous) {
+        if (const double peak = peakGbPerS(*source.record); peak > 0 && !source.previous) {
             double& known = peaks[source.record->deviceNames()];
             known = std::max(known, peak);
         }

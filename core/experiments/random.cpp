@@ -1,0 +1,187 @@
+#include "core/experiments/random_output.h"
+#include "core/experiments/toolkit.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+enum class Precision { Single, Double };
+enum class Variant { PerStream, Split };
+
+constexpr ChoiceKey<Generator, 3> generatorKey{"generator", {"mrg31k3p", "mrg32k3a", "lfsr113"}};
+constexpr ChoiceKey<Precision, 2> precisionKey{"precision", {"single", "double"}};
+constexpr ChoiceKey<Variant, 2> variantKey{"variant", {"per-stream", "split"}};
+constexpr NumberKey countKey{"count"};
+constexpr NumberKey streamsKey{"streams"};
+
+/// With more draws than this, one work-item's launch can outlast a display driver's patience.
+constexpr std::int64_t mostDraws = pow2(23);
+
+std::int64_t numberBytes(const Scope& scope) {
+    return scope[precisionKey] == Precision::Double ? 8 : 4;
+}
+
+Parameters parameters() {
+    return {
+        {.key = streamsKey.name,
+         .label = "Streams",
+         .help = "Number i is draw i div streams of stream i mod streams.",
+         .unit = "streams",
+         .min = 1,
+         .max = pow2(22),
+         .preset = always(pow2(16)),
+         .sweep = [](const Scope&) { return Values{256, 1024, 4096, 16384, 65536, 262144}; }},
+        {.key = countKey.name,
+         .label = "Count",
+         .help = "How many numbers to make.",
+         .unit = "numbers",
+         .min = 1,
+         .preset =
+             [](const Scope& scope) {
+                 const std::int64_t usual =
+                     std::min(defaultArrayBytes(scope.device()), 512 * MiB) / 8;
+                 return std::min(usual, scope[streamsKey] * pow2(18));
+             },
+         .ceiling =
+             [](const Scope& scope) {
+                 const Limit limit = arrayLimit(scope, 1);
+                 return Limit{limit.value / numberBytes(scope), limit.reason};
+             }},
+        choiceParameter(
+            generatorKey, "Generator",
+            "One of clRNG's generators, with its seeds and stream spacing. --seed does not apply."),
+        withPreset(choiceParameter(
+                       precisionKey, "Precision",
+                       "Doubles equal clRNG's bit for bit. A single is made from the top 23 bits."),
+                   [](const Scope& scope) {
+                       return precisionKey.word(scope.device().fp64 ? Precision::Double
+                                                                    : Precision::Single);
+                   }),
+        choiceParameter(variantKey, "Variant",
+                        "per-stream gives each stream one work-item. split skips ahead inside the "
+                        "streams to fill the device, and makes the same numbers."),
+    };
+}
+
+std::string check(const Scope& scope) {
+    if (scope[precisionKey] == Precision::Double && !scope.device().fp64) {
+        return fmt::format("precision double needs cl_khr_fp64, which {} lacks. Use single.",
+                           scope.device().name);
+    }
+    const std::int64_t draws = ceilDiv(scope[countKey], scope[streamsKey]);
+    if (scope[variantKey] == Variant::PerStream && !scope.device().isCpu() && draws > mostDraws) {
+        return fmt::format(
+            "{} draws for one work-item are above the limit of {}: the launch would run so long "
+            "that a display driver may reset the device. Use more streams, or variant split.",
+            formatCount(draws), formatCount(mostDraws));
+    }
+    return {};
+}
+
+/// The numbers in one work-item's segment: few enough to fill the device several times over, and
+/// many enough to repay the jump.
+std::int64_t segmentDraws(const Scope& scope) {
+    const std::int64_t draws = ceilDiv(scope[countKey], scope[streamsKey]);
+    if (scope[variantKey] == Variant::PerStream) {
+        return draws;
+    }
+    const std::int64_t items = scope.device().computeUnits * (scope.device().isCpu() ? 2048 : 8192);
+    const std::int64_t shortest = std::min<std::int64_t>(256, ceilDiv(draws, 4));
+    return std::max(ceilDiv(draws, ceilDiv(items, scope[streamsKey])), shortest);
+}
+
+template <class Item>
+cl::Buffer uploaded(Session& session, const std::string& name, const std::vector<Item>& items) {
+    const std::size_t bytes = items.size() * sizeof(Item);
+    cl::Buffer buffer =
+        session.scratch({name, static_cast<std::int64_t>(bytes) / wordBytes}).buffer;
+    session.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, items.data());
+    return buffer;
+}
+
+/// One host thread, drawing from one stream into an array that stays in its cache.
+template <class Number>
+double hostNumbersPerSecond(Generator generator, const Bench& bench) {
+    std::vector<GeneratorState> state = streamStates(generator, 1);
+    std::vector<Number> numbers(pow2(17));
+    return static_cast<double>(numbers.size()) /
+           bench.hostSeconds([&] { drawNumbers(generator, state, numbers); });
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const Generator generator = scope[generatorKey];
+    const bool doubles = scope[precisionKey] == Precision::Double;
+    const std::int64_t count = scope[countKey];
+    const std::int64_t streams = scope[streamsKey];
+    const std::int64_t draws = segmentDraws(scope);
+    const std::int64_t segments = ceilDiv(ceilDiv(count, streams), draws);
+
+    std::vector<std::uint32_t> jumps;
+    Jump jump = Jump(generator).repeated(draws);
+    for (std::int64_t bit = 0; bit <= floorLog2(segments); ++bit, jump = jump.doubled()) {
+        jumps.insert(jumps.end(), jump.words().begin(), jump.words().end());
+    }
+    std::vector<GeneratorState> seeds = streamStates(generator, streams);
+    const std::int64_t bytes = count * numberBytes(scope);
+    const Array numbers = session.scratch({"numbers", bytes / wordBytes});
+    const std::int64_t group = groupSizeFor(session.info(), 128);
+    const Launch launch(session.queue(),
+                        session.program("random", {{"GENERATOR", static_cast<int>(generator)},
+                                                   {"DOUBLES", doubles}}),
+                        "generate", {ceilDiv(streams * segments, group), group}, numbers.buffer,
+                        uploaded(session, "seeds", seeds), uploaded(session, "jumps", jumps), count,
+                        asUint(streams), draws);
+    const auto output =
+        std::make_shared<RandomOutput>(bench, numbers, generator, std::move(seeds), doubles);
+
+    const auto report = [=](Point& point) {
+        const double host =
+            bench.once(fmt::format("host {} {}", static_cast<int>(generator), doubles), [&] {
+                return doubles ? hostNumbersPerSecond<double>(generator, bench)
+                               : hostNumbersPerSecond<float>(generator, bench);
+            });
+        point.metrics.set("giga_numbers_per_s",
+                          static_cast<double>(count) / point.medianSeconds / 1e9);
+        point.metrics.set("host_giga_numbers_per_s", host / 1e9);
+        point.metrics.set("differing_numbers", static_cast<double>(output->lastMismatch().count));
+        point.metrics.set("mean_difference", output->lastMismatch().meanDifference);
+    };
+    return {.bytes = bytes,
+            .footprintBytes = bytes,
+            .outputs = {output},
+            .launch = inTurn({launch}),
+            .report = report};
+}
+
+} // namespace
+
+Experiment randomExperiment() {
+    using enum Metric::Follows;
+    return {
+        .id = "random",
+        .title = "Random numbers",
+        .topic = "Bandwidth",
+        .summary = "Fills an array with uniform numbers, where arithmetic can become the limit.",
+        .guide = "With one work-item a stream, a few streams leave most of a GPU idle, and the "
+                 "rate climbs with their number. Splitting the streams fills the device however "
+                 "few there are. Where the curve levels off, switch the metric to bandwidth: near "
+                 "the peak, memory is the limit; well below it, the generator's arithmetic is. The "
+                 "host's rate is that of one thread.",
+        .bytesCounted = "the numbers written: count × 4 or 8. Seeding the streams is not timed.",
+        .parameters = parameters(),
+        .metrics = {{"giga_numbers_per_s", "Rate", "10⁹ numbers/s"},
+                    bandwidthMetric(),
+                    {"host_giga_numbers_per_s", "Host", "10⁹/s", Nothing},
+                    {"differing_numbers", "Differing", "", Nothing},
+                    {"mean_difference", "Mean difference", "", Nothing}},
+        .axes = {streamsKey.name},
+        .suggestedSeries = variantKey.name,
+        .smallCase = {{countKey.name, 1009}, {streamsKey.name, 7}},
+        .check = check,
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

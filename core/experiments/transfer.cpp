@@ -1,0 +1,237 @@
+#include "core/experiments/toolkit.h"
+#include "core/experiments/transfer_fit.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace stridescope {
+namespace {
+
+enum class Direction { ToDevice, ToHost, Both };
+enum class Memory { Pageable, Pinned, Mapped };
+
+constexpr ChoiceKey<Direction, 3> directionKey{"direction", {"to-device", "to-host", "both"}};
+constexpr ChoiceKey<Memory, 3> memoryKey{"memory", {"pageable", "pinned", "mapped"}};
+
+/// One direction of a transfer. Only `start` is timed.
+struct Leg {
+    std::shared_ptr<Output> output;
+    std::function<cl::Event()> start;
+    std::function<void()> before = [] {};
+    std::function<void()> after = [] {};
+};
+
+class LegBuilder {
+public:
+    LegBuilder(const Scope& scope, const Bench& bench)
+        : m_session(bench.session()), m_memory(scope[memoryKey]), m_bytes(scope[sizeKey]),
+          m_words(ceilDiv(m_bytes, wordBytes)), m_key(bench.key) {}
+
+    Leg toDevice(const cl::CommandQueue& queue) const {
+        const auto host = hostSide("host source");
+        for (std::int64_t i = 0; i < m_words; ++i) {
+            host.get()[i] = pattern(i, m_key);
+        }
+        const Array target = m_session.scratch({"target", m_words});
+        Leg leg{deviceOutput(m_session, target, reference(m_session.program("transfer")))};
+        const auto mapping = std::make_shared<void*>();
+        if (m_memory == Memory::Mapped) {
+            // Unmapping is what sends the data; filling the mapping is the program's own work.
+            leg.before = [=, bytes = m_bytes] {
+                *mapping = queue.enqueueMapBuffer(target.buffer, CL_TRUE,
+                                                  CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes);
+                std::memcpy(*mapping, host.get(), bytes);
+            };
+        }
+        leg.start = [=, memory = m_memory, bytes = m_bytes] {
+            cl::Event event;
+            if (memory == Memory::Mapped) {
+                queue.enqueueUnmapMemObject(target.buffer, *mapping, nullptr, &event);
+            } else {
+                queue.enqueueWriteBuffer(target.buffer, CL_FALSE, 0, bytes, host.get(), nullptr,
+                                         &event);
+            }
+            return event;
+        };
+        return leg;
+    }
+
+    Leg toHost(const cl::CommandQueue& queue) const {
+        const auto host = hostSide("host target");
+        const Array source = m_session.input({"source", m_words}, m_key);
+        Leg leg{hostOutput(host, m_words, reference({}))};
+        const auto mapping = std::make_shared<void*>();
+        if (m_memory == Memory::Mapped) {
+            // A driver may skip the copy of a buffer that has not changed since it was last mapped.
+            leg.before = [source, session = &m_session, key = m_key] {
+                session->fillPattern(source, key);
+            };
+            leg.after = [=, bytes = m_bytes] {
+                std::memcpy(host.get(), *mapping, bytes);
+                queue.enqueueUnmapMemObject(source.buffer, *mapping);
+                queue.finish();
+            };
+        }
+        leg.start = [=, memory = m_memory, bytes = m_bytes] {
+            cl::Event event;
+            if (memory == Memory::Mapped) {
+                *mapping = queue.enqueueMapBuffer(source.buffer, CL_FALSE, CL_MAP_READ, 0, bytes,
+                                                  nullptr, &event);
+            } else {
+                queue.enqueueReadBuffer(source.buffer, CL_FALSE, 0, bytes, host.get(), nullptr,
+                                        &event);
+            }
+            return event;
+        };
+        return leg;
+    }
+
+private:
+    std::shared_ptr<std::uint32_t> hostSide(const std::string& name) const {
+        if (m_memory != Memory::Pinned) {
+            return hostWords(m_words);
+        }
+        // The mapping of such a buffer is OpenCL's way to ask for pinned memory. Not every driver
+        // starts it on a page, so it has a page to spare.
+        constexpr std::size_t page = 4096;
+        std::size_t room = m_words * wordBytes + page;
+        const cl::Buffer buffer =
+            m_session.scratch({name, m_words, page / wordBytes, CL_MEM_ALLOC_HOST_PTR}).buffer;
+        const cl::CommandQueue queue = m_session.queue();
+        void* const mapping =
+            queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room);
+        void* start = mapping;
+        std::align(page, m_words * wordBytes, start, room);
+        return {static_cast<std::uint32_t*>(start), [=](std::uint32_t*) {
+                    // The C calls, because a deleter must not throw.
+                    clEnqueueUnmapMemObject(queue(), buffer(), mapping, 0, nullptr, nullptr);
+                    clFinish(queue());
+                }};
+    }
+
+    Reference reference(const cl::Program& program) const {
+        const auto word = [bytes = m_bytes, key = m_key](std::int64_t i) {
+            const std::uint32_t copied =
+                i < bytes / wordBytes ? ~0U : (1U << (bytes % wordBytes * 8)) - 1;
+            return (pattern(i, key) & copied) | (poisonWord & ~copied);
+        };
+        return {.word = word, .program = program, .key = m_key, .shape = {m_bytes}};
+    }
+
+    Session& m_session;
+    Memory m_memory;
+    std::int64_t m_bytes;
+    std::int64_t m_words;
+    std::uint32_t m_key;
+};
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const LegBuilder builder(scope, bench);
+    std::vector<cl::CommandQueue> queues{session.queue()};
+    std::vector<Leg> legs;
+    if (scope[directionKey] != Direction::ToHost) {
+        legs.push_back(builder.toDevice(queues.back()));
+    }
+    if (scope[directionKey] == Direction::Both) {
+        queues.push_back(session.secondQueue());
+    }
+    if (scope[directionKey] != Direction::ToDevice) {
+        legs.push_back(builder.toHost(queues.back()));
+    }
+
+    const std::int64_t bytes = scope[sizeKey] * std::ssize(legs);
+    // Events miss the driver's own copy through a staging buffer, which the program waits for.
+    Workload workload{
+        .bytes = bytes, .footprintBytes = copyFootprint(scope.device(), bytes), .hostTimed = true};
+    for (const Leg& leg : legs) {
+        workload.outputs.push_back(leg.output);
+    }
+    workload.before = [legs] { std::ranges::for_each(legs, [](const Leg& leg) { leg.before(); }); };
+    workload.after = [legs] { std::ranges::for_each(legs, [](const Leg& leg) { leg.after(); }); };
+    workload.launch = [legs, queues] {
+        std::vector<cl::Event> events;
+        for (std::size_t i = 0; i < legs.size(); ++i) {
+            events.push_back(legs[i].start());
+            queues[i].flush();
+        }
+        return Enqueued{events};
+    };
+    const bool copies = scope[memoryKey] != Memory::Mapped || !scope.device().sharesHostMemory;
+    workload.report = [copies](Point& point) {
+        point.metrics.set("time_us", point.medianSeconds * 1e6);
+        if (!copies) {
+            point.metrics.erase(figures::bandwidth);
+            std::erase(point.flags, flags::cache.word);
+            point.flags.emplace_back(flags::noCopy.word);
+        }
+    };
+    return workload;
+}
+
+std::vector<Finding> analyse(const RunStarted& start, const std::vector<Point>& points) {
+    std::vector<TimedCopy> copies;
+    for (const Point& point : points) {
+        if (point.metrics.contains(figures::bandwidth)) {
+            copies.push_back({static_cast<double>(point.bytes), point.medianSeconds});
+        }
+    }
+    const std::optional<TransferFit> fit =
+        start.request.x == sizeKey.name ? fitTransfers(copies) : std::nullopt;
+    if (!fit) {
+        return {};
+    }
+    const double rate = fit->bytesPerSecond / 1e9;
+    return {{.label = "fit",
+             .text = fmt::format(
+                 "fitted latency {}, peak rate {} GB/s{}.", formatSeconds(fit->latencySeconds),
+                 formatFigure(rate),
+                 fit->worstError > 0.25
+                     ? fmt::format(" (a poor fit: off by up to {:.0f}%)", fit->worstError * 100)
+                     : ""),
+             .figures = {{"latency_s", fit->latencySeconds},
+                         {"peak_gb_per_s", rate},
+                         {"worst_error_percent", fit->worstError * 100}}}};
+}
+
+} // namespace
+
+Experiment transferExperiment() {
+    Parameter size =
+        withPreset(sizeParameter("The bytes copied in each direction.", 4), [](const Scope& scope) {
+            return std::min(defaultArrayBytes(scope.device()), 256 * MiB);
+        });
+    size.label = "Size";
+    size.min = 1;
+    size.sweep = [](const Scope& scope) { return valueRange(4 * KiB, scope[sizeKey], true); };
+    return {
+        .id = "transfer",
+        .title = "Transfers",
+        .topic = "Bandwidth",
+        .summary = "What it costs to get data to the device and back.",
+        .guide = "A small copy takes the same time whatever its size, so its bandwidth is poor; "
+                 "only a large one reaches the rate of the link. Pageable memory is slower than "
+                 "pinned, because the driver first copies it to a pinned buffer of its own. Where "
+                 "the device shares the host's memory, mapping moves nothing, and the point has a "
+                 "time but no rate.",
+        .bytesCounted = "size, or twice that for both directions at once.",
+        .parameters =
+            {size,
+             choiceParameter(directionKey, "Direction",
+                             "both runs the two copies at once, on two queues."),
+             choiceParameter(
+                 memoryKey, "Memory",
+                 "pageable is ordinary host memory, and pinned is the driver's own. mapped times "
+                 "the map or unmap call that hands the device's buffer over.")},
+        .metrics = {bandwidthMetric(), {"time_us", "Time", "µs", Metric::Follows::Time}},
+        .axes = {sizeKey.name},
+        .suggestedSeries = memoryKey.name,
+        .peak = Peak::Unrelated,
+        .smallCase = {{sizeKey.name, 4099}},
+        .prepare = prepare,
+        .analyse = analyse,
+    };
+}
+
+} // namespace stridescope

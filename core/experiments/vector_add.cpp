@@ -1,0 +1,199 @@
+#include "core/experiments/shares.h"
+#include "core/experiments/toolkit.h"
+#include "core/model/errors.h"
+
+#include <fmt/format.h>
+
+#include <future>
+
+namespace stridescope {
+namespace {
+
+enum class Split { Equal, Weighted };
+constexpr ChoiceKey<Split, 2> splitKey{"split", {"equal", "weighted"}};
+
+struct HostArrays {
+    std::shared_ptr<std::uint32_t> a, b, c;
+};
+
+/// One device's part of the job, from upload to download.
+class Share {
+public:
+    Share(Session& session, HostArrays host, std::int64_t length)
+        : m_session(session), m_host(std::move(host)), m_program(session.program("vector_add")),
+          m_a(session.scratch({"A", length}).buffer), m_b(session.scratch({"B", length}).buffer),
+          m_c(session.scratch({"C", length})) {}
+
+    const DeviceInfo& device() const { return m_session.info(); }
+
+    /// Else a kernel that did nothing would hand back an earlier run's right answer.
+    void poison() const {
+        m_session.fill(m_c, poisonWord);
+        m_session.queue().finish();
+    }
+
+    /// The returned function runs on a thread of its own, and touches no other device.
+    std::function<std::vector<Phase>()> job(std::int64_t first, std::int64_t count) const {
+        const cl::CommandQueue queue = m_session.queue();
+        const Launch add(queue, m_program, "vectorAdd",
+                         m_session.shareShape(m_program, "vectorAdd", count), m_a, m_b, m_c.buffer,
+                         count);
+        return [*this, queue, add, first, bytes = count * wordBytes] {
+            std::vector<Phase> phases;
+            const auto timed = [&](const char* name, const std::function<void()>& work) {
+                const double start = steadySeconds();
+                work();
+                queue.finish();
+                phases.push_back({name, device().number, steadySeconds() - start});
+            };
+            try {
+                timed("upload", [&] {
+                    queue.enqueueWriteBuffer(m_a, CL_TRUE, 0, bytes, m_host.a.get() + first);
+                    queue.enqueueWriteBuffer(m_b, CL_TRUE, 0, bytes, m_host.b.get() + first);
+                });
+                timed("kernel", [&] { add().wait(); });
+                timed("download", [&] {
+                    queue.enqueueReadBuffer(m_c.buffer, CL_TRUE, 0, bytes, m_host.c.get() + first);
+                });
+            } catch (const cl::Error& error) {
+                throw DeviceError(fmt::format("Device {} ({}): {}", device().number, device().name,
+                                              describe(error)));
+            }
+            return phases;
+        };
+    }
+
+private:
+    Session& m_session;
+    HostArrays m_host;
+    cl::Program m_program;
+    cl::Buffer m_a;
+    cl::Buffer m_b;
+    Array m_c;
+};
+
+/// The time that a device takes for the whole job, which is verified like any other.
+double secondsAlone(const Share& share, Output& output, const Bench& bench) {
+    const auto job = share.job(0, output.words());
+    output.fill(0, output.words(), poisonWord);
+    share.poison();
+    job();
+    const double seconds = bench.hostSeconds(job);
+    if (const std::optional<Mismatch> mismatch = output.check()) {
+        throw DeviceError(
+            fmt::format("Device {} ({}) gave a wrong result on its own: {} values differ.",
+                        share.device().number, share.device().name, formatCount(mismatch->count)));
+    }
+    return seconds;
+}
+
+Enqueued runTogether(const std::vector<std::function<std::vector<Phase>()>>& jobs) {
+    // If one throws, the futures' destructors still wait for the others.
+    std::vector<std::future<std::vector<Phase>>> running;
+    running.reserve(jobs.size());
+    for (const auto& job : jobs) {
+        running.push_back(
+            std::async(jobs.size() > 1 ? std::launch::async : std::launch::deferred, job));
+    }
+    Enqueued done;
+    for (auto& future : running) {
+        std::ranges::copy(future.get(), std::back_inserter(done.phases));
+    }
+    return done;
+}
+
+void report(Point& point, const std::vector<double>& alone) {
+    point.metrics.set("end_to_end_ms", point.medianSeconds * 1e3);
+    point.metrics.set("speed_up_ratio",
+                      (alone.empty() ? point.medianSeconds : std::ranges::min(alone)) /
+                          point.medianSeconds);
+    for (const Phase& phase : point.phases) {
+        const double* slowest = point.metrics.find(phase.name + "_ms");
+        point.metrics.set(phase.name + "_ms",
+                          std::max(slowest ? *slowest : 0, phase.seconds * 1e3));
+        if (!alone.empty()) {
+            point.metrics.set(fmt::format("device{}_{}_ms", phase.device, phase.name),
+                              phase.seconds * 1e3);
+        }
+    }
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    const std::int64_t length = scope[lengthKey];
+    const std::uint32_t key = bench.key;
+    const HostArrays host{hostWords(length), hostWords(length), hostWords(length)};
+    for (std::int64_t i = 0; i < length; ++i) {
+        host.a.get()[i] = pattern(i, key);
+        host.b.get()[i] = pattern(i, arrayKey(key, 1));
+    }
+    const auto output = hostOutput(host.c, length, {.word = [key](std::int64_t i) {
+                                       return pattern(i, key) + pattern(i, arrayKey(key, 1));
+                                   }});
+
+    std::vector<Share> shares;
+    std::vector<double> alone;
+    std::vector<double> weights;
+    for (Session* session : bench.sessions) {
+        shares.emplace_back(*session, host, length);
+        weights.push_back(1);
+        if (bench.sessions.size() > 1) {
+            alone.push_back(secondsAlone(shares.back(), *output, bench));
+            weights.back() = scope[splitKey] == Split::Weighted ? 1 / alone.back() : 1;
+        }
+        shares.back().poison();
+    }
+    const std::vector<std::int64_t> bounds = shareBounds(length, weights);
+    std::vector<std::function<std::vector<Phase>()>> jobs;
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        if (bounds[i + 1] > bounds[i]) {
+            jobs.push_back(shares[i].job(bounds[i], bounds[i + 1] - bounds[i]));
+        }
+    }
+
+    const std::int64_t bytes = 3 * length * wordBytes;
+    return {.bytes = bytes,
+            .footprintBytes = copyFootprint(scope.device(), bytes),
+            .hostTimed = true,
+            .outputs = {output},
+            .launch = [jobs] { return runTogether(jobs); },
+            .report = [alone](Point& point) { report(point, alone); }};
+}
+
+} // namespace
+
+Experiment vectorAddExperiment() {
+    using enum Metric::Follows;
+    const Parameter length =
+        withSweep(withPreset(lengthParameter(6), always(pow2(24))), [](const Scope& scope) {
+            return valueRange(ceilDiv(scope[lengthKey], 32), scope[lengthKey], true);
+        });
+    return {
+        .id = "vector-add",
+        .title = "Vector addition",
+        .topic = "Bandwidth",
+        .summary = "C = A + B from end to end, split over one device or several.",
+        .guide = "Each bar stacks one device's upload, kernel and download. On a GPU the kernel is "
+                 "the thin slice: the copies decide. Tick a second device to split the work. The "
+                 "speed-up is over the best device on its own, and it falls below 1 when a slow "
+                 "device holds the job up or the devices share one memory; a weighted split gives "
+                 "each device a share to match its measured speed.",
+        .bytesCounted = "the three arrays once, 12 × length, over the end-to-end time.",
+        .parameters = {length, choiceParameter(splitKey, "Split",
+                                               "equal gives each device the same share; weighted "
+                                               "goes by the speed of each on its own.")},
+        .metrics = {{"end_to_end_ms", "End to end", "ms", Time},
+                    {"speed_up_ratio", "Speed-up", "×"},
+                    bandwidthMetric(),
+                    {"upload_ms", "Upload", "ms", Nothing},
+                    {"kernel_ms", "Kernel", "ms", Nothing},
+                    {"download_ms", "Download", "ms", Nothing}},
+        .axes = {lengthKey.name},
+        .view = View::Phases,
+        .spansDevices = true,
+        .peak = Peak::Unrelated,
+        .smallCase = {{lengthKey.name, 1009}},
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope
