@@ -51,6 +51,29 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #define streamOut(v, pointer) (*(pointer) = (v))
 #endif
 
+// Makes a CPU core take its work-items through a loop in step, as a GPU does, not one by one.
+#if ON_CPU
+#define keepInStep() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define keepInStep()
+#endif
+
+#ifdef GROUP
+// Gives work-item 0 the sum of the whole group's values. GROUP is a power of two, and half of the
+// work-items still at work retire in each round.
+uint groupSum(uint value, local uint* partial) {
+    const uint lane = get_local_id(0);
+    partial[lane] = value;
+    for (uint active = GROUP / 2; active > 0; active /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (lane < active) {
+            partial[lane] += partial[lane + active];
+        }
+    }
+    return lane == 0 ? partial[0] : 0;
+}
+#endif
+
 // Cheap enough for a timed kernel, yet irregular enough that no GPU can compress it.
 #define NOISE(n) ((((n) * 0x9E3779B1u) ^ (((n) * 0x9E3779B1u) >> 15)) * 0x85EBCA77u)
 

@@ -98,13 +98,12 @@ kernel void generate(global Number* restrict numbers, global const uint* restric
     }
 
 #if ON_CPU
-    // The barrier makes a core take its work-items in step, as a GPU does, and not one by one.
     for (ulong draw = 0; draw < draws; ++draw, i += streams) {
         const Number number = uniform(advance(s));
         if (i < count) {
             numbers[i] = number;
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        keepInStep();
     }
 #else
     const uint mine = i < count ? min(draws, (count - i + streams - 1) / streams) : 0;

@@ -3,7 +3,7 @@
 #include "tests/support/support.h"
 #include "ui/chart/chart_scene.h"
 #include "ui/chart/export.h"
-#include "ui/plot/plot_builder.h"
+#include "ui/plot/captions.h"
 
 #include <QGraphicsTextItem>
 #include <QXmlStreamReader>
@@ -91,6 +91,35 @@ private Q_SLOTS:
         }
         QVERIFY(std::abs(labels.at("2000").y() - place.y()) < 1.5);
         QVERIFY(std::abs(labels.at("7").x() - place.x()) < 1.5);
+    }
+
+    void aMeasuredPeakIsALineAndAColumn() {
+        RunRecord record = saved();
+        record.start.devices[0].peakGbPerS = 4000;
+        record.points[0].metrics.set("gb_per_s", 1000);
+        const PlotSpec spec = buildPlot({source(record)}, 0);
+        QCOMPARE(spec.guides.at(0).y1, 4000.0);
+        QVERIFY(spec.y.max > 4000);
+        VERIFY_CONTAINS(pointText(record, record.points[0]).c_str(), "Of peak: 25.0%");
+    }
+
+    void everyFormExportsAsVectors() {
+        const auto plot = [](const std::string& words, std::optional<View> view = {}) {
+            return buildPlot({source(runHere(words + " --samples 2"))}, 0, {.view = view});
+        };
+        const PlotSpec bars = plot("streams --size 4KiB");
+        QCOMPARE(bars.form, PlotSpec::Form::Bars);
+        VERIFY_CONTAINS(svgText(bars), "Whiskers");
+        const PlotSpec heat = plot(
+            "stride --index 10 --grid 6 --workgroup 2 --vector 1,2,4 --stride 0..3", View::HeatMap);
+        QCOMPARE(heat.curves.at(2).points.at(1).row, 2.0);
+        VERIFY_CONTAINS(svgText(heat), "Bandwidth (GB/s)");
+        const PlotSpec roof = plot("map --length 1009 --flops 2,16");
+        QCOMPARE(roof.curves.at(0).points.at(1).x, 2.0);
+        VERIFY_CONTAINS(svgText(roof), "best rate");
+        const PlotSpec stacked = plot("vector-add --length 1009,2003");
+        QCOMPARE(stacked.curves.at(1).points.at(0).low, stacked.curves.at(0).points.at(0).y);
+        VERIFY_CONTAINS(svgText(stacked), "download");
     }
 
     void hoveringFindsThePoint() {

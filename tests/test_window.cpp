@@ -1,3 +1,4 @@
+#include "core/experiments/catalogue.h"
 #include "core/io/journal.h"
 #include "core/io/run_file.h"
 #include "tests/support/widgets.h"
@@ -147,6 +148,52 @@ private Q_SLOTS:
         QCOMPARE(window.plot().curves.at(1).name, "write");
         QVERIFY(window.plot().x.logarithmic);
         QCOMPARE(window.plot().x.ticks.at(1).label, "128 KiB");
+    }
+
+    void everyExperimentRunsAndDrawsInEachOfItsViews() {
+        Driver window;
+        QVERIFY(window.waitForDevices());
+        window.press("live");
+        window.type("field-samples", "1");
+        for (const Experiment& experiment : catalogue()) {
+            window.choose("experiment", experiment.id.c_str());
+            for (const auto& [key, value] : experiment.smallCase) {
+                const bool swept = std::ranges::count(experiment.axes, key) > 0;
+                window.type(((swept ? "sweep-" : "field-") + key).c_str(),
+                            plainText(value).c_str());
+            }
+            window.press("run");
+            QVERIFY(window.waitUntilIdle());
+            QCOMPARE(window.message(), "");
+            QCOMPARE(window.lead().start.request.experiment, experiment.id);
+            QCOMPARE(troubleIn(window.lead()), "");
+            for (int view = 0; view < window.find<QComboBox>("view")->count(); ++view) {
+                window.choose("view", window.find<QComboBox>("view")->itemText(view));
+                QVERIFY2(window.find<ChartView>("chart")->rectOf({0, 0}), experiment.id.c_str());
+            }
+        }
+    }
+
+    void findThePeakLeavesTheSlidersOnTheShapeThatRan() {
+        Driver window;
+        QVERIFY(runSmall(window));
+        window.press("tune");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(window.find<QLineEdit>("field-grid")->text().toInt(), window.ranWith("grid"));
+        QCOMPARE(window.find<QLineEdit>("field-workgroup")->text().toInt(),
+                 window.ranWith("workgroup"));
+    }
+
+    void severalDevicesCanBeTicked() {
+        Driver window;
+        QVERIFY(window.waitForDevices());
+        window.choose("experiment", "vector-add");
+        window.type("sweep-length", "1009");
+        window.find<QListWidget>("devices")->item(1)->setCheckState(Qt::Checked);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.plot().form, PlotSpec::Form::StackedBars);
+        QCOMPARE(window.plot().curves.at(5).name, "download, device 2");
     }
 
     void hoveringShowsAPointsFigures() {

@@ -12,11 +12,24 @@ Experiment streamsExperiment();
 Experiment transferExperiment();
 Experiment vectorAddExperiment();
 Experiment randomExperiment();
+Experiment coalescingExperiment();
+Experiment banksExperiment();
+Experiment workingSetExperiment();
+Experiment latencyExperiment();
+Experiment mountainExperiment();
+Experiment mapExperiment();
+Experiment transposeExperiment();
+Experiment rowSumsExperiment();
+Experiment stencilExperiment();
+Experiment reduceExperiment();
+Experiment histogramExperiment();
 
 const std::vector<Experiment>& catalogue() {
     static const std::vector<Experiment> experiments{
-        strideExperiment(),    streamsExperiment(), transferExperiment(),
-        vectorAddExperiment(), randomExperiment(),
+        strideExperiment(),  streamsExperiment(),    transferExperiment(), vectorAddExperiment(),
+        randomExperiment(),  coalescingExperiment(), banksExperiment(),    workingSetExperiment(),
+        latencyExperiment(), mountainExperiment(),   mapExperiment(),      transposeExperiment(),
+        rowSumsExperiment(), stencilExperiment(),    reduceExperiment(),   histogramExperiment(),
     };
     return experiments;
 }

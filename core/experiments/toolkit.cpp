@@ -11,6 +11,17 @@ Parameter accessParameter() {
                            "Whether the kernel reads the elements or writes them.");
 }
 
+Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
+    return {.key = vectorKey.name,
+            .label = "Vector",
+            .help = "The 4-byte ints in one element.",
+            .kind = Kind::PowerOfTwo,
+            .unit = "× int an element",
+            .min = 1,
+            .max = 16,
+            .preset = std::move(preset)};
+}
+
 Parameter sizeParameter(std::string help, std::int64_t arrays) {
     return {.key = sizeKey.name,
             .label = "Buffer",
@@ -37,6 +48,18 @@ Parameter lengthParameter(std::int64_t arrays) {
             }};
 }
 
+Parameter gapParameter(std::string help, std::string unit, Values sweep) {
+    return {.key = gapKey.name,
+            .label = "Gap",
+            .help = std::move(help),
+            .kind = Kind::Integer,
+            .unit = std::move(unit),
+            .min = 1,
+            .max = pow2(16),
+            .preset = always(1),
+            .sweep = [sweep = std::move(sweep)](const Scope&) { return sweep; }};
+}
+
 Parameter withPreset(Parameter parameter, std::function<Value(const Scope&)> preset) {
     parameter.preset = std::move(preset);
     return parameter;
@@ -61,6 +84,32 @@ Limit workgroupLimit(const DeviceInfo& device) {
 
 std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted) {
     return floorPow2(std::min(wanted, device.maxWorkgroup));
+}
+
+std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes,
+                             const std::string& user) {
+    // A driver keeps a few words for itself.
+    constexpr std::int64_t reserve = 64;
+    return bytes + reserve <= device.localBytes
+               ? ""
+               : fmt::format("{} needs {} of local memory, and {} has {}.", user,
+                             formatBytes(bytes + reserve), device.name,
+                             formatBytes(device.localBytes));
+}
+
+std::int64_t bestWidth(const DeviceInfo& device) {
+    // A GPU's widest access is 16 bytes; a CPU does best with a whole cache line.
+    return device.isCpu() ? 16 : 4;
+}
+
+std::int64_t lineBytes(const DeviceInfo& device) {
+    const std::int64_t claimed = device.cacheLineBytes;
+    return claimed >= 32 && claimed <= 256 && isPow2(claimed) ? claimed : 64;
+}
+
+std::int64_t spacedFootprint(const DeviceInfo& device, std::int64_t accesses,
+                             std::int64_t accessBytes, std::int64_t gap) {
+    return accesses * std::min(gap * accessBytes, std::max(lineBytes(device), accessBytes));
 }
 
 std::int64_t copyFootprint(const DeviceInfo& device, std::int64_t bytes) {

@@ -15,15 +15,20 @@ constexpr ChoiceKey<Access, 2> accessKey{"access", {"read", "write"}};
 constexpr NumberKey vectorKey{"vector"};
 constexpr NumberKey sizeKey{"size"};
 constexpr NumberKey lengthKey{"length"};
+constexpr NumberKey gapKey{"gap"};
 constexpr NumberKey workgroupKey{"workgroup"};
 
 Parameter accessParameter();
+Parameter intVectorParameter(std::function<Value(const Scope&)> preset);
 Metric bandwidthMetric();
 
 /// A size in bytes for each of `arrays` equal arrays. By default it leaves the caches.
 Parameter sizeParameter(std::string help, std::int64_t arrays);
 /// A count of 4-byte elements for each of `arrays` equal arrays. By default it leaves the caches.
 Parameter lengthParameter(std::int64_t arrays);
+
+/// The step between neighbouring work-items.
+Parameter gapParameter(std::string help, std::string unit, Values sweep);
 
 template <class Key>
 Parameter choiceParameter(const Key& key, std::string label, std::string help) {
@@ -43,6 +48,14 @@ std::string checkWholeWords(const Scope& scope);
 Limit workgroupLimit(const DeviceInfo& device);
 /// The largest power of two up to `wanted` that the device allows as a work-group.
 std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted);
+/// Names the problem if a work-group needs more local memory than the device has.
+std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes, const std::string& user);
+/// The ints or floats in the widest access that the device makes well.
+std::int64_t bestWidth(const DeviceInfo& device);
+std::int64_t lineBytes(const DeviceInfo& device);
+/// The size of the distinct cache lines that evenly spaced accesses touch.
+std::int64_t spacedFootprint(const DeviceInfo& device, std::int64_t accesses,
+                             std::int64_t accessBytes, std::int64_t gap);
 /// A footprint for copies between host and device. Only in shared memory can a cache serve them.
 std::int64_t copyFootprint(const DeviceInfo& device, std::int64_t bytes);
 

@@ -10,17 +10,16 @@
 #include <tuple>
 
 namespace stridescope {
-namespace {
 
 std::int64_t assumedCacheReach(const DeviceInfo& device) {
     // A GPU driver's figure is no guide: an H100 reports 4 MiB and has 50 MB.
     return device.isCpu() && device.cacheBytes > 0 ? 4 * device.cacheBytes : 256 * MiB;
 }
 
-} // namespace
-
 std::int64_t cacheReachBytes(const DeviceInfo& device) {
-    return assumedCacheReach(device);
+    const std::vector<std::int64_t>& levels = device.measuredCacheBytes;
+    return levels.empty() ? assumedCacheReach(device)
+                          : 3 * std::clamp(levels.back(), KiB, 1024 * GiB);
 }
 
 std::int64_t defaultArrayBytes(const DeviceInfo& device) {

@@ -42,6 +42,8 @@ struct DeviceList {
     std::vector<std::string> problems;
 };
 
+/// As cacheReachBytes, leaving out anything that was measured.
+std::int64_t assumedCacheReach(const DeviceInfo& device);
 /// Data smaller than this may have come from a cache.
 std::int64_t cacheReachBytes(const DeviceInfo& device);
 /// A power of two that leaves the caches and is still quick to run through.

@@ -18,20 +18,20 @@ struct Shape {
 /// its buffers alive: the session's pool does, until the next point.
 class Launch {
 public:
-    /// Throws Unsupported where the shape is past this kernel's limits on the queue's device.
+    /// This and the launch throw Unsupported where the shape is past the device's limits.
     template <class... Arguments>
     Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
            Shape shape, const Arguments&... arguments)
         : m_queue(queue), m_kernel(program, name.c_str()), m_shape(shape) {
         cl_uint position = 0;
         (m_kernel.setArg(position++, arguments), ...);
-        checkLimits(name);
+        checkGroupCount();
     }
 
     cl::Event operator()(const std::vector<cl::Event>& after = {}) const;
 
 private:
-    void checkLimits(const std::string& name) const;
+    void checkGroupCount() const;
 
     cl::CommandQueue m_queue;
     cl::Kernel m_kernel;
@@ -40,6 +40,11 @@ private:
 
 /// The largest work-group that this kernel can have, which may be below the device's limit.
 std::int64_t groupLimit(const cl::Kernel& kernel, const cl::Device& device);
+
+/// Enough groups of `groupSize` for `items` work-items.
+constexpr Shape covering(std::int64_t items, std::int64_t groupSize) {
+    return {(items + groupSize - 1) / groupSize, groupSize};
+}
 
 /// Narrows a number that a kernel takes as `uint`.
 constexpr cl_uint asUint(std::int64_t number) {

@@ -36,7 +36,10 @@ Timing timeLaunch(const std::function<Enqueued()>& launch,
     const double hostSeconds = steadySeconds() - start;
     Timing timing{hostSeconds, eventSpan(enqueued.events), enqueued.phases};
     for (std::size_t i = 0; i < eventNames.size(); ++i) {
-        timing.phases.push_back({eventNames[i], 0, eventSpan({enqueued.events.at(i)}).value_or(0)});
+        if (i == 0 || eventNames[i] != eventNames[i - 1]) {
+            timing.phases.push_back({eventNames[i]});
+        }
+        timing.phases.back().seconds += eventSpan({enqueued.events.at(i)}).value_or(0);
     }
     return timing;
 }

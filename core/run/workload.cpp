@@ -14,13 +14,6 @@ double Bench::hostSeconds(const std::function<void()>& work) const {
     return median(batch.seconds);
 }
 
-double Bench::once(const std::string& name, const std::function<double()>& measure) const {
-    if (!memo->contains(name)) {
-        memo->emplace(name, measure());
-    }
-    return memo->at(name);
-}
-
 std::function<Enqueued()> inTurn(std::vector<Launch> launches) {
     return [launches = std::move(launches)] {
         Enqueued enqueued;

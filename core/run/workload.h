@@ -4,23 +4,31 @@
 
 #include "core/run/sampler.h"
 
+#include <any>
 #include <map>
 
 namespace stridescope {
 
 /// The devices and data that an experiment prepares a point with.
 struct Bench {
+    using Memo = std::map<std::string, std::any>;
+
     std::vector<Session*> sessions;
     std::uint32_t key = 0; ///< Chooses the input; it follows from the seed.
     Sampler sampler;       ///< Also holds the stop token.
-    std::shared_ptr<std::map<std::string, double>> memo =
-        std::make_shared<std::map<std::string, double>>();
+    std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
     Session& session() const { return *sessions.front(); }
     /// The median time of `work` on the host clock, for a figure that stands beside a point's own.
     double hostSeconds(const std::function<void()>& work) const;
-    /// Measures something the first time that a run asks for it.
-    double once(const std::string& name, const std::function<double()>& measure) const;
+    /// Works something out the first time that a run asks for it.
+    template <class Work>
+    const auto& once(const std::string& name, const Work& work) const {
+        if (!memo->contains(name)) {
+            memo->emplace(name, work());
+        }
+        return *std::any_cast<decltype(work())>(&memo->at(name));
+    }
 };
 
 /// What one launch of a workload started. The sample runs from the first start to the last end.

@@ -40,6 +40,10 @@ class Bench:
                 raise SystemExit(f"{arguments}: {point['reason']}")
         return points
 
+    def figures(self, arguments: str, key: str, metric: str = "gb_per_s") -> dict[str, float]:
+        """One metric for each value of a swept parameter."""
+        return {str(point["params"][key]): point["metrics"][metric] for point in self.run(arguments)}
+
     def ratio(self, what: str, ours: float, theirs: float, target: float, at_most: bool = False) -> None:
         ratio = ours / theirs
         met = ratio <= target if at_most else ratio >= target

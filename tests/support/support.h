@@ -36,6 +36,16 @@ QString scratchPath(const QString& name);
 QString dataPath(const QString& name);
 QByteArray contentOf(const QString& path);
 
+/// The output array of a run's last point. It is empty if the run failed.
+template <class Number>
+std::vector<Number> dumpOf(const QString& arguments) {
+    const Outcome outcome = cli("run " + arguments + " --samples 1 --dump dump.bin");
+    const QByteArray bytes = outcome.code == 0 ? contentOf(scratchPath("dump.bin")) : QByteArray();
+    std::vector<Number> numbers(bytes.size() / sizeof(Number));
+    std::ranges::copy(bytes, reinterpret_cast<char*>(numbers.data()));
+    return numbers;
+}
+
 /// The message of the InputError that `action` throws, or "(accepted)".
 QString refusal(const std::function<void()>& action);
 

@@ -1,4 +1,4 @@
-#include "core/experiments/shares.h"
+#include "core/experiments/bandwidth/shares.h"
 #include "core/experiments/toolkit.h"
 #include "core/model/errors.h"
 

@@ -1,4 +1,4 @@
-#include "core/experiments/generators.h"
+#include "core/experiments/bandwidth/generators.h"
 
 #include <type_traits>
 
@@ -18,7 +18,7 @@ constexpr std::uint32_t tausworthe(std::uint32_t z, int k, int q, int s) {
 
 /// Steps, and gives z.
 template <Generator Which>
-std::uint32_t advance(GeneratorState& s) {
+inline std::uint32_t advance(GeneratorState& s) {
     if constexpr (Which == Lfsr113) {
         s = {tausworthe(s[0], 31, 6, 18),
              tausworthe(s[1], 29, 2, 2),
@@ -45,15 +45,26 @@ std::uint32_t advance(GeneratorState& s) {
 
 template <Generator Which, class Number>
 void draw(std::span<GeneratorState> states, std::span<Number> numbers) {
-    constexpr std::array scales{0x1p-31, 2.328306549295727688e-10, 1 / 4294967297.0};
+    static constexpr std::array scales{0x1p-31, 2.328306549295727688e-10, 1 / 4294967297.0};
+    const auto uniform = [](std::uint32_t z) {
+        if constexpr (std::is_same_v<Number, double>) {
+            return z * scales[static_cast<std::size_t>(Which)];
+        } else {
+            return (static_cast<float>(z >> (Which == Mrg31k3p ? 8 : 9)) + 0.5F) * 0x1p-23F;
+        }
+    };
+    if (states.size() == 1) {
+        // A copy can stay in registers, which is what a program with one stream would get.
+        GeneratorState state = states.front();
+        for (Number& number : numbers) {
+            number = uniform(advance<Which>(state));
+        }
+        states.front() = state;
+        return;
+    }
     std::size_t stream = 0;
     for (Number& number : numbers) {
-        const std::uint32_t z = advance<Which>(states[stream]);
-        if constexpr (std::is_same_v<Number, double>) {
-            number = z * scales[static_cast<std::size_t>(Which)];
-        } else {
-            number = (static_cast<float>(z >> (Which == Mrg31k3p ? 8 : 9)) + 0.5F) * 0x1p-23F;
-        }
+        number = uniform(advance<Which>(states[stream]));
         stream = stream + 1 == states.size() ? 0 : stream + 1;
     }
 }

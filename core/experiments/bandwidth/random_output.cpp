@@ -1,4 +1,4 @@
-#include "core/experiments/random_output.h"
+#include "core/experiments/bandwidth/random_output.h"
 
 #include "core/model/units.h"
 

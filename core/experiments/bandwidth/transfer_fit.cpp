@@ -1,4 +1,4 @@
-#include "core/experiments/transfer_fit.h"
+#include "core/experiments/bandwidth/transfer_fit.h"
 
 #include <algorithm>
 #include <cmath>

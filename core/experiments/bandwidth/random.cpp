@@ -1,4 +1,4 @@
-#include "core/experiments/random_output.h"
+#include "core/experiments/bandwidth/random_output.h"
 #include "core/experiments/toolkit.h"
 
 #include <fmt/format.h>
@@ -130,7 +130,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const Launch launch(session.queue(),
                         session.program("random", {{"GENERATOR", static_cast<int>(generator)},
                                                    {"DOUBLES", doubles}}),
-                        "generate", {ceilDiv(streams * segments, group), group}, numbers.buffer,
+                        "generate", covering(streams * segments, group), numbers.buffer,
                         uploaded(session, "seeds", seeds), uploaded(session, "jumps", jumps), count,
                         asUint(streams), draws);
     const auto output =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/generators.h"
+#include "core/experiments/bandwidth/generators.h"
 #include "core/run/workload.h"
 
 namespace stridescope {

@@ -1,5 +1,5 @@
+#include "core/experiments/bandwidth/transfer_fit.h"
 #include "core/experiments/toolkit.h"
-#include "core/experiments/transfer_fit.h"
 
 #include <fmt/format.h>
 

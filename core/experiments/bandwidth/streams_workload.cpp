@@ -1,6 +1,6 @@
-#include "core/experiments/streams_workload.h"
+#include "core/experiments/bandwidth/streams_workload.h"
 
-#include "core/model/pattern.h"
+#include "core/experiments/toolkit.h"
 
 #include <bit>
 
@@ -14,8 +14,7 @@ public:
     StreamBuilder(const StreamJob& job, const Bench& bench)
         : m_job(job), m_bench(bench), m_session(bench.session()),
           m_lanes(job.blocks.block / job.vector),
-          // A GPU's widest access is 16 bytes; a CPU does best with a whole cache line.
-          m_width(std::min<std::int64_t>(job.vector, m_session.info().isCpu() ? 16 : 4)),
+          m_width(std::min(job.vector, bestWidth(m_session.info()))),
           m_program(m_session.program(
               "streams", {{"READS", job.reads},
                           {"WRITES", job.writes},

@@ -1,4 +1,4 @@
-#include "core/experiments/streams_workload.h"
+#include "core/experiments/bandwidth/streams_workload.h"
 #include "core/experiments/toolkit.h"
 
 #include <fmt/format.h>

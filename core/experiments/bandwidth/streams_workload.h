@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiments/stream_blocks.h"
+#include "core/experiments/bandwidth/stream_blocks.h"
 #include "core/run/workload.h"
 
 namespace stridescope {

@@ -1,0 +1,83 @@
+#include "core/experiments/hierarchy/levels.h"
+
+#include <limits>
+
+namespace stridescope {
+namespace {
+
+constexpr NumberKey readsKey{"reads"};
+
+/// The words that work-items start in: enough for 32 neighbours at the widest gap to differ.
+constexpr std::int64_t widestGap = 96;
+constexpr std::int64_t span = 32 * widestGap;
+/// The successive words that each work-item reads in a round.
+constexpr std::int64_t run = 32;
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const std::int64_t gap = scope[gapKey];
+    const std::int64_t rounds = scope[readsKey] / run;
+    const Shape shape{8 * scope.device().computeUnits, groupSizeFor(scope.device(), 256)};
+    const cl::Program program = session.program("banks", {{"SPAN", span}, {"RUN", run}});
+    const Array sums = session.scratch({"sums", shape.items()});
+    const auto word = [=, key = bench.key](std::int64_t item) {
+        std::uint32_t sum = 0;
+        for (std::int64_t i = 0; i < run; ++i) {
+            sum += pattern(item % shape.groupSize * gap % span + i, key);
+        }
+        return sum * asUint(rounds);
+    };
+    const auto reading = [&](StoreGate gate) {
+        return inTurn({Launch(session.queue(), program, "banks", shape, sums.buffer, asUint(gap),
+                              asUint(rounds), bench.key, gate.mask, gate.key)});
+    };
+    return {.bytes = shape.items() * scope[readsKey] * wordBytes,
+            // Nobody would take local memory's figure for main memory's.
+            .footprintBytes = std::numeric_limits<std::int64_t>::max(),
+            .outputs = {deviceOutput(
+                session, sums,
+                {word, run, Data::Words, program, bench.key, {gap, rounds, shape.groupSize}})},
+            .launch = reading(storeNever),
+            .rehearse = reading(storeAlways)};
+}
+
+} // namespace
+
+Experiment banksExperiment() {
+    Parameter gap = gapParameter(
+        "Neighbouring work-items read this many words apart. At 0 they all read one word.", "words",
+        valueRange(1, 33, false));
+    gap.min = 0;
+    gap.max = widestGap;
+    return {
+        .id = "banks",
+        .title = "Bank conflicts",
+        .topic = hierarchyTopic,
+        .summary = "Local-memory reads a gap apart, and the conflicts that they cause.",
+        .guide = "A GPU's local memory has banks, usually 32, and work-items that meet in one take "
+                 "turns. An odd gap reaches every bank; each factor of two in the gap halves the "
+                 "speed, down to one bank at 32. That is why tiles are padded to 33. A CPU has no "
+                 "such banks, and its curve is flat and says little.",
+        .bytesCounted = "4 for every read of local memory.",
+        .parameters = {gap,
+                       {.key = readsKey.name,
+                        .label = "Reads",
+                        .help = "The reads that each work-item makes.",
+                        .kind = Kind::PowerOfTwo,
+                        .unit = "a work-item",
+                        .min = run,
+                        .max = pow2(16),
+                        .preset = always(4096)}},
+        .metrics = {{figures::bandwidth, "Local-memory bandwidth", "GB/s"}},
+        .axes = {gapKey.name},
+        .peak = Peak::Unrelated,
+        .smallCase = {{gapKey.name, 33}, {readsKey.name, 64}},
+        .check =
+            [](const Scope& scope) {
+                return checkLocalMemory(scope.device(), (span + run) * wordBytes, "The tile");
+            },
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,84 @@
+#include "core/experiments/hierarchy/levels.h"
+#include "core/experiments/hierarchy/line_cycle.h"
+
+namespace stridescope {
+namespace {
+
+Metric latencyMetric() {
+    return {"ns_per_load", "Latency", "ns", Metric::Follows::Time};
+}
+
+/// A launch may start with a cold first-level cache, so a small set is gone round many times. The
+/// count is odd, or a chase that went nowhere could end in the right place.
+std::int64_t loadsFor(const DeviceInfo& device, std::int64_t bytes, std::int64_t lines) {
+    const bool small = bytes <= (device.isCpu() ? 4 * MiB : 512 * KiB);
+    const std::int64_t usual = device.isCpu() ? pow2(small ? 20 : 17) : pow2(small ? 17 : 14);
+    return std::min(usual, lines * lines * 256) + 1;
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const std::int64_t lineWords = lineBytes(scope.device()) / wordBytes;
+    const LineCycle cycle{ceilDiv(scope[sizeKey], lineBytes(scope.device())), bench.key};
+    const cl::Program program = session.program("latency");
+    const Array next = session.scratch({"next", cycle.lines * lineWords});
+    const Array end = session.scratch({"end", 1});
+    Launch(session.queue(), program, "link", session.shareShape(program, "link", cycle.lines),
+           next.buffer, asUint(cycle.lines), asUint(cycle.bits()), asUint(lineWords), bench.key)();
+
+    // Each launch goes on from where the last ended. Starting afresh, it would meet only the lines
+    // that the last one left in the cache, however large the set.
+    const auto place = std::make_shared<std::int64_t>(0);
+    const auto here = [=] { return asUint(cycle.lineAt(*place) * lineWords); };
+    const auto chase = [=, queue = session.queue()](std::int64_t loads) {
+        return [=] {
+            const Launch launch(queue, program, "chase", {1, 1}, next.buffer, end.buffer, here(),
+                                asUint(loads));
+            *place += loads;
+            return Enqueued{{launch()}};
+        };
+    };
+    const std::int64_t loads = loadsFor(scope.device(), scope[sizeKey], cycle.lines);
+    // The untimed launch goes all the way round, or far enough to flush what set-up left behind.
+    const std::int64_t warming = std::min(cycle.lines, pow2(scope.device().isCpu() ? 21 : 19));
+    return {
+        .bytes = loads * wordBytes,
+        .footprintBytes = scope[sizeKey],
+        .outputs = {deviceOutput(session, end, {.word = [here](std::int64_t) { return here(); }})},
+        .launch = chase(loads),
+        .rehearse = chase(warming),
+        .report = [loads](Point& point) {
+            point.metrics = {
+                {latencyMetric().key, point.medianSeconds * 1e9 / static_cast<double>(loads)}};
+        }};
+}
+
+} // namespace
+
+Experiment latencyExperiment() {
+    return {
+        .id = "latency",
+        .title = "Latency",
+        .topic = hierarchyTopic,
+        .summary = "The time of one load, when each must wait for the one before.",
+        .guide = "One work-item follows a random chain through the cache lines of a set, so "
+                 "nothing can be fetched ahead. Each plateau is a level of the hierarchy, and each "
+                 "step up is the set outgrowing it. Levels are numbered as they are found: a large "
+                 "GPU's L2 shows as two, its near half and its far half.",
+        .bytesCounted = "4 for every load. The figure is time, not bandwidth.",
+        .parameters = {levelSizeParameter(
+            "The bytes in the set, rounded up to whole cache lines.")},
+        .metrics = {latencyMetric()},
+        .axes = {sizeKey.name},
+        .logarithmic = true,
+        .peak = Peak::Unrelated,
+        .smallCase = {{sizeKey.name, 700}},
+        .prepare = prepare,
+        .analyse =
+            [](const RunStarted& start, const std::vector<Point>& points) {
+                return levelFindings(start, points, latencyMetric());
+            },
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,95 @@
+#include "core/experiments/hierarchy/levels.h"
+#include "core/experiments/hierarchy/reread.h"
+
+namespace stridescope {
+namespace {
+
+constexpr NumberKey loadsKey{"loads"};
+
+Parameter loadsParameter(std::int64_t usual) {
+    return {.key = loadsKey.name,
+            .label = "Loads",
+            .help = "About how many loads each compute unit makes in a launch. The set is read at "
+                    "least once.",
+            .unit = "a compute unit",
+            .min = 1,
+            .max = pow2(28),
+
+            // A CPU's threads take a while to wake, so its launches must be longer.
+            .preset = [usual](const Scope& scope) {
+                return scope.device().isCpu() ? 4 * usual : usual;
+            }};
+}
+
+Workload prepareWorkingSet(const Scope& scope, const Bench& bench) {
+    const std::int64_t words = scope[sizeKey] / wordBytes;
+    return rereadWorkload(
+        {scope[sizeKey], std::min(bestWidth(scope.device()), words & -words), 1, scope[loadsKey]},
+        bench);
+}
+
+Workload prepareMountain(const Scope& scope, const Bench& bench) {
+    // A wide gap makes every load a cache line, so fewer of them take as long.
+    const std::int64_t loads = ceilDiv(scope[loadsKey], std::min<std::int64_t>(scope[gapKey], 8));
+    return rereadWorkload({scope[sizeKey], 1, scope[gapKey], loads}, bench);
+}
+
+} // namespace
+
+Experiment workingSetExperiment() {
+    return {
+        .id = "working-set",
+        .title = "Working set",
+        .topic = hierarchyTopic,
+        .summary = "Read bandwidth over a set that is read again and again.",
+        .guide = "While the set fits in a cache, it is read at that cache's speed; each step down "
+                 "is a cache that it has outgrown. Every compute unit reads the whole set, so a "
+                 "level that each has to itself shows the size of one. Levels are numbered as they "
+                 "are found, which may not match the maker's names.",
+        .bytesCounted = "every load: the set, times the number of times that it is read.",
+        .parameters = {levelSizeParameter("The bytes in the set."), loadsParameter(pow2(21))},
+        .metrics = {bandwidthMetric()},
+        .axes = {sizeKey.name},
+        .logarithmic = true,
+        .peak = Peak::Unrelated,
+        .smallCase = {{sizeKey.name, 64 * 263}, {loadsKey.name, 600}},
+        .check = checkWholeWords,
+        .prepare = prepareWorkingSet,
+        .analyse =
+            [](const RunStarted& start, const std::vector<Point>& points) {
+                return levelFindings(start, points, bandwidthMetric());
+            },
+    };
+}
+
+Experiment mountainExperiment() {
+    Parameter size =
+        withSweep(sizeParameter("The bytes that the set spans.", 2),
+                  [](const Scope& scope) { return valueRange(16 * KiB, scope[sizeKey], true); });
+    size.label = "Size";
+    return {
+        .id = "mountain",
+        .title = "Memory mountain",
+        .topic = hierarchyTopic,
+        .summary = "Useful read bandwidth over both the size of the set and the gap within it.",
+        .guide =
+            "Going up the map, the set outgrows one cache after another: that is locality in time. "
+            "Going right, less of each fetched line is used: that is locality in space. The summit "
+            "is a small set read without gaps, and the valley a large one read with wide gaps.",
+        .bytesCounted = "4 for every load. The rest of a fetched line is not counted.",
+        .parameters = {gapParameter(
+                           "Every gap-th int is read, by neighbouring work-items on a GPU.", "ints",
+                           {1, 2, 3, 4, 6, 8, 12, 16, 32}),
+                       size, loadsParameter(pow2(22))},
+        .metrics = {bandwidthMetric()},
+        .axes = {gapKey.name, sizeKey.name},
+        .view = View::HeatMap,
+        .logarithmic = true,
+        .peak = Peak::Unrelated,
+        .smallCase = {{gapKey.name, 3}, {sizeKey.name, 4 * 307}, {loadsKey.name, 3000}},
+        .check = checkWholeWords,
+        .prepare = prepareMountain,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,108 @@
+#include "core/experiments/patterns/pattern_kit.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+enum class Variant { Global, Local };
+constexpr ChoiceKey<Variant, 2> variantKey{"variant", {"global", "local"}};
+constexpr NumberKey binsKey{"bins"};
+
+using Counts = std::vector<std::uint32_t>;
+
+Counts hostCounts(const Bench& bench, std::int64_t length, std::int64_t bins) {
+    Counts counts(bins);
+    constexpr std::uint32_t fineBins = 4096;
+    if (fineBins % bins != 0) {
+        forEachInputWord(bench, length, [&, divisor = asUint(bins)](std::uint32_t word) {
+            ++counts[word % divisor];
+        });
+        return counts;
+    }
+    // One pass serves the whole default sweep, whose histograms all fold out of a finer one.
+    const Counts& fine = bench.once(fmt::format("counts {}", length), [&] {
+        Counts tally(fineBins);
+        forEachInputWord(bench, length, [&](std::uint32_t word) { ++tally[word % fineBins]; });
+        return tally;
+    });
+    for (std::size_t bin = 0; bin < fine.size(); ++bin) {
+        counts[bin % bins] += fine[bin];
+    }
+    return counts;
+}
+
+std::string check(const Scope& scope) {
+    return scope[variantKey] == Variant::Local
+               ? checkLocalMemory(scope.device(), scope[binsKey] * wordBytes,
+                                  fmt::format("bins {}", scope[binsKey]))
+               : "";
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const std::int64_t length = scope[lengthKey];
+    const std::int64_t bins = scope[binsKey];
+    const cl::Program program = session.program("histogram");
+    const Array in = session.input({"in", length}, bench.key);
+    const Array counts = session.scratch({"counts", bins});
+    const auto output = deviceOutput(
+        session, counts,
+        {.word = [want = hostCounts(bench, length, bins)](std::int64_t bin) { return want[bin]; }});
+
+    const auto launch = [&](const char* kernel, const auto&... more) {
+        Shape shape = session.shareShape(program, kernel, length);
+        shape.groups *= 2;
+        return inTurn({Launch(session.queue(), program, kernel, shape, in.buffer, counts.buffer,
+                              length, asUint(bins), more...)});
+    };
+    return patternWorkload({.outputs = {output},
+                            .launch = scope[variantKey] == Variant::Global
+                                          ? launch("inGlobal")
+                                          : launch("inLocal", cl::Local(bins * wordBytes)),
+                            .before = [output, bins] { output->fill(0, bins, 0); }},
+                           bench, {in}, counts);
+}
+
+} // namespace
+
+Experiment histogramExperiment() {
+    // Atomics on a contended word are so slow that a full-sized array would take seconds a launch.
+    const Parameter length = withPreset(lengthParameter(2), [](const Scope& scope) {
+        return pow2(scope.device().isCpu() ? 22 : 26);
+    });
+    return {
+        .id = "histogram",
+        .title = "Histogram",
+        .topic = patternTopic,
+        .summary = "Element to many shared values: counting into bins.",
+        .guide = "With few bins, many work-items want the same counter at once and must queue; "
+                 "more bins thin the queues. A private histogram for each group, in local memory, "
+                 "keeps most of that traffic on the chip until the bins no longer fit. On a CPU "
+                 "the queue is one cache line passing between cores.",
+        .bytesCounted = "the array once and the bins once. Zeroing the bins is not timed.",
+        .parameters = {{.key = binsKey.name,
+                        .label = "Bins",
+                        .help = "An element counts in bin value mod bins.",
+                        .unit = "bins",
+                        .min = 1,
+                        .max = pow2(24),
+                        .preset = always(256),
+                        .sweep =
+                            [](const Scope&) { return Values{1, 4, 16, 64, 256, 1024, 4096}; }},
+                       length,
+                       withPreset(choiceParameter(variantKey, "Variant",
+                                                  "global counts straight into global memory. "
+                                                  "local counts in each group first."),
+                                  always("local"))},
+        .metrics = patternMetrics(),
+        .axes = {binsKey.name},
+        .suggestedSeries = variantKey.name,
+        .logarithmic = true,
+        .smallCase = {{binsKey.name, 13}, {lengthKey.name, 1009}},
+        .check = check,
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,110 @@
+#include "core/experiments/patterns/pattern_kit.h"
+
+namespace stridescope {
+namespace {
+
+constexpr NumberKey flopsKey{"flops"};
+constexpr std::int64_t enoughGroups = 64;
+
+Value automaticWorkgroup(const Scope& scope) {
+    std::int64_t size = 512;
+    while (size > 32 && ceilDiv(scope[lengthKey], size) < enoughGroups) {
+        size /= 2;
+    }
+    return groupSizeFor(scope.device(), size);
+}
+
+Values flopsSweep(const Scope& scope) {
+    // Far enough past the ridge for the roof to be flat, and no further.
+    const DeviceInfo& device = scope.device();
+    return valueRange(1, device.sharesHostMemory ? 512 : 4096, true);
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const std::int64_t length = scope[lengthKey];
+    const std::int64_t flops = scope[flopsKey];
+    const std::int64_t group = scope[workgroupKey];
+    // A work-item takes several elements only where that still leaves enough groups.
+    const std::int64_t pieces = scope.device().isCpu() ? 4 : 1;
+    const bool wide = length >= enoughGroups * group * pieces * bestWidth(scope.device());
+    const Defines defines{{"WIDTH", wide ? bestWidth(scope.device()) : 1},
+                          {"PIECES", wide ? pieces : 1}};
+    const cl::Program program = session.program("map", defines);
+    const Array in = session.input({"in", length}, bench.key, Data::Floats);
+    const Array out = session.scratch({"out", length});
+
+    // Every value stays a whole number below 2^24, so the bound on rounding error is zero.
+    const auto word = [flops, key = bench.key](std::int64_t i) {
+        float x = patternFloat(i, key);
+        for (std::int64_t step = 0; step < flops / 2; ++step) {
+            x = step % 2 == 0 ? x * 2 + 1 : x * 0.5F + 0.5F;
+        }
+        return std::bit_cast<std::uint32_t>(x + static_cast<float>(flops % 2));
+    };
+    const Shape shape =
+        covering(ceilDiv(length, defines.at("WIDTH") * defines.at("PIECES")), group);
+    return patternWorkload(
+        {.outputs = {deviceOutput(
+             session, out, {word, ceilDiv(flops, 16), Data::Floats, program, bench.key, {flops}})},
+         .launch = inTurn({Launch(session.queue(), program, "map", shape, in.buffer, out.buffer,
+                                  length, asUint(flops), 2.0F, 0.5F, 1.0F)}),
+         .report =
+             [=](Point& point) {
+                 point.metrics.set(figures::flopRate,
+                                   static_cast<double>(flops * length) / point.medianSeconds / 1e9);
+                 point.metrics.set(figures::intensity,
+                                   static_cast<double>(flops) / (2 * wordBytes));
+             }},
+        bench, {in}, out);
+}
+
+} // namespace
+
+Experiment mapExperiment() {
+    std::vector<Metric> metrics = patternMetrics();
+    metrics.insert(metrics.begin(), {figures::flopRate, "Arithmetic", "GFLOP/s"});
+    metrics.push_back({figures::intensity, "Intensity", "FLOP/byte", Metric::Follows::Nothing});
+    return {
+        .id = "map",
+        .title = "Map and the roofline",
+        .topic = patternTopic,
+        .summary = "Element to element, with more and more arithmetic on each.",
+        .guide = "On the slope, memory is the limit and extra arithmetic is free. On the flat, the "
+                 "multiply-add units are the limit. The corner between them says how many "
+                 "operations a byte a kernel needs before its arithmetic matters on this device. "
+                 "Both roofs are the best figures of this run.",
+        .bytesCounted = "each float read once and written once: 8 × length.",
+        .parameters =
+            {{.key = flopsKey.name,
+              .label = "Operations",
+              .help = "Floating-point operations on each element; a multiply-add counts as two.",
+              .unit = "FLOP an element",
+              .min = 1,
+              .max = pow2(16),
+              .preset = always(2),
+              .sweep = flopsSweep},
+             lengthParameter(2),
+             {.key = workgroupKey.name,
+              .label = "Workgroup",
+              .help = "The work-items in a group. The default is the largest of 512, 256, 128 and "
+                      "64 that still gives 64 groups, else 32.",
+              .unit = "work-items",
+              .min = 1,
+              .max = pow2(16),
+              .preset = automaticWorkgroup,
+              .ceiling = [](const Scope& scope) { return workgroupLimit(scope.device()); },
+              .sweep =
+                  [](const Scope& scope) {
+                      return valueRange(1, groupSizeFor(scope.device(), 1024), true);
+                  },
+              .launchShape = true}},
+        .metrics = metrics,
+        .axes = {flopsKey.name},
+        .view = View::Roofline,
+        .smallCase = {{flopsKey.name, 7}, {lengthKey.name, 4099}, {workgroupKey.name, 1}},
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

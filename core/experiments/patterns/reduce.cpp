@@ -1,0 +1,65 @@
+#include "core/experiments/patterns/pattern_kit.h"
+
+namespace stridescope {
+namespace {
+
+enum class Variant { Atomic, Tree, Tuned };
+constexpr ChoiceKey<Variant, 3> variantKey{"variant", {"atomic", "tree", "tuned"}};
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const DeviceInfo& device = scope.device();
+    const std::int64_t length = scope[lengthKey];
+    const bool tuned = scope[variantKey] == Variant::Tuned;
+    // A CPU core does best alone on a long run.
+    const std::int64_t group = tuned && device.isCpu() ? 1 : groupSizeFor(device, 256);
+    const std::int64_t pieces = device.isCpu() ? 512 : 8;
+    const cl::Program program = session.program(
+        "reduce", {{"GROUP", group}, {"WIDTH", bestWidth(device)}, {"PIECES", pieces}});
+    const Array in = session.input({"in", length}, bench.key);
+    const Array total = session.scratch({"total", 1});
+
+    const std::uint32_t sum = bench.once("sum " + std::to_string(length), [&] {
+        std::uint32_t running = 0;
+        forEachInputWord(bench, length, [&](std::uint32_t word) { running += word; });
+        return running;
+    });
+    const auto output = deviceOutput(session, total, {.word = [sum](std::int64_t) { return sum; }});
+    const Shape shape =
+        covering(tuned ? ceilDiv(length, pieces * bestWidth(device)) : length, group);
+    return patternWorkload(
+        {.readsOnce = true,
+         .outputs = {output},
+         .launch = inTurn({Launch(session.queue(), program, plainText(scope.value(variantKey.name)),
+                                  shape, in.buffer, total.buffer, length)}),
+         .before = [output] { output->fill(0, 1, 0); }},
+        bench, {in}, total);
+}
+
+} // namespace
+
+Experiment reduceExperiment() {
+    return {
+        .id = "reduce",
+        .title = "Reduction",
+        .topic = patternTopic,
+        .summary = "Element to one shared value: the sum of an array.",
+        .guide = "When every work-item adds to one word, they queue. A tree in each group shortens "
+                 "the queue to one work-item a group, but spends its time at barriers. Letting "
+                 "each work-item add many elements first leaves the memory as the only limit.",
+        .bytesCounted = "the array once, and the total. Zeroing the total is not timed.",
+        .parameters = {lengthParameter(1),
+                       withPreset(
+                           choiceParameter(
+                               variantKey, "Variant",
+                               "atomic adds each element to the total. tree adds up each group "
+                               "first. tuned adds many elements in each work-item before that."),
+                           always("tuned"))},
+        .metrics = patternMetrics(),
+        .axes = {variantKey.name},
+        .smallCase = {{lengthKey.name, 8209}},
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,129 @@
+#include "core/experiments/patterns/pattern_kit.h"
+#include "core/experiments/patterns/transposer.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+enum class Variant { Direct, Shuffled, Cooperative };
+constexpr ChoiceKey<Variant, 3> variantKey{"variant", {"direct", "shuffled", "cooperative"}};
+constexpr NumberKey inputsKey{"inputs"};
+
+std::string check(const Scope& scope) {
+    constexpr std::int64_t longestWalk = pow2(22);
+    if (!scope.device().isCpu() && scope[variantKey] != Variant::Cooperative &&
+        scope[colsKey] > longestWalk) {
+        return fmt::format("cols {} is above the limit of {} for one work-item: the launch would "
+                           "run so long that a display driver may reset the device.",
+                           scope[colsKey], longestWalk);
+    }
+    return {};
+}
+
+Reference referenceFor(const Scope& scope, const cl::Program& program, std::uint32_t key) {
+    const std::int64_t cols = scope[colsKey];
+    const auto word = [cols, key, products = scope[inputsKey] == 2](std::int64_t row) {
+        std::uint32_t sum = 0;
+        for (std::int64_t i = row * cols; i < (row + 1) * cols; ++i) {
+            sum += pattern(i, key) * (products ? pattern(i, arrayKey(key, 1)) : 1);
+        }
+        return sum;
+    };
+    // The device checks a row with one work-item, so a few long rows are quicker on the host.
+    return {word, cols, Data::Words, scope[rowsKey] > 16 ? program : cl::Program(), key, {cols}};
+}
+
+void reportShuffle(Point& point) {
+    if (const auto shuffle = std::ranges::find(point.phases, "shuffle", &Phase::name);
+        shuffle != point.phases.end()) {
+        point.metrics.set("shuffle_ms", shuffle->seconds * 1e3);
+    }
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    Session& session = bench.session();
+    const DeviceInfo& device = scope.device();
+    const std::int64_t rows = scope[rowsKey];
+    const std::int64_t cols = scope[colsKey];
+    const Variant variant = scope[variantKey];
+    // Wide loads must stay aligned from row to row. A CPU's team is the lanes of one core.
+    const std::int64_t width = std::min(bestWidth(device), cols & -cols);
+    const std::int64_t team =
+        device.isCpu() ? 1
+                       : groupSizeFor(device, std::clamp<std::int64_t>(cols / width / 4, 32, 256));
+    const cl::Program program = session.program(
+        "row_sums", {{"INPUTS", scope[inputsKey]}, {"WIDTH", width}, {"GROUP", team}});
+
+    Workload workload{.report = reportShuffle};
+    std::vector<Array> inputs;
+    std::array<cl::Buffer, 2> read;
+    std::vector<Launch> launches;
+    for (std::uint32_t i = 0; i < scope[inputsKey]; ++i) {
+        inputs.push_back(
+            session.input({fmt::format("in{}", i), rows * cols}, arrayKey(bench.key, i)));
+        read.at(i) = inputs.back().buffer;
+        if (variant == Variant::Shuffled) {
+            const Array turned = session.scratch({fmt::format("turned{}", i), rows * cols});
+            launches.push_back(
+                transposeLaunch(session, TransposeVariant::Tuned, inputs.back(), turned, rows));
+            workload.eventNames.emplace_back("shuffle");
+            read.at(i) = turned.buffer;
+        }
+    }
+    const Array sums = session.scratch({"sums", rows});
+    const Shape shape = variant == Variant::Cooperative
+                            ? Shape{rows, team}
+                            : covering(rows, groupSizeFor(device, device.isCpu() ? 256 : 64));
+    launches.emplace_back(session.queue(), program, plainText(variantKey.word(variant)), shape,
+                          read[0], read[1], sums.buffer, rows, cols);
+    if (variant == Variant::Shuffled) {
+        workload.eventNames.emplace_back("kernel");
+    }
+    workload.launch = inTurn(launches);
+    workload.outputs = {deviceOutput(session, sums, referenceFor(scope, program, bench.key))};
+    return patternWorkload(workload, bench, inputs, sums);
+}
+
+} // namespace
+
+Experiment rowSumsExperiment() {
+    Parameters parameters =
+        matrixParameters([](const Scope& scope) { return 2 * scope[inputsKey] + 1; });
+    parameters.push_back(
+        {.key = inputsKey.name,
+         .label = "Inputs",
+         .help = "1 adds up each row; 2 takes the dot products of two matrices' rows.",
+         .kind = Kind::Integer,
+         .unit = "to read",
+         .min = 1,
+         .max = 2,
+         .preset = always(1)});
+    parameters.push_back(withPreset(
+        choiceParameter(
+            variantKey, "Variant",
+            "direct gives each row a work-item. shuffled transposes first, and its time includes "
+            "that. cooperative gives each row a work-group, or on a CPU the lanes of one core."),
+        always("cooperative")));
+    std::vector<Metric> metrics = patternMetrics();
+    metrics.push_back({"shuffle_ms", "Shuffle", "ms", Metric::Follows::Nothing});
+    return {
+        .id = "row-sums",
+        .title = "Row sums",
+        .topic = patternTopic,
+        .summary = "Chunk to element: each row of a matrix becomes one number.",
+        .guide = "With a work-item a row, neighbours read a whole row apart, which a GPU dislikes. "
+                 "Transposing first repairs the order but moves the matrix twice more; the table "
+                 "shows that cost apart. A work-group a row gets the good order for nothing. On a "
+                 "CPU the direct order is already the right one.",
+        .bytesCounted = "each matrix once and the sums once, whatever a shuffle adds.",
+        .parameters = parameters,
+        .metrics = metrics,
+        .axes = {variantKey.name},
+        .smallCase = {{rowsKey.name, 37}, {colsKey.name, 48}, {inputsKey.name, 2}},
+        .check = check,
+        .prepare = prepare,
+    };
+}
+
+} // namespace stridescope

@@ -1,0 +1,29 @@
+// Each load gives the address of the next, so none can start before the last has ended, and the
+// order is random, so no prefetcher can guess it.
+kernel void chase(global const uint* next, global uint* end, uint start, uint loads) {
+    uint word = start;
+#pragma unroll 8
+    for (uint load = 0; load < loads; ++load) {
+        word = next[word];
+    }
+    *end = word;
+}
+
+// ---- Set-up. core/experiments/hierarchy/line_cycle.h is the host's twin.
+
+uint lineAt(uint place, uint lines, uint bits, uint key) {
+    do {
+        for (uint round = 0; round < 3; ++round) {
+            place = (place * 0x9E3779B1u + arrayKey(key, round)) & ((1u << bits) - 1);
+            place ^= place >> (bits / 2 + 1);
+        }
+    } while (place >= lines);
+    return place;
+}
+
+kernel void link(global uint* next, uint lines, uint bits, uint lineWords, uint key) {
+    FOR_MY_SHARE(place, lines) {
+        next[lineAt(place, lines, bits, key) * lineWords] =
+            lineAt((place + 1) % lines, lines, bits, key) * lineWords;
+    }
+}
