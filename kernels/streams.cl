@@ -1,10 +1,10 @@
 // Moves READS arrays in and WRITES arrays out, one block at a time. A work-item moves PIECES
 // pieces of WIDTH floats, side by side with its neighbours', and loads them all before it stores.
 
-#define ARRAYS                                                                                     \
-    global const float *restrict a, global const float *restrict b, global float *restrict c,      \
-        global float *restrict d, global floatv *restrict ring, global uint *restrict sums,        \
-        long pad, long n, int halo, int lanes, uint seed, uint mask, uint key
+#define ARRAYS(only)                                                                               \
+    global const float *only a, global const float *only b, global float *only c,                  \
+        global float *only d, global floatv *only ring, global uint *only sums, long pad, long n,  \
+        int halo, int lanes, uint seed, uint mask, uint key
 #define ARGUMENTS a, b, c, d, ring, sums, pad, n, halo, lanes, seed, mask, key
 #define INLINE __attribute__((always_inline))
 
@@ -37,7 +37,7 @@ INLINE void store(floatv v, global float* array, long i, long n, bool inside) {
     }
 }
 
-INLINE void movePieces(ARRAYS, long block, long start, int lane, int stage, bool inside) {
+INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bool inside) {
     floatv toC[PIECES], toD[PIECES];
 #pragma unroll
     for (int p = 0; p < PIECES; ++p) {
@@ -77,7 +77,7 @@ INLINE void movePieces(ARRAYS, long block, long start, int lane, int stage, bool
 }
 
 // Only a block that hangs over an end of the array pays for checking each float.
-INLINE void move(ARRAYS, long block, int lane, int stage) {
+INLINE void move(ARRAYS(), long block, int lane, int stage) {
     const int floats = lanes * PIECES * WIDTH;
     const long start = block * (floats - 2 * halo) - halo;
     if (start >= 0 && start + floats <= n) {
@@ -87,11 +87,11 @@ INLINE void move(ARRAYS, long block, int lane, int stage) {
     }
 }
 
-kernel void ndrange(ARRAYS, long first, long count) {
+kernel void ndrange(ARRAYS(restrict), long first, long count) {
     move(ARGUMENTS, get_group_id(0), get_local_id(0), DIRECT);
 }
 
-kernel void single(ARRAYS, long first, long count) {
+kernel void single(ARRAYS(restrict), long first, long count) {
     for (long block = first; block < first + count; ++block) {
         for (int lane = 0; lane < lanes; ++lane) {
             move(ARGUMENTS, block, lane, DIRECT);
@@ -100,12 +100,12 @@ kernel void single(ARRAYS, long first, long count) {
 }
 
 // The staged model: one kernel feeds a chunk into a ring buffer, and another drains it.
-kernel void feed(ARRAYS, long first, long count) {
+kernel void feed(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
     move(ARGUMENTS, first + get_group_id(0), get_local_id(0), FEED);
 }
 
-kernel void drain(ARRAYS, long first, long count) {
+kernel void drain(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
     move(ARGUMENTS, first + get_group_id(0), get_local_id(0), DRAIN);
 }

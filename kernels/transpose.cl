@@ -25,19 +25,21 @@ kernel void naive(MATRICES) {
 
 // A square goes into local memory row by row and comes out column by column, so that both the
 // reads and the writes of global memory are side by side. `pitch` is the length of a tile's row.
-INLINE void throughTile(MATRICES, local uint* tile, uint side, uint pitch, ulong top, ulong left) {
+INLINE void throughTile(global const uint* in, global uint* out, ulong rows, ulong cols,
+                        local uint* tile, uint side, uint pitch, ulong top, ulong left) {
     const uint height = min((ulong)side, rows - top), width = min((ulong)side, cols - left);
+    const uint lane = get_local_id(0);
     in += top * cols + left;
     out += left * rows + top;
 #pragma unroll 16
     for (uint first = 0; first < side * side; first += GROUP) {
-        const uint y = (first + (uint)get_local_id(0)) / side, x = (first + (uint)get_local_id(0)) % side;
+        const uint y = (first + lane) / side, x = (first + lane) % side;
         tile[y * pitch + x] = in[min(y, height - 1) * cols + min(x, width - 1)];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 16
     for (uint first = 0; first < side * side; first += GROUP) {
-        const uint x = (first + (uint)get_local_id(0)) / side, y = (first + (uint)get_local_id(0)) % side;
+        const uint x = (first + lane) / side, y = (first + lane) % side;
         if (y < height && x < width) out[x * rows + y] = tile[y * pitch + x];
     }
 }
@@ -61,7 +63,8 @@ kernel void padded(MATRICES) {
 kernel void tuned(MATRICES) {
     local uint tile[SIDE * (SIDE + 1)];
     const uint down = (rows + SIDE - 1) / SIDE, id = get_group_id(0);
-    throughTile(in, out, rows, cols, tile, SIDE, SIDE + 1, (ulong)(id % down) * SIDE, (ulong)(id / down) * SIDE);
+    const ulong top = (ulong)(id % down) * SIDE, left = (ulong)(id / down) * SIDE;
+    throughTile(in, out, rows, cols, tile, SIDE, SIDE + 1, top, left);
 }
 #else
 // A CPU's tile is its registers. Four rounds of dealing even and odd lanes apart transpose 16 rows.

@@ -64,8 +64,9 @@ private Q_SLOTS:
                  "level 1: 192 KiB; level 2: 24 MiB; last level: 48 MiB; main memory");
         QCOMPARE(record.end.findings.at(2).figures.at("ns_per_load"), 266.3);
         QCOMPARE(remembered(record), (std::vector{192 * KiB, 24 * MiB, 48 * MiB}));
+        QCOMPARE(labels(recorded("another_h100-latency")), labels(record));
         QCOMPARE(labels(recorded("h100-working-set")),
-                 "level 1: 384 KiB; last level: 40 MiB; main memory");
+                 "level 1: 256 KiB; last level: 32 MiB; main memory");
     }
 
     void aSharedCpuCacheIsCalledUnclearAndNotRemembered() {

@@ -164,6 +164,7 @@ private Q_SLOTS:
         };
         QCOMPARE(peakAfter("streams", false), 900.0);
         QCOMPARE(peakAfter("streams --vector 1", false), 0.0);
+        QCOMPARE(peakAfter("streams --pad 1", true), 0.0);
         QCOMPARE(peakAfter("stride", false), 0.0);
         QCOMPARE(peakAfter("stride", true), 900.0);
         QCOMPARE(peakAfter("transfer", true), 0.0);

@@ -10,6 +10,8 @@
 namespace stridescope {
 namespace {
 
+constexpr double leadInSeconds = 40e-6;
+
 std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
     if (events.empty()) {
         return std::nullopt;
@@ -24,6 +26,17 @@ std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
         }
         return std::nullopt;
     }
+}
+
+Timing typicalTiming(const std::function<Enqueued()>& launch) {
+    std::vector<double> host;
+    std::vector<double> event;
+    for (int i = 0; i < 15; ++i) {
+        const Timing timing = timeLaunch(launch);
+        host.push_back(timing.hostSeconds);
+        event.push_back(timing.eventSeconds.value_or(0));
+    }
+    return {median(host), median(event)};
 }
 
 } // namespace
@@ -66,9 +79,11 @@ std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds)
 
 Calibration warmUp(Session& session) {
     const cl::Program support = session.program("support");
-    const Array sink = session.scratch({"sink", 1});
+    // Not from the pool, which may drop a buffer while the lead-in still needs it.
+    const cl::Buffer sink(session.queue().getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE,
+                          wordBytes);
     const auto spin = [&](Shape shape, cl_uint rounds) {
-        return inTurn({Launch(session.queue(), support, "spin", shape, sink.buffer, rounds,
+        return inTurn({Launch(session.queue(), support, "spin", shape, sink, rounds,
                               storeNever.mask, storeNever.key)});
     };
 
@@ -92,14 +107,22 @@ Calibration warmUp(Session& session) {
         }
     }
 
-    std::vector<double> host;
-    std::vector<double> event;
-    for (int i = 0; i < 15; ++i) {
-        const Timing timing = timeLaunch(empty);
-        host.push_back(timing.hostSeconds);
-        event.push_back(timing.eventSeconds.value_or(0));
+    Calibration calibration{.emptyHostSeconds = typicalTiming(empty).hostSeconds};
+    calibration.eventFault = eventFault(busy, calibration.emptyHostSeconds);
+    if (!session.info().isCpu() && calibration.eventFault.empty()) {
+        cl_uint rounds = 16;
+        while (rounds < pow2(16) && timeLaunch(spin({1, 1}, rounds)).eventSeconds < leadInSeconds) {
+            rounds *= 2;
+        }
+        calibration.leadIn = [sink, launch = spin({1, 1}, rounds)] { launch(); };
     }
-    return {median(host), median(event), eventFault(busy, median(host))};
+    const Timing led = typicalTiming([&] {
+        calibration.leadIn();
+        return empty();
+    });
+    calibration.leadInHostSeconds = led.hostSeconds;
+    calibration.emptyEventSeconds = led.eventSeconds.value_or(0);
+    return calibration;
 }
 
 std::function<void()> evictor(Session& session) {

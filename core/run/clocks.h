@@ -17,7 +17,11 @@ Timing timeLaunch(const std::function<Enqueued()>& launch,
 /// What a warmed device's clocks are like.
 struct Calibration {
     double emptyHostSeconds = 0;
-    double emptyEventSeconds = 0;
+    double emptyEventSeconds = 0; ///< After a lead-in.
+    double leadInHostSeconds = 0; ///< A lead-in and an empty launch.
+    /// Keeps a GPU busy while a timed launch is being submitted. An idle one would count the
+    /// submission, 3 µs on an H100, in the launch's event. nvbench does the same.
+    std::function<void()> leadIn = [] {};
     std::string eventFault; ///< Why its events cannot be believed, or empty.
 };
 

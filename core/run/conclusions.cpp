@@ -7,12 +7,19 @@
 namespace stridescope {
 namespace {
 
-bool hasEveryDefault(const Experiment& experiment, const RunRecord& record) {
+/// Whether nothing that the user set can have held the run below the peak. A tuned run has found
+/// its own sizes and shapes, so only its choices, pads and halos count.
+bool isFair(const Experiment& experiment, const RunRecord& record, bool tuned) {
     const Params defaults = Scope(experiment.parameters, record.start.devices, {}).all();
     return std::ranges::all_of(record.start.request.values, [&](const auto& entry) {
-        return entry.first == experiment.axes.front()
-                   ? entry.second.size() > 1
-                   : entry.second == Values{defaults.at(entry.first)};
+        const Kind kind = findParameter(experiment.parameters, entry.first)->kind;
+        if (tuned && kind != Kind::Choice && kind != Kind::Integer) {
+            return true;
+        }
+        if (!tuned && entry.first == experiment.axes.front()) {
+            return entry.second.size() > 1;
+        }
+        return std::ranges::count(entry.second, defaults.at(entry.first)) > 0;
     });
 }
 
@@ -63,9 +70,8 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
     // A run with a poor launch shape must not set the peak, though any run may raise it.
     const bool finds =
         experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;
-    if (finds &&
-        (asked.tune || device.peakGbPerS > 0 ||
-         (experiment.peak == Peak::FoundByDefaults && hasEveryDefault(experiment, record)))) {
+    const bool meantTo = asked.tune || experiment.peak == Peak::FoundByDefaults;
+    if (finds && (device.peakGbPerS > 0 || (meantTo && isFair(experiment, record, asked.tune)))) {
         device.peakGbPerS = std::max(device.peakGbPerS, bestFromMemory(record));
     }
 

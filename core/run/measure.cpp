@@ -48,7 +48,7 @@ Point Meter::measure(const Workload& workload) {
     std::vector<Timing> timings;
     Batch batch = sample(workload, timer, timings);
     if (timer == Timer::Events) {
-        if (const auto fault = eventFault(timings, m_calibration.emptyHostSeconds);
+        if (const auto fault = eventFault(timings, m_calibration.leadInHostSeconds);
             !fault.empty()) {
             noteHostClock(fault);
             timer = Timer::Host;
@@ -98,7 +98,13 @@ Batch Meter::sample(const Workload& workload, Timer timer, std::vector<Timing>& 
             for (const auto& evict : evictors) {
                 evict();
             }
-            timings.push_back(timeLaunch(workload.launch, workload.eventNames));
+            const auto launch = [&] {
+                if (timer == Timer::Events) {
+                    m_calibration.leadIn();
+                }
+                return workload.launch();
+            };
+            timings.push_back(timeLaunch(launch, workload.eventNames));
         });
         const Timing& timing = timings.back();
         return timer == Timer::Events ? timing.eventSeconds.value_or(0) : timing.hostSeconds;

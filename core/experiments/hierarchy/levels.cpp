@@ -18,7 +18,9 @@ constexpr double leastCpuStep = 1.5;
 constexpr std::size_t fewestPoints = 3;
 /// A step spread over a wider range of sizes than this may hide a level.
 constexpr double widestStep = 6;
-/// A step that takes longer than this to get half way up has no edge to place.
+/// A level ends this far up the step to the next, on a logarithmic scale.
+constexpr double edgeFraction = 0.2;
+/// A step that takes a wider range of sizes than this to get that far has no edge to place.
 constexpr double widestEdge = 3;
 
 using Stretch = std::span<const SizeCost>;
@@ -50,12 +52,23 @@ Stretch longestFlat(Stretch curve) {
     return longest;
 }
 
+/// Drops end points that already belong to a step.
+Stretch withoutShoulders(Stretch flat) {
+    const auto strays = [level = levelOf(flat)](const SizeCost& point) {
+        return std::abs(std::log(point.cost / level)) > std::log(flatness) * 2 / 3;
+    };
+    const std::size_t front = flat.size() > fewestPoints && strays(flat.front()) ? 1 : 0;
+    const std::size_t back = flat.size() > fewestPoints + front && strays(flat.back()) ? 1 : 0;
+    return flat.subspan(front, flat.size() - front - back);
+}
+
 /// Takes the longest flat stretch, then does the same on each side of it.
 void collectFlats(Stretch curve, double leastStep, std::vector<Stretch>& flats) {
-    const Stretch flat = longestFlat(curve);
-    if (flat.size() < fewestPoints) {
+    const Stretch longest = longestFlat(curve);
+    if (longest.size() < fewestPoints) {
         return;
     }
+    const Stretch flat = withoutShoulders(longest);
     collectFlats({curve.begin(), flat.begin()}, leastStep, flats);
     if (!flats.empty() &&
         std::abs(std::log(levelOf(flat) / levelOf(flats.back()))) < std::log(leastStep)) {
@@ -85,6 +98,16 @@ bool isNoisy(Stretch curve) {
     return falls * 10 > curve.size();
 }
 
+/// The usual ratio between neighbours. Most of them share a plateau, so this is the noise.
+double jitterOf(Stretch curve) {
+    std::vector<double> ratios{1};
+    for (std::size_t i = 1; i < curve.size(); ++i) {
+        ratios.push_back(
+            std::max(curve[i].cost / curve[i - 1].cost, curve[i - 1].cost / curve[i].cost));
+    }
+    return median(ratios);
+}
+
 /// Whether the size of a CPU's last cache is within a factor of two of its driver's figure, which
 /// on a CPU comes from the processor itself. A cache shared with other machines looks smaller.
 bool agreesWithDriver(const DeviceInfo& device, double bytes) {
@@ -103,19 +126,25 @@ std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu) {
     std::vector<Plateau> plateaus;
     std::size_t covered = 0;
     for (std::size_t i = 0; i < flats.size(); ++i) {
+        // Stretches that were joined may enclose points that belong to neither.
+        const auto [low, high] = std::ranges::minmax(flats[i], {}, &SizeCost::cost);
+        if (high.cost > low.cost * leastStep * flatness) {
+            return {};
+        }
         covered += flats[i].size();
         plateaus.push_back({flats[i].front().bytes, flats[i].back().bytes, levelOf(flats[i])});
         if (i == 0) {
             continue;
         }
         Plateau& before = plateaus[i - 1];
-        if (plateaus[i].cost < before.cost * leastStep) {
+        if (plateaus[i].cost < before.cost * std::max(leastStep, std::pow(jitterOf(curve), 6))) {
             return {};
         }
-        const double middle = std::sqrt(before.cost * plateaus[i].cost);
-        const auto past = std::find_if(flats[i - 1].end(), flats[i].begin(),
-                                       [&](const SizeCost& point) { return point.cost > middle; });
-        const double edge = std::prev(past)->bytes;
+        const double limit = before.cost * std::pow(plateaus[i].cost / before.cost, edgeFraction);
+        double edge = before.toBytes;
+        for (const SizeCost& point : Stretch(flats[i - 1].end(), flats[i].begin())) {
+            edge = point.cost <= limit ? point.bytes : edge;
+        }
         before.edgeBytes = edge <= widestEdge * before.toBytes ? edge : 0;
     }
     const bool clear = plateaus.size() >= 2 && covered * 2 >= curve.size() && !isNoisy(curve);

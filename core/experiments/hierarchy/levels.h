@@ -19,8 +19,8 @@ struct Plateau {
     double fromBytes = 0;
     double toBytes = 0;
     double cost = 0;
-    /// The largest size that is still nearer to this plateau than to the next. It is 0 for the
-    /// last plateau, and where the step is too drawn out to place.
+    /// The largest size before the step to the next plateau has really begun. It is 0 for the last
+    /// plateau, and where the step is too drawn out to place.
     double edgeBytes = 0;
 };
 

@@ -13,16 +13,19 @@ struct CopySeconds {
 };
 
 /// Reads the array to the host and writes it back unchanged, in pieces that outgrow a cache.
-/// The median of three, and once a run for each size, since it can take far longer than a point.
+/// The median of up to three, and once a run for each size, since it can outlast a whole point.
 CopySeconds copySeconds(const Bench& bench, const Array& array) {
     return bench.once(fmt::format("copies {}", array.words), [&] {
         const cl::CommandQueue& queue = bench.session().queue();
         const std::int64_t piece = std::min(array.words, 256 * MiB / wordBytes);
         const auto host = hostWords(piece);
         std::fill_n(host.get(), piece, 0);
-        std::array<double, 3> uploads{};
-        std::array<double, 3> downloads{};
-        for (std::size_t round = 0; round < uploads.size(); ++round) {
+        std::vector<double> uploads;
+        std::vector<double> downloads;
+        for (const double deadline = steadySeconds() + 1;
+             uploads.size() < 3 && steadySeconds() < deadline;) {
+            uploads.push_back(0);
+            downloads.push_back(0);
             for (std::int64_t first = 0; first < array.words; first += piece) {
                 bench.sampler.checkStop();
                 const std::int64_t bytes = std::min(piece, array.words - first) * wordBytes;
@@ -33,8 +36,8 @@ CopySeconds copySeconds(const Bench& bench, const Array& array) {
                 queue.enqueueWriteBuffer(array.buffer, CL_TRUE, first * wordBytes, bytes,
                                          host.get());
                 queue.finish();
-                downloads.at(round) += middle - start;
-                uploads.at(round) += steadySeconds() - middle;
+                downloads.back() += middle - start;
+                uploads.back() += steadySeconds() - middle;
             }
         }
         return CopySeconds{median(uploads), median(downloads)};
