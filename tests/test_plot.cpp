@@ -58,10 +58,14 @@ private Q_SLOTS:
         const QString text = svgText(buildPlot({source(record)}, 0));
         for (const char* part :
              {"Stride on NVIDIA H100 80GB HBM3", "index 2^28, grid 2^22", "Bandwidth (GB/s)",
-              "Variation (%)", "grid striding", "10th to the 90th percentile", "n = noisy",
-              "wrong (1 of 23 points)", "3000"}) {
+              "Variation (%)", "grid striding", "10th to the 90th percentile",
+              "Hollow points are flagged noisy", "wrong (1 of 23 points)", "3000"}) {
             VERIFY_CONTAINS(text, part);
         }
+        record.points[5].flags = {"cache", "short"};
+        const PlotSpec lettered = buildPlot({source(record)}, 0);
+        QCOMPARE(lettered.curves.at(0).points.at(4).marks, "cs");
+        VERIFY_CONTAINS(svgText(lettered), "n = noisy");
     }
 
     void theLegendNamesWhatDiffersAndKeepsTextAsText() {

@@ -31,10 +31,10 @@ Parameter lengthParameter(std::int64_t arrays);
 Parameter gapParameter(std::string help, std::string unit, Values sweep);
 
 template <class Key>
-Parameter choiceParameter(const Key& key, std::string label, std::string help) {
+Parameter choiceParameter(const Key& key, const char* label, const char* help) {
     return {.key = key.name,
-            .label = std::move(label),
-            .help = std::move(help),
+            .label = label,
+            .help = help,
             .kind = Kind::Choice,
             .choices = key.choices()};
 }

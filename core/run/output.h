@@ -4,6 +4,7 @@
 #include "core/opencl/session.h"
 
 #include <functional>
+#include <memory>
 #include <span>
 
 namespace stridescope {

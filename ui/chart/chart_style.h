@@ -5,6 +5,7 @@
 #include <QColor>
 #include <QFont>
 #include <QPainterPath>
+#include <QPen>
 
 namespace stridescope {
 
@@ -13,6 +14,7 @@ struct ChartStyle {
     explicit ChartStyle(bool isDark);
 
     QColor colourOf(const Curve& curve) const;
+    QPen guidePen() const { return {softInk, 1.2, Qt::DashDotLine}; }
     /// From 0 to 1. Its lightness rises steadily, so it too reads in grey.
     static QColor heat(double fraction);
     static QPainterPath marker(int style, QPointF centre, double radius);

@@ -150,26 +150,55 @@ private:
     }
 
     void paintGuideLines() {
-        m_painter.setPen(QPen(m_style.softInk, 1.2, Qt::DashDotLine));
+        m_painter.setPen(m_style.guidePen());
         for (const Guide& guide : m_spec.guides) {
             m_painter.drawLine(lineOf(guide));
         }
     }
 
+    /// Above the guide if there is room, else the first clear place near it.
+    QRectF placeLabel(const Guide& guide, const std::vector<QRectF>& taken) const {
+        const QSizeF size(m_metrics.horizontalAdvance(qt(guide.label)), 13);
+        const auto placed = [&](double right, double down) {
+            QRectF rect({}, size);
+            rect.moveCenter(lineOf(guide).center() +
+                            QPointF(right * (size.width() / 2 + 12), down));
+            return rect.translated(std::max(m_main.rect.left() + 3 - rect.left(), 0.0) +
+                                       std::min(m_main.rect.right() - rect.right(), 0.0),
+                                   0);
+        };
+        for (const double right : {0, -1, 1}) {
+            for (const double down : {-14, 14, -27, 27}) {
+                const QRectF rect = placed(right, down);
+                if (m_main.rect.adjusted(-1, -6, 1, 0).contains(rect) &&
+                    std::ranges::none_of(
+                        taken, [&](const QRectF& other) { return other.intersects(rect); })) {
+                    return rect;
+                }
+            }
+        }
+        return placed(0, -14);
+    }
+
     void paintGuideLabels() {
+        if (std::ranges::all_of(m_spec.guides, &Guide::inLegend)) {
+            return;
+        }
+        std::vector<QRectF> taken;
+        for (const Curve& curve : m_spec.curves) {
+            std::optional<QPointF> before;
+            for (const PlotPoint& point : curve.points) {
+                const QRectF rect = markRect(m_spec, m_main, curve, point);
+                taken.push_back(rect.adjusted(-1, point.marks.empty() ? -1 : -12, 1, 1));
+                taken.push_back(QRectF(before.value_or(rect.center()), rect.center()).normalized());
+                before = rect.center();
+            }
+        }
         for (const Guide& guide : m_spec.guides) {
-            const QLineF line = lineOf(guide);
-            const double half = m_metrics.horizontalAdvance(qt(guide.label)) / 2;
-            const bool spansAll = line.dx() > m_main.rect.width() - 1;
-            const double x = spansAll ? line.x1() + half + 6 : line.center().x();
-            m_painter.save();
-            m_painter.translate(
-                std::max(std::min(x, m_main.rect.right() - half), m_main.rect.left() + half),
-                line.center().y());
-            m_painter.rotate(-line.angle());
-            // Over a plateau the label must clear the points' own flag letters.
-            centred(qt(guide.label), {0, spansAll ? -5.0 : -19.0}, m_style.ink);
-            m_painter.restore();
+            if (!guide.inLegend) {
+                taken.push_back(placeLabel(guide, taken));
+                centred(qt(guide.label), taken.back().center() + QPointF(0, 4), m_style.ink);
+            }
         }
     }
 

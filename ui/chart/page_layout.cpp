@@ -115,6 +115,19 @@ double PageLayout::addText(const std::string& text, const QFont& font, bool soft
 }
 
 double PageLayout::addLegend(double top) {
+    std::vector<std::pair<std::string, const Curve*>> entries;
+    for (const Curve& curve : m_spec.curves) {
+        const bool repeats = !entries.empty() && entries.back().first == curve.name;
+        if (m_spec.form != Form::HeatMap && !curve.name.empty() && !repeats) {
+            entries.emplace_back(curve.name, &curve);
+        }
+    }
+    for (const Guide& guide : m_spec.guides) {
+        if (guide.inLegend) {
+            entries.emplace_back(guide.label, nullptr);
+        }
+    }
+
     constexpr double keyWidth = 28;
     constexpr double rowHeight = 18;
     const QFont font = ChartStyle::font(tickPixels);
@@ -122,29 +135,25 @@ double PageLayout::addLegend(double top) {
     const double right = m_size.width() - margin;
     const double lowest = top + m_size.height() / 5;
     double x = margin;
-    const Curve* last = nullptr;
-    for (const Curve& curve : m_spec.curves) {
-        if (m_spec.form == Form::HeatMap || curve.name.empty() ||
-            (last && last->name == curve.name)) {
-            continue;
-        }
+    for (const auto& [text, curve] : entries) {
         const QString name =
-            metrics.elidedText(qt(curve.name), Qt::ElideRight, right - margin - keyWidth);
+            metrics.elidedText(qt(text), Qt::ElideRight, right - margin - keyWidth);
         if (x + keyWidth + metrics.horizontalAdvance(name) > right + 1) {
             x = margin;
             top += rowHeight;
         }
-        last = &curve;
         if (top > lowest) {
-            const auto more = &m_spec.curves.back() - &curve + 1;
-            m_lines.push_back({QString("and %1 more curves").arg(more), {x, top + 13}, font, true});
+            m_lines.push_back({QString("and %1 more").arg(entries.size() - m_keys.size()),
+                               {x, top + 13},
+                               font,
+                               true});
             break;
         }
-        m_keys.push_back({&curve, {x + 11, top + 9}});
-        m_lines.push_back({name, {x + keyWidth, top + 13}, font, curve.muted});
+        m_keys.push_back({curve, {x + 11, top + 9}});
+        m_lines.push_back({name, {x + keyWidth, top + 13}, font, !curve || curve->muted});
         x += keyWidth + metrics.horizontalAdvance(name) + 18;
     }
-    return last ? top + rowHeight : top;
+    return entries.empty() ? top : top + rowHeight;
 }
 
 double PageLayout::addNotes() {
@@ -180,10 +189,16 @@ void PageLayout::paint(QPainter& painter, const ChartStyle& style) const {
         paintColourScale(painter, style);
     }
     for (const LegendKey& key : m_keys) {
+        const QLineF stroke(key.centre - QPointF(11, 0), key.centre + QPointF(11, 0));
+        if (!key.curve) {
+            painter.setPen(style.guidePen());
+            painter.drawLine(stroke);
+            continue;
+        }
         const QColor colour = style.colourOf(*key.curve);
         painter.setPen(QPen(colour, 2));
         if (m_spec.form == Form::Lines) {
-            painter.drawLine(key.centre - QPointF(11, 0), key.centre + QPointF(11, 0));
+            painter.drawLine(stroke);
             painter.fillPath(ChartStyle::marker(key.curve->style, key.centre, 4), colour);
         } else {
             painter.fillRect(QRectF(key.centre - QPointF(11, 6), QSizeF(22, 12)), colour);

@@ -29,7 +29,7 @@ private:
         bool soft = false;
     };
     struct LegendKey {
-        const Curve* curve;
+        const Curve* curve; ///< Null for a guide.
         QPointF centre;
     };
 

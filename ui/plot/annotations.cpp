@@ -53,7 +53,7 @@ std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Axis
         guides.push_back(
             {fmt::format("measured memory peak{}: {} GB/s",
                          sources.size() > 1 ? " of " + device : "", formatFigure(peak)),
-             x.min, peak, x.max, peak});
+             x.min, peak, x.max, peak, true});
     }
     return guides;
 }

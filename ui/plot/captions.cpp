@@ -87,8 +87,9 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
     return captions;
 }
 
-std::vector<std::string> commonFlags(const std::vector<PlotSource>& sources) {
-    std::vector<std::string> common;
+FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow) {
+    FlagKey key;
+    std::vector<std::string> sentences;
     for (const Flag& flag : flags::all) {
         std::int64_t measured = 0;
         std::int64_t flagged = 0;
@@ -99,22 +100,32 @@ std::vector<std::string> commonFlags(const std::vector<PlotSource>& sources) {
             }
         }
         if (flagged > 0 && flagged == measured) {
-            common.emplace_back(flag.word);
+            sentences.push_back(
+                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
+        } else if (flagged > 0) {
+            key.lettered.push_back(flag);
+            sentences.push_back(fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning));
         }
     }
-    return common;
+    if (hollow && sentences.size() == 1 && key.lettered.size() == 1) {
+        return {{},
+                fmt::format("Hollow points are flagged {}: {}.", key.lettered[0].word,
+                            key.lettered[0].meaning)};
+    }
+    key.note = joined(sentences, " ");
+    return key;
 }
 
-std::vector<std::string> notesFor(const std::vector<PlotSource>& sources,
-                                  const std::string& spread) {
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const std::string& spread,
+                                  const FlagKey& key) {
     std::vector<std::string> methods;
     std::vector<std::string> remarks;
-    std::set<std::string> present;
+
     for (const PlotSource& source : sources) {
         const RunRecord& record = *source.record;
         std::set<Status> explained;
         for (const Point& point : record.points) {
-            present.insert(point.flags.begin(), point.flags.end());
+
             if (!point.ok() && !source.previous && explained.insert(point.status).second) {
                 addOnce(remarks,
                         fmt::format("× {} ({} of {} points), first because: {}",
@@ -135,19 +146,9 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources,
     if (!method.empty()) {
         method = "Method: " + method + ". " + spread;
     }
-    std::vector<std::string> flagged;
-    const std::vector<std::string> common = commonFlags(sources);
-    for (const Flag& flag : flags::all) {
-        if (std::ranges::find(common, flag.word) != common.end()) {
-            flagged.push_back(
-                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
-        } else if (present.contains(flag.word)) {
-            flagged.push_back(fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning));
-        }
-    }
     std::vector<std::string> notes;
     addOnce(notes, method);
-    addOnce(notes, joined(flagged, "  "));
+    addOnce(notes, key.note);
     notes.insert(notes.end(), remarks.begin(), remarks.end());
     return notes;
 }

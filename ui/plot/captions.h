@@ -13,11 +13,17 @@ struct Captions {
 
 Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead);
 
-/// The flags that every measured point has. A note says them once, instead of a mark on each.
-std::vector<std::string> commonFlags(const std::vector<PlotSource>& sources);
-/// The method, flags, points without a figure, and remarks. `spread` says how spread is drawn.
-std::vector<std::string> notesFor(const std::vector<PlotSource>& sources,
-                                  const std::string& spread);
+/// How a plot shows its flags: with letters only where nothing simpler would do.
+struct FlagKey {
+    std::vector<Flag> lettered;
+    std::string note;
+};
+/// With `hollow`, flagged points are drawn as outlines, which is enough for a single flag.
+FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow);
+
+/// The method, the flags, points without a figure, and remarks. `spread` says how spread is drawn.
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const std::string& spread,
+                                  const FlagKey& key);
 
 /// All of a point's figures, for a tooltip.
 std::string pointText(const RunRecord& record, const Point& point);

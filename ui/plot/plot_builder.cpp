@@ -49,11 +49,13 @@ public:
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
               options.view == View::HeatMap || options.view == View::Phases),
-          m_captions(captionsFor(sources, lead)), m_commonFlags(commonFlags(sources)),
+          m_captions(captionsFor(sources, lead)),
+          m_flags(flagKey(sources, options.view == View::Roofline ||
+                                       (options.view == View::Curves && !hasBars()))),
           m_spec{.title = m_captions.title, .subtitle = m_captions.subtitle, .x = m_x.axis()} {}
 
     PlotSpec curves() {
-        const bool bars = describeParameter(m_record, m_key).kind == Kind::Choice;
+        const bool bars = hasBars();
         m_spec.form = bars ? Form::Bars : Form::Lines;
         addCurves();
         if (m_metric.key == figures::bandwidth) {
@@ -109,7 +111,7 @@ public:
         m_spec.y = rows.axis();
         m_spec.colour = figureAxis(metricTitle(m_metric), extent.lowest, extent.highest,
                                    m_options.logarithmic == true);
-        m_spec.notes = notesFor(m_sources, "");
+        m_spec.notes = notesFor(m_sources, "", m_flags);
         return m_spec;
     }
 
@@ -139,10 +141,21 @@ public:
             }
         }
         m_spec.barsPerGroup = std::max(1, static_cast<int>(devices.size()));
-        return finish("Median time of each phase (ms)", false, "");
+        finish("Median time of each phase (ms)", false, "");
+        if (m_record.start.devices.size() > 1) {
+            std::vector<std::string> names;
+            names.reserve(m_record.start.devices.size());
+            for (const DeviceInfo& device : m_record.start.devices) {
+                names.push_back(fmt::format("Device {} is {}.", device.number, device.name));
+            }
+            m_spec.notes.push_back(joined(names, " "));
+        }
+        return m_spec;
     }
 
 private:
+    bool hasBars() const { return describeParameter(m_record, m_key).kind == Kind::Choice; }
+
     const Point& pointAt(PointRef ref) const {
         return m_sources[ref.source].record->points[ref.point];
     }
@@ -166,9 +179,8 @@ private:
         if (point.cv) {
             mark.cvPercent = *point.cv * 100;
         }
-        for (const Flag& flag : flags::all) {
-            if (std::ranges::count(point.flags, flag.word) >
-                std::ranges::count(m_commonFlags, flag.word)) {
+        for (const Flag& flag : m_flags.lettered) {
+            if (std::ranges::count(point.flags, flag.word) > 0) {
                 mark.marks += flag.mark;
             }
         }
@@ -243,7 +255,8 @@ private:
         m_spec.notes = notesFor(
             m_sources,
             (hasSpread ? spread + " span the 10th to the 90th percentile of the samples. " : "") +
-                "Variation is their standard deviation over their mean.");
+                "Variation is their standard deviation over their mean.",
+            m_flags);
         return m_spec;
     }
 
@@ -254,7 +267,7 @@ private:
     std::string m_key;
     ParameterAxis m_x;
     Captions m_captions;
-    std::vector<std::string> m_commonFlags;
+    FlagKey m_flags;
     PlotSpec m_spec;
     int m_styles = 0;
 };

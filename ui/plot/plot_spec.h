@@ -53,6 +53,7 @@ struct Curve {
 struct Guide {
     std::string label;
     double x1 = 0, y1 = 0, x2 = 0, y2 = 0;
+    bool inLegend = false; ///< For a line across the whole plot, where any label would hit a point.
 };
 
 struct PlotSpec {
