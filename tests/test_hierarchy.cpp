@@ -18,7 +18,10 @@ class HierarchyTest : public QObject {
     Q_OBJECT
 
     static RunRecord recorded(const QString& name, std::size_t skip = 0) {
-        const DeviceInfo epyc{.number = 1, .type = "CPU", .cacheBytes = 32 * MiB};
+        const DeviceInfo epyc{.number = 1,
+                              .type = "CPU",
+                              .cacheBytes = 32 * MiB,
+                              .systemCacheBytes = {32 * KiB, 512 * KiB, 32 * MiB}};
         const Experiment& experiment = experimentNamed(name.section('-', 1).toStdString());
         RunRecord record{.start = {{.experiment = experiment.id, .x = "size"},
                                    {name.startsWith("epyc") ? epyc : paperGpu()}}};
@@ -75,6 +78,8 @@ private Q_SLOTS:
         QCOMPARE(labels(record),
                  "level 1: 32 KiB; level 2: 384 KiB; last level: size unclear; main memory");
         QVERIFY(remembered(record).empty());
+        QCOMPARE(labels(recorded("epyc_busy-latency")),
+                 "level 1: 16 KiB; level 2: size unclear; last level: size unclear; main memory");
         QCOMPARE(labels(recorded("epyc-working-set")), "unclear");
     }
 

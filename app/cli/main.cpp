@@ -6,6 +6,7 @@
 #include "core/model/errors.h"
 #include "core/model/settings.h"
 #include "core/model/text.h"
+#include "core/system/system.h"
 
 #include <CLI/CLI.hpp>
 
@@ -202,6 +203,7 @@ int dispatch(Words words) {
 
 int main(int argc, char** argv) {
     using namespace stridescope;
+    system::preferPinnedThreads();
     try {
         return cli::dispatch({argv + 1, argv + argc});
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "core/io/run_file.h"
 #include "core/io/tables.h"
 #include "core/model/errors.h"
+#include "core/system/system.h"
 #include "ui/chart/export.h"
 #include "ui/plot/plot_builder.h"
 #include "ui/strings.h"
@@ -99,6 +100,7 @@ int runProgram(int argc, char** argv) {
     const bool headless = std::any_of(argv + 1, argv + argc, [](std::string_view word) {
         return word.starts_with("--export") || word.starts_with("--screenshot");
     });
+    system::preferPinnedThreads();
     const bool canShow = hasDisplay();
     if (headless || !canShow) {
         qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -30,6 +30,11 @@ constexpr std::array<DeviceField<std::int64_t>, 8> deviceNumbers{{
     {"max_workgroup", &DeviceInfo::maxWorkgroup},
 }};
 
+constexpr std::array<DeviceField<std::vector<std::int64_t>>, 2> deviceLists{{
+    {"system_cache_bytes", &DeviceInfo::systemCacheBytes},
+    {"measured_cache_bytes", &DeviceInfo::measuredCacheBytes},
+}};
+
 Json paramsJson(const Params& params) {
     Json json = Json::object();
     for (const auto& [key, value] : params) {
@@ -139,8 +144,10 @@ Json toJson(const DeviceInfo& device) {
     if (device.peakGbPerS > 0) {
         json["measured_peak_gb_per_s"] = device.peakGbPerS;
     }
-    if (!device.measuredCacheBytes.empty()) {
-        json["measured_cache_bytes"] = device.measuredCacheBytes;
+    for (const auto& [key, member] : deviceLists) {
+        if (!(device.*member).empty()) {
+            json[key] = device.*member;
+        }
     }
     return json;
 }
@@ -150,8 +157,10 @@ DeviceInfo deviceFrom(const Field& field) {
                       .fp64 = field["fp64"].flag(),
                       .sharesHostMemory = field["shares_host_memory"].flag(),
                       .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
-    for (const Field& level : field["measured_cache_bytes"].items()) {
-        device.measuredCacheBytes.push_back(level.integer());
+    for (const auto& [key, member] : deviceLists) {
+        for (const Field& level : field[key].items()) {
+            (device.*member).push_back(level.integer());
+        }
     }
     for (const auto& [key, member] : deviceTexts) {
         device.*member = field[key].text();

@@ -25,6 +25,7 @@ struct DeviceInfo {
     std::int64_t maxWorkgroup = 0;
     bool fp64 = false;
     bool sharesHostMemory = false;
+    std::vector<std::int64_t> systemCacheBytes; ///< For a CPU, the operating system's figures.
 
     // What earlier runs on this device measured.
     double peakGbPerS = 0; ///< From main memory; 0 where it has not been measured.

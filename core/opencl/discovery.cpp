@@ -1,6 +1,7 @@
 #include "core/opencl/discovery.h"
 
 #include "core/model/text.h"
+#include "core/system/system.h"
 
 #include <fmt/format.h>
 
@@ -77,6 +78,9 @@ void addPlatform(const cl::Platform& platform, Discovery& found) {
         try {
             DeviceInfo info = inspect(device, name);
             info.number = static_cast<int>(found.handles.size()) + 1;
+            if (info.isCpu()) {
+                info.systemCacheBytes = system::processorCacheBytes();
+            }
             found.list.devices.push_back(std::move(info));
             found.handles.push_back(device);
         } catch (const cl::Error& error) {

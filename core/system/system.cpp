@@ -11,6 +11,7 @@
 #include <io.h>
 #include <process.h>
 #else
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -80,6 +81,28 @@ bool tryLock(std::FILE* file) {
 }
 
 #endif
+
+std::vector<std::int64_t> processorCacheBytes() {
+    std::vector<std::int64_t> sizes;
+#ifdef _SC_LEVEL1_DCACHE_SIZE
+    for (const int level : {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE}) {
+        if (sysconf(level) > 0) {
+            sizes.push_back(sysconf(level));
+        }
+    }
+#endif
+    return sizes;
+}
+
+void preferPinnedThreads() {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN)) {
+        setenv("POCL_AFFINITY", "1", 0);
+    }
+#endif
+}
 
 void adviseLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE

@@ -3,6 +3,7 @@
 #include "core/io/run_file.h"
 #include "core/model/statistics.h"
 #include "core/run/sampler.h"
+#include "core/system/system.h"
 #include "tests/support/widgets.h"
 
 #include <QApplication>
@@ -107,6 +108,7 @@ void measure(double launched) {
 
 int main(int argc, char** argv) {
     const double launched = steadySeconds();
+    stridescope::system::preferPinnedThreads();
     try {
         const QApplication application(argc, argv);
         QApplication::setStyle("Fusion");

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -65,6 +66,8 @@ def parser_for(description: Optional[str]) -> argparse.ArgumentParser:
 
 
 def bench_from(arguments: argparse.Namespace) -> Bench:
+    # We pin PoCL's threads, so the peers get the same.
+    os.environ.setdefault("POCL_AFFINITY", "1")
     devices: list[Json] = json.loads(output([str(arguments.cli), "devices", "--json"]))
     device = devices[arguments.device - 1]
     print(f"{device['name']}, driver {device['driver']}, {arguments.rounds} rounds")

@@ -108,11 +108,20 @@ double jitterOf(Stretch curve) {
     return median(ratios);
 }
 
-/// Whether the size of a CPU's last cache is within a factor of two of its driver's figure, which
-/// on a CPU comes from the processor itself. A cache shared with other machines looks smaller.
-bool agreesWithDriver(const DeviceInfo& device, double bytes) {
-    const auto claimed = static_cast<double>(device.cacheBytes);
-    return !device.isCpu() || claimed == 0 || (bytes * 2 >= claimed && bytes <= claimed * 2);
+/// A CPU's caches are known to its system. One that is shared with other threads or machines
+/// measures smaller, and a size that is out by more than a factor of two is not worth stating.
+bool isPlausible(const DeviceInfo& device, double bytes, bool isLast) {
+    const auto isNear = [bytes](std::int64_t known) {
+        return bytes * 2 >= static_cast<double>(known) && bytes <= static_cast<double>(known) * 2;
+    };
+    if (!device.isCpu()) {
+        return true;
+    }
+    const std::vector<std::int64_t>& known = device.systemCacheBytes;
+    if (isLast) {
+        return device.cacheBytes == 0 || isNear(device.cacheBytes);
+    }
+    return known.empty() || std::ranges::any_of(known, isNear);
 }
 
 } // namespace
@@ -176,8 +185,10 @@ std::vector<Finding> levelFindings(const RunStarted& start, const std::vector<Po
         plateaus.back().toBytes >=
         static_cast<double>(std::min(assumedCacheReach(device), defaultArrayBytes(device)));
     const std::size_t caches = plateaus.size() - (reachesMemory ? 1 : 0);
-    if (reachesMemory && !agreesWithDriver(device, plateaus[caches - 1].edgeBytes)) {
-        plateaus[caches - 1].edgeBytes = 0;
+    for (std::size_t i = 0; i < caches; ++i) {
+        if (!isPlausible(device, plateaus[i].edgeBytes, reachesMemory && i + 1 == caches)) {
+            plateaus[i].edgeBytes = 0;
+        }
     }
     // Levels can be counted only from the first, and only until a step could have hidden one.
     std::size_t counted = plateaus.front().fromBytes <= 16 * KiB ? 1 : 0;
