@@ -4,7 +4,7 @@
 #define FOR_MY_ACCESSES(k, BODY)                                                                   \
     const ulong first = get_group_id(0) * GROUP * VISITS + get_local_id(0);                        \
     if (first + (VISITS - 1) * GROUP < count) {                                                    \
-        _Pragma("unroll") for (int visit = 0; visit < VISITS; ++visit) {                           \
+        _Pragma("unroll 8") for (int visit = 0; visit < VISITS; ++visit) {                         \
             const ulong k = first + visit * GROUP;                                                 \
             BODY;                                                                                  \
         }                                                                                          \

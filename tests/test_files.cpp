@@ -49,7 +49,7 @@ private Q_SLOTS:
     void aFileWithOnlyTheRequiredKeysOpens() {
         const RunRecord record = parseRun(contentOf(dataPath("run-minimal.json")).toStdString());
         QCOMPARE(record.start.request.x, "stride");
-        VERIFY_CONTAINS(terminalText(record).c_str(), "cache, serial");
+        VERIFY_CONTAINS(terminalText(record).c_str(), "cache  serial");
     }
 
     void badFilesAreRefusedByName() {

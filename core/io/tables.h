@@ -16,7 +16,7 @@ public:
     explicit PointTable(const RunRecord& record);
 
     const std::vector<std::string>& headers() const { return m_headers; }
-    /// The last column is text; the others are figures.
+    /// The last column is text; the others are figures and short words.
     std::vector<std::string> row(const Point& point) const;
 
 private:

@@ -119,13 +119,16 @@ private:
     }
 
     void paintAbsent() {
-        m_painter.setPen(QPen(m_style.warning, 1.6));
         for (const PlotPoint& point : m_spec.absent) {
             QPointF centre = m_main.at(point.x, point.row);
             if (m_spec.form != Form::HeatMap) {
                 centre.setY(m_main.rect.bottom() - 7);
             }
-            m_painter.drawLine(centre - QPointF(4, 4), centre + QPointF(4, 4));
+            if (point.flagged) {
+ // It ran, and its flag says why it has no such figure.
+ centred(qt(point.marks).right(1), centre + QPointF(0, 3), m_style.softInk); continue; }
+ m_painter.setPen(QPen(m_style.warning, 1.6));
+ m_painter.drawLine(centre - QPointF(4, 4), centre + QPointF(4, 4));
             m_painter.drawLine(centre - QPointF(4, -4), centre + QPointF(4, -4));
         }
     }

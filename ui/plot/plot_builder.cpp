@@ -28,6 +28,11 @@ struct Extent {
     }
 };
 
+/// Other points may lack one metric merely because it does not apply to them.
+bool lacksFigures(const Point& point) {
+    return !point.ok() || std::ranges::count(point.flags, flags::noCopy.word) > 0;
+}
+
 Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& key) {
     Values values;
     for (const PlotSource& source : sources) {
@@ -121,7 +126,7 @@ public:
         std::vector<int> devices;
         for (std::size_t i = 0; i < m_record.points.size(); ++i) {
             const Point& point = m_record.points[i];
-            if (point.phases.empty()) {
+            if (!point.ok()) {
                 m_spec.absent.push_back(markFor({0, i}, 0));
             }
             std::map<int, double> heights;
@@ -222,7 +227,7 @@ private:
                 for (const std::size_t i : series.points) {
                     if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
                         curve.points.push_back(markFor({source, i}, *figure));
-                    } else if (!curve.muted) {
+                    } else if (!curve.muted && lacksFigures(record.points[i])) {
                         m_spec.absent.push_back(markFor({source, i}, 0));
                     }
                 }

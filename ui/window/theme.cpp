@@ -9,7 +9,7 @@ namespace {
 
 QPalette makePalette(bool dark) {
     const auto pick = [dark](QRgb onLight, QRgb onDark) { return QColor(dark ? onDark : onLight); };
-    QPalette palette(pick(0xF0F1F3, 0x3A3E45), pick(0xF4F5F7, 0x2A2D32));
+    QPalette palette(pick(0xF0F1F3, 0x43474F), pick(0xF4F5F7, 0x33373D));
     palette.setColor(QPalette::Base, pick(0xFFFFFF, 0x1E2024));
     palette.setColor(QPalette::AlternateBase, pick(0xF5F7FA, 0x26292E));
     palette.setColor(QPalette::ToolTipBase, pick(0xFFFFFF, 0x3A3E45));

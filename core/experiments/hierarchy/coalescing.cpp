@@ -15,8 +15,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const std::int64_t offset = scope[offsetKey];
     const std::int64_t gap = scope[gapKey];
     const std::int64_t count = ceilDiv(elementCount(scope) - offset, gap);
-    const std::int64_t group = groupSizeFor(scope.device(), 256);
-    const std::int64_t visits = 8;
+    // A CPU core would run the neighbours one after another, which one work-item does more cheaply.
+const std::int64_t group = scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), 256); const std::int64_t visits = scope.device().isCpu() ? 1024 : 8;
     const Shape shape{ceilDiv(count, group * visits), group};
     const cl::Program program =
         session.program("coalescing", {{"WIDTH", width}, {"GROUP", group}, {"VISITS", visits}});
