@@ -3,7 +3,9 @@
 
 kernel void banks(global uint* sums, uint gap, uint rounds, uint seed, uint mask, uint key) {
     local uint tile[SPAN + RUN];
-    for (uint i = get_local_id(0); i < SPAN + RUN; i += get_local_size(0)) tile[i] = pattern(i, seed);
+    for (uint i = get_local_id(0); i < SPAN + RUN; i += get_local_size(0)) {
+        tile[i] = pattern(i, seed);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // volatile, or the compiler would read each word once and keep it.

@@ -48,7 +48,9 @@ uint advance(uint s[6]) {
 
 Number uniform(uint z) {
 #if DOUBLES
-    return z * (GENERATOR == 0 ? 0x1p-31 : GENERATOR == 1 ? 2.328306549295727688e-10 : 1 / 4294967297.0);
+    return z * (GENERATOR == 0   ? 0x1p-31
+                : GENERATOR == 1 ? 2.328306549295727688e-10
+                                 : 1 / 4294967297.0);
 #else
     return ((z >> (GENERATOR == 0 ? 8 : 9)) + 0.5f) * 0x1p-23f;
 #endif

@@ -22,7 +22,7 @@ kernel void reread(global const uintv* data, global uint* sums, ulong count, ulo
     }
 }
 
-// ---- Verification. shape: count, gap, chunk length, reads of each element. The sums start as poison.
+// ---- Verification. shape: count, gap, chunk length, reads an element. Sums start poisoned.
 
 uint expected(ulong i, uint key, ulong4 shape) {
     const ulong first = i / GROUP * shape.s2;

@@ -36,7 +36,9 @@ kernel void tuned(ARRAYS) {
         uintv sums = 0;
 #if ON_CPU
 #pragma unroll
-        for (int offset = -RADIUS; offset <= RADIUS; ++offset) sums += loadLanes(in + first + offset);
+        for (int offset = -RADIUS; offset <= RADIUS; ++offset) {
+            sums += loadLanes(in + first + offset);
+        }
 #else
         uint window[(2 * REACH + 1) * WIDTH];
 #pragma unroll
@@ -44,7 +46,9 @@ kernel void tuned(ARRAYS) {
             storeLanes(((global const uintv*)(in + first))[k - REACH], window + k * WIDTH);
         }
 #pragma unroll
-        for (int offset = -RADIUS; offset <= RADIUS; ++offset) sums += loadLanes(window + REACH * WIDTH + offset);
+        for (int offset = -RADIUS; offset <= RADIUS; ++offset) {
+            sums += loadLanes(window + REACH * WIDTH + offset);
+        }
 #endif
         streamOut(sums, (global uintv*)(out + first));
         return;
@@ -52,7 +56,9 @@ kernel void tuned(ARRAYS) {
 #endif
     // Otherwise the window slides: one element comes in and one goes out.
     uint sum = 0;
-    for (int offset = -radius; offset <= radius && first < length; ++offset) sum += AT(first + offset);
+    for (int offset = -radius; offset <= radius && first < length; ++offset) {
+        sum += AT(first + offset);
+    }
     for (long i = first; i < min(first + WIDTH, length); ++i) {
         out[i] = sum;
         sum += AT(i + radius + 1) - AT(i - radius);

@@ -114,7 +114,7 @@ kernel void drain(ARRAYS(restrict), long first, long count) {
 
 uint expected(ulong i, uint key, ulong4 shape) {
     if (WRITES == 0) {
-        const long start = (long)(i / shape.s2 * (shape.s2 * PIECES * WIDTH - 2 * shape.s1) - shape.s1);
+        const long start = i / shape.s2 * (shape.s2 * PIECES * WIDTH - 2 * shape.s1) - shape.s1;
         const long mine = start + i % shape.s2 * WIDTH;
         uint sum = 0;
         for (int k = 0; k < PIECES * WIDTH; ++k) {

@@ -83,8 +83,8 @@ private Q_SLOTS:
         window.type("field-size", "2TiB");
         VERIFY_CONTAINS(window.message(), "size 2TiB is above the limit");
         window.type("field-size", "100KiB");
-VERIFY_CONTAINS(window.message(), "not a power of two");
-window.type("sweep-stride", "abc");
+        VERIFY_CONTAINS(window.message(), "not a power of two");
+        window.type("sweep-stride", "abc");
         VERIFY_CONTAINS(window.message(), "\"abc\"");
         QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "10");
         QVERIFY(!window.busy() && window.lead().end.complete);
@@ -233,17 +233,19 @@ window.type("sweep-stride", "abc");
     }
 
     void anOpenedRunSetsTheSlidersAndTheyStillMove() {
-    QCOMPARE(cli("run stride --size 64KiB --vector 2 --grid 9 --samples 1 --json sized.json").code, 0);
-    const Driver window({.files = {scratchPath("sized.json")}});
-    QVERIFY(window.waitForDevices());
-    QCOMPARE(window.find<QLineEdit>("field-index")->text(), "13");
-    window.type("field-index", "12");
-    QVERIFY(window.waitUntilIdle());
-    QCOMPARE(window.message(), "");
-    QCOMPARE(window.ranWith("size"), 32768);
-}
+        QCOMPARE(
+            cli("run stride --size 64KiB --vector 2 --grid 9 --samples 1 --json sized.json").code,
+            0);
+        const Driver window({.files = {scratchPath("sized.json")}});
+        QVERIFY(window.waitForDevices());
+        QCOMPARE(window.find<QLineEdit>("field-index")->text(), "13");
+        window.type("field-index", "12");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.message(), "");
+        QCOMPARE(window.ranWith("size"), 32768);
+    }
 
-void settingsAreRemembered() {
+    void settingsAreRemembered() {
         const MainWindow::Options options{.preferencesPath = scratchPath("settings.ini"),
                                           .runAtOnce = false};
         {

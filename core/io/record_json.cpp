@@ -62,7 +62,7 @@ Json figuresJson(const Keyed<double>& figures) {
 /// Figures are bounded so that no axis or ratio made from them can overflow.
 double figureFrom(const Field& field) {
     const double figure = field.number();
-    if (figure != 0 && !(figure >= 1e-30 && figure <= 1e30)) {
+    if (figure != 0 && (figure < 1e-30 || figure > 1e30)) {
         field.refuse("must be 0, or from 1e-30 to 1e30");
     }
     return figure;

@@ -131,7 +131,9 @@ PointTable::PointTable(const RunRecord& record) {
         });
     };
     const std::vector<std::string> metrics = metricKeys(record);
-    if (!metrics.empty()) { addMetric(metrics.front()); }
+    if (!metrics.empty()) {
+        addMetric(metrics.front());
+    }
     if (const double peak = peakGbPerS(record); peak > 0) {
         add("Of peak", [peak](const Point& point) {
             const double* figure = point.metrics.find(figures::bandwidth);
@@ -145,10 +147,16 @@ PointTable::PointTable(const RunRecord& record) {
         return point.samplesSeconds.empty() ? "" : std::to_string(point.samplesSeconds.size());
     });
     // Before the other metrics, which may run past the edge of the window.
-    add("Flags", [](const Point& point) { return point.ok() ? joined(point.flags, ", ") : statusWord(point.status); });
-    for (std::size_t i = 1; i < metrics.size(); ++i) { addMetric(metrics[i]); }
+    add("Flags", [](const Point& point) {
+        return point.ok() ? joined(point.flags, ", ") : statusWord(point.status);
+    });
+    for (std::size_t i = 1; i < metrics.size(); ++i) {
+        addMetric(metrics[i]);
+    }
     add("Remarks", [start = record.start](const Point& point) {
-        if (!point.ok()) { return std::string(split(point.reason, '\n').front()); }
+        if (!point.ok()) {
+            return std::string(split(point.reason, '\n').front());
+        }
         std::vector<std::string> remarks;
         for (const Marker& marker : markersOf(start, point)) {
             if (point.params.at(marker.key) == Value(marker.value)) {

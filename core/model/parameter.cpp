@@ -167,7 +167,9 @@ std::string displayText(const Parameter& parameter, const Value& value) {
 std::string meaningText(const Parameter& parameter, const Value& value) {
     const std::int64_t* number = numberIn(value);
     const bool hasUnit = parameter.kind == Kind::Bytes || !parameter.unit.empty();
-if (!number || !hasUnit || (*number == 0 && !parameter.zeroWord.empty())) { return {}; }
+    if (!number || !hasUnit || (*number == 0 && !parameter.zeroWord.empty())) {
+        return {};
+    }
     if (parameter.kind == Kind::Magnitude) {
         return fmt::format("2^{} = {} {}", *number, formatCount(pow2(*number)), parameter.unit);
     }

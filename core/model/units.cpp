@@ -136,7 +136,7 @@ std::string formatFigure(double figure) {
     if (size == 0) {
         return "0";
     }
-    if (!(size >= 1e-4 && size < 1e7)) {
+    if (!std::isfinite(size) || size < 1e-4 || size >= 1e7) {
         return fmt::format("{:.3e}", figure);
     }
     const int decimals = std::max(0, 3 - static_cast<int>(std::floor(std::log10(size))));

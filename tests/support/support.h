@@ -53,6 +53,6 @@ QString refusal(const std::function<void()>& action);
 
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \
-        const QString whole = (text);                                                              \
+        const QString& whole = (text);                                                             \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                         \
     } while (false)

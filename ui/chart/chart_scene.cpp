@@ -10,6 +10,7 @@
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QPainter>
 
 namespace stridescope {
 namespace {

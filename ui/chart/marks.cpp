@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <ranges>
+
 namespace stridescope {
 namespace {
 
@@ -125,10 +127,12 @@ private:
                 centre.setY(m_main.rect.bottom() - 7);
             }
             if (point.flagged) {
- // It ran, and its flag says why it has no such figure.
- centred(qt(point.marks).right(1), centre + QPointF(0, 3), m_style.softInk); continue; }
- m_painter.setPen(QPen(m_style.warning, 1.6));
- m_painter.drawLine(centre - QPointF(4, 4), centre + QPointF(4, 4));
+                // It ran, and its flag says why it has no such figure.
+                centred(qt(point.marks).right(1), centre + QPointF(0, 3), m_style.softInk);
+                continue;
+            }
+            m_painter.setPen(QPen(m_style.warning, 1.6));
+            m_painter.drawLine(centre - QPointF(4, 4), centre + QPointF(4, 4));
             m_painter.drawLine(centre - QPointF(4, -4), centre + QPointF(4, -4));
         }
     }
@@ -136,14 +140,14 @@ private:
     void paintMarkers() {
         // From the right, so that each label can give way to the one after it.
         double free = m_main.rect.right() + 8;
-        for (auto marker = m_spec.markers.rbegin(); marker != m_spec.markers.rend(); ++marker) {
-            const double x = m_main.at(marker->value, m_spec.y.max).x();
+        for (const Tick& marker : std::views::reverse(m_spec.markers)) {
+            const double x = m_main.at(marker.value, m_spec.y.max).x();
             m_painter.setPen(QPen(m_style.softInk, 1, Qt::DashLine));
             m_painter.drawLine(QPointF(x, m_main.rect.top() - 3),
                                QPointF(x, m_lower.rect.bottom()));
-            const double width = m_metrics.horizontalAdvance(qt(marker->label));
+            const double width = m_metrics.horizontalAdvance(qt(marker.label));
             const double left = std::min(x - width / 2, free - width);
-            m_painter.drawText(QPointF(left, m_main.rect.top() - 7), qt(marker->label));
+            m_painter.drawText(QPointF(left, m_main.rect.top() - 7), qt(marker.label));
             free = left - 10;
         }
     }

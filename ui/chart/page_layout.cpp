@@ -159,9 +159,9 @@ double PageLayout::addLegend(double top) {
 double PageLayout::addNotes() {
     const std::size_t first = m_lines.size();
     double height = 0;
-    for (std::size_t i = 0; i < m_spec.notes.size(); ++i) {
+    for (const std::string& note : m_spec.notes) {
         const bool full = height > m_size.height() / 4;
-        height = addText(full ? "More notes are in the run file." : m_spec.notes[i],
+        height = addText(full ? "More notes are in the run file." : note,
                          ChartStyle::font(notePixels), true, height, 4);
         if (full) {
             break;

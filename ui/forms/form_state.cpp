@@ -11,9 +11,9 @@ void holdAll(FormState& state, const Devices& devices) {
     for (const auto& [key, value] : state.shown(devices)) {
         const Parameter& parameter = *findParameter(state.experiment->parameters, key);
         if (!parameter.mirrors.empty()) {
- // An opened run may have named the mirror. From here on its partner speaks for both.
- state.wanted.erase(key);
- } else if (!state.wanted.contains(key) && !state.isSwept(key)) {
+            // An opened run may have named the mirror. From here on its partner speaks for both.
+            state.wanted.erase(key);
+        } else if (!state.wanted.contains(key) && !state.isSwept(key)) {
             state.wanted.set(key, value);
         }
     }
@@ -78,10 +78,11 @@ void FormState::choose(const Devices& devices, const std::string& key, const Val
     given.set(key, value);
     const Scope scope(experiment->parameters, devices, given);
     std::string problem = strict ? scope.limitProblem(parameter) : "";
- if (strict && problem.empty() && !parameter.mirrors.empty()) {
- // Its partner would round it without a word.
- problem = experiment->check(scope); }
- if (!problem.empty()) {
+    if (strict && problem.empty() && !parameter.mirrors.empty()) {
+        // Its partner would round it without a word.
+        problem = experiment->check(scope);
+    }
+    if (!problem.empty()) {
         throw InputError(problem);
     }
     const std::string& stored = parameter.mirrors.empty() ? key : parameter.mirrors;

@@ -104,8 +104,8 @@ ResultsPane::ResultsPane(const RunShelf& shelf, QWidget* parent)
 void ResultsPane::refresh() {
     const std::shared_ptr<const RunRecord> record = m_shelf.lead();
     const int rows = m_points.rowCount();
-// Flags arrive with later points, and need the room.
-if (m_points.show(record) || m_points.rowCount() > rows) {
+    // Flags arrive with later points, and need the room.
+    if (m_points.show(record) || m_points.rowCount() > rows) {
         m_table->resizeColumnsToContents();
         for (int column = 0; column + 1 < m_points.columnCount(); ++column) {
             m_table->setColumnWidth(column, m_table->columnWidth(column) + 10);

@@ -76,7 +76,7 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
         std::string name = joined(own, ", ");
         const bool hasTwin = std::ranges::count(traits, traits[i]) > 1;
         if (sources[i].previous) {
-            name = name.empty() ? "previous run" : "previous: " + name;
+            name.insert(0, name.empty() ? "previous run" : "previous: ");
         } else if (hasTwin) {
             const auto shown = std::ranges::count(sources, false, &PlotSource::previous);
             name +=

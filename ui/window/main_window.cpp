@@ -238,7 +238,8 @@ void MainWindow::showEvents(const std::vector<Event>& events) {
         m_shelf.apply(event);
         if (const auto* started = std::get_if<RunStarted>(&event); started && m_tuning) {
             m_tuning = false;
-            m_form->stateOf(experimentNamed(started->request.experiment)).adoptLaunchShape(m_devices->chosen(), started->request);
+            m_form->stateOf(experimentNamed(started->request.experiment))
+                .adoptLaunchShape(m_devices->chosen(), started->request);
             m_form->refresh();
         } else if (const auto* end = std::get_if<RunFinished>(&event);
                    end && !end->failure.empty()) {

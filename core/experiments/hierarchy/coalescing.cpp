@@ -16,7 +16,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const std::int64_t gap = scope[gapKey];
     const std::int64_t count = ceilDiv(elementCount(scope) - offset, gap);
     // A CPU core would run the neighbours one after another, which one work-item does more cheaply.
-const std::int64_t group = scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), 256); const std::int64_t visits = scope.device().isCpu() ? 1024 : 8;
+    const std::int64_t group = scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), 256);
+    const std::int64_t visits = scope.device().isCpu() ? 1024 : 8;
     const Shape shape{ceilDiv(count, group * visits), group};
     const cl::Program program =
         session.program("coalescing", {{"WIDTH", width}, {"GROUP", group}, {"VISITS", visits}});
