@@ -13,12 +13,11 @@ def take_turns(bench: Bench, arguments: argparse.Namespace) -> dict[str, Figures
     tools = {"ours": bench.figures(f"streams --size {size}", "kernel")}
     if arguments.clpeak:
         tools["clpeak"] = {"R1W0": peers.clpeak(bench, arguments.clpeak, "--global-bandwidth")}
+    if not bench.is_gpu:
+        points = bench.run(f"streams --size {size} --timer host")
+        tools["our best"] = {p["params"]["kernel"]: p["bytes"] / min(p["samples_s"]) / 1e9 for p in points}
     if arguments.babelstream:
-        # On a noisy CPU its best repeat is held against our best sample, not our median.
         tools["BabelStream"] = peers.babelstream(bench, arguments.babelstream, size // 4)
-        if not bench.is_gpu:
-            points = bench.run(f"streams --size {size} --timer host")
-            tools["our best"] = {p["params"]["kernel"]: p["bytes"] / min(p["samples_s"]) / 1e9 for p in points}
     if arguments.fpga_mem_bench and bench.is_gpu:
         tools["FPGAMemBench"] = peers.fpga_mem_bench(arguments.fpga_mem_bench, size >> 20)
     if arguments.pytorch:
@@ -53,8 +52,11 @@ def main() -> int:
     for work, figure in ours.items():
         for tool, figures in tools.items():
             if work in figures:
+                # On a noisy CPU, BabelStream's best repeat is held against our best sample.
                 mine = our_best[work] if tool == "BabelStream" else figure
                 bench.ratio(f"{work} against {tool}, GB/s", mine, figures[work], 0.98 if "to-" in work else 1.0)
+        if work in tools.get("clpeak", {}) and not bench.is_gpu:
+            bench.ratio(f"{work}, our best against clpeak's best, GB/s", our_best[work], tools["clpeak"][work], 1.0)
         if arguments.pin_rate and work.startswith("R"):
             target = 0.94 if work in ("R1W0", "R0W1") else 0.90
             bench.ratio(f"{work} against the pin rate, GB/s", figure, arguments.pin_rate, target)
