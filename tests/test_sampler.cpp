@@ -74,7 +74,7 @@ private Q_SLOTS:
 
     void eventTimesAreHeldAgainstTheHostClock() {
         const auto fault = [](std::optional<double> event) {
-            return eventFault(std::vector(4, Timing{0.01, event}), 1e-5);
+            return eventFault(std::vector(16, Timing{0.01, event}), 1e-5);
         };
         QCOMPARE(fault(0.0099), "");
         QCOMPARE(fault(std::nullopt), "missing");
@@ -84,6 +84,9 @@ private Q_SLOTS:
         QCOMPARE(fault(0.01 / 40), "far shorter than the host waited");
         const std::vector<Timing> hostWasBusy{{0.05, 0.001}, {0.0011, 0.001}, {0.09, 0.001}};
         QCOMPARE(eventFault(hostWasBusy, 1e-5), "");
+        QCOMPARE(eventFault(std::vector(3, Timing{0.004, 1e-5}), 1e-5), "");
+        QCOMPARE(eventFault(std::vector(3, Timing{0.2, 0.005}), 1e-5),
+                 "far shorter than the host waited");
     }
 
     void missingEventsFallBackToTheHostClockAndSaySo() {

@@ -11,6 +11,8 @@ namespace stridescope {
 namespace {
 
 constexpr double leadInSeconds = 40e-6;
+/// A scheduler may delay a few waits in a row by some milliseconds, but not this many.
+constexpr std::size_t convincingCount = 12;
 
 std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
     if (events.empty()) {
@@ -74,7 +76,11 @@ std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds)
         const double working = timing.hostSeconds - 10 * emptyHostSeconds - 200e-6;
         alwaysTooShort = alwaysTooShort && seconds < working / 4;
     }
-    return alwaysTooShort && timings.size() >= 3 ? "far shorter than the host waited" : "";
+    const bool tooLongForChance =
+        timings.size() >= convincingCount ||
+        (timings.size() >= 3 &&
+         std::ranges::min(timings, {}, &Timing::hostSeconds).hostSeconds > 0.08);
+    return alwaysTooShort && tooLongForChance ? "far shorter than the host waited" : "";
 }
 
 Calibration warmUp(Session& session) {
@@ -97,10 +103,17 @@ Calibration warmUp(Session& session) {
     const Shape full = session.shareShape(support, "spin", GiB);
     std::vector<Timing> busy;
     double spent = 0;
-    for (cl_uint rounds = 16; rounds < mostRounds && (spent < warmSeconds || busy.size() < 3);) {
+    const auto isSettled = [&] {
+        const bool agree = !busy.empty() && busy.back().eventSeconds > busy.back().hostSeconds / 2;
+        return spent >= warmSeconds && busy.size() >= (agree ? 2 : convincingCount);
+    };
+    for (cl_uint rounds = 16; rounds < mostRounds && !isSettled();) {
         const Timing timing = timeLaunch(spin(full, rounds));
         if (timing.hostSeconds < longEnoughSeconds) {
+            // Any earlier wait that was long was the scheduler's doing.
             rounds *= 2;
+            busy.clear();
+            spent = 0;
         } else {
             busy.push_back(timing);
             spent += timing.hostSeconds;

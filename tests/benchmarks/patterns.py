@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Holds the algorithm patterns against our own streams figures and any peers, and prints ratios."""
 
 import argparse

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Verifies every kernel on a real device at the awkward sizes listed in tests/data."""
 
 import sys

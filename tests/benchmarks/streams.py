@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs streams, transfer and random beside whichever peers are named, and prints ratios."""
 
 import argparse

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs the stride sweep and a built clmempatterns in turn, and prints ratios."""
 
 import os
