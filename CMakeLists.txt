@@ -1,13 +1,16 @@
 cmake_minimum_required(VERSION 3.22)
-project(Stridescope VERSION 0.1.0 LANGUAGES CXX)
+project(Stridescope VERSION 1.0.0 LANGUAGES C CXX)
 
 option(STRIDESCOPE_GUI "Build the window, which needs Qt 6" ON)
 option(STRIDESCOPE_TESTS "Build the tests, which need Qt 6" ${STRIDESCOPE_GUI})
 option(STRIDESCOPE_WERROR "Treat warnings as errors" OFF)
 
+set(STRIDESCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
+
 include(cmake/Toolchain.cmake)
 
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -21,6 +24,11 @@ if(STRIDESCOPE_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
   add_subdirectory(ui)
   add_subdirectory(app/gui)
+endif()
+
+if(STRIDESCOPE_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_readers tests/fuzz/fuzz_readers.cpp tests/fuzz/readers.cpp)
+    target_link_libraries(fuzz_readers PRIVATE stridescope_core -fsanitize=fuzzer)
 endif()
 
 if(STRIDESCOPE_TESTS)

@@ -24,6 +24,13 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
+if(STRIDESCOPE_SANITIZE)
+    string(REPLACE "-O2" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+    add_compile_options(-fsanitize=${STRIDESCOPE_SANITIZE} -fno-sanitize-recover=all -g1
+        -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${STRIDESCOPE_SANITIZE})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # ccache skips files that use a precompiled header unless it is told to be this lenient.

@@ -3,7 +3,7 @@ add_library(stridescope_core STATIC ${sources})
 target_include_directories(stridescope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridescope_core
   PUBLIC fmt::fmt OpenCL::OpenCL Threads::Threads
-  PRIVATE stridescope_kernels nlohmann_json::nlohmann_json)
+  PRIVATE stridescope_kernels nlohmann_json::nlohmann_json Iconv::Iconv)
 target_compile_definitions(stridescope_core
   PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_TARGET_OPENCL_VERSION=120
          CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)

@@ -102,7 +102,7 @@ int clmempatterns(const ClmempatternsArguments& arguments) {
         checkWritable(arguments.output);
     }
 
-    return runInTerminal(request, [&](const RunRecord& record) {
+    return runInTerminal(*makeLocalExecutor(), request, [&](const RunRecord& record) {
         if (arguments.output != "-") {
             print(summary(record));
         }

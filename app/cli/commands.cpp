@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/terminal_run.h"
+#include "core/child/child_executor.h"
+#include "core/child/server.h"
 #include "core/experiments/catalogue.h"
 #include "core/io/files.h"
 #include "core/io/listings.h"
@@ -8,8 +10,12 @@
 #include "core/io/tables.h"
 #include "core/io/wording.h"
 #include "core/model/errors.h"
+#include "core/model/limits.h"
 #include "core/model/settings.h"
 #include "core/model/text.h"
+#include "core/opencl/kernel_text.h"
+#include "core/system/encoding.h"
+#include "core/system/system.h"
 
 #include <fmt/format.h>
 
@@ -30,12 +36,14 @@ void checkDestinations(const std::vector<std::string>& paths) {
 }
 
 /// Tries every destination, so that one that fails costs none of the others.
-void deliver(const RunRecord& record, const Destinations& to, bool outputIsTaken) {
+void deliver(const std::vector<RunRecord>& records, const Destinations& to, bool outputIsTaken) {
     std::vector<std::string> failures;
     const auto write = [&](const std::string& path, std::string (*text)(const RunRecord&)) {
         try {
             if (!path.empty()) {
-                writeFile(path, text(record));
+                std::vector<std::string> texts(records.size());
+                std::ranges::transform(records, texts.begin(), text);
+                writeFile(path, joined(texts, "\n"));
             }
         } catch (const OutputError& error) {
             failures.emplace_back(error.what());
@@ -47,6 +55,14 @@ void deliver(const RunRecord& record, const Destinations& to, bool outputIsTaken
     if (!failures.empty()) {
         throw OutputError(joined(failures, " "));
     }
+}
+
+std::string sourceIn(const std::string& path) {
+    std::string source = parsedFile(path, system::decodedText);
+    if (trimmed(source).empty()) {
+        refuseFile(path, "it is empty");
+    }
+    return source;
 }
 
 Request requestFrom(const RunArguments& arguments) {
@@ -71,6 +87,18 @@ Request requestFrom(const RunArguments& arguments) {
     request.series = arguments.series.empty() ? request.series : lowerCase(arguments.series);
     request.dump = arguments.dump;
     request.tune = arguments.tune;
+    if (arguments.source) {
+        request.source = sourceIn(*arguments.source);
+    } else if (!request.source.empty() && !arguments.trustSource) {
+        throw InputError(inQuotes(arguments.requestFile) +
+                         " holds an edited kernel, which can do whatever a program can. Read it "
+                         "with `show`, then add --trust-source to run it.");
+    }
+    if (!arguments.timeout.empty()) {
+        const Parameter timeout{
+            .key = "timeout", .kind = Kind::Integer, .min = 1, .max = limits::timeoutSeconds};
+        request.timeoutSeconds = std::get<std::int64_t>(parseValue(timeout, arguments.timeout));
+    }
     return request;
 }
 
@@ -97,8 +125,17 @@ std::vector<int> parseDevices(std::string_view text) {
     return numbers;
 }
 
-int listDevices(bool json) {
-    const DeviceList list = makeLocalExecutor()->devices();
+Route routeOf(const RemoteArguments& arguments) {
+    if (arguments.via && trimmed(*arguments.via).empty()) {
+        throw InputError("--via needs a command, such as \"ssh gpu-node\".");
+    }
+    return {.via = arguments.via.value_or(""),
+            .program = arguments.program,
+            .onMessage = [](const std::string& text) { fmt::print(stderr, "{}\n", text); }};
+}
+
+int listDevices(bool json, const RemoteArguments& remote) {
+    const DeviceList list = makeExecutor(routeOf(remote))->devices();
     print(json ? devicesJson(list.devices) : devicesText(list.devices));
     if (list.devices.empty()) {
         throw DeviceError(noDeviceAdvice(list));
@@ -114,13 +151,42 @@ int run(const RunArguments& arguments) {
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
     return runInTerminal(
-        request, [&](const RunRecord& record) { deliver(record, to, arguments.dump == "-"); });
+        *makeExecutor(routeOf(arguments.remote)), request,
+        [&](const RunRecord& record) { deliver({record}, to, arguments.dump == "-"); });
 }
 
-int show(const std::string& file, const Destinations& destinations) {
-    const RunRecord record = loadRun(file);
+int printKernel(const std::string& experiment) {
+    print(editablePart(experimentNamed(experiment).listing.file));
+    return exitDone;
+}
+
+void serveOrders(bool expendable) {
+    if (expendable) {
+        system::forbidCoreDumps();
+    }
+    serve(*(expendable ? makeLocalExecutor() : makeGuardedExecutor()));
+}
+
+int show(const std::string& file, std::size_t run, const Destinations& destinations) {
+    std::vector<RunRecord> records = loadRuns(file);
+    if (run > records.size()) {
+        throw InputError(
+            fmt::format("There is no run {}: {} holds {}.", run, inQuotes(file), records.size()));
+    }
+    if (run > 0) {
+        records = std::vector{records[run - 1]};
+    }
+    if (records.size() > 1 && !destinations.json.empty()) {
+        throw InputError(fmt::format(
+            "{} holds {} runs, the second {}, and a run file holds one. Choose it with --run N.",
+            inQuotes(file), records.size(), records[1].name));
+    }
     checkDestinations({destinations.json, destinations.csv});
-    deliver(record, destinations, false);
+    deliver(records, destinations, false);
+    const std::string& source = records.front().start.request.source;
+    if (!source.empty() && destinations.json != "-" && destinations.csv != "-") {
+        print("\nThe edited kernel:\n\n" + printable(source));
+    }
     return exitDone;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/child/route.h"
 #include "core/run/executor.h"
 
 // What each command does once its arguments are read. Each returns the exit code, or throws one
@@ -17,6 +18,26 @@ struct Destinations {
     std::string csv;
 };
 
+struct RemoteArguments {
+    std::optional<std::string> via;
+    std::string program = usualProgram;
+};
+
+struct ExplainArguments {
+    std::string experiment;
+    bool json = false;
+    Keyed<std::string> values;
+    Keyed<std::string> assumptions;
+};
+
+struct LessonArguments {
+    std::string file;
+    std::string device;
+    std::string record;
+    bool checkOnly = false;
+    RemoteArguments remote;
+};
+
 struct RunArguments {
     std::string experiment;
     std::string requestFile;
@@ -24,7 +45,11 @@ struct RunArguments {
     std::string x;
     std::string series;
     std::string dump;
+    std::optional<std::string> source;
+    std::string timeout;
+    bool trustSource = false;
     bool tune = false;
+    RemoteArguments remote;
     Keyed<std::string> values;
     Keyed<std::string> settings;
     Destinations destinations;
@@ -44,9 +69,15 @@ struct FpgaMemBenchArguments {
     bool verify = false;
 };
 
-int listDevices(bool json);
+int listDevices(bool json, const RemoteArguments& remote);
 int run(const RunArguments& arguments);
-int show(const std::string& file, const Destinations& destinations);
+/// `run` chooses one of several in a CSV file, from 1; 0 is all.
+int show(const std::string& file, std::size_t run, const Destinations& destinations);
+int compare(const std::string& first, const std::string& second);
+int explain(const ExplainArguments& arguments);
+int walkLesson(const LessonArguments& arguments);
+int printKernel(const std::string& experiment);
+[[noreturn]] void serveOrders(bool expendable);
 int clmempatterns(const ClmempatternsArguments& arguments);
 
 int fpgaMemBench(const FpgaMemBenchArguments& arguments);
@@ -55,6 +86,7 @@ int fpgaMemBench(const FpgaMemBenchArguments& arguments);
 void print(std::string_view text);
 /// Tells standard error of flags and notes, for output formats that have no room for them.
 void printCaveats(const RunRecord& record);
+Route routeOf(const RemoteArguments& arguments);
 std::vector<int> parseDevices(std::string_view text);
 
 } // namespace stridescope::cli

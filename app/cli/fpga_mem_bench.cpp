@@ -102,10 +102,11 @@ std::string results(const RunRecord& record, const FpgaMemBenchArguments& argume
 } // namespace
 
 int fpgaMemBench(const FpgaMemBenchArguments& arguments) {
-    return runInTerminal(requestFrom(arguments.options), [&](const RunRecord& record) {
-        print(header(record) + results(record, arguments));
-        printCaveats(record);
-    });
+    return runInTerminal(*makeLocalExecutor(), requestFrom(arguments.options),
+                         [&](const RunRecord& record) {
+                             print(header(record) + results(record, arguments));
+                             printCaveats(record);
+                         });
 }
 
 } // namespace stridescope::cli

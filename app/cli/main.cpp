@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "core/experiments/catalogue.h"
+#include "core/explain/access_model.h"
 #include "core/io/listings.h"
 #include "core/model/errors.h"
 #include "core/model/settings.h"
@@ -40,16 +41,44 @@ void addParameters(CLI::App& command, const Parameters& parameters, const std::s
     }
 }
 
-/// The flags of `run` depend on the experiment, so it is found before the parser is set up.
-const Experiment* experimentAmong(const Words& words) {
-    for (std::size_t i = 1; i < words.size() && words.front() == "run"; ++i) {
+void addRemote(CLI::App& command, RemoteArguments& remote) {
+    CLI::Option* via = command
+                           .add_option_function<std::string>(
+                               "--via", [&remote](const std::string& text) { remote.via = text; },
+                               "Run on another machine: starts COMMAND stridescope-cli serve")
+                           ->type_name("COMMAND");
+    command
+        .add_option("--remote-program", remote.program,
+                    "The path of stridescope-cli on that machine")
+        ->type_name("PATH")
+        ->needs(via);
+}
+
+/// The flags of `run` and `explain` depend on the experiment, so it is found before the parser is
+/// set up.
+const Experiment* experimentAmong(const Words& words, const std::string& command) {
+    const Words flags{"-h", "--help", "--tune", "--trust-source", command == "run" ? "" : "--json"};
+    for (std::size_t i = 1; i < words.size() && words.front() == command; ++i) {
         if (!words[i].starts_with('-')) {
             return &experimentNamed(words[i]);
         }
-        const bool isFlag = words[i] == "-h" || words[i] == "--help" || words[i] == "--tune";
+        const bool isFlag = std::ranges::count(flags, words[i]) > 0;
         i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
     }
     return nullptr;
+}
+
+void refuseExtras(const CLI::App& command, const Experiment* experiment) {
+    if (const Words extras = command.remaining(); !extras.empty()) {
+        Words flags;
+        for (const Parameter& parameter : experiment ? experiment->parameters : Parameters{}) {
+            flags.push_back("--" + parameter.key);
+        }
+        throw InputError(
+            inQuotes(extras.front()) + " is not an option here. " +
+            (experiment ? experiment->id + " takes " + joined(flags, ", ") + ". " : "") + "See `" +
+            command.get_name() + " --help`.");
+    }
 }
 
 void addRun(CLI::App& app, const Words& words, Actions& actions) {
@@ -74,8 +103,20 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
         ->add_option("--dump", arguments->dump,
                      "Write the last point's output array, raw and little-endian")
         ->type_name("OUT");
+    command
+        ->add_option_function<std::string>(
+            "--source", [arguments](const std::string& path) { arguments->source = path; },
+            "Run an edited kernel; `kernel EXPERIMENT` prints the original")
+        ->type_name("FILE");
+    command
+        ->add_option("--timeout", arguments->timeout,
+                     "The time limit for each point of an edited kernel (20)")
+        ->type_name("SECONDS");
+    command->add_flag("--trust-source", arguments->trustSource,
+                      "Run the edited kernel in the file of --request");
+    addRemote(*command, arguments->remote);
     addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
-    const Experiment* experiment = experimentAmong(words);
+    const Experiment* experiment = experimentAmong(words, "run");
     if (experiment) {
         command->description(experiment->summary);
         addParameters(*command, experiment->parameters, "Parameters", "VALUES", arguments->values);
@@ -85,16 +126,7 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
         "`run EXPERIMENT --help` lists that experiment's parameters.");
     command->allow_extras();
     actions.emplace_back(command, [=] {
-        if (const Words extras = command->remaining(); !extras.empty()) {
-            Words flags;
-            for (const Parameter& parameter : experiment ? experiment->parameters : Parameters{}) {
-                flags.push_back("--" + parameter.key);
-            }
-            throw InputError(
-                inQuotes(extras.front()) + " is not an option here. " +
-                (experiment ? experiment->id + " takes " + joined(flags, ", ") + ". " : "") +
-                "See `run --help`.");
-        }
+        refuseExtras(*command, experiment);
         return run(*arguments);
     });
 }
@@ -102,7 +134,10 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
 void addListings(CLI::App& app, Actions& actions) {
     CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");
     devices->add_flag("--json")->description("Print JSON");
-    actions.emplace_back(devices, [=] { return listDevices(devices->count("--json") > 0); });
+    const auto remote = std::make_shared<RemoteArguments>();
+    addRemote(*devices, *remote);
+    actions.emplace_back(devices,
+                         [=] { return listDevices(devices->count("--json") > 0, *remote); });
 
     CLI::App* experiments = app.add_subcommand("experiments", "List the experiments");
     experiments->add_flag("--json")->description("Print JSON, with parameters and metrics");
@@ -123,9 +158,69 @@ void addShow(CLI::App& app, Actions& actions) {
     const auto file = std::make_shared<std::string>();
     const auto destinations = std::make_shared<Destinations>();
     CLI::App* command = app.add_subcommand("show", "Print or convert a saved run");
-    command->add_option("file", *file, "A run file or a journal")->required();
+    command
+        ->add_option("file", *file,
+                     "A run file, a journal, or a CSV file of ours or of clmempatterns")
+        ->required();
+    const auto run = std::make_shared<std::size_t>(0);
+    command->add_option("--run", *run, "Which of several runs in a CSV file")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000));
     addDestinations(*command, *destinations);
-    actions.emplace_back(command, [=] { return show(*file, *destinations); });
+    actions.emplace_back(command, [=] { return show(*file, *run, *destinations); });
+}
+
+void addTeaching(CLI::App& app, const Words& words, Actions& actions) {
+    const auto files = std::make_shared<Words>();
+    CLI::App* comparing = app.add_subcommand("compare", "Compare two saved runs, point by point");
+    comparing->add_option("files", *files, "A and B; the ratios are B's speed over A's")
+        ->required()
+        ->expected(2);
+    actions.emplace_back(comparing, [=] { return compare(files->at(0), files->at(1)); });
+
+    const auto model = std::make_shared<ExplainArguments>();
+    CLI::App* explaining =
+        app.add_subcommand("explain", "Model one point's accesses; needs no device");
+    explaining->add_option("experiment", model->experiment, "An id from `experiments`")->required();
+    explaining->add_flag("--json", model->json, "Print JSON, with every address");
+    addParameters(*explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
+    const Experiment* experiment = experimentAmong(words, "explain");
+    if (experiment) {
+        addParameters(*explaining, experiment->parameters, "Parameters", "VALUE", model->values);
+    }
+    explaining->allow_extras();
+    actions.emplace_back(explaining, [=] {
+        refuseExtras(*explaining, experiment);
+        return explain(*model);
+    });
+
+    const auto lesson = std::make_shared<LessonArguments>();
+    CLI::App* walking = app.add_subcommand("lesson", "Run every step of a lesson file");
+    walking->add_option("file", lesson->file, "A lesson file")->required();
+    walking->add_option("--device", lesson->device, "From `devices`; the default is the best GPU")
+        ->type_name("N");
+    walking
+        ->add_option("--record", lesson->record,
+                     "Write the lesson with these runs as its recordings")
+        ->type_name("OUT");
+    walking->add_flag("--check", lesson->checkOnly, "Only check the file; needs no device")
+        ->excludes("--record");
+    addRemote(*walking, lesson->remote);
+    actions.emplace_back(walking, [=] { return walkLesson(*lesson); });
+}
+
+void addEditing(CLI::App& app, Actions& actions) {
+    const auto experiment = std::make_shared<std::string>();
+    CLI::App* kernel =
+        app.add_subcommand("kernel", "Print an experiment's kernels, to edit for `run --source`");
+    kernel->add_option("experiment", *experiment, "An id from `experiments`")->required();
+    actions.emplace_back(kernel, [=] { return printKernel(*experiment); });
+
+    CLI::App* serving =
+        app.add_subcommand("serve", "Be the child process of --via: requests in, events out");
+    serving->add_flag("--expendable")->description("Run edited kernels in this very process");
+    actions.emplace_back(serving,
+                         [=]() -> int { serveOrders(serving->count("--expendable") > 0); });
 }
 
 void addClmempatterns(CLI::App& app, Actions& actions) {
@@ -179,6 +274,8 @@ int dispatch(Words words) {
     addListings(app, actions);
     addRun(app, words, actions);
     addShow(app, actions);
+    addTeaching(app, words, actions);
+    addEditing(app, actions);
     addClmempatterns(app, actions);
     addFpgaMemBench(app, words, actions);
     try {

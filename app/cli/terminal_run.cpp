@@ -1,6 +1,7 @@
 #include "app/cli/terminal_run.h"
 
 #include "app/cli/commands.h"
+#include "core/io/history.h"
 #include "core/io/journal.h"
 #include "core/model/errors.h"
 #include "core/model/text.h"
@@ -12,6 +13,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 namespace stridescope::cli {
@@ -58,36 +60,12 @@ int exitCode(const RunRecord& record) {
     return exitDone;
 }
 
-} // namespace
-
-int runInTerminal(const Request& request, const std::function<void(const RunRecord&)>& deliver) {
-    catchSignals();
-    // A signal handler may do next to nothing, so a thread passes the word on.
-    std::stop_source stop;
-    const std::jthread watcher([&stop](const std::stop_token& over) {
-        while (!over.stop_requested() && !interrupted) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        }
-        stop.request_stop();
-    });
-
-    RunRecord record;
-    Journal journal;
-    Progress progress;
-    const bool showProgress = system::isTerminal(stderr);
-    const auto sink = [&](const Event& event) {
-        // A driver's compiler installs handlers of its own when it first runs.
-        catchSignals();
-        record.apply(event);
-        journal.append(event);
-        progress.apply(event, steadySeconds());
-        if (showProgress) {
-            const bool over = std::holds_alternative<RunFinished>(event);
-            fmt::print(stderr, "\r{:<50}\r", over ? "" : progress.text());
-        }
-    };
-    makeLocalExecutor()->run(request, sink, stop.get_token());
-
+int conclude(const RunRecord& record, Journal& journal,
+             const std::function<void(const RunRecord&)>& deliver) {
+    if (record.start.request.experiment.empty()) {
+        complain("Interrupted before the run began.");
+        return exitInterrupted;
+    }
     try {
         deliver(record);
     } catch (const OutputError& error) {
@@ -98,7 +76,73 @@ int runInTerminal(const Request& request, const std::function<void(const RunReco
                                       error.what(), journal.path().string()));
     }
     journal.discard();
+    try {
+        addToHistory(record);
+    } catch (const OutputError& error) {
+        complain(std::string("The run is not in the history. ") + error.what());
+    }
     return exitCode(record);
+}
+
+/// A signal handler may do next to nothing, so a thread passes the word on.
+void watchSignals(const std::stop_token& over, std::stop_source stop,
+                  const std::function<void()>& giveUp) {
+    constexpr double patienceSeconds = 3;
+    double lastCalm = steadySeconds();
+    while (!over.stop_requested()) {
+        if (!interrupted) {
+            lastCalm = steadySeconds();
+        } else if (steadySeconds() - lastCalm < patienceSeconds) {
+            stop.request_stop();
+        } else {
+            giveUp();
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+}
+
+} // namespace
+
+int runInTerminal(Executor& executor, const Request& request,
+                  const std::function<void(const RunRecord&)>& deliver) {
+    catchSignals();
+    std::mutex following;
+    RunRecord record;
+    Journal journal;
+    Progress progress;
+    const bool showProgress = system::isTerminal(stderr);
+    const auto sink = [&](const Event& event) {
+        // A driver's compiler installs handlers of its own when it first runs.
+        catchSignals();
+        const std::scoped_lock lock(following);
+        record.apply(event);
+        journal.append(event);
+        progress.apply(event, steadySeconds());
+        if (showProgress) {
+            const bool over = std::holds_alternative<RunFinished>(event);
+            fmt::print(stderr, "\r{:<50}\r", over ? "" : progress.text());
+        }
+    };
+    {
+        std::stop_source stop;
+        const std::jthread watcher(watchSignals, stop, [&] {
+            const std::scoped_lock lock(following);
+            complain(
+                "The device has not answered since the signal, so the program ends without it.");
+            try {
+                std::_Exit(conclude(record, journal, deliver));
+            } catch (const std::exception& error) {
+                complain(error.what());
+                std::_Exit(exitFailed);
+            }
+        });
+        try {
+            executor.run(request, sink, stop.get_token());
+        } catch (const Stopped&) {
+            record = {};
+        }
+    }
+    return conclude(record, journal, deliver);
 }
 
 } // namespace stridescope::cli

@@ -4,8 +4,10 @@
 
 namespace stridescope::cli {
 
-/// Runs a request with progress on standard error, hands the record to `deliver`, and gives the
-/// exit code. Ctrl-C and SIGTERM stop it, and the finished points are still delivered.
-int runInTerminal(const Request& request, const std::function<void(const RunRecord&)>& deliver);
+/// Runs a request with progress on standard error, keeps it in the history, hands the record to
+/// `deliver`, and gives the exit code. Ctrl-C and SIGTERM stop it, and the finished points are
+/// still delivered, even if the driver never returns.
+int runInTerminal(Executor& executor, const Request& request,
+                  const std::function<void(const RunRecord&)>& deliver);
 
 } // namespace stridescope::cli

@@ -151,11 +151,15 @@ std::string check(const Scope& scope) {
     return {};
 }
 
+StrideOrder orderOf(const Scope& scope) {
+    return {pow2(scope[strideKey]), pow2(scope[indexKey] - scope[gridKey])};
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t width = scope[vectorKey];
     const std::int64_t visitsMagnitude = scope[indexKey] - scope[gridKey];
-    const StrideOrder order{pow2(scope[strideKey]), pow2(visitsMagnitude)};
+    const StrideOrder order = orderOf(scope);
     const Shape shape{pow2(scope[gridKey] - scope[workgroupKey]), pow2(scope[workgroupKey])};
     const cl::Program program = session.program("stride", {{"WIDTH", width}});
     const bool writes = scope[accessKey] == Access::Write;
@@ -197,15 +201,25 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         }
         return sum;
     };
-    const auto reading = [&](StoreGate gate) {
+    addReading(workload, session, sums, reference, [&](StoreGate gate) {
         return inTurn(
             {Launch(session.queue(), program, "strideRead", shape, data.buffer, sums.buffer,
                     asUint(scope[strideKey]), order.granularity, gate.mask, gate.key)});
-    };
-    workload.outputs = {deviceOutput(session, sums, reference)};
-    workload.launch = reading(storeNever);
-    workload.rehearse = reading(storeAlways);
+    });
     return workload;
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const bool writes = scope[accessKey] == Access::Write;
+    return {.kernel = writes ? "strideWrite" : "strideRead",
+            .groupSize = pow2(scope[workgroupKey]),
+            .walk = [writes, order = orderOf(scope), width = scope[vectorKey]](std::int64_t item,
+                                                                               Walk& walk) {
+                for (std::int64_t visit = 0; visit < walk.rounds(order.granularity); ++visit) {
+                    walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
+                               width);
+                }
+            }};
 }
 
 std::vector<Marker> markers(const Scope& scope) {
@@ -228,10 +242,19 @@ Experiment strideExperiment() {
         .guide = "The stride is the step between one work-item's successive visits. At stride 0 "
                  "each work-item walks its own run of elements, so the work-items that a GPU runs "
                  "together touch different cache lines, and it is slow. As the stride grows, "
-                 "neighbouring work-items touch neighbouring elements and the GPU's curve rises. A "
-                 "CPU runs one work-item after another: it likes stride 0, and elsewhere its curve "
-                 "follows how well its prefetcher can track the visits.",
+                 "neighbouring work-items touch neighbouring elements and the GPU's curve rises.",
+        .onCpu = "A CPU runs one work-item after another. It likes stride 0, and elsewhere its "
+                 "curve follows how well its prefetcher can track the visits.",
         .bytesCounted = "the buffer, once: 2^index × vector × 4.",
+        .listing = {"stride",
+                    "2^grid work-items in groups of 2^workgroup. Reads launch strideRead, and "
+                    "writes strideWrite.",
+                    {{"data", "The buffer, of 2^index elements."},
+                     {"sums", "One word for each work-item: the sum of all that it read."},
+                     {"strideLog", "The stride magnitude."},
+                     {"visits", "The elements that each work-item visits."},
+                     {"mask, key", gateMeaning},
+                     {"WIDTH", widthMeaning}}},
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},
         .axes = {strideKey.name},
@@ -242,6 +265,7 @@ Experiment strideExperiment() {
                       {strideKey.name, 2}},
         .check = check,
         .prepare = prepare,
+        .accesses = accesses,
         .markers = markers,
     };
 }

@@ -18,6 +18,13 @@ constexpr NumberKey lengthKey{"length"};
 constexpr NumberKey gapKey{"gap"};
 constexpr NumberKey workgroupKey{"workgroup"};
 
+// What several listings say of their arguments and macros.
+constexpr const char* gateMeaning =
+    "A read-only kernel stores its sum only where (sum & mask) == key. Keep that test: behind a "
+    "plain flag the compiler would drop the loads.";
+constexpr const char* widthMeaning = "The lanes in the vector types uintv and floatv.";
+constexpr const char* groupMeaning = "The work-items in a group.";
+
 Parameter accessParameter();
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset);
 Metric bandwidthMetric();

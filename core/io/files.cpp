@@ -106,6 +106,11 @@ void checkWritable(const fs::path& path) {
     }
 }
 
+void refuseFile(const fs::path& path, std::string_view cause) {
+    throw InputError(fmt::format("Cannot open {}: {}{}", inQuotes(path.string()), cause,
+                                 cause.ends_with('.') ? "" : "."));
+}
+
 std::string readFile(const fs::path& path) {
     const auto refuse = [&](const std::string& cause) {
         return InputError(fmt::format("Cannot read {}: {}.", inQuotes(path.string()), cause));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/errors.h"
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -39,5 +40,18 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 void checkWritable(const std::filesystem::path& path);
 /// Throws InputError, also for a file past the size limit.
 std::string readFile(const std::filesystem::path& path);
+
+[[noreturn]] void refuseFile(const std::filesystem::path& path, std::string_view cause);
+
+/// What `parse` makes of a file's bytes. Its InputError gains the file's name.
+template <class Parse>
+auto parsedFile(const std::filesystem::path& path, const Parse& parse) {
+    const std::string bytes = readFile(path);
+    try {
+        return parse(bytes);
+    } catch (const InputError& error) {
+        refuseFile(path, error.what());
+    }
+}
 
 } // namespace stridescope

@@ -12,10 +12,13 @@ namespace {
 
 /// Objects keep their keys in order and search them one by one, so a wide one is slow to read.
 constexpr int mostMembers = 1000;
+/// Twice what the largest run needs. More would take gigabytes to hold.
+constexpr std::int64_t mostValues = 3 * limits::samplesPerRun;
 
 /// Looks at the brackets alone, before the parser builds anything.
 void checkShape(std::string_view text) {
     std::vector<int> members;
+    std::int64_t values = 0;
     bool inString = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char letter = text[i];
@@ -32,6 +35,8 @@ void checkShape(std::string_view text) {
             }
         } else if ((letter == '}' || letter == ']') && !members.empty()) {
             members.pop_back();
+        } else if (letter == ',' && ++values > mostValues) {
+            throw InputError(fmt::format("it holds more than {} values", mostValues));
         } else if (letter == ':' && !members.empty() && ++members.back() > mostMembers) {
             throw InputError(fmt::format("an object has more than {} keys", mostMembers));
         }
@@ -53,6 +58,20 @@ Json parseJson(std::string_view text) {
 
 std::string jsonText(const Json& json, bool indented) {
     return json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string jsonRows(const Json& json, const std::string& rows) {
+    std::string text = "{\n";
+    for (const auto& [key, value] : json.items()) {
+        if (key != rows) {
+            text += fmt::format("\"{}\": {},\n", key, jsonText(value, false));
+        }
+    }
+    std::vector<std::string> lines;
+    for (const Json& row : json.at(rows)) {
+        lines.push_back(jsonText(row, false));
+    }
+    return fmt::format("{}\"{}\": [\n{}\n]}}\n", text, rows, joined(lines, ",\n"));
 }
 
 bool Field::has(const char* key) const {

@@ -16,12 +16,17 @@ Json parseJson(std::string_view text);
 /// One line, or indented. Bytes that are not UTF-8 are replaced.
 std::string jsonText(const Json& json, bool indented);
 
+/// An object with one line a key, and one for each item of the list `rows`, which must come last:
+/// small, and easy to search and compare.
+std::string jsonRows(const Json& json, const std::string& rows);
+
 /// A value being read, with its path for messages. Every accessor throws InputError.
 class Field {
 public:
     explicit Field(const Json& json, std::string path = {})
         : m_json(&json), m_path(std::move(path)) {}
 
+    bool isList() const { return m_json->is_array(); }
     bool has(const char* key) const;
     /// A missing member reads as empty, zero or false.
     Field operator[](const char* key) const;
@@ -46,15 +51,24 @@ private:
 void checkFormat(const Field& root, const std::string& format, int newest);
 
 Json toJson(const Value& value);
+Json toJson(const Params& params);
+Json toJson(const Request& request);
 Json toJson(const DeviceInfo& device);
 Json toJson(const RunStarted& start);
 Json toJson(const Point& point);
 Json toJson(const RunFinished& end);
+Json toJson(const Event& event);
+Json toJson(const RunRecord& record);
 
+Request requestFrom(const Field& field);
 DeviceInfo deviceFrom(const Field& field);
 RunStarted startFrom(const Field& field);
 Point pointFrom(const Field& field);
 RunFinished endFrom(const Field& field);
+/// Nothing for a kind of event that is new to us.
+std::optional<Event> eventFrom(const Field& field);
+/// A whole run file, checked.
+RunRecord recordFrom(const Field& root);
 
 template <class Items>
 Json jsonArray(const Items& items) {

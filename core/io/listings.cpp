@@ -33,7 +33,7 @@ Json parameterJson(const Parameter& parameter) {
 Keyed<std::string> deviceFacts(const DeviceInfo& device) {
     std::vector<std::string> levels(device.measuredCacheBytes.size());
     std::ranges::transform(device.measuredCacheBytes, levels.begin(), formatBytes);
-    return {
+    Keyed<std::string> facts{
         {"Type", device.type},
         {"Vendor", device.vendor},
         {"Platform", device.platform},
@@ -49,6 +49,10 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Peak, measured",
          device.peakGbPerS > 0 ? formatFigure(device.peakGbPerS) + " GB/s" : "not yet"},
     };
+    if (!device.host.empty()) {
+        facts.set("Machine", device.host);
+    }
+    return facts;
 }
 
 std::string devicesText(const Devices& devices) {
@@ -108,9 +112,9 @@ std::string experimentsMarkdown() {
                        "parameter in bold is\n"
                        "swept by default. Defaults and upper limits depend on the device.\n";
     for (const Experiment& experiment : catalogue()) {
-        text +=
-            fmt::format("\n## {}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
-                        experiment.id, experiment.summary, experiment.guide);
+        text += fmt::format(
+            "\n## {}\n\n{}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
+            experiment.id, experiment.summary, experiment.guide, experiment.onCpu);
         for (const Parameter& parameter : experiment.parameters) {
             const char* bold = std::ranges::count(experiment.axes, parameter.key) > 0 ? "**" : "";
             text += fmt::format("| {0}`{1}`{0} | {2} | {3} |\n", bold, parameter.key,

@@ -1,6 +1,8 @@
 // The parts of a run as JSON. Run files and journals are both made of these.
 
 #include "core/io/json.h"
+#include "core/model/limits.h"
+#include "core/model/units.h"
 
 #include <algorithm>
 
@@ -34,14 +36,6 @@ constexpr std::array<DeviceField<std::vector<std::int64_t>>, 2> deviceLists{{
     {"system_cache_bytes", &DeviceInfo::systemCacheBytes},
     {"measured_cache_bytes", &DeviceInfo::measuredCacheBytes},
 }};
-
-Json paramsJson(const Params& params) {
-    Json json = Json::object();
-    for (const auto& [key, value] : params) {
-        json[key] = toJson(value);
-    }
-    return json;
-}
 
 Params paramsFrom(const Field& field) {
     Params params;
@@ -92,6 +86,14 @@ Values valuesFrom(const Field& field) {
     return values;
 }
 
+/// Bounded so that the sizes that are worked out from it cannot overflow.
+std::int64_t amountFrom(const Field& field) {
+    if (field.integer() < 0 || field.integer() > pow2(60)) {
+        field.refuse("must be from 0 to 2^60");
+    }
+    return field.integer();
+}
+
 int smallNumberFrom(const Field& field) {
     const std::int64_t number = field.integer();
     if (number < 0 || number > 1'000'000) {
@@ -100,22 +102,49 @@ int smallNumberFrom(const Field& field) {
     return static_cast<int>(number);
 }
 
-Json requestJson(const Request& request) {
+} // namespace
+
+Json toJson(const Value& value) {
+    return std::visit([](const auto& content) { return Json(content); }, value);
+}
+
+Json toJson(const Params& params) {
+    Json json = Json::object();
+    for (const auto& [key, value] : params) {
+        json[key] = toJson(value);
+    }
+    return json;
+}
+
+Json toJson(const Request& request) {
     Json values = Json::object();
     for (const auto& [key, list] : request.values) {
         values[key] = jsonArray(list);
     }
-    return {{"devices", request.devices},
-            {"values", values},
-            {"settings", paramsJson(request.settings)},
-            {"x", request.x},
-            {"series", request.series}};
+    Json json{{"devices", request.devices},
+              {"values", values},
+              {"settings", toJson(request.settings)},
+              {"x", request.x},
+              {"series", request.series}};
+    if (!request.source.empty()) {
+        json["source"] = request.source;
+        json["timeout_s"] = request.timeoutSeconds;
+    }
+    return json;
 }
 
 Request requestFrom(const Field& field) {
     Request request{.settings = paramsFrom(field["settings"]),
                     .x = field["x"].text(),
-                    .series = field["series"].text()};
+                    .series = field["series"].text(),
+                    .source = field["source"].text()};
+    if (std::ssize(request.source) > limits::sourceBytes) {
+        field["source"].refuse("is longer than the limit of 1 MiB");
+    }
+    if (field.has("timeout_s")) {
+        request.timeoutSeconds =
+            std::clamp<std::int64_t>(field["timeout_s"].integer(), 1, limits::timeoutSeconds);
+    }
     for (const Field& device : field["devices"].items()) {
         request.devices.push_back(smallNumberFrom(device));
     }
@@ -125,12 +154,6 @@ Request requestFrom(const Field& field) {
     return request;
 }
 
-} // namespace
-
-Json toJson(const Value& value) {
-    return std::visit([](const auto& content) { return Json(content); }, value);
-}
-
 Json toJson(const DeviceInfo& device) {
     Json json{{"number", device.number}};
     for (const auto& [key, member] : deviceTexts) {
@@ -138,6 +161,9 @@ Json toJson(const DeviceInfo& device) {
     }
     for (const auto& [key, member] : deviceNumbers) {
         json[key] = device.*member;
+    }
+    if (!device.host.empty()) {
+        json["host"] = device.host;
     }
     json["fp64"] = device.fp64;
     json["shares_host_memory"] = device.sharesHostMemory;
@@ -154,19 +180,20 @@ Json toJson(const DeviceInfo& device) {
 
 DeviceInfo deviceFrom(const Field& field) {
     DeviceInfo device{.number = smallNumberFrom(field["number"]),
+                      .host = field["host"].text(),
                       .fp64 = field["fp64"].flag(),
                       .sharesHostMemory = field["shares_host_memory"].flag(),
                       .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
     for (const auto& [key, member] : deviceLists) {
         for (const Field& level : field[key].items()) {
-            (device.*member).push_back(level.integer());
+            (device.*member).push_back(amountFrom(level));
         }
     }
     for (const auto& [key, member] : deviceTexts) {
         device.*member = field[key].text();
     }
     for (const auto& [key, member] : deviceNumbers) {
-        device.*member = field[key].integer();
+        device.*member = amountFrom(field[key]);
     }
     return device;
 }
@@ -176,7 +203,7 @@ Json toJson(const RunStarted& start) {
             {"program_version", start.programVersion},
             {"date", start.date},
             {"devices", jsonArray(start.devices)},
-            {"request", requestJson(start.request)},
+            {"request", toJson(start.request)},
             {"planned_points", start.plannedPoints},
             {"x_values", jsonArray(start.xValues)}};
 }
@@ -195,9 +222,15 @@ RunStarted startFrom(const Field& field) {
 }
 
 Json toJson(const Point& point) {
-    Json json{{"params", paramsJson(point.params)},
+    Json json{{"params", toJson(point.params)},
               {"status", statusWord(point.status)},
               {"flags", point.flags}};
+    for (const KernelUse& kernel : point.kernels) {
+        json["kernels"].push_back({{"name", kernel.name},
+                                   {"options", kernel.options},
+                                   {"groups", kernel.groups},
+                                   {"group_size", kernel.groupSize}});
+    }
     if (!point.ok()) {
         json["reason"] = point.reason;
         if (point.diagnostics) {
@@ -236,6 +269,10 @@ Point pointFrom(const Field& field) {
     for (const Field& flag : field["flags"].items()) {
         point.flags.push_back(flag.text());
     }
+    for (const Field& kernel : field["kernels"].items()) {
+        point.kernels.push_back({kernel["name"].text(), kernel["options"].text(),
+                                 amountFrom(kernel["groups"]), amountFrom(kernel["group_size"])});
+    }
     if (!point.ok()) {
         point.reason = field["reason"].text();
         if (field.has("diagnostics")) {
@@ -273,7 +310,7 @@ Json toJson(const RunFinished& end) {
     for (const Finding& finding : end.findings) {
         json["findings"].push_back({{"label", finding.label},
                                     {"text", finding.text},
-                                    {"series", paramsJson(finding.series)},
+                                    {"series", toJson(finding.series)},
                                     {"figures", figuresJson(finding.figures)}});
     }
     return json;
@@ -286,6 +323,34 @@ RunFinished endFrom(const Field& field) {
                                 paramsFrom(finding["series"]), figuresFrom(finding["figures"])});
     }
     return end;
+}
+
+Json toJson(const Event& event) {
+    constexpr std::array keys{"started", "point", "note", "device", "finished"};
+    const auto content = []<class Kind>(const Kind& part) {
+        if constexpr (std::is_same_v<Kind, Note>) {
+            return Json(part.text);
+        } else {
+            return toJson(part);
+        }
+    };
+    return {{keys.at(event.index()), std::visit(content, event)}};
+}
+
+std::optional<Event> eventFrom(const Field& field) {
+    if (field.has("started")) {
+        return startFrom(field["started"]);
+    }
+    if (field.has("point")) {
+        return pointFrom(field["point"]);
+    }
+    if (field.has("note")) {
+        return Note{field["note"].text()};
+    }
+    if (field.has("device")) {
+        return deviceFrom(field["device"]);
+    }
+    return field.has("finished") ? std::optional<Event>(endFrom(field["finished"])) : std::nullopt;
 }
 
 } // namespace stridescope

@@ -14,7 +14,7 @@ namespace {
 std::string csvCell(std::string_view text) {
     std::string cell = printable(text);
     if (const auto start = trimmed(cell);
-        !start.empty() && std::string_view("=+-@").find(start.front()) != std::string_view::npos) {
+        !start.empty() && std::string_view("=+-@'").find(start.front()) != std::string_view::npos) {
         cell.insert(0, 1, '\'');
     }
     if (cell.find_first_of(",;\"\n") == std::string::npos) {
@@ -45,7 +45,9 @@ std::size_t letterCount(std::string_view text) {
     return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-std::string aligned(const std::vector<std::vector<std::string>>& rows) {
+} // namespace
+
+std::string alignedText(const TextRows& rows) {
     std::vector<std::size_t> widths(rows.front().size());
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
@@ -61,8 +63,6 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
     }
     return text;
 }
-
-} // namespace
 
 std::vector<std::string> metricKeys(const RunRecord& record) {
     std::vector<std::string> keys;
@@ -159,7 +159,8 @@ PointTable::PointTable(const RunRecord& record) {
         }
         std::vector<std::string> remarks;
         for (const Marker& marker : markersOf(start, point)) {
-            if (point.params.at(marker.key) == Value(marker.value)) {
+            if (const Value* value = point.params.find(marker.key);
+                value && *value == Value(marker.value)) {
                 remarks.push_back(marker.label);
             }
         }
@@ -176,14 +177,18 @@ std::vector<std::string> PointTable::row(const Point& point) const {
     return cells;
 }
 
-std::string terminalText(const RunRecord& record) {
+TextRows pointRows(const RunRecord& record) {
     const PointTable table(record);
-    std::vector<std::vector<std::string>> rows{table.headers()};
+    TextRows rows{table.headers()};
     for (const Point& point : record.points) {
         rows.push_back(table.row(point));
     }
+    return rows;
+}
+
+std::string terminalText(const RunRecord& record) {
     std::string text = fmt::format("{}\n{}\n{}\n\n{}", runTitle(record), fixedText(record),
-                                   methodText(record), aligned(rows));
+                                   methodText(record), alignedText(pointRows(record)));
     std::vector<std::string> remarks = flagNotes({&record});
     for (const std::string& remark : runRemarks(record)) {
         remarks.push_back(remark);

@@ -7,6 +7,12 @@ namespace stridescope {
 /// The experiment's metrics, then any others that the points hold.
 std::vector<std::string> metricKeys(const RunRecord& record);
 
+/// A table of words. The first row holds the headers.
+using TextRows = std::vector<std::vector<std::string>>;
+
+/// For a terminal. All columns but the last are set to the right.
+std::string alignedText(const TextRows& rows);
+
 /// One row a point, under the run file's keys.
 std::string csvText(const RunRecord& record);
 
@@ -24,6 +30,7 @@ private:
     std::vector<std::function<std::string(const Point&)>> m_cells;
 };
 
+TextRows pointRows(const RunRecord& record);
 /// The whole run for a terminal: device, fixed parameters, points, notes.
 std::string terminalText(const RunRecord& record);
 

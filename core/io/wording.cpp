@@ -48,8 +48,21 @@ std::string experimentTitle(const RunRecord& record) {
     return experiment ? experiment->title : id;
 }
 
+std::vector<std::string> originWords(const RunRecord& record) {
+    std::vector<std::string> words;
+    if (record.recording) {
+        words.emplace_back("recording");
+    }
+    if (record.isEdited()) {
+        words.emplace_back("edited kernel");
+    }
+    return words;
+}
+
 std::string runTitle(const RunRecord& record) {
-    return experimentTitle(record) + " on " + record.deviceNames();
+    const std::vector<std::string> origins = originWords(record);
+    return experimentTitle(record) + " on " + record.deviceNames() +
+           (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
 std::string metricTitle(const Metric& metric) {
@@ -181,7 +194,16 @@ std::vector<Marker> markersOf(const RunStarted& start, const Point& point) {
                  : std::vector<Marker>{};
 }
 
-std::string commandText(const RunRecord& record) {
+std::string dateText(const RunRecord& record) {
+    std::string date = record.start.date;
+    if (date.size() == 20 && date[10] == 'T' && date.back() == 'Z') {
+        return date.substr(0, 10) + " " + date.substr(11, 5) + " UTC";
+    }
+    return date;
+}
+
+std::string commandText(const RunRecord& record, const std::string& via,
+                        const std::string& remoteProgram) {
     const Request& request = record.start.request;
     std::vector<std::string> words{"stridescope-cli", "run", request.experiment};
     const auto add = [&](const std::string& key, const std::string& value) {
@@ -200,6 +222,9 @@ std::string commandText(const RunRecord& record) {
     }
     add("x", request.x);
     add("series", request.series);
+    add("source", request.source.empty() ? "" : "edited.cl");
+    add("via", via);
+    add("remote-program", remoteProgram);
     for (const auto& [key, usual] : resolvedSettings({})) {
         if (const Value* value = request.settings.find(key); value && *value != usual) {
             add(key, plainText(*value));

@@ -6,7 +6,9 @@
 namespace stridescope {
 
 std::string experimentTitle(const RunRecord& record);
-/// "Stride on NVIDIA H100"
+/// "recording" and "edited kernel", where they apply.
+std::vector<std::string> originWords(const RunRecord& record);
+/// "Stride on NVIDIA H100 (recording)"
 std::string runTitle(const RunRecord& record);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
@@ -28,7 +30,10 @@ std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records)
 std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus = true);
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
 
-/// The command that repeats a run, quoted for a POSIX shell.
-std::string commandText(const RunRecord& record);
+/// "2026-01-31 09:30 UTC"
+std::string dateText(const RunRecord& record);
+/// The command that repeats a run, quoted for a POSIX shell. An edited kernel is named edited.cl.
+std::string commandText(const RunRecord& record, const std::string& via = {},
+                        const std::string& remoteProgram = {});
 
 } // namespace stridescope

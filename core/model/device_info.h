@@ -15,6 +15,7 @@ struct DeviceInfo {
     std::string platform;
     std::string driver;
     std::string version;
+    std::string host; ///< The name of the remote machine, or empty for this one.
     std::int64_t computeUnits = 0;
     std::int64_t clockMHz = 0;
     std::int64_t memoryBytes = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/access.h"
 #include "core/model/parameter.h"
 #include "core/model/record.h"
 
@@ -40,6 +41,7 @@ struct Marker {
 };
 
 enum class View { Curves, HeatMap, Roofline, Phases };
+inline constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked"};
 
 /// How an experiment's bandwidth stands to the peak of the device's memory.
 enum class Peak {
@@ -47,6 +49,13 @@ enum class Peak {
     Compares,        ///< Charts and tables hold it against the peak.
     FoundByTuning,   ///< As Compares, and a tuned run measures the peak.
     FoundByDefaults, ///< As FoundByTuning, and so does a run with every default.
+};
+
+/// The kernel file that is timed, and what someone who edits it must know.
+struct Listing {
+    std::string file;             ///< In kernels/, without the ending.
+    std::string shape;            ///< How it is launched. Empty where no kernel is timed.
+    Keyed<std::string> arguments; ///< And the macros that it is built with.
 };
 
 /// An experiment's one declaration. The window, the commands, the reference page and the
@@ -57,7 +66,9 @@ struct Experiment {
     std::string topic;
     std::string summary;
     std::string guide;        ///< How to read the curve.
+    std::string onCpu;        ///< Where a CPU behaves differently.
     std::string bytesCounted; ///< Completes "Bytes counted: ".
+    Listing listing;
     Parameters parameters;
     std::vector<Metric> metrics; ///< The first is the one plotted by default.
     /// The parameters that are swept by default: the x axis, and perhaps a second.
@@ -74,6 +85,9 @@ struct Experiment {
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;
     std::function<Workload(const Scope&, const Bench&)> prepare;
+    /// The addresses for the picture, from the functions that verification uses. It may be left
+    /// out.
+    std::function<AccessPattern(const Scope&)> accesses;
     std::function<std::vector<Marker>(const Scope&)> markers;
     /// Draws conclusions from one curve's ok points, which come in the order of the x axis.
     std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;

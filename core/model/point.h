@@ -2,6 +2,7 @@
 
 #include "core/model/value.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -18,16 +19,17 @@ constexpr const char* statusWord(Status status) {
 struct Flag {
     const char* word;
     const char* meaning;
-    char mark; ///< Stands beside the point in a chart.
+    char mark; ///< Stands beside the point in a chart, unless it is 0.
 };
 
 namespace flags {
 constexpr Flag noisy{"noisy", "the variation coefficient is above 10%", 'n'};
 constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory", 'c'};
 constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure", 's'};
-constexpr Flag unverified{"unverified", "imported from another tool", 'u'};
+constexpr Flag unverified{"unverified", "imported from a CSV file, and not checked here", 'u'};
 constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate", 'z'};
-inline constexpr std::array all{noisy, cache, brief, unverified, noCopy};
+constexpr Flag edited{"edited", "measured with an edited kernel", 0};
+inline constexpr std::array all{noisy, cache, brief, unverified, noCopy, edited};
 } // namespace flags
 
 /// How an output differs from the right one.
@@ -48,6 +50,16 @@ struct Phase {
     bool operator==(const Phase&) const = default;
 };
 
+/// A kernel as it was built and launched.
+struct KernelUse {
+    std::string name;
+    std::string options;
+    std::int64_t groups = 0;
+    std::int64_t groupSize = 0;
+
+    bool operator==(const KernelUse&) const = default;
+};
+
 /// One combination of parameters and what came of it. Only an ok point has figures.
 struct Point {
     Params params;
@@ -64,8 +76,12 @@ struct Point {
     int retakes = 0;       ///< Batches thrown away as too noisy.
     Keyed<double> metrics;
     std::vector<Phase> phases;
+    std::vector<KernelUse> kernels;
 
     bool ok() const { return status == Status::Ok; }
+    bool has(const Flag& flag) const {
+        return std::find(flags.begin(), flags.end(), flag.word) != flags.end();
+    }
     bool operator==(const Point&) const = default;
 };
 

@@ -13,7 +13,8 @@ void RunRecord::apply(const Event& event) {
     } else if (const auto* point = std::get_if<Point>(&event)) {
         points.push_back(*point);
     } else if (const auto* note = std::get_if<Note>(&event)) {
-        if (std::ranges::find(notes, note->text) == notes.end()) {
+        constexpr std::size_t mostNotes = 100;
+        if (notes.size() < mostNotes && std::ranges::find(notes, note->text) == notes.end()) {
             notes.push_back(note->text);
         }
     } else if (const auto* device = std::get_if<DeviceInfo>(&event)) {
@@ -27,6 +28,11 @@ void RunRecord::apply(const Event& event) {
 
 std::int64_t RunRecord::count(Status status) const {
     return std::ranges::count(points, status, &Point::status);
+}
+
+bool RunRecord::isEdited() const {
+    // A CSV file holds the flag alone.
+    return !start.request.source.empty() || (!points.empty() && points.front().has(flags::edited));
 }
 
 std::string RunRecord::deviceNames() const {

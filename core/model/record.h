@@ -60,9 +60,12 @@ struct RunRecord {
     std::vector<Point> points;
     std::vector<std::string> notes;
     RunFinished end;
+    std::string name;       ///< The user's own.
+    bool recording = false; ///< It came with the program or a lesson, and is not the user's own.
 
     void apply(const Event& event);
     std::int64_t count(Status status) const;
+    bool isEdited() const;
     /// "NVIDIA H100" or "NVIDIA H100 + EPYC".
     std::string deviceNames() const;
     /// The parameters that were given several values, apart from x. Together they name a curve.

@@ -14,6 +14,9 @@ struct Request {
     Params settings;      ///< How to measure: see settings.h.
     std::string x;
     std::string series;
+    /// Replaces the experiment's timed kernels. It is code: only the user may ask for it to run.
+    std::string source;
+    std::int64_t timeoutSeconds = 20; ///< For each point of an edited kernel, its build included.
     bool tune = false; ///< Search for the fastest launch shape first, and run with it.
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;

@@ -79,6 +79,12 @@ std::string errorName(cl_int code) {
 std::string describe(const cl::Error& error) {
     std::string text =
         fmt::format("{} failed with {} ({}).", error.what(), errorName(error.err()), error.err());
+    if (error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY) {
+        text += " There is not enough free memory: try a smaller size, or close other programs.";
+    } else if (error.err() == CL_DEVICE_NOT_AVAILABLE ||
+               error.err() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+        text += " The device was lost or reset, or another program holds it.";
+    }
     if (const auto* build = dynamic_cast<const cl::BuildError*>(&error)) {
         for (const auto& [device, log] : build->getBuildLog()) {
             text += fmt::format("\nBuild log:\n{}", trimmed(log));

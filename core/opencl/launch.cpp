@@ -1,13 +1,62 @@
 #include "core/opencl/launch.h"
 
 #include "core/model/errors.h"
+#include "core/model/text.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace stridescope {
+
+namespace {
+
+thread_local std::vector<KernelUse>* launchLog = nullptr;
+
+void logLaunch(const cl::Kernel& kernel, const cl::Device& device, Shape shape) {
+    const std::string name(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()));
+    if (std::ranges::count(*launchLog, name, &KernelUse::name) == 0) {
+        const std::string options =
+            kernel.getInfo<CL_KERNEL_PROGRAM>().getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device);
+        launchLog->push_back({name, std::string(trimmed(options)), shape.groups, shape.groupSize});
+    }
+}
+
+} // namespace
+
+std::vector<KernelUse> kernelsLaunchedBy(const std::function<void()>& work) {
+    std::vector<KernelUse> kernels;
+    launchLog = &kernels;
+    try {
+        work();
+    } catch (...) {
+        launchLog = nullptr;
+        throw;
+    }
+    launchLog = nullptr;
+    return kernels;
+}
+
+cl::Kernel Launch::kernelNamed(const cl::Program& program, const std::string& name) {
+    try {
+        return {program, name.c_str()};
+    } catch (const cl::Error& error) {
+        if (error.err() == CL_INVALID_KERNEL_NAME) {
+            throw DeviceError(
+                fmt::format("The source has no kernel named {}, which this point launches.", name));
+        }
+        throw;
+    }
+}
+
+void Launch::refuseArgument(cl_uint position, const cl::Error& error) const {
+    throw DeviceError(fmt::format("The kernel {} has the wrong arguments: number {} is missing or "
+                                  "has another type than the experiment gives it. {}",
+                                  m_kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), position + 1,
+                                  describe(error)));
+}
 
 std::int64_t groupLimit(const cl::Kernel& kernel, const cl::Device& device) {
     return static_cast<std::int64_t>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
@@ -23,6 +72,9 @@ void Launch::checkGroupCount() const {
 }
 
 cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
+    if (launchLog) {
+        logLaunch(m_kernel, m_queue.getInfo<CL_QUEUE_DEVICE>(), m_shape);
+    }
     cl::Event event;
     try {
         m_queue.enqueueNDRangeKernel(m_kernel, cl::NullRange, cl::NDRange(m_shape.items()),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/point.h"
+#include "core/model/units.h"
 #include "core/opencl/api.h"
 
 #include <cstdint>
@@ -22,15 +24,21 @@ public:
     template <class... Arguments>
     Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
            Shape shape, const Arguments&... arguments)
-        : m_queue(queue), m_kernel(program, name.c_str()), m_shape(shape) {
+        : m_queue(queue), m_kernel(kernelNamed(program, name)), m_shape(shape) {
         cl_uint position = 0;
-        (m_kernel.setArg(position++, arguments), ...);
+        try {
+            ((m_kernel.setArg(position, arguments), ++position), ...);
+        } catch (const cl::Error& error) {
+            refuseArgument(position, error);
+        }
         checkGroupCount();
     }
 
     cl::Event operator()(const std::vector<cl::Event>& after = {}) const;
 
 private:
+    static cl::Kernel kernelNamed(const cl::Program& program, const std::string& name);
+    [[noreturn]] void refuseArgument(cl_uint position, const cl::Error& error) const;
     void checkGroupCount() const;
 
     cl::CommandQueue m_queue;
@@ -38,12 +46,15 @@ private:
     Shape m_shape;
 };
 
+/// The distinct kernels that `work` launches on this thread.
+std::vector<KernelUse> kernelsLaunchedBy(const std::function<void()>& work);
+
 /// The largest work-group that this kernel can have, which may be below the device's limit.
 std::int64_t groupLimit(const cl::Kernel& kernel, const cl::Device& device);
 
 /// Enough groups of `groupSize` for `items` work-items.
 constexpr Shape covering(std::int64_t items, std::int64_t groupSize) {
-    return {(items + groupSize - 1) / groupSize, groupSize};
+    return {ceilDiv(items, groupSize), groupSize};
 }
 
 /// Narrows a number that a kernel takes as `uint`.

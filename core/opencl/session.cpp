@@ -1,7 +1,6 @@
 #include "core/opencl/session.h"
 
 #include "core/model/units.h"
-#include "kernels/embedded.h"
 
 #include <fmt/format.h>
 
@@ -19,41 +18,17 @@ cl::CommandQueue makeQueue(const cl::Context& context, const cl::Device& device)
     }
 }
 
-std::string programText(std::string_view file) {
-    const std::string_view listing = kernelFile(file);
-    const bool checks = listing.find("uint expected(") != std::string_view::npos;
-    // #line keeps the numbers in a build log those of the listing.
-    return fmt::format("{}\n#line 1\n{}\n{}", kernelFile("prelude"), listing,
-                       checks ? kernelFile("check") : "");
-}
-
 } // namespace
 
 Session::Session(const cl::Device& device, const DeviceInfo& info)
     : m_info(info), m_device(device), m_context(device), m_queue(makeQueue(m_context, device)),
-      m_pool(m_queue, info) {}
+      m_pool(m_queue, info), m_programs(m_context, device, info.isCpu()) {}
 
 const cl::CommandQueue& Session::secondQueue() {
     if (!m_secondQueue()) {
         m_secondQueue = makeQueue(m_context, m_device);
     }
     return m_secondQueue;
-}
-
-cl::Program Session::program(std::string_view file, const Defines& defines) {
-    // Without -w, PoCL prints its warnings about vector calling conventions to our terminal.
-    std::string options = fmt::format("-w -DON_CPU={:d}", m_info.isCpu());
-    for (const auto& [name, value] : defines) {
-        options += fmt::format(" -D{}={}", name, value);
-    }
-    const std::string key = fmt::format("{} {}", file, options);
-    if (const auto found = m_programs.find(key); found != m_programs.end()) {
-        return found->second;
-    }
-    cl::Program program(m_context, programText(file));
-    program.build({m_device}, options.c_str());
-    m_programs.emplace(key, program);
-    return program;
 }
 
 Array Session::scratch(const ArraySpec& spec) {

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "core/model/keyed.h"
 #include "core/opencl/buffer_pool.h"
 #include "core/opencl/launch.h"
+#include "core/opencl/programs.h"
 
 namespace stridescope {
-
-/// The macros that a program is built with.
-using Defines = Keyed<std::int64_t>;
 
 /// A stretch of 4-byte words in a buffer.
 struct Array {
@@ -36,8 +33,10 @@ public:
     const cl::CommandQueue& secondQueue();
     BufferPool& pool() { return m_pool; }
 
-    /// Builds kernels/FILE.cl, or finds it built.
-    cl::Program program(std::string_view file, const Defines& defines = {});
+    Programs& programs() { return m_programs; }
+    cl::Program program(std::string_view file, const Defines& defines = {}) {
+        return m_programs.get(file, defines);
+    }
 
     /// An array of unspecified content, for a kernel to write.
     Array scratch(const ArraySpec& spec);
@@ -56,7 +55,7 @@ private:
     cl::CommandQueue m_queue;
     cl::CommandQueue m_secondQueue;
     BufferPool m_pool;
-    std::map<std::string, cl::Program> m_programs;
+    Programs m_programs;
 };
 
 } // namespace stridescope

@@ -21,7 +21,7 @@ std::optional<double> eventSpan(const std::vector<cl::Event>& events) {
     try {
         const cl_ulong start = events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>();
         const cl_ulong end = events.back().getProfilingInfo<CL_PROFILING_COMMAND_END>();
-        return static_cast<double>(static_cast<std::int64_t>(end - start)) * 1e-9;
+        return static_cast<double>(static_cast<std::int64_t>(end - start)) / 1e9;
     } catch (const cl::Error& error) {
         if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) {
             throw;

@@ -70,7 +70,7 @@ private:
 
 class LocalExecutor : public Executor {
 public:
-    DeviceList devices() override {
+    DeviceList devices(std::stop_token /*stop*/) override {
         if (m_found.list.devices.empty()) {
             m_found = discoverDevices();
         }
@@ -80,7 +80,8 @@ public:
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         const Experiment& experiment = experimentNamed(request.experiment);
-        const Devices chosen = chooseDevices(devices(), request.devices);
+        const Devices chosen = chooseDevices(devices(stop), request.devices);
+        m_source = request.source;
         const Plan plan = planRun(experiment, chosen,
                                   request.tune ? tune(experiment, chosen, request, stop) : request);
 
@@ -121,7 +122,7 @@ public:
         if (record.end.complete) {
             record.end.findings = findingsOf(experiment, record);
             if (const DeviceInfo device = measuredDevice(experiment, request, record);
-                device != chosen.front()) {
+                device != chosen.front() && m_source.empty()) {
                 rememberMeasurements(device);
                 tell(device);
             }
@@ -188,6 +189,9 @@ private:
                               ? runner.run(planned.params)
                               : Point{.status = Status::Unsupported, .reason = planned.problem};
             point.params = planned.params;
+            if (!m_source.empty()) {
+                point.flags.emplace_back(flags::edited.word);
+            }
             sink(point);
         }
         if (!plan.request.dump.empty()) {
@@ -210,6 +214,8 @@ private:
             const cl::Device& handle = m_found.handles.at(device.number - 1);
             sessions.push_back(
                 &m_sessions.try_emplace(device.number, handle, device).first->second);
+            sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
+                                             m_source);
         }
         return sessions;
     }
@@ -217,6 +223,7 @@ private:
     Discovery m_found;
     std::map<int, Session> m_sessions;
     const Experiment* m_lastExperiment = nullptr;
+    std::string m_source; ///< The edited kernel of the run under way.
 };
 
 } // namespace

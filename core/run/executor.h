@@ -12,14 +12,16 @@ class Executor {
 public:
     virtual ~Executor() = default;
 
-    virtual DeviceList devices() = 0;
+    /// Throws DeviceError or Stopped only where the devices are on another machine.
+    virtual DeviceList devices(std::stop_token stop = {}) = 0;
 
-    /// Throws InputError or DeviceError before the first event. After RunStarted every outcome,
-    /// a failure too, arrives as events that end with RunFinished.
+    /// Throws InputError, DeviceError or Stopped before the first event. After RunStarted every
+    /// outcome, a failure too, arrives as events that end with RunFinished.
     virtual void run(const Request& request, const EventSink& sink, std::stop_token stop) = 0;
 };
 
-/// An executor that owns the OpenCL state in this process and keeps it between runs.
+/// An executor that owns the OpenCL state in this process and keeps it between runs. It runs
+/// an edited kernel here too, so only a process that may crash should hand it one.
 std::unique_ptr<Executor> makeLocalExecutor();
 
 } // namespace stridescope

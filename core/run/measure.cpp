@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/experiment.h"
+#include "core/model/pattern.h"
 #include "core/model/statistics.h"
 #include "core/model/units.h"
 
@@ -25,6 +26,16 @@ std::vector<Phase> medianPhases(const std::vector<Timing>& timings, std::size_t 
     return phases;
 }
 
+bool wroteNothing(const Workload& workload) {
+    return std::ranges::all_of(workload.outputs, [](const auto& output) {
+        std::vector<std::uint32_t> words(std::min<std::int64_t>(output->words(), 1024));
+        output->read(0, words);
+        // An output that is zeroed before each launch keeps that instead.
+        return std::ranges::count(words, poisonWord) == std::ssize(words) ||
+               std::ranges::count(words, 0U) == std::ssize(words);
+    });
+}
+
 } // namespace
 
 Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(std::move(sink)) {
@@ -44,7 +55,8 @@ Point Meter::measure(const Workload& workload) {
     }
 
     m_bench.sampler.checkStop();
-    rehearse(workload);
+    const std::vector<KernelUse> kernels = rehearse(workload);
+    demandFreshOutput(workload);
     std::vector<Timing> timings;
     Batch batch = sample(workload, timer, timings);
     if (timer == Timer::Events) {
@@ -61,8 +73,12 @@ Point Meter::measure(const Workload& workload) {
                 .reason = fmt::format("The result is wrong: {} of its values differ, the first at "
                                       "position {}, by {} on average.",
                                       formatCount(mismatch->count), formatCount(mismatch->first),
-                                      formatFigure(mismatch->meanDifference)),
-                .diagnostics = mismatch};
+                                      formatFigure(mismatch->meanDifference)) +
+                          (wroteNothing(workload)
+                               ? " The output looks untouched, as if the kernel did nothing."
+                               : ""),
+                .diagnostics = mismatch,
+                .kernels = kernels};
     }
 
     Point point{.bytes = workload.bytes,
@@ -71,7 +87,8 @@ Point Meter::measure(const Workload& workload) {
                 .cv = variationCoefficient(batch.seconds),
                 .timer = plainText(timerKey.word(timer)),
                 .stoppedBy = batch.stoppedBy,
-                .retakes = batch.retakes};
+                .retakes = batch.retakes,
+                .kernels = kernels};
     // Events that were not believed for the whole cannot speak for its parts.
     if (workload.eventNames.empty() || timer == Timer::Events) {
         point.phases = medianPhases(timings, batch.seconds.size(), m_bench.session().info().number);

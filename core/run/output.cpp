@@ -55,13 +55,14 @@ private:
         };
         // Each work-item's tally travels both ways, so each gets a fair amount to do.
         const std::int64_t wanted = std::min(words(), ceilDiv(words(), 256) * m_reference.cost);
-        const Shape shape = session().shareShape(m_reference.program, "check", wanted);
+        const cl::Program checker = session().programs().original(m_reference.program);
+        const Shape shape = session().shareShape(checker, "check", wanted);
         std::vector<ItemTally> items(shape.items());
         const std::size_t bytes = items.size() * sizeof(ItemTally);
         const cl::CommandQueue& queue = session().queue();
         const cl::Buffer tallies(queue.getInfo<CL_QUEUE_CONTEXT>(),
                                  CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, items.data());
-        Launch(queue, m_reference.program, "check", shape, array().buffer, array().first, words(),
+        Launch(queue, checker, "check", shape, array().buffer, array().first, words(),
                m_reference.key, m_reference.shape, cl_uint{m_reference.data == Data::Floats},
                tallies)();
         queue.enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, items.data());

@@ -54,6 +54,13 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
         throw InputError(fmt::format("{} runs on one device at a time, and {} were named.",
                                      experiment.id, devices.size()));
     }
+    if (!request.source.empty() && experiment.listing.shape.empty()) {
+        throw InputError(experiment.id + " times no kernel, so there is none to edit.");
+    }
+    if (std::ssize(request.source) > limits::sourceBytes) {
+        throw InputError("The edited kernel is longer than the limit of " +
+                         formatBytes(limits::sourceBytes) + ".");
+    }
     request.settings = resolvedSettings(request.settings);
     request.devices.clear();
     for (const DeviceInfo& device : devices) {

@@ -34,12 +34,31 @@ void bracketed(const Workload& workload, const std::function<void()>& run) {
     }
 }
 
-void rehearse(const Workload& workload) {
+void addReading(Workload& workload, Session& session, const Array& sums, const Reference& reference,
+                const std::function<std::function<Enqueued()>(StoreGate)>& launcher) {
+    workload.outputs = {deviceOutput(session, sums, reference)};
+    workload.launch = launcher({~cl_uint{0}, reference.word(0)});
+    workload.rehearse = launcher(storeAlways);
+}
+
+std::vector<KernelUse> rehearse(const Workload& workload) {
     for (const auto& output : workload.outputs) {
         output->fill(0, output->words(), poisonWord);
     }
-    bracketed(workload,
-              [&] { waitFor(workload.rehearse ? workload.rehearse() : workload.launch()); });
+    std::vector<KernelUse> kernels;
+    bracketed(workload, [&] {
+        kernels = kernelsLaunchedBy(
+            [&] { waitFor(workload.rehearse ? workload.rehearse() : workload.launch()); });
+    });
+    return kernels;
+}
+
+void demandFreshOutput(const Workload& workload) {
+    for (const auto& output : workload.outputs) {
+        if (!workload.leavesOutput) {
+            output->fill(0, 1, poisonWord);
+        }
+    }
 }
 
 void waitFor(const Enqueued& enqueued) {

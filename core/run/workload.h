@@ -61,6 +61,8 @@ struct Workload {
     std::function<Enqueued()> launch;
     /// The untimed first launch, where it differs: a read-only kernel stores its sums in it.
     std::function<Enqueued()> rehearse;
+    /// The timed launches do not write the outputs' first word.
+    bool leavesOutput = false;
     /// Untimed work around every launch.
     std::function<void()> before;
     std::function<void()> after;
@@ -68,13 +70,21 @@ struct Workload {
     std::function<void(Point&)> report;
 };
 
+/// Completes a read-only workload. Its untimed launch stores every sum, and its timed ones only a
+/// sum equal to the first work-item's, which shows that they did the work.
+void addReading(Workload& workload, Session& session, const Array& sums, const Reference& reference,
+                const std::function<std::function<Enqueued()>(StoreGate)>& launcher);
+
 /// A launch function that enqueues these kernels in turn.
 std::function<Enqueued()> inTurn(std::vector<Launch> launches);
 
 /// Launches between the workload's `before` and `after`, and waits. `run` does the launching.
 void bracketed(const Workload& workload, const std::function<void()>& run);
-/// Poisons the outputs, then launches once, untimed, and waits.
-void rehearse(const Workload& workload);
+/// Poisons the outputs, launches once, untimed, and waits. Gives the kernels that it launched.
+std::vector<KernelUse> rehearse(const Workload& workload);
+/// Poisons a word that the timed launches must restore, so that the untimed one cannot vouch for
+/// them.
+void demandFreshOutput(const Workload& workload);
 void waitFor(const Enqueued& enqueued);
 std::optional<Mismatch> verify(const Workload& workload);
 

@@ -7,6 +7,10 @@
 #include <cstdlib>
 #include <ctime>
 
+#include <array>
+#include <csignal>
+#include <fcntl.h>
+
 #ifdef _WIN32
 #include <io.h>
 #include <process.h>
@@ -14,7 +18,11 @@
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#endif
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
 #endif
 
 namespace stridescope::system {
@@ -45,6 +53,24 @@ std::string utcNow() {
 
 #ifdef _WIN32
 
+std::filesystem::path programFolder() {
+    wchar_t* path = nullptr;
+    return _get_wpgmptr(&path) == 0 && path ? std::filesystem::path(path).parent_path() : "";
+}
+
+std::string hostName() {
+    return folderIn("COMPUTERNAME").string();
+}
+
+std::FILE* takeStandardOutput() {
+    const int own = _dup(1);
+    _dup2(2, 1);
+    _setmode(own, _O_BINARY);
+    return _fdopen(own, "wb");
+}
+
+void forbidCoreDumps() {}
+
 long processId() {
     return _getpid();
 }
@@ -62,6 +88,36 @@ bool tryLock(std::FILE*) {
 }
 
 #else
+
+std::filesystem::path programFolder() {
+    std::error_code ignored;
+#ifdef __APPLE__
+    std::array<char, 4096> path{};
+    auto room = static_cast<std::uint32_t>(path.size());
+    _NSGetExecutablePath(path.data(), &room);
+    return std::filesystem::canonical(path.data(), ignored).parent_path();
+#else
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+#endif
+}
+
+std::string hostName() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+std::FILE* takeStandardOutput() {
+    std::signal(SIGPIPE, SIG_IGN);
+    const int own = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return fdopen(own, "wb");
+}
+
+void forbidCoreDumps() {
+    const rlimit none{};
+    setrlimit(RLIMIT_CORE, &none);
+}
 
 long processId() {
     return getpid();

@@ -12,6 +12,9 @@ namespace stridescope::system {
 
 /// Where journals and what is known of devices are kept. STRIDESCOPE_STATE_DIR overrides it.
 std::filesystem::path stateFolder();
+/// The folder that holds the running program, or an empty path.
+std::filesystem::path programFolder();
+std::string hostName();
 long processId();
 std::string utcNow();
 bool isTerminal(std::FILE* stream);
@@ -19,6 +22,12 @@ bool isTerminal(std::FILE* stream);
 bool syncToDisk(std::FILE* file);
 /// Takes a lock that lasts until the file is closed or the process ends, however it ends.
 bool tryLock(std::FILE* file);
+/// Keeps standard output for the caller alone. Whatever else prints, such as a kernel, goes to
+/// standard error from then on, and a write to a closed pipe fails instead of ending the program.
+std::FILE* takeStandardOutput();
+/// For a process that is expected to crash now and then.
+void forbidCoreDumps();
+
 /// The sizes of the processor's data caches, smallest first, or none where the system does not say.
 std::vector<std::int64_t> processorCacheBytes();
 /// Asks PoCL to pin its threads, two of which otherwise share a core for long spells and halve a

@@ -32,6 +32,7 @@ std::string Rig::firstWrong(const Request& request) {
         m_session->pool().clear();
         const Workload workload = prepare(experiment, point.params);
         rehearse(workload);
+        demandFreshOutput(workload);
         bracketed(workload, [&] { waitFor(workload.launch()); });
         if (verify(workload)) {
             std::string where;

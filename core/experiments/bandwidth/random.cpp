@@ -169,7 +169,17 @@ Experiment randomExperiment() {
                  "few there are. Where the curve levels off, switch the metric to bandwidth: near "
                  "the peak, memory is the limit; well below it, the generator's arithmetic is. The "
                  "host's rate is that of one thread.",
+        .onCpu = "A few hundred streams fill a CPU, so its curve levels off early, and arithmetic "
+                 "is nearly always its limit.",
         .bytesCounted = "the numbers written: count × 4 or 8. Seeding the streams is not timed.",
+        .listing = {"random",
+                    "streams × segments work-items, rounded up to groups of 128.",
+                    {{"numbers", "The output."},
+                     {"seeds", "Six words of state for each stream."},
+                     {"jumps", "Matrices that skip 1, 2, 4, ... segments."},
+                     {"count, streams", "How many numbers to make, and from how many streams."},
+                     {"draws", "The numbers in a segment."},
+                     {"GENERATOR, DOUBLES", "Which generator, and 1 for double precision."}}},
         .parameters = parameters(),
         .metrics = {{"giga_numbers_per_s", "Rate", "10⁹ numbers/s"},
                     bandwidthMetric(),

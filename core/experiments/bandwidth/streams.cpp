@@ -111,14 +111,23 @@ std::string check(const Scope& scope) {
     return checkWholeWords(scope);
 }
 
-Workload prepare(const Scope& scope, const Bench& bench) {
+StreamJob jobOf(const Scope& scope) {
     const std::string kernel = plainText(scope.value(kernelKey.name));
-    const StreamJob job{.reads = kernel[1] - '0',
-                        .writes = kernel[3] - '0',
-                        .blocks = {scope[sizeKey] / wordBytes, scope[blockKey], scope[haloKey]},
-                        .vector = scope[vectorKey],
-                        .pad = scope[padKey],
-                        .model = scope[modelKey]};
+    return {.reads = kernel[1] - '0',
+            .writes = kernel[3] - '0',
+            .blocks = {scope[sizeKey] / wordBytes, scope[blockKey], scope[haloKey]},
+            .vector = scope[vectorKey],
+            .pad = scope[padKey],
+            .model = scope[modelKey],
+            .width = std::min(scope[vectorKey], bestWidth(scope.device()))};
+}
+
+AccessPattern accesses(const Scope& scope) {
+    return streamAccesses(jobOf(scope));
+}
+
+Workload prepare(const Scope& scope, const Bench& bench) {
+    const StreamJob job = jobOf(scope);
     Workload workload = streamWorkload(job, bench);
     workload.report = [redundancy = job.blocks.redundancyPercent()](Point& point) {
         const double bandwidth = point.metrics.at(figures::bandwidth);
@@ -142,7 +151,24 @@ Experiment streamsExperiment() {
             "device's practical peak. Mixing reads with writes costs a little, because the memory "
             "bus has to turn round. Make pad the x axis to see misalignment, or halo to see the "
             "overlap that a blocked stencil pays; useful bandwidth leaves the repeated floats out.",
+        .onCpu = "A CPU reads a line before it writes to it, unless the store is aligned and "
+                 "marked as streaming. A pad therefore costs a CPU's writes far more than a GPU's.",
         .bytesCounted = "arrays moved × floats covered × 4, with overlaps counted each time.",
+        .listing = {"streams",
+                    "ndrange, feed and drain get a group of block / vector work-items for each "
+                    "block. single is one work-item.",
+                    {{"a, b, c, d", "The arrays. Those that the point does not use are null."},
+                     {"ring", "The staged model's buffer between its two kernels."},
+                     {"sums", "One word for each work-item of a kernel that only reads."},
+                     {"pad, n, halo",
+                      "The floats before an array, in it, and shared at each end of a block."},
+                     {"lanes", "The work-items for one block."},
+                     {"seed", "Chooses what R0W1 writes."},
+                     {"mask, key", gateMeaning},
+                     {"first, count", "The blocks of this launch."},
+                     {"READS, WRITES", "How many arrays are read and written."},
+                     {"PIECES, WIDTH", "A work-item moves PIECES vectors of WIDTH floats."},
+                     {"ALIGNED", "1 where pad and halo keep the vectors aligned."}}},
         .parameters = parameters(),
         .metrics = {bandwidthMetric(),
                     {"useful_gb_per_s", "Useful", "GB/s"},
@@ -157,6 +183,7 @@ Experiment streamsExperiment() {
                       {haloKey.name, 3}},
         .check = check,
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

@@ -12,9 +12,8 @@ constexpr std::size_t ringSize = 3;
 class StreamBuilder {
 public:
     StreamBuilder(const StreamJob& job, const Bench& bench)
-        : m_job(job), m_bench(bench), m_session(bench.session()),
-          m_lanes(job.blocks.block / job.vector),
-          m_width(std::min(job.vector, bestWidth(m_session.info()))),
+        : m_job(job), m_bench(bench), m_session(bench.session()), m_lanes(job.lanes()),
+          m_width(job.width),
           m_program(m_session.program(
               "streams", {{"READS", job.reads},
                           {"WRITES", job.writes},
@@ -35,7 +34,7 @@ public:
         }
     }
 
-    std::vector<std::shared_ptr<Output>> outputs() const {
+    void complete(Workload& workload) const {
         Reference reference{.data = Data::Floats,
                             .program = m_program,
                             .key = m_bench.key,
@@ -44,7 +43,9 @@ public:
             reference.word = itemSum();
             reference.cost = m_job.vector;
             reference.data = Data::Words;
-            return {deviceOutput(m_session, m_sums, reference)};
+            addReading(workload, m_session, m_sums, reference,
+                       [this](StoreGate gate) { return launcher(gate); });
+            return;
         }
         const auto output = [&](int array, int firstInput, int inputs) {
             reference.shape[3] = array == 2 ? 1 : 0;
@@ -58,12 +59,12 @@ public:
             };
             return deviceOutput(m_session, m_arrays.at(array), reference);
         };
-        if (m_job.writes == 2) {
-            return {output(2, 0, 1), output(3, 1, 1)};
-        }
-        return {output(3, 0, m_job.reads)};
+        workload.outputs = m_job.writes == 2 ? std::vector{output(2, 0, 1), output(3, 1, 1)}
+                                             : std::vector{output(3, 0, m_job.reads)};
+        workload.launch = launcher(storeNever);
     }
 
+private:
     std::function<Enqueued()> launcher(StoreGate gate) const {
         if (m_job.model == StreamModel::NdRange) {
             return inTurn(
@@ -72,20 +73,17 @@ public:
         return m_job.model == StreamModel::Single ? single(gate) : staged(gate);
     }
 
-private:
     std::function<std::uint32_t(std::int64_t)> itemSum() const {
-        return
-            [job = m_job, lanes = m_lanes, width = m_width, key = m_bench.key](std::int64_t item) {
-                std::uint32_t sum = 0;
-                for (std::int64_t k = 0; k < job.vector; ++k) {
-                    const std::int64_t i = job.blocks.start(item / lanes) +
-                                           (k / width * lanes + item % lanes) * width + k % width;
-                    sum += i >= 0 && i < job.blocks.length
-                               ? std::bit_cast<std::uint32_t>(patternFloat(i, key))
-                               : 0;
-                }
-                return sum;
-            };
+        return [job = m_job, key = m_bench.key](std::int64_t item) {
+            std::uint32_t sum = 0;
+            for (std::int64_t k = 0; k < job.vector; ++k) {
+                const std::int64_t i = job.floatOf(item, k);
+                sum += i >= 0 && i < job.blocks.length
+                           ? std::bit_cast<std::uint32_t>(patternFloat(i, key))
+                           : 0;
+            }
+            return sum;
+        };
     }
 
     Launch launch(const cl::CommandQueue& queue, const std::string& kernel, const cl::Buffer& ring,
@@ -179,13 +177,12 @@ Workload streamWorkload(const StreamJob& job, const Bench& bench) {
     const std::int64_t floatBytes = (job.reads + job.writes) * wordBytes;
     // The floats that overlapping blocks move twice come from a cache the second time.
     const bool overlaps = job.blocks.redundancyPercent() > 1;
-    return {.bytes = floatBytes * job.blocks.covered(),
-            .footprintBytes = overlaps ? 0 : floatBytes * job.blocks.length,
-            .readsOnce = job.writes == 0 && !overlaps,
-            .hostTimed = job.model == StreamModel::Staged,
-            .outputs = builder.outputs(),
-            .launch = builder.launcher(storeNever),
-            .rehearse = job.writes == 0 ? builder.launcher(storeAlways) : nullptr};
+    Workload workload{.bytes = floatBytes * job.blocks.covered(),
+                      .footprintBytes = overlaps ? 0 : floatBytes * job.blocks.length,
+                      .readsOnce = job.writes == 0 && !overlaps,
+                      .hostTimed = job.model == StreamModel::Staged};
+    builder.complete(workload);
+    return workload;
 }
 
 } // namespace stridescope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiments/bandwidth/stream_blocks.h"
+#include "core/model/access.h"
 #include "core/run/workload.h"
 
 namespace stridescope {
@@ -15,7 +16,19 @@ struct StreamJob {
     std::int64_t vector = 1;
     std::int64_t pad = 0;
     StreamModel model = StreamModel::NdRange;
+    std::int64_t width = 1; ///< The floats in one piece of a work-item's vector.
+
+    std::int64_t lanes() const { return blocks.block / vector; }
+
+    /// Where a work-item's k-th float lies, which may be past an end of the array. Verification and
+    /// the picture rest on it.
+    std::int64_t floatOf(std::int64_t item, std::int64_t k) const {
+        return blocks.start(item / lanes()) + (k / width * lanes() + item % lanes()) * width +
+               k % width;
+    }
 };
+
+AccessPattern streamAccesses(const StreamJob& job);
 
 Workload streamWorkload(const StreamJob& job, const Bench& bench);
 

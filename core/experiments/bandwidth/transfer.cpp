@@ -215,7 +215,10 @@ Experiment transferExperiment() {
                  "pinned, because the driver first copies it to a pinned buffer of its own. Where "
                  "the device shares the host's memory, mapping moves nothing, and the point has a "
                  "time but no rate.",
+        .onCpu = "A CPU device has no link to cross. A copy goes from memory to the same memory, a "
+                 "small one stays in the caches, and pinning gains nothing.",
         .bytesCounted = "size, or twice that for both directions at once.",
+        .listing = {"transfer"},
         .parameters =
             {size,
              choiceParameter(directionKey, "Direction",

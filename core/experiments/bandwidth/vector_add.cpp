@@ -177,7 +177,14 @@ Experiment vectorAddExperiment() {
                  "speed-up is over the best device on its own, and it falls below 1 when a slow "
                  "device holds the job up or the devices share one memory; a weighted split gives "
                  "each device a share to match its measured speed.",
+        .onCpu = "On a CPU the copies and the kernel all use the same memory, so the three slices "
+                 "are alike.",
         .bytesCounted = "the three arrays once, 12 × length, over the end-to-end time.",
+        .listing = {"vector_add",
+                    "Enough work-items to fill each device, however long the arrays are.",
+                    {{"a, b", "This device's share of the inputs."},
+                     {"c", "Its share of the output."},
+                     {"length", "The elements in the share."}}},
         .parameters = {length, choiceParameter(splitKey, "Split",
                                                "equal gives each device the same share; weighted "
                                                "goes by the speed of each on its own.")},

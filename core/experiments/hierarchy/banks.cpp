@@ -13,6 +13,10 @@ constexpr std::int64_t span = 32 * widestGap;
 /// The successive words that each work-item reads in a round.
 constexpr std::int64_t run = 32;
 
+std::int64_t tileWord(std::int64_t lane, std::int64_t gap, std::int64_t read) {
+    return lane * gap % span + read;
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t gap = scope[gapKey];
@@ -23,22 +27,31 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const auto word = [=, key = bench.key](std::int64_t item) {
         std::uint32_t sum = 0;
         for (std::int64_t i = 0; i < run; ++i) {
-            sum += pattern(item % shape.groupSize * gap % span + i, key);
+            sum += pattern(tileWord(item % shape.groupSize, gap, i), key);
         }
         return sum * asUint(rounds);
     };
-    const auto reading = [&](StoreGate gate) {
+    // Nobody would take local memory's figure for main memory's.
+    Workload workload{.bytes = shape.items() * scope[readsKey] * wordBytes,
+                      .footprintBytes = std::numeric_limits<std::int64_t>::max()};
+    const Reference reference{word,    run,       Data::Words,
+                              program, bench.key, {gap, rounds, shape.groupSize}};
+    addReading(workload, session, sums, reference, [&](StoreGate gate) {
         return inTurn({Launch(session.queue(), program, "banks", shape, sums.buffer, asUint(gap),
                               asUint(rounds), bench.key, gate.mask, gate.key)});
-    };
-    return {.bytes = shape.items() * scope[readsKey] * wordBytes,
-            // Nobody would take local memory's figure for main memory's.
-            .footprintBytes = std::numeric_limits<std::int64_t>::max(),
-            .outputs = {deviceOutput(
-                session, sums,
-                {word, run, Data::Words, program, bench.key, {gap, rounds, shape.groupSize}})},
-            .launch = reading(storeNever),
-            .rehearse = reading(storeAlways)};
+    });
+    return workload;
+}
+
+AccessPattern accesses(const Scope& scope) {
+    return {.kernel = "banks",
+            .groupSize = groupSizeFor(scope.device(), 256),
+            .remark = "It shows one round of reads, without the filling of the tile.",
+            .walk = [gap = scope[gapKey]](std::int64_t lane, Walk& walk) {
+                for (std::int64_t i = 0; i < run; ++i) {
+                    walk.touch(loadFrom("tile", Space::Local), tileWord(lane, gap, i));
+                }
+            }};
 }
 
 } // namespace
@@ -56,9 +69,18 @@ Experiment banksExperiment() {
         .summary = "Local-memory reads a gap apart, and the conflicts that they cause.",
         .guide = "A GPU's local memory has banks, usually 32, and work-items that meet in one take "
                  "turns. An odd gap reaches every bank; each factor of two in the gap halves the "
-                 "speed, down to one bank at 32. That is why tiles are padded to 33. A CPU has no "
-                 "such banks, and its curve is flat and says little.",
+                 "speed, down to one bank at 32. That is why tiles are padded to 33.",
+        .onCpu = "A CPU's local memory is ordinary cached memory with no banks, so its curve is "
+                 "flat and says little.",
         .bytesCounted = "4 for every read of local memory.",
+        .listing = {"banks",
+                    "Eight groups of up to 256 work-items for each compute unit.",
+                    {{"sums", "One word for each work-item: the sum of all that it read."},
+                     {"gap", "The words between neighbours' reads."},
+                     {"rounds", "How often a work-item reads its RUN words."},
+                     {"seed", "Chooses the tile's content."},
+                     {"mask, key", gateMeaning},
+                     {"SPAN", "The words in which work-items start."}}},
         .parameters = {gap,
                        {.key = readsKey.name,
                         .label = "Reads",
@@ -77,6 +99,7 @@ Experiment banksExperiment() {
                 return checkLocalMemory(scope.device(), (span + run) * wordBytes, "The tile");
             },
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

@@ -9,18 +9,38 @@ std::int64_t elementCount(const Scope& scope) {
     return scope[sizeKey] / wordBytes / scope[vectorKey];
 }
 
+/// Which element each work-item's visits go to. Verification and the picture rest on it.
+struct GapOrder {
+    explicit GapOrder(const Scope& scope)
+        : offset(scope[offsetKey]), gap(scope[gapKey]),
+          count(ceilDiv(elementCount(scope) - offset, gap)),
+          // A CPU core would run the neighbours in turn, which one work-item does more cheaply.
+          group(scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), 256)),
+          visits(scope.device().isCpu() ? 1024 : 8) {}
+
+    /// Nothing for a visit past the last access.
+    std::optional<std::int64_t> element(std::int64_t item, std::int64_t visit) const {
+        const std::int64_t access = (item / group * visits + visit) * group + item % group;
+        return access < count ? std::optional(offset + access * gap) : std::nullopt;
+    }
+
+    std::int64_t offset;
+    std::int64_t gap;
+    std::int64_t count;
+    std::int64_t group;
+    std::int64_t visits;
+};
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t width = scope[vectorKey];
-    const std::int64_t offset = scope[offsetKey];
-    const std::int64_t gap = scope[gapKey];
-    const std::int64_t count = ceilDiv(elementCount(scope) - offset, gap);
-    // A CPU core would run the neighbours one after another, which one work-item does more cheaply.
-    const std::int64_t group = scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), 256);
-    const std::int64_t visits = scope.device().isCpu() ? 1024 : 8;
-    const Shape shape{ceilDiv(count, group * visits), group};
-    const cl::Program program =
-        session.program("coalescing", {{"WIDTH", width}, {"GROUP", group}, {"VISITS", visits}});
+    const GapOrder order(scope);
+    const std::int64_t offset = order.offset;
+    const std::int64_t gap = order.gap;
+    const std::int64_t count = order.count;
+    const Shape shape{ceilDiv(count, order.group * order.visits), order.group};
+    const cl::Program program = session.program(
+        "coalescing", {{"WIDTH", width}, {"GROUP", order.group}, {"VISITS", order.visits}});
     const bool writes = scope[accessKey] == Access::Write;
     const std::uint32_t key = bench.key;
     const ArraySpec spec{"data", elementCount(scope) * width};
@@ -46,25 +66,34 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 
     const Array data = session.input(spec, key);
     const Array sums = session.scratch({"sums", shape.items()});
-    reference.cost = visits * width;
+    reference.cost = order.visits * width;
     reference.word = [=](std::int64_t item) {
         std::uint32_t sum = 0;
-        for (std::int64_t word = 0; word < visits * width; ++word) {
-            const std::int64_t access =
-                (item / group * visits + word / width) * group + item % group;
-            sum +=
-                access < count ? pattern((offset + access * gap) * width + word % width, key) : 0;
+        for (std::int64_t word = 0; word < order.visits * width; ++word) {
+            const std::optional<std::int64_t> element = order.element(item, word / width);
+            sum += element ? pattern(*element * width + word % width, key) : 0;
         }
         return sum;
     };
-    const auto reading = [&](StoreGate gate) {
+    addReading(workload, session, sums, reference, [&](StoreGate gate) {
         return inTurn({Launch(session.queue(), program, "gapRead", shape, data.buffer, sums.buffer,
                               count, offset, gap, gate.mask, gate.key)});
-    };
-    workload.outputs = {deviceOutput(session, sums, reference)};
-    workload.launch = reading(storeNever);
-    workload.rehearse = reading(storeAlways);
+    });
     return workload;
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const bool writes = scope[accessKey] == Access::Write;
+    const GapOrder order(scope);
+    return {.kernel = writes ? "gapWrite" : "gapRead",
+            .groupSize = order.group,
+            .walk = [writes, order, width = scope[vectorKey]](std::int64_t item, Walk& walk) {
+                for (std::int64_t visit = 0; visit < order.visits; ++visit) {
+                    const std::optional<std::int64_t> element = order.element(item, visit);
+                    walk.touchIf(element.has_value(), {"data", Space::Global, writes},
+                                 element.value_or(0) * width, width);
+                }
+            }};
 }
 
 } // namespace
@@ -83,7 +112,20 @@ Experiment coalescingExperiment() {
                  "count here. Doubling the gap halves the useful share, until each access has a "
                  "fetch to itself. This gap is between neighbouring work-items; the stride "
                  "experiment's step is between one work-item's own visits.",
+        .onCpu = "A CPU has no SIMD group to coalesce, so one work-item makes the neighbouring "
+                 "accesses in turn. It fetches whole cache lines all the same, and its curve falls "
+                 "for the same reason.",
         .bytesCounted = "the elements touched, and nothing that lies between them.",
+        .listing = {"coalescing",
+                    "One work-item for every VISITS accesses, in groups of GROUP. Reads launch "
+                    "gapRead, and writes gapWrite.",
+                    {{"data", "The buffer."},
+                     {"sums", "One word for each work-item: the sum of all that it read."},
+                     {"count", "How many accesses to make."},
+                     {"offset, gap", "Access k goes to element offset + k × gap."},
+                     {"mask, key", gateMeaning},
+                     {"WIDTH", widthMeaning},
+                     {"GROUP", groupMeaning}}},
         .parameters = {gapParameter("Access k goes to element offset + k × gap. Neighbouring "
                                     "work-items make neighbouring accesses.",
                                     "elements", valueRange(1, 32, false)),
@@ -110,6 +152,7 @@ Experiment coalescingExperiment() {
                       {vectorKey.name, 2}},
         .check = checkWholeWords,
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

@@ -23,7 +23,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const cl::Program program = session.program("latency");
     const Array next = session.scratch({"next", cycle.lines * lineWords});
     const Array end = session.scratch({"end", 1});
-    Launch(session.queue(), program, "link", session.shareShape(program, "link", cycle.lines),
+    const cl::Program setUp = session.programs().original(program);
+    Launch(session.queue(), setUp, "link", session.shareShape(setUp, "link", cycle.lines),
            next.buffer, asUint(cycle.lines), asUint(cycle.bits()), asUint(lineWords), bench.key)();
 
     // Each launch goes on from where the last ended. Starting afresh, it would meet only the lines
@@ -65,7 +66,14 @@ Experiment latencyExperiment() {
                  "nothing can be fetched ahead. Each plateau is a level of the hierarchy, and each "
                  "step up is the set outgrowing it. Levels are numbered as they are found: a large "
                  "GPU's L2 shows as two, its near half and its far half.",
+        .onCpu = "A CPU is built to make one load quick, and a GPU to keep thousands under way. "
+                 "Here the CPU wins, often by a factor of ten in its first cache.",
         .bytesCounted = "4 for every load. The figure is time, not bandwidth.",
+        .listing = {"latency",
+                    "One work-item.",
+                    {{"next", "Each line's first word holds the position of the next line's."},
+                     {"end", "Where the chase ended."},
+                     {"start, loads", "Where to begin, and how many links to follow."}}},
         .parameters = {levelSizeParameter(
             "The bytes in the set, rounded up to whole cache lines.")},
         .metrics = {latencyMetric()},

@@ -54,7 +54,8 @@ Workload rereadWorkload(const RereadJob& job, const Bench& bench) {
                                       bench.key,
                                       {count, job.gap, chunkLength, reads}})},
             .launch = reading(storeNever),
-            .rehearse = reading(storeAlways)};
+            .rehearse = reading(storeAlways),
+            .leavesOutput = true};
 }
 
 } // namespace stridescope

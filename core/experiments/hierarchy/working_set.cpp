@@ -21,6 +21,20 @@ Parameter loadsParameter(std::int64_t usual) {
             }};
 }
 
+Listing rereadListing() {
+    return {"reread",
+            "A group for each chunk of the set, several times over.",
+            {{"data", "The set."},
+             {"sums", "What each work-item of each chunk read, added to what is there."},
+             {"count, gap", "How many elements to read, and the step between them."},
+             {"chunks, chunkLength", "How the elements are shared among groups."},
+             {"repeats", "How often a group reads its chunk."},
+             {"mask, key", gateMeaning},
+             {"WIDTH", widthMeaning},
+             {"GROUP", groupMeaning},
+             {"SPACED", "0 where the gap is 1."}}};
+}
+
 Workload prepareWorkingSet(const Scope& scope, const Bench& bench) {
     const std::int64_t words = scope[sizeKey] / wordBytes;
     return rereadWorkload(
@@ -46,7 +60,10 @@ Experiment workingSetExperiment() {
                  "is a cache that it has outgrown. Every compute unit reads the whole set, so a "
                  "level that each has to itself shows the size of one. Levels are numbered as they "
                  "are found, which may not match the maker's names.",
+        .onCpu = "A CPU's prefetcher hides much of each step, and its last cache is shared with "
+                 "other programs, so that level's size often stays unclear.",
         .bytesCounted = "every load: the set, times the number of times that it is read.",
+        .listing = rereadListing(),
         .parameters = {levelSizeParameter("The bytes in the set."), loadsParameter(pow2(21))},
         .metrics = {bandwidthMetric()},
         .axes = {sizeKey.name},
@@ -76,7 +93,10 @@ Experiment mountainExperiment() {
             "Going up the map, the set outgrows one cache after another: that is locality in time. "
             "Going right, less of each fetched line is used: that is locality in space. The summit "
             "is a small set read without gaps, and the valley a large one read with wide gaps.",
+        .onCpu = "A CPU's slope ends where the gap reaches a cache line, usually at 16 ints. A "
+                 "GPU's is set by its smaller sectors.",
         .bytesCounted = "4 for every load. The rest of a fetched line is not counted.",
+        .listing = rereadListing(),
         .parameters = {gapParameter(
                            "Every gap-th int is read, by neighbouring work-items on a GPU.", "ints",
                            {1, 2, 3, 4, 6, 8, 12, 16, 32}),

@@ -78,9 +78,17 @@ Experiment histogramExperiment() {
         .summary = "Element to many shared values: counting into bins.",
         .guide = "With few bins, many work-items want the same counter at once and must queue; "
                  "more bins thin the queues. A private histogram for each group, in local memory, "
-                 "keeps most of that traffic on the chip until the bins no longer fit. On a CPU "
-                 "the queue is one cache line passing between cores.",
+                 "keeps most of that traffic on the chip until the bins no longer fit.",
+        .onCpu = "On a CPU the queue is one cache line passing between cores, and a private "
+                 "histogram keeps it in one core's cache.",
         .bytesCounted = "the array once and the bins once. Zeroing the bins is not timed.",
+        .listing = {"histogram",
+                    "Enough work-items to fill the device. FOR_MY_SHARE deals the elements out "
+                    "among them.",
+                    {{"in", "The array."},
+                     {"counts", "The bins, zeroed before each launch."},
+                     {"length, bins", "How many elements and bins there are."},
+                     {"ours", "Local memory for the group's own bins."}}},
         .parameters = {{.key = binsKey.name,
                         .label = "Bins",
                         .help = "An element counts in bin value mod bins.",

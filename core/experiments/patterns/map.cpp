@@ -74,7 +74,16 @@ Experiment mapExperiment() {
                  "multiply-add units are the limit. The corner between them says how many "
                  "operations a byte a kernel needs before its arithmetic matters on this device. "
                  "Both roofs are the best figures of this run.",
+        .onCpu = "A CPU has far less of both bandwidth and arithmetic. Its roof depends on how "
+                 "well the driver's compiler fills the vector units.",
         .bytesCounted = "each float read once and written once: 8 × length.",
+        .listing = {"map",
+                    "One work-item for every PIECES × WIDTH elements.",
+                    {{"in, out", "The arrays."},
+                     {"length", "The floats in each."},
+                     {"flops", "The operations on each element."},
+                     {"up, down, one", "2, 0.5 and 1, which the compiler must not know."},
+                     {"WIDTH", widthMeaning}}},
         .parameters =
             {{.key = flopsKey.name,
               .label = "Operations",

@@ -47,7 +47,17 @@ Experiment reduceExperiment() {
         .guide = "When every work-item adds to one word, they queue. A tree in each group shortens "
                  "the queue to one work-item a group, but spends its time at barriers. Letting "
                  "each work-item add many elements first leaves the memory as the only limit.",
+        .onCpu = "On a CPU an atomic add takes a cache line from another core, and a barrier is "
+                 "only a loop, so the tree costs instructions instead of waiting.",
         .bytesCounted = "the array once, and the total. Zeroing the total is not timed.",
+        .listing = {"reduce",
+                    "The variant names the kernel. atomic and tree get a work-item for each "
+                    "element, and tuned one for every PIECES × WIDTH, rounded up to whole groups.",
+                    {{"in", "The array."},
+                     {"total", "One word, zeroed before each launch."},
+                     {"length", "The elements in the array."},
+                     {"GROUP", groupMeaning},
+                     {"WIDTH", widthMeaning}}},
         .parameters = {lengthParameter(1),
                        withPreset(
                            choiceParameter(

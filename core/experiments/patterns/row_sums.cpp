@@ -21,11 +21,66 @@ std::string check(const Scope& scope) {
     return {};
 }
 
+/// Verification and the picture rest on it.
+std::int64_t elementAt(std::int64_t row, std::int64_t col, std::int64_t cols) {
+    return row * cols + col;
+}
+
+/// Wide loads must stay aligned from row to row.
+std::int64_t widthFor(const Scope& scope) {
+    return std::min(bestWidth(scope.device()), scope[colsKey] & -scope[colsKey]);
+}
+
+/// The work-items that share a row. A CPU's team is the lanes of one core.
+std::int64_t teamFor(const Scope& scope) {
+    const std::int64_t wanted =
+        std::clamp<std::int64_t>(scope[colsKey] / widthFor(scope) / 4, 32, 256);
+    return scope.device().isCpu() ? 1 : groupSizeFor(scope.device(), wanted);
+}
+
+Shape shapeFor(const Scope& scope) {
+    const DeviceInfo& device = scope.device();
+    return scope[variantKey] == Variant::Cooperative
+               ? Shape{scope[rowsKey], teamFor(scope)}
+               : covering(scope[rowsKey], groupSizeFor(device, device.isCpu() ? 256 : 64));
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const Variant variant = scope[variantKey];
+    const std::int64_t rows = scope[rowsKey];
+    const std::int64_t cols = scope[colsKey];
+    const std::int64_t group = shapeFor(scope).groupSize;
+    const bool cooperates = variant == Variant::Cooperative;
+    const std::int64_t width = cooperates ? widthFor(scope) : 1;
+    const auto walkRow = [=, inputs = scope[inputsKey]](std::int64_t lane, Walk& walk) {
+        for (std::int64_t round = 0;
+             round < walk.rounds(cooperates ? ceilDiv(cols / width, group) : cols); ++round) {
+            const std::int64_t col = cooperates ? (round * group + lane) * width : round;
+            const bool turned = variant == Variant::Shuffled;
+            const std::int64_t word = turned ? elementAt(col, std::min(lane, rows - 1), rows)
+                                             : elementAt(cooperates ? 0 : lane, col, cols);
+            for (std::int64_t input = 0; input < inputs; ++input) {
+                walk.touchIf(cooperates ? col < cols : turned || lane < rows,
+                             loadFrom(input == 0 ? "a" : "b"), word, width);
+            }
+        }
+    };
+    return {
+        .kernel = plainText(variantKey.word(variant)),
+        .groupSize = group,
+        .remark =
+            variant == Variant::Shuffled
+                ? "It shows the loads of the transposed matrix, without the transpose before them."
+                : "It shows the loads of the matrix, without the adding up.",
+        .walk = walkRow};
+}
+
 Reference referenceFor(const Scope& scope, const cl::Program& program, std::uint32_t key) {
     const std::int64_t cols = scope[colsKey];
     const auto word = [cols, key, products = scope[inputsKey] == 2](std::int64_t row) {
         std::uint32_t sum = 0;
-        for (std::int64_t i = row * cols; i < (row + 1) * cols; ++i) {
+        for (std::int64_t col = 0; col < cols; ++col) {
+            const std::int64_t i = elementAt(row, col, cols);
             sum += pattern(i, key) * (products ? pattern(i, arrayKey(key, 1)) : 1);
         }
         return sum;
@@ -43,17 +98,12 @@ void reportShuffle(Point& point) {
 
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
-    const DeviceInfo& device = scope.device();
     const std::int64_t rows = scope[rowsKey];
     const std::int64_t cols = scope[colsKey];
     const Variant variant = scope[variantKey];
-    // Wide loads must stay aligned from row to row. A CPU's team is the lanes of one core.
-    const std::int64_t width = std::min(bestWidth(device), cols & -cols);
-    const std::int64_t team =
-        device.isCpu() ? 1
-                       : groupSizeFor(device, std::clamp<std::int64_t>(cols / width / 4, 32, 256));
     const cl::Program program = session.program(
-        "row_sums", {{"INPUTS", scope[inputsKey]}, {"WIDTH", width}, {"GROUP", team}});
+        "row_sums",
+        {{"INPUTS", scope[inputsKey]}, {"WIDTH", widthFor(scope)}, {"GROUP", teamFor(scope)}});
 
     Workload workload{.report = reportShuffle};
     std::vector<Array> inputs;
@@ -72,11 +122,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         }
     }
     const Array sums = session.scratch({"sums", rows});
-    const Shape shape = variant == Variant::Cooperative
-                            ? Shape{rows, team}
-                            : covering(rows, groupSizeFor(device, device.isCpu() ? 256 : 64));
-    launches.emplace_back(session.queue(), program, plainText(variantKey.word(variant)), shape,
-                          read[0], read[1], sums.buffer, rows, cols);
+    launches.emplace_back(session.queue(), program, plainText(variantKey.word(variant)),
+                          shapeFor(scope), read[0], read[1], sums.buffer, rows, cols);
     if (variant == Variant::Shuffled) {
         workload.eventNames.emplace_back("kernel");
     }
@@ -114,15 +161,27 @@ Experiment rowSumsExperiment() {
         .summary = "Chunk to element: each row of a matrix becomes one number.",
         .guide = "With a work-item a row, neighbours read a whole row apart, which a GPU dislikes. "
                  "Transposing first repairs the order but moves the matrix twice more; the table "
-                 "shows that cost apart. A work-group a row gets the good order for nothing. On a "
-                 "CPU the direct order is already the right one.",
+                 "shows that cost apart. A work-group a row gets the good order for nothing.",
+        .onCpu = "A CPU runs one work-item after another, so the direct order is already the right "
+                 "one, and the shuffle only costs.",
         .bytesCounted = "each matrix once and the sums once, whatever a shuffle adds.",
+        .listing = {"row_sums",
+                    "The variant names the kernel. direct and shuffled get a work-item for each "
+                    "row, rounded up to whole groups; cooperative gets a group for each row.",
+                    {{"a, b",
+                      "The matrices; b is null for one input. shuffled gets them transposed."},
+                     {"sums", "One word for each row."},
+                     {"rows, cols", "The shape before any shuffle."},
+                     {"INPUTS", "1 or 2."},
+                     {"GROUP", "The work-items in one of cooperative's groups."},
+                     {"WIDTH", widthMeaning}}},
         .parameters = parameters,
         .metrics = metrics,
         .axes = {variantKey.name},
         .smallCase = {{rowsKey.name, 37}, {colsKey.name, 48}, {inputsKey.name, 2}},
         .check = check,
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

@@ -33,6 +33,83 @@ std::string check(const Scope& scope) {
                : "";
 }
 
+/// Past an end, the end element repeats. Verification and the picture rest on it.
+std::int64_t inputAt(std::int64_t place, std::int64_t length) {
+    return std::clamp<std::int64_t>(place, 0, length - 1);
+}
+
+struct Neighbourhood {
+    std::int64_t length;
+    std::int64_t radius;
+
+    void walkGlobal(std::int64_t i, Walk& walk) const {
+        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+            walk.touchIf(i < length, loadFrom("in"), inputAt(i - radius + k, length));
+        }
+        walk.touchIf(i < length, storeTo("out"), i);
+    }
+
+    void walkLocal(std::int64_t i, std::int64_t group, Walk& walk) const {
+        const std::int64_t lane = i % group;
+        for (std::int64_t round = 0; round < walk.rounds(ceilDiv(group + 2 * radius, group));
+             ++round) {
+            const std::int64_t k = lane + round * group;
+            walk.touchIf(k < group + 2 * radius, loadFrom("in"),
+                         inputAt(i - lane - radius + k, length));
+            walk.touchIf(k < group + 2 * radius, storeTo("tile", Space::Local), k);
+        }
+        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+            walk.touchIf(i < length, loadFrom("tile", Space::Local), lane + k);
+        }
+        walk.touchIf(i < length, storeTo("out"), i);
+    }
+
+    void walkTuned(std::int64_t first, std::int64_t width, Walk& walk) const {
+        const std::int64_t reach = roundUp(radius, width);
+        if (radius <= widestWindow && first >= reach && first + reach + width <= length) {
+            for (std::int64_t at = first - reach; at <= first + reach; at += width) {
+                walk.touch(loadFrom("in"), at, width);
+            }
+            walk.touch(storeTo("out"), first, width);
+            return;
+        }
+        walk.diverge();
+        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+            walk.touchIf(first < length, loadFrom("in"), inputAt(first - radius + k, length));
+        }
+        for (std::int64_t i = first; i < std::min(first + width, length); ++i) {
+            walk.touch(storeTo("out"), i);
+            walk.touch(loadFrom("in"), inputAt(i + radius + 1, length));
+            walk.touch(loadFrom("in"), inputAt(i - radius, length));
+        }
+    }
+};
+
+const char* kernelOf(Variant variant) {
+    return std::array{"fromGlobal", "fromLocal", "tuned"}.at(static_cast<std::size_t>(variant));
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const Variant variant = scope[variantKey];
+    const Neighbourhood around{scope[lengthKey], scope[radiusKey]};
+    const std::int64_t size = groupSize(scope);
+    const std::int64_t width = variant == Variant::Tuned ? bestWidth(scope.device()) : 1;
+    const std::int64_t group = around.length > size * width ? 1 : 0;
+    return {.kernel = kernelOf(variant),
+            .groupSize = size,
+            .group = group,
+            .walk = [=](std::int64_t lane, Walk& walk) {
+                const std::int64_t item = group * size + lane;
+                if (variant == Variant::Global) {
+                    around.walkGlobal(item, walk);
+                } else if (variant == Variant::Local) {
+                    around.walkLocal(item, size, walk);
+                } else {
+                    around.walkTuned(item * width, width, walk);
+                }
+            }};
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t length = scope[lengthKey];
@@ -45,14 +122,15 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const Array in = session.input({"in", length}, bench.key);
     const Array out = session.scratch({"out", length});
 
-    const auto launch = [&](const char* kernel, std::int64_t items, const auto&... more) {
-        return Launch(session.queue(), program, kernel, covering(items, groupSize(scope)),
-                      in.buffer, out.buffer, length, asUint(radius), more...);
+    const auto launch = [&](std::int64_t items, const auto&... more) {
+        return Launch(session.queue(), program, kernelOf(variant),
+                      covering(items, groupSize(scope)), in.buffer, out.buffer, length,
+                      asUint(radius), more...);
     };
     const auto word = [=, key = bench.key](std::int64_t i) {
         std::uint32_t sum = 0;
         for (std::int64_t at = i - radius; at <= i + radius; ++at) {
-            sum += pattern(std::clamp<std::int64_t>(at, 0, length - 1), key);
+            sum += pattern(inputAt(at, length), key);
         }
         return sum;
     };
@@ -63,11 +141,10 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             session, out,
             {word, 2 * radius + 1, Data::Words, checker, bench.key, {length, radius}})}};
     if (variant == Variant::Local) {
-        workload.launch = inTurn({launch("fromLocal", length, cl::Local(tileBytes(scope)))});
+        workload.launch = inTurn({launch(length, cl::Local(tileBytes(scope)))});
     } else {
         workload.launch =
-            inTurn({variant == Variant::Global ? launch("fromGlobal", length)
-                                               : launch("tuned", ceilDiv(length, width))});
+            inTurn({launch(variant == Variant::Global ? length : ceilDiv(length, width))});
     }
     return patternWorkload(workload, bench, {in}, out);
 }
@@ -84,7 +161,18 @@ Experiment stencilExperiment() {
                  "curve shows the cost of fetching neighbours again. A tile in local memory shares "
                  "them within a group, though a cache already does much of that. The tuned kernel "
                  "keeps a window in registers and stays near a copy's speed.",
+        .onCpu = "A CPU's first cache already holds the neighbours. Its slow variants are limited "
+                 "by instructions, not by memory.",
         .bytesCounted = "each element read once and written once: 8 × length.",
+        .listing = {"stencil",
+                    "fromGlobal and fromLocal get a work-item for each element, and tuned one for "
+                    "every WIDTH, rounded up to groups of 256.",
+                    {{"in, out", "The arrays."},
+                     {"length", "The elements in each."},
+                     {"radius", "The neighbours on each side."},
+                     {"tile", "Local memory for a group's elements and both halos."},
+                     {"RADIUS", "The radius as a constant for tuned, or -1."},
+                     {"WIDTH", widthMeaning}}},
         .parameters = {{.key = radiusKey.name,
                         .label = "Radius",
                         .help = "An output adds 2 × radius + 1 inputs. Past an end of the array, "
@@ -111,6 +199,7 @@ Experiment stencilExperiment() {
         .smallCase = {{radiusKey.name, 5}, {lengthKey.name, 601}},
         .check = check,
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

@@ -17,6 +17,68 @@ std::int64_t tunedSide(const DeviceInfo& device) {
     return device.localBytes >= 32 * KiB ? 64 : 32;
 }
 
+/// The input that belongs at a place in the output. Verification and the picture rest on it.
+std::int64_t sourceOf(std::int64_t place, std::int64_t rows, std::int64_t cols) {
+    return place % rows * cols + place / rows;
+}
+
+struct Tiling {
+    std::int64_t rows;
+    std::int64_t cols;
+    std::int64_t group;
+    std::int64_t side;
+    std::int64_t pitch;
+
+    void walkFirstTile(std::int64_t lane, Walk& walk) const {
+        const std::int64_t rounds = walk.rounds(side * side / group);
+        for (std::int64_t round = 0; round < rounds; ++round) {
+            const std::int64_t y = (round * group + lane) / side;
+            const std::int64_t x = (round * group + lane) % side;
+            walk.touch(loadFrom("in"),
+                       sourceOf(std::min(x, cols - 1) * rows + std::min(y, rows - 1), rows, cols));
+            walk.touch(storeTo("tile", Space::Local), y * pitch + x);
+        }
+        for (std::int64_t round = 0; round < rounds; ++round) {
+            const std::int64_t x = (round * group + lane) / side;
+            const std::int64_t y = (round * group + lane) % side;
+            walk.touchIf(y < rows && x < cols, loadFrom("tile", Space::Local), y * pitch + x);
+            walk.touchIf(y < rows && x < cols, storeTo("out"), x * rows + y);
+        }
+    }
+};
+
+void walkCopy(std::int64_t first, std::int64_t width, std::int64_t length, Walk& walk) {
+    const bool whole = first + width <= length;
+    if (!whole) {
+        walk.diverge();
+    }
+    for (std::int64_t i = first; i < std::min(first + width, length); i += whole ? width : 1) {
+        walk.touch(loadFrom("in"), i, whole ? width : 1);
+        walk.touch(storeTo("out"), i, whole ? width : 1);
+    }
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const Variant variant = scope[variantKey];
+    const std::int64_t side = variant == Variant::Tuned ? tunedSide(scope.device()) : 32;
+    const Tiling tiling{scope[rowsKey], scope[colsKey], groupSize(scope.device()), side,
+                        variant == Variant::Tiled ? side : side + 1};
+    return {.kernel = plainText(variantKey.word(variant)),
+            .groupSize = tiling.group,
+            .walk = [variant, tiling, width = bestWidth(scope.device())](std::int64_t lane,
+                                                                         Walk& walk) {
+                if (variant == Variant::Copy) {
+                    walkCopy(lane * width, width, tiling.rows * tiling.cols, walk);
+                } else if (variant != Variant::Naive) {
+                    tiling.walkFirstTile(lane, walk);
+                } else if (lane < tiling.cols) {
+                    walk.touch(loadFrom("in"),
+                               sourceOf(lane * tiling.rows, tiling.rows, tiling.cols));
+                    walk.touch(storeTo("out"), lane * tiling.rows);
+                }
+            }};
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t length = scope[rowsKey] * scope[colsKey];
@@ -26,13 +88,12 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 
     const std::int64_t rows = scope[variantKey] == Variant::Copy ? 1 : scope[rowsKey];
     const std::int64_t cols = length / rows;
-    const Reference reference{.word =
-                                  [=, key = bench.key](std::int64_t i) {
-                                      return pattern(i % rows * cols + i / rows, key);
-                                  },
-                              .program = transposeProgram(session),
-                              .key = bench.key,
-                              .shape = {rows, cols}};
+    const Reference reference{
+        .word = [=,
+                 key = bench.key](std::int64_t i) { return pattern(sourceOf(i, rows, cols), key); },
+        .program = transposeProgram(session),
+        .key = bench.key,
+        .shape = {rows, cols}};
     return patternWorkload(
         {.outputs = {deviceOutput(session, out, reference)}, .launch = inTurn({launch})}, bench,
         {in}, out);
@@ -91,14 +152,26 @@ Experiment transposeExperiment() {
         .summary = "A matrix turned on its side, from naive to nearly as fast as a copy.",
         .guide = "A transpose moves the same bytes as a copy, but a naive one scatters its writes. "
                  "Each later bar adds one idea: go through a tile in local memory, pad the tile "
-                 "against bank conflicts, then enlarge it. A CPU has no local memory and no banks, "
-                 "so its middle rungs gain less and its last one works in registers.",
+                 "against bank conflicts, then enlarge it.",
+        .onCpu = "A CPU has no local memory and no banks. Tiles help it because they fit its "
+                 "caches, padding changes little, and its last rung works in registers.",
         .bytesCounted = "the matrix read once and written once: 8 × rows × cols.",
+        .listing = {"transpose",
+                    "The variant names the kernel. naive gets ceil(cols / GROUP) groups for each "
+                    "row; tiled and padded get a group for each 32 × 32 tile; tuned a group for "
+                    "each SIDE × SIDE tile, or on a CPU a work-item for each 16 × 16; copy a "
+                    "work-item for every WIDTH elements.",
+                    {{"in", "The matrix, row after row."},
+                     {"out", "Its transpose, row after row."},
+                     {"rows, cols", "The shape of in."},
+                     {"GROUP", groupMeaning},
+                     {"WIDTH", widthMeaning}}},
         .parameters = parameters,
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{rowsKey.name, 67}, {colsKey.name, 37}},
         .prepare = prepare,
+        .accesses = accesses,
     };
 }
 

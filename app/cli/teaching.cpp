@@ -1,0 +1,100 @@
+// The commands that explain, compare and walk through lessons.
+#include "app/cli/commands.h"
+#include "app/cli/terminal_run.h"
+#include "core/child/child_executor.h"
+#include "core/experiments/catalogue.h"
+#include "core/io/access_text.h"
+#include "core/io/comparison_text.h"
+#include "core/io/files.h"
+#include "core/io/lesson_file.h"
+#include "core/io/run_file.h"
+#include "core/lessons/judge.h"
+#include "core/model/text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope::cli {
+
+namespace {
+
+Params parsedValues(const Parameters& parameters, const Keyed<std::string>& texts) {
+    Params values;
+    for (const auto& [key, text] : texts) {
+        values.set(key, parseValue(*findParameter(parameters, key), text));
+    }
+    return values;
+}
+
+std::string outcomeText(const LessonStep& step, const RunRecord& record) {
+    const Outcome outcome = judge(step, record);
+    std::vector<std::string> lines{
+        outcome.figures, outcome.answer ? "Answer: " + step.answers[*outcome.answer].text : "",
+        outcome.text,
+        outcome.answer && !outcome.showsEffect
+            ? "This run does not show the effect that the step is about."
+            : ""};
+    std::erase(lines, "");
+    return printable(joined(lines, "\n")) + "\n";
+}
+
+} // namespace
+
+int explain(const ExplainArguments& arguments) {
+    const Experiment& experiment = experimentNamed(arguments.experiment);
+    const AccessPicture picture =
+        pictureOf(experiment, modelGpu(), parsedValues(experiment.parameters, arguments.values),
+                  assumptionsFrom(parsedValues(assumptionParameters(), arguments.assumptions)));
+    print(arguments.json ? explanationJson(picture) : explanationText(picture));
+    return exitDone;
+}
+
+int compare(const std::string& first, const std::string& second) {
+    const RunRecord a = loadRun(first);
+    print(comparisonText(a, loadRun(second)));
+    return exitDone;
+}
+
+int walkLesson(const LessonArguments& arguments) {
+    Lesson lesson = loadLesson(arguments.file);
+    print(printable(fmt::format("{}: {} step{}\n", lesson.title, lesson.steps.size(),
+                                lesson.steps.size() == 1 ? "" : "s")));
+    if (arguments.checkOnly) {
+        return exitDone;
+    }
+    if (!arguments.record.empty()) {
+        checkWritable(arguments.record);
+    }
+    const auto executor = makeExecutor(routeOf(arguments.remote));
+    const DeviceList list = executor->devices();
+    const int chosen =
+        chooseDevices(list, arguments.device.empty() ? std::vector<int>{}
+                                                     : parseDevices(arguments.device))
+            .front()
+            .number;
+    int code = exitDone;
+    for (std::size_t i = 0; i < lesson.steps.size() && code != exitInterrupted; ++i) {
+        LessonStep& step = lesson.steps[i];
+        print(printable(fmt::format("\n{}. {}\n{}\n", i + 1, step.title, step.question)));
+        const auto deliver = [&](const RunRecord& record) {
+            print(outcomeText(step, record));
+            if (record.end.complete) {
+                std::erase_if(step.recordings, [&](const RunRecord& old) {
+                    return old.deviceNames() == record.deviceNames();
+                });
+                step.recordings.emplace_back(record).recording = true;
+            }
+        };
+        try {
+            code = std::max(
+                code, runInTerminal(*executor, requestFor(step, chosen, list.devices), deliver));
+        } catch (const InputError& error) {
+            print(printable(fmt::format("Passed over: {}\n", error.what())));
+        }
+    }
+    if (!arguments.record.empty()) {
+        writeFile(arguments.record, lessonFileText(lesson));
+    }
+    return code;
+}
+
+} // namespace stridescope::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace stridescope {
+
+constexpr const char* usualProgram = "stridescope-cli";
+
+/// How to reach a child process. It comes from the user alone, and no file holds one.
+struct Route {
+    std::string via; ///< "ssh gpu-node". Empty: on this machine, to run an edited kernel.
+    std::string program = usualProgram;
+    bool detached = false; ///< There is no terminal for a password prompt.
+    /// Gets what the command says while it connects, such as a place in a queue.
+    std::function<void(const std::string&)> onMessage;
+
+    bool isRemote() const { return !via.empty(); }
+    /// Throws InputError.
+    std::vector<std::string> words() const;
+};
+
+/// Splits at blanks, minding quotes and backslashes, and expands nothing. Throws InputError.
+std::vector<std::string> splitCommand(std::string_view command);
+
+} // namespace stridescope

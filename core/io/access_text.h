@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/explain/access_model.h"
+
+// The access model in words and as JSON.
+
+namespace stridescope {
+
+/// "reads data" or "writes tile (local memory)"
+std::string useText(const ArrayUse& use);
+/// "4 sectors in 1 line, 100% used" or "2-way bank conflict"
+std::string costText(const AccessCost& cost, Space space);
+/// Says that it is a model, what it assumes and what it ignores.
+std::string modelCaveat(const Assumptions& assumed, Space space);
+
+std::string explanationText(const AccessPicture& picture);
+std::string explanationJson(const AccessPicture& picture);
+
+} // namespace stridescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/model/record.h"
+
+// Every run, kept in the state folder without asking.
+
+namespace stridescope {
+
+namespace limits {
+/// Past either, the oldest runs go. A run that the user has named stays, and is not counted.
+constexpr std::size_t historyRuns = 200;
+constexpr std::uintmax_t historyBytes = std::uintmax_t{256} << 20;
+} // namespace limits
+
+/// Keeps a run that has any points. Throws OutputError.
+void addToHistory(const RunRecord& record);
+/// Newest first.
+std::vector<std::filesystem::path> historyFiles();
+/// An empty name makes it an ordinary run again. Throws InputError or OutputError.
+void renameInHistory(const std::filesystem::path& path, const std::string& name);
+/// Throws OutputError.
+void removeFromHistory(const std::filesystem::path& path);
+
+} // namespace stridescope

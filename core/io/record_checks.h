@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/record.h"
+
+// What a run from a file or another process must satisfy before anything is drawn from it.
+// Each throws InputError.
+
+namespace stridescope {
+
+void checkPointCount(std::size_t count);
+
+/// Holds a run's events against each other, one by one.
+class EventChecker {
+public:
+    void check(const Event& event);
+
+private:
+    void checkPoint(const Point& point);
+
+    std::optional<RunRecord> m_head; ///< The start, and the first point.
+    std::vector<std::string> m_axes;
+    std::size_t m_points = 0;
+    std::int64_t m_samples = 0;
+};
+
+void checkRecord(const RunRecord& record);
+
+/// A CSV file, or one that a script wrote, has points alone. Their request is what varies among
+/// them.
+void inferRequest(RunRecord& record);
+
+} // namespace stridescope

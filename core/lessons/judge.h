@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/lessons/lesson.h"
+
+namespace stridescope {
+
+/// What a run says to a step's question. It claims only what its own figures show.
+struct Outcome {
+    /// Nothing where a figure is missing, or the spread reaches into two answers.
+    std::optional<std::size_t> answer;
+    /// The answers that the figures leave possible.
+    std::vector<std::size_t> possible;
+    bool showsEffect = false;
+    std::string figures;              ///< What was measured, in a sentence.
+    std::string text;                 ///< The explanation, or why there is none.
+    std::optional<std::size_t> point; ///< The one that `a` read.
+};
+
+Outcome judge(const LessonStep& step, const RunRecord& record);
+
+/// "gap 8" or "pinned, size 1 GiB": where a point lies in its sweep.
+std::string placeText(const RunRecord& record, const Point& point);
+
+} // namespace stridescope

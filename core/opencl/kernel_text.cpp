@@ -1,0 +1,62 @@
+#include "core/opencl/kernel_text.h"
+
+#include "core/model/text.h"
+#include "kernels/embedded.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <regex>
+
+namespace stridescope {
+
+std::string editablePart(std::string_view file) {
+    const std::string_view text = kernelFile(file);
+    return std::string(trimmed(text.substr(0, text.find("\n// ---- ")))) + "\n";
+}
+
+std::string_view preludeText() {
+    return kernelFile("prelude");
+}
+
+std::string programText(std::string_view file) {
+    const std::string_view listing = kernelFile(file);
+    const bool checks = listing.find("uint expected(") != std::string_view::npos;
+    return editedProgramText(listing) + std::string(checks ? kernelFile("check") : "");
+}
+
+std::string editedProgramText(std::string_view source) {
+    // #line keeps the numbers in a build log those of the listing.
+    return fmt::format("{}\n#line 1\n{}\n", preludeText(), source);
+}
+
+std::string compilerErrors(std::string_view log) {
+    constexpr std::size_t mostErrors = 20;
+    constexpr std::size_t longestLine = 600;
+    // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
+    static const std::regex place(
+        R"(:(\d+):(\d+)(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
+    std::vector<std::string> errors;
+    for (const std::string_view whole : split(log, '\n')) {
+        const std::string line(whole.substr(0, longestLine));
+        std::smatch found;
+        if (errors.size() < mostErrors && line.find("error: ") != std::string::npos &&
+            std::regex_search(line, found, place)) {
+            errors.push_back(
+                fmt::format("line {}, column {}: {}", found.str(1), found.str(2), found.str(3)));
+        }
+    }
+    return errors.empty() ? std::string(trimmed(log.substr(0, mostErrors * longestLine)))
+                          : joined(errors, "\n");
+}
+
+int lineOfError(std::string_view error) {
+    constexpr std::string_view start = "line ";
+    int line = 0;
+    if (error.starts_with(start)) {
+        std::from_chars(error.data() + start.size(), error.data() + error.size(), line);
+    }
+    return line;
+}
+
+} // namespace stridescope

@@ -1,0 +1,125 @@
+#include "core/opencl/programs.h"
+
+#include "core/model/errors.h"
+#include "core/model/text.h"
+#include "core/opencl/kernel_text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+namespace {
+
+Keyed<cl::Kernel> kernelsOf(const cl::Program& program) {
+    Keyed<cl::Kernel> named;
+    const std::string names = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    for (const std::string_view name : split(trimmed(names), ';')) {
+        if (!name.empty()) {
+            named.set(name, cl::Kernel(program, std::string(name).c_str()));
+        }
+    }
+    return named;
+}
+
+std::string argumentKind(const cl::Kernel& kernel, cl_uint position) {
+    switch (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(position)) {
+    case CL_KERNEL_ARG_ADDRESS_PRIVATE:
+        return "a number";
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        return "a pointer to local memory";
+    default:
+        return "a pointer to global memory";
+    }
+}
+
+/// A driver would take a number for a buffer without a word, and crash.
+void checkArguments(const std::string& name, const cl::Kernel& edited, const cl::Kernel& original) {
+    const cl_uint count = original.getInfo<CL_KERNEL_NUM_ARGS>();
+    std::vector<std::string> names;
+    for (cl_uint i = 0; i < count; ++i) {
+        names.emplace_back(trimmed(original.getArgInfo<CL_KERNEL_ARG_NAME>(i)));
+    }
+    if (const cl_uint taken = edited.getInfo<CL_KERNEL_NUM_ARGS>(); taken != count) {
+        throw DeviceError(fmt::format(
+            "The edited kernel {} has the wrong arguments: it takes {}, and is given {} ({}).",
+            name, taken, count, joined(names, ", ")));
+    }
+    for (cl_uint i = 0; i < count; ++i) {
+        if (argumentKind(edited, i) != argumentKind(original, i)) {
+            throw DeviceError(fmt::format(
+                "The edited kernel {} has the wrong arguments: number {} ({}) must be {}.", name,
+                i + 1, names[i], argumentKind(original, i)));
+        }
+    }
+}
+
+} // namespace
+
+Programs::Programs(cl::Context context, cl::Device device, bool onCpu)
+    : m_context(std::move(context)), m_device(std::move(device)), m_onCpu(onCpu) {}
+
+cl::Program Programs::get(std::string_view file, const Defines& defines) {
+    // Without -w, PoCL prints its warnings about vector calling conventions to our terminal.
+    std::string options = fmt::format("-w -DON_CPU={:d}", m_onCpu);
+    for (const auto& [name, value] : defines) {
+        options += fmt::format(" -D{}={}", name, value);
+    }
+    const bool edited = file == m_editedFile;
+    options += edited ? " -cl-kernel-arg-info" : "";
+    const std::string key = fmt::format("{} {}", file, options);
+    if (!m_built.contains(key)) {
+        const cl::Program unedited = built(programText(file), options);
+        m_built.emplace(key, Twins{edited ? builtEdit(options, unedited) : unedited, unedited});
+    }
+    return m_built.at(key).timed;
+}
+
+cl::Program Programs::original(const cl::Program& program) const {
+    for (const auto& [key, twins] : m_built) {
+        if (twins.timed() == program()) {
+            return twins.original;
+        }
+    }
+    return program;
+}
+
+void Programs::edit(std::string file, std::string source) {
+    if (file != m_editedFile || source != m_source) {
+        m_built.clear();
+        m_editedFile = std::move(file);
+        m_source = std::move(source);
+    }
+}
+
+cl::Program Programs::built(const std::string& text, const std::string& options) const {
+    cl::Program program(m_context, text);
+    program.build({m_device}, options.c_str());
+    return program;
+}
+
+cl::Program Programs::builtEdit(const std::string& options, const cl::Program& unedited) const {
+    cl::Program program;
+    try {
+        program = built(editedProgramText(m_source), options);
+    } catch (const cl::BuildError& error) {
+        const auto logs = error.getBuildLog();
+        throw DeviceError("The edited kernel does not compile:\n" +
+                          (logs.empty() ? describe(error) : compilerErrors(logs.front().second)));
+    }
+    const Keyed<cl::Kernel> originals = kernelsOf(unedited);
+    try {
+        for (const auto& [name, kernel] : kernelsOf(program)) {
+            if (const cl::Kernel* twin = originals.find(name)) {
+                checkArguments(name, kernel, *twin);
+            }
+        }
+    } catch (const cl::Error& error) {
+        // The launch still checks the arguments' number and sizes.
+        if (error.err() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+            throw;
+        }
+    }
+    return program;
+}
+
+} // namespace stridescope

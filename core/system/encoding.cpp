@@ -1,0 +1,52 @@
+#include "core/system/encoding.h"
+
+#include "core/model/errors.h"
+
+#include <iconv.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <optional>
+
+namespace stridescope::system {
+
+namespace {
+
+std::optional<std::string> converted(std::string_view bytes, const char* from) {
+    iconv_t converter = iconv_open("UTF-8", from);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text;
+    std::array<char, 16384> piece{};
+    char* in = const_cast<char*>(bytes.data());
+    std::size_t left = bytes.size();
+    bool valid = true;
+    while (left > 0 && valid) {
+        char* out = piece.data();
+        std::size_t room = piece.size();
+        valid = iconv(converter, &in, &left, &out, &room) != static_cast<std::size_t>(-1) ||
+                errno == E2BIG;
+        text.append(piece.data(), out);
+    }
+    iconv_close(converter);
+    return valid ? std::optional(std::move(text)) : std::nullopt;
+}
+
+} // namespace
+
+std::string decodedText(std::string_view bytes) {
+    const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    std::optional<std::string> text = converted(bytes, wide ? "UTF-16" : "UTF-8");
+    if (!text && !wide) {
+        text = converted(bytes, "CP1252");
+    }
+    if (!text || text->find('\0') != std::string::npos) {
+        throw InputError(
+            "it is cut short, or is not text in UTF-8 or in UTF-16 with a byte-order mark");
+    }
+    return text->starts_with("\xEF\xBB\xBF") ? text->substr(3) : std::move(*text);
+}
+
+} // namespace stridescope::system

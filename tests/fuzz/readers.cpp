@@ -1,0 +1,100 @@
+#include "tests/fuzz/readers.h"
+
+#include "core/child/route.h"
+#include "core/experiments/catalogue.h"
+#include "core/io/access_text.h"
+#include "core/io/comparison_text.h"
+#include "core/io/lesson_file.h"
+#include "core/io/messages.h"
+#include "core/io/run_file.h"
+#include "core/io/wording.h"
+#include "core/lessons/judge.h"
+#include "core/model/errors.h"
+
+namespace stridescope::test {
+
+namespace {
+
+void require(bool holds, const char* what) {
+    if (!holds) { throw std::logic_error(what); }
+}
+
+template <class Work>
+bool accepts(const Work& work) {
+    try { work(); return true; } catch (const InputError&) { return false; }
+}
+
+void useRun(const RunRecord& record) {
+    terminalText(record);
+    csvText(record);
+    commandText(record);
+    accepts([&] { comparisonText(record, record); });
+    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    if (experiment && !record.points.empty()) {
+        const DeviceInfo device = record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
+        accepts([&] { explanationText(pictureOf(*experiment, device, record.points.back().params, {})); });
+    }
+}
+
+bool readValues(std::string_view bytes) {
+    accepts([&] { splitCommand(bytes); });
+    bool any = false;
+    for (const Parameter& parameter : experimentNamed("streams").parameters) {
+        Values values;
+        if (accepts([&] { values = parseValues(parameter, bytes); })) {
+            any = true;
+            require(parseValues(parameter, valuesText(parameter, values)) == values, "values changed on a round trip");
+        }
+    }
+    return any;
+}
+
+bool readRuns(std::string_view bytes) {
+    std::vector<RunRecord> records;
+    const bool accepted = accepts([&] { records = parseRuns(bytes); });
+    for (const RunRecord& record : records) {
+        useRun(record);
+        RunRecord again;
+        require(accepts([&] { again = parseRun(runFileText(record)); }), "a run that was read cannot be saved and opened");
+        require(std::ranges::equal(again.points, record.points, {}, &Point::metrics, &Point::metrics), "figures changed on a round trip");
+    }
+    return accepted;
+}
+
+bool readLesson(std::string_view bytes) {
+    Lesson lesson;
+    if (!accepts([&] { lesson = parseLesson(bytes); })) { return false; }
+    for (const LessonStep& step : lesson.steps) {
+        for (const RunRecord& record : step.recordings) { judge(step, record); }
+    }
+    Lesson again;
+    require(accepts([&] { again = parseLesson(lessonFileText(lesson)); }), "a lesson that was read cannot be saved and opened");
+    require(std::ranges::equal(again.steps, lesson.steps, {}, &LessonStep::request, &LessonStep::request), "a lesson changed on a round trip");
+    return true;
+}
+
+bool readEvents(std::string_view bytes) {
+    accepts([&] { parseOrder(bytes); });
+    ReplyReader reader;
+    // In two pieces, as a pipe may deliver it.
+    const bool accepted = accepts([&] {
+        reader.feed(bytes.substr(0, bytes.size() / 3));
+        reader.feed(bytes.substr(bytes.size() / 3));
+    });
+    RunRecord record;
+    while (const std::optional<Reply> reply = reader.next()) {
+        if (const auto* event = std::get_if<Event>(&*reply)) { record.apply(*event); }
+    }
+    useRun(record);
+    return accepted;
+}
+
+} // namespace
+
+bool exercise(std::string_view reader, std::string_view bytes) {
+    if (reader == "values") { return readValues(bytes); }
+    if (reader == "lesson") { return readLesson(bytes); }
+    return reader == "events" ? readEvents(bytes) : readRuns(bytes);
+}
+
+} // namespace stridescope::test
