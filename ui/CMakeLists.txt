@@ -5,5 +5,8 @@ target_link_libraries(stridescope_ui PUBLIC stridescope_core Qt6::Widgets PRIVAT
 target_compile_definitions(stridescope_ui PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(stridescope_ui PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QGraphicsScene> <QLabel> <QPainter> <QWidget>
+    <QAction> <QDialog> <QMainWindow> <QPushButton> <QTimer>
   <fmt/format.h> <filesystem> <set>)
-qt_add_resources(stridescope_ui icons PREFIX / BASE ../resources FILES ../resources/stridescope.svg)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.json
+    ${PROJECT_SOURCE_DIR}/resources/*.svg)
+qt_add_resources(stridescope_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -1,53 +1,205 @@
 #include "ui/run_controller.h"
 
+#include "core/child/child_executor.h"
+#include "core/io/history.h"
 #include "core/io/journal.h"
 #include "core/run/sampler.h"
 #include "ui/strings.h"
 
 #include <QSemaphore>
 
+#include <mutex>
+
 namespace stridescope {
+
 namespace {
 
 constexpr int debounceMs = 15;
+constexpr int patienceMs = 10'000;
 constexpr double repaintGapSeconds = 0.2;
 
 } // namespace
 
-RunController::RunController(QObject* parent) : QObject(parent), m_executor(makeLocalExecutor()) {
-    m_pool.setMaxThreadCount(1);
-    m_pool.setExpiryTimeout(-1);
+/// A worker's only way to the controller, which may have gone.
+struct RunController::Mailbox {
+    void post(std::function<void(RunController&)> message) {
+        const std::scoped_lock lock(guard);
+        if (owner) {
+            QMetaObject::invokeMethod(
+                owner, [to = owner, call = std::move(message)] { call(*to); },
+                Qt::QueuedConnection);
+        }
+    }
+
+    std::mutex guard;
+    RunController* owner = nullptr;
+};
+
+/// What a worker does for one order.
+class RunController::Job {
+public:
+    Job(const RunController& controller, Order order)
+        : m_mailbox(controller.m_mailbox), m_order(std::move(order)), m_run(controller.m_run),
+          m_stop(controller.m_stop.get_token()), m_replaced(controller.m_replaced.get_token()) {}
+
+    void operator()(std::unique_ptr<Executor>& executor) const {
+        QString refusal;
+        try {
+            for (const Request& request : m_order.requests) {
+                if (!executor || m_stop.stop_requested() || !runOne(*executor, request, refusal)) {
+                    break;
+                }
+            }
+        } catch (const Stopped&) {
+            refusal.clear();
+        } catch (const std::exception& error) {
+            refusal = qt(error.what());
+        }
+        m_mailbox->post(
+            [run = m_run, refusal](RunController& owner) { owner.finish(run, refusal); });
+    }
+
+private:
+    bool runOne(Executor& executor, const Request& request, QString& trouble) const {
+        RunRecord record;
+        Journal journal;
+        Progress progress;
+        std::vector<Event> pending;
+        double lastDelivery = 0;
+        const auto sink = [&](const Event& event) {
+            record.apply(event);
+            journal.append(event);
+            progress.apply(event, steadySeconds());
+            pending.push_back(event);
+            const bool isPoint = std::holds_alternative<Point>(event);
+            if (!isPoint || steadySeconds() - lastDelivery >= repaintGapSeconds) {
+                deliver(std::exchange(pending, {}), progress);
+                lastDelivery = isPoint ? steadySeconds() : lastDelivery;
+            }
+        };
+        executor.run(request, sink, m_stop);
+        try {
+            // A drag leaves a trail of barely begun runs, which would flush the history.
+            if (record.end.complete || !m_replaced.stop_requested()) {
+                addToHistory(record);
+            }
+        } catch (const OutputError& error) {
+            trouble =
+                "This run is not in the history, so save it if you need it. " + qt(error.what());
+        }
+        journal.discard();
+        return record.end.complete;
+    }
+
+    void deliver(std::vector<Event> events, const Progress& progress) const {
+        const auto shown = std::make_shared<QSemaphore>();
+        m_mailbox->post([events = std::move(events), progress, run = m_run,
+                         machine = m_order.machine, shown](RunController& owner) {
+            if (const auto* device = std::get_if<DeviceInfo>(&events.back())) {
+                Q_EMIT owner.deviceMeasured(machine, *device);
+            }
+            if (run == owner.m_run) {
+                owner.m_progress = progress;
+                Q_EMIT owner.eventsArrived(events);
+            }
+            shown->release();
+        });
+        // A window that is closing will never answer, and it stops the run first.
+        const std::stop_callback wake(m_stop, [shown] { shown->release(); });
+        shown->acquire();
+    }
+
+    std::shared_ptr<Mailbox> m_mailbox;
+    Order m_order;
+    int m_run;
+    std::stop_token m_stop;
+    std::stop_token m_replaced;
+};
+
+RunController::RunController(QObject* parent)
+    : QObject(parent), m_mailbox(std::make_shared<Mailbox>()) {
+    m_mailbox->owner = this;
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(debounceMs);
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(patienceMs);
     connect(&m_debounce, &QTimer::timeout, this, &RunController::launch);
+    connect(&m_patience, &QTimer::timeout, this, &RunController::stuck);
 }
 
 RunController::~RunController() {
     m_stop.request_stop();
-    m_pool.start([this] { m_executor.reset(); });
-    m_pool.waitForDone();
+    for (Machine& machine : m_machines) {
+        machine.connecting.request_stop();
+    }
+    const std::scoped_lock lock(m_mailbox->guard);
+    m_mailbox->owner = nullptr;
 }
 
-void RunController::discover() {
-    m_pool.start([this] {
-        QMetaObject::invokeMethod(
-            this, [this, list = m_executor->devices()] { Q_EMIT devicesFound(list); },
-            Qt::QueuedConnection);
+int RunController::addMachine(Route route) {
+    const auto number = static_cast<int>(m_machines.size());
+    route.detached = true;
+    route.onMessage = [mailbox = m_mailbox, number](const std::string& text) {
+        mailbox->post(
+            [number, text](RunController& owner) { Q_EMIT owner.machineSaid(number, qt(text)); });
+    };
+    const Machine& machine =
+        m_machines.emplace_back(Machine{route, std::make_unique<Worker>(makeExecutor(route))});
+    machine.worker->post([mailbox = m_mailbox, number, stop = machine.connecting.get_token()](
+                             std::unique_ptr<Executor>& executor) {
+        DeviceList list;
+        QString failure;
+        try {
+            list = executor->devices(stop);
+        } catch (const std::exception& error) {
+            failure = qt(error.what());
+        }
+        mailbox->post([=](RunController& owner) {
+            if (stop.stop_requested()) {
+                return;
+            }
+            if (failure.isEmpty()) {
+                Q_EMIT owner.devicesFound(number, list);
+            } else {
+                Q_EMIT owner.machineFailed(number, failure);
+            }
+        });
     });
+    return number;
 }
 
-void RunController::start(const Request& request) {
+void RunController::removeMachine(int machine) {
+    if (machine == m_machine) {
+        stop();
+    }
+    m_machines.at(machine).connecting.request_stop();
+    m_machines.at(machine).worker->post(
+        [](std::unique_ptr<Executor>& executor) { executor.reset(); });
+}
+
+void RunController::start(int machine, std::vector<Request> requests) {
     ++m_run;
-    m_stop.request_stop();
-    m_waiting = request;
+    m_replaced.request_stop();
+    m_machine = machine;
+    m_waiting = Order{machine, std::move(requests)};
+    if (m_stop.request_stop() && m_working) {
+        m_patience.start();
+    }
     m_debounce.start();
     Q_EMIT busyChanged();
 }
 
 void RunController::stop() {
     m_waiting.reset();
-    m_stop.request_stop();
+    if (m_stop.request_stop() && m_working) {
+        m_patience.start();
+    }
     Q_EMIT busyChanged();
+}
+
+void RunController::abandon() {
+    ++m_run;
+    stop();
 }
 
 void RunController::launch() {
@@ -56,62 +208,19 @@ void RunController::launch() {
     }
     m_working = true;
     m_stop = {};
-    m_pool.start([this, request = *m_waiting, run = m_run, stop = m_stop.get_token()] {
-        work(request, run, stop);
-    });
-    m_waiting.reset();
+    m_replaced = {};
+    const Order order = *std::exchange(m_waiting, std::nullopt);
+    m_machines.at(order.machine).worker->post(Job(*this, order));
 }
 
-void RunController::work(const Request& request, int run, const std::stop_token& stop) {
-    Journal journal;
-    Progress progress;
-    std::vector<Event> pending;
-    double lastDelivery = 0;
-    QString refusal;
-    try {
-        const auto sink = [&](const Event& event) {
-            journal.append(event);
-            progress.apply(event, steadySeconds());
-            pending.push_back(event);
-            const bool isPoint = std::holds_alternative<Point>(event);
-            if (!isPoint || steadySeconds() - lastDelivery >= repaintGapSeconds) {
-                deliver(std::exchange(pending, {}), progress, run, stop);
-                lastDelivery = isPoint ? steadySeconds() : lastDelivery;
-            }
-        };
-        m_executor->run(request, sink, stop);
-    } catch (const std::exception& error) {
-        refusal = qt(error.what());
+void RunController::finish(int run, const QString& refusal) {
+    m_working = false;
+    m_patience.stop();
+    if (run == m_run && !refusal.isEmpty()) {
+        Q_EMIT refused(refusal);
     }
-    journal.discard();
-
-    const auto finish = [this, run, refusal, list = m_executor->devices()] {
-        m_working = false;
-        if (run == m_run && !refusal.isEmpty()) {
-            Q_EMIT refused(refusal);
-        }
-        // A run may have measured something about its device.
-        Q_EMIT devicesFound(list);
-        launch();
-        Q_EMIT busyChanged();
-    };
-    QMetaObject::invokeMethod(this, finish, Qt::QueuedConnection);
-}
-
-void RunController::deliver(std::vector<Event> events, const Progress& progress, int run,
-                            const std::stop_token& stop) {
-    const auto shown = std::make_shared<QSemaphore>();
-    const auto show = [this, events = std::move(events), progress, run, shown] {
-        if (run == m_run) {
-            m_progress = progress;
-            Q_EMIT eventsArrived(events);
-        }
-        shown->release();
-    };
-    QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
-    // A window that is closing will never answer, and it stops the run first.
-    const std::stop_callback wake(stop, [shown] { shown->release(); });
-    shown->acquire();
+    launch();
+    Q_EMIT busyChanged();
 }
 
 } // namespace stridescope

@@ -10,9 +10,14 @@ inline QString qt(std::string_view text) {
     return QString::fromStdString(printable(text));
 }
 
+/// For rich text of our own, in which the user's words must stay words.
+inline QString html(std::string_view text) {
+    return qt(text).toHtmlEscaped().replace('\n', "<br>");
+}
+
 /// For the places where Qt guesses at HTML and cannot be told not to, such as tooltips.
 inline QString escaped(std::string_view text) {
-    return "<qt>" + qt(text).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+    return "<qt>" + html(text) + "</qt>";
 }
 
 } // namespace stridescope

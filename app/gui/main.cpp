@@ -1,9 +1,11 @@
+#include "core/io/lesson_file.h"
 #include "core/io/run_file.h"
 #include "core/io/tables.h"
 #include "core/model/errors.h"
 #include "core/system/system.h"
 #include "ui/chart/export.h"
 #include "ui/plot/plot_builder.h"
+#include "ui/report/report.h"
 #include "ui/strings.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
@@ -11,13 +13,12 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+#include <QLoggingCategory>
 #include <clocale>
 #include <iostream>
 
 namespace stridescope {
 namespace {
-
-constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked"};
 
 void declareOptions(QCommandLineParser& parser) {
     parser.setApplicationDescription(
@@ -28,10 +29,14 @@ void declareOptions(QCommandLineParser& parser) {
         {"export", "Write the plot of the files as .png, .svg or .pdf, with no window.", "OUT"},
         {"metric", "The metric that --export plots.", "KEY"},
         {"view", "How --export draws: curves, heat-map, roofline or stacked.", "VIEW"},
+        {"report", "Write a lab report of the files as .pdf, with no window.", "OUT"},
+        {"title", "The title of --report.", "TEXT"},
+        {"author", "The author of --report.", "TEXT"},
         {"screenshot", "Write a picture of the whole window as .png.", "OUT"},
         {"theme", "light or dark.", "THEME"},
     });
-    parser.addPositionalArgument("FILE", "Saved runs, which open overlaid.", "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE", "Saved runs or CSV files, which open overlaid, or a lesson.", "[FILE...]");
 }
 
 PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& record) {
@@ -58,9 +63,13 @@ PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& recor
 void exportFiles(const QCommandLineParser& parser) {
     std::vector<PlotSource> sources;
     for (const QString& path : parser.positionalArguments()) {
-        sources.push_back({std::make_shared<RunRecord>(loadRun(path.toStdString()))});
+        for (RunRecord& record : loadRuns(path.toStdString())) {
+            sources.push_back({std::make_shared<RunRecord>(std::move(record))});
+        }
         const RunRecord& first = *sources.front().record;
-        if (!canOverlay(*sources.back().record, first)) {
+        if (!std::ranges::all_of(sources, [&](const PlotSource& source) {
+                return canOverlay(*source.record, first);
+            })) {
             throw InputError(inQuotes(path.toStdString()) +
                              " cannot share a plot with the first file, which is " +
                              first.start.request.experiment + " along " + first.start.request.x +
@@ -70,13 +79,27 @@ void exportFiles(const QCommandLineParser& parser) {
     if (sources.empty()) {
         throw InputError("--export needs at least one run file after OUT.");
     }
-    exportPlot(buildPlot(sources, 0, plotOptions(parser, *sources.front().record)),
+    exportPage(plotPage(buildPlot(sources, 0, plotOptions(parser, *sources.front().record))),
                parser.value("export"));
 }
 
-void takeScreenshot(const QCommandLineParser& parser) {
+void reportFiles(const QCommandLineParser& parser) {
+    Report report{.author = parser.value("author").toStdString()};
+    report.title = parser.isSet("title") ? parser.value("title").toStdString() : report.title;
     for (const QString& path : parser.positionalArguments()) {
-        loadRun(path.toStdString());
+        std::ranges::move(loadRuns(path.toStdString()), std::back_inserter(report.runs));
+    }
+    writeReport(report, parser.value("report"));
+}
+
+void takeScreenshot(const QCommandLineParser& parser) {
+    // The window would only show a message for a bad file.
+    for (const QString& path : parser.positionalArguments()) {
+        if (isLessonFile(path.toStdString())) {
+            loadLesson(path.toStdString());
+        } else {
+            loadRuns(path.toStdString());
+        }
     }
     MainWindow window({.files = parser.positionalArguments(), .runAtOnce = false});
     window.show();
@@ -98,17 +121,21 @@ bool hasDisplay() {
 int runProgram(int argc, char** argv) {
     // The platform must be chosen before there is an application to parse the arguments.
     const bool headless = std::any_of(argv + 1, argv + argc, [](std::string_view word) {
-        return word.starts_with("--export") || word.starts_with("--screenshot");
+        return word.starts_with("--export") || word.starts_with("--report") ||
+               word.starts_with("--screenshot");
     });
     system::preferPinnedThreads();
     const bool canShow = hasDisplay();
     if (headless || !canShow) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // With no screen, Qt's warnings are about the screen and the desktop that it lacks.
+        QLoggingCategory::setFilterRules("default.warning=false");
     }
     const QApplication application(argc, argv);
     // Qt adopts the user's locale, and a driver's compiler may then misread decimal points.
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setApplicationName("stridescope");
+    QApplication::setDesktopFileName("org.stridescope.Stridescope");
     QApplication::setStyle("Fusion");
 
     QCommandLineParser parser;
@@ -130,6 +157,9 @@ int runProgram(int argc, char** argv) {
     }
     if (parser.isSet("export")) {
         exportFiles(parser);
+    }
+    if (parser.isSet("report")) {
+        reportFiles(parser);
     }
     if (parser.isSet("screenshot")) {
         takeScreenshot(parser);
@@ -155,7 +185,11 @@ int runProgram(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return stridescope::runProgram(argc, argv);
+        const int code = stridescope::runProgram(argc, argv);
+        if (stridescope::Worker::anyAbandoned()) {
+            std::_Exit(code);
+        }
+        return code;
     } catch (const std::exception& error) {
         std::cerr << "stridescope: " << stridescope::printable(error.what()) << '\n';
         return dynamic_cast<const stridescope::InputError*>(&error) ? 2 : 1;

@@ -71,12 +71,14 @@ std::vector<fs::path> historyFiles() {
     return paths;
 }
 
-void renameInHistory(const fs::path& path, const std::string& name) {
+fs::path renameInHistory(const fs::path& path, const std::string& name) {
     RunRecord record = loadRun(path);
     record.name = trimmed(name);
-    if (store(record, path.filename()) != path) {
+    fs::path moved = store(record, path.filename());
+    if (moved != path) {
         removeFromHistory(path);
     }
+    return moved;
 }
 
 void removeFromHistory(const fs::path& path) {

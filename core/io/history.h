@@ -16,8 +16,9 @@ constexpr std::uintmax_t historyBytes = std::uintmax_t{256} << 20;
 void addToHistory(const RunRecord& record);
 /// Newest first.
 std::vector<std::filesystem::path> historyFiles();
-/// An empty name makes it an ordinary run again. Throws InputError or OutputError.
-void renameInHistory(const std::filesystem::path& path, const std::string& name);
+/// Gives its new path. An empty name makes it an ordinary run again. Throws InputError or
+/// OutputError.
+std::filesystem::path renameInHistory(const std::filesystem::path& path, const std::string& name);
 /// Throws OutputError.
 void removeFromHistory(const std::filesystem::path& path);
 

@@ -120,12 +120,12 @@ std::string figuresText(const RunRecord& record, const Found& a, const std::opti
             parts.push_back(found.label);
         }
         if (!point.flags.empty()) {
-            parts.push_back("flagged " + joined(point.flags, " and "));
+            parts.push_back("flags: " + joined(point.flags, ", "));
         }
-        return fmt::format("{} ({})", found.figure, joined(parts, ", "));
+        return fmt::format("{} ({})", found.figure, joined(parts, "; "));
     };
     const std::string spread =
-        ratio.low < ratio.high
+        brief(ratio.low) != brief(ratio.high)
             ? fmt::format(", or {} to {} within the spread", brief(ratio.low), brief(ratio.high))
             : "";
     return fmt::format(

@@ -81,6 +81,9 @@ std::string describe(const cl::Error& error) {
         fmt::format("{} failed with {} ({}).", error.what(), errorName(error.err()), error.err());
     if (error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY) {
         text += " There is not enough free memory: try a smaller size, or close other programs.";
+    } else if (error.err() == -9999) {
+        text +=
+            " NVIDIA's driver gives this code when a kernel touches memory outside its buffers.";
     } else if (error.err() == CL_DEVICE_NOT_AVAILABLE ||
                error.err() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
         text += " The device was lost or reset, or another program holds it.";

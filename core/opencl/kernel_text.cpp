@@ -26,8 +26,8 @@ std::string programText(std::string_view file) {
 }
 
 std::string editedProgramText(std::string_view source) {
-    // #line keeps the numbers in a build log those of the listing.
-    return fmt::format("{}\n#line 1\n{}\n", preludeText(), source);
+    // No #line, which NVIDIA's log ignores: compilerErrors() takes the prelude's lines off instead.
+    return fmt::format("{}{}\n", preludeText(), source);
 }
 
 std::string compilerErrors(std::string_view log) {
@@ -35,15 +35,17 @@ std::string compilerErrors(std::string_view log) {
     constexpr std::size_t longestLine = 600;
     // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
     static const std::regex place(
-        R"(:(\d+):(\d+)(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
+        R"(:(\d{1,9}):(\d+)(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
     std::vector<std::string> errors;
     for (const std::string_view whole : split(log, '\n')) {
         const std::string line(whole.substr(0, longestLine));
         std::smatch found;
         if (errors.size() < mostErrors && line.find("error: ") != std::string::npos &&
             std::regex_search(line, found, place)) {
+            const auto own = std::stoi(found.str(1)) - std::ranges::count(preludeText(), '\n');
             errors.push_back(
-                fmt::format("line {}, column {}: {}", found.str(1), found.str(2), found.str(3)));
+                own > 0 ? fmt::format("line {}, column {}: {}", own, found.str(2), found.str(3))
+                        : "in a helper: " + found.str(3));
         }
     }
     return errors.empty() ? std::string(trimmed(log.substr(0, mostErrors * longestLine)))

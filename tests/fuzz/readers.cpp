@@ -16,12 +16,19 @@ namespace stridescope::test {
 namespace {
 
 void require(bool holds, const char* what) {
-    if (!holds) { throw std::logic_error(what); }
+    if (!holds) {
+        throw std::logic_error(what);
+    }
 }
 
 template <class Work>
 bool accepts(const Work& work) {
-    try { work(); return true; } catch (const InputError&) { return false; }
+    try {
+        work();
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 void useRun(const RunRecord& record) {
@@ -31,8 +38,11 @@ void useRun(const RunRecord& record) {
     accepts([&] { comparisonText(record, record); });
     const Experiment* experiment = findExperiment(record.start.request.experiment);
     if (experiment && !record.points.empty()) {
-        const DeviceInfo device = record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
-        accepts([&] { explanationText(pictureOf(*experiment, device, record.points.back().params, {})); });
+        const DeviceInfo device =
+            record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
+        accepts([&] {
+            explanationText(pictureOf(*experiment, device, record.points.back().params, {}));
+        });
     }
 }
 
@@ -43,7 +53,8 @@ bool readValues(std::string_view bytes) {
         Values values;
         if (accepts([&] { values = parseValues(parameter, bytes); })) {
             any = true;
-            require(parseValues(parameter, valuesText(parameter, values)) == values, "values changed on a round trip");
+            require(parseValues(parameter, valuesText(parameter, values)) == values,
+                    "values changed on a round trip");
         }
     }
     return any;
@@ -55,21 +66,31 @@ bool readRuns(std::string_view bytes) {
     for (const RunRecord& record : records) {
         useRun(record);
         RunRecord again;
-        require(accepts([&] { again = parseRun(runFileText(record)); }), "a run that was read cannot be saved and opened");
-        require(std::ranges::equal(again.points, record.points, {}, &Point::metrics, &Point::metrics), "figures changed on a round trip");
+        require(accepts([&] { again = parseRun(runFileText(record)); }),
+                "a run that was read cannot be saved and opened");
+        require(
+            std::ranges::equal(again.points, record.points, {}, &Point::metrics, &Point::metrics),
+            "figures changed on a round trip");
     }
     return accepted;
 }
 
 bool readLesson(std::string_view bytes) {
     Lesson lesson;
-    if (!accepts([&] { lesson = parseLesson(bytes); })) { return false; }
+    if (!accepts([&] { lesson = parseLesson(bytes); })) {
+        return false;
+    }
     for (const LessonStep& step : lesson.steps) {
-        for (const RunRecord& record : step.recordings) { judge(step, record); }
+        for (const RunRecord& record : step.recordings) {
+            judge(step, record);
+        }
     }
     Lesson again;
-    require(accepts([&] { again = parseLesson(lessonFileText(lesson)); }), "a lesson that was read cannot be saved and opened");
-    require(std::ranges::equal(again.steps, lesson.steps, {}, &LessonStep::request, &LessonStep::request), "a lesson changed on a round trip");
+    require(accepts([&] { again = parseLesson(lessonFileText(lesson)); }),
+            "a lesson that was read cannot be saved and opened");
+    require(std::ranges::equal(again.steps, lesson.steps, {}, &LessonStep::request,
+                               &LessonStep::request),
+            "a lesson changed on a round trip");
     return true;
 }
 
@@ -83,7 +104,9 @@ bool readEvents(std::string_view bytes) {
     });
     RunRecord record;
     while (const std::optional<Reply> reply = reader.next()) {
-        if (const auto* event = std::get_if<Event>(&*reply)) { record.apply(*event); }
+        if (const auto* event = std::get_if<Event>(&*reply)) {
+            record.apply(*event);
+        }
     }
     useRun(record);
     return accepted;
@@ -92,8 +115,12 @@ bool readEvents(std::string_view bytes) {
 } // namespace
 
 bool exercise(std::string_view reader, std::string_view bytes) {
-    if (reader == "values") { return readValues(bytes); }
-    if (reader == "lesson") { return readLesson(bytes); }
+    if (reader == "values") {
+        return readValues(bytes);
+    }
+    if (reader == "lesson") {
+        return readLesson(bytes);
+    }
     return reader == "events" ? readEvents(bytes) : readRuns(bytes);
 }
 

@@ -18,8 +18,8 @@ constexpr std::array<QRgb, 5> viridis{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0x
 
 } // namespace
 
-ChartStyle::ChartStyle(bool isDark)
-    : dark(isDark), paper(dark ? 0x1E2024 : 0xFFFFFF), ink(dark ? 0xE8EAED : 0x1B1D21),
+ChartStyle::ChartStyle(bool onDarkPaper)
+    : dark(onDarkPaper), paper(dark ? 0x1E2024 : 0xFFFFFF), ink(dark ? 0xE8EAED : 0x1B1D21),
       softInk(dark ? 0xAEB3BB : 0x555A63), grid(dark ? 0x363A41 : 0xE4E6EA),
       warning(dark ? 0xFF7B72 : 0xC62828) {}
 

@@ -5,13 +5,18 @@
 #include <QColor>
 #include <QFont>
 #include <QPainterPath>
+#include <QPalette>
 #include <QPen>
 
 namespace stridescope {
 
+inline bool isDark(const QPalette& palette) {
+    return palette.window().color().lightness() < 128;
+}
+
 /// Colours that stay apart for colour-blind readers, and markers that stay apart in grey.
 struct ChartStyle {
-    explicit ChartStyle(bool isDark);
+    explicit ChartStyle(bool onDarkPaper);
 
     QColor colourOf(const Curve& curve) const;
     QPen guidePen() const { return {softInk, 1.2, Qt::DashDotLine}; }

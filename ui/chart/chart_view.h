@@ -8,6 +8,8 @@ namespace stridescope {
 
 /// Shows a plot, and a point's figures under the mouse.
 class ChartView : public QWidget {
+    Q_OBJECT
+
 public:
     using Describe = std::function<std::string(PointRef)>;
 
@@ -15,11 +17,19 @@ public:
 
     void setPlot(PlotSpec spec, Describe describe);
     const PlotSpec& plot() const { return m_spec; }
-    /// Rings a point, as the mouse does.
+    /// Enlarges type and lines alike, for a projector.
+    void setScale(double scale);
+    /// Rings a point until the next plot.
     void highlight(std::optional<PointRef> ref);
     std::optional<QRectF> rectOf(PointRef ref);
 
+Q_SIGNALS:
+    /// Nothing once the mouse has left the point.
+    void hovered(std::optional<stridescope::PointRef> ref);
+    void clicked(stridescope::PointRef ref);
+
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -29,14 +39,17 @@ protected:
 private:
     ChartScene& scene();
     void invalidate();
-    void setRing(std::optional<QRectF> ring);
+    std::optional<PointRef> pointUnder(const QMouseEvent& event);
+    void setHovered(std::optional<PointRef> ref);
 
     PlotSpec m_spec;
     Describe m_describe;
     std::unique_ptr<ChartScene> m_scene;
     /// Hovering copies this instead of drawing again, which would disturb a run.
     QPixmap m_picture;
-    std::optional<QRectF> m_ring;
+    std::optional<PointRef> m_selected;
+    std::optional<PointRef> m_hovered;
+    double m_scale = 1;
 };
 
 } // namespace stridescope

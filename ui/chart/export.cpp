@@ -14,25 +14,13 @@
 namespace stridescope {
 namespace {
 
-/// In pixels at 96 to the inch: 8 by 5.25 inches, legible on a slide and across a page of A4.
-constexpr QSize pageSize(768, 504);
-constexpr int layoutDpi = 96;
 constexpr int printDpi = 300;
 
-void paintPage(const PlotSpec& spec, QPaintDevice& device, QSizeF size) {
-    ChartScene scene(spec, pageSize, false);
+void paintPage(const Page& page, QPaintDevice& device, double scale = 1) {
     QPainter painter(&device);
     painter.setRenderHint(QPainter::Antialiasing);
-    scene.render(&painter, {{0, 0}, size});
-}
-
-/// Qt's writers report success on a full disk, so they write to memory and we do the rest.
-void writeThroughMemory(const QString& path, const std::function<void(QBuffer&)>& produce) {
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    produce(buffer);
-    writeFile(path.toStdString(),
-              {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+    painter.scale(scale, scale);
+    page.paint(painter);
 }
 
 QString endingOf(const QString& path) {
@@ -41,9 +29,23 @@ QString endingOf(const QString& path) {
 
 } // namespace
 
-QImage plotImage(const PlotSpec& spec) {
+void writeThroughMemory(const QString& path, const std::function<void(QIODevice&)>& produce) {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    produce(buffer);
+    writeFile(path.toStdString(),
+              {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+}
+
+Page plotPage(const PlotSpec& spec) {
+    return {spec.title, [spec](QPainter& painter) {
+                ChartScene(spec, pageSize, false).render(&painter, {{0, 0}, pageSize});
+            }};
+}
+
+QImage pageImage(const Page& page) {
     QImage image(pageSize * printDpi / layoutDpi, QImage::Format_RGB32);
-    paintPage(spec, image, image.size());
+    paintPage(page, image, 1.0 * printDpi / layoutDpi);
     const int dotsPerMetre = qRound(printDpi / 0.0254);
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
@@ -54,14 +56,14 @@ void savePng(const QImage& image, const QString& path) {
     if (endingOf(path) != "png") {
         throw InputError(inQuotes(path.toStdString()) + " must end in .png.");
     }
-    writeThroughMemory(path, [&](QBuffer& buffer) { image.save(&buffer, "PNG", 70); });
+    writeThroughMemory(path, [&](QIODevice& buffer) { image.save(&buffer, "PNG", 70); });
 }
 
-void exportPlot(const PlotSpec& spec, const QString& path) {
+void exportPage(const Page& page, const QString& path) {
     if (endingOf(path) == "png") {
-        savePng(plotImage(spec), path);
+        savePng(pageImage(page), path);
     } else if (endingOf(path) == "svg") {
-        writeThroughMemory(path, [&](QBuffer& buffer) {
+        writeThroughMemory(path, [&](QIODevice& buffer) {
             QSvgGenerator svg;
             svg.setOutputDevice(&buffer);
             svg.setResolution(layoutDpi);
@@ -69,18 +71,18 @@ void exportPlot(const PlotSpec& spec, const QString& path) {
             svg.setViewBox(QRect({0, 0}, pageSize));
             // Some versions of Qt escape the title and some do not, so it holds no user's text.
             svg.setTitle("Stridescope plot");
-            paintPage(spec, svg, pageSize);
+            paintPage(page, svg);
         });
     } else if (endingOf(path) == "pdf") {
-        writeThroughMemory(path, [&](QBuffer& buffer) {
+        writeThroughMemory(path, [&](QIODevice& buffer) {
             QPdfWriter pdf(&buffer);
             pdf.setResolution(layoutDpi);
             pdf.setPageSize(QPageSize(QSizeF(pageSize) / layoutDpi, QPageSize::Inch, {},
                                       QPageSize::ExactMatch));
             pdf.setPageMargins({0, 0, 0, 0});
-            pdf.setTitle(qt(spec.title));
+            pdf.setTitle(qt(page.title));
             pdf.setCreator("Stridescope");
-            paintPage(spec, pdf, pageSize);
+            paintPage(page, pdf);
         });
     } else {
         throw InputError(inQuotes(path.toStdString()) + " must end in .png, .svg or .pdf.");

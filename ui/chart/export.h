@@ -6,13 +6,26 @@
 
 namespace stridescope {
 
-/// The plot on white paper at 300 dpi.
-QImage plotImage(const PlotSpec& spec);
+/// In pixels at 96 to the inch: 8 by 5.25 inches, legible on a slide and across a page of A4.
+constexpr QSize pageSize(768, 504);
+constexpr int layoutDpi = 96;
 
+/// Something to export. It paints itself on white, from the origin to `pageSize`.
+struct Page {
+    std::string title;
+    std::function<void(QPainter&)> paint;
+};
+
+Page plotPage(const PlotSpec& spec);
+
+/// At 300 dpi.
+QImage pageImage(const Page& page);
 /// Writes .png, .svg or .pdf, by the name's ending. Throws InputError or OutputError.
-void exportPlot(const PlotSpec& spec, const QString& path);
+void exportPage(const Page& page, const QString& path);
 
 /// Throws InputError for a name that does not end in .png, or OutputError.
 void savePng(const QImage& image, const QString& path);
+/// Qt's writers report success on a full disk, so they write to memory and this does the rest.
+void writeThroughMemory(const QString& path, const std::function<void(QIODevice&)>& produce);
 
 } // namespace stridescope

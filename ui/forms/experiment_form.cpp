@@ -149,26 +149,30 @@ void ExperimentForm::addRow(const Parameter& parameter) {
     auto* row = new ParameterRow(parameter, m_body);
     m_rows.push_back(row);
     m_rowLayout->addWidget(row);
-    const auto refuse = [this](const QString& reason) {
+    connect(row, &ParameterRow::mistyped, this, [this](const QString& reason) {
         refresh();
         Q_EMIT mistyped(reason);
-    };
-    connect(row, &ParameterRow::mistyped, this, refuse);
-    connect(row, &ParameterRow::chosen, this,
-            [this, &parameter, refuse](const Value& value, bool typed) {
-                try {
-                    m_state->choose(m_devices, parameter.key, value, typed);
-                } catch (const InputError& error) {
-                    refuse(qt(error.what()));
-                    return;
-                }
-                refresh();
-                Q_EMIT changed();
-            });
+    });
+    connect(row, &ParameterRow::chosen, this, [this, &parameter](const Value& value, bool typed) {
+        choose(parameter.key, value, typed);
+    });
     connect(row, &ParameterRow::sweepTyped, this, [this, &parameter](const std::string& text) {
         m_state->sweeps.set(parameter.key, text);
+        Q_EMIT refreshed();
         Q_EMIT changed();
     });
+}
+
+void ExperimentForm::choose(const std::string& key, const Value& value, bool typed) {
+    try {
+        m_state->choose(m_devices, key, value, typed);
+    } catch (const InputError& error) {
+        refresh();
+        Q_EMIT mistyped(qt(error.what()));
+        return;
+    }
+    refresh();
+    Q_EMIT changed();
 }
 
 void ExperimentForm::readAxes() {
@@ -204,6 +208,7 @@ void ExperimentForm::refresh() {
                            scope.highest(parameter));
         }
     }
+    Q_EMIT refreshed();
 }
 
 } // namespace stridescope

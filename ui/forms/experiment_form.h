@@ -19,11 +19,16 @@ class ExperimentForm : public QWidget {
 public:
     explicit ExperimentForm(QWidget* parent = nullptr);
 
-    /// The devices that bound the sliders. With none, the sliders are not shown.
+    /// The devices that bound the sliders. Until there are some, the sliders are not shown.
     void setDevices(const Devices& devices);
     const Experiment& experiment() const { return *m_state->experiment; }
     /// Throws InputError.
     Request request() const { return m_state->request(m_devices); }
+
+    /// Moves a slider as the user would.
+    void choose(const std::string& key, const Value& value, bool typed);
+    const FormState& state() const { return *m_state; }
+    const Devices& devices() const { return m_devices; }
 
     /// None of these emits changed().
     FormState& stateOf(const Experiment& experiment);
@@ -32,6 +37,8 @@ public:
 
 Q_SIGNALS:
     void experimentChanged();
+    /// The values on show may be others, whoever changed them.
+    void refreshed();
     void changed();
     void mistyped(const QString& reason);
 

@@ -134,6 +134,14 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     m_sweep->setPlaceholderText(qt(usual));
 }
 
+void ParameterRow::showSliderAlone() {
+    m_meaning->setText(m_parameter.kind == Kind::Magnitude ? "2^" + m_field->text()
+                                                           : m_field->text());
+    m_meaning->setFont(parentWidget()->font());
+    m_meaning->setForegroundRole(QPalette::WindowText);
+    m_field->hide();
+}
+
 void ParameterRow::readField() {
     if (!m_field->isModified()) {
         return;

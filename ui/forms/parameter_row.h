@@ -19,6 +19,8 @@ public:
     explicit ParameterRow(const Parameter& parameter, QWidget* parent = nullptr);
 
     const Parameter& parameter() const { return m_parameter; }
+    /// Just the name, the value and the slider, for a projector.
+    void showSliderAlone();
     void showValue(const Value& value, std::int64_t lowest, std::int64_t highest);
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
 

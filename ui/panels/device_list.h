@@ -4,28 +4,44 @@
 
 #include <QListWidget>
 
+#include <map>
+
 namespace stridescope {
 
-/// The devices of this machine. One is chosen, or several where the experiment can span them.
+/// The devices of this machine and of remote ones. One is chosen, or several of one machine where
+/// the experiment can span them. Only the user's own choice emits chosenChanged().
 class DeviceListView : public QListWidget {
     Q_OBJECT
+
 public:
     explicit DeviceListView(QWidget* parent = nullptr);
 
-    /// Chooses the device named `preferred`, else the best one. It does not emit chosenChanged().
-    void setDevices(const Devices& devices, const std::string& preferred);
+    /// Chooses the machine's device named `preferred`, else its best one.
+    void addMachine(int machine, const DeviceList& list, const std::string& preferred);
+    void removeMachine(int machine);
+    void updateDevice(int machine, const DeviceInfo& device);
     void allowSeveral(bool several);
+
     Devices chosen() const;
     /// The row that was last clicked, or null.
     const DeviceInfo* currentDevice() const;
+    int currentMachine() const;
+    DeviceList listOfMachine() const;
 
 Q_SIGNALS:
     void chosenChanged();
 
 private:
+    struct Row {
+        int machine = 0;
+        DeviceInfo device;
+    };
+
+    void showRows(int current);
     void showTicks();
 
-    Devices m_devices;
+    std::vector<Row> m_rows;
+    std::map<int, std::vector<std::string>> m_problems;
     bool m_several = false;
 };
 

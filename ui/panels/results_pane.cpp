@@ -4,6 +4,7 @@
 #include "core/io/wording.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/captions.h"
+#include "ui/point_focus.h"
 #include "ui/run_shelf.h"
 #include "ui/strings.h"
 
@@ -40,14 +41,17 @@ void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
 
 } // namespace
 
-ResultsPane::ResultsPane(const RunShelf& shelf, QWidget* parent)
-    : QWidget(parent), m_shelf(shelf), m_chart(new ChartView), m_table(new QTableView),
-      m_metric(new QComboBox), m_view(new QComboBox), m_logarithmic(new QCheckBox("L&ogarithmic")) {
-    auto* options = new QHBoxLayout;
+ResultsPane::ResultsPane(const RunShelf& shelf, PointFocus& focus, QWidget* parent)
+    : QWidget(parent), m_shelf(shelf), m_focus(focus), m_bar(new QWidget), m_chart(new ChartView),
+      m_table(new QTableView), m_metric(new QComboBox), m_view(new QComboBox),
+      m_logarithmic(new QCheckBox("L&ogarithmic")) {
+    auto* options = new QHBoxLayout(m_bar);
+    options->setContentsMargins(0, 0, 0, 0);
     for (const auto& [combo, name] : {std::pair(m_metric, "Metric"), std::pair(m_view, "View")}) {
         combo->setObjectName(QString(name).toLower());
         combo->setAccessibleName(name);
         combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        combo->setMinimumWidth(70);
         options->addWidget(new QLabel(name));
         options->addWidget(combo);
         options->addSpacing(6);
@@ -79,7 +83,7 @@ ResultsPane::ResultsPane(const RunShelf& shelf, QWidget* parent)
     splitter->setSizes({500, 108});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addLayout(options);
+    layout->addWidget(m_bar);
     layout->addWidget(splitter, 1);
 
     connect(m_metric, &QComboBox::activated, this, [this] {
@@ -96,9 +100,20 @@ ResultsPane::ResultsPane(const RunShelf& shelf, QWidget* parent)
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
-                m_chart->highlight(
-                    PointRef{m_shelf.sources().second, static_cast<std::size_t>(index.row())});
+                if (index.isValid()) {
+                    m_focus.select(m_shelf.lead(), index.row());
+                }
             });
+    connect(m_chart, &ChartView::clicked, this, [this](PointRef ref) {
+        m_focus.select(m_plotted.at(ref.source).record, ref.point);
+        if (m_plotted[ref.source].record == m_shelf.lead()) {
+            m_table->selectRow(static_cast<int>(ref.point));
+        }
+    });
+    connect(m_chart, &ChartView::hovered, this, [this](std::optional<PointRef> ref) {
+        m_focus.hover(ref ? m_plotted.at(ref->source).record : nullptr, ref ? ref->point : 0);
+    });
+    connect(&m_focus, &PointFocus::changed, this, &ResultsPane::showFocus);
 }
 
 void ResultsPane::refresh() {
@@ -116,15 +131,17 @@ void ResultsPane::refresh() {
         offer(*m_view, {}, {});
         m_logarithmic->setEnabled(false);
         m_chart->setPlot({.title = m_placeholder}, {});
+        m_plotted.clear();
         return;
     }
     showOptions(*record);
     const auto plotted = m_shelf.sources();
-    m_chart->setPlot(buildPlot(plotted.first, plotted.second, m_options),
-                     [sources = plotted.first](PointRef ref) {
-                         const RunRecord& owner = *sources.at(ref.source).record;
-                         return pointText(owner, owner.points.at(ref.point));
-                     });
+    m_plotted = plotted.first;
+    m_chart->setPlot(buildPlot(plotted.first, plotted.second, m_options), [this](PointRef ref) {
+        const RunRecord& owner = *m_plotted.at(ref.source).record;
+        return pointText(owner, owner.points.at(ref.point));
+    });
+    showFocus();
 }
 
 void ResultsPane::showOptions(const RunRecord& record) {
@@ -132,7 +149,8 @@ void ResultsPane::showOptions(const RunRecord& record) {
         m_experiment = record.start.request.experiment;
         m_options = {};
     }
-    const PlotOptions settled = settledOptions(record, m_options);
+    const auto plotted = m_shelf.sources();
+    const PlotOptions settled = settledOptions(plotted.first, plotted.second, m_options);
     Choices metrics;
     for (const std::string& key : metricKeys(record)) {
         metrics.emplace_back(qt(metricTitle(describeMetric(record, key))), qt(key));
@@ -153,12 +171,36 @@ void ResultsPane::showOptions(const RunRecord& record) {
 }
 
 void ResultsPane::setPlaceholder(const std::string& text) {
-    m_placeholder = text;
-    refresh();
+    if (std::exchange(m_placeholder, text) != text && !m_shelf.lead()) {
+        refresh();
+    }
 }
 
 void ResultsPane::showTable(bool visible) {
-    m_table->setVisible(visible);
+    m_wantsTable = visible;
+    m_table->setVisible(visible && !m_presenting);
+}
+
+void ResultsPane::setOptions(const std::string& experiment, const PlotOptions& options) {
+    m_experiment = experiment;
+    m_options = options;
+}
+
+void ResultsPane::present(double scale) {
+    m_presenting = scale > 0;
+    m_bar->setVisible(!m_presenting);
+    showTable(m_wantsTable);
+    m_chart->setScale(m_presenting ? scale : 1);
+}
+
+void ResultsPane::showFocus() {
+    const Focus focus = m_focus.selected();
+    const auto source = std::ranges::find(m_plotted, focus.record, &PlotSource::record);
+    m_chart->highlight(
+        focus.point && source != m_plotted.end()
+            ? std::optional(
+                  PointRef{static_cast<std::size_t>(source - m_plotted.begin()), *focus.point})
+            : std::nullopt);
 }
 
 const PlotSpec& ResultsPane::plot() const {

@@ -1,94 +1,67 @@
 #include "ui/panels/side_panel.h"
 
+#include "core/explain/glossary.h"
 #include "core/io/listings.h"
+#include "ui/controls.h"
 #include "ui/forms/settings_form.h"
-#include "ui/run_shelf.h"
+#include "ui/kernel/kernel_panel.h"
+#include "ui/runs/runs_panel.h"
 #include "ui/strings.h"
+#include "ui/why/why_panel.h"
 
 #include <QBoxLayout>
-#include <QLabel>
-#include <QListView>
-#include <QPushButton>
-#include <QTabWidget>
 #include <QTextBrowser>
 
 namespace stridescope {
+
 namespace {
 
-QString html(std::string_view text) {
-    return qt(text).toHtmlEscaped();
-}
-
-QTextBrowser* makePage(const QString& name) {
-    auto* page = new QTextBrowser;
-    page->setObjectName(name.toLower());
-    page->setAccessibleName(name);
-    page->setFrameShape(QFrame::NoFrame);
-    page->document()->setDocumentMargin(8);
-    return page;
+QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
+    QString table = "<table cellspacing='3'>";
+    for (const auto& [label, value] : rows) {
+        table += QString("<tr><td style='white-space:pre'>%1&nbsp;</td><td><%3>%2</%3></td></tr>")
+                     .arg(html(label), html(value), valueTag);
+    }
+    return table + "</table>";
 }
 
 } // namespace
 
-SidePanel::SidePanel(RunShelf& shelf, SettingsForm* settings, QWidget* parent)
-    : QWidget(parent), m_guide(makePage("Guide")), m_card(makePage("Device")),
-      m_runs(new QListView) {
-    auto* tabs = new QTabWidget;
-    tabs->setAccessibleName("Details");
-    tabs->addTab(m_guide, "&Guide");
-    tabs->addTab(m_card, "Devi&ce");
-    tabs->addTab(settings, "&Measuring");
+SidePanel::SidePanel(RunShelf& shelf, PointFocus& focus, SettingsForm* settings, QWidget* parent)
+    : QTabWidget(parent), m_why(new WhyPanel(focus)), m_kernel(new KernelPanel(focus)),
+      m_runs(new RunsPanel(shelf)), m_guide(textPage("Guide")), m_card(textPage("Device")) {
+    setObjectName("details");
+    setAccessibleName("Details");
+    auto* setUp = new QWidget;
+    auto* column = new QVBoxLayout(setUp);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(settings);
+    column->addWidget(m_card, 1);
+    addTab(m_guide, "&Guide");
+    addTab(m_kernel, "&Kernel");
+    addTab(m_runs, "R&uns");
+    addTab(setUp, "&Measuring");
+    restoreWhy();
+}
 
-    m_runs->setObjectName("runs");
-    m_runs->setAccessibleName("Runs");
-    m_runs->setModel(&shelf);
-    m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_runs->setFixedHeight(10 * fontMetrics().height());
-    auto* heading = new QLabel("R&uns on the chart");
-    heading->setBuddy(m_runs);
-    auto* remove = new QPushButton("Remove");
-    remove->setObjectName("remove");
-    remove->setToolTip("Takes the selected run off the chart. A saved file is not touched.");
-    remove->setEnabled(false);
-
-    auto* head = new QHBoxLayout;
-    head->addWidget(heading, 1);
-    head->addWidget(remove);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 6, 8, 4);
-    layout->addWidget(tabs, 1);
-    layout->addLayout(head);
-    layout->addWidget(m_runs);
-
-    const auto followLead = [this, &shelf, remove] {
-        m_runs->setCurrentIndex(shelf.index(shelf.leadRow()));
-        remove->setEnabled(shelf.rowCount() > 0);
-    };
-    connect(&shelf, &RunShelf::modelReset, this, followLead);
-    connect(&shelf, &RunShelf::dataChanged, this, followLead);
-    connect(m_runs->selectionModel(), &QItemSelectionModel::currentChanged, this,
-            [&shelf](const QModelIndex& index) { shelf.setLead(index.row()); });
-    connect(remove, &QPushButton::clicked, this, [&shelf] { shelf.remove(shelf.leadRow()); });
+void SidePanel::restoreWhy() {
+    setCurrentIndex(insertTab(0, m_why, "&Why"));
 }
 
 void SidePanel::showExperiment(const Experiment& experiment) {
+    m_kernel->showExperiment(experiment);
     m_guide->setHtml(
-        QString(
-            "<h3>%1</h3><p>%2</p><p><b>Reading the plot.</b> %3</p><p><b>Bytes counted:</b> %4</p>")
+        QString("<h3>%1</h3><p>%2</p><p><b>Reading the plot.</b> %3</p><p><b>On a CPU.</b> "
+                "%4</p><p><b>Bytes counted:</b> %5</p><p><b>In CUDA's words</b></p>%6")
             .arg(html(experiment.title), html(experiment.summary), html(experiment.guide),
-                 html(experiment.bytesCounted)));
+                 html(experiment.onCpu), html(experiment.bytesCounted),
+                 tableOf(cudaWords(experiment), "i")));
 }
 
 void SidePanel::showDevice(const DeviceInfo* device, const std::vector<std::string>& problems) {
-    QString page = "<h3>No device</h3>";
-    if (device) {
-        page = "<h3>" + html(device->name) + "</h3><table cellspacing='3'>";
-        for (const auto& [label, value] : deviceFacts(*device)) {
-            page += QString("<tr><td style='white-space:pre'>%1&nbsp;</td><td><b>%2</b></td></tr>")
-                        .arg(html(label), html(value));
-        }
-        page += "</table>";
-    }
+    QString page = device
+                       ? "<h3>" + html(device->name) + "</h3>" + tableOf(deviceFacts(*device), "b")
+                       : "<h3>No device</h3>";
     for (const std::string& problem : problems) {
         page += "<p>" + html(problem) + "</p>";
     }

@@ -19,24 +19,26 @@ void addOnce(std::vector<std::string>& texts, const std::string& text) {
     }
 }
 
-bool hasFlag(const Point& point, std::string_view word) {
-    return std::ranges::find(point.flags, word) != point.flags.end();
-}
-
 /// Everything that could tell one run from another.
-Keyed<std::string> traitsOf(const RunRecord& record) {
+Keyed<std::string> traitsOf(const RunRecord& record, bool besideAnEdit) {
     std::vector<std::string> numbers;
-    for (const DeviceInfo& device : record.start.devices) {
-        numbers.push_back(std::to_string(device.number));
+    for (const int number : record.start.request.devices) {
+        numbers.push_back(std::to_string(number));
     }
-    Keyed<std::string> traits{{"/device", record.deviceNames()}};
+    Keyed<std::string> traits{{"/name", record.name},
+                              {"/device", record.deviceNames()},
+                              {"/origin", joined(originWords(record), ", ")}};
+    if (besideAnEdit && traits.at("/origin").empty()) {
+        traits.set("/origin", "original");
+    }
+    traits.set("/host", record.start.devices.empty() ? "" : record.start.devices.front().host);
     for (const auto& [key, text] : fixedParameters(record)) {
         traits.set(key, text);
     }
     for (const auto& [key, value] : record.start.request.settings) {
         traits.set("/" + key, key + " " + plainText(value));
     }
-    traits.set("/number", "device " + joined(numbers, " + "));
+    traits.set("/number", numbers.empty() ? "" : "device " + joined(numbers, " + "));
     return traits;
 }
 
@@ -45,8 +47,10 @@ Keyed<std::string> traitsOf(const RunRecord& record) {
 Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
     std::vector<Keyed<std::string>> traits;
     traits.reserve(sources.size());
+    const bool anyEdited = std::ranges::any_of(
+        sources, [](const PlotSource& source) { return source.record->isEdited(); });
     for (const PlotSource& source : sources) {
-        traits.push_back(traitsOf(*source.record));
+        traits.push_back(traitsOf(*source.record, anyEdited));
     }
     const auto isShared = [&](const std::string& key, const std::string& text) {
         return std::ranges::all_of(traits, [&](const Keyed<std::string>& other) {
@@ -56,8 +60,11 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
 
     const RunRecord& record = *sources[lead].record;
     const bool oneDevice = isShared("/device", record.deviceNames());
-    Captions captions{.title = oneDevice ? runTitle(record)
-                                         : experimentTitle(record) + " on several devices"};
+    const bool oneTitle = oneDevice && isShared("/origin", traits[lead].at("/origin"));
+    Captions captions{.title = oneTitle
+                                   ? runTitle(record)
+                                   : experimentTitle(record) + " on " +
+                                         (oneDevice ? record.deviceNames() : "several devices")};
     std::vector<std::string> common;
     for (const auto& [key, text] : traits[lead]) {
         if (!key.starts_with('/') && isShared(key, text)) {
@@ -69,7 +76,8 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
         std::vector<std::string> own;
         for (const auto& [key, text] : traits[i]) {
-            if (!isShared(key, text) && (key != "/number" || oneDevice)) {
+            const bool tells = key == "/origin" ? !oneTitle : !isShared(key, text);
+            if (tells && !text.empty() && (key != "/number" || oneDevice)) {
                 own.push_back(text);
             }
         }
@@ -96,8 +104,11 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow) {
         for (const PlotSource& source : sources) {
             for (const Point& point : source.record->points) {
                 measured += point.ok() ? 1 : 0;
-                flagged += hasFlag(point, flag.word) ? 1 : 0;
+                flagged += point.ok() && point.has(flag) ? 1 : 0;
             }
+        }
+        if (flag.mark == 0) {
+            continue;
         }
         if (flagged > 0 && flagged == measured) {
             sentences.push_back(
@@ -156,7 +167,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
 std::string pointText(const RunRecord& record, const Point& point) {
     const PointTable table(record);
     const std::vector<std::string> cells = table.row(point);
-    std::vector<std::string> lines{record.deviceNames()};
+    std::vector<std::string> lines{runTitle(record)};
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (!cells[i].empty()) {
             lines.push_back(table.headers()[i] + ": " + cells[i]);

@@ -47,6 +47,27 @@ Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& ke
     return values;
 }
 
+/// On a linear axis, a CPU's curve beside a GPU's would be a flat line along the bottom.
+bool lieFarApart(const std::vector<PlotSource>& sources, const std::string& metric) {
+    std::map<std::string, double> tops;
+    for (const PlotSource& source : sources) {
+        Extent own;
+        for (const Point& point : source.record->points) {
+            const double* figure = point.metrics.find(metric);
+            own.add(figure ? *figure : 0);
+        }
+        if (!source.previous) {
+            double& top = tops[source.record->deviceNames()];
+            top = std::max(top, own.highest);
+        }
+    }
+    Extent apart;
+    for (const auto& [device, top] : tops) {
+        apart.add(top);
+    }
+    return apart.highest / 10 > apart.lowest;
+}
+
 class Builder {
 public:
     Builder(const std::vector<PlotSource>& sources, std::size_t lead, const PlotOptions& options)
@@ -180,7 +201,7 @@ private:
                        .y = figure,
                        .low = figure,
                        .high = figure,
-                       .flagged = !point.flags.empty()};
+                       .flagged = std::ssize(point.flags) > (point.has(flags::edited) ? 1 : 0)};
         if (point.cv) {
             mark.cvPercent = *point.cv * 100;
         }
@@ -301,7 +322,9 @@ std::vector<View> viewsFor(const RunRecord& record) {
     return views;
 }
 
-PlotOptions settledOptions(const RunRecord& record, const PlotOptions& options) {
+PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t lead,
+                           const PlotOptions& options) {
+    const RunRecord& record = *sources.at(lead).record;
     const Experiment* experiment = findExperiment(record.start.request.experiment);
     const std::vector<std::string> metrics = metricKeys(record);
     PlotOptions settled = options;
@@ -313,13 +336,14 @@ PlotOptions settledOptions(const RunRecord& record, const PlotOptions& options) 
                                       experiment->axes.front() == record.start.request.x);
     const View wanted = options.view.value_or(usual ? experiment->view : View::Curves);
     settled.view = std::ranges::count(viewsFor(record), wanted) > 0 ? wanted : View::Curves;
-    settled.logarithmic = options.logarithmic.value_or(experiment && experiment->logarithmic);
+    settled.logarithmic = options.logarithmic.value_or((experiment && experiment->logarithmic) ||
+                                                       lieFarApart(sources, settled.metric));
     return settled;
 }
 
 PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,
                    const PlotOptions& options) {
-    const PlotOptions settled = settledOptions(*sources.at(lead).record, options);
+    const PlotOptions settled = settledOptions(sources, lead, options);
     if (settled.view == View::Curves) {
         return Builder(sources, lead, settled).curves();
     }

@@ -25,7 +25,8 @@ bool canOverlay(const RunRecord& a, const RunRecord& b);
 /// The views that make sense for a run.
 std::vector<View> viewsFor(const RunRecord& record);
 /// `options` with every choice made, and with what this run cannot show replaced.
-PlotOptions settledOptions(const RunRecord& record, const PlotOptions& options);
+PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t lead,
+                           const PlotOptions& options);
 
 /// The sources must overlay. `lead` is the one that decides the view, markers and findings.
 PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,

@@ -2,6 +2,7 @@
 
 #include <QActionGroup>
 #include <QCheckBox>
+#include <QLabel>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
@@ -32,7 +33,7 @@ QIcon shapeIcon(const QPolygon& shape, QRgb colour) {
     return picture;
 }
 
-void buildToolBar(QMainWindow& window, const Actions& actions, QMenu* exports) {
+QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* exports) {
     QToolBar* bar = window.addToolBar("Tools");
     bar->setMovable(false);
     bar->toggleViewAction()->setVisible(false);
@@ -47,7 +48,7 @@ void buildToolBar(QMainWindow& window, const Actions& actions, QMenu* exports) {
     QObject::connect(actions.live, &QAction::toggled, live, &QCheckBox::setChecked);
     bar->addWidget(live);
     bar->addSeparator();
-    bar->addActions({actions.tune, actions.pin});
+    bar->addActions({actions.tune, actions.pin, actions.compare});
     bar->addSeparator();
     bar->addActions({actions.open, actions.save});
 
@@ -56,14 +57,21 @@ void buildToolBar(QMainWindow& window, const Actions& actions, QMenu* exports) {
     button->setMenu(exports);
     button->setPopupMode(QToolButton::InstantPopup);
     bar->addWidget(button);
-    bar->addAction(actions.copyCommand);
+    bar->addActions({actions.report, actions.copyCommand});
+    bar->addSeparator();
+    bar->addWidget(new QLabel(" Recordings: "));
+    bar->addAction(actions.replay);
+    bar->addSeparator();
+    bar->addAction(actions.present);
+    return bar;
 }
 
 } // namespace
 
 Actions::Actions(QMainWindow& window) {
     QMenu* file = window.menuBar()->addMenu("&File");
-    open = add(file, "open", "&Open…", QKeySequence::Open, "Open saved runs");
+    open =
+        add(file, "open", "&Open…", QKeySequence::Open, "Open saved runs, CSV files or a lesson");
     save = add(file, "save", "&Save run…", QKeySequence::Save,
                "Save the selected run, with every sample");
     QMenu* exports = file->addMenu("&Export");
@@ -73,10 +81,20 @@ Actions::Actions(QMainWindow& window) {
     copyPlot =
         add(exports, "copy-plot", "Plot to the &clipboard", {"Ctrl+Shift+C"}, "Copy the plot");
     exports->addSeparator();
+    exportPicture = add(exports, "export-picture", "Picture of the &addresses…", {},
+                        "Export the Why tab's picture");
+    exportPicture->setEnabled(false);
     exportCsv = add(exports, "export-csv", "Points as CS&V…", {}, "Export the table");
     screenshot = add(exports, "screenshot", "Whole &window as PNG…", {}, "Save a screenshot");
+    report = add(file, "report", "Lab &report…", {"Ctrl+R"},
+                 "Write a PDF of chosen runs, with plots, tables and methods");
     copyCommand = add(file, "copy-command", "&Copy command", {"Ctrl+T"},
                       "Copy the command that repeats the selected run in a terminal");
+    file->addSeparator();
+    saveStep = add(file, "save-step", "Save run as a lesson s&tep…", {},
+                   "Make a step of the run on the chart");
+    saveLesson = add(file, "save-lesson", "Save &lesson…", {},
+                     "Write the open lesson to a file, to edit or hand out");
     file->addSeparator();
     QObject::connect(add(file, "quit", "&Quit", {"Ctrl+Q"}, "Quit"), &QAction::triggered, &window,
                      &QMainWindow::close);
@@ -89,11 +107,25 @@ Actions::Actions(QMainWindow& window) {
                "Search for the fastest launch shape and leave the sliders on it");
     pin = add(running, "pin", "&Pin", {"Ctrl+P"},
               "Keep this run on the chart, to compare with later ones");
+    compare = add(running, "compare", "&Compare…", {"Ctrl+D"}, "Compare two runs, point by point");
+    recordings = running->addMenu("R&ecordings");
+    replay = add(recordings, "replay", "&Replay", {"F7"}, "Replay a recording, point by point");
+    running->addSeparator();
+    addRemote = add(running, "add-remote", "&Add remote machine…", {},
+                    "Use the devices of a machine that ssh or srun reaches");
+    disconnect = add(running, "disconnect", "&Disconnect remote machines", {},
+                     "End every connection, and give back any place in a queue");
     run->setIcon(shapeIcon(QPolygon({{12, 6}, {58, 32}, {12, 58}}), 0x009E73));
     stop->setIcon(shapeIcon(QPolygon(QRect(10, 10, 44, 44)), 0xD55E00));
 
     QMenu* view = window.menuBar()->addMenu("&View");
     table = add(view, "table", "&Table of points", {"F9"}, "Show the table");
+    present = add(view, "present", "&Present", {"F11"}, "Full screen, with large type");
+    present->setCheckable(true);
+    leave = new QAction("Stop presenting", &window);
+    leave->setShortcut({"Esc"});
+    // While presenting there is no menu to carry their keys.
+    window.addActions({run, stop, pin, replay, present, leave});
     for (QAction* toggle : {live, table}) {
         toggle->setCheckable(true);
         toggle->setChecked(true);
@@ -109,7 +141,7 @@ Actions::Actions(QMainWindow& window) {
     themes->actions().front()->setChecked(true);
 
     about = add(window.menuBar()->addMenu("&Help"), "about", "&About", {}, "About Stridescope");
-    buildToolBar(window, *this, exports);
+    toolBar = buildToolBar(window, *this, exports);
 }
 
 } // namespace stridescope

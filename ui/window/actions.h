@@ -3,6 +3,8 @@
 class QAction;
 class QActionGroup;
 class QMainWindow;
+class QMenu;
+class QToolBar;
 
 namespace stridescope {
 
@@ -15,7 +17,15 @@ struct Actions {
     QAction* live;
     QAction* tune;
     QAction* pin;
+    QAction* compare;
+    QAction* replay;
+    QAction* addRemote;
+    QAction* disconnect;
     QAction* open;
+    QAction* report;
+    QAction* saveStep;
+    QAction* saveLesson;
+    QAction* exportPicture;
     QAction* save;
     QAction* exportPng;
     QAction* exportSvg;
@@ -25,7 +35,11 @@ struct Actions {
     QAction* copyPlot;
     QAction* copyCommand;
     QAction* table;
+    QAction* present;
+    QAction* leave; ///< Ends presenting.
     QAction* about;
+    QMenu* recordings;
+    QToolBar* toolBar;
     QActionGroup* themes; ///< Each action's data is a name for applyTheme.
 };
 

@@ -1,50 +1,38 @@
 #pragma once
 
-#include <QObject>
-
-#include <functional>
-
-class QMainWindow;
+#include "ui/window/parts.h"
 
 namespace stridescope {
-
-struct Actions;
-class Banner;
-class Preferences;
-class ResultsPane;
-class RunShelf;
 
 /// Opening, saving, exporting and copying.
 class FileCommands : public QObject {
     Q_OBJECT
+
 public:
-    struct Parts {
-        QMainWindow& window;
-        const Actions& actions;
-        RunShelf& shelf;
-        const ResultsPane& results;
-        Banner& banner;
-        Preferences& preferences;
-    };
+    using Writer = std::function<void(const QString& path)>;
 
-    explicit FileCommands(const Parts& parts);
+    explicit FileCommands(Parts& parts);
 
-    /// Opens those that it can, and names the others in the banner. True means all.
-    bool open(const QStringList& paths);
+    /// Opens those that it can, and names the others in the banner.
+    void open(const QStringList& paths);
     /// Offers the points of any run that a crash cut off.
     void offerJournals();
+    /// `endings` are separated by blanks, and the first is the usual one. With no `name`, the
+    /// selected run's experiment gives one.
+    void askToSave(const QString& title, const QString& name, const QString& endings,
+                   const Writer& write);
 
 Q_SIGNALS:
     void opened();
 
 private:
-    using Writer = std::function<void(const QString& path)>;
-
     void askToOpen();
-    void askToSave(const QString& title, const QString& ending, const Writer& write);
+    void askForReport();
+    void copyCommand();
+    void recover(const QStringList& journals);
     void connectExports();
 
-    Parts m_parts;
+    Parts& m_parts;
 };
 
 } // namespace stridescope

@@ -1,26 +1,26 @@
 #pragma once
 
-#include "ui/run_controller.h"
-#include "ui/run_shelf.h"
-#include "ui/window/actions.h"
-#include "ui/window/preferences.h"
+#include "ui/window/parts.h"
 
 #include <QMainWindow>
 
+class QSplitter;
+class QStackedWidget;
+class QTabWidget;
+class QVBoxLayout;
+
 namespace stridescope {
 
-class Banner;
-class DeviceListView;
-class ExperimentForm;
 class FileCommands;
-class ResultsPane;
-class SettingsForm;
-class SidePanel;
-class StatusLine;
+class MachineCommands;
+class Presenter;
+class RecordingCommands;
+class RunCommands;
 
-/// Lays the parts out and passes messages among them.
+/// Lays the parts out, and keeps them in step with each other.
 class MainWindow : public QMainWindow {
     Q_OBJECT
+
 public:
     struct Options {
         QString preferencesPath; ///< Empty: remember nothing.
@@ -32,8 +32,9 @@ public:
     explicit MainWindow(const Options& options);
     ~MainWindow() override;
 
-    const RunShelf& shelf() const { return m_shelf; }
-    bool busy() const { return m_controller.busy(); }
+    const RunShelf& shelf() const { return m_parts.shelf; }
+    const LessonWalk& walk() const { return m_parts.walk; }
+    bool busy() const;
 
 Q_SIGNALS:
     /// The devices are known, or the last run has ended, and nothing waits.
@@ -41,36 +42,35 @@ Q_SIGNALS:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
+    QWidget* makeControls();
     void layOut();
     void connectParts();
+    void connectViews();
     void restore();
     void remember();
-
-    void showDevices(const DeviceList& list);
+    void showDevices(bool fresh);
     void followChoices();
-    void adoptLead();
-    void runIfLive();
-    void startRun(bool tune);
-    void showEvents(const std::vector<Event>& events);
+    void followSliders();
+    void widenForKernel(bool wide);
+    void present(bool presenting);
     void showState();
 
-    Preferences m_preferences;
-    RunShelf m_shelf;
-    Actions m_actions;
-    DeviceListView* m_devices;
-    ExperimentForm* m_form;
-    SettingsForm* m_settings;
-    Banner* m_banner;
-    ResultsPane* m_results;
-    SidePanel* m_side;
-    StatusLine* m_status;
+    Parts m_parts;
+    MachineCommands* m_machines;
+    RunCommands* m_runs;
+    RecordingCommands* m_recordings;
     FileCommands* m_files;
-    std::optional<DeviceList> m_found;
+    QStackedWidget* m_pages = nullptr;
+    QSplitter* m_columns = nullptr;
+    QTabWidget* m_modes = nullptr;
+    QVBoxLayout* m_middle = nullptr;
+    Presenter* m_presenter = nullptr;
+    QList<int> m_narrowSizes; ///< The columns' widths before the Kernel tab widened its own.
     bool m_runAtOnce;
-    bool m_tuning = false;
-    RunController m_controller;
 };
 
 } // namespace stridescope

@@ -37,7 +37,8 @@ void StatusLine::showIdle(const RunRecord* record) {
     }
     const QString count = QString::number(record->points.size());
     m_state->setText(
-        record->end.complete
+        record->recording ? "A recording, not measured on this machine: " + count + " points"
+        : record->end.complete
             ? "Finished: " + count + " points"
             : QString("Stopped after %1 of %2 points").arg(count).arg(record->start.plannedPoints));
     const auto verified = std::ranges::count_if(record->points, [](const Point& point) {

@@ -1,0 +1,164 @@
+#include "ui/lessons/lesson_card.h"
+
+#include "ui/controls.h"
+#include "ui/lessons/choice_button.h"
+#include "ui/lessons/lesson_walk.h"
+#include "ui/lessons/library.h"
+#include "ui/strings.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace stridescope {
+
+namespace {
+
+QString verdictOn(const LessonWalk::Progress& progress) {
+    const Outcome& outcome = *progress.outcome;
+    if (!outcome.answer) {
+        return "No answer.";
+    }
+    if (progress.record->recording) {
+        return "From the " + shortName(*progress.record) + " recording.";
+    }
+    if (!progress.prediction) {
+        return {};
+    }
+    return outcome.answer == progress.prediction ? "As you predicted." : "Not as you predicted.";
+}
+
+QString resultText(const LessonWalk& walk, bool wide) {
+    const LessonWalk::Progress& progress = walk.progress();
+    if (progress.waiting) {
+        return "Running…";
+    }
+    if (!progress.outcome) {
+        return wide ? "" : "Choose your prediction, and the step runs.";
+    }
+    const Outcome& outcome = *progress.outcome;
+    QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
+    if (outcome.answer && !outcome.showsEffect && walk.recordingWithEffect()) {
+        text += " <b>This device did not show the effect that the step is about.</b>";
+    }
+    // On a projector, the explanation's own figures are enough.
+    if (!wide || !outcome.answer || outcome.text.empty()) {
+        text += (wide ? " " : "<p>") + html(outcome.figures);
+    }
+    return text;
+}
+
+} // namespace
+
+LessonCard::LessonCard(LessonWalk& walk, bool wide, QWidget* parent)
+    : QWidget(parent), m_walk(walk), m_wide(wide), m_heading(plainLabel("heading")),
+      m_question(plainLabel("question")), m_result(plainLabel("result")),
+      m_answers(new QBoxLayout(wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom)),
+      m_offer(pushButton("offer", "", this, [this] { m_walk.showRecording(); })) {
+    setObjectName(wide ? "wide-card" : "card");
+    for (QLabel* label : {m_heading, m_result}) {
+        label->setTextFormat(Qt::RichText);
+    }
+    m_result->setTextInteractionFlags(wide ? Qt::NoTextInteraction : Qt::TextSelectableByMouse);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, wide ? 0 : 6, 4, 0);
+    layout->addWidget(m_heading);
+    layout->addWidget(m_question);
+    if (wide) {
+        auto* row = new QHBoxLayout;
+        row->addLayout(m_answers, 1);
+        row->addWidget(m_offer);
+        layout->addWidget(m_result);
+        layout->addLayout(row);
+    } else {
+        layout->addLayout(m_answers);
+        layout->addWidget(m_result);
+        layout->addWidget(m_offer);
+        layout->addLayout(makeNavigation());
+        layout->addStretch();
+    }
+    connect(&walk, &LessonWalk::changed, this, &LessonCard::refresh);
+    refresh();
+}
+
+QBoxLayout* LessonCard::makeNavigation() {
+    m_back = pushButton("back", "Back", this, [this] { m_walk.back(); });
+    m_again = pushButton("again", "Run again", this, [this] { m_walk.run(std::nullopt); });
+    m_next = pushButton("next", "Next", this, [this] {
+        if (m_walk.index() + 1 < m_walk.lesson().steps.size()) {
+            m_walk.goTo(m_walk.index() + 1);
+        } else {
+            m_walk.close();
+        }
+    });
+    auto* row = new QHBoxLayout;
+    for (QPushButton* button : {m_back, m_again, m_next}) {
+        row->addWidget(button);
+    }
+    return row;
+}
+
+void LessonCard::refresh() {
+    if (!m_walk.isOpen()) {
+        return;
+    }
+    const LessonWalk::Progress& progress = m_walk.progress();
+    const std::size_t count = m_walk.lesson().steps.size();
+    const QString place =
+        html(m_walk.lesson().title) + QString(", step %1 of %2").arg(m_walk.index() + 1).arg(count);
+    const QString title = "<b>" + html(m_walk.step().title) + "</b>";
+    m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
+                              : place + "<br><big>" + title + "</big>");
+    m_question->setText(qt(m_walk.step().question));
+    m_result->setText(resultText(m_walk, m_wide));
+    const bool done = progress.outcome && !progress.waiting;
+    m_question->setVisible(!m_wide || !done);
+    m_result->setVisible(!m_wide || done);
+    showAnswers();
+
+    const RunRecord* offered =
+        done && !progress.outcome->showsEffect ? m_walk.recordingWithEffect() : nullptr;
+    m_offer->setVisible(offered != nullptr);
+    m_offer->setText(offered ? withoutMnemonic("Replay it on the " + shortName(*offered) +
+                                               (m_wide ? " (R)" : ""))
+                             : "");
+    m_offer->setMinimumWidth(m_offer->sizeHint().width());
+    if (!m_wide) {
+        m_back->setEnabled(m_walk.index() > 0);
+        m_again->setText(progress.outcome ? "Run again" : "Just run");
+        m_again->setEnabled(!progress.waiting);
+        m_next->setText(m_walk.index() + 1 < count ? "Next" : "Finish");
+    }
+}
+
+void LessonCard::showAnswers() {
+    // Later, because one of them may be the button whose click brought us here.
+    while (const std::unique_ptr<QLayoutItem> item{m_answers->takeAt(0)}) {
+        item->widget()->setObjectName({});
+        item->widget()->hide();
+        item->widget()->deleteLater();
+    }
+    const LessonWalk::Progress& progress = m_walk.progress();
+    for (std::size_t i = 0; i < m_walk.step().answers.size(); ++i) {
+        const bool found = progress.outcome && !progress.waiting && progress.outcome->answer == i;
+        QStringList marks;
+        if (progress.prediction == i) {
+            marks << "your prediction";
+        }
+        if (found) {
+            marks << (progress.record->recording ? "recorded" : "measured");
+        }
+        const QString text = QString::number(i + 1) + "  " + qt(m_walk.step().answers[i].text);
+        auto* button =
+            m_wide
+                ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})
+                : new ChoiceButton(text, marks.join(", and "));
+        button->setObjectName(QString("answer-%1").arg(i + 1));
+        button->setMarked(found);
+        button->setEnabled(!progress.waiting && !progress.outcome);
+        connect(button, &ChoiceButton::clicked, this, [this, i] { m_walk.run(i); });
+        m_answers->addWidget(button);
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,86 @@
+#include "ui/lessons/lesson_walk.h"
+
+#include "ui/lessons/library.h"
+
+namespace stridescope {
+
+void LessonWalk::open(Lesson lesson) {
+    for (LessonStep& each : lesson.steps) {
+        sortRecordings(each.recordings);
+    }
+    m_progress.assign(lesson.steps.size(), {});
+    m_lesson = std::move(lesson);
+    m_index = 0;
+    goTo(0);
+}
+
+void LessonWalk::close() {
+    m_lesson.reset();
+    Q_EMIT moved();
+    Q_EMIT changed();
+}
+
+const RunRecord* LessonWalk::recordingWithEffect() const {
+    const auto found = std::ranges::find_if(step().recordings, [this](const RunRecord& recording) {
+        return judge(step(), recording).showsEffect;
+    });
+    return found == step().recordings.end() ? nullptr : &*found;
+}
+
+void LessonWalk::run(std::optional<std::size_t> prediction) {
+    Progress& own = m_progress[m_index];
+    if (own.waiting || (prediction && (own.outcome || *prediction >= step().answers.size()))) {
+        return;
+    }
+    own = {prediction ? prediction : own.prediction, nullptr, std::nullopt, true};
+    Q_EMIT changed();
+    Q_EMIT runWanted();
+}
+
+void LessonWalk::showRecording() {
+    const RunRecord* best = recordingWithEffect();
+    if (!step().recordings.empty()) {
+        m_progress[m_index].waiting = true;
+        Q_EMIT changed();
+        Q_EMIT replayWanted(best ? *best : step().recordings.front());
+    }
+}
+
+void LessonWalk::goTo(std::size_t step) {
+    m_progress[m_index].waiting = false;
+    m_index = std::min(step, m_progress.size() - 1);
+    Q_EMIT moved();
+    Q_EMIT changed();
+}
+
+void LessonWalk::forward() {
+    if (!progress().outcome) {
+        run(std::nullopt);
+    } else if (m_index + 1 < m_progress.size()) {
+        goTo(m_index + 1);
+    }
+}
+
+void LessonWalk::back() {
+    if (m_index > 0) {
+        goTo(m_index - 1);
+    }
+}
+
+void LessonWalk::conclude(const std::shared_ptr<const RunRecord>& record) {
+    if (isOpen() && progress().waiting) {
+        m_progress[m_index] = {progress().prediction, record, judge(step(), *record)};
+        Q_EMIT changed();
+    }
+}
+
+void LessonWalk::giveUp(const std::string& reason) {
+    if (isOpen() && progress().waiting) {
+        Progress& own = m_progress[m_index];
+        own.waiting = false;
+        own.outcome = reason.empty() ? own.outcome : Outcome{.text = reason};
+        Q_EMIT changed();
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/lessons/judge.h"
+
+#include <QObject>
+
+namespace stridescope {
+
+/// Where a student stands in a lesson. It asks for runs and is told what came of them.
+class LessonWalk : public QObject {
+    Q_OBJECT
+
+public:
+    struct Progress {
+        std::optional<std::size_t> prediction;
+        std::shared_ptr<const RunRecord> record; ///< What the outcome is about.
+        std::optional<Outcome> outcome;
+        bool waiting = false;
+    };
+
+    void open(Lesson lesson);
+    void close();
+    bool isOpen() const { return m_lesson.has_value(); }
+
+    // These need an open lesson.
+    const Lesson& lesson() const { return *m_lesson; }
+    std::size_t index() const { return m_index; }
+    const LessonStep& step() const { return m_lesson->steps[m_index]; }
+    const Progress& progress() const { return m_progress[m_index]; }
+    /// The recording to offer when the outcome does not show the step's effect, or null.
+    const RunRecord* recordingWithEffect() const;
+
+    /// Runs the step. A prediction can be made once, and may be left out.
+    void run(std::optional<std::size_t> prediction);
+    void showRecording();
+    void goTo(std::size_t step);
+    /// Runs a step that has not run, and otherwise goes to the next.
+    void forward();
+    void back();
+
+    void conclude(const std::shared_ptr<const RunRecord>& record);
+    /// The run could not start, or gave way to another. With no reason the step just waits again.
+    void giveUp(const std::string& reason);
+
+Q_SIGNALS:
+    /// Another step, or another lesson, or none.
+    void moved();
+    void changed();
+    void runWanted();
+    void replayWanted(const stridescope::RunRecord& recording);
+
+private:
+    std::optional<Lesson> m_lesson;
+    std::vector<Progress> m_progress;
+    std::size_t m_index = 0;
+};
+
+} // namespace stridescope

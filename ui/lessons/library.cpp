@@ -1,0 +1,61 @@
+#include "ui/lessons/library.h"
+
+#include "core/io/lesson_file.h"
+#include "core/io/run_file.h"
+#include "ui/strings.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace stridescope {
+
+namespace {
+
+std::string resource(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+}
+
+} // namespace
+
+const std::vector<Lesson>& builtInLessons() {
+    static const std::vector<Lesson> lessons = [] {
+        std::vector<Lesson> all;
+        for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+            all.push_back(parseLesson(resource(file.filePath())));
+        }
+        return all;
+    }();
+    return lessons;
+}
+
+std::vector<RunRecord> recordingsOf(const Experiment& experiment) {
+    std::vector<RunRecord> recordings;
+    for (const QFileInfo& folder : QDir(":/reference").entryInfoList(QDir::Dirs)) {
+        if (const std::string text =
+                resource(folder.filePath() + "/" + qt(experiment.id) + ".json");
+            !text.empty()) {
+            recordings.emplace_back(parseRun(text)).recording = true;
+        }
+    }
+    sortRecordings(recordings);
+    return recordings;
+}
+
+QString shortName(const RunRecord& recording) {
+    if (!recording.start.devices.empty() && recording.start.devices.front().isCpu()) {
+        return "CPU";
+    }
+    // A model's number says the most.
+    const QString name = qt(recording.deviceNames());
+    const QString model = QRegularExpression(R"(\S*\d\S*)").match(name).captured();
+    return (model.isEmpty() ? name : model).left(12);
+}
+
+void sortRecordings(std::vector<RunRecord>& recordings) {
+    std::ranges::stable_sort(recordings, {}, [](const RunRecord& recording) {
+        return std::pair(shortName(recording) == "CPU", shortName(recording).toStdString());
+    });
+}
+
+} // namespace stridescope

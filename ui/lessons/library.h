@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/lessons/lesson.h"
+
+#include <QString>
+
+// The lessons and recordings that come with the program.
+
+namespace stridescope {
+
+const std::vector<Lesson>& builtInLessons();
+/// An experiment's default run on each reference device.
+std::vector<RunRecord> recordingsOf(const Experiment& experiment);
+
+/// "H100" or "CPU": short enough for a button.
+QString shortName(const RunRecord& recording);
+/// GPUs first.
+void sortRecordings(std::vector<RunRecord>& recordings);
+
+} // namespace stridescope

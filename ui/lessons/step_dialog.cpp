@@ -1,0 +1,112 @@
+#include "ui/lessons/step_dialog.h"
+
+#include "core/io/lesson_file.h"
+#include "core/io/wording.h"
+#include "core/lessons/judge.h"
+#include "core/model/errors.h"
+#include "ui/controls.h"
+#include "ui/strings.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+namespace stridescope {
+
+StepDialog::StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* parent)
+    : QDialog(parent), m_record(std::move(record)), m_open(std::move(open)),
+      m_append(new QCheckBox), m_lessonTitle(new QLineEdit("My lesson")),
+      m_title(new QLineEdit(qt(experimentTitle(m_record)))), m_a(new QComboBox), m_b(new QComboBox),
+      m_question(new QPlainTextEdit), m_explanation(new QPlainTextEdit),
+      m_preview(plainLabel("preview")) {
+    setWindowTitle("Save this run as a lesson step");
+    setObjectName("step-dialog");
+    for (const Point& point : m_record.points) {
+        m_a->addItem(qt(placeText(m_record, point)));
+        m_b->addItem(qt(placeText(m_record, point)));
+    }
+    m_b->setCurrentIndex(m_b->count() - 1);
+    m_append->setText(m_open ? withoutMnemonic("Add it to " + qt(inQuotes(m_open->title))) : "");
+    m_append->setChecked(m_open.has_value());
+    m_lessonTitle->setEnabled(!m_open);
+    m_explanation->setPlaceholderText("Shown only where a student's device gives the same answer. "
+                                      "{a}, {b} and {ratio} become that student's own figures.");
+
+    auto* form = new QFormLayout(this);
+    if (m_open) {
+        form->addRow(m_append);
+    } else {
+        m_append->setParent(this);
+        m_append->hide();
+    }
+    const auto add = [&](const QString& name, const QString& label, QWidget* control) {
+        control->setObjectName(name);
+        form->addRow(label, control);
+    };
+    add("lesson-title", "New &lesson", m_lessonTitle);
+    add("step-title", "&Step", m_title);
+    add("point-a", "Compare point &a", m_a);
+    add("point-b", "with point &b", m_b);
+    add("step-question", "&Question", m_question);
+    add("step-explanation", "&Explanation", m_explanation);
+    for (QPlainTextEdit* box : {m_question, m_explanation}) {
+        box->setTabChangesFocus(true);
+        box->setFixedHeight(5 * fontMetrics().height());
+    }
+    m_preview->setMinimumHeight(5 * fontMetrics().height());
+    form->addRow(m_preview);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    form->addRow(buttons);
+    resize(560, 0);
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &StepDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_append, &QCheckBox::toggled, m_lessonTitle, &QWidget::setDisabled);
+    connect(m_a, &QComboBox::currentIndexChanged, this, &StepDialog::preview);
+    connect(m_b, &QComboBox::currentIndexChanged, this, &StepDialog::preview);
+    preview();
+}
+
+LessonStep StepDialog::step() const {
+    LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(),
+                               m_explanation->toPlainText().toStdString());
+    if (const QString question = m_question->toPlainText().trimmed(); !question.isEmpty()) {
+        made.question = question.toStdString();
+    }
+    made.title = m_title->text().toStdString();
+    return made;
+}
+
+void StepDialog::preview() {
+    try {
+        const LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {});
+        const Outcome outcome = judge(made, m_record);
+        m_question->setPlaceholderText(qt(made.question));
+        m_preview->setText(qt(outcome.figures +
+                              "\nStudents choose whether a is clearly lower, about the same or "
+                              "clearly higher. Here it is " +
+                              lowerCase(made.answers.at(outcome.answer.value()).text) +
+                              ". This run goes with the step, as its recording."));
+    } catch (const InputError& error) {
+        m_preview->setText(qt(error.what()));
+    }
+}
+
+void StepDialog::accept() {
+    try {
+        m_lesson =
+            m_append->isChecked() ? m_open.value() : Lesson{m_lessonTitle->text().toStdString()};
+        m_lesson.steps.push_back(step());
+        // What could not be opened again is not saved.
+        parseLesson(lessonFileText(m_lesson));
+        QDialog::accept();
+    } catch (const InputError& error) {
+        m_preview->setText(qt(error.what()));
+    }
+}
+
+} // namespace stridescope

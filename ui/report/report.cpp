@@ -1,0 +1,120 @@
+#include "ui/report/report.h"
+
+#include "core/model/errors.h"
+#include "ui/chart/chart_style.h"
+#include "ui/chart/export.h"
+#include "ui/report/sections.h"
+#include "ui/strings.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QDate>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QTextBlock>
+#include <QTextCursor>
+#include <QTextDocument>
+
+namespace stridescope {
+
+namespace {
+
+constexpr double footerHeight = 24;
+
+/// Flows one section over as many pages as it needs. A gap after its heading takes the plot, which
+/// is painted and not embedded, so that it stays a vector drawing.
+class SectionPrinter {
+public:
+    SectionPrinter(QPdfWriter& pdf, QPainter& painter)
+        : m_pdf(pdf), m_painter(painter), m_body(pdf.width(), pdf.height() - footerHeight) {}
+
+    void print(const QString& heading, const Section& section, const QString& footer) {
+        QTextDocument document;
+        document.documentLayout()->setPaintDevice(&m_pdf);
+        document.setDefaultFont(ChartStyle::font(12));
+        document.setDocumentMargin(0);
+        document.setPageSize(m_body);
+        document.setHtml(heading);
+        const int last = document.blockCount() - 1;
+        const double plotTop =
+            document.documentLayout()->blockBoundingRect(document.lastBlock()).bottom() + 8;
+        const double scale = m_body.width() / pageSize.width();
+        document.setHtml(heading + section.body);
+        QTextBlockFormat gap;
+        gap.setBottomMargin(pageSize.height() * scale + 20);
+        QTextCursor(document.findBlockByNumber(last)).mergeBlockFormat(gap);
+
+        for (int page = 0; page < document.pageCount(); ++page) {
+            if (m_pages++ > 0) {
+                m_pdf.newPage();
+            }
+            paintText(document, page);
+            if (page == 0) {
+                m_painter.save();
+                m_painter.translate(0, plotTop);
+                m_painter.scale(scale, scale);
+                plotPage(section.plot).paint(m_painter);
+                m_painter.restore();
+            }
+            paintFooter(footer);
+        }
+    }
+
+private:
+    void paintText(const QTextDocument& document, int page) {
+        QAbstractTextDocumentLayout::PaintContext context;
+        context.clip = QRectF({0, page * m_body.height()}, m_body);
+        // Whatever the window's theme.
+        context.palette.setColor(QPalette::Text, Qt::black);
+        m_painter.save();
+        m_painter.translate(-context.clip.topLeft());
+        m_painter.setClipRect(context.clip);
+        document.documentLayout()->draw(&m_painter, context);
+        m_painter.restore();
+    }
+
+    void paintFooter(const QString& text) {
+        const QRectF strip(0, m_body.height(), m_body.width(), footerHeight);
+        m_painter.setFont(ChartStyle::font(10));
+        m_painter.setPen(ChartStyle(false).softInk);
+        m_painter.drawText(
+            strip, Qt::AlignLeft | Qt::AlignBottom,
+            m_painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(strip.width()) - 40));
+        m_painter.drawText(strip, Qt::AlignRight | Qt::AlignBottom, QString::number(m_pages));
+    }
+
+    QPdfWriter& m_pdf;
+    QPainter& m_painter;
+    QSizeF m_body;
+    int m_pages = 0;
+};
+
+} // namespace
+
+void writeReport(const Report& report, const QString& path) {
+    if (!path.endsWith(".pdf", Qt::CaseInsensitive)) {
+        throw InputError(inQuotes(path.toStdString()) + " must end in .pdf.");
+    }
+    if (report.runs.empty()) {
+        throw InputError("A report needs at least one run.");
+    }
+    const QString title = qt(report.title).left(200);
+    const QString byline = (report.author.empty() ? "" : qt(report.author).left(200) + ", ") +
+                           QDate::currentDate().toString(Qt::ISODate);
+    writeThroughMemory(path, [&](QIODevice& buffer) {
+        QPdfWriter pdf(&buffer);
+        pdf.setResolution(layoutDpi);
+        pdf.setPageSize(QPageSize(QPageSize::A4));
+        pdf.setPageMargins({20, 18, 20, 14}, QPageLayout::Millimeter);
+        pdf.setTitle(title);
+        pdf.setCreator("Stridescope");
+        QPainter painter(&pdf);
+        painter.setRenderHint(QPainter::Antialiasing);
+        SectionPrinter printer(pdf, painter);
+        QString top = "<h1>" + title.toHtmlEscaped() + "</h1><p>" + byline.toHtmlEscaped() + "</p>";
+        for (const Section& section : sectionsOf(report)) {
+            printer.print(std::exchange(top, {}) + section.heading, section, title);
+        }
+    });
+}
+
+} // namespace stridescope

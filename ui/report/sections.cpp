@@ -1,0 +1,112 @@
+#include "ui/report/sections.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/comparison_text.h"
+#include "core/io/methods.h"
+#include "core/io/wording.h"
+#include "core/model/errors.h"
+#include "ui/strings.h"
+
+namespace stridescope {
+
+namespace {
+
+/// Some ten pages. The run file and the CSV hold the rest.
+constexpr std::size_t mostRows = 600;
+
+QString paragraph(const std::string& text) {
+    return text.empty() ? "" : "<p>" + html(text) + "</p>";
+}
+
+QString listing(const std::string& text) {
+    return "<pre style='white-space:pre-wrap; font-size:10px'>" + qt(text).toHtmlEscaped() +
+           "</pre>";
+}
+
+QString tableOf(const TextRows& rows) {
+    const std::size_t shown = std::min(rows.size(), mostRows + 1);
+    QString text = "<table cellspacing='0' cellpadding='2' width='100%' style='font-size:10px'>";
+    for (std::size_t row = 0; row < shown; ++row) {
+        text += row == 0       ? "<thead><tr bgcolor='#dfe3e8'>"
+                : row % 2 == 0 ? "<tr bgcolor='#f3f5f7'>"
+                               : "<tr>";
+        for (std::size_t column = 0; column < rows[row].size(); ++column) {
+            const bool used = std::any_of(rows.begin() + 1, rows.end(), [&](const auto& cells) {
+                return !cells[column].empty();
+            });
+            if (used) {
+                text += (row == 0 ? "<th" : "<td") + QString(" align='right'>") +
+                        html(rows[row][column]) + (row == 0 ? "</th>" : "</td>");
+            }
+        }
+        text += row == 0 ? "</tr></thead>" : "</tr>";
+    }
+    return text + "</table>" +
+           paragraph(shown < rows.size()
+                         ? std::to_string(rows.size() - shown) + " more rows are in the run file."
+                         : "");
+}
+
+QString runPart(const RunRecord& record, const QString& letter) {
+    QString text =
+        "<h3>" + letter + html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
+        "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
+        " This command repeats it:</p>" + listing(commandText(record)) + tableOf(pointRows(record));
+    std::vector<std::string> notes = flagNotes({&record});
+    for (const std::string& remark : runRemarks(record)) {
+        notes.push_back(remark);
+    }
+    notes.push_back(record.end.failure);
+    std::erase(notes, "");
+    text += paragraph(joined(notes, "\n"));
+    if (!record.start.request.source.empty()) {
+        text += "<p>The edited kernel, edited.cl:</p>" + listing(record.start.request.source);
+    }
+    return text;
+}
+
+QString comparisonPart(const RunRecord& first, const RunRecord& second) {
+    try {
+        const ComparisonTable table = comparisonTable(first, second);
+        return "<h3>Comparison</h3>" + paragraph(table.summary) + tableOf(table.rows) +
+               paragraph(table.notes.front());
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+} // namespace
+
+std::vector<Section> sectionsOf(const Report& report) {
+    std::vector<std::vector<PlotSource>> groups;
+    for (const RunRecord& record : report.runs) {
+        // A view that shows one run would hide the others.
+        const auto joins = [&](const std::vector<PlotSource>& group) {
+            const std::optional<View> view = settledOptions(group, 0, {}).view;
+            return canOverlay(record, *group.front().record) &&
+                   (view == View::Curves || view == View::Roofline);
+        };
+        const auto group = std::ranges::find_if(groups, joins);
+        (group == groups.end() ? groups.emplace_back() : *group)
+            .push_back({std::make_shared<RunRecord>(record)});
+    }
+    std::vector<Section> sections;
+    for (const std::vector<PlotSource>& group : groups) {
+        const RunRecord& first = *group.front().record;
+        const Experiment* experiment = findExperiment(first.start.request.experiment);
+        Section section{QString("<h2>%1. ").arg(sections.size() + 1) +
+                            html(experimentTitle(first)) + "</h2>" +
+                            paragraph(experiment ? experiment->summary : ""),
+                        buildPlot(group, 0)};
+        for (std::size_t i = 0; i < group.size(); ++i) {
+            section.body += runPart(*group[i].record, group.size() != 2 ? ""
+                                                      : i == 0          ? "Run A. "
+                                                                        : "Run B. ");
+        }
+        section.body += group.size() == 2 ? comparisonPart(first, *group.back().record) : "";
+        sections.push_back(section);
+    }
+    return sections;
+}
+
+} // namespace stridescope

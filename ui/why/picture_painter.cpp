@@ -1,0 +1,242 @@
+#include "ui/why/picture_painter.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/io/access_text.h"
+#include "core/io/wording.h"
+#include "core/model/units.h"
+#include "ui/chart/chart_style.h"
+#include "ui/strings.h"
+#include "ui/why/memory_grid.h"
+
+#include <fmt/format.h>
+
+#include <QPainter>
+
+namespace stridescope {
+
+namespace {
+
+constexpr double margin = 8;
+constexpr int smallPixels = 11;
+
+/// Fills a page from the top and from the bottom; the map of memory gets what is left.
+class PicturePainter {
+public:
+    PicturePainter(QPainter& painter, QSizeF size, const AccessPicture& picture,
+                   std::size_t request, bool dark)
+        : m_painter(painter), m_picture(picture), m_index(request),
+          m_request(picture.requests.at(request)), m_grid(gridOf(picture, request)), m_style(dark),
+          m_free(QRectF({0, 0}, size).adjusted(margin, margin, -margin, -margin)),
+          m_local(m_request.use.space == Space::Local) {
+        painter.fillRect(QRectF({0, 0}, size), m_style.paper);
+    }
+
+    void paint(Detail detail) {
+        if (detail == Detail::Export) {
+            paintTitle();
+        }
+        addText(requestTitle(m_picture, m_index), ChartStyle::font(13, true), m_style.ink, true);
+        paintFigures();
+        const std::string notes = modelCaveat(m_picture.assumptions, m_request.use.space) + " " +
+                                  joined(m_picture.remarks, " ");
+        addText(detail == Detail::Projector ? notes.substr(0, notes.find(". ") + 1) : notes,
+                ChartStyle::font(smallPixels), m_style.softInk, false);
+        if (detail != Detail::Projector) {
+            paintUses();
+        }
+        m_free.adjust(0, 0, 0, -42);
+        paintLegend(paintGrid() + 7);
+    }
+
+private:
+    void addText(const std::string& text, const QFont& font, const QColor& colour, bool atTop) {
+        m_painter.setFont(font);
+        m_painter.setPen(colour);
+        const double height =
+            m_painter.boundingRect(QRectF(0, 0, m_free.width(), 1000), Qt::TextWordWrap, qt(text))
+                .height();
+        m_painter.drawText(QRectF(m_free.left(), atTop ? m_free.top() : m_free.bottom() - height,
+                                  m_free.width(), height),
+                           Qt::TextWordWrap | Qt::TextDontClip, qt(text));
+        m_free.adjust(0, atTop ? height + 3 : 0, 0, atTop ? 0 : -height - 3);
+    }
+
+    void label(const QRectF& rect, int alignment, const QString& text, int pixels = smallPixels) {
+        m_painter.setFont(ChartStyle::font(pixels));
+        m_painter.setPen(m_style.softInk);
+        m_painter.drawText(rect, alignment | Qt::AlignVCenter | Qt::TextDontClip, text);
+    }
+
+    void paintTitle() {
+        const Experiment& experiment = experimentNamed(m_picture.experiment);
+        std::vector<std::string> values;
+        for (const auto& [key, value] : m_picture.params) {
+            values.push_back(parameterText(*findParameter(experiment.parameters, key), value));
+        }
+        addText(experiment.title + ": a model of the accesses", ChartStyle::font(16, true),
+                m_style.ink, true);
+        addText(joined(values, ", "), ChartStyle::font(12), m_style.softInk, true);
+    }
+
+    void paintFigures() {
+        const AccessCost& cost = m_request.cost;
+        const auto plain = [](double number) { return fmt::format("{:.3g}", number); };
+        Keyed<std::string> figures{{"sectors a request", plain(cost.sectors)},
+                                   {"lines a request", plain(cost.lines)},
+                                   {"of bytes used", plain(100 * cost.usedShare) + "%"}};
+        if (m_local) {
+            const std::vector<std::int64_t> loads =
+                bankLoads(m_request, m_picture.assumptions.banks);
+            figures = {{cost.conflictDegree == 1 ? "no conflict" : "bank conflict",
+                        fmt::format("{}-way", cost.conflictDegree)},
+                       {"banks at work",
+                        fmt::format("{} of {}", std::ssize(loads) - std::ranges::count(loads, 0),
+                                    loads.size())}};
+        }
+        QRectF tile(m_free.left(), m_free.top(),
+                    std::min(m_free.width() / static_cast<double>(figures.size()), 150.0), 26);
+        for (const auto& [name, figure] : figures) {
+            m_painter.setFont(ChartStyle::font(21, true));
+            m_painter.setPen(m_style.ink);
+            m_painter.drawText(tile, Qt::AlignLeft | Qt::AlignVCenter, qt(figure));
+            label({tile.left(), tile.bottom(), tile.width(), 13}, Qt::AlignLeft, qt(name));
+            tile.translate(tile.width(), 0);
+        }
+        m_free.setTop(m_free.top() + 46);
+    }
+
+    void paintUses() {
+        const std::vector<ArrayUse> uses = m_picture.uses();
+        for (auto use = uses.rbegin(); use != uses.rend() && uses.size() > 1; ++use) {
+            addText(useText(*use) + ": " + costText(m_picture.costOf(*use), use->space),
+                    ChartStyle::font(smallPixels),
+                    *use == m_request.use ? m_style.ink : m_style.softInk, false);
+        }
+    }
+
+    QColor laneColour(std::int64_t lane) const {
+        const double place = static_cast<double>(lane) /
+                             static_cast<double>(std::max<std::int64_t>(m_picture.lanes - 1, 1));
+        // Neither end of the scale may fade into the paper.
+        return ChartStyle::heat(m_style.dark ? 0.25 + 0.75 * place : 0.9 * place);
+    }
+
+    QColor wasteColour() const { return {m_style.dark ? QRgb{0x7A4526} : QRgb{0xFBCFB0}}; }
+    QColor earlierColour() const { return {m_style.dark ? QRgb{0x5C616A} : QRgb{0xB9BDC4}}; }
+
+    void paintRow(const MemoryGrid::Row& row, const QRectF& rect) {
+        const double width = rect.width() / static_cast<double>(m_grid.wordsPerRow);
+        for (std::int64_t i = 0; i < m_grid.wordsPerRow; ++i) {
+            const MemoryGrid::Cell& cell = row.words[i];
+            const bool startsSector = i % m_grid.wordsPerSector == 0 && !m_local;
+            const QRectF box(rect.left() + static_cast<double>(i) * width, rect.top(), width,
+                             rect.height());
+            const QRectF inner = box.adjusted(startsSector ? 2 : 0.6, 0, 0, 0);
+            m_painter.fillRect(inner, cell.lane >= 0 ? laneColour(cell.lane)
+                                      : cell.fetched ? wasteColour()
+                                      : cell.earlier ? earlierColour()
+                                                     : m_style.grid);
+            const bool startsLane =
+                cell.lane >= 0 && (i == 0 || row.words[i - 1].lane != cell.lane);
+            if (startsLane && width >= 15 && rect.height() >= 9) {
+                m_painter.setFont(ChartStyle::font(rect.height() >= 12 ? 10 : 8));
+                m_painter.setPen(qGray(laneColour(cell.lane).rgb()) > 140 ? Qt::black : Qt::white);
+                m_painter.drawText(inner, Qt::AlignCenter | Qt::TextDontClip,
+                                   QString::number(cell.lane));
+            }
+        }
+    }
+
+    /// Gives its lower edge.
+    double paintGrid() {
+        const QFontMetricsF metrics(ChartStyle::font(10));
+        const double left =
+            m_free.left() +
+            std::max(metrics.horizontalAdvance(QString::number(m_grid.rows.back().line)), 22.0) + 4;
+        const double width = m_free.right() - left;
+        const Assumptions& assumed = m_picture.assumptions;
+        label({m_free.left(), m_free.top(), left - m_free.left() - 4, 12}, Qt::AlignRight,
+              m_local ? "row" : "line", 10);
+        label({left + 2, m_free.top(), width, 12}, Qt::AlignLeft,
+              qt(m_local ? fmt::format("one column for each of the {} banks", assumed.banks)
+                         : fmt::format("{} bytes, in sectors of {}; a cell is 4", assumed.lineBytes,
+                                       assumed.sectorBytes)),
+              10);
+        double top = m_free.top() + 15;
+        const double pitch = std::clamp(
+            (m_free.bottom() - top) / static_cast<double>(m_grid.rows.size()), 0.5, 24.0);
+        const auto labelEvery = static_cast<std::size_t>(std::ceil(11 / pitch));
+        for (std::size_t i = 0; i < m_grid.rows.size(); ++i, top += pitch) {
+            // Lines that are not neighbours in memory stand further apart.
+            const bool joins =
+                i + 1 == m_grid.rows.size() || m_grid.rows[i + 1].line == m_grid.rows[i].line + 1;
+            const QRectF rect(left, top, width,
+                              pitch - (joins ? std::min(1.0, pitch / 8) : pitch / 4));
+            paintRow(m_grid.rows[i], rect);
+            if (i % labelEvery == 0) {
+                label({m_free.left(), top, left - m_free.left() - 4, rect.height()}, Qt::AlignRight,
+                      QString::number(m_grid.rows[i].line), 10);
+            }
+        }
+        return top;
+    }
+
+    void paintLegend(double top) {
+        const QFontMetricsF metrics(ChartStyle::font(smallPixels));
+        double x = m_free.left();
+        const auto say = [&](const QString& text) {
+            label({x, top, 1, 12}, Qt::AlignLeft, text);
+            x += metrics.horizontalAdvance(text) + 5;
+        };
+        say("work-item 0");
+        const double step = 96.0 / static_cast<double>(m_picture.lanes);
+        for (std::int64_t lane = 0; lane < m_picture.lanes; ++lane, x += step) {
+            m_painter.fillRect(QRectF(x, top + 1, step + 0.4, 10), laneColour(lane));
+        }
+        x += 5;
+        say(QString::number(m_picture.lanes - 1));
+        x = m_free.left();
+        top += 17;
+        const auto swatch = [&](const QColor& colour, const QString& text) {
+            m_painter.fillRect(QRectF(x, top + 1, 12, 10), colour);
+            x += 16;
+            say(text + " ");
+        };
+        if (!m_local) {
+            swatch(wasteColour(), "moved, but not used");
+        }
+        swatch(earlierColour(), "earlier accesses");
+    }
+
+    QPainter& m_painter;
+    const AccessPicture& m_picture;
+    std::size_t m_index;
+    const MemoryRequest& m_request;
+    MemoryGrid m_grid;
+    ChartStyle m_style;
+    QRectF m_free;
+    bool m_local;
+};
+
+} // namespace
+
+void paintPicture(QPainter& painter, QSizeF size, const AccessPicture& picture, std::size_t request,
+                  bool dark, Detail detail) {
+    PicturePainter(painter, size, picture, request, dark).paint(detail);
+}
+
+std::string requestTitle(const AccessPicture& picture, std::size_t request) {
+    const MemoryRequest& own = picture.requests.at(request);
+    const bool one = own.accesses.size() == 1;
+    return fmt::format("Access {} of {}: {} work-item{} {}{} {}", request + 1,
+                       picture.requests.size(), own.accesses.size(), one ? "" : "s",
+                       own.use.writes ? "write" : "read", one ? "s" : "", inQuotes(own.use.array));
+}
+
+Page picturePage(const AccessPicture& picture, std::size_t request) {
+    return {requestTitle(picture, request), [=](QPainter& painter) {
+                paintPicture(painter, pageSize, picture, request, false, Detail::Export);
+            }};
+}
+
+} // namespace stridescope

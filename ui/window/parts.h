@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/lessons/lesson_walk.h"
+#include "ui/point_focus.h"
+#include "ui/run_controller.h"
+#include "ui/run_shelf.h"
+#include "ui/window/actions.h"
+#include "ui/window/preferences.h"
+
+class QMainWindow;
+
+namespace stridescope {
+
+class Banner;
+class DeviceListView;
+class ExperimentForm;
+class ResultsPane;
+class SettingsForm;
+class SidePanel;
+class StatusLine;
+
+/// The models and panels of one window, for the commands that work on them. The window's layout
+/// owns the panels.
+struct Parts {
+    Parts(QMainWindow& owner, const QString& preferencesPath);
+
+    QMainWindow& window;
+    Preferences preferences;
+    Actions actions;
+    RunShelf shelf;
+    PointFocus focus;
+    LessonWalk walk;
+    RunController controller;
+
+    DeviceListView* devices;
+    ExperimentForm* form;
+    SettingsForm* settings;
+    Banner* banner;
+    ResultsPane* results;
+    SidePanel* side;
+    StatusLine* status;
+};
+
+} // namespace stridescope

@@ -1,0 +1,144 @@
+#include "ui/window/presenter.h"
+
+#include "core/model/scope.h"
+#include "ui/controls.h"
+#include "ui/forms/experiment_form.h"
+#include "ui/forms/parameter_row.h"
+#include "ui/lessons/lesson_card.h"
+#include "ui/panels/banner.h"
+#include "ui/panels/results_pane.h"
+#include "ui/panels/side_panel.h"
+#include "ui/why/why_panel.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QShortcut>
+#include <QToolButton>
+
+namespace stridescope {
+
+namespace {
+
+constexpr std::size_t mostSliders = 5;
+
+} // namespace
+
+Presenter::Presenter(Parts& parts)
+    : m_parts(parts), m_card(new LessonCard(parts.walk, true)), m_sliders(new QWidget),
+      m_hint(plainLabel("keys")) {
+    setObjectName("presenter");
+    setFocusPolicy(Qt::StrongFocus);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    m_hint->setForegroundRole(QPalette::PlaceholderText);
+    m_hint->setAlignment(Qt::AlignCenter);
+    (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
+    m_sliders->layout()->setSpacing(24);
+
+    WhyPanel& why = parts.side->why();
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(parts.results, 63);
+    middle->addWidget(&why, 37);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(12, 8, 12, 4);
+    layout->addWidget(parts.banner);
+    layout->addWidget(m_card);
+    layout->addLayout(middle, 1);
+    layout->addWidget(m_sliders);
+    layout->addWidget(m_hint);
+
+    connect(parts.form, &ExperimentForm::refreshed, this, &Presenter::showSliders);
+    connect(&parts.walk, &LessonWalk::moved, this, &Presenter::showLesson);
+    const auto showWhy = [&why] { why.setVisible(why.picture().has_value()); };
+    connect(&why, &WhyPanel::pictureChanged, this, showWhy);
+    showWhy();
+    addKeys();
+    showSliders();
+    showLesson();
+}
+
+void Presenter::addKeys() {
+    const auto on = [this](std::initializer_list<int> keys, const std::function<void()>& act) {
+        for (const int key : keys) {
+            connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
+        }
+    };
+    LessonWalk& walk = m_parts.walk;
+    WhyPanel& why = m_parts.side->why();
+    // A lecturer's remote control sends Page Down and Page Up.
+    on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
+       [this, &walk] { walk.isOpen() ? walk.forward() : m_parts.focus.step(1); });
+    on({Qt::Key_Left, Qt::Key_PageUp},
+       [this, &walk] { walk.isOpen() ? walk.back() : m_parts.focus.step(-1); });
+    on({Qt::Key_Period}, [this] { m_parts.focus.step(1); });
+    on({Qt::Key_Comma}, [this] { m_parts.focus.step(-1); });
+    on({Qt::Key_Down}, [&why] { why.step(1); });
+    on({Qt::Key_Up}, [&why] { why.step(-1); });
+    on({Qt::Key_P}, [&why] { why.togglePlaying(); });
+    on({Qt::Key_R}, [this, &walk] {
+        if (!m_parts.actions.replay->isEnabled()) {
+            return;
+        }
+        walk.isOpen() ? walk.showRecording() : m_parts.actions.replay->trigger();
+    });
+    for (int answer = 0; answer < 9; ++answer) {
+        on({Qt::Key_1 + answer}, [&walk, answer] {
+            if (walk.isOpen()) {
+                walk.run(answer);
+            }
+        });
+    }
+}
+
+void Presenter::showLesson() {
+    m_card->setVisible(m_parts.walk.isOpen());
+    m_hint->setText(QString(m_parts.walk.isOpen()
+                                ? "1 to 9 predict    → run, then next    ← back    , . points"
+                                : "← → points") +
+                    "    ↑ ↓ accesses    P play    R replay a recording    Esc stop, or leave");
+}
+
+void Presenter::showSliders() {
+    const FormState& state = m_parts.form->state();
+    const Devices& devices = m_parts.form->devices();
+    std::vector<const Parameter*> wanted;
+    for (const Parameter& parameter : state.experiment->parameters) {
+        if (!devices.empty() && !state.isSwept(parameter.key) && wanted.size() < mostSliders) {
+            wanted.push_back(&parameter);
+        }
+    }
+    if (!std::ranges::equal(wanted, m_rows, {}, {},
+                            [](const ParameterRow* row) { return &row->parameter(); })) {
+        qDeleteAll(std::exchange(m_rows, {}));
+        for (const Parameter* parameter : wanted) {
+            ParameterRow* row = m_rows.emplace_back(new ParameterRow(*parameter, m_sliders));
+            m_sliders->layout()->addWidget(row);
+            connect(row, &ParameterRow::chosen, this, [this, parameter](const Value& value) {
+                m_parts.form->choose(parameter->key, value, false);
+            });
+        }
+    }
+    const Params shown = m_rows.empty() ? Params{} : state.shown(devices);
+    const Scope scope(state.experiment->parameters, devices, shown);
+    for (ParameterRow* row : m_rows) {
+        const Parameter& parameter = row->parameter();
+        row->showValue(shown.at(parameter.key), scope.lowest(parameter), scope.highest(parameter));
+        row->showSliderAlone();
+    }
+}
+
+void Presenter::resizeEvent(QResizeEvent* /*event*/) {
+    // Everything is laid out for 960 by 540, and enlarged to fit.
+    const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));
+    QFont large = font();
+    large.setPixelSize(qRound(14 * scale));
+    setFont(large);
+    large.setPixelSize(qRound(10 * scale));
+    m_hint->setFont(large);
+    m_parts.results->present(scale);
+    m_parts.side->why().present(scale);
+    showSliders();
+}
+
+} // namespace stridescope
