@@ -26,6 +26,8 @@ if(STRIDESCOPE_GUI)
   add_subdirectory(app/gui)
 endif()
 
+add_subdirectory(packaging)
+
 if(STRIDESCOPE_SANITIZE MATCHES fuzzer)
     add_executable(fuzz_readers tests/fuzz/fuzz_readers.cpp tests/fuzz/readers.cpp)
     target_link_libraries(fuzz_readers PRIVATE stridescope_core -fsanitize=fuzzer)

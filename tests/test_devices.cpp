@@ -50,10 +50,10 @@ private Q_SLOTS:
 
     void aFailureOnOneDeviceEndsTheRunCleanly() {
         // Each point launches there four times: twice alone, then twice beside the other device.
-        for (const char* after : {"FAIL_AFTER=4", "FAIL_AFTER=7"}) {
+        for (const char* after : {"fail-on-second=4", "fail-on-second=7"}) {
             const Outcome outcome =
                 cli("run vector-add --device 1,2 --length 1000,2000,3000 --samples 1 --json -",
-                    {"LD_PRELOAD=" FAILING_DEVICE, after});
+                    withFaults(after));
             QCOMPARE(outcome.code, 1);
             VERIFY_CONTAINS(outcome.err, "Device 2");
             VERIFY_CONTAINS(outcome.err, "clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES");

@@ -1,6 +1,8 @@
 // CTest runs this with an empty list of OpenCL drivers.
 
+#include "tests/support/lesson_walker.h"
 #include "tests/support/widgets.h"
+#include "ui/why/why_panel.h"
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -15,6 +17,24 @@ private Q_SLOTS:
         QVERIFY(!window.find<QAction>("run")->isEnabled());
         QVERIFY(window.find<QAction>("export-pdf")->isEnabled());
         QCOMPARE(window.plot().curves.at(0).points.size(), 23U);
+    }
+
+    void everyLessonCanBeWalkedFromItsRecordings() {
+        const Driver window;
+        QVERIFY(window.waitFor([&] { return !window.message().isEmpty(); }));
+        walkEveryLesson(window, true);
+    }
+
+    void theFirstStartReplaysARecordingAndTheSlidersStillMoveThePicture() {
+        const Driver window({.runAtOnce = true});
+        QVERIFY(
+            window.waitFor([&] { return window.shelf().lead() && !window.lead().points.empty(); }));
+        QVERIFY(window.lead().points.size() < 23);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.lead().points.size(), 23U);
+        QCOMPARE(window.plot().title, "Stride on NVIDIA H100 80GB HBM3 (recording)");
+        window.type("field-vector", "4");
+        QCOMPARE(window.find<WhyPanel>("why")->picture()->overallCost().usedShare, 0.5);
     }
 
     void aBadFileIsNamedAndTheOthersOpen() {

@@ -21,7 +21,7 @@ class PlotTest : public QObject {
 
     /// The text of an exported SVG file, which must be well-formed and hold no bitmap.
     static QString svgText(const PlotSpec& spec) {
-        exportPlot(spec, scratchPath("plot.svg"));
+        exportPage(plotPage(spec), scratchPath("plot.svg"));
         QXmlStreamReader reader(contentOf(scratchPath("plot.svg")));
         QString text;
         while (!reader.atEnd()) {

@@ -54,8 +54,11 @@ private Q_SLOTS:
             const auto [loaded, stored] =
                 countedBytes(QString::fromStdString(point + kernel), "ndrange");
             QCOMPARE(loaded, (kernel[1] - '0') * 396 * 4);
-            QCOMPARE(stored, (kernel[3] - '0') * 396 * 4);
-            QCOMPARE(runHere(point + kernel + " --samples 1").points.at(0).bytes, loaded + stored);
+            // A read stores the sums that equal the first: here those of the 20 idle work-items.
+            const int witnesses = kernel == "R1W0" ? 20 * 4 : 0;
+            QCOMPARE(stored, (kernel[3] - '0') * 396 * 4 + witnesses);
+            QCOMPARE(runHere(point + kernel + " --samples 1").points.at(0).bytes,
+                     loaded + stored - witnesses);
         }
     }
 

@@ -85,7 +85,8 @@ private Q_SLOTS:
                 QString("stride --index 10 --grid 5 --workgroup 3 --stride 2 --vector %1")
                     .arg(width);
             const qint64 declared = qint64{4096} * width;
-            QCOMPARE(countedBytes(point, "strideRead"), std::pair(declared, qint64{0}));
+            // The one word stored is the first sum, which shows that the launch ran.
+            QCOMPARE(countedBytes(point, "strideRead"), std::pair(declared, qint64{4}));
             QCOMPARE(countedBytes(point + " --access write", "strideWrite"),
                      std::pair(qint64{0}, declared));
         }

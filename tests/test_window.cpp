@@ -5,26 +5,20 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QListWidget>
+#include <QMimeData>
 #include <QPushButton>
 #include <QTableView>
 #include <QToolTip>
+#include <random>
 
 using namespace stridescope;
 using namespace stridescope::test;
 
 class WindowTest : public QObject {
     Q_OBJECT
-
-    static bool runSmall(Driver& window) {
-        if (!window.waitForDevices()) {
-            return false;
-        }
-        window.type("field-index", "14");
-        window.type("field-grid", "10");
-        return window.waitUntilIdle() && window.lead().end.complete;
-    }
 
     static bool startLong(Driver& window) {
         if (!window.waitForDevices()) {
@@ -37,17 +31,10 @@ class WindowTest : public QObject {
             [&] { return window.shelf().lead() && !window.lead().points.empty(); });
     }
 
-    static void answerDialog(const Driver& window, const QString& path) {
-        auto* dialog = window.findChild<QFileDialog*>();
-        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
-        static_cast<QDialog*>(dialog)->accept();
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    }
-
 private Q_SLOTS:
     void aSliderGivesANewCurveAndThePreviousOneStaysInGrey() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         QTest::keyClick(window.find<QSlider>("slider-grid"), Qt::Key_Left);
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.ranWith("grid"), 9);
@@ -61,7 +48,7 @@ private Q_SLOTS:
 
     void slidersBoundEachOtherAndGiveWayAgain() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.press("live");
         QCOMPARE(window.find<QSlider>("slider-grid")->maximum(), 14);
         window.find<QSlider>("slider-index")->setValue(6);
@@ -75,7 +62,7 @@ private Q_SLOTS:
 
     void badValuesAreRefusedInline() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.type("field-grid", "15");
         VERIFY_CONTAINS(window.message(), "grid 15 is above the limit of 14");
         window.type("field-vector", "3");
@@ -102,7 +89,7 @@ private Q_SLOTS:
 
     void aStormOfMovesEndsOnTheLastValue() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         for (int move = 0; move < 150; ++move) {
             window.find<QSlider>("slider-index")->setValue(11 + move * 7 % 8);
             QTest::qWait(move * 13 % 40);
@@ -129,7 +116,7 @@ private Q_SLOTS:
 
     void aPinnedRunStaysBesideAnotherDevices() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.press("pin");
         window.find<QListWidget>("devices")->setCurrentRow(1);
         QVERIFY(window.waitUntilIdle());
@@ -141,7 +128,7 @@ private Q_SLOTS:
 
     void anyParameterCanBeAnAxis() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.choose("x-axis", "size");
         window.choose("series", "access");
         window.type("sweep-size", "64KiB..256KiB");
@@ -178,7 +165,7 @@ private Q_SLOTS:
 
     void findThePeakLeavesTheSlidersOnTheShapeThatRan() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.press("tune");
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(troubleIn(window.lead()), "");
@@ -200,7 +187,7 @@ private Q_SLOTS:
 
     void hoveringShowsAPointsFigures() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         auto* chart = window.find<ChartView>("chart");
         const QPointF place = chart->rectOf({0, 3})->center();
         QMouseEvent move(QEvent::MouseMove, place, chart->mapToGlobal(place), Qt::NoButton, {}, {});
@@ -210,14 +197,14 @@ private Q_SLOTS:
 
     void savesOpensExportsAndCopies() {
         Driver window;
-        QVERIFY(runSmall(window));
+        QVERIFY(window.runSmall());
         window.press("save");
-        answerDialog(window, scratchPath("saved"));
+        window.answerFileDialog(scratchPath("saved"));
         QCOMPARE(loadRun(scratchPath("saved.json").toStdString()), window.lead());
         for (const char* action :
              {"export-png", "export-svg", "export-pdf", "export-csv", "screenshot"}) {
             window.press(action);
-            answerDialog(window, scratchPath(action));
+            window.answerFileDialog(scratchPath(action));
             QVERIFY2(QDir(scratchPath("")).entryInfoList({QString(action) + ".*"}).value(0).size() >
                          500,
                      action);
@@ -228,7 +215,7 @@ private Q_SLOTS:
         window.press("copy-plot");
         QCOMPARE(QApplication::clipboard()->image().width(), 2400);
         window.press("open");
-        answerDialog(window, dataPath("run-v1.json"));
+        window.answerFileDialog(dataPath("run-v1.json"));
         QCOMPARE(window.plot().curves.size(), 2U);
     }
 
@@ -250,7 +237,7 @@ private Q_SLOTS:
                                           .runAtOnce = false};
         {
             Driver window(options);
-            QVERIFY(runSmall(window));
+            QVERIFY(window.runSmall());
             window.press("live");
             window.choose("choice-timer", "host");
             window.close();
@@ -286,12 +273,76 @@ private Q_SLOTS:
         QVERIFY(abandonedJournals().empty());
     }
 
+    void droppedFilesOpenAndImportedPointsAreUnverified() {
+        Driver window;
+        QMimeData files;
+        const QByteArray one = contentOf(dataPath("import-clmempatterns.csv"));
+        files.setUrls({QUrl::fromLocalFile(scratchFile("two.csv", one + one))});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QApplication::sendEvent(&window, &enter);
+        QApplication::sendEvent(&window, &drop);
+        QCOMPARE(window.plot().curves.size(), 2U);
+        QCOMPARE(window.plot().curves[1].name, "from line 8");
+        VERIFY_CONTAINS(window.plot().notes.at(0).c_str(), "Every point is flagged unverified");
+    }
+
+    void aThousandRandomActionsLeaveNoStaleCurveAndFlatMemory() {
+        Driver window;
+        QVERIFY(window.runSmall());
+        auto* index = window.find<QSlider>("slider-index");
+        auto* devices = window.find<QListWidget>("devices");
+        std::mt19937 random(7);
+        const auto act = [&](int times) {
+            for (int i = 0; i < times; ++i) {
+                const auto dice = static_cast<int>(random() % 600);
+                switch (dice % 6) {
+                case 0:
+                    window.press("run");
+                    break;
+                case 1:
+                    window.press("stop");
+                    break;
+                case 2:
+                    devices->setCurrentRow(dice / 6 % 2);
+                    break;
+                case 3:
+                    window.find<QSlider>("slider-grid")->setValue(8 + dice / 6 % 3);
+                    break;
+                default:
+                    index->setValue(11 + dice / 6 % 6);
+                }
+                QTest::qWait(static_cast<int>(random() % 45));
+            }
+        };
+        const auto residentMiB = [] {
+            return contentOf("/proc/self/statm").split(' ').at(1).toDouble() / 256;
+        };
+        double early = 0;
+        for (int round = 1; round <= 20; ++round) {
+            act(49);
+            index->setValue(index->value() == 12 ? 13 : 12);
+            QVERIFY(window.waitUntilIdle());
+            QCOMPARE(troubleIn(window.lead()), "");
+            QCOMPARE(window.ranWith("index"), index->value());
+            QCOMPARE(window.lead().start.devices.at(0).number, devices->currentRow() + 1);
+            QCOMPARE(window.plot().curves.back().points.size(), window.lead().points.size());
+            QVERIFY(window.shelf().rowCount() <= 2);
+            early = round == 5 ? residentMiB() : early;
+        }
+        qInfo("resident after 250 actions: %.0f MiB; after 1000: %.0f MiB", early, residentMiB());
+        // ASan holds freed memory back, and finds leaks by itself.
+        QVERIFY(residentMiB() - early < 16 || qEnvironmentVariableIsSet("ASAN_OPTIONS"));
+    }
+
     void everyControlHasAName() {
         const Driver window;
         QVERIFY(window.waitForDevices());
         int named = 0;
         for (const QWidget* widget : window.centralWidget()->findChildren<QWidget*>()) {
-            if (qobject_cast<const QSlider*>(widget) || qobject_cast<const QLineEdit*>(widget) ||
+            if (qobject_cast<const QSlider*>(widget) ||
+                (qobject_cast<const QLineEdit*>(widget) &&
+                 !widget->parent()->inherits("QSpinBox")) ||
                 qobject_cast<const QComboBox*>(widget)) {
                 QVERIFY2(!widget->accessibleName().isEmpty(), qPrintable(widget->objectName()));
                 ++named;

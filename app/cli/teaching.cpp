@@ -26,7 +26,7 @@ Params parsedValues(const Parameters& parameters, const Keyed<std::string>& text
 }
 
 std::string outcomeText(const LessonStep& step, const RunRecord& record) {
-    const Outcome outcome = judge(step, record);
+    const StepOutcome outcome = judge(step, record);
     std::vector<std::string> lines{
         outcome.figures, outcome.answer ? "Answer: " + step.answers[*outcome.answer].text : "",
         outcome.text,

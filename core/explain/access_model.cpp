@@ -209,8 +209,7 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
             picture.remarks.push_back(text);
         }
     };
-    remark(device.isCpu(),
-           "This is how a GPU would run the point. A CPU runs work-items one after another.");
+    picture.cpuNote = device.isCpu() ? experiment.onCpu : "";
     remark(pattern.group > 0,
            "It shows the second work-group, since the first lies at the array's edge.");
     remark(!pattern.remark.empty(), pattern.remark);

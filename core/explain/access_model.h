@@ -51,6 +51,7 @@ struct AccessPicture {
     std::int64_t lanes = 0; ///< Fewer than assumed where the work-group is smaller.
     std::vector<MemoryRequest> requests;
     std::vector<std::string> remarks;
+    std::string cpuNote; ///< For a point on a CPU, whose curve the picture may not explain.
 
     /// The distinct uses of arrays, in the order in which they first occur.
     std::vector<ArrayUse> uses() const;

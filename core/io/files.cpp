@@ -71,6 +71,15 @@ void AtomicFile::write(std::string_view bytes) {
     }
 }
 
+void AtomicFile::probe() {
+    if (!m_temporary.empty()) {
+        write(std::string(4 * KiB, ' '));
+        if (std::fflush(m_file.get()) != 0) {
+            fail(lastError());
+        }
+    }
+}
+
 void AtomicFile::commit() {
     if (m_temporary.empty() ? std::fflush(m_file.get()) != 0 : !system::syncToDisk(m_file.get())) {
         fail(lastError());
@@ -102,7 +111,7 @@ void checkWritable(const fs::path& path) {
     // Opening and closing a pipe would end its reader.
     std::error_code ignored;
     if (!fs::is_fifo(path, ignored)) {
-        const AtomicFile trial(path);
+        AtomicFile(path).probe();
     }
 }
 

@@ -24,6 +24,8 @@ public:
     AtomicFile& operator=(const AtomicFile&) = delete;
 
     void write(std::string_view bytes);
+    /// Finds a disk that is already full. A stream or a device is left untouched.
+    void probe();
     void commit();
 
 private:

@@ -160,7 +160,7 @@ std::string placeText(const RunRecord& record, const Point& point) {
     return joined(parts, ", ");
 }
 
-Outcome judge(const LessonStep& step, const RunRecord& record) {
+StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     // "largest" would name another point than the step means.
     if (!record.end.complete) {
         return {.text = "The run did not finish, so it answers nothing."};
@@ -174,9 +174,9 @@ Outcome judge(const LessonStep& step, const RunRecord& record) {
         return {.text = reason.what()};
     }
     const Estimate ratio = b ? a.estimate / b->estimate : a.estimate;
-    Outcome outcome{.possible = possibleAnswers(step, ratio),
-                    .figures = figuresText(record, a, b, ratio),
-                    .point = a.point};
+    StepOutcome outcome{.possible = possibleAnswers(step, ratio),
+                        .figures = figuresText(record, a, b, ratio),
+                        .point = a.point};
     if (outcome.possible.size() != 1) {
         outcome.text = ratio.hasSpread ? "That is too noisy to tell: the spread reaches into more "
                                          "than one answer. Close other programs and run it again."

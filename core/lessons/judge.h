@@ -5,7 +5,7 @@
 namespace stridescope {
 
 /// What a run says to a step's question. It claims only what its own figures show.
-struct Outcome {
+struct StepOutcome {
     /// Nothing where a figure is missing, or the spread reaches into two answers.
     std::optional<std::size_t> answer;
     /// The answers that the figures leave possible.
@@ -16,7 +16,7 @@ struct Outcome {
     std::optional<std::size_t> point; ///< The one that `a` read.
 };
 
-Outcome judge(const LessonStep& step, const RunRecord& record);
+StepOutcome judge(const LessonStep& step, const RunRecord& record);
 
 /// "gap 8" or "pinned, size 1 GiB": where a point lies in its sweep.
 std::string placeText(const RunRecord& record, const Point& point);

@@ -45,7 +45,7 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
         fmt::format("{}: how does {} compare with {}?", metricTitle(experiment.metrics.front()),
                     placeText(record, record.points[a]), placeText(record, record.points[b]));
     step.answers = {{"Clearly lower", 0.8}, {"About the same", 1.25}, {"Clearly higher"}};
-    const Outcome outcome = judge(step, record);
+    const StepOutcome outcome = judge(step, record);
     if (!outcome.answer) {
         throw InputError(outcome.text +
                          " Choose two other points, or run again with more samples.");

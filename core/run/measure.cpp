@@ -68,6 +68,9 @@ Point Meter::measure(const Workload& workload) {
         }
     }
 
+    if (workload.leavesOutput) {
+        rehearse(workload);
+    }
     if (const std::optional<Mismatch> mismatch = verify(workload)) {
         return {.status = Status::Wrong,
                 .reason = fmt::format("The result is wrong: {} of its values differ, the first at "

@@ -155,16 +155,20 @@ void checkPointCount(std::size_t count) {
     }
 }
 
-/// The given values of every point. A default sweep may differ from curve to curve.
-std::vector<Params> combinations(const Experiment& experiment, const Devices& devices,
-                                 const Request& request, const std::vector<std::string>& swept) {
+Params fixedValues(const Request& request) {
     Params fixed;
     for (const auto& [key, values] : request.values) {
         if (values.size() == 1) {
             fixed.set(key, values.front());
         }
     }
-    std::vector<Params> result{fixed};
+    return fixed;
+}
+
+/// The given values of every point. A default sweep may differ from curve to curve.
+std::vector<Params> combinations(const Experiment& experiment, const Devices& devices,
+                                 const Request& request, const std::vector<std::string>& swept) {
+    std::vector<Params> result{fixedValues(request)};
     for (const std::string& key : swept) {
         const Parameter& parameter = declared(experiment, key);
         const Values* named = request.values.find(key);
@@ -190,6 +194,34 @@ std::vector<Params> combinations(const Experiment& experiment, const Devices& de
         result = std::move(longer);
     }
     return result;
+}
+
+/// A sentence for each default sweep of a size that ends early for want of memory.
+std::vector<std::string> shrunkSweeps(const Experiment& experiment, const Devices& devices,
+                                      const Plan& plan, const std::vector<std::string>& swept) {
+    // Not so much that the defaults of a larger class of device would apply.
+    Devices roomy = devices;
+    for (DeviceInfo& device : roomy) {
+        device.maxBufferBytes = device.memoryBytes = std::max(device.memoryBytes, 6 * GiB);
+    }
+    std::vector<std::string> sentences;
+    for (const std::string& key : swept) {
+        const Parameter& parameter = declared(experiment, key);
+        if (plan.request.values.contains(key) || !parameter.ceiling || !parameter.doubles()) {
+            continue;
+        }
+        const Params fixed = fixedValues(plan.request);
+        const Values wanted = defaultSweep(parameter, {experiment.parameters, roomy, fixed});
+        const Value last = std::ranges::max(distinctValues(plan.points, key));
+        const Values fitting = defaultSweep(parameter, {experiment.parameters, devices, fixed});
+        if (!wanted.empty() && last < wanted.back() && fitting != wanted) {
+            sentences.push_back(fmt::format(
+                "The default sweep of {} shrank, and ends at {} instead of {}: {}.", key,
+                displayText(parameter, last), displayText(parameter, wanted.back()),
+                parameter.ceiling({experiment.parameters, devices, fixed}).reason));
+        }
+    }
+    return sentences;
 }
 
 /// Writes the defaults into the request wherever a plain list of values can express them.
@@ -281,6 +313,8 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
         throw InputError(fmt::format("This run would take {} samples; the limit is {} a run.",
                                      formatCount(samples), formatCount(limits::samplesPerRun)));
     }
+    std::ranges::copy(shrunkSweeps(experiment, devices, plan, swept),
+                      std::back_inserter(plan.notes));
     plan.xValues = distinctValues(plan.points, plan.request.x);
     resolve(experiment, swept, plan);
     return plan;

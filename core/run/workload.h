@@ -61,7 +61,7 @@ struct Workload {
     std::function<Enqueued()> launch;
     /// The untimed first launch, where it differs: a read-only kernel stores its sums in it.
     std::function<Enqueued()> rehearse;
-    /// The timed launches do not write the outputs' first word.
+    /// The timed launches write nothing, so a second untimed launch after them is what is verified.
     bool leavesOutput = false;
     /// Untimed work around every launch.
     std::function<void()> before;

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 namespace stridescope::test {
 
-constexpr std::array readerNames{"values", "csv", "run", "lesson", "events"};
-
-/// Feeds bytes to one of our readers, and what it accepts to all that would come after it. True
-/// means accepted. Any exception but a refusal, and any broken round trip, leaves as
-/// std::logic_error.
+/// Feeds bytes to a reader (values, csv, run, lesson or events), and what it accepts to all that
+/// would come after it. True means accepted. Any exception but a refusal, and any broken round
+/// trip, leaves as std::logic_error.
 bool exercise(std::string_view reader, std::string_view bytes);
 
 } // namespace stridescope::test

@@ -1,11 +1,14 @@
 #include "tests/support/support.h"
 
 #include "core/experiments/catalogue.h"
+#include "core/io/files.h"
 #include "core/model/settings.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
+#include "core/opencl/kernel_text.h"
 #include "core/run/executor.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
 
@@ -13,7 +16,9 @@ namespace stridescope::test {
 namespace {
 
 const QTemporaryDir scratch;
-const bool stateIsPrivate = qputenv("STRIDESCOPE_STATE_DIR", scratch.filePath("state").toUtf8());
+const bool stateIsPrivate = qputenv("STRIDESCOPE_STATE_DIR", scratch.filePath("state").toUtf8()) &&
+                            qputenv("STRIDESCOPE_CLI", BIN_DIR "/stridescope-cli") &&
+                            qputenv("XDG_CONFIG_HOME", scratch.filePath("config").toUtf8());
 
 } // namespace
 
@@ -56,9 +61,35 @@ Request requestOf(const std::string& words) {
 RunRecord runHere(const std::string& words) {
     // Never destroyed: by then the driver may have unloaded itself.
     static Executor* const executor = makeLocalExecutor().release();
+    return runWith(*executor, requestOf(words));
+}
+
+RunRecord runWith(Executor& executor, const Request& request) {
     RunRecord record;
-    executor->run(requestOf(words), [&](const Event& event) { record.apply(event); }, {});
+    executor.run(request, [&](const Event& event) { record.apply(event); }, {});
     return record;
+}
+
+QStringList withFaults(const QString& faults) {
+    return {"OCL_ICD_VENDORS=" FAULTY_VENDORS, "FAULTS=" + faults};
+}
+
+QList<qint64> childProcesses() {
+    QList<qint64> found;
+    for (const QString& pid : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        // Other tests run beside this one, each with a state folder of its own.
+        if (contentOf("/proc/" + pid + "/cmdline").split('\0').value(1) == "serve" &&
+            contentOf("/proc/" + pid + "/environ").contains(scratch.path().toUtf8())) {
+            found << pid.toLongLong();
+        }
+    }
+    return found;
+}
+
+std::string editedTranspose(const std::string& statement) {
+    std::string source = editablePart("transpose");
+    const std::string original = "out[col * rows + row] = in[row * cols + col];";
+    return source.replace(source.find(original), original.size(), statement);
 }
 
 QString troubleIn(const RunRecord& record) {
@@ -127,6 +158,11 @@ QString dataPath(const QString& name) {
 QByteArray contentOf(const QString& path) {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString scratchFile(const QString& name, const QByteArray& content) {
+    writeFile(scratchPath(name).toStdString(), content.toStdString());
+    return scratchPath(name);
 }
 
 QString refusal(const std::function<void()>& action) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/errors.h"
-#include "core/model/record.h"
+#include "core/run/executor.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -28,6 +28,15 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
                    const QStringList& environment = {});
 Outcome cli(const QString& arguments, const QStringList& environment = {});
 
+/// The environment in which the fault-injecting driver stands in for PoCL.
+QStringList withFaults(const QString& faults);
+/// The events of a request, folded.
+RunRecord runWith(Executor& executor, const Request& request);
+/// The `serve` processes that this test has caused and that are still alive.
+QList<qint64> childProcesses();
+/// The naive transpose's source with `statement` in place of its one assignment.
+std::string editedTranspose(const std::string& statement);
+
 /// The bytes that Oclgrind saw the last launch of a kernel load and store in global memory.
 std::pair<qint64, qint64> countedBytes(const QString& arguments, const QString& kernel);
 
@@ -35,6 +44,8 @@ std::pair<qint64, qint64> countedBytes(const QString& arguments, const QString& 
 QString scratchPath(const QString& name);
 QString dataPath(const QString& name);
 QByteArray contentOf(const QString& path);
+/// Writes a scratch file, and gives its path.
+QString scratchFile(const QString& name, const QByteArray& content);
 
 /// The output array of a run's last point. It is empty if the run failed.
 template <class Number>

@@ -5,10 +5,15 @@
 #include "ui/panels/banner.h"
 #include "ui/window/main_window.h"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QComboBox>
+#include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QSlider>
+#include <QTabWidget>
 
 namespace stridescope::test {
 
@@ -49,11 +54,71 @@ public:
         QTest::keyClick(edit, Qt::Key_Return);
     }
 
+    void click(const QString& button) const { find<QAbstractButton>(button)->click(); }
+
+    void showTab(const QString& tabs, const QString& text) const {
+        auto* widget = find<QTabWidget>(tabs);
+        for (int i = 0; i < widget->count(); ++i) {
+            if (widget->tabText(i).remove('&') == text) {
+                widget->setCurrentIndex(i);
+            }
+        }
+    }
+
+    void answerFileDialog(const QString& path) const {
+        auto* dialog = findChild<QFileDialog*>();
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog*>(dialog)->accept();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    /// A stride sweep of 11 points that takes no time.
+    bool runSmall() const {
+        if (!waitForDevices()) {
+            return false;
+        }
+        type("field-index", "14");
+        type("field-grid", "10");
+        return waitUntilIdle() && lead().end.complete;
+    }
+
+    QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
+
     const RunRecord& lead() const { return *shelf().lead(); }
     std::int64_t ranWith(const char* key) const {
         return std::get<std::int64_t>(lead().points.at(0).params.at(key));
     }
     const PlotSpec& plot() const { return find<ChartView>("chart")->plot(); }
+    void connectThrough(const QString& command,
+                        const QString& program = BIN_DIR "/stridescope-cli") const {
+        press("add-remote");
+        find<QLineEdit>("via")->setText(command);
+        find<QLineEdit>("remote-program")->setText(program);
+        find<QDialog>("remote-dialog")->accept();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    /// Chooses a small naive transpose over three sizes, and opens the editor.
+    bool editTranspose() const {
+        if (!waitForDevices()) {
+            return false;
+        }
+        find<QAction>("live")->setChecked(false);
+        choose("experiment", "transpose");
+        choose("x-axis", "rows");
+        choose("choice-variant", "naive");
+        type("field-cols", "256");
+        type("sweep-rows", "64,128,256");
+        showTab("details", "Kernel");
+        click("edit");
+        return true;
+    }
+
+    void runEdit(const std::string& source) const {
+        find<QPlainTextEdit>("source")->setPlainText(QString::fromStdString(source));
+        click("run-edit");
+    }
+
     QString message() const { return find<Banner>("banner")->text(); }
 };
 

@@ -70,6 +70,8 @@ QFont ChartStyle::font(int pixels, bool bold) {
     font.setPixelSize(pixels);
     font.setBold(bold);
     font.setHintingPreference(QFont::PreferNoHinting);
+    // With ligatures, --offset could be neither found in a PDF nor copied from it.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     return font;
 }
 

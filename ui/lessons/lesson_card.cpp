@@ -15,7 +15,7 @@ namespace stridescope {
 namespace {
 
 QString verdictOn(const LessonWalk::Progress& progress) {
-    const Outcome& outcome = *progress.outcome;
+    const StepOutcome& outcome = *progress.outcome;
     if (!outcome.answer) {
         return "No answer.";
     }
@@ -36,7 +36,7 @@ QString resultText(const LessonWalk& walk, bool wide) {
     if (!progress.outcome) {
         return wide ? "" : "Choose your prediction, and the step runs.";
     }
-    const Outcome& outcome = *progress.outcome;
+    const StepOutcome& outcome = *progress.outcome;
     QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
     if (outcome.answer && !outcome.showsEffect && walk.recordingWithEffect()) {
         text += " <b>This device did not show the effect that the step is about.</b>";

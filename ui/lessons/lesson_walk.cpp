@@ -78,7 +78,7 @@ void LessonWalk::giveUp(const std::string& reason) {
     if (isOpen() && progress().waiting) {
         Progress& own = m_progress[m_index];
         own.waiting = false;
-        own.outcome = reason.empty() ? own.outcome : Outcome{.text = reason};
+        own.outcome = reason.empty() ? own.outcome : StepOutcome{.text = reason};
         Q_EMIT changed();
     }
 }

@@ -14,7 +14,7 @@ public:
     struct Progress {
         std::optional<std::size_t> prediction;
         std::shared_ptr<const RunRecord> record; ///< What the outcome is about.
-        std::optional<Outcome> outcome;
+        std::optional<StepOutcome> outcome;
         bool waiting = false;
     };
 

@@ -84,7 +84,7 @@ LessonStep StepDialog::step() const {
 void StepDialog::preview() {
     try {
         const LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {});
-        const Outcome outcome = judge(made, m_record);
+        const StepOutcome outcome = judge(made, m_record);
         m_question->setPlaceholderText(qt(made.question));
         m_preview->setText(qt(outcome.figures +
                               "\nStudents choose whether a is clearly lower, about the same or "

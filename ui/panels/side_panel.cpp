@@ -32,6 +32,8 @@ SidePanel::SidePanel(RunShelf& shelf, PointFocus& focus, SettingsForm* settings,
       m_runs(new RunsPanel(shelf)), m_guide(textPage("Guide")), m_card(textPage("Device")) {
     setObjectName("details");
     setAccessibleName("Details");
+    // The Kernel tab's buttons would otherwise set the width of every tab.
+    setMinimumWidth(fontMetrics().horizontalAdvance("Why Guide Kernel Runs Measuring") + 120);
     auto* setUp = new QWidget;
     auto* column = new QVBoxLayout(setUp);
     column->setContentsMargins(0, 0, 0, 0);

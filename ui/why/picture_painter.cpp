@@ -41,6 +41,11 @@ public:
                                   joined(m_picture.remarks, " ");
         addText(detail == Detail::Projector ? notes.substr(0, notes.find(". ") + 1) : notes,
                 ChartStyle::font(smallPixels), m_style.softInk, false);
+        if (!m_picture.cpuNote.empty()) {
+            addText("The picture is of a GPU. " +
+                        (detail == Detail::Projector ? "The curve is a CPU's." : m_picture.cpuNote),
+                    ChartStyle::font(12), m_style.ink, false);
+        }
         if (detail != Detail::Projector) {
             paintUses();
         }
@@ -124,7 +129,7 @@ private:
     QColor wasteColour() const { return {m_style.dark ? QRgb{0x7A4526} : QRgb{0xFBCFB0}}; }
     QColor earlierColour() const { return {m_style.dark ? QRgb{0x5C616A} : QRgb{0xB9BDC4}}; }
 
-    void paintRow(const MemoryGrid::Row& row, const QRectF& rect) {
+    void paintRow(const MemoryGrid::Row& row, const QRectF& rect, double pitch) {
         const double width = rect.width() / static_cast<double>(m_grid.wordsPerRow);
         for (std::int64_t i = 0; i < m_grid.wordsPerRow; ++i) {
             const MemoryGrid::Cell& cell = row.words[i];
@@ -138,8 +143,8 @@ private:
                                                      : m_style.grid);
             const bool startsLane =
                 cell.lane >= 0 && (i == 0 || row.words[i - 1].lane != cell.lane);
-            if (startsLane && width >= 15 && rect.height() >= 9) {
-                m_painter.setFont(ChartStyle::font(rect.height() >= 12 ? 10 : 8));
+            if (startsLane && width >= 15 && pitch >= 9) {
+                m_painter.setFont(ChartStyle::font(pitch >= 14 ? 10 : 8));
                 m_painter.setPen(qGray(laneColour(cell.lane).rgb()) > 140 ? Qt::black : Qt::white);
                 m_painter.drawText(inner, Qt::AlignCenter | Qt::TextDontClip,
                                    QString::number(cell.lane));
@@ -169,10 +174,10 @@ private:
         for (std::size_t i = 0; i < m_grid.rows.size(); ++i, top += pitch) {
             // Lines that are not neighbours in memory stand further apart.
             const bool joins =
-                i + 1 == m_grid.rows.size() || m_grid.rows[i + 1].line == m_grid.rows[i].line + 1;
+                i + 1 < m_grid.rows.size() && m_grid.rows[i + 1].line == m_grid.rows[i].line + 1;
             const QRectF rect(left, top, width,
                               pitch - (joins ? std::min(1.0, pitch / 8) : pitch / 4));
-            paintRow(m_grid.rows[i], rect);
+            paintRow(m_grid.rows[i], rect, pitch);
             if (i % labelEvery == 0) {
                 label({m_free.left(), top, left - m_free.left() - 4, rect.height()}, Qt::AlignRight,
                       QString::number(m_grid.rows[i].line), 10);

@@ -26,9 +26,9 @@ public:
 
     const DeviceInfo& device() const { return m_session.info(); }
 
-    /// Else a kernel that did nothing would hand back an earlier run's right answer.
-    void poison() const {
-        m_session.fill(m_c, poisonWord);
+    /// Else a kernel that did nothing would hand back an earlier launch's right answer.
+    void poison(std::int64_t words) const {
+        m_session.fill({m_c.buffer, 0, words}, poisonWord);
         m_session.queue().finish();
     }
 
@@ -76,7 +76,7 @@ private:
 double secondsAlone(const Share& share, Output& output, const Bench& bench) {
     const auto job = share.job(0, output.words());
     output.fill(0, output.words(), poisonWord);
-    share.poison();
+    share.poison(output.words());
     job();
     const double seconds = bench.hostSeconds(job);
     if (const std::optional<Mismatch> mismatch = output.check()) {
@@ -140,7 +140,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             alone.push_back(secondsAlone(shares.back(), *output, bench));
             weights.back() = scope[splitKey] == Split::Weighted ? 1 / alone.back() : 1;
         }
-        shares.back().poison();
+        shares.back().poison(length);
     }
     const std::vector<std::int64_t> bounds = shareBounds(length, weights);
     std::vector<std::function<std::vector<Phase>()>> jobs;
@@ -156,6 +156,10 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             .hostTimed = true,
             .outputs = {output},
             .launch = [jobs] { return runTogether(jobs); },
+            .before =
+                [shares] {
+                    std::ranges::for_each(shares, [](const Share& share) { share.poison(1); });
+                },
             .report = [alone](Point& point) { report(point, alone); }};
 }
 

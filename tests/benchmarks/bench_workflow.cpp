@@ -1,0 +1,149 @@
+// Times what a user waits for in lessons, edits, remote runs and large files. It asserts nothing.
+
+#include "core/child/child_executor.h"
+#include "core/io/run_file.h"
+#include "core/model/statistics.h"
+#include "core/run/sampler.h"
+#include "core/system/system.h"
+#include "tests/support/ssh_server.h"
+#include "tests/support/widgets.h"
+#include "ui/lessons/library.h"
+
+#include <fmt/format.h>
+
+#include <QApplication>
+#include <QListWidget>
+#include <QSlider>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+double secondsOf(const std::function<void()>& work) {
+    const double start = steadySeconds();
+    work();
+    return steadySeconds() - start;
+}
+
+void lessonSteps() {
+    const Driver window;
+    window.waitForDevices();
+    window.showTab("modes", "Lessons");
+    std::vector<double> all;
+    for (std::size_t number = 1; number <= builtInLessons().size(); ++number) {
+        window.click(QString("lesson-%1").arg(number));
+        for (const LessonStep& step : builtInLessons()[number - 1].steps) {
+            all.push_back(secondsOf([&] {
+                window.click("answer-1");
+                window.waitUntilIdle();
+            }));
+            const auto& outcome = window.walk().progress().outcome.value();
+            fmt::print("  {:5.1f} s  {}: {}\n", all.back(), step.title,
+                       outcome.answer ? step.answers[*outcome.answer].text : outcome.text);
+            window.click("next");
+        }
+    }
+    fmt::print("lesson step: median {:.1f} s, longest {:.1f} s\n", median(all),
+               std::ranges::max(all));
+}
+
+void stoppingAnEdit(const SshServer* server) {
+    const Driver window;
+    window.editTranspose();
+    if (server) {
+        window.connectThrough(server->command());
+        window.waitFor([&] { return window.find<QListWidget>("devices")->count() > 1; });
+    }
+    std::vector<double> all;
+    // While it starts, while it compiles, and in the loop.
+    for (const int waitMs : {3000, 30, 150, 400, 1500}) {
+        window.runEdit(editedTranspose(
+            fmt::format("while (*(volatile global uint*)out != {}) {{}}", steadySeconds())));
+        QTest::qWait(waitMs);
+        all.push_back(secondsOf([&] {
+            window.press("stop");
+            window.waitUntilIdle();
+        }));
+    }
+    fmt::print("Stop of an endless edit{}: longest {:.2f} s\n", server ? " over ssh" : "",
+               std::ranges::max(all));
+}
+
+void remoteSlider(const SshServer& server) {
+    const Driver window;
+    window.waitForDevices();
+    window.connectThrough(server.command());
+    window.waitFor([&] { return window.shelf().lead() && !window.busy(); });
+    std::vector<double> all;
+    auto* grid = window.find<QSlider>("slider-grid");
+    for (const int value : {18, 17, 16, 17, 18, 19, 20, 19, 18}) {
+        all.push_back(secondsOf([&] {
+            grid->setValue(value);
+            window.waitFor(
+                [&] { return !window.lead().points.empty() && window.ranWith("grid") == value; });
+        }));
+    }
+    fmt::print("slider to first point over ssh: median {:.2f} s, longest {:.2f} s\n", median(all),
+               std::ranges::max(all));
+}
+
+void childAgainstInProcess(const SshServer& server) {
+    const Request plain = requestOf("transpose --variant tuned");
+    Request edited = plain;
+    edited.source = editedTranspose("");
+    const std::array executors{makeLocalExecutor(), makeGuardedExecutor(),
+                               makeRemoteExecutor(server.route())};
+    std::array<std::vector<double>, 3> rates;
+    // In turn, so that a change in the machine's load meets all three.
+    for (int round = 0; round < 15; ++round) {
+        for (std::size_t i = 0; i < executors.size(); ++i) {
+            rates.at(i).push_back(runWith(*executors.at(i), i == 1 ? edited : plain)
+                                      .points.at(0)
+                                      .metrics.at("gb_per_s"));
+        }
+    }
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+        fmt::print("{}: {:.1f} GB/s ({:.1f} to {:.1f}), {:.3f} of in-process\n",
+                   std::array{"in-process", "child", "ssh"}.at(i), median(rates.at(i)),
+                   quantile(rates.at(i), 0.1), quantile(rates.at(i), 0.9),
+                   median(rates.at(i)) / median(rates[0]));
+    }
+}
+
+void largeRun() {
+    for (const char* sweep : {"--gap 1..10000", "--gap 1..100 --offset 0..99"}) {
+        cli(QString("run coalescing --size 64KiB --json large.json ") + sweep);
+        const double seconds = secondsOf([] {
+            Driver window({.files = {scratchPath("large.json")}});
+            window.waitForDevices();
+            window.grab();
+        });
+        fmt::print("10,000 points ({}) opened and drawn: {:.2f} s\n", sweep, seconds);
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    system::preferPinnedThreads();
+    const QApplication application(argc, argv);
+    const SshServer server;
+    const auto wanted = [&](const char* part) {
+        return argc == 1 || QApplication::arguments().contains(part);
+    };
+    if (wanted("lessons")) {
+        lessonSteps();
+    }
+    if (wanted("stop")) {
+        stoppingAnEdit(nullptr);
+        stoppingAnEdit(&server);
+    }
+    if (wanted("remote")) {
+        remoteSlider(server);
+        childAgainstInProcess(server);
+    }
+    if (wanted("large")) {
+        largeRun();
+    }
+}

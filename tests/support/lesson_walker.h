@@ -1,0 +1,47 @@
+#pragma once
+
+#include "tests/support/widgets.h"
+#include "ui/lessons/library.h"
+#include <QPushButton>
+
+namespace stridescope::test {
+
+/// Clicks through every built-in lesson. Which answer a device gives is not asserted, only that the
+/// card claims no more than the figures show, and that a recording makes up for it.
+inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
+    window.showTab("modes", "Lessons");
+    QVERIFY(builtInLessons().size() >= 8);
+    for (std::size_t number = 1; number <= builtInLessons().size(); ++number) {
+        window.click(QString("lesson-%1").arg(number));
+        for (const LessonStep& step : builtInLessons()[number - 1].steps) {
+            const LessonWalk& walk = window.walk();
+            QCOMPARE(window.textOf("question").toStdString(), step.question);
+            QCOMPARE(window.plot().form, PlotSpec::Form::Empty);
+            window.click("answer-1");
+            QVERIFY(window.waitFor([&] { return !walk.progress().waiting && !window.busy(); }));
+            const StepOutcome outcome = walk.progress().outcome.value();
+            const QString result = window.textOf("result");
+            if (fromRecordings || step.devices == 1) {
+                QCOMPARE(troubleIn(*walk.progress().record), "");
+                QCOMPARE(walk.progress().record->recording, fromRecordings);
+                QVERIFY(!window.plot().curves.empty());
+                VERIFY_CONTAINS(result, fromRecordings ? "Recorded on" : "Measured on");
+            } else {
+                VERIFY_CONTAINS(result, "needs 2 devices");
+            }
+            QVERIFY2(outcome.answer || !outcome.showsEffect, qPrintable(result));
+            QVERIFY2(!result.contains('{'), qPrintable(result));
+            QCOMPARE(window.find<QPushButton>("offer")->isVisible(), !outcome.showsEffect);
+            if (!outcome.showsEffect) {
+                window.click("offer");
+                window.press("stop");
+                QVERIFY2(walk.progress().outcome->showsEffect, step.title.c_str());
+                VERIFY_CONTAINS(window.plot().title.c_str() + window.textOf("result"), "recording");
+            }
+            window.click("next");
+        }
+        QVERIFY(!window.walk().isOpen());
+    }
+}
+
+} // namespace stridescope::test

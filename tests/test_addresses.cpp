@@ -1,0 +1,150 @@
+// CTest runs this under Oclgrind, with a plug-in that logs what each work-item really touches.
+
+#include "core/experiments/catalogue.h"
+#include "core/explain/access_model.h"
+#include "core/model/text.h"
+#include "tests/support/rig.h"
+#include "tests/support/support.h"
+
+#include <fstream>
+#include <map>
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class AddressesTest : public QObject {
+    Q_OBJECT
+
+    using Trace = QStringList;
+
+    /// Arrays are named by the order in which a work-item first meets them, on both sides.
+    template <class Key>
+    static void add(Trace& trace, std::vector<Key>& arrays, const Key& array, bool writes,
+                    std::int64_t byte, std::int64_t bytes) {
+        const auto number = std::ranges::find(arrays, array) - arrays.begin();
+        if (number == std::ssize(arrays)) {
+            arrays.push_back(array);
+        }
+        trace << QString("%1 #%2 %3+%4")
+                     .arg(writes ? "write" : "read")
+                     .arg(number)
+                     .arg(byte)
+                     .arg(bytes);
+    }
+
+    static Trace pictured(const AccessPicture& picture, std::int64_t lane) {
+        Trace trace;
+        std::vector<std::string> arrays;
+        for (const MemoryRequest& request : picture.requests) {
+            for (const LaneAccess& access : request.accesses) {
+                if (access.lane == lane) {
+                    add(trace, arrays, request.use.array, request.use.writes, access.byte,
+                        access.bytes);
+                }
+            }
+        }
+        return trace;
+    }
+
+    /// Without the kinds of access that the picture says it leaves out.
+    static Trace logged(const AccessPicture& picture, std::int64_t lane) {
+        const std::vector<ArrayUse> uses = picture.uses();
+        Trace trace;
+        std::vector<std::pair<bool, std::int64_t>> arrays;
+        std::ifstream log(scratchPath("accesses").toStdString());
+        std::int64_t group = 0, item = 0, buffer = 0, byte = 0, bytes = 0;
+        bool local = false, writes = false;
+        while (log >> group >> item >> local >> writes >> buffer >> byte >> bytes) {
+            const bool shown = std::ranges::any_of(uses, [&](const ArrayUse& use) {
+                return use.writes == writes && (use.space == Space::Local) == local;
+            });
+            if (shown && group == picture.group && item == lane) {
+                add(trace, arrays, {local, buffer}, writes, byte, bytes);
+            }
+        }
+        return trace;
+    }
+
+    std::unique_ptr<Rig> m_rig;
+
+private Q_SLOTS:
+    void initTestCase() {
+        qputenv("ACCESS_LOG", scratchPath("accesses").toUtf8());
+        m_rig = std::make_unique<Rig>(asType("GPU"));
+    }
+
+    void cleanupTestCase() { m_rig.reset(); }
+
+    void thePictureHoldsTheKernelsOwnAddresses_data() {
+        QTest::addColumn<QString>("words");
+        std::mt19937 random(5);
+        const auto upTo = [&](int last) { return static_cast<int>(random() % (last + 1)); };
+        const auto row = [](const QString& words) { QTest::newRow(qPrintable(words)) << words; };
+        for (const char* access : {"read", "write"}) {
+            for (const int stride : {0, 2, 5, 6}) {
+                row(QString("stride --index 9 --grid 6 --workgroup 5 --stride %1 --vector %2 "
+                            "--access %3")
+                        .arg(stride)
+                        .arg(1 << upTo(2))
+                        .arg(access));
+            }
+            for (int i = 0; i < 4; ++i) {
+                row(QString("coalescing --size %1 --gap %2 --offset %3 --vector %4 --access %5")
+                        .arg(i == 0 ? 1024 : 65536)
+                        .arg(1 + upTo(8))
+                        .arg(upTo(9))
+                        .arg(1 << upTo(1))
+                        .arg(access));
+            }
+        }
+        for (const int gap : {0, 1, 2, 32, 33}) {
+            row(QString("banks --reads 32 --gap %1").arg(gap));
+        }
+        for (const char* kernel : {"R1W0", "R0W1", "R1W1", "R2W1", "R3W1", "R2W2"}) {
+            row(QString("streams --kernel %1 --size 8KiB --block 512 --vector 8 --pad %2 --halo %3")
+                    .arg(kernel)
+                    .arg(upTo(4))
+                    .arg(upTo(8)));
+        }
+        row("streams --size 4KiB --block 256 --vector 4");
+        row("streams --size 400 --block 256 --vector 4 --halo 3");
+        row("streams --size 200 --block 16 --vector 4 --halo 1 --model single");
+        for (const QString shape : {"--rows 70 --cols 96", "--rows 5 --cols 13"}) {
+            for (const char* variant : {"copy", "naive", "tiled", "padded", "tuned"}) {
+                row("transpose " + shape + " --variant " + variant);
+            }
+        }
+        for (const QString shape : {"--rows 40 --cols 48 --inputs 2", "--rows 5 --cols 61"}) {
+            for (const char* variant : {"direct", "shuffled", "cooperative"}) {
+                row("row-sums " + shape + " --variant " + variant);
+            }
+        }
+        for (const QString shape : {"--length 3000 --radius 5", "--length 27 --radius 2"}) {
+            for (const char* variant : {"global", "local", "tuned"}) {
+                row("stencil " + shape + " --variant " + variant);
+            }
+        }
+    }
+
+    void thePictureHoldsTheKernelsOwnAddresses() {
+        QFETCH(QString, words);
+        const Request request = requestOf(words.toStdString());
+        const Experiment& experiment = experimentNamed(request.experiment);
+        Params given;
+        for (const auto& [key, values] : request.values) {
+            given.set(key, values.front());
+        }
+        const AccessPicture picture = pictureOf(experiment, m_rig->devices().front(), given, {});
+        const Workload workload = m_rig->prepare(experiment, given);
+        const KernelUse last = kernelsLaunchedBy([&] { waitFor(workload.launch()); }).back();
+        QCOMPARE(last.name, picture.kernel);
+        QCOMPARE(std::min<std::int64_t>(last.groupSize, 32), picture.lanes);
+        for (std::int64_t lane = 0; lane < picture.lanes; ++lane) {
+            QCOMPARE(pictured(picture, lane), logged(picture, lane));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(AddressesTest)
+#include "test_addresses.moc"

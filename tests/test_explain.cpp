@@ -1,0 +1,170 @@
+#include "core/experiments/catalogue.h"
+#include "core/explain/access_model.h"
+#include "core/explain/comparison.h"
+#include "core/explain/glossary.h"
+#include "core/io/history.h"
+#include "core/io/run_file.h"
+#include "core/model/statistics.h"
+#include "core/opencl/kernel_text.h"
+#include "tests/support/support.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class ExplainTest : public QObject {
+    Q_OBJECT
+
+    /// One point of 1000 bytes with these times.
+    static RunRecord runOf(const std::vector<double>& seconds,
+                           const std::string& experiment = "coalescing") {
+        const double middle = median(seconds);
+        return {.start = {.request = {.experiment = experiment, .x = "size"}},
+                .points = {{.params = {{"size", 1024}},
+                            .bytes = 1000,
+                            .samplesSeconds = seconds,
+                            .medianSeconds = middle,
+                            .metrics = {{"gb_per_s", 1e-6 / middle}, {"ns_per_load", middle}}}},
+                .end = {.complete = true}};
+    }
+
+    static Verdict verdict(const std::vector<double>& a, const std::vector<double>& b) {
+        return compareRuns(runOf(a), runOf(b)).points.at(0).verdict;
+    }
+
+private Q_SLOTS:
+    void theModelGivesTheTextbookValues_data() {
+        QTest::addColumn<QString>("key");
+        QTest::addColumn<double>("value");
+        const auto row = [](const char* words, const char* key, double value) {
+            QTest::addRow("%s: %s", words, key) << key << value;
+        };
+        row("coalescing --gap 1", "sectors_per_request", 4);
+        row("coalescing --gap 1 --offset 1", "sectors_per_request", 5);
+        row("coalescing --gap 1 --offset 1", "lines_per_request", 2);
+        row("coalescing --gap 2", "sectors_per_request", 8);
+        row("coalescing --gap 8", "sectors_per_request", 32);
+        row("coalescing --gap 8", "used_share", 0.125);
+        row("coalescing --gap 1 --lanes 64 --sector 64", "sectors_per_request", 4);
+        row("coalescing --vector 4", "sectors_per_request", 16);
+        row("banks --gap 0", "conflict_degree", 1);
+        row("banks --gap 1", "conflict_degree", 1);
+        row("banks --gap 2", "conflict_degree", 2);
+        row("banks --gap 32", "conflict_degree", 32);
+        row("banks --gap 33", "conflict_degree", 1);
+        row("banks --gap 1 --banks 16", "conflict_degree", 2);
+        row("stride --stride 0", "sectors_per_request", 32);
+        row("stride --stride 5", "sectors_per_request", 4);
+        row("transpose --variant naive", "sectors_per_request", 18);
+        row("transpose --variant tiled", "conflict_degree", 32);
+        row("transpose --variant padded", "conflict_degree", 1);
+        row("row-sums --variant direct", "sectors_per_request", 32);
+        row("row-sums --variant shuffled", "sectors_per_request", 4);
+    }
+
+    void theModelGivesTheTextbookValues() {
+        QFETCH(QString, key);
+        QFETCH(double, value);
+        const Outcome outcome =
+            cli("explain " + QString(QTest::currentDataTag()).section(':', 0, 0) + " --json",
+                {"OCL_ICD_VENDORS=/nonexistent"});
+        QCOMPARE(QJsonDocument::fromJson(outcome.out.toUtf8()).object().value(key).toDouble(-1),
+                 value);
+    }
+
+    void explainRefusesWhatItCannotModel() {
+        for (const auto& [words, cause] : {std::pair("latency", "does not cover latency"),
+                                           {"banks --gap 1..4", "gap"},
+                                           {"coalescing --sector 256", "larger than a line"},
+                                           {"stride --index 4 --grid 9", "above the limit"},
+                                           {"banks --colour red", "not an option"}}) {
+            const Outcome outcome = cli(QString("explain ") + words);
+            QCOMPARE(outcome.code, 2);
+            VERIFY_CONTAINS(outcome.err, cause);
+        }
+    }
+
+    void everyExperimentHasItsGuideAndNamesRealArguments() {
+        for (const Experiment& experiment : catalogue()) {
+            QVERIFY2(!experiment.guide.empty() && !experiment.onCpu.empty() &&
+                         !cudaWords(experiment).empty(),
+                     experiment.id.c_str());
+            const QString source = QString::fromStdString(editablePart(experiment.listing.file));
+            QVERIFY(!source.contains("expected("));
+            QCOMPARE(source.contains("kernel void"), !experiment.listing.arguments.empty());
+            for (const auto& [names, meaning] : experiment.listing.arguments) {
+                for (const QString& name : QString::fromStdString(names).split(", ")) {
+                    QVERIFY2(name == "WIDTH" ||
+                                 source.contains(QRegularExpression("\\b" + name + "\\b")),
+                             qPrintable(name));
+                }
+            }
+        }
+    }
+
+    void aVerdictNeedsMoreThanTheSpread() {
+        QCOMPARE(verdict({10, 10.1, 10.2, 10.1}, {5, 5.1, 5.05, 5}), Verdict::Faster);
+        QCOMPARE(verdict({5, 5.1, 5.05, 5}, {10, 10.1, 10.2, 10.1}), Verdict::Slower);
+        QCOMPARE(verdict({10, 14, 8, 12}, {9, 7, 12, 8}), Verdict::TooNoisy);
+        QCOMPARE(verdict({10, 10, 10}, {10.05, 10.05, 10.05}), Verdict::TooNoisy);
+        QCOMPARE(verdict({10}, {5}), Verdict::TooNoisy);
+        const Comparison latency =
+            compareRuns(runOf({4, 4, 4}, "latency"), runOf({2, 2, 2}, "latency"));
+        QCOMPARE(latency.points.at(0).speedUp.value, 2.0);
+        QCOMPARE(latency.points.at(0).verdict, Verdict::Faster);
+    }
+
+    void runsOfOneSpeedAreHardlyEverToldApart() {
+        std::mt19937 random(3);
+        std::lognormal_distribution<double> time(0, 0.2);
+        for (const std::size_t samples : {3, 5, 16, 100}) {
+            int verdicts = 0;
+            for (int trial = 0; trial < 1000; ++trial) {
+                std::vector<double> a(samples);
+                std::vector<double> b(samples);
+                std::ranges::generate(a, [&] { return time(random); });
+                std::ranges::generate(b, [&] { return time(random); });
+                verdicts += verdict(a, b) == Verdict::TooNoisy ? 0 : 1;
+            }
+            QVERIFY2(verdicts < 50,
+                     qPrintable(QString("%1 with %2 samples").arg(verdicts).arg(samples)));
+        }
+    }
+
+    void theCommandPairsPointsByPlace() {
+        RunRecord other = loadRun(dataPath("run-v1.json").toStdString());
+        other.points.erase(other.points.begin());
+        Point& halved = other.points.front();
+        std::ranges::for_each(halved.samplesSeconds, [](double& seconds) { seconds *= 2; });
+        halved.metrics.set("gb_per_s", halved.metrics.at("gb_per_s") / 2);
+        const Outcome outcome = cli("compare " + dataPath("run-v1.json") + " " +
+                                    scratchFile("other.json", runFileText(other).c_str()));
+        QCOMPARE(outcome.code, 0);
+        VERIFY_CONTAINS(outcome.out, QRegularExpression(" 1 .* 0.5000 .* slower"));
+        VERIFY_CONTAINS(outcome.out, "slower at 1, too noisy to tell at 21 of 22 points");
+        VERIFY_CONTAINS(cli("compare other.json " + dataPath("run-edited.json")).err,
+                        "different experiments");
+    }
+
+    void theHistoryIsBoundedButKeepsNamedRuns() {
+        addToHistory(runOf({1}));
+        const std::filesystem::path named = renameInHistory(historyFiles().at(0), "Mine");
+        for (std::size_t i = 0; i < limits::historyRuns + 3; ++i) {
+            addToHistory(runOf({static_cast<double>(i + 2)}));
+        }
+        QCOMPARE(historyFiles().size(), limits::historyRuns + 1);
+        QCOMPARE(loadRun(historyFiles().front()).points.at(0).medianSeconds,
+                 limits::historyRuns + 4.0);
+        QCOMPARE(historyFiles().back(), named);
+        QCOMPARE(loadRunHead(named).name, "Mine");
+        QVERIFY(loadRunHead(named).points.empty());
+    }
+};
+
+QTEST_GUILESS_MAIN(ExplainTest)
+#include "test_explain.moc"

@@ -1,0 +1,181 @@
+#include "core/experiments/catalogue.h"
+#include "core/io/history.h"
+#include "core/io/run_file.h"
+#include "tests/support/widgets.h"
+#include "ui/lessons/library.h"
+#include "ui/why/memory_grid.h"
+#include "ui/why/why_panel.h"
+
+#include <QListView>
+#include <QListWidget>
+#include <QSlider>
+#include <QTableWidget>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class TeachingTest : public QObject {
+    Q_OBJECT
+
+    static const AccessPicture& pictureIn(const Driver& window) {
+        return window.find<WhyPanel>("why")->picture().value();
+    }
+
+    static void mouse(const Driver& window, QEvent::Type type, PointRef ref) {
+        auto* chart = window.find<ChartView>("chart");
+        const QPointF place = chart->rectOf(ref)->center();
+        QMouseEvent event(type, place, chart->mapToGlobal(place), Qt::LeftButton, {}, {});
+        QApplication::sendEvent(chart, &event);
+    }
+
+private Q_SLOTS:
+    void thePictureFollowsHoverClickAndSliderAtOnce() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        QCOMPARE(pictureIn(window).params.at("stride"), Value(0));
+        mouse(window, QEvent::MouseButtonPress, {0, 5});
+        mouse(window, QEvent::MouseMove, {0, 2});
+        QCOMPARE(pictureIn(window).params.at("stride"), Value(2));
+        QEvent leave(QEvent::Leave);
+        QApplication::sendEvent(window.find<ChartView>("chart"), &leave);
+        QCOMPARE(pictureIn(window).overallCost().sectors, 16.0);
+        VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2\\^5: .* GB/s"));
+        // No event is handled in between, so no run has begun.
+        window.find<QSlider>("slider-vector")->setValue(0);
+        QCOMPARE(pictureIn(window).overallCost().sectors, 4.0);
+        window.choose("assume-sector", "64");
+        QCOMPARE(pictureIn(window).overallCost().sectors, 2.0);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(pictureIn(window).params.at("stride"), Value(5));
+    }
+
+    void thePictureStepsPlaysAndExports() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        const auto* why = window.find<WhyPanel>("why");
+        window.click("next-access");
+        QCOMPARE(why->request(), 1U);
+        window.press("export-picture");
+        window.answerFileDialog(scratchPath("addresses.svg"));
+        const QString svg = contentOf(scratchPath("addresses.svg"));
+        QVERIFY(svg.contains("Access 2 of 16") && svg.contains("not a measurement") &&
+                !svg.contains("<image"));
+        window.click("play");
+        QVERIFY(window.waitFor([&] { return why->request() == 3; }));
+    }
+
+    void theGridMarksUsedWastedAndEarlierWords() {
+        const AccessPicture picture = pictureOf(experimentNamed("stride"), modelGpu(),
+                                                {{"index", 12}, {"grid", 8}, {"stride", 0}}, {});
+        const MemoryGrid grid = gridOf(picture, 1);
+        QCOMPARE(grid.rows.size(), 16U);
+        const std::vector<MemoryGrid::Cell>& words = grid.rows[1].words;
+        QVERIFY(words[1].lane == 2 && words[17].lane == 3 && words[0].earlier && words[0].lane < 0);
+        QVERIFY(words[7].fetched && !words[8].fetched);
+    }
+
+    void theKernelTabShowsTheSourceAndOptionsThatRan() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.showTab("details", "Kernel");
+        VERIFY_CONTAINS(window.textOf("launch"),
+                        "strideRead in 4 groups of 256, built with -w -DON_CPU=1 -DWIDTH=4");
+        const auto* source = window.find<QPlainTextEdit>("source");
+        QVERIFY(source->isReadOnly() && source->toPlainText().contains("kernel void strideRead"));
+    }
+
+    void everyExperimentHasRecordingsThatOverlayInOneClick() {
+        for (const Experiment& experiment : catalogue()) {
+            const std::vector<RunRecord> recordings = recordingsOf(experiment);
+            QCOMPARE(recordings.size(), 3U);
+            QVERIFY(std::ranges::all_of(recordings, [](const RunRecord& record) {
+                return record.end.complete && record.count(Status::Ok) > 0;
+            }));
+        }
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.press("recording-H100");
+        QCOMPARE(window.plot().curves.size(), 2U);
+        VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 80GB HBM3, recording");
+        QVERIFY(!window.lead().recording);
+        window.press("recording-H100");
+        QCOMPARE(window.plot().curves.size(), 1U);
+        window.press("replay");
+        QVERIFY(window.lead().recording && window.lead().points.empty());
+        QVERIFY(window.waitUntilIdle());
+        window.press("save");
+        window.answerFileDialog(scratchPath("recording.json"));
+        QVERIFY(loadRun(scratchPath("recording.json").toStdString()).recording);
+    }
+
+    void runsInTheHistoryCanBeRenamedOverlaidRepeatedAndDeleted() {
+        std::ranges::for_each(historyFiles(), removeFromHistory);
+        QCOMPARE(cli("run coalescing --gap 1..3 --size 64KiB --samples 2").code, 0);
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.showTab("details", "Runs");
+        auto* list = window.find<QListView>("history");
+        QAbstractItemModel* model = list->model();
+        QCOMPARE(model->rowCount(), 2);
+        list->setCurrentIndex(model->index(1, 0));
+        window.click("rename");
+        QTest::keyClicks(list->findChild<QLineEdit*>(), "<b>x</b>");
+        QTest::keyClick(list->findChild<QLineEdit*>(), Qt::Key_Return);
+        QTRY_VERIFY(model->index(1, 0).data().toString().startsWith("<b>x</b>, Coalescing"));
+        window.click("overlay");
+        QCOMPARE(window.lead().name, "<b>x</b>");
+        const Request request = window.lead().start.request;
+        window.click("repeat");
+        QVERIFY(window.waitUntilIdle());
+        QVERIFY(window.lead().name.empty() && window.lead().start.request == request);
+        QCOMPARE(window.plot().curves.size(), 2U);
+        QCOMPARE(model->rowCount(), 3);
+        list->setCurrentIndex(model->index(2, 0));
+        window.click("delete");
+        QCOMPARE(historyFiles().size(), 2U);
+    }
+
+    void compareAndReportTakeTheRunsOnTheChart() {
+        const Driver window({.files = {dataPath("run-v1.json"), dataPath("run-v1.json")}});
+        window.press("compare");
+        QCOMPARE(window.textOf("summary"), "B against A: too noisy to tell at 23 of 23 points.");
+        QCOMPARE(window.find<QTableWidget>("comparison")->rowCount(), 23);
+        window.press("report");
+        window.find<QLineEdit>("report-author")->setText("Group 4");
+        window.find<QDialog>("report-dialog")->accept();
+        window.answerFileDialog(scratchPath("report.pdf"));
+        const QString text =
+            runProgram("pdftotext", {"-layout", "report.pdf", "-"}).out.simplified();
+        for (const char* part :
+             {"Group 4", "Run B.", "with driver", "profiling events", "median of 16 samples",
+              "size 1 GiB", "stridescope-cli run stride --device", "Bandwidth (GB/s)",
+              "too noisy to tell"}) {
+            VERIFY_CONTAINS(text, part);
+        }
+        QCOMPARE(runProgram("pdfimages", {"-list", "report.pdf"}).out.count('\n'), 2);
+    }
+
+    void oneKeyPresentsAndArrowsWalkTheLesson() {
+        Driver window({.files = {dataPath("lesson-v1.json")}});
+        QVERIFY(window.waitForDevices());
+        window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        QTest::keyClick(&window, Qt::Key_F11);
+        auto* presenter = window.find<QWidget>("presenter");
+        QVERIFY(window.isFullScreen() && presenter->isAncestorOf(window.find<ChartView>("chart")) &&
+                presenter->isAncestorOf(window.find<WhyPanel>("why")));
+        QTest::keyClick(&window, Qt::Key_Right);
+        QVERIFY(window.waitFor([&] { return window.walk().progress().outcome && !window.busy(); }));
+        QTest::keyClick(&window, Qt::Key_Down);
+        QCOMPARE(window.find<WhyPanel>("why")->request(), 1U);
+        presenter->findChild<QSlider*>("slider-offset")->setValue(5);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.ranWith("offset"), 5);
+        QTest::keyClick(&window, Qt::Key_Escape);
+        QVERIFY(!window.isFullScreen() && window.find<ChartView>("chart")->isVisible() &&
+                window.find<WhyPanel>("why")->isVisible());
+    }
+};
+
+QTEST_MAIN(TeachingTest)
+#include "test_teaching.moc"
