@@ -43,6 +43,7 @@ private Q_SLOTS:
             QVERIFY(window.waitForDevices());
             window.press("live");
             window.type("field-index", "14");
+            window.type("field-grid", "10");
             window.type("field-samples", "3");
             window.press("run");
             const auto journalled = [] {
