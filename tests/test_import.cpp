@@ -165,6 +165,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusalOf(textOf(table).replace("17.163", "17163")), "line 4: bandwidth");
         VERIFY_CONTAINS(refusalOf(textOf(table).replace("17.163", "n/a")),
                         "line 4: bandwidth (GB/sec) is");
+        VERIFY_CONTAINS(refusalOf(textOf(table).replace("\n8,", "\n#REF!,")),
+                        "line 2: workgroup size is");
         VERIFY_CONTAINS(refusalOf(textOf(table).chopped(9)), "line 6: time (msecs) is empty");
         VERIFY_CONTAINS(refusalOf(textOf(table).replace("stride (log2)", "step")),
                         "line 1: the header has no column");

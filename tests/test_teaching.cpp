@@ -147,9 +147,9 @@ private Q_SLOTS:
         const QString text =
             runProgram("pdftotext", {"-layout", "report.pdf", "-"}).out.simplified();
         for (const char* part :
-             {"Group 4", "Run B.", "with driver", "profiling events", "median of 16 samples",
-              "size 1 GiB", "stridescope-cli run stride --device", "Bandwidth (GB/s)",
-              "too noisy to tell"}) {
+             {"Group 4", "Run B: Stride on", "with driver", "profiling events",
+              "median of 16 samples", "size 1 GiB", "stridescope-cli run stride --device",
+              "Bandwidth (GB/s)", "too noisy to tell"}) {
             VERIFY_CONTAINS(text, part);
         }
         QCOMPARE(runProgram("pdfimages", {"-list", "report.pdf"}).out.count('\n'), 2);

@@ -197,7 +197,8 @@ std::pair<std::vector<PlotSource>, std::size_t> RunShelf::sources() const {
         }
         if (leads || (entry.ticked && canOverlay(*entry.record, *m_lead))) {
             sources.push_back({entry.record, entry.role == Role::Previous && !leads,
-                               entry.record == m_running || entry.record == m_replaying});
+                               entry.record == m_running || entry.record == m_replaying,
+                               entry.name.toStdString()});
         }
     }
     return {sources, lead};

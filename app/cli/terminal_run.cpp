@@ -85,7 +85,7 @@ int conclude(const RunRecord& record, Journal& journal,
 }
 
 /// A signal handler may do next to nothing, so a thread passes the word on.
-void watchSignals(const std::stop_token& over, std::stop_source stop,
+void watchSignals(const std::stop_token& over, const std::stop_source& stop,
                   const std::function<void()>& giveUp) {
     constexpr double patienceSeconds = 3;
     double lastCalm = steadySeconds();
@@ -140,6 +140,11 @@ int runInTerminal(Executor& executor, const Request& request,
             executor.run(request, sink, stop.get_token());
         } catch (const Stopped&) {
             record = {};
+        } catch (const DeviceError&) {
+            // Ctrl-C reaches a waiting srun too, which may give up before we have told it to.
+            if (!interrupted) {
+                throw;
+            }
         }
     }
     return conclude(record, journal, deliver);

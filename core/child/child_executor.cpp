@@ -44,6 +44,9 @@ public:
         } catch (const OutputError& error) {
             cutOff(error.what());
         }
+        if (m_refusal && m_stop.stop_requested()) {
+            throw Stopped();
+        }
         if (m_refusal && m_refusal->badInput) {
             throw InputError(m_refusal->text);
         }

@@ -239,11 +239,11 @@ Experiment strideExperiment() {
         .title = "Stride",
         .topic = "Access order",
         .summary = "Visits every element of a buffer exactly once, changing only the order.",
-        .guide = "The stride is the step between one work-item's successive visits. At stride 0 "
+        .guide = "The stride is the step between one work-item's successive visits. At stride 2^0 "
                  "each work-item walks its own run of elements, so the work-items that a GPU runs "
                  "together touch different cache lines, and it is slow. As the stride grows, "
                  "neighbouring work-items touch neighbouring elements and the GPU's curve rises.",
-        .onCpu = "A CPU runs one work-item after another. It likes stride 0, and elsewhere its "
+        .onCpu = "A CPU runs one work-item after another. It likes stride 2^0, and elsewhere its "
                  "curve follows how well its prefetcher can track the visits.",
         .bytesCounted = "the buffer, once: 2^index × vector × 4.",
         .listing = {"stride",

@@ -91,8 +91,9 @@ private:
         };
         const bool continuesRun =
             m_last && !cells.empty() && m_last->experiment.starts_with(lowerCase(cells.front()));
-        return line.starts_with('#') || (!cells.empty() && cells.size() <= 3 && !continuesRun &&
-                                         std::ranges::none_of(cells, isNumber));
+        // Not every #, because a spreadsheet's errors start with one too.
+        return line.starts_with("# ") || (!cells.empty() && cells.size() <= 3 && !continuesRun &&
+                                          std::ranges::none_of(cells, isNumber));
     }
 
     void add(const CsvRow& row) {

@@ -177,6 +177,10 @@ LessonStep stepIn(const Field& field) {
     if (plot.has("logarithmic")) {
         step.logarithmic = plot["logarithmic"].flag();
     }
+    step.picturesB = plot["picture"].text() == "b";
+    if (plot.has("picture") && !step.picturesB && plot["picture"].text() != "a") {
+        plot["picture"].refuse("must be a or b");
+    }
     step.a = readingFrom(experiment, step.request, field.required("a"));
     if (field.has("b")) {
         step.b = readingFrom(experiment, step.request, field["b"]);
@@ -220,6 +224,9 @@ Json stepJson(const LessonStep& step) {
     }
     if (step.logarithmic) {
         json["plot"]["logarithmic"] = *step.logarithmic;
+    }
+    if (step.picturesB) {
+        json["plot"]["picture"] = "b";
     }
     json["a"] = readingJson(step.a);
     if (step.b) {

@@ -97,8 +97,9 @@ std::string csvText(const RunRecord& record) {
         const auto figure = [&](auto number) {
             return point.ok() ? fmt::format("{}", number) : "";
         };
-        std::vector<std::string> row{csvCell(record.start.request.experiment),
-                                     csvCell(record.deviceNames())};
+        std::vector<std::string> row{
+            csvCell(record.start.request.experiment),
+            csvCell(record.deviceNames() + (record.recording ? " (recording)" : ""))};
         for (const std::string& key : parameters) {
             row.push_back(csvCell(plainText(point.params.at(key))));
         }
@@ -155,7 +156,7 @@ PointTable::PointTable(const RunRecord& record) {
     }
     add("Remarks", [start = record.start](const Point& point) {
         if (!point.ok()) {
-            return std::string(split(point.reason, '\n').front());
+            return reasonLine(point);
         }
         std::vector<std::string> remarks;
         for (const Marker& marker : markersOf(start, point)) {

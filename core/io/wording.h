@@ -28,6 +28,8 @@ std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records)
 /// Notes, findings, and whether the run ended early. A chart draws plateaus instead of telling
 /// them.
 std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus = true);
+/// The start of the reason why a point has no figure, on one line.
+std::string reasonLine(const Point& point);
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
 
 /// "2026-01-31 09:30 UTC"

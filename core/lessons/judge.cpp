@@ -176,11 +176,19 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     const Estimate ratio = b ? a.estimate / b->estimate : a.estimate;
     StepOutcome outcome{.possible = possibleAnswers(step, ratio),
                         .figures = figuresText(record, a, b, ratio),
-                        .point = a.point};
-    if (outcome.possible.size() != 1) {
-        outcome.text = ratio.hasSpread ? "That is too noisy to tell: the spread reaches into more "
-                                         "than one answer. Close other programs and run it again."
-                                       : "There are too few samples to tell.";
+                        .point = step.picturesB && b ? b->point : a.point};
+    if (outcome.possible.empty()) {
+        return {.text = "The figures lie beyond every answer."};
+    }
+    if (outcome.possible.size() > 1) {
+        outcome.text =
+            ratio.hasSpread
+                ? fmt::format("That is too noisy to tell: the spread reaches across {}, which "
+                              "divides {} from {}.",
+                              brief(step.answers[outcome.possible.front()].below.value()),
+                              inQuotes(step.answers[outcome.possible.front()].text),
+                              inQuotes(step.answers[outcome.possible.at(1)].text))
+                : "There are too few samples to tell.";
         return outcome;
     }
     const Answer& answer = step.answers[outcome.possible.front()];

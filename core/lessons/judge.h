@@ -13,7 +13,7 @@ struct StepOutcome {
     bool showsEffect = false;
     std::string figures;              ///< What was measured, in a sentence.
     std::string text;                 ///< The explanation, or why there is none.
-    std::optional<std::size_t> point; ///< The one that `a` read.
+    std::optional<std::size_t> point; ///< The one to picture.
 };
 
 StepOutcome judge(const LessonStep& step, const RunRecord& record);

@@ -44,11 +44,14 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
     step.question =
         fmt::format("{}: how does {} compare with {}?", metricTitle(experiment.metrics.front()),
                     placeText(record, record.points[a]), placeText(record, record.points[b]));
-    step.answers = {{"Clearly lower", 0.8}, {"About the same", 1.25}, {"Clearly higher"}};
+    const auto differs = [&](const char* way) {
+        return fmt::format("Clearly {} at {} than at {}", way, placeText(record, record.points[a]),
+                           placeText(record, record.points[b]));
+    };
+    step.answers = {{differs("lower"), 0.8}, {"About the same at both", 1.25}, {differs("higher")}};
     const StepOutcome outcome = judge(step, record);
     if (!outcome.answer) {
-        throw InputError(outcome.text +
-                         " Choose two other points, or run again with more samples.");
+        throw InputError(outcome.figures + " " + outcome.text + " Choose two other points.");
     }
     step.answers[*outcome.answer].effect = true;
     step.answers[*outcome.answer].explanation = explanation;

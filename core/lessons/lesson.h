@@ -37,6 +37,7 @@ struct LessonStep {
     std::string metric; ///< What to plot, where it is not the usual.
     std::optional<View> view;
     std::optional<bool> logarithmic;
+    bool picturesB = false; ///< Otherwise the picture is of point a.
     Reading a;
     std::optional<Reading> b; ///< Without it, a itself decides.
     std::vector<Answer> answers;

@@ -61,7 +61,7 @@ private:
                             m_style.colourOf(curve));
                 }
             }
-            if (point.cvPercent && !crowded &&
+            if (point.cvPercent && !crowded && !m_lower.rect.isEmpty() &&
                 (m_spec.form != Form::StackedBars || &curve == &m_spec.curves.front())) {
                 const QPointF place(rect.center().x(), m_lower.at(point.x, *point.cvPercent).y());
                 paintDot(curve, point, place, m_spec.form == Form::Lines ? 2.2 : 3.2);
@@ -102,12 +102,29 @@ private:
         m_painter.setPen(QPen(ink, 1.2));
         m_painter.drawLines(QList<QLineF>{
             {x, top, x, bottom}, {x - cap, top, x + cap, top}, {x - cap, bottom, x + cap, bottom}});
-        const QString label = qt(formatFigure(point.y) + " " + point.marks).trimmed();
-        const bool fits = m_metrics.horizontalAdvance(label) <= rect.width() + 4;
-        const QString shown = fits ? label : qt(point.marks);
-        const double width = m_metrics.horizontalAdvance(shown);
-        m_painter.fillRect(QRectF(x - width / 2, top - 15, width, 13), m_style.paper);
-        centred(shown, {x, top - 4}, ink);
+        paintBarLabel(point, {x, top - 4}, rect.width(), ink);
+    }
+
+    /// The figure, upright where the bar is narrow, and its flags above it so that they are no
+    /// unit.
+    void paintBarLabel(const PlotPoint& point, QPointF baseline, double room, const QColor& ink) {
+        const QString figure = qt(formatFigure(point.y));
+        const double width = m_metrics.horizontalAdvance(figure);
+        const QRectF behind(-width / 2, -11, width, 13);
+        if (width <= room + 4) {
+            m_painter.fillRect(behind.translated(baseline), m_style.paper);
+            centred(figure, baseline, ink);
+            baseline.ry() -= 12;
+        } else if (room >= 9 && baseline.y() - width > m_main.rect.top() - 10) {
+            m_painter.save();
+            m_painter.translate(baseline + QPointF(4, -width / 2));
+            m_painter.rotate(-90);
+            m_painter.fillRect(behind, m_style.paper);
+            centred(figure, {}, ink);
+            m_painter.restore();
+            baseline.ry() -= width + 3;
+        }
+        centred(qt(point.marks), baseline, m_style.softInk);
     }
 
     void paintCell(const PlotPoint& point, const QRectF& rect) {

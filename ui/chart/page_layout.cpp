@@ -46,6 +46,11 @@ void drawUpright(QPainter& painter, const std::string& title, double x, const QR
     painter.translate(x, beside.center().y());
     painter.rotate(-90);
     const QString text = qt(title);
+    // Beside a low panel it would run into its neighbours.
+    const double excess =
+        QFontMetricsF(painter.font()).horizontalAdvance(text) / (beside.height() + 20);
+    painter.setFont(
+        ChartStyle::font(std::max(8, qFloor(painter.font().pixelSize() / std::max(excess, 1.0)))));
     painter.drawText(QPointF(-QFontMetricsF(painter.font()).horizontalAdvance(text) / 2, 0), text);
     painter.restore();
 }
@@ -95,8 +100,9 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size) : m_spec(spec), m_size
                 : margin + std::min(lastLabel / 2, 20.0);
     const double width = std::max(size.width() - left - right, 40.0);
     const double height = std::max(bottom - top, 60.0);
-    const double lower = heatMap ? 0 : std::clamp(height * 0.2, std::min(58.0, height / 3), 110.0);
-    const double between = heatMap ? 0 : 14;
+    const bool onePanel = heatMap || spec.variation.title.empty();
+    const double lower = onePanel ? 0 : std::clamp(height * 0.2, std::min(58.0, height / 3), 110.0);
+    const double between = onePanel ? 0 : 14;
     m_main = {{left, top, width, height - lower - between}, &spec.x, &spec.y};
     m_variation = {{left, top + height - lower, width, lower}, &spec.x, &spec.variation};
 }

@@ -66,7 +66,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     name(m_sweep, "sweep", " values to sweep");
 
     QFont small = font();
-    small.setPointSizeF(small.pointSizeF() * 0.9);
+    small.setPointSizeF(QFontInfo(small).pointSizeF() * 0.9);
     m_meaning->setFont(small);
     m_meaning->setForegroundRole(QPalette::PlaceholderText);
     m_meaning->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -42,7 +42,7 @@ QString argumentsPage(const Listing& listing) {
 
 std::string launchText(const Focus& focus) {
     if (!focus.point || focus.record->points[*focus.point].kernels.empty()) {
-        return focus.point ? "This point does not say how it was launched."
+        return focus.point ? "No launch is on record for " + focus.place + "."
                            : "The launch shape and build options appear once the point has run.";
     }
     std::vector<std::string> lines;

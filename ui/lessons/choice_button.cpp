@@ -27,6 +27,11 @@ void ChoiceButton::setMarked(bool marked) {
     update();
 }
 
+void ChoiceButton::setDetail(const QString& detail) {
+    m_detail = detail;
+    updateGeometry();
+}
+
 int ChoiceButton::heightOf(const QString& words, int width) const {
     return words.isEmpty()
                ? 0

@@ -11,6 +11,7 @@ public:
 
     /// Draws it as the answer that the figures gave.
     void setMarked(bool marked);
+    void setDetail(const QString& detail);
     int heightForWidth(int width) const override;
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return {60, 0}; }

@@ -38,26 +38,54 @@ LessonPanel::LessonPanel(LessonWalk& walk, QWidget* parent)
         pushButton("all-lessons", "Leave this lesson", this, [this] { m_walk.close(); }));
     addWidget(scrolling(m_list));
     addWidget(open);
-    connect(&walk, &LessonWalk::moved, this, [this] { setCurrentIndex(m_walk.isOpen() ? 1 : 0); });
+    connect(&walk, &LessonWalk::changed, this, &LessonPanel::followWalk);
 }
 
 void LessonPanel::showEvent(QShowEvent* event) {
     QStackedWidget::showEvent(event);
+    listBuiltIn();
+}
+
+void LessonPanel::listBuiltIn() {
     // Not before they are wanted, since their recordings would slow the start.
-    if (m_list->layout()) {
+    if (!m_list->layout()) {
+        auto* column = new QVBoxLayout(m_list);
+        column->setContentsMargins(4, 6, 4, 4);
+        column->setSpacing(3);
+        column->addStretch();
+        std::ranges::for_each(builtInLessons(), [this](const Lesson& lesson) { list(lesson); });
+    }
+}
+
+void LessonPanel::list(const Lesson& lesson) {
+    const std::size_t place = m_listed.size();
+    auto* button =
+        new ChoiceButton(QString::number(place + 1) + "  " + qt(lesson.title), qt(lesson.summary));
+    button->setObjectName(QString("lesson-%1").arg(place + 1));
+    m_listed.emplace_back(lesson, button);
+    connect(button, &ChoiceButton::clicked, this,
+            [this, place] { m_walk.open(m_listed[place].first); });
+    static_cast<QVBoxLayout*>(m_list->layout())->insertWidget(static_cast<int>(place), button);
+}
+
+void LessonPanel::followWalk() {
+    setCurrentIndex(m_walk.isOpen() ? 1 : 0);
+    if (!m_walk.isOpen()) {
         return;
     }
-    auto* column = new QVBoxLayout(m_list);
-    column->setContentsMargins(4, 6, 4, 4);
-    column->setSpacing(3);
-    for (const Lesson& lesson : builtInLessons()) {
-        auto* button = new ChoiceButton(
-            QString::number(column->count() + 1) + "  " + qt(lesson.title), qt(lesson.summary));
-        button->setObjectName(QString("lesson-%1").arg(column->count() + 1));
-        connect(button, &ChoiceButton::clicked, this, [this, &lesson] { m_walk.open(lesson); });
-        column->addWidget(button);
+    listBuiltIn();
+    const auto isOpenOne = [this](const auto& entry) {
+        return entry.first.title == m_walk.lesson().title &&
+               entry.first.steps.size() == m_walk.lesson().steps.size();
+    };
+    if (std::ranges::none_of(m_listed, isOpenOne)) {
+        list(m_walk.lesson());
     }
-    column->addStretch();
+    ChoiceButton* button = std::ranges::find_if(m_listed, isOpenOne)->second;
+    if (const QString score = m_walk.score(); !score.isEmpty()) {
+        button->setDetail(score);
+        button->setMarked(true);
+    }
 }
 
 } // namespace stridescope

@@ -1,9 +1,14 @@
 #pragma once
 
+#include "core/lessons/lesson.h"
+
 #include <QStackedWidget>
+
+#include <deque>
 
 namespace stridescope {
 
+class ChoiceButton;
 class LessonWalk;
 
 /// The list of lessons, or the step of the one that is open.
@@ -15,8 +20,13 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void listBuiltIn();
+    void list(const Lesson& lesson);
+    void followWalk();
+
     LessonWalk& m_walk;
     QWidget* m_list;
+    std::deque<std::pair<Lesson, ChoiceButton*>> m_listed;
 };
 
 } // namespace stridescope

@@ -20,6 +20,19 @@ void LessonWalk::close() {
     Q_EMIT changed();
 }
 
+QString LessonWalk::score() const {
+    int judged = 0;
+    int matched = 0;
+    for (const Progress& each : m_progress) {
+        if (each.prediction && each.outcome && each.outcome->answer) {
+            ++judged;
+            matched += each.prediction == each.outcome->answer ? 1 : 0;
+        }
+    }
+    return judged == 0 ? ""
+                       : QString("Predictions that matched: %1 of %2.").arg(matched).arg(judged);
+}
+
 const RunRecord* LessonWalk::recordingWithEffect() const {
     const auto found = std::ranges::find_if(step().recordings, [this](const RunRecord& recording) {
         return judge(step(), recording).showsEffect;

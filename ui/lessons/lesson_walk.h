@@ -27,6 +27,8 @@ public:
     std::size_t index() const { return m_index; }
     const LessonStep& step() const { return m_lesson->steps[m_index]; }
     const Progress& progress() const { return m_progress[m_index]; }
+    /// How many predictions matched, or nothing where no prediction has met an answer.
+    QString score() const;
     /// The recording to offer when the outcome does not show the step's effect, or null.
     const RunRecord* recordingWithEffect() const;
 

@@ -57,7 +57,7 @@ StepDialog::StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* pa
         box->setTabChangesFocus(true);
         box->setFixedHeight(5 * fontMetrics().height());
     }
-    m_preview->setMinimumHeight(5 * fontMetrics().height());
+    m_preview->setMinimumHeight(6 * fontMetrics().height());
     form->addRow(m_preview);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     form->addRow(buttons);
@@ -86,11 +86,11 @@ void StepDialog::preview() {
         const LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {});
         const StepOutcome outcome = judge(made, m_record);
         m_question->setPlaceholderText(qt(made.question));
-        m_preview->setText(qt(outcome.figures +
-                              "\nStudents choose whether a is clearly lower, about the same or "
-                              "clearly higher. Here it is " +
-                              lowerCase(made.answers.at(outcome.answer.value()).text) +
-                              ". This run goes with the step, as its recording."));
+        m_preview->setText(
+            qt(outcome.figures +
+               "\nStudents choose among lower, the same and higher. The answer here is " +
+               inQuotes(made.answers.at(outcome.answer.value()).text) +
+               ". This run goes with the step, as its recording."));
     } catch (const InputError& error) {
         m_preview->setText(qt(error.what()));
     }

@@ -52,7 +52,7 @@ ResultsPane::ResultsPane(const RunShelf& shelf, PointFocus& focus, QWidget* pare
         combo->setAccessibleName(name);
         combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         combo->setMinimumWidth(70);
-        options->addWidget(new QLabel(name));
+        combo->setToolTip(name);
         options->addWidget(combo);
         options->addSpacing(6);
     }
@@ -137,7 +137,14 @@ void ResultsPane::refresh() {
     showOptions(*record);
     const auto plotted = m_shelf.sources();
     m_plotted = plotted.first;
-    m_chart->setPlot(buildPlot(plotted.first, plotted.second, m_options), [this](PointRef ref) {
+    PlotSpec spec = buildPlot(plotted.first, plotted.second, m_options);
+    if (m_presenting) {
+        // The bands still show the spread, and every caveat stays.
+        spec.variation = {};
+        std::erase_if(spec.notes,
+                      [](const std::string& note) { return note.starts_with("Method: "); });
+    }
+    m_chart->setPlot(std::move(spec), [this](PointRef ref) {
         const RunRecord& owner = *m_plotted.at(ref.source).record;
         return pointText(owner, owner.points.at(ref.point));
     });
@@ -191,6 +198,7 @@ void ResultsPane::present(double scale) {
     m_bar->setVisible(!m_presenting);
     showTable(m_wantsTable);
     m_chart->setScale(m_presenting ? scale : 1);
+    refresh();
 }
 
 void ResultsPane::showFocus() {

@@ -24,6 +24,18 @@ Tick tickAt(double value) {
     return {value, fmt::format("{:.6g}", value)};
 }
 
+/// A few sorted numbers with very uneven steps. A line to scale would crowd most of them, and
+/// suggest values between the others.
+bool isHandPicked(Values values) {
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    std::vector<std::int64_t> steps;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+        steps.push_back(*numberIn(values[i]) - *numberIn(values[i - 1]));
+    }
+    return steps.size() > 2 && steps.size() < 12 &&
+           std::ranges::max(steps) / 5 >= std::ranges::min(steps);
+}
+
 std::string titleOf(const Parameter& parameter) {
     if (parameter.kind == Kind::Magnitude) {
         return fmt::format("{} magnitude (log₂ of {})", parameter.label, parameter.unit);
@@ -77,7 +89,8 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
     if (values.empty()) {
         return;
     }
-    if (evenly || !numeric || values.front() == values.back()) {
+    if (evenly || !numeric || (parameter.kind == Kind::Integer && isHandPicked(values)) ||
+        values.front() == values.back()) {
         for (const Value& value : values) {
             const auto place = static_cast<double>(m_places.size());
             if (m_places.emplace(value, place).second) {

@@ -3,6 +3,7 @@
 #include "core/experiments/catalogue.h"
 #include "core/io/tables.h"
 #include "core/io/wording.h"
+#include "core/model/settings.h"
 #include "core/model/text.h"
 #include "core/model/units.h"
 
@@ -36,7 +37,9 @@ Keyed<std::string> traitsOf(const RunRecord& record, bool besideAnEdit) {
         traits.set(key, text);
     }
     for (const auto& [key, value] : record.start.request.settings) {
-        traits.set("/" + key, key + " " + plainText(value));
+        const Parameter* setting = findParameter(settingParameters(), key);
+        traits.set("/" + key,
+                   key + " " + (setting ? displayText(*setting, value) : plainText(value)));
     }
     traits.set("/number", numbers.empty() ? "" : "device " + joined(numbers, " + "));
     return traits;
@@ -87,8 +90,12 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
             name.insert(0, name.empty() ? "previous run" : "previous: ");
         } else if (hasTwin) {
             const auto shown = std::ranges::count(sources, false, &PlotSource::previous);
-            name +=
-                shown == 1 ? "this run" : fmt::format("{}run {}", name.empty() ? "" : ", ", i + 1);
+            const std::string& label = sources[i].label;
+            const bool labelTells =
+                !label.empty() && std::ranges::count(sources, label, &PlotSource::label) == 1;
+            name += (name.empty() ? "" : ", ") + (shown == 1   ? "this run"
+                                                  : labelTells ? label
+                                                               : fmt::format("run {}", i + 1));
         }
         captions.names.push_back(name);
     }
@@ -138,10 +145,9 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
         for (const Point& point : record.points) {
 
             if (!point.ok() && !source.previous && explained.insert(point.status).second) {
-                addOnce(remarks,
-                        fmt::format("× {} ({} of {} points), first because: {}",
-                                    statusWord(point.status), record.count(point.status),
-                                    record.points.size(), split(point.reason, '\n').front()));
+                addOnce(remarks, fmt::format("× {} ({} of {} points), first because: {}",
+                                             statusWord(point.status), record.count(point.status),
+                                             record.points.size(), reasonLine(point)));
             }
         }
         if (!source.previous) {

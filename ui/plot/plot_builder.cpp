@@ -270,6 +270,14 @@ private:
                 variation.add(mark.cvPercent.value_or(0));
             }
         }
+        // A peak far above every point would flatten the curves. The table still gives their share.
+        std::erase_if(m_spec.guides, [&](const Guide& guide) {
+            return guide.inLegend && !logarithmic && extent.highest > 0 &&
+                   guide.y1 > 6 * extent.highest;
+        });
+        if (m_spec.form == Form::Bars) {
+            extent.add(extent.highest * 1.12);
+        }
         for (const Guide& guide : m_spec.guides) {
             extent.add(guide.y1);
             extent.add(guide.y2 * 1.03);

@@ -11,6 +11,7 @@ struct PlotSource {
     std::shared_ptr<const RunRecord> record;
     bool previous = false; ///< Drawn in grey.
     bool running = false;
+    std::string label; ///< Tells it from a run that is otherwise the same.
 };
 
 /// What is not set follows the experiment's declaration.

@@ -64,8 +64,8 @@ struct PlotSpec {
     std::string subtitle;
     Axis x;
     Axis y;
-    Axis variation;
-    Axis colour; ///< A heat map's scale.
+    Axis variation; ///< Without a title there is no such panel.
+    Axis colour;    ///< A heat map's scale.
     std::vector<Curve> curves;
     int barsPerGroup = 1;
     std::vector<Tick> markers;     ///< Named places on the x axis.

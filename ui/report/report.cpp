@@ -31,7 +31,8 @@ public:
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&m_pdf);
         document.setDefaultFont(ChartStyle::font(12));
-        document.setDocumentMargin(0);
+        // Without one, the top of a page's first line shows on the page before.
+        document.setDocumentMargin(4);
         document.setPageSize(m_body);
         document.setHtml(heading);
         const int last = document.blockCount() - 1;

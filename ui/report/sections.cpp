@@ -19,8 +19,27 @@ QString paragraph(const std::string& text) {
 }
 
 QString listing(const std::string& text) {
-    return "<pre style='white-space:pre-wrap; font-size:10px'>" + qt(text).toHtmlEscaped() +
-           "</pre>";
+    return "<pre style='white-space:pre-wrap; font-size:10px; margin-bottom:10px'>" +
+           qt(text).toHtmlEscaped() + "</pre>";
+}
+
+/// Broken between options, with backslashes, so that it can be pasted.
+std::string foldedCommand(const RunRecord& record) {
+    constexpr std::size_t longestLine = 96;
+    const std::string command = commandText(record);
+    std::string text;
+    std::size_t column = 0;
+    for (std::size_t start = 0; start < command.size();) {
+        const std::string part = command.substr(start, command.find(" --", start + 1) - start);
+        if (column > 0 && column + part.size() > longestLine) {
+            text += " \\\n   ";
+            column = 3;
+        }
+        text += part;
+        column += part.size();
+        start += part.size();
+    }
+    return text;
 }
 
 QString tableOf(const TextRows& rows) {
@@ -47,11 +66,12 @@ QString tableOf(const TextRows& rows) {
                          : "");
 }
 
-QString runPart(const RunRecord& record, const QString& letter) {
-    QString text =
-        "<h3>" + letter + html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
-        "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
-        " This command repeats it:</p>" + listing(commandText(record)) + tableOf(pointRows(record));
+QString runPart(const RunRecord& record) {
+    QString text = "<h3>" +
+                   html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
+                   "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
+                   " This command repeats it:</p>" + listing(foldedCommand(record)) +
+                   tableOf(pointRows(record));
     std::vector<std::string> notes = flagNotes({&record});
     for (const std::string& remark : runRemarks(record)) {
         notes.push_back(remark);
@@ -91,17 +111,22 @@ std::vector<Section> sectionsOf(const Report& report) {
             .push_back({std::make_shared<RunRecord>(record)});
     }
     std::vector<Section> sections;
-    for (const std::vector<PlotSource>& group : groups) {
+    for (std::vector<PlotSource>& group : groups) {
+        // Letters tie the legend to the tables.
+        for (std::size_t i = 0; i < group.size() && group.size() > 1 && group.size() <= 26; ++i) {
+            auto lettered = std::make_shared<RunRecord>(*group[i].record);
+            lettered->name.insert(0, std::string("Run ") + static_cast<char>('A' + i) +
+                                         (lettered->name.empty() ? "" : ", "));
+            group[i].record = lettered;
+        }
         const RunRecord& first = *group.front().record;
         const Experiment* experiment = findExperiment(first.start.request.experiment);
         Section section{QString("<h2>%1. ").arg(sections.size() + 1) +
                             html(experimentTitle(first)) + "</h2>" +
                             paragraph(experiment ? experiment->summary : ""),
                         buildPlot(group, 0)};
-        for (std::size_t i = 0; i < group.size(); ++i) {
-            section.body += runPart(*group[i].record, group.size() != 2 ? ""
-                                                      : i == 0          ? "Run A. "
-                                                                        : "Run B. ");
+        for (const PlotSource& source : group) {
+            section.body += runPart(*source.record);
         }
         section.body += group.size() == 2 ? comparisonPart(first, *group.back().record) : "";
         sections.push_back(section);

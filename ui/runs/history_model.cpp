@@ -76,7 +76,7 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return runLabel(head);
     case Qt::EditRole:
-        return qt(head.name);
+        return qt(head.name.empty() ? experimentTitle(head) : head.name);
     case Qt::ToolTipRole:
         return escaped(runLabel(head).toStdString());
     default:

@@ -104,7 +104,12 @@ bool RunsPanel::overlay(bool beside) {
         for (const QModelIndex& index : m_saved->selectionModel()->selectedRows()) {
             RunRecord record = loadRun(m_history.pathAt(index.row()));
             const QString name = record.name.empty() ? "From the history" : qt(record.name);
-            m_shelf.remove(m_shelf.rowOf(record.start));
+            if (const int row = m_shelf.rowOf(record.start); row >= 0) {
+                // It keeps its place, and so its colour.
+                m_shelf.setData(m_shelf.index(row), Qt::Checked, Qt::CheckStateRole);
+                m_shelf.setLead(row);
+                continue;
+            }
             m_shelf.open(std::move(record), name, beside);
         }
         return true;

@@ -35,17 +35,20 @@ public:
         if (detail == Detail::Export) {
             paintTitle();
         }
+        if (!m_picture.cpuNote.empty()) {
+            addText("This pictures a GPU, and the curve is a CPU's." +
+                        (detail == Detail::Projector ? "" : " " + m_picture.cpuNote) +
+                        (detail == Detail::Panel ? " Click a recording, above, for a GPU's curve."
+                                                 : ""),
+                    ChartStyle::font(12), m_style.ink, true);
+            m_free.adjust(0, 4, 0, 0);
+        }
         addText(requestTitle(m_picture, m_index), ChartStyle::font(13, true), m_style.ink, true);
         paintFigures();
         const std::string notes = modelCaveat(m_picture.assumptions, m_request.use.space) + " " +
                                   joined(m_picture.remarks, " ");
         addText(detail == Detail::Projector ? notes.substr(0, notes.find(". ") + 1) : notes,
                 ChartStyle::font(smallPixels), m_style.softInk, false);
-        if (!m_picture.cpuNote.empty()) {
-            addText("The picture is of a GPU. " +
-                        (detail == Detail::Projector ? "The curve is a CPU's." : m_picture.cpuNote),
-                    ChartStyle::font(12), m_style.ink, false);
-        }
         if (detail != Detail::Projector) {
             paintUses();
         }
@@ -86,9 +89,10 @@ private:
     void paintFigures() {
         const AccessCost& cost = m_request.cost;
         const auto plain = [](double number) { return fmt::format("{:.3g}", number); };
-        Keyed<std::string> figures{{"sectors a request", plain(cost.sectors)},
-                                   {"lines a request", plain(cost.lines)},
-                                   {"of bytes used", plain(100 * cost.usedShare) + "%"}};
+        Keyed<std::string> figures{
+            {cost.sectors == 1 ? "sector a request" : "sectors a request", plain(cost.sectors)},
+            {cost.lines == 1 ? "line a request" : "lines a request", plain(cost.lines)},
+            {"of bytes used", plain(100 * cost.usedShare) + "%"}};
         if (m_local) {
             const std::vector<std::int64_t> loads =
                 bankLoads(m_request, m_picture.assumptions.banks);
@@ -164,8 +168,8 @@ private:
               m_local ? "row" : "line", 10);
         label({left + 2, m_free.top(), width, 12}, Qt::AlignLeft,
               qt(m_local ? fmt::format("one column for each of the {} banks", assumed.banks)
-                         : fmt::format("{} bytes, in sectors of {}; a cell is 4", assumed.lineBytes,
-                                       assumed.sectorBytes)),
+                         : fmt::format("one row for each {}-byte line, one cell for 4 bytes",
+                                       assumed.lineBytes)),
               10);
         double top = m_free.top() + 15;
         const double pitch = std::clamp(

@@ -2,6 +2,7 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/io/access_text.h"
+#include "core/io/wording.h"
 #include "core/model/errors.h"
 #include "core/model/scope.h"
 #include "core/model/units.h"
@@ -30,10 +31,26 @@ std::string placeLine(const Focus& focus) {
         return focus.place;
     }
     const Point& point = focus.record->points[*focus.point];
+    const std::vector<std::string> origins = originWords(*focus.record);
     const Metric& metric = focus.experiment->metrics.front();
     const double* figure = point.metrics.find(metric.key);
     return focus.place + ": " +
-           (figure ? formatFigure(*figure) + " " + metric.unit : statusWord(point.status));
+           (figure ? formatFigure(*figure) + " " + metric.unit : statusWord(point.status)) +
+           (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
+}
+
+/// The first of the most wasteful accesses. With none, that which reads a tile, if there is one.
+int mostTelling(const AccessPicture& picture) {
+    const auto weight = [](const MemoryRequest& request) {
+        const bool local = request.use.space == Space::Local;
+        const double waste =
+            local ? static_cast<double>(request.cost.conflictDegree) : 1 / request.cost.usedShare;
+        // A last access with a few lanes left over wastes much of very little.
+        return std::pair(request.accesses.size() > 8 && waste >= 2 ? waste : 0,
+                         local && !request.use.writes);
+    };
+    return static_cast<int>(std::ranges::max_element(picture.requests, {}, weight) -
+                            picture.requests.begin());
 }
 
 std::string withoutModel(const Experiment& experiment) {
@@ -178,7 +195,7 @@ void WhyPanel::showFocus() {
 
 void WhyPanel::remodel() {
     const Focus focus = m_focus.current();
-    const std::string before = m_picture ? m_picture->experiment : "";
+    const std::string before = m_picture ? m_picture->experiment + m_picture->kernel : "";
     m_picture.reset();
     m_excuse =
         focus.experiment && !focus.experiment->accesses ? withoutModel(*focus.experiment) : "";
@@ -195,8 +212,8 @@ void WhyPanel::remodel() {
                                   "It shows the original kernel, not the edit.");
     }
     m_steps->setRange(0, m_picture ? static_cast<int>(m_picture->requests.size()) - 1 : 0);
-    if (m_picture && m_picture->experiment != before) {
-        m_steps->setValue(0);
+    if (m_picture && m_picture->experiment + m_picture->kernel != before) {
+        m_steps->setValue(mostTelling(*m_picture));
     }
     m_controls->setVisible(m_scale == 0 && focus.experiment && focus.experiment->accesses);
     showRequest();

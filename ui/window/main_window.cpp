@@ -31,6 +31,7 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -183,7 +184,12 @@ void MainWindow::connectViews() {
 
 void MainWindow::restore() {
     Preferences& preferences = m_parts.preferences;
-    restoreGeometry(preferences.value("geometry").toByteArray());
+    const QRect room = screen()->availableGeometry();
+    if (!restoreGeometry(preferences.value("geometry").toByteArray()) &&
+        preferences.value("version").isValid() && room.height() < height() + 60) {
+        // The title bar would push the status line off a small screen.
+        setWindowState(Qt::WindowMaximized);
+    }
     m_parts.actions.live->setChecked(preferences.value("live", true).toBool());
     m_parts.actions.table->setChecked(preferences.value("table", true).toBool());
     for (QAction* theme : m_parts.actions.themes->actions()) {

@@ -31,7 +31,7 @@ Presenter::Presenter(Parts& parts)
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
-    m_hint->setForegroundRole(QPalette::PlaceholderText);
+
     m_hint->setAlignment(Qt::AlignCenter);
     (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
     m_sliders->layout()->setSpacing(24);
@@ -93,10 +93,12 @@ void Presenter::addKeys() {
 
 void Presenter::showLesson() {
     m_card->setVisible(m_parts.walk.isOpen());
-    m_hint->setText(QString(m_parts.walk.isOpen()
-                                ? "1 to 9 predict    → run, then next    ← back    , . points"
-                                : "← → points") +
-                    "    ↑ ↓ accesses    P play    R replay a recording    Esc stop, or leave");
+    m_hint->setText(
+        QString(
+            m_parts.walk.isOpen()
+                ? "1 to 9: predict   →: run, then next   ←: back        comma, full stop: points"
+                : "← →: points") +
+        "    ↑ ↓: accesses   P: play   R: recording   Esc: leave");
 }
 
 void Presenter::showSliders() {
@@ -134,7 +136,7 @@ void Presenter::resizeEvent(QResizeEvent* /*event*/) {
     QFont large = font();
     large.setPixelSize(qRound(14 * scale));
     setFont(large);
-    large.setPixelSize(qRound(10 * scale));
+    large.setPixelSize(qRound(11.5 * scale));
     m_hint->setFont(large);
     m_parts.results->present(scale);
     m_parts.side->why().present(scale);
