@@ -26,8 +26,10 @@ if(pocl)
 endif()
 
 if(STRIDESCOPE_SANITIZE MATCHES address)
-    # PoCL's compiler replaces the signal stack, and tests crash child processes on purpose.
-    list(APPEND environment ASAN_OPTIONS=use_sigaltstack=0:handle_segv=0
+    # PoCL's compiler replaces the signal stack, and tests crash child processes on purpose. Oclgrind
+    # has itself loaded first. LSan misreads the thread-local storage of a driver's libraries.
+    list(APPEND environment
+        ASAN_OPTIONS=use_sigaltstack=0:handle_segv=0:verify_asan_link_order=0:intercept_tls_get_addr=0
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
 elseif(STRIDESCOPE_SANITIZE MATCHES thread)
     list(APPEND environment TSAN_OPTIONS=halt_on_error=1:handle_segv=0:die_after_fork=0)

@@ -50,9 +50,12 @@ private Q_SLOTS:
         for (const char* option : {"--export", "--report"}) {
             QCOMPARE(runProgram("stridescope", {option, "named.pdf", "--author", name, file}).code,
                      0);
-            const QString text = runProgram("pdftotext", {"named.pdf", "-"}).out.simplified();
-            VERIFY_CONTAINS(text, "Stride on " + name);
-            QVERIFY(option == QString("--export") || text.contains("The device was " + name));
+            // A line may break inside the name.
+            const auto packed = [](const QString& words) { return words.simplified().remove(' '); };
+            const QString text = packed(runProgram("pdftotext", {"named.pdf", "-"}).out);
+            VERIFY_CONTAINS(text, packed("Stride on " + name));
+            QVERIFY(option == QString("--export") ||
+                    text.contains(packed("The device was " + name)));
         }
 
         const std::string csv = csvText(record);
