@@ -1,7 +1,6 @@
 // An Oclgrind plug-in. It writes the last launch's global and local accesses to the file that
 // ACCESS_LOG names, one a line: group, work-item, local or not, writes or not, buffer, byte, bytes.
 
-#define CL_TARGET_OPENCL_VERSION 120
 #include <oclgrind/Context.h>
 #include <oclgrind/Memory.h>
 #include <oclgrind/Plugin.h>
