@@ -243,6 +243,8 @@ void KernelPanel::refresh() {
     const bool asks = !isEditing() && !foreign.empty() && foreign != loadDraft(m_experiment->id);
     m_notice->setVisible(asks);
     m_trust->setVisible(asks);
+    // Code that is to be judged must not hide past the right edge.
+    m_code->setLineWrapMode(asks ? CodeView::WidgetWidth : CodeView::NoWrap);
     m_edit->setVisible(!isEditing() && !asks);
     m_edit->setEnabled(!m_experiment->listing.shape.empty());
     m_editing->setVisible(isEditing());

@@ -55,7 +55,7 @@ void ChoiceButton::paintEvent(QPaintEvent* /*event*/) {
     const QColor green(0x00, 0x9E, 0x73);
     painter.setPen(m_marked ? QPen(green, 2)
                    : lit    ? QPen(palette().highlight(), 2)
-                            : QPen(palette().mid(), 1));
+                            : QPen(QColor(0x80, 0x85, 0x8E, 150), 1));
     painter.setBrush(m_marked ? QBrush(QColor(green.red(), green.green(), green.blue(), 40))
                               : palette().brush(QPalette::Active, QPalette::Base));
     painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), 4, 4);

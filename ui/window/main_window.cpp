@@ -178,8 +178,11 @@ void MainWindow::connectViews() {
                                     " shows how the order of memory accesses decides speed. It is "
                                     "free software under the GNU GPL, version 3 or later.");
     });
-    connect(m_parts.side, &QTabWidget::currentChanged, this,
-            [this] { widenForKernel(m_parts.side->currentWidget() == &m_parts.side->kernel()); });
+    // Queued, because a file may open that tab before the columns have their widths.
+    connect(
+        m_parts.side, &QTabWidget::currentChanged, this,
+        [this] { widenForKernel(m_parts.side->currentWidget() == &m_parts.side->kernel()); },
+        Qt::QueuedConnection);
 }
 
 void MainWindow::restore() {
