@@ -23,6 +23,7 @@ void addOnce(std::vector<std::string>& texts, const std::string& text) {
 /// Everything that could tell one run from another.
 Keyed<std::string> traitsOf(const RunRecord& record, bool besideAnEdit) {
     std::vector<std::string> numbers;
+    numbers.reserve(record.start.request.devices.size());
     for (const int number : record.start.request.devices) {
         numbers.push_back(std::to_string(number));
     }
