@@ -32,7 +32,8 @@ if(STRIDESCOPE_SANITIZE MATCHES address)
         ASAN_OPTIONS=use_sigaltstack=0:handle_segv=0:verify_asan_link_order=0:intercept_tls_get_addr=0
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
 elseif(STRIDESCOPE_SANITIZE MATCHES thread)
-    list(APPEND environment TSAN_OPTIONS=halt_on_error=1:handle_segv=0:die_after_fork=0)
+    set(races suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp)
+    list(APPEND environment TSAN_OPTIONS=halt_on_error=1:handle_segv=0:die_after_fork=0:${races})
 endif()
 
 list(GET pocl 0 pocl)
