@@ -110,7 +110,8 @@ void MachineCommands::join(int machine, const DeviceList& list) {
         machine, list, remote ? "" : m_parts.preferences.value("device").toString().toStdString());
     if (remote) {
         m_parts.banner->hide();
-    } else if (list.devices.empty()) {
+    }
+    if (list.devices.empty()) {
         m_parts.banner->showMessage((m_parts.banner->text() + "\n" + qt(noDeviceAdvice(list)) +
                                      "\nLessons and recordings work without one.")
                                         .trimmed());
