@@ -34,6 +34,8 @@ if(STRIDESCOPE_SANITIZE MATCHES address)
 elseif(STRIDESCOPE_SANITIZE MATCHES thread)
     set(races suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp)
     list(APPEND environment TSAN_OPTIONS=halt_on_error=1:handle_segv=0:die_after_fork=0:${races})
+    # Oclgrind's own threads race.
+    list(APPEND environment OCLGRIND_NUM_THREADS=1)
 endif()
 
 list(GET pocl 0 pocl)
