@@ -98,7 +98,8 @@ Calibration warmUp(Session& session) {
 
     // A CPU is up to speed at once, and its user is waiting for a slider's first point.
     const double warmSeconds = session.info().isCpu() ? 0.005 : 0.025;
-    constexpr double longEnoughSeconds = 0.002;
+    // Long against an empty launch, or on a busy host no event could be shown to be too short.
+    const double longEnoughSeconds = std::clamp(40 * typicalTiming(empty).hostSeconds, 0.002, 0.05);
     constexpr cl_uint mostRounds = 1U << 26;
     const Shape full = session.shareShape(support, "spin", GiB);
     std::vector<Timing> busy;
