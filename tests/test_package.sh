@@ -11,7 +11,8 @@ export PATH=$prefix/bin:$PATH STRIDESCOPE_STATE_DIR=$prefix/state
 stridescope-cli kernel stride >edit.cl
 stridescope-cli run stride --index 12 --samples 2 --source edit.cl --json run.json >/dev/null
 stridescope --export plot.svg run.json
-grep -q 'edited kernel' plot.svg
+# A long device name can break the title between any two words.
+[[ $(sed -n 's/.*>\(.*\)<\/text>/\1/p' plot.svg | tr '\n' ' ') == *'edited kernel'* ]]
 stridescope-cli lesson share/stridescope/lessons/1-coalescing.json --check
 [[ $(ldd bin/stridescope-cli) != *libQt* && ! -e include ]]
 
