@@ -1,0 +1,111 @@
+// Moves READS arrays in and WRITES arrays out, one block at a time. A work-item moves PIECES
+// pieces of WIDTH floats, side by side with its neighbours', and loads them all before it stores.
+
+#define ARRAYS(only)                                                                               \
+    global const float *only a, global const float *only b, global float *only c,                  \
+        global float *only d, global floatv *only ring, global uint *only sums, long pad, long n,  \
+        int halo, int lanes, uint seed, uint mask, uint key
+#define ARGUMENTS a, b, c, d, ring, sums, pad, n, halo, lanes, seed, mask, key
+#define INLINE __attribute__((always_inline))
+
+typedef union { floatv all; float lane[WIDTH]; } Piece;
+enum Stage { DIRECT, FEED, DRAIN };
+
+INLINE floatv load(global const float* array, long i, long n, bool inside) {
+    if (inside) {
+        return ALIGNED ? *(global const floatv*)(array + i) : loadLanes(array + i);
+    }
+    Piece piece;
+    for (int k = 0; k < WIDTH; ++k) {
+        piece.lane[k] = i + k >= 0 && i + k < n ? array[i + k] : 0;
+    }
+    return piece.all;
+}
+
+INLINE void store(floatv v, global float* array, long i, long n, bool inside) {
+    if (inside && ALIGNED) {
+        streamOut(v, (global floatv*)(array + i));
+    } else if (inside) {
+        storeLanes(v, array + i);
+    } else {
+        const Piece piece = {v};
+        for (int k = 0; k < WIDTH; ++k) {
+            if (i + k >= 0 && i + k < n) {
+                array[i + k] = piece.lane[k];
+            }
+        }
+    }
+}
+
+INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bool inside) {
+    floatv toC[PIECES], toD[PIECES];
+#pragma unroll
+    for (int p = 0; p < PIECES; ++p) {
+        const long i = start + (p * lanes + lane) * WIDTH;
+        if (stage == DRAIN) {
+            toD[p] = ring[p * lanes + lane];
+            if (WRITES == 2) toC[p] = ring[(PIECES + p) * lanes + lane];
+        } else if (READS == 0) {
+            toD[p] = VECTOR(as_float)(NOISE((uint)i + LANES + seed) >> 2);
+        } else if (WRITES == 2) {
+            toC[p] = load(a + pad, i, n, inside);
+            toD[p] = load(b + pad, i, n, inside);
+        } else {
+            toD[p] = load(a + pad, i, n, inside);
+            if (READS >= 2) toD[p] += load(b + pad, i, n, inside);
+            if (READS == 3) toD[p] += load(c + pad, i, n, inside);
+        }
+    }
+    uintv bits = 0;
+#pragma unroll
+    for (int p = 0; p < PIECES; ++p) {
+        const long i = start + (p * lanes + lane) * WIDTH;
+        if (stage == FEED) {
+            ring[p * lanes + lane] = toD[p];
+            if (WRITES == 2) ring[(PIECES + p) * lanes + lane] = toC[p];
+        } else if (WRITES == 0) {
+            bits += VECTOR(as_uint)(toD[p]);
+        } else {
+            if (WRITES == 2) store(toC[p], c + pad, i, n, inside);
+            store(toD[p], d + pad, i, n, inside);
+        }
+    }
+    // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
+    if (WRITES == 0 && stage != FEED && (laneSum(bits) & mask) == key) {
+        sums[block * lanes + lane] = laneSum(bits);
+    }
+}
+
+// Only a block that hangs over an end of the array pays for checking each float.
+INLINE void move(ARRAYS(), long block, int lane, int stage) {
+    const int floats = lanes * PIECES * WIDTH;
+    const long start = block * (floats - 2 * halo) - halo;
+    if (start >= 0 && start + floats <= n) {
+        movePieces(ARGUMENTS, block, start, lane, stage, true);
+    } else {
+        movePieces(ARGUMENTS, block, start, lane, stage, false);
+    }
+}
+
+kernel void ndrange(ARRAYS(restrict), long first, long count) {
+    move(ARGUMENTS, get_group_id(0), get_local_id(0), DIRECT);
+}
+
+kernel void single(ARRAYS(restrict), long first, long count) {
+    for (long block = first; block < first + count; ++block) {
+        for (int lane = 0; lane < lanes; ++lane) {
+            move(ARGUMENTS, block, lane, DIRECT);
+        }
+    }
+}
+
+// The staged model: one kernel feeds a chunk into a ring buffer, and another drains it.
+kernel void feed(ARRAYS(restrict), long first, long count) {
+    ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
+    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), FEED);
+}
+
+kernel void drain(ARRAYS(restrict), long first, long count) {
+    ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
+    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), DRAIN);
+}

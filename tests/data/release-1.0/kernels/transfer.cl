@@ -1,0 +1,1 @@
+// The driver does the copying, so there is no kernel to time.
