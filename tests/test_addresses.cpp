@@ -2,7 +2,7 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 

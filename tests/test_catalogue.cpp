@@ -1,7 +1,7 @@
 // What must hold for every experiment. CTest runs this on PoCL and again under Oclgrind.
 
 #include "core/experiments/catalogue.h"
-#include "core/io/listings.h"
+#include "core/text/listings.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 

@@ -1,5 +1,5 @@
-#include "core/io/run_file.h"
-#include "core/io/wording.h"
+#include "core/formats/run_file.h"
+#include "core/text/run_text.h"
 #include "tests/support/support.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 // vector-add over several devices. CTest gives this two PoCL devices.
 
 #include "core/experiments/bandwidth/shares.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
 #include "tests/support/support.h"
 
 #include <random>

@@ -1,7 +1,7 @@
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/store/drafts.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/widgets.h"
-#include "ui/kernel/drafts.h"
 
 #include <QClipboard>
 #include <QListWidget>

@@ -1,6 +1,6 @@
-#include "core/child/child_executor.h"
+#include "core/execute/child_executor.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
 #include "core/opencl/kernel_text.h"
 #include "tests/support/support.h"
 

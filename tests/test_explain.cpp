@@ -2,10 +2,10 @@
 #include "core/explain/access_model.h"
 #include "core/explain/comparison.h"
 #include "core/explain/glossary.h"
-#include "core/io/history.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
 #include "core/model/statistics.h"
 #include "core/opencl/kernel_text.h"
+#include "core/store/history.h"
 #include "tests/support/support.h"
 
 #include <QJsonDocument>

@@ -1,11 +1,11 @@
 // Each of these runs the product on the fault-injecting driver, in a process of its own.
 
-#include "core/child/child_executor.h"
+#include "core/execute/child_executor.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/journal.h"
-#include "core/io/run_file.h"
-#include "core/io/tables.h"
-#include "core/run/planner.h"
+#include "core/formats/run_file.h"
+#include "core/model/planner.h"
+#include "core/store/journal.h"
+#include "core/text/tables.h"
 #include "tests/support/support.h"
 
 #include <QDir>

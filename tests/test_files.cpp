@@ -1,7 +1,8 @@
-#include "core/io/journal.h"
-#include "core/io/run_file.h"
-#include "core/io/tables.h"
-#include "core/io/wording.h"
+#include "core/formats/csv_export.h"
+#include "core/formats/run_file.h"
+#include "core/store/journal.h"
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
 #include "tests/support/support.h"
 
 #include <random>

@@ -1,7 +1,7 @@
 #include "core/experiments/catalogue.h"
 #include "core/experiments/hierarchy/levels.h"
 #include "core/experiments/hierarchy/line_cycle.h"
-#include "core/run/conclusions.h"
+#include "core/measure/conclusions.h"
 #include "tests/support/support.h"
 
 #include <QJsonArray>

@@ -1,8 +1,9 @@
 #include "core/experiments/catalogue.h"
-#include "core/io/csv_reader.h"
-#include "core/io/run_file.h"
-#include "core/io/tables.h"
+#include "core/formats/csv_export.h"
+#include "core/formats/csv_reader.h"
+#include "core/formats/run_file.h"
 #include "core/model/limits.h"
+#include "core/text/tables.h"
 #include "tests/support/support.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
-#include "core/io/lesson_file.h"
-#include "core/io/run_file.h"
-#include "core/lessons/judge.h"
+#include "core/formats/run_file.h"
+#include "core/teach/judge.h"
+#include "core/teach/lesson_file.h"
 #include "tests/support/support.h"
 
 #include <QDir>

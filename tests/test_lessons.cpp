@@ -1,4 +1,4 @@
-#include "core/io/lesson_file.h"
+#include "core/teach/lesson_file.h"
 #include "tests/support/lesson_walker.h"
 
 using namespace stridescope;

@@ -1,5 +1,5 @@
 #include "core/experiments/catalogue.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
 #include "tests/support/support.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "core/experiments/catalogue.h"
+#include "core/model/planner.h"
 #include "core/model/units.h"
-#include "core/run/planner.h"
 #include "tests/support/support.h"
 
 using namespace stridescope;

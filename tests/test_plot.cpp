@@ -1,4 +1,4 @@
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
 #include "core/model/statistics.h"
 #include "tests/support/support.h"
 #include "ui/chart/chart_scene.h"

@@ -1,6 +1,6 @@
-#include "core/child/child_executor.h"
-#include "core/io/messages.h"
-#include "core/io/run_file.h"
+#include "core/execute/child_executor.h"
+#include "core/formats/run_file.h"
+#include "core/formats/serve_protocol.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/support.h"
 

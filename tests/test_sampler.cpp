@@ -1,6 +1,6 @@
 #include "core/experiments/catalogue.h"
+#include "core/measure/meter.h"
 #include "core/model/units.h"
-#include "core/run/measure.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 #include "core/experiments/catalogue.h"
-#include "core/io/history.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/store/history.h"
 #include "tests/support/widgets.h"
 #include "ui/lessons/library.h"
 #include "ui/why/memory_grid.h"

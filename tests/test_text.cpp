@@ -1,9 +1,10 @@
 // Users' text stays text, and numbers stay the same, in every output and locale.
 
-#include "core/child/route.h"
-#include "core/io/run_file.h"
-#include "core/io/tables.h"
-#include "core/io/wording.h"
+#include "core/execute/route.h"
+#include "core/formats/csv_export.h"
+#include "core/formats/run_file.h"
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
 #include "tests/support/widgets.h"
 
 #include <QTextDocumentFragment>

@@ -1,6 +1,6 @@
 #include "core/experiments/catalogue.h"
-#include "core/io/journal.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/store/journal.h"
 #include "tests/support/widgets.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 // CTest runs this on the fault-injecting driver.
 
-#include "core/io/history.h"
-#include "core/io/journal.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/store/history.h"
+#include "core/store/journal.h"
 #include "tests/support/widgets.h"
 
 #include <QDir>

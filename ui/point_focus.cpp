@@ -1,9 +1,10 @@
 #include "ui/point_focus.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/lessons/judge.h"
 #include "core/model/errors.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
+#include "core/teach/judge.h"
+#include "core/text/run_text.h"
 
 namespace stridescope {
 

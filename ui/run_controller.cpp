@@ -1,9 +1,9 @@
 #include "ui/run_controller.h"
 
-#include "core/child/child_executor.h"
-#include "core/io/history.h"
-#include "core/io/journal.h"
-#include "core/run/sampler.h"
+#include "core/execute/child_executor.h"
+#include "core/measure/sampler.h"
+#include "core/store/history.h"
+#include "core/store/journal.h"
 #include "ui/strings.h"
 
 #include <QSemaphore>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/child/route.h"
-#include "core/run/progress.h"
+#include "core/execute/route.h"
+#include "core/text/progress.h"
 #include "ui/worker.h"
 
 #include <QObject>

@@ -1,6 +1,6 @@
 #include "ui/run_shelf.h"
 
-#include "core/io/wording.h"
+#include "core/text/run_text.h"
 #include "ui/strings.h"
 
 #include <QGuiApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/executor.h"
+#include "core/execute/executor.h"
 
 #include <thread>
 

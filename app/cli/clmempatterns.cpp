@@ -3,13 +3,14 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
+#include "core/execute/local_executor.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/files.h"
-#include "core/io/listings.h"
-#include "core/io/wording.h"
 #include "core/model/errors.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/system/files.h"
+#include "core/text/listings.h"
+#include "core/text/run_text.h"
 
 #include <fmt/format.h>
 

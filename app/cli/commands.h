@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/child/route.h"
-#include "core/run/executor.h"
+#include "core/execute/executor.h"
+#include "core/execute/route.h"
 
 // What each command does once its arguments are read. Each returns the exit code, or throws one
 // of the errors in core/model/errors.h.

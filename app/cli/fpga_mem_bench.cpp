@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
+#include "core/execute/local_executor.h"
 #include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"

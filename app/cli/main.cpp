@@ -3,11 +3,12 @@
 #include "app/cli/commands.h"
 #include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
-#include "core/io/listings.h"
+#include "core/formats/listings_json.h"
 #include "core/model/errors.h"
 #include "core/model/settings.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/system/system.h"
+#include "core/text/listings.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,15 +1,15 @@
 // The commands that explain, compare and walk through lessons.
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
-#include "core/child/child_executor.h"
+#include "core/execute/child_executor.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/access_text.h"
-#include "core/io/comparison_text.h"
-#include "core/io/files.h"
-#include "core/io/lesson_file.h"
-#include "core/io/run_file.h"
-#include "core/lessons/judge.h"
-#include "core/model/text.h"
+#include "core/explain/access_text.h"
+#include "core/explain/comparison_text.h"
+#include "core/formats/run_file.h"
+#include "core/model/strings.h"
+#include "core/system/files.h"
+#include "core/teach/judge.h"
+#include "core/teach/lesson_file.h"
 
 #include <fmt/format.h>
 

@@ -1,13 +1,13 @@
 #include "app/cli/terminal_run.h"
 
 #include "app/cli/commands.h"
-#include "core/io/history.h"
-#include "core/io/journal.h"
+#include "core/measure/sampler.h"
 #include "core/model/errors.h"
-#include "core/model/text.h"
-#include "core/run/progress.h"
-#include "core/run/sampler.h"
+#include "core/model/strings.h"
+#include "core/store/history.h"
+#include "core/store/journal.h"
 #include "core/system/system.h"
+#include "core/text/progress.h"
 
 #include <fmt/format.h>
 

@@ -2,11 +2,11 @@
 
 // What an experiment's file needs, and the declarations that several of them share.
 
+#include "core/measure/workload.h"
 #include "core/model/experiment.h"
 #include "core/model/pattern.h"
 #include "core/model/scope.h"
 #include "core/model/units.h"
-#include "core/run/workload.h"
 
 namespace stridescope {
 

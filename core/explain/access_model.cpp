@@ -2,10 +2,10 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
+#include "core/model/planner.h"
 #include "core/model/scope.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
-#include "core/run/planner.h"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "core/explain/comparison.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/tables.h"
 #include "core/model/errors.h"
 #include "core/model/statistics.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
+#include "core/text/tables.h"
 
 #include <fmt/format.h>
 

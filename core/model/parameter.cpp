@@ -2,7 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/limits.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/model/record.h"
 
-#include "core/model/text.h"
+#include "core/model/strings.h"
 
 #include <algorithm>
 #include <map>

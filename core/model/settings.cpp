@@ -3,7 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/scope.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 
 namespace stridescope {
 

@@ -1,7 +1,7 @@
 #include "core/model/units.h"
 
 #include "core/model/errors.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/opencl/api.h"
 
-#include "core/model/text.h"
+#include "core/model/strings.h"
 
 #include <fmt/format.h>
 

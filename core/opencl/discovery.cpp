@@ -1,6 +1,6 @@
 #include "core/opencl/discovery.h"
 
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/system/system.h"
 
 #include <fmt/format.h>

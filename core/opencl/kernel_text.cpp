@@ -1,6 +1,6 @@
 #include "core/opencl/kernel_text.h"
 
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "kernels/embedded.h"
 
 #include <fmt/format.h>

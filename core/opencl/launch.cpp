@@ -1,7 +1,7 @@
 #include "core/opencl/launch.h"
 
 #include "core/model/errors.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/opencl/programs.h"
 
 #include "core/model/errors.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/opencl/kernel_text.h"
 
 #include <fmt/format.h>

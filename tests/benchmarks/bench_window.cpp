@@ -1,8 +1,8 @@
 // Times the real window on the default device, and holds its medians against the command line's.
 
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/measure/sampler.h"
 #include "core/model/statistics.h"
-#include "core/run/sampler.h"
 #include "core/system/system.h"
 #include "tests/support/widgets.h"
 

@@ -1,9 +1,10 @@
 // Times what a user waits for in lessons, edits, remote runs and large files. It asserts nothing.
 
-#include "core/child/child_executor.h"
-#include "core/io/run_file.h"
+#include "core/execute/child_executor.h"
+#include "core/execute/local_executor.h"
+#include "core/formats/run_file.h"
+#include "core/measure/sampler.h"
 #include "core/model/statistics.h"
-#include "core/run/sampler.h"
 #include "core/system/system.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/widgets.h"

@@ -1,15 +1,16 @@
 #include "tests/fuzz/readers.h"
 
-#include "core/child/route.h"
+#include "core/execute/route.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/access_text.h"
-#include "core/io/comparison_text.h"
-#include "core/io/lesson_file.h"
-#include "core/io/messages.h"
-#include "core/io/run_file.h"
-#include "core/io/wording.h"
-#include "core/lessons/judge.h"
+#include "core/explain/access_text.h"
+#include "core/explain/comparison_text.h"
+#include "core/formats/csv_export.h"
+#include "core/formats/run_file.h"
+#include "core/formats/serve_protocol.h"
 #include "core/model/errors.h"
+#include "core/teach/judge.h"
+#include "core/teach/lesson_file.h"
+#include "core/text/run_text.h"
 
 namespace stridescope::test {
 

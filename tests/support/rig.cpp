@@ -2,8 +2,8 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
+#include "core/model/planner.h"
 #include "core/opencl/discovery.h"
-#include "core/run/planner.h"
 
 namespace stridescope::test {
 

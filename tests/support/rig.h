@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/measure/workload.h"
 #include "core/model/experiment.h"
-#include "core/run/workload.h"
 
 namespace stridescope::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/child/route.h"
+#include "core/execute/route.h"
 
 #include <QProcess>
 

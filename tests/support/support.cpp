@@ -1,12 +1,13 @@
 #include "tests/support/support.h"
 
+#include "core/execute/executor.h"
+#include "core/execute/local_executor.h"
 #include "core/experiments/catalogue.h"
-#include "core/io/files.h"
 #include "core/model/settings.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/opencl/kernel_text.h"
-#include "core/run/executor.h"
+#include "core/system/files.h"
 
 #include <QDir>
 #include <QProcess>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/execute/executor.h"
 #include "core/model/errors.h"
-#include "core/run/executor.h"
 
 #include <QTemporaryDir>
 #include <QTest>

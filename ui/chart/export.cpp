@@ -1,7 +1,7 @@
 #include "ui/chart/export.h"
 
-#include "core/io/files.h"
 #include "core/model/errors.h"
+#include "core/system/files.h"
 #include "ui/chart/chart_scene.h"
 #include "ui/strings.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/strings.h"
 

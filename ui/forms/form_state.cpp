@@ -1,7 +1,7 @@
 #include "ui/forms/form_state.h"
 
 #include "core/model/errors.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
 
 namespace stridescope {
 namespace {

@@ -4,9 +4,9 @@
 #include "core/model/limits.h"
 #include "core/model/units.h"
 #include "core/opencl/kernel_text.h"
+#include "core/store/drafts.h"
 #include "ui/controls.h"
 #include "ui/kernel/code_view.h"
-#include "ui/kernel/drafts.h"
 #include "ui/point_focus.h"
 #include "ui/strings.h"
 

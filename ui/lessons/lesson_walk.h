@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/judge.h"
+#include "core/teach/judge.h"
 
 #include <QObject>
 

@@ -1,7 +1,7 @@
 #include "ui/lessons/library.h"
 
-#include "core/io/lesson_file.h"
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
+#include "core/teach/lesson_file.h"
 #include "ui/strings.h"
 
 #include <QDir>

@@ -1,9 +1,9 @@
 #include "ui/lessons/step_dialog.h"
 
-#include "core/io/lesson_file.h"
-#include "core/io/wording.h"
-#include "core/lessons/judge.h"
 #include "core/model/errors.h"
+#include "core/teach/judge.h"
+#include "core/teach/lesson_file.h"
+#include "core/text/run_text.h"
 #include "ui/controls.h"
 #include "ui/strings.h"
 

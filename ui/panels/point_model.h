@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/tables.h"
+#include "core/text/tables.h"
 
 #include <QAbstractTableModel>
 

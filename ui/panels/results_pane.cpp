@@ -1,7 +1,7 @@
 #include "ui/panels/results_pane.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/wording.h"
+#include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/captions.h"
 #include "ui/point_focus.h"

@@ -1,7 +1,7 @@
 #include "ui/panels/side_panel.h"
 
 #include "core/explain/glossary.h"
-#include "core/io/listings.h"
+#include "core/text/listings.h"
 #include "ui/controls.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"

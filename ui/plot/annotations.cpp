@@ -1,8 +1,8 @@
 #include "ui/plot/annotations.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/wording.h"
 #include "core/model/units.h"
+#include "core/text/run_text.h"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #include "ui/plot/captions.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/tables.h"
-#include "core/io/wording.h"
 #include "core/model/settings.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
 
 #include <fmt/format.h>
 

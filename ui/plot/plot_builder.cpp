@@ -1,10 +1,10 @@
 #include "ui/plot/plot_builder.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/tables.h"
-#include "core/io/wording.h"
 #include "core/model/statistics.h"
-#include "core/model/text.h"
+#include "core/model/strings.h"
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
 #include "ui/plot/annotations.h"
 #include "ui/plot/captions.h"
 

@@ -1,10 +1,10 @@
 #include "ui/report/sections.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/comparison_text.h"
-#include "core/io/methods.h"
-#include "core/io/wording.h"
+#include "core/explain/comparison_text.h"
 #include "core/model/errors.h"
+#include "core/text/methods.h"
+#include "core/text/run_text.h"
 #include "ui/strings.h"
 
 namespace stridescope {

@@ -1,6 +1,6 @@
 #include "ui/runs/compare_dialog.h"
 
-#include "core/io/comparison_text.h"
+#include "core/explain/comparison_text.h"
 #include "core/model/errors.h"
 #include "ui/controls.h"
 #include "ui/strings.h"

@@ -1,10 +1,10 @@
 #include "ui/runs/history_model.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/history.h"
-#include "core/io/run_file.h"
-#include "core/io/wording.h"
+#include "core/formats/run_file.h"
 #include "core/model/errors.h"
+#include "core/store/history.h"
+#include "core/text/run_text.h"
 #include "ui/strings.h"
 
 #include <QDateTime>

@@ -1,6 +1,6 @@
 #include "ui/runs/runs_panel.h"
 
-#include "core/io/run_file.h"
+#include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "ui/controls.h"
 #include "ui/run_shelf.h"

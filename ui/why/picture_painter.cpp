@@ -1,9 +1,9 @@
 #include "ui/why/picture_painter.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/access_text.h"
-#include "core/io/wording.h"
+#include "core/explain/access_text.h"
 #include "core/model/units.h"
+#include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
 #include "ui/strings.h"
 #include "ui/why/memory_grid.h"

@@ -1,11 +1,11 @@
 #include "ui/why/why_panel.h"
 
 #include "core/experiments/catalogue.h"
-#include "core/io/access_text.h"
-#include "core/io/wording.h"
+#include "core/explain/access_text.h"
 #include "core/model/errors.h"
 #include "core/model/scope.h"
 #include "core/model/units.h"
+#include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
 #include "ui/controls.h"
 #include "ui/point_focus.h"

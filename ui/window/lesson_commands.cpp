@@ -2,9 +2,9 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
-#include "core/io/files.h"
-#include "core/io/lesson_file.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
+#include "core/system/files.h"
+#include "core/teach/lesson_file.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/step_dialog.h"

@@ -1,6 +1,6 @@
 #include "ui/window/recording_commands.h"
 
-#include "core/io/wording.h"
+#include "core/text/run_text.h"
 #include "ui/controls.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/lessons/library.h"

@@ -2,7 +2,8 @@
 
 #include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
-#include "core/run/planner.h"
+#include "core/model/planner.h"
+#include "core/text/run_text.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/experiments/bandwidth/generators.h"
-#include "core/run/workload.h"
+#include "core/measure/workload.h"
 
 namespace stridescope {
 

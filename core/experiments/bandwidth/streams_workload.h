@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/experiments/bandwidth/stream_blocks.h"
+#include "core/measure/workload.h"
 #include "core/model/access.h"
-#include "core/run/workload.h"
 
 namespace stridescope {
 

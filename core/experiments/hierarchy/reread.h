@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/workload.h"
+#include "core/measure/workload.h"
 
 namespace stridescope {
 

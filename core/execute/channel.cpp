@@ -1,0 +1,144 @@
+#include "core/execute/channel.h"
+
+#include "core/model/errors.h"
+#include "core/model/strings.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+namespace {
+
+std::string lastLines(std::string_view text, std::size_t count) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(text, '\n')) {
+        if (!trimmed(line).empty()) {
+            lines.push_back(printable(trimmed(line)));
+        }
+    }
+    lines.erase(lines.begin(),
+                lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())));
+    return joined(lines, "\n");
+}
+
+/// "1.2" of "1.2.3". Releases that share it have the same experiments and kernels.
+std::string_view featureRelease(std::string_view version) {
+    return version.substr(0, version.rfind('.'));
+}
+
+std::string adviceFor(const Route& route, std::string_view said, int code) {
+    const auto mentions = [&](std::string_view words) {
+        return said.find(words) != std::string_view::npos;
+    };
+    if (code == 255 && (mentions("Permission denied") || mentions("authentication failures"))) {
+        return "The log-in was refused. Check that the command works in a terminal, and set up a "
+               "key or a shared connection if it asks for a password.";
+    }
+    if (mentions("Host key verification failed")) {
+        return "The machine's key is not known. Run the command once in a terminal to check and "
+               "accept it.";
+    }
+    if (code == 127 || code == 126 || mentions("execve(")) {
+        return fmt::format("{} was not found there, or cannot run. Install it there, or give its "
+                           "path as the remote program.",
+                           inQuotes(route.program));
+    }
+    return code == 0 || code == 2 ? fmt::format("{} there does not answer as Stridescope {} does.",
+                                                inQuotes(route.program), programVersion())
+                                  : "Check that the command works in a terminal.";
+}
+
+} // namespace
+
+Channel::Channel(Route route, const std::stop_token& stop) : m_route(std::move(route)) {
+    const std::vector<std::string> words = m_route.words();
+    try {
+        m_process = std::make_unique<system::Process>(words, m_route.detached);
+    } catch (const std::system_error& error) {
+        throw DeviceError(
+            fmt::format("Cannot start {}: {}.", inQuotes(words.front()), error.code().message()));
+    }
+    while (!m_greeted) {
+        if (stop.stop_requested()) {
+            // srun needs a moment to take its job out of the queue.
+            m_process->end(0, 0.7);
+            throw Stopped();
+        }
+        const std::optional<Reply> reply = receive();
+        if (const auto* greeting = reply ? std::get_if<Greeting>(&*reply) : nullptr) {
+            checkGreeting(*greeting);
+            m_host = greeting->host;
+            m_greeted = true;
+            m_said.clear();
+        }
+    }
+}
+
+Channel::~Channel() {
+    send({Order::Kind::Stop});
+    // A remote command that ends by itself gives back its allocation in good order.
+    m_process->end(m_route.isRemote() ? 0.5 : 0, m_route.isRemote() ? 0.5 : 0.1);
+}
+
+void Channel::checkGreeting(const Greeting& greeting) const {
+    if (greeting.protocol != protocolVersion ||
+        featureRelease(greeting.programVersion) != featureRelease(programVersion())) {
+        throw DeviceError(
+            fmt::format("The versions do not match: {} is version {} (protocol {}), and this is {} "
+                        "(protocol {}). Install the same release on both sides.",
+                        m_route.isRemote() ? "the remote program" : usualProgram,
+                        inQuotes(greeting.programVersion), greeting.protocol, programVersion(),
+                        protocolVersion));
+    }
+}
+
+void Channel::send(const Order& order) {
+    m_process->send(orderLine(order));
+}
+
+std::optional<Reply> Channel::receive(double waitSeconds) {
+    if (std::optional<Reply> reply = m_reader.next()) {
+        return reply;
+    }
+    const system::Process::Output output = m_process->read(waitSeconds);
+    try {
+        m_reader.feed(output.out);
+    } catch (const InputError& error) {
+        throw DeviceError(
+            fmt::format("The child process sent something that cannot be read: {}.", error.what()));
+    }
+    hear(m_reader.takeChatter() + output.err);
+    if (output.ended) {
+        explainEnd();
+    }
+    return m_reader.next();
+}
+
+void Channel::hear(const std::string& text) {
+    constexpr std::size_t kept = 2000;
+    m_said += text;
+    m_said.erase(0, m_said.size() - std::min(m_said.size(), kept));
+    if (!m_greeted && m_route.onMessage && !trimmed(text).empty()) {
+        m_route.onMessage(lastLines(text, 40));
+    }
+}
+
+void Channel::explainEnd() {
+    const system::Process::Exit exit = m_process->end(0.3, 0.1);
+    const std::string said = lastLines(m_said, 3);
+    const std::string quote = said.empty() ? "" : "\nIt said: " + said;
+    if (!m_route.isRemote()) {
+        throw DeviceError(fmt::format(
+            "The edited kernel crashed its process ({}). Look for an index that is out of range.{}",
+            exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash, quote));
+    }
+    if (m_greeted) {
+        throw DeviceError(
+            fmt::format("The connection through {} was lost. The next run connects again.{}",
+                        inQuotes(m_route.via), quote));
+    }
+    throw DeviceError(fmt::format("Cannot connect through {}. {}{}", inQuotes(m_route.via),
+                                  adviceFor(m_route, m_said, exit.code), quote));
+}
+
+} // namespace stridescope

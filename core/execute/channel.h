@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/execute/route.h"
+#include "core/formats/serve_protocol.h"
+#include "core/system/process.h"
+
+#include <stop_token>
+
+namespace stridescope {
+
+/// A child process that has greeted us. Every member throws DeviceError, with the cause and the
+/// remedy, once the child is gone or speaks nonsense.
+class Channel {
+public:
+    /// Waits for as long as a log-in or a queue takes. Also throws Stopped and InputError.
+    Channel(Route route, const std::stop_token& stop);
+    ~Channel();
+
+    const std::string& host() const { return m_host; }
+    void send(const Order& order);
+    /// Nothing means that nothing came within a short while.
+    std::optional<Reply> receive(double waitSeconds = 0.05);
+
+private:
+    void hear(const std::string& text);
+    [[noreturn]] void explainEnd();
+    void checkGreeting(const Greeting& greeting) const;
+
+    Route m_route;
+    std::unique_ptr<system::Process> m_process;
+    ReplyReader m_reader;
+    std::string m_said; ///< The end of what it printed beside the replies.
+    std::string m_host;
+    bool m_greeted = false;
+};
+
+} // namespace stridescope

@@ -1,0 +1,235 @@
+#include "core/execute/local_executor.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/measure/conclusions.h"
+#include "core/measure/meter.h"
+#include "core/measure/tuner.h"
+#include "core/model/errors.h"
+#include "core/model/limits.h"
+#include "core/model/pattern.h"
+#include "core/model/planner.h"
+#include "core/model/units.h"
+#include "core/opencl/discovery.h"
+#include "core/store/device_memory.h"
+#include "core/system/files.h"
+#include "core/system/system.h"
+
+namespace stridescope {
+namespace {
+
+void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
+    if (workload.outputs.empty()) {
+        throw OutputError("There is nothing to dump, because the last point could not run.");
+    }
+    AtomicFile file(path);
+    std::vector<std::uint32_t> piece;
+    for (const auto& output : workload.outputs) {
+        for (std::int64_t done = 0; done < output->words(); done += std::ssize(piece)) {
+            piece.resize(std::min(output->words() - done, MiB));
+            output->read(done, piece);
+            static_assert(std::endian::native == std::endian::little);
+            file.write({reinterpret_cast<const char*>(piece.data()), piece.size() * wordBytes});
+        }
+    }
+    file.commit();
+}
+
+/// Takes an experiment's points through the meter, one after another.
+class PointRunner {
+public:
+    PointRunner(const Experiment& experiment, Devices devices, const Bench& bench,
+                const EventSink& sink)
+        : m_experiment(experiment), m_devices(std::move(devices)), m_bench(bench),
+          m_meter(bench, sink) {}
+
+    Point run(const Params& params) {
+        m_bench.sampler.checkStop();
+        m_workload = {};
+        for (Session* session : m_bench.sessions) {
+            session->pool().startPoint();
+        }
+        try {
+            m_workload =
+                m_experiment.prepare({m_experiment.parameters, m_devices, params}, m_bench);
+            return m_meter.measure(m_workload);
+        } catch (const Unsupported& refusal) {
+            m_workload = {};
+            return {.status = Status::Unsupported, .reason = refusal.what()};
+        }
+    }
+
+    const Workload& lastWorkload() const { return m_workload; }
+
+private:
+    const Experiment& m_experiment;
+    Devices m_devices;
+    Bench m_bench;
+    Meter m_meter;
+    Workload m_workload;
+};
+
+class LocalExecutor : public Executor {
+public:
+    DeviceList devices(std::stop_token /*stop*/) override {
+        if (m_found.list.devices.empty()) {
+            m_found = discoverDevices();
+        }
+        recallMeasurements(m_found.list.devices);
+        return m_found.list;
+    }
+
+    void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
+        const Experiment& experiment = experimentNamed(request.experiment);
+        const Devices chosen = chooseDevices(devices(stop), request.devices);
+        m_source = request.source;
+        const Plan plan = planRun(experiment, chosen,
+                                  request.tune ? tune(experiment, chosen, request, stop) : request);
+
+        RunRecord record;
+        const EventSink tell = [&](const Event& event) {
+            record.apply(event);
+            sink(event);
+        };
+        RunStarted started{plan.request,
+                           chosen,
+                           std::string(programVersion()),
+                           system::utcNow(),
+                           std::ssize(plan.points),
+                           plan.xValues};
+        // The shape that was found is in the request now, and a repeat uses it as it is.
+        started.request.tune = false;
+        started.request.dump.clear();
+        tell(started);
+        for (const std::string& note : plan.notes) {
+            tell(Note{note});
+        }
+
+        try {
+            record.end.failure =
+                guarded([&] { measurePoints(experiment, plan, chosen, tell, stop); });
+            record.end.complete = record.end.failure.empty();
+            if (!record.end.complete && record.points.size() < plan.points.size()) {
+                tell(Point{.params = plan.points[record.points.size()].params,
+                           .status = Status::Error,
+                           .reason = record.end.failure});
+            }
+        } catch (const Stopped&) {
+            record.end.complete = false;
+        } catch (const OutputError& error) {
+            record.end.failure = error.what();
+        }
+
+        if (record.end.complete) {
+            record.end.findings = findingsOf(experiment, record);
+            if (const DeviceInfo device = measuredDevice(experiment, request, record);
+                device != chosen.front() && m_source.empty()) {
+                rememberMeasurements(device);
+                tell(device);
+            }
+        }
+        sink(record.end);
+    }
+
+private:
+    /// Names a failure of the driver or the host, or gives nothing.
+    std::string guarded(const std::function<void()>& work) {
+        std::string failure;
+        try {
+            work();
+            return failure;
+        } catch (const cl::Error& error) {
+            failure = describe(error);
+        } catch (const DeviceError& error) {
+            failure = error.what();
+        } catch (const std::bad_alloc&) {
+            failure = "The host ran out of memory. Try a smaller size.";
+        }
+        // After a driver's error nothing in the context can be trusted.
+        m_sessions.clear();
+        return failure;
+    }
+
+    Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
+        return {sessionsFor(experiment, chosen), pattern(sampler.settings.seed, 0x5EED), sampler};
+    }
+
+    Request tune(const Experiment& experiment, const Devices& chosen, const Request& request,
+                 const std::stop_token& stop) {
+        Sampler quick{.settings = Settings(request.settings), .stop = stop};
+        quick.settings.samples = 0;
+        quick.settings.effort = Effort::Quick;
+        Request best = request;
+        try {
+            const std::string failure = guarded([&] {
+                PointRunner runner(experiment, chosen, benchFor(experiment, chosen, quick),
+                                   [](const Event&) {});
+                best = tuned(experiment, chosen, request,
+                             [&](const Params& params) { return runner.run(params); });
+            });
+            if (!failure.empty()) {
+                throw DeviceError(failure);
+            }
+        } catch (const Stopped&) {
+            // The run proper sees the same stop, and ends in the usual way.
+            return request;
+        }
+        return best;
+    }
+
+    void measurePoints(const Experiment& experiment, const Plan& plan, const Devices& chosen,
+                       const EventSink& sink, const std::stop_token& stop) {
+        const std::int64_t mostSamples =
+            std::min<std::int64_t>(10'000, limits::samplesPerRun / std::ssize(plan.points));
+        PointRunner runner(
+            experiment, chosen,
+            benchFor(experiment, chosen, {Settings(plan.request.settings), mostSamples, stop}),
+            sink);
+        for (const PlannedPoint& planned : plan.points) {
+            Point point = planned.problem.empty()
+                              ? runner.run(planned.params)
+                              : Point{.status = Status::Unsupported, .reason = planned.problem};
+            point.params = planned.params;
+            if (!m_source.empty()) {
+                point.flags.emplace_back(flags::edited.word);
+            }
+            sink(point);
+        }
+        if (!plan.request.dump.empty()) {
+            dumpOutputs(runner.lastWorkload(), plan.request.dump);
+        }
+    }
+
+    std::vector<Session*> sessionsFor(const Experiment& experiment, const Devices& chosen) {
+        // Programs are small and slow to build; buffers that this run cannot use are neither.
+        for (auto& [number, session] : m_sessions) {
+            const bool used =
+                std::ranges::find(chosen, number, &DeviceInfo::number) != chosen.end();
+            if (!used || m_lastExperiment != &experiment) {
+                session.pool().clear();
+            }
+        }
+        m_lastExperiment = &experiment;
+        std::vector<Session*> sessions;
+        for (const DeviceInfo& device : chosen) {
+            const cl::Device& handle = m_found.handles.at(device.number - 1);
+            sessions.push_back(
+                &m_sessions.try_emplace(device.number, handle, device).first->second);
+            sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
+                                             m_source);
+        }
+        return sessions;
+    }
+
+    Discovery m_found;
+    std::map<int, Session> m_sessions;
+    const Experiment* m_lastExperiment = nullptr;
+    std::string m_source; ///< The edited kernel of the run under way.
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeLocalExecutor() {
+    return std::make_unique<LocalExecutor>();
+}
+
+} // namespace stridescope

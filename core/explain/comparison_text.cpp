@@ -1,0 +1,93 @@
+#include "core/explain/comparison_text.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/text/run_text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+namespace {
+
+constexpr std::array verdictWords{"faster", "slower", "too noisy to tell", "no figure"};
+
+std::string describeRun(const char* letter, const RunRecord& record) {
+    std::vector<std::string> parts{record.name, runTitle(record), fixedText(record),
+                                   methodText(record)};
+    std::erase(parts, "");
+    return fmt::format("{}: {}", letter, joined(parts, "; "));
+}
+
+std::vector<std::string> rowOf(const RunRecord& record, const ComparedPoint& point) {
+    std::vector<std::string> row;
+    for (const auto& [key, value] : point.params) {
+        row.push_back(displayText(describeParameter(record, key), value));
+    }
+    const Estimate& ratio = point.speedUp;
+    const bool hasRatio = point.verdict != Verdict::NoFigure;
+    row.insert(
+        row.end(),
+        {point.first ? formatFigure(*point.first) : "",
+         point.second ? formatFigure(*point.second) : "", hasRatio ? formatFigure(ratio.value) : "",
+         ratio.hasSpread ? formatFigure(ratio.low) + " to " + formatFigure(ratio.high)
+         : hasRatio      ? "unknown"
+                         : "",
+         verdictWords.at(static_cast<std::size_t>(point.verdict)), joined(point.flags, ", ")});
+    return row;
+}
+
+} // namespace
+
+ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second) {
+    const Comparison comparison = compareRuns(first, second);
+    ComparisonTable table{.heading = {describeRun("A", first), describeRun("B", second)}};
+    std::vector<std::string> headers;
+    for (const auto& [key, value] : comparison.points.front().params) {
+        headers.push_back(key);
+    }
+    const std::string unit = " (" + comparison.metric.unit + ")";
+    headers.insert(headers.end(),
+                   {"A" + unit, "B" + unit, "B's speed ÷ A's", "Range", "B is", "Flags"});
+    table.rows.push_back(headers);
+    std::array<int, verdictWords.size()> counts{};
+    bool spreadUnknown = false;
+    for (const ComparedPoint& point : comparison.points) {
+        table.rows.push_back(rowOf(first, point));
+        ++counts.at(static_cast<std::size_t>(point.verdict));
+        spreadUnknown =
+            spreadUnknown || (point.verdict == Verdict::TooNoisy && !point.speedUp.hasSpread);
+    }
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        if (counts.at(i) > 0) {
+            parts.push_back(fmt::format("{} at {}", verdictWords.at(i), counts.at(i)));
+        }
+    }
+    table.summary = fmt::format("B against A: {} of {} point{}.", joined(parts, ", "),
+                                comparison.points.size(), comparison.points.size() == 1 ? "" : "s");
+    table.notes.emplace_back("The range follows from the spread of both runs' samples. A verdict "
+                             "needs a range that excludes 1, and a difference above 1%.");
+    if (spreadUnknown) {
+        table.notes.emplace_back("Where a point has fewer than 3 samples its spread is unknown, so "
+                                 "there is no verdict.");
+    }
+    if (comparison.unmatched > 0) {
+        table.notes.push_back(fmt::format(
+            "Left out, with no partner in the other run: {} of the points.", comparison.unmatched));
+    }
+    for (const std::string& note : flagNotes({&first, &second})) {
+        table.notes.push_back(note);
+    }
+    return table;
+}
+
+std::string comparisonText(const RunRecord& first, const RunRecord& second) {
+    const ComparisonTable table = comparisonTable(first, second);
+    return printable(fmt::format("{}\n\n{}\n{}\n{}\n", joined(table.heading, "\n"),
+                                 alignedText(table.rows), table.summary,
+                                 joined(table.notes, "\n")));
+}
+
+} // namespace stridescope

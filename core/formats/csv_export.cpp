@@ -1,0 +1,77 @@
+#include "core/formats/csv_export.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/strings.h"
+#include "core/text/tables.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+/// Quotes where CSV needs it, and keeps a spreadsheet from reading text as a formula.
+std::string csvCell(std::string_view text) {
+    std::string cell = printable(text);
+    if (const auto start = trimmed(cell);
+        !start.empty() && std::string_view("=+-@'").find(start.front()) != std::string_view::npos) {
+        cell.insert(0, 1, '\'');
+    }
+    if (cell.find_first_of(",;\"\n") == std::string::npos) {
+        return cell;
+    }
+    std::string quoted = "\"";
+    for (const char letter : cell) {
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    }
+    return quoted + "\"";
+}
+
+std::vector<std::string> parameterKeys(const RunRecord& record) {
+    std::vector<std::string> keys;
+    if (!record.points.empty()) {
+        for (const auto& [key, value] : record.points.front().params) {
+            keys.push_back(key);
+        }
+    } else if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
+        for (const Parameter& parameter : experiment->parameters) {
+            keys.push_back(parameter.key);
+        }
+    }
+    return keys;
+}
+
+} // namespace
+
+std::string csvText(const RunRecord& record) {
+    const std::vector<std::string> parameters = parameterKeys(record);
+    const std::vector<std::string> metrics = metricKeys(record);
+    std::vector<std::string> header{"experiment", "device"};
+    header.insert(header.end(), parameters.begin(), parameters.end());
+    header.insert(header.end(), {"status", "flags", "bytes", "samples", "median_s", "cv"});
+    header.insert(header.end(), metrics.begin(), metrics.end());
+    std::ranges::transform(header, header.begin(), csvCell);
+
+    std::string text = joined(header, ",") + "\n";
+    for (const Point& point : record.points) {
+        const auto figure = [&](auto number) {
+            return point.ok() ? fmt::format("{}", number) : "";
+        };
+        std::vector<std::string> row{
+            csvCell(record.start.request.experiment),
+            csvCell(record.deviceNames() + (record.recording ? " (recording)" : ""))};
+        for (const std::string& key : parameters) {
+            row.push_back(csvCell(plainText(point.params.at(key))));
+        }
+        row.insert(row.end(), {statusWord(point.status), csvCell(joined(point.flags, " ")),
+                               figure(point.bytes), figure(point.samplesSeconds.size()),
+                               figure(point.medianSeconds), point.cv ? figure(*point.cv) : ""});
+        for (const std::string& key : metrics) {
+            const double* value = point.metrics.find(key);
+            row.push_back(value ? figure(*value) : "");
+        }
+        text += joined(row, ",") + "\n";
+    }
+    return text;
+}
+
+} // namespace stridescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/formats/csv_reader.h"
+#include "core/model/errors.h"
+#include "core/model/point.h"
+
+// One row of a CSV file as a point, in our layout or in that of clmempatterns.
+
+namespace stridescope {
+
+/// Says where in the file it is, so that of two failed readings the further one can be reported.
+struct RowError : InputError {
+    RowError(std::size_t row, const std::string& cause)
+        : InputError("line " + std::to_string(row) + ": " + cause), line(row) {}
+    std::size_t line;
+};
+
+struct ImportedPoint {
+    std::string experiment;
+    std::string device;
+    /// Parameters that are the same throughout one run of the tool that wrote it.
+    Values fixed;
+    Point point;
+};
+
+class CsvHeader {
+public:
+    /// Nothing where the row is the header of neither layout. Throws RowError for one that lacks a
+    /// column.
+    static std::optional<CsvHeader> of(const CsvRow& row);
+
+    /// `mark` is the decimal mark. Throws RowError.
+    ImportedPoint read(const CsvRow& row, char mark) const;
+
+private:
+    std::vector<std::string> m_keys;
+    bool m_ours = false;
+};
+
+} // namespace stridescope

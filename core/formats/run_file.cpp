@@ -1,0 +1,137 @@
+#include "core/formats/run_file.h"
+
+#include "core/formats/csv_import.h"
+#include "core/formats/json.h"
+#include "core/formats/record_checks.h"
+#include "core/model/strings.h"
+#include "core/system/encoding.h"
+#include "core/system/files.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+namespace stridescope {
+
+namespace {
+
+constexpr int formatVersion = 1;
+constexpr const char* runFormat = "stridescope-run";
+constexpr const char* journalFormat = "stridescope-journal";
+
+RunRecord journalFrom(std::string_view text) {
+    RunRecord record;
+    EventChecker checker;
+    std::size_t number = 0;
+    // A crash can cut the last line short; only lines that ended were written whole.
+    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+        const Json json = parseJson(text.substr(0, end));
+        text.remove_prefix(end + 1);
+        if (++number == 1) {
+            checkFormat(Field(json), journalFormat, formatVersion);
+        } else if (const auto event = eventFrom(Field(json, fmt::format("line {}", number)))) {
+            checker.check(*event);
+            record.apply(*event);
+        }
+    }
+    if (record.start.request.experiment.empty()) {
+        throw InputError("the journal ends before its run begins");
+    }
+    return record;
+}
+
+} // namespace
+
+Json toJson(const RunRecord& record) {
+    Json json{{"format", runFormat}, {"version", formatVersion}};
+    if (!record.name.empty()) {
+        json["name"] = record.name;
+    }
+    if (record.recording) {
+        json["recording"] = true;
+    }
+    json.update(toJson(record.start));
+    json.update(toJson(record.end));
+    json["notes"] = record.notes;
+    json["points"] = jsonArray(record.points);
+    return json;
+}
+
+RunRecord recordFrom(const Field& root) {
+    checkFormat(root, runFormat, formatVersion);
+    RunRecord record{.start = startFrom(root),
+                     .end = endFrom(root),
+                     .name = root["name"].text(),
+                     .recording = root["recording"].flag()};
+    const std::vector<Field> points = root.required("points").items();
+    checkPointCount(points.size());
+    for (const Field& point : points) {
+        record.points.push_back(pointFrom(point));
+    }
+    for (const Field& note : root["notes"].items()) {
+        record.notes.push_back(note.text());
+    }
+    inferRequest(record);
+    checkRecord(record);
+    return record;
+}
+
+std::string runFileText(const RunRecord& record) {
+    return jsonRows(toJson(record), "points");
+}
+
+std::vector<RunRecord> parseRuns(std::string_view bytes) {
+    const std::string text = system::decodedText(bytes);
+    const std::string_view start = trimmed(text);
+    if (start.empty()) {
+        throw InputError("it is empty");
+    }
+    if (start.starts_with(fmt::format(R"({{"format":"{}")", journalFormat))) {
+        return {journalFrom(text)};
+    }
+    if (!start.starts_with('{') && !start.starts_with('[')) {
+        return importCsv(text);
+    }
+    const Json json = parseJson(text);
+    return {recordFrom(Field(json))};
+}
+
+RunRecord parseRun(std::string_view bytes) {
+    std::vector<RunRecord> runs = parseRuns(bytes);
+    if (runs.size() > 1) {
+        throw InputError(fmt::format("it holds {} runs where one is needed; the second is named "
+                                     "\"{}\". `show FILE --run N --json OUT` takes one out",
+                                     runs.size(), runs[1].name));
+    }
+    return std::move(runs.front());
+}
+
+std::vector<RunRecord> loadRuns(const std::filesystem::path& path) {
+    return parsedFile(path, parseRuns);
+}
+
+RunRecord loadRun(const std::filesystem::path& path) {
+    return parsedFile(path, parseRun);
+}
+
+RunRecord loadRunHead(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string head;
+    for (std::string line; std::getline(file, line);) {
+        head += line;
+        if (line == "\"points\": [") {
+            return parseRun(head + "]}");
+        }
+    }
+    return loadRun(path);
+}
+
+std::string journalHeader() {
+    return jsonText({{"format", journalFormat}, {"version", formatVersion}}, false) + "\n";
+}
+
+std::string eventLine(const Event& event) {
+    return jsonText(toJson(event), false) + "\n";
+}
+
+} // namespace stridescope

@@ -1,0 +1,91 @@
+#include "core/measure/conclusions.h"
+
+#include "core/model/scope.h"
+#include "core/model/strings.h"
+#include "core/text/run_text.h"
+
+namespace stridescope {
+namespace {
+
+/// Whether nothing that the user set can have held the run below the peak. A tuned run has found
+/// its own sizes and shapes, so only its choices, pads and halos count.
+bool isFair(const Experiment& experiment, const RunRecord& record, bool tuned) {
+    const Params defaults = Scope(experiment.parameters, record.start.devices, {}).all();
+    return std::ranges::all_of(record.start.request.values, [&](const auto& entry) {
+        const Kind kind = findParameter(experiment.parameters, entry.first)->kind;
+        if (tuned && kind != Kind::Choice && kind != Kind::Integer) {
+            return true;
+        }
+        if (!tuned && entry.first == experiment.axes.front()) {
+            return entry.second.size() > 1;
+        }
+        return std::ranges::count(entry.second, defaults.at(entry.first)) > 0;
+    });
+}
+
+double bestFromMemory(const RunRecord& record) {
+    double best = 0;
+    for (const Point& point : record.points) {
+        const double* figure = point.metrics.find(figures::bandwidth);
+        if (figure && std::ranges::count(point.flags, flags::cache.word) == 0) {
+            best = std::max(best, *figure);
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+std::vector<Finding> findingsOf(const Experiment& experiment, const RunRecord& record) {
+    std::vector<Finding> findings;
+    if (!experiment.analyse) {
+        return findings;
+    }
+    for (const Series& series : record.series()) {
+        std::vector<Point> points;
+        for (const std::size_t i : series.points) {
+            if (record.points[i].ok()) {
+                points.push_back(record.points[i]);
+            }
+        }
+        std::ranges::sort(points, {}, [&](const Point& point) {
+            return point.params.at(record.start.request.x);
+        });
+        std::vector<std::string> name;
+        for (const auto& [key, value] : series.params) {
+            name.push_back(parameterText(*findParameter(experiment.parameters, key), value));
+        }
+        for (Finding& finding : experiment.analyse(record.start, points)) {
+            finding.series = series.params;
+            finding.text.insert(0, name.empty() ? "" : joined(name, ", ") + ": ");
+            findings.push_back(finding);
+        }
+    }
+    return findings;
+}
+
+DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
+                          const RunRecord& record) {
+    DeviceInfo device = record.start.devices.front();
+    // A run with a poor launch shape must not set the peak, though any run may raise it.
+    const bool finds =
+        experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;
+    const bool meantTo = asked.tune || experiment.peak == Peak::FoundByDefaults;
+    if (finds && (device.peakGbPerS > 0 || (meantTo && isFair(experiment, record, asked.tune)))) {
+        device.peakGbPerS = std::max(device.peakGbPerS, bestFromMemory(record));
+    }
+
+    std::vector<std::int64_t> levels;
+    for (const Finding& finding : record.end.findings) {
+        const double* bytes = finding.figures.find(figures::cacheLevel);
+        if (bytes && finding.series.empty()) {
+            levels.push_back(static_cast<std::int64_t>(*bytes));
+        }
+    }
+    if (!levels.empty()) {
+        device.measuredCacheBytes = levels;
+    }
+    return device;
+}
+
+} // namespace stridescope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/measure/clocks.h"
+#include "core/measure/sampler.h"
+#include "core/model/record.h"
+
+namespace stridescope {
+
+/// Turns workloads into points: launch untimed, sample, verify, flag.
+class Meter {
+public:
+    /// Warms the devices. Notes on the timer go to `sink`.
+    Meter(Bench bench, EventSink sink);
+
+    /// Fills in everything but the point's parameters. Throws Stopped, or the driver's errors.
+    Point measure(const Workload& workload);
+
+private:
+    Batch sample(const Workload& workload, Timer timer, std::vector<Timing>& timings) const;
+    void addFlags(const Workload& workload, Timer timer, Point& point) const;
+    void noteHostClock(const std::string& fault);
+
+    Bench m_bench;
+
+    EventSink m_sink;
+    Calibration m_calibration;
+    std::string m_notedFault;
+};
+
+} // namespace stridescope

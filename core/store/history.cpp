@@ -1,0 +1,93 @@
+#include "core/store/history.h"
+
+#include "core/formats/run_file.h"
+#include "core/model/strings.h"
+#include "core/system/files.h"
+#include "core/system/system.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+namespace stridescope {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Named runs have a folder of their own, so that trimming need not open any file.
+fs::path folderFor(bool named) {
+    return system::stateFolder() / (named ? "named" : "history");
+}
+
+void addFiles(bool named, std::vector<fs::path>& paths) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folderFor(named), ignored)) {
+        if (entry.path().extension() == ".json") {
+            paths.push_back(entry.path());
+        }
+    }
+    std::sort(paths.begin(), paths.end(),
+              [](const fs::path& a, const fs::path& b) { return a.filename() > b.filename(); });
+}
+
+fs::path store(const RunRecord& record, const fs::path& name) {
+    std::error_code ignored;
+    fs::path path = folderFor(!record.name.empty()) / name;
+    fs::create_directories(path.parent_path(), ignored);
+    writeFile(path, runFileText(record));
+    return path;
+}
+
+void trim() {
+    std::vector<fs::path> paths;
+    addFiles(false, paths);
+    std::uintmax_t bytes = 0;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        std::error_code error;
+        const std::uintmax_t size = fs::file_size(paths[i], error);
+        bytes += error ? 0 : size;
+        if (i >= limits::historyRuns || bytes > limits::historyBytes) {
+            fs::remove(paths[i], error);
+        }
+    }
+}
+
+} // namespace
+
+void addToHistory(const RunRecord& record) {
+    if (!record.points.empty()) {
+        const auto now = std::chrono::duration_cast<std::chrono::microseconds>(
+            std::chrono::system_clock::now().time_since_epoch());
+        store(record, fmt::format("{:017}-{}.json", now.count(), system::processId()));
+        trim();
+    }
+}
+
+std::vector<fs::path> historyFiles() {
+    std::vector<fs::path> paths;
+    addFiles(false, paths);
+    addFiles(true, paths);
+    return paths;
+}
+
+fs::path renameInHistory(const fs::path& path, const std::string& name) {
+    RunRecord record = loadRun(path);
+    record.name = trimmed(name);
+    fs::path moved = store(record, path.filename());
+    if (moved != path) {
+        removeFromHistory(path);
+    }
+    return moved;
+}
+
+void removeFromHistory(const fs::path& path) {
+    std::error_code error;
+    fs::remove(path, error);
+    if (error) {
+        throw OutputError(
+            fmt::format("Cannot delete {}: {}.", inQuotes(path.string()), error.message()));
+    }
+}
+
+} // namespace stridescope

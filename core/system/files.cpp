@@ -1,0 +1,150 @@
+#include "core/system/files.h"
+
+#include "core/model/errors.h"
+#include "core/model/limits.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/system/system.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cerrno>
+#include <vector>
+
+namespace stridescope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lastError() {
+    return std::generic_category().message(errno);
+}
+
+} // namespace
+
+void FileCloser::operator()(std::FILE* file) const {
+    if (file != stdout) {
+        std::fclose(file);
+    }
+}
+
+AtomicFile::AtomicFile(fs::path path) : m_path(std::move(path)) {
+    if (m_path == "-") {
+        m_file.reset(stdout);
+        return;
+    }
+    std::error_code error;
+    const fs::file_status status = fs::status(m_path, error);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        m_file.reset(std::fopen(m_path.string().c_str(), "wb"));
+    } else {
+        // A rename would replace a link instead of its file, and would ignore write protection.
+        m_target = fs::exists(status) ? fs::canonical(m_path, error) : m_path;
+        if (fs::exists(status) && !File(std::fopen(m_target.string().c_str(), "ab"))) {
+            fail(lastError());
+        }
+        static std::atomic<int> serial;
+        m_temporary = m_target.parent_path() /
+                      fmt::format(".stridescope-{}-{}.tmp", system::processId(), ++serial);
+        m_file.reset(std::fopen(m_temporary.string().c_str(), "wbx"));
+        if (m_file && fs::exists(status)) {
+            fs::permissions(m_temporary, status.permissions(), error);
+        }
+    }
+    if (!m_file) {
+        fail(lastError());
+    }
+}
+
+AtomicFile::~AtomicFile() {
+    m_file.reset();
+    if (!m_temporary.empty()) {
+        std::error_code ignored;
+        fs::remove(m_temporary, ignored);
+    }
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), m_file.get()) != bytes.size()) {
+        fail(lastError());
+    }
+}
+
+void AtomicFile::probe() {
+    if (!m_temporary.empty()) {
+        write(std::string(4 * KiB, ' '));
+        if (std::fflush(m_file.get()) != 0) {
+            fail(lastError());
+        }
+    }
+}
+
+void AtomicFile::commit() {
+    if (m_temporary.empty() ? std::fflush(m_file.get()) != 0 : !system::syncToDisk(m_file.get())) {
+        fail(lastError());
+    }
+    m_file.reset();
+    if (!m_temporary.empty()) {
+        std::error_code error;
+        fs::rename(m_temporary, m_target, error);
+        if (error) {
+            fail(error.message());
+        }
+        m_temporary.clear();
+    }
+}
+
+void AtomicFile::fail(const std::string& cause) const {
+    throw OutputError(fmt::format("Cannot write {}: {}.",
+                                  m_path == "-" ? "to standard output" : inQuotes(m_path.string()),
+                                  cause));
+}
+
+void writeFile(const fs::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+void checkWritable(const fs::path& path) {
+    // Opening and closing a pipe would end its reader.
+    std::error_code ignored;
+    if (!fs::is_fifo(path, ignored)) {
+        AtomicFile(path).probe();
+    }
+}
+
+void refuseFile(const fs::path& path, std::string_view cause) {
+    throw InputError(fmt::format("Cannot open {}: {}{}", inQuotes(path.string()), cause,
+                                 cause.ends_with('.') ? "" : "."));
+}
+
+std::string readFile(const fs::path& path) {
+    const auto refuse = [&](const std::string& cause) {
+        return InputError(fmt::format("Cannot read {}: {}.", inQuotes(path.string()), cause));
+    };
+    const std::string tooLarge = "it is larger than the limit of " + formatBytes(limits::fileBytes);
+    std::error_code error;
+    if (const auto size = fs::file_size(path, error); !error && size > limits::fileBytes) {
+        throw refuse(tooLarge);
+    }
+    const File file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) {
+        throw refuse(lastError());
+    }
+    std::string bytes;
+    std::vector<char> piece(64 * KiB);
+    while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get())) {
+        bytes.append(piece.data(), count);
+        if (std::ssize(bytes) > limits::fileBytes) {
+            throw refuse(tooLarge);
+        }
+    }
+    if (std::ferror(file.get()) != 0) {
+        throw refuse(lastError());
+    }
+    return bytes;
+}
+
+} // namespace stridescope

@@ -1,0 +1,200 @@
+#include "core/teach/judge.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/explain/comparison.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/text/run_text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+namespace {
+
+struct Found {
+    std::size_t point = 0;
+    Estimate estimate;
+    std::string figure; ///< With its unit.
+    std::string label;
+};
+
+std::optional<std::size_t> pointAt(const RunRecord& record, const Params& at) {
+    std::vector<std::size_t> left;
+    for (std::size_t i = 0; i < record.points.size(); ++i) {
+        left.push_back(i);
+    }
+    for (const auto& [key, wanted] : at) {
+        const auto valueAt = [&, name = key](std::size_t i) {
+            const Value* value = record.points[i].params.find(name);
+            return value ? *value : Value("");
+        };
+        Value value = wanted;
+        if (!left.empty() && (wanted == Value("smallest") || wanted == Value("largest"))) {
+            const auto ends = std::ranges::minmax(left, {}, valueAt);
+            value = valueAt(wanted == Value("smallest") ? ends.min : ends.max);
+        }
+        std::erase_if(left, [&](std::size_t i) { return valueAt(i) != value; });
+    }
+    return left.empty() ? std::nullopt : std::optional(left.front());
+}
+
+std::optional<Found> sampleFigure(const Point& point, const std::string& key) {
+    if (key == "median_s") {
+        return Found{0, estimateOf(point, point.medianSeconds, Metric::Follows::Time),
+                     formatSeconds(point.medianSeconds), "median time"};
+    }
+    if (point.samplesSeconds.size() < 2 || !point.cv) {
+        return std::nullopt;
+    }
+    // These describe the very samples that were taken, so they have no spread of their own.
+    const auto exactly = [](double value) { return Estimate{value, value, value, true}; };
+    if (key == "cv") {
+        return Found{0, exactly(*point.cv), formatPercent(*point.cv), "variation"};
+    }
+    const auto ends = std::ranges::minmax(point.samplesSeconds);
+    const double seconds = key == "fastest_s" ? ends.min : ends.max;
+    return Found{0, exactly(seconds), formatSeconds(seconds),
+                 key == "fastest_s" ? "fastest sample" : "slowest sample"};
+}
+
+/// Throws the reason, as a sentence, where the run lacks the figure.
+Found read(const RunRecord& record, const Reading& reading) {
+    const std::optional<std::size_t> place = pointAt(record, reading.at);
+    if (!place) {
+        throw std::domain_error("The run has no point at the place that this step asks about.");
+    }
+    const Point& point = record.points[*place];
+    if (!point.ok()) {
+        throw std::domain_error(
+            fmt::format("There is no figure at {}. {}", placeText(record, point), point.reason));
+    }
+    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    const Metric metric = describeMetric(record, reading.metric.empty() && experiment
+                                                     ? experiment->metrics.front().key
+                                                     : reading.metric);
+    std::optional<Found> found;
+    if (std::ranges::count(sampleFigures, metric.key) > 0) {
+        found = sampleFigure(point, metric.key);
+    } else if (const double* figure = point.metrics.find(metric.key)) {
+        found = {0, estimateOf(point, *figure, metric.follows),
+                 formatFigure(*figure) + " " + metric.unit, lowerCase(metric.label)};
+    }
+    if (!found || found->estimate.value <= 0) {
+        throw std::domain_error(fmt::format("The run has no {} above 0 at {}.",
+                                            lowerCase(metric.label), placeText(record, point)));
+    }
+    found->point = *place;
+    return *found;
+}
+
+std::string filled(std::string_view text,
+                   const std::array<std::string, placeholders.size()>& values) {
+    // In one pass, so that a device's name is never taken for a placeholder.
+    std::string result;
+    while (!text.empty()) {
+        const auto* name = std::ranges::find_if(
+            placeholders, [&](const char* each) { return text.starts_with(each); });
+        const bool found = name != placeholders.end();
+        result +=
+            found ? std::string_view(values.at(name - placeholders.begin())) : text.substr(0, 1);
+        text.remove_prefix(found ? std::string_view(*name).size() : 1);
+    }
+    return std::string(trimmed(result));
+}
+
+std::string brief(double number) {
+    return number >= 100 && number < 1e7 ? fmt::format("{:.0f}", number)
+                                         : fmt::format("{:.3g}", number);
+}
+
+std::string figuresText(const RunRecord& record, const Found& a, const std::optional<Found>& b,
+                        const Estimate& ratio) {
+    const auto one = [&](const Found& found) {
+        const Point& point = record.points[found.point];
+        std::vector<std::string> parts;
+        if (b && a.point != b->point) {
+            parts.push_back(placeText(record, point));
+        }
+        if (!b || a.label != b->label) {
+            parts.push_back(found.label);
+        }
+        if (!point.flags.empty()) {
+            parts.push_back("flags: " + joined(point.flags, ", "));
+        }
+        return fmt::format("{} ({})", found.figure, joined(parts, "; "));
+    };
+    const std::string spread =
+        brief(ratio.low) != brief(ratio.high)
+            ? fmt::format(", or {} to {} within the spread", brief(ratio.low), brief(ratio.high))
+            : "";
+    return fmt::format(
+        "{} on {}: {}{}{}.", record.recording ? "Recorded" : "Measured", record.deviceNames(),
+        one(a), b ? fmt::format(" against {}. The ratio is {}", one(*b), brief(ratio.value)) : "",
+        spread);
+}
+
+std::vector<std::size_t> possibleAnswers(const LessonStep& step, const Estimate& ratio) {
+    std::vector<std::size_t> possible;
+    double from = 0;
+    for (std::size_t i = 0; i < step.answers.size(); ++i) {
+        const double below =
+            step.answers[i].below.value_or(std::numeric_limits<double>::infinity());
+        if (!ratio.hasSpread || (ratio.high >= from && ratio.low < below)) {
+            possible.push_back(i);
+        }
+        from = below;
+    }
+    return possible;
+}
+
+} // namespace
+
+StepOutcome judge(const LessonStep& step, const RunRecord& record) {
+    // "largest" would name another point than the step means.
+    if (!record.end.complete) {
+        return {.text = "The run did not finish, so it answers nothing."};
+    }
+    Found a;
+    std::optional<Found> b;
+    try {
+        a = read(record, step.a);
+        b = step.b ? std::optional(read(record, *step.b)) : std::nullopt;
+    } catch (const std::domain_error& reason) {
+        return {.text = reason.what()};
+    }
+    const Estimate ratio = b ? a.estimate / b->estimate : a.estimate;
+    StepOutcome outcome{.possible = possibleAnswers(step, ratio),
+                        .figures = figuresText(record, a, b, ratio),
+                        .point = step.picturesB && b ? b->point : a.point};
+    if (outcome.possible.empty()) {
+        return {.text = "The figures lie beyond every answer."};
+    }
+    if (outcome.possible.size() > 1) {
+        outcome.text =
+            ratio.hasSpread
+                ? fmt::format("That is too noisy to tell: the spread reaches across {}, which "
+                              "divides {} from {}.",
+                              brief(step.answers[outcome.possible.front()].below.value()),
+                              inQuotes(step.answers[outcome.possible.front()].text),
+                              inQuotes(step.answers[outcome.possible.at(1)].text))
+                : "There are too few samples to tell.";
+        return outcome;
+    }
+    const Answer& answer = step.answers[outcome.possible.front()];
+    outcome.answer = outcome.possible.front();
+    outcome.showsEffect = answer.effect;
+    std::vector<std::string> findings;
+    findings.reserve(record.end.findings.size());
+    for (const Finding& finding : record.end.findings) {
+        findings.push_back(finding.text);
+    }
+    const bool onCpu = !record.start.devices.empty() && record.start.devices.front().isCpu();
+    outcome.text =
+        filled(onCpu && !answer.cpuExplanation.empty() ? answer.cpuExplanation : answer.explanation,
+               {a.figure, b ? b->figure : "", brief(ratio.value), record.deviceNames(),
+                joined(findings, " ")});
+    return outcome;
+}
+
+} // namespace stridescope

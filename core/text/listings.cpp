@@ -1,0 +1,88 @@
+#include "core/text/listings.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/text/run_text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+Keyed<std::string> deviceFacts(const DeviceInfo& device) {
+    std::vector<std::string> levels(device.measuredCacheBytes.size());
+    std::ranges::transform(device.measuredCacheBytes, levels.begin(), formatBytes);
+    Keyed<std::string> facts{
+        {"Type", device.type},
+        {"Vendor", device.vendor},
+        {"Platform", device.platform},
+        {"Driver", device.driver},
+        {"Compute units", fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
+        {"Memory", formatBytes(device.memoryBytes) + (device.sharesHostMemory ? ", shared" : "")},
+        {"Largest buffer", formatBytes(device.maxBufferBytes)},
+        {"Local memory", formatBytes(device.localBytes)},
+        {"Largest group", formatCount(device.maxWorkgroup) + " work-items"},
+        {"Doubles", device.fp64 ? "yes" : "no"},
+        {"Cache, claimed", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
+        {"Cache, measured", levels.empty() ? "not yet" : joined(levels, ", ")},
+        {"Peak, measured",
+         device.peakGbPerS > 0 ? formatFigure(device.peakGbPerS) + " GB/s" : "not yet"},
+    };
+    if (!device.host.empty()) {
+        facts.set("Machine", device.host);
+    }
+    return facts;
+}
+
+std::string devicesText(const Devices& devices) {
+    std::vector<std::string> cards;
+    for (const DeviceInfo& device : devices) {
+        std::string card = fmt::format("{}. {}{}\n", device.number, device.name,
+                                       device.number == bestDevice(devices) ? " (default)" : "");
+        for (const auto& [label, value] : deviceFacts(device)) {
+            card += fmt::format("   {:<17}{}\n", label, value);
+        }
+        cards.push_back(card);
+    }
+    return joined(cards, "\n");
+}
+
+std::string experimentsText() {
+    std::string text;
+    std::string topic;
+    for (const Experiment& experiment : catalogue()) {
+        if (experiment.topic != topic) {
+            topic = experiment.topic;
+            text += topic + "\n";
+        }
+        text += fmt::format("  {:<13}{}\n", experiment.id, experiment.summary);
+    }
+    return text + "\nFor an experiment's parameters: stridescope-cli run EXPERIMENT --help\n";
+}
+
+std::string experimentsMarkdown() {
+    std::string text = "# Experiments\n\n"
+                       "This page is the output of `stridescope-cli experiments --markdown`. A "
+                       "parameter in bold is\n"
+                       "swept by default. Defaults and upper limits depend on the device.\n";
+    for (const Experiment& experiment : catalogue()) {
+        text += fmt::format(
+            "\n## {}\n\n{}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
+            experiment.id, experiment.summary, experiment.guide, experiment.onCpu);
+        for (const Parameter& parameter : experiment.parameters) {
+            const char* bold = std::ranges::count(experiment.axes, parameter.key) > 0 ? "**" : "";
+            text += fmt::format("| {0}`{1}`{0} | {2} | {3} |\n", bold, parameter.key,
+                                domainText(parameter), parameter.help);
+        }
+        std::vector<std::string> metrics;
+        metrics.reserve(experiment.metrics.size());
+        for (const Metric& metric : experiment.metrics) {
+            metrics.push_back(fmt::format("`{}`: {}", metric.key, metricTitle(metric)));
+        }
+        text += fmt::format("\nBytes counted: {}\n\nMetrics: {}.\n", experiment.bytesCounted,
+                            joined(metrics, "; "));
+    }
+    return text;
+}
+
+} // namespace stridescope

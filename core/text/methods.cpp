@@ -1,0 +1,106 @@
+#include "core/text/methods.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/settings.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/text/run_text.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stridescope {
+
+namespace {
+
+std::string deviceSentence(const DeviceInfo& device) {
+    if (device.driver.empty()) {
+        return fmt::format("The device was {}.", device.name);
+    }
+    return fmt::format(
+        "The device was {}{} ({}, {} compute units, {} of memory), under {} with driver {}.",
+        device.name, device.host.empty() ? "" : " on " + device.host, device.type,
+        device.computeUnits, formatBytes(device.memoryBytes), device.platform, device.driver);
+}
+
+std::string samplingSentence(const RunRecord& record) {
+    std::set<std::size_t> counts;
+    std::set<std::string> clocks;
+    for (const Point& point : record.points) {
+        if (!point.samplesSeconds.empty()) {
+            counts.insert(point.samplesSeconds.size());
+            clocks.insert(point.timer == "host" ? "the host's steady clock"
+                                                : "the device's profiling events");
+        }
+    }
+    if (counts.empty()) {
+        return "The file holds no samples, so nothing is known of their number, spread or timer.";
+    }
+    const Value* cache = record.start.request.settings.find(cacheKey.name);
+    return fmt::format(
+        "After an untimed launch, each point was timed with {}{}; its figure is from the median of "
+        "{} sample{}. Variation is the samples' standard deviation over their mean.",
+        joined({clocks.begin(), clocks.end()}, " or "),
+        cache ? ", with " + plainText(*cache) + " caches" : "",
+        counts.size() == 1 ? std::to_string(*counts.begin())
+                           : fmt::format("{} to {}", *counts.begin(), *counts.rbegin()),
+        *counts.rbegin() == 1 ? "" : "s");
+}
+
+std::string sweepSentence(const RunRecord& record) {
+    std::vector<std::string> keys = record.seriesKeys();
+    keys.insert(keys.begin(), record.start.request.x);
+    std::vector<std::string> parts;
+    for (const std::string& key : keys) {
+        Values values;
+        std::set<Value> seen;
+        for (const Point& point : record.points) {
+            if (seen.insert(point.params.at(key)).second) {
+                values.push_back(point.params.at(key));
+            }
+        }
+        const Parameter parameter = describeParameter(record, key);
+        parts.push_back(values.size() > 12 ? fmt::format("{} from {} to {}", key,
+                                                         displayText(parameter, *seen.begin()),
+                                                         displayText(parameter, *seen.rbegin()))
+                                           : key + " " + valuesText(parameter, values));
+    }
+    const std::string fixed = fixedText(record);
+    return fmt::format("The sweep covered {}{}.", joined(parts, " and "),
+                       fixed.empty() ? "" : ", with " + fixed);
+}
+
+} // namespace
+
+std::string methodsParagraph(const RunRecord& record) {
+    const RunStarted& start = record.start;
+    std::vector<std::string> sentences;
+    const auto add = [&](bool applies, const std::string& sentence) {
+        if (applies) {
+            sentences.push_back(sentence);
+        }
+    };
+    add(record.recording, "This is a recording, not a measurement by this report's author.");
+    add(!start.date.empty(), fmt::format("It was measured on {} with Stridescope {}.",
+                                         dateText(record), start.programVersion));
+    for (const DeviceInfo& device : start.devices) {
+        add(true, deviceSentence(device));
+    }
+    add(start.devices.empty(), "The file does not name the device.");
+    add(!record.points.empty(), sweepSentence(record));
+    add(true, samplingSentence(record));
+    if (const Experiment* experiment = findExperiment(start.request.experiment)) {
+        add(true, "GB/s is 10⁹ bytes a second. Bytes counted: " + experiment->bytesCounted);
+    }
+    add(record.isEdited(),
+        "The kernel was edited, so the bytes are those that the original moves.");
+    const auto verified = std::ranges::count_if(record.points, [](const Point& point) {
+        return point.ok() && !point.has(flags::unverified);
+    });
+    add(true, fmt::format("{} of the {} points had their output verified.", verified,
+                          record.points.size()));
+    return joined(sentences, " ");
+}
+
+} // namespace stridescope

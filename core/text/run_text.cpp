@@ -1,0 +1,253 @@
+#include "core/text/run_text.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/scope.h"
+#include "core/model/settings.h"
+#include "core/model/strings.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stridescope {
+namespace {
+
+std::set<Value> valuesOf(const RunRecord& record, const std::string& key) {
+    std::set<Value> values;
+    for (const Point& point : record.points) {
+        values.insert(point.params.at(key));
+    }
+    return values;
+}
+
+std::string amountText(const Parameter& parameter, const Value& value) {
+    return (parameter.kind == Kind::Magnitude ? "2^" : "") + displayText(parameter, value);
+}
+
+std::string shellWord(const std::string& word) {
+    const bool plain = !word.empty() && std::ranges::all_of(word, [](char letter) {
+        return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+               (letter >= '0' && letter <= '9') ||
+               std::string_view("-_.,/").find(letter) != std::string_view::npos;
+    });
+    if (plain) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : printable(word)) {
+        quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    }
+    return quoted + "'";
+}
+
+} // namespace
+
+std::string experimentTitle(const RunRecord& record) {
+    const std::string& id = record.start.request.experiment;
+    const Experiment* experiment = findExperiment(id);
+    return experiment ? experiment->title : id;
+}
+
+std::vector<std::string> originWords(const RunRecord& record) {
+    std::vector<std::string> words;
+    if (record.recording) {
+        words.emplace_back("recording");
+    }
+    if (record.isEdited()) {
+        words.emplace_back("edited kernel");
+    }
+    return words;
+}
+
+std::string runTitle(const RunRecord& record) {
+    const std::vector<std::string> origins = originWords(record);
+    return experimentTitle(record) + " on " + record.deviceNames() +
+           (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
+}
+
+std::string metricTitle(const Metric& metric) {
+    return metric.unit.empty() ? metric.label : fmt::format("{} ({})", metric.label, metric.unit);
+}
+
+std::string parameterText(const Parameter& parameter, const Value& value) {
+    return parameter.key + " " + amountText(parameter, value);
+}
+
+std::string placeText(const RunRecord& record, const Point& point) {
+    std::vector<std::string> parts;
+    for (const std::string& key : record.seriesKeys()) {
+        parts.push_back(parameterText(describeParameter(record, key), point.params.at(key)));
+    }
+    const std::string& x = record.start.request.x;
+    parts.push_back(parameterText(describeParameter(record, x), point.params.at(x)));
+    return joined(parts, ", ");
+}
+
+std::vector<std::string> varyingKeys(const RunRecord& record) {
+    const std::string& x = record.start.request.x;
+    std::vector<std::string> keys = record.seriesKeys();
+    if (!record.points.empty()) {
+        for (const auto& [key, value] : record.points.front().params) {
+            if (key != x && std::ranges::find(keys, key) == keys.end() &&
+                valuesOf(record, key).size() > 1) {
+                keys.push_back(key);
+            }
+        }
+    }
+    keys.push_back(x);
+    return keys;
+}
+
+Keyed<std::string> fixedParameters(const RunRecord& record) {
+    Keyed<std::string> texts;
+    if (record.points.empty()) {
+        return texts;
+    }
+    const std::string& x = record.start.request.x;
+    const std::vector<std::string> series = record.seriesKeys();
+    for (const auto& [key, value] : record.points.front().params) {
+        if (key == x || std::ranges::find(series, key) != series.end()) {
+            continue;
+        }
+        const Parameter parameter = describeParameter(record, key);
+        const std::set<Value> values = valuesOf(record, key);
+        texts.set(key, values.size() == 1
+                           ? parameterText(parameter, value)
+                           : fmt::format("{} to {}", parameterText(parameter, *values.begin()),
+                                         amountText(parameter, *values.rbegin())));
+    }
+    return texts;
+}
+
+std::string fixedText(const RunRecord& record) {
+    std::vector<std::string> parts;
+    for (const auto& [key, text] : fixedParameters(record)) {
+        parts.push_back(text);
+    }
+    return joined(parts, ", ");
+}
+
+std::string methodText(const RunRecord& record) {
+    std::set<std::size_t> counts;
+    std::set<std::string> timers;
+    for (const Point& point : record.points) {
+        if (!point.samplesSeconds.empty()) {
+            counts.insert(point.samplesSeconds.size());
+        }
+        if (!point.timer.empty()) {
+            timers.insert(point.timer);
+        }
+    }
+    std::vector<std::string> parts;
+    if (counts.size() > 1) {
+        parts.push_back(
+            fmt::format("medians of {} to {} samples", *counts.begin(), *counts.rbegin()));
+    } else if (!counts.empty()) {
+        parts.push_back(*counts.begin() == 1
+                            ? "one sample a point"
+                            : fmt::format("medians of {} samples", *counts.begin()));
+    }
+    if (!timers.empty()) {
+        parts.push_back(joined({timers.begin(), timers.end()}, " and ") + " timer");
+    }
+    if (const Value* cache = record.start.request.settings.find(cacheKey.name)) {
+        parts.push_back(plainText(*cache) + " cache");
+    }
+    for (const DeviceInfo& device : record.start.devices) {
+        if (!device.driver.empty()) {
+            parts.push_back("driver " + device.driver);
+        }
+    }
+    return joined(parts, ", ");
+}
+
+std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records) {
+    std::set<std::string> words;
+    for (const RunRecord* record : records) {
+        for (const Point& point : record->points) {
+            words.insert(point.flags.begin(), point.flags.end());
+        }
+    }
+    std::vector<std::string> notes;
+    for (const Flag& flag : flags::all) {
+        if (words.contains(flag.word)) {
+            notes.push_back(fmt::format("{}: {}.", flag.word, flag.meaning));
+        }
+    }
+    return notes;
+}
+
+std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) {
+    std::vector<std::string> remarks = record.notes;
+    for (const Finding& finding : record.end.findings) {
+        if (withPlateaus || !finding.figures.contains(figures::plateauTo)) {
+            remarks.push_back(finding.text);
+        }
+    }
+    if (!record.end.complete && std::ssize(record.points) < record.start.plannedPoints) {
+        remarks.push_back(fmt::format("Incomplete: {} of {} points.", record.points.size(),
+                                      record.start.plannedPoints));
+    }
+    return remarks;
+}
+
+std::string reasonLine(const Point& point) {
+    const std::vector<std::string_view> lines = split(point.reason, '\n');
+    const bool goesOn = lines.size() > 1 && lines[0].ends_with(':');
+    return goesOn ? fmt::format("{} {}", lines[0], lines[1]) : std::string(lines[0]);
+}
+
+std::vector<Marker> markersOf(const RunStarted& start, const Point& point) {
+    const Experiment* experiment = findExperiment(start.request.experiment);
+    if (!experiment || !experiment->markers) {
+        return {};
+    }
+    // A file need not hold every parameter, nor enough of its device to work out the others.
+    const bool whole = std::ranges::all_of(experiment->parameters, [&](const Parameter& parameter) {
+        return point.params.contains(parameter.key) || !parameter.mirrors.empty();
+    });
+    return whole ? experiment->markers({experiment->parameters, start.devices, point.params})
+                 : std::vector<Marker>{};
+}
+
+std::string dateText(const RunRecord& record) {
+    std::string date = record.start.date;
+    if (date.size() == 20 && date[10] == 'T' && date.back() == 'Z') {
+        return date.substr(0, 10) + " " + date.substr(11, 5) + " UTC";
+    }
+    return date;
+}
+
+std::string commandText(const RunRecord& record, const std::string& via,
+                        const std::string& remoteProgram) {
+    const Request& request = record.start.request;
+    std::vector<std::string> words{"stridescope-cli", "run", request.experiment};
+    const auto add = [&](const std::string& key, const std::string& value) {
+        if (!value.empty()) {
+            words.insert(words.end(), {"--" + key, value});
+        }
+    };
+    std::vector<std::string> devices;
+    devices.reserve(request.devices.size());
+    for (const int number : request.devices) {
+        devices.push_back(std::to_string(number));
+    }
+    add("device", joined(devices, ","));
+    for (const auto& [key, values] : request.values) {
+        add(key, valuesText(describeParameter(record, key), values));
+    }
+    add("x", request.x);
+    add("series", request.series);
+    add("source", request.source.empty() ? "" : "edited.cl");
+    add("via", via);
+    add("remote-program", remoteProgram);
+    for (const auto& [key, usual] : resolvedSettings({})) {
+        if (const Value* value = request.settings.find(key); value && *value != usual) {
+            add(key, plainText(*value));
+        }
+    }
+    std::ranges::transform(words, words.begin(), shellWord);
+    return joined(words, " ");
+}
+
+} // namespace stridescope

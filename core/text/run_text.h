@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/model/experiment.h"
+
+// A run in words, the same in the terminal, the window and an exported plot.
+namespace stridescope {
+
+std::string experimentTitle(const RunRecord& record);
+/// "recording" and "edited kernel", where they apply.
+std::vector<std::string> originWords(const RunRecord& record);
+/// "Stride on NVIDIA H100 (recording)"
+std::string runTitle(const RunRecord& record);
+/// "Bandwidth (GB/s)"
+std::string metricTitle(const Metric& metric);
+/// "vector 4", "grid 2^22" or "access read".
+std::string parameterText(const Parameter& parameter, const Value& value);
+
+/// "gap 8" or "pinned, size 1 GiB": where a point lies in its sweep.
+std::string placeText(const RunRecord& record, const Point& point);
+
+/// The series' keys, those that follow from the sweep, and last the x axis.
+std::vector<std::string> varyingKeys(const RunRecord& record);
+/// Each parameter that is not an axis, in words: its value, or how it varies with the sweep.
+Keyed<std::string> fixedParameters(const RunRecord& record);
+std::string fixedText(const RunRecord& record);
+/// Samples, timer, cache state and driver.
+std::string methodText(const RunRecord& record);
+
+/// "noisy: the variation coefficient is above 10%", for each flag that these runs carry.
+std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records);
+/// Notes, findings, and whether the run ended early. A chart draws plateaus instead of telling
+/// them.
+std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus = true);
+/// The start of the reason why a point has no figure, on one line.
+std::string reasonLine(const Point& point);
+std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
+
+/// "2026-01-31 09:30 UTC"
+std::string dateText(const RunRecord& record);
+/// The command that repeats a run, quoted for a POSIX shell. An edited kernel is named edited.cl.
+std::string commandText(const RunRecord& record, const std::string& via = {},
+                        const std::string& remoteProgram = {});
+
+} // namespace stridescope

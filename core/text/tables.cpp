@@ -1,0 +1,140 @@
+#include "core/text/tables.h"
+
+#include "core/experiments/catalogue.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/text/run_text.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+std::size_t letterCount(std::string_view text) {
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+} // namespace
+
+std::string alignedText(const TextRows& rows) {
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& row : rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], letterCount(row[column]));
+        }
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+            text.append(widths[column] - letterCount(row[column]) + 2, ' ').append(row[column]);
+        }
+        text += row.back().empty() ? "\n" : "  " + row.back() + "\n";
+    }
+    return text;
+}
+
+std::vector<std::string> metricKeys(const RunRecord& record) {
+    std::vector<std::string> keys;
+    if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
+        for (const Metric& metric : experiment->metrics) {
+            keys.push_back(metric.key);
+        }
+    }
+    // Bounded, because a file could give every point keys of its own.
+    constexpr std::size_t mostKeys = 64;
+    for (const Point& point : record.points) {
+        for (const auto& [key, figure] : point.metrics) {
+            if (keys.size() < mostKeys && std::ranges::find(keys, key) == keys.end()) {
+                keys.push_back(key);
+            }
+        }
+    }
+    return keys;
+}
+
+PointTable::PointTable(const RunRecord& record) {
+    const auto add = [this](std::string header, std::function<std::string(const Point&)> cell) {
+        m_headers.push_back(std::move(header));
+        m_cells.push_back(std::move(cell));
+    };
+    for (const std::string& key : varyingKeys(record)) {
+        add(key, [parameter = describeParameter(record, key)](const Point& point) {
+            return displayText(parameter, point.params.at(parameter.key));
+        });
+    }
+    const auto addMetric = [&](const std::string& key) {
+        add(metricTitle(describeMetric(record, key)), [key](const Point& point) {
+            const double* figure = point.metrics.find(key);
+            return figure ? formatFigure(*figure) : "";
+        });
+    };
+    const std::vector<std::string> metrics = metricKeys(record);
+    if (!metrics.empty()) {
+        addMetric(metrics.front());
+    }
+    if (const double peak = peakGbPerS(record); peak > 0) {
+        add("Of peak", [peak](const Point& point) {
+            const double* figure = point.metrics.find(figures::bandwidth);
+            return figure ? formatPercent(*figure / peak) : "";
+        });
+    }
+    add("Median time",
+        [](const Point& point) { return point.ok() ? formatSeconds(point.medianSeconds) : ""; });
+    add("Variation", [](const Point& point) { return point.cv ? formatPercent(*point.cv) : ""; });
+    add("Samples", [](const Point& point) {
+        return point.samplesSeconds.empty() ? "" : std::to_string(point.samplesSeconds.size());
+    });
+    // Before the other metrics, which may run past the edge of the window.
+    add("Flags", [](const Point& point) {
+        return point.ok() ? joined(point.flags, ", ") : statusWord(point.status);
+    });
+    for (std::size_t i = 1; i < metrics.size(); ++i) {
+        addMetric(metrics[i]);
+    }
+    add("Remarks", [start = record.start](const Point& point) {
+        if (!point.ok()) {
+            return reasonLine(point);
+        }
+        std::vector<std::string> remarks;
+        for (const Marker& marker : markersOf(start, point)) {
+            if (const Value* value = point.params.find(marker.key);
+                value && *value == Value(marker.value)) {
+                remarks.push_back(marker.label);
+            }
+        }
+        return joined(remarks, ", ");
+    });
+}
+
+std::vector<std::string> PointTable::row(const Point& point) const {
+    std::vector<std::string> cells;
+    cells.reserve(m_cells.size());
+    for (const auto& cell : m_cells) {
+        cells.push_back(cell(point));
+    }
+    return cells;
+}
+
+TextRows pointRows(const RunRecord& record) {
+    const PointTable table(record);
+    TextRows rows{table.headers()};
+    for (const Point& point : record.points) {
+        rows.push_back(table.row(point));
+    }
+    return rows;
+}
+
+std::string terminalText(const RunRecord& record) {
+    std::string text = fmt::format("{}\n{}\n{}\n\n{}", runTitle(record), fixedText(record),
+                                   methodText(record), alignedText(pointRows(record)));
+    std::vector<std::string> remarks = flagNotes({&record});
+    for (const std::string& remark : runRemarks(record)) {
+        remarks.push_back(remark);
+    }
+    if (!remarks.empty()) {
+        text += "\n" + joined(remarks, "\n") + "\n";
+    }
+    return printable(text);
+}
+
+} // namespace stridescope

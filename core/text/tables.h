@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/record.h"
+
+namespace stridescope {
+
+/// The experiment's metrics, then any others that the points hold.
+std::vector<std::string> metricKeys(const RunRecord& record);
+
+/// A table of words. The first row holds the headers.
+using TextRows = std::vector<std::vector<std::string>>;
+
+/// For a terminal. All columns but the last are set to the right.
+std::string alignedText(const TextRows& rows);
+
+/// The columns that the terminal and the window show: what varies, then the figures.
+class PointTable {
+public:
+    explicit PointTable(const RunRecord& record);
+
+    const std::vector<std::string>& headers() const { return m_headers; }
+    /// The last column is text; the others are figures and short words.
+    std::vector<std::string> row(const Point& point) const;
+
+private:
+    std::vector<std::string> m_headers;
+    std::vector<std::function<std::string(const Point&)>> m_cells;
+};
+
+TextRows pointRows(const RunRecord& record);
+/// The whole run for a terminal: device, fixed parameters, points, notes.
+std::string terminalText(const RunRecord& record);
+
+} // namespace stridescope
