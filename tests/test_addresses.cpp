@@ -1,6 +1,5 @@
 // CTest runs this under Oclgrind, with a plug-in that logs what each work-item really touches.
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
 #include "core/model/strings.h"
 #include "tests/support/rig.h"

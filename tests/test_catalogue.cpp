@@ -1,6 +1,5 @@
 // What must hold for every experiment. CTest runs this on PoCL and again under Oclgrind.
 
-#include "core/experiments/catalogue.h"
 #include "core/text/listings.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
@@ -51,7 +50,7 @@ private Q_SLOTS:
     void verifiesAndCatchesCorruption_data() {
         QTest::addColumn<QString>("id");
         QTest::addColumn<QString>("type");
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             for (const char* type : {"GPU", "CPU"}) {
                 QTest::addRow("%s as %s", experiment.id.c_str(), type)
                     << experiment.id.c_str() << type;
@@ -98,7 +97,7 @@ private Q_SLOTS:
     }
 
     void reportsOnlyDeclaredMetrics() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             std::string words = experiment.id + " --samples 2";
             for (const auto& [key, value] : experiment.smallCase) {
                 words += " --" + key + " " + plainText(value);
@@ -121,7 +120,7 @@ private Q_SLOTS:
         for (QDirIterator file(SOURCE_DIR "/ui", QDir::Files, QDirIterator::Subdirectories);
              file.hasNext(); ++files) {
             const QByteArray code = contentOf(file.next());
-            for (const Experiment& experiment : catalogue()) {
+            for (const Experiment& experiment : catalogue()->all()) {
                 QVERIFY2(!code.contains(('"' + experiment.id + '"').c_str()),
                          qPrintable(file.filePath()));
             }
@@ -131,7 +130,7 @@ private Q_SLOTS:
 
     void theReferencePageIsCurrent() {
         QVERIFY2(contentOf(SOURCE_DIR "/docs/experiments.md").toStdString() ==
-                     experimentsMarkdown(),
+                     experimentsMarkdown(*catalogue()),
                  "run: build/bin/stridescope-cli experiments --markdown > docs/experiments.md");
     }
 };

@@ -1,5 +1,4 @@
 #include "core/execute/child_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/opencl/kernel_text.h"
 #include "tests/support/support.h"
@@ -26,11 +25,11 @@ class EditsTest : public QObject {
         return request;
     }
 
-    std::unique_ptr<Executor> m_executor = makeGuardedExecutor();
+    std::unique_ptr<Executor> m_executor = makeGuardedExecutor(catalogue());
 
 private Q_SLOTS:
     void everyKernelFileRunsAsItsOwnEdit() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             Request request{.experiment = experiment.id,
                             .settings = {{"samples", 1}},
                             .source = editablePart(experiment.listing.file),

@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
 #include "core/explain/comparison.h"
 #include "core/explain/glossary.h"
@@ -24,7 +23,8 @@ class ExplainTest : public QObject {
     static RunRecord runOf(const std::vector<double>& seconds,
                            const std::string& experiment = "coalescing") {
         const double middle = median(seconds);
-        return {.start = {.request = {.experiment = experiment, .x = "size"}},
+        return {.start = {.request = {.experiment = experiment, .x = "size"},
+                          .labels = labelsOf(experimentNamed(experiment))},
                 .points = {{.params = {{"size", 1024}},
                             .bytes = 1000,
                             .samplesSeconds = seconds,
@@ -90,7 +90,7 @@ private Q_SLOTS:
     }
 
     void everyExperimentHasItsGuideAndNamesRealArguments() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             QVERIFY2(!experiment.guide.empty() && !experiment.onCpu.empty() &&
                          !cudaWords(experiment).empty(),
                      experiment.id.c_str());
@@ -153,7 +153,8 @@ private Q_SLOTS:
 
     void theHistoryIsBoundedButKeepsNamedRuns() {
         addToHistory(runOf({1}));
-        const std::filesystem::path named = renameInHistory(historyFiles().at(0), "Mine");
+        const std::filesystem::path named =
+            renameInHistory(historyFiles().at(0), "Mine", *catalogue());
         for (std::size_t i = 0; i < limits::historyRuns + 3; ++i) {
             addToHistory(runOf({static_cast<double>(i + 2)}));
         }
@@ -161,8 +162,8 @@ private Q_SLOTS:
         QCOMPARE(loadRun(historyFiles().front()).points.at(0).medianSeconds,
                  limits::historyRuns + 4.0);
         QCOMPARE(historyFiles().back(), named);
-        QCOMPARE(loadRunHead(named).name, "Mine");
-        QVERIFY(loadRunHead(named).points.empty());
+        QCOMPARE(loadRunHead(named, *catalogue()).name, "Mine");
+        QVERIFY(loadRunHead(named, *catalogue()).points.empty());
     }
 };
 

@@ -1,7 +1,6 @@
 // Each of these runs the product on the fault-injecting driver, in a process of its own.
 
 #include "core/execute/child_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/model/planner.h"
 #include "core/store/journal.h"
@@ -20,7 +19,8 @@ class FaultsTest : public QObject {
     static constexpr const char* sweep = "stride --index 14 --grid 8 --samples 3";
 
     static std::unique_ptr<Executor> faulty(const QString& faults) {
-        return makeRemoteExecutor({("env '" + withFaults(faults).join("' '") + "'").toStdString(),
+        return makeRemoteExecutor(catalogue(),
+                                  {("env '" + withFaults(faults).join("' '") + "'").toStdString(),
                                    BIN_DIR "/stridescope-cli"});
     }
 
@@ -72,7 +72,7 @@ private Q_SLOTS:
     void aLaunchThatDoesNothingNeverGetsAFigure() {
         for (const char* fault : {"idle", "all-idle"}) {
             const auto executor = faulty(fault);
-            for (const Experiment& experiment : catalogue()) {
+            for (const Experiment& experiment : catalogue()->all()) {
                 if (!experiment.listing.shape.empty()) {
                     const RunRecord record = runWith(*executor, smallCaseOf(experiment));
                     QVERIFY2(!record.points.empty() && record.count(Status::Ok) == 0,
@@ -83,7 +83,7 @@ private Q_SLOTS:
     }
 
     void anUntimedLaunchCannotVouchForTimedOnesThatDidNothing() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             if (!experiment.listing.shape.empty()) {
                 QVERIFY2(!runWith(*faulty("idle=1"), smallCaseOf(experiment)).points.at(0).ok(),
                          experiment.id.c_str());
@@ -114,7 +114,7 @@ private Q_SLOTS:
         QFETCH(QString, cause);
         const auto executor = faulty(QTest::currentDataTag());
         std::array<int, 2> counts{};
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             RunRecord record;
             const QString refused =
                 refusal([&] { record = runWith(*executor, smallCaseOf(experiment)); });
@@ -152,7 +152,7 @@ private Q_SLOTS:
         const Devices small = executor->devices().devices;
         Devices roomy = small;
         roomy[0].memoryBytes = roomy[0].maxBufferBytes = std::int64_t{1} << 36;
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             const Request request{.experiment = experiment.id, .settings = {{"samples", 1}}};
             const RunRecord record = runWith(*executor, request);
             QVERIFY2(record.count(Status::Ok) > 0 && record.end.complete, experiment.id.c_str());

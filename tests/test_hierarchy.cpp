@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/experiments/hierarchy/levels.h"
 #include "core/experiments/hierarchy/line_cycle.h"
 #include "core/measure/conclusions.h"

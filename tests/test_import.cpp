@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/formats/csv_export.h"
 #include "core/formats/csv_reader.h"
 #include "core/formats/run_file.h"
@@ -71,7 +70,7 @@ private Q_SLOTS:
     }
 
     void ourCsvGivesBackEveryFigureOfEveryExperiment() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             const RunRecord run =
                 loadRun(SOURCE_DIR "/resources/reference/h100/" + experiment.id + ".json");
             const RunRecord again = parseRun(csvText(run));

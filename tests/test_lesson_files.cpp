@@ -37,7 +37,7 @@ private Q_SLOTS:
         QCOMPARE(step.a.at.at("gap"), Value("smallest"));
         QVERIFY(step.logarithmic == true && step.answers.at(1).effect &&
                 step.recordings.at(0).recording);
-        QCOMPARE(parseLesson(lessonFileText(lesson)), lesson);
+        QCOMPARE(parseLesson(lessonFileText(lesson, *catalogue())), lesson);
     }
 
     void aBrokenLessonIsRefusedWithThePlaceOfTheFault() {
@@ -115,7 +115,7 @@ private Q_SLOTS:
     void theCommandRunsALessonAndRecordsIt() {
         Lesson bare = versionOne();
         bare.steps[0].recordings.clear();
-        scratchFile("bare.json", lessonFileText(bare).c_str());
+        scratchFile("bare.json", lessonFileText(bare, *catalogue()).c_str());
         const Outcome outcome = cli("lesson bare.json --record recorded.json");
         QCOMPARE(outcome.code, 0);
         VERIFY_CONTAINS(outcome.out, "Measured on");

@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/model/planner.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/model/planner.h"
 #include "core/model/units.h"
 #include "tests/support/support.h"
@@ -70,7 +69,7 @@ private Q_SLOTS:
         DeviceInfo small = paperGpu();
         small.memoryBytes = 128 * MiB;
         small.maxBufferBytes = 32 * MiB;
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             for (const PlannedPoint& point : plan({.experiment = experiment.id}, small).points) {
                 QCOMPARE(point.problem, "");
             }
@@ -79,7 +78,7 @@ private Q_SLOTS:
     }
 
     void anyTwoParametersCanBeTheAxesAndTheResolvedRequestRepeatsThem() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             for (const Parameter& x : experiment.parameters) {
                 for (const Parameter& series : experiment.parameters) {
                     const bool same = &x == &series || mirrorOf(experiment, x.key) == &series;

@@ -19,7 +19,7 @@ class RemoteTest : public QObject {
 
     static QString failureOf(const Route& route) {
         try {
-            makeRemoteExecutor(route)->devices();
+            makeRemoteExecutor(catalogue(), route)->devices();
         } catch (const DeviceError& error) {
             return error.what();
         }
@@ -64,11 +64,11 @@ private Q_SLOTS:
         route.program = script(
             "chatty", "echo '{\"motd\": 1}'; printf 'Welcome, with no newline'; exec " BIN_DIR
                       "/stridescope-cli \"$@\"");
-        QCOMPARE(troubleIn(runWith(*makeRemoteExecutor(route), requestOf(small))), "");
+        QCOMPARE(troubleIn(runWith(*makeRemoteExecutor(catalogue(), route), requestOf(small))), "");
     }
 
     void oneConnectionOutlastsRunsRefusalsAndACrashingEdit() {
-        const auto executor = makeRemoteExecutor(m_server.route());
+        const auto executor = makeRemoteExecutor(catalogue(), m_server.route());
         QCOMPARE(executor->devices().devices.size(), 1U);
         const QList<qint64> first = childProcesses();
         Request edited = requestOf("transpose --variant naive --rows 64 --cols 64 --samples 1");
@@ -97,7 +97,7 @@ private Q_SLOTS:
     }
 
     void aDroppedConnectionKeepsTheFinishedPointsAndTheNextRunConnectsAgain() {
-        const auto executor = makeRemoteExecutor(m_server.route());
+        const auto executor = makeRemoteExecutor(catalogue(), m_server.route());
         RunRecord record;
         executor->run(requestOf("stride --index 22 --grid 16 --samples 200"),
                       [&](const Event& event) {
@@ -119,8 +119,9 @@ private Q_SLOTS:
                                  " | sed 's/1[.]0[.]0/" + programVersion().data() +
                                  "/' | { read -r a; read -r b; read -r c; printf '%s\\n' \"$a\"; "
                                  "sleep 1; printf '%s\\n' \"$c\"; }; exec sleep 600")};
-        VERIFY_CONTAINS(runWith(*makeRemoteExecutor(route), requestOf(small)).end.failure.c_str(),
-                        "silent for 20 s");
+        VERIFY_CONTAINS(
+            runWith(*makeRemoteExecutor(catalogue(), route), requestOf(small)).end.failure.c_str(),
+            "silent for 20 s");
     }
 
     void eachWayOfNotConnectingIsNamed() {
@@ -151,7 +152,8 @@ private Q_SLOTS:
             said = text;
             stop.request_stop();
         };
-        QVERIFY_THROWS_EXCEPTION(Stopped, makeRemoteExecutor(route)->devices(stop.get_token()));
+        QVERIFY_THROWS_EXCEPTION(Stopped,
+                                 makeRemoteExecutor(catalogue(), route)->devices(stop.get_token()));
         QCOMPARE(said, "srun: job 7 queued");
         QVERIFY(QFile::exists(scratchPath("withdrawn")));
     }

@@ -1,6 +1,5 @@
 #include "core/experiments/bandwidth/stream_blocks.h"
 #include "core/experiments/bandwidth/transfer_fit.h"
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/measure/conclusions.h"
 #include "core/measure/tuner.h"

@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/experiments/stride_order.h"
 #include "core/model/units.h"
 #include "tests/support/rig.h"

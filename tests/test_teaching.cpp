@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "tests/support/widgets.h"
@@ -85,7 +84,7 @@ private Q_SLOTS:
     }
 
     void everyExperimentHasRecordingsThatOverlayInOneClick() {
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             const std::vector<RunRecord> recordings = recordingsOf(experiment);
             QCOMPARE(recordings.size(), 3U);
             QVERIFY(std::ranges::all_of(recordings, [](const RunRecord& record) {

@@ -1,4 +1,3 @@
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/store/journal.h"
 #include "tests/support/widgets.h"
@@ -144,7 +143,7 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices());
         window.press("live");
         window.type("field-samples", "1");
-        for (const Experiment& experiment : catalogue()) {
+        for (const Experiment& experiment : catalogue()->all()) {
             window.choose("experiment", experiment.id.c_str());
             for (const auto& [key, value] : experiment.smallCase) {
                 const bool swept = std::ranges::count(experiment.axes, key) > 0;

@@ -1,10 +1,10 @@
 #include "ui/point_focus.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/teach/judge.h"
 #include "core/text/run_text.h"
+#include "ui/catalogue.h"
 
 namespace stridescope {
 
@@ -17,7 +17,7 @@ std::vector<Params> paramsIn(const Plan& plan) {
 }
 
 Focus focusOn(const RunRecord& record, const Params& params) {
-    return {findExperiment(record.start.request.experiment),
+    return {windowCatalogue()->find(record.start.request.experiment),
             record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front(), params,
             placeText(record, {.params = params})};
 }
@@ -60,7 +60,7 @@ void PointFocus::followRun(const std::shared_ptr<const RunRecord>& record) {
         std::vector<Params> points(record->points.size());
         std::ranges::transform(record->points, points.begin(), &Point::params);
         const RunStarted& start = record->start;
-        const Experiment* experiment = findExperiment(start.request.experiment);
+        const Experiment* experiment = windowCatalogue()->find(start.request.experiment);
         // A run that has just begun is the one that the sliders planned.
         const bool planned =
             points.empty() && experiment == m_experiment && start.request == m_head.start.request;

@@ -4,6 +4,7 @@
 #include "core/measure/sampler.h"
 #include "core/store/history.h"
 #include "core/store/journal.h"
+#include "ui/catalogue.h"
 #include "ui/strings.h"
 
 #include <QSemaphore>
@@ -143,8 +144,8 @@ int RunController::addMachine(Route route) {
         mailbox->post(
             [number, text](RunController& owner) { Q_EMIT owner.machineSaid(number, qt(text)); });
     };
-    const Machine& machine =
-        m_machines.emplace_back(Machine{route, std::make_unique<Worker>(makeExecutor(route))});
+    const Machine& machine = m_machines.emplace_back(
+        Machine{route, std::make_unique<Worker>(makeExecutor(windowCatalogue(), route))});
     machine.worker->post([mailbox = m_mailbox, number, stop = machine.connecting.get_token()](
                              std::unique_ptr<Executor>& executor) {
         DeviceList list;

@@ -4,7 +4,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/local_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -73,15 +72,15 @@ std::string csv(const RunRecord& record) {
 
 } // namespace
 
-int clmempatterns(const ClmempatternsArguments& arguments) {
+int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments& arguments) {
     if (arguments.help || arguments.numbers.empty()) {
-        const DeviceList list = makeLocalExecutor()->devices();
+        const DeviceList list = makeLocalExecutor(catalogue)->devices();
         print(usage);
         print(list.devices.empty() ? noDeviceAdvice(list) + "\n" : devicesText(list.devices));
         return arguments.help ? exitDone : exitBadInput;
     }
 
-    const Experiment& experiment = experimentNamed("stride");
+    const Experiment& experiment = catalogue->named("stride");
     const Params defaults{{"index", 22}, {"grid", 18}, {"workgroup", 8}, {"vector", 2}};
     if (arguments.numbers.size() > 1 + defaults.size()) {
         throw InputError(
@@ -103,7 +102,7 @@ int clmempatterns(const ClmempatternsArguments& arguments) {
         checkWritable(arguments.output);
     }
 
-    return runInTerminal(*makeLocalExecutor(), request, [&](const RunRecord& record) {
+    return runInTerminal(*makeLocalExecutor(catalogue), request, [&](const RunRecord& record) {
         if (arguments.output != "-") {
             print(summary(record));
         }

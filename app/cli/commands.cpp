@@ -4,7 +4,6 @@
 #include "core/execute/child_executor.h"
 #include "core/execute/local_executor.h"
 #include "core/execute/server.h"
-#include "core/experiments/catalogue.h"
 #include "core/formats/csv_export.h"
 #include "core/formats/listings_json.h"
 #include "core/formats/run_file.h"
@@ -68,14 +67,15 @@ std::string sourceIn(const std::string& path) {
     return source;
 }
 
-Request requestFrom(const RunArguments& arguments) {
+Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments) {
     if (arguments.experiment.empty() == arguments.requestFile.empty()) {
         throw InputError("Name either an experiment or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
     }
-    Request request = arguments.requestFile.empty() ? Request{.experiment = arguments.experiment}
-                                                    : loadRun(arguments.requestFile).start.request;
-    const Experiment& experiment = experimentNamed(request.experiment);
+    Request request = arguments.requestFile.empty()
+                          ? Request{.experiment = arguments.experiment}
+                          : loadRun(arguments.requestFile, *catalogue).start.request;
+    const Experiment& experiment = catalogue->named(request.experiment);
     request.experiment = experiment.id;
     for (const auto& [key, text] : arguments.values) {
         request.values.set(key, parseValues(*findParameter(experiment.parameters, key), text));
@@ -137,8 +137,8 @@ Route routeOf(const RemoteArguments& arguments) {
             .onMessage = [](const std::string& text) { fmt::print(stderr, "{}\n", text); }};
 }
 
-int listDevices(bool json, const RemoteArguments& remote) {
-    const DeviceList list = makeExecutor(routeOf(remote))->devices();
+int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote) {
+    const DeviceList list = makeExecutor(catalogue, routeOf(remote))->devices();
     print(json ? devicesJson(list.devices) : devicesText(list.devices));
     if (list.devices.empty()) {
         throw DeviceError(noDeviceAdvice(list));
@@ -149,29 +149,30 @@ int listDevices(bool json, const RemoteArguments& remote) {
     return exitDone;
 }
 
-int run(const RunArguments& arguments) {
-    const Request request = requestFrom(arguments);
+int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
+    const Request request = requestFrom(catalogue, arguments);
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
     return runInTerminal(
-        *makeExecutor(routeOf(arguments.remote)), request,
+        *makeExecutor(catalogue, routeOf(arguments.remote)), request,
         [&](const RunRecord& record) { deliver({record}, to, arguments.dump == "-"); });
 }
 
-int printKernel(const std::string& experiment) {
-    print(editablePart(experimentNamed(experiment).listing.file));
+int printKernel(const SharedCatalogue& catalogue, const std::string& experiment) {
+    print(editablePart(catalogue->named(experiment).listing.file));
     return exitDone;
 }
 
-void serveOrders(bool expendable) {
+void serveOrders(const SharedCatalogue& catalogue, bool expendable) {
     if (expendable) {
         system::forbidCoreDumps();
     }
-    serve(*(expendable ? makeLocalExecutor() : makeGuardedExecutor()));
+    serve(*(expendable ? makeLocalExecutor(catalogue) : makeGuardedExecutor(catalogue)));
 }
 
-int show(const std::string& file, std::size_t run, const Destinations& destinations) {
-    std::vector<RunRecord> records = loadRuns(file);
+int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
+         const Destinations& destinations) {
+    std::vector<RunRecord> records = loadRuns(file, *catalogue);
     if (run > records.size()) {
         throw InputError(
             fmt::format("There is no run {}: {} holds {}.", run, inQuotes(file), records.size()));

@@ -2,6 +2,7 @@
 
 #include "core/execute/executor.h"
 #include "core/execute/route.h"
+#include "core/model/catalogue.h"
 
 // What each command does once its arguments are read. Each returns the exit code, or throws one
 // of the errors in core/model/errors.h.
@@ -69,18 +70,19 @@ struct FpgaMemBenchArguments {
     bool verify = false;
 };
 
-int listDevices(bool json, const RemoteArguments& remote);
-int run(const RunArguments& arguments);
+int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote);
+int run(const SharedCatalogue& catalogue, const RunArguments& arguments);
 /// `run` chooses one of several in a CSV file, from 1; 0 is all.
-int show(const std::string& file, std::size_t run, const Destinations& destinations);
-int compare(const std::string& first, const std::string& second);
-int explain(const ExplainArguments& arguments);
-int walkLesson(const LessonArguments& arguments);
-int printKernel(const std::string& experiment);
-[[noreturn]] void serveOrders(bool expendable);
-int clmempatterns(const ClmempatternsArguments& arguments);
+int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
+         const Destinations& destinations);
+int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second);
+int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments);
+int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments);
+int printKernel(const SharedCatalogue& catalogue, const std::string& experiment);
+[[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);
+int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments& arguments);
 
-int fpgaMemBench(const FpgaMemBenchArguments& arguments);
+int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& arguments);
 
 /// Writes to standard output, and reports it if that fails.
 void print(std::string_view text);

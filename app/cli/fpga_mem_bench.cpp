@@ -3,7 +3,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/local_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/statistics.h"
@@ -14,8 +13,8 @@
 namespace stridescope::cli {
 namespace {
 
-Request requestFrom(const Keyed<std::string>& options) {
-    const Experiment& experiment = experimentNamed("streams");
+Request requestFrom(const SharedCatalogue& catalogue, const Keyed<std::string>& options) {
+    const Experiment& experiment = catalogue->named("streams");
     const auto read = [&](const Parameter& parameter, const char* name, const Value& usual) {
         const std::string* text = options.find(name);
         return text ? parseValue(parameter, *text) : usual;
@@ -33,7 +32,7 @@ Request requestFrom(const Keyed<std::string>& options) {
     const Values vector = declared("vector", "vector", 1);
     const std::int64_t bytes = number("s", 1, MiB, 100) * MiB;
     const std::int64_t iterations = number("n", 1, limits::samplesPerRun, 1);
-    const DeviceList list = makeLocalExecutor()->devices();
+    const DeviceList list = makeLocalExecutor(catalogue)->devices();
     const std::int64_t id =
         list.devices.empty() ? 0 : number("id", 0, std::ssize(list.devices) - 1, 0);
     const DeviceInfo device = chooseDevices(list, {static_cast<int>(id) + 1}).front();
@@ -102,8 +101,8 @@ std::string results(const RunRecord& record, const FpgaMemBenchArguments& argume
 
 } // namespace
 
-int fpgaMemBench(const FpgaMemBenchArguments& arguments) {
-    return runInTerminal(*makeLocalExecutor(), requestFrom(arguments.options),
+int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& arguments) {
+    return runInTerminal(*makeLocalExecutor(catalogue), requestFrom(catalogue, arguments.options),
                          [&](const RunRecord& record) {
                              print(header(record) + results(record, arguments));
                              printCaveats(record);

@@ -1,7 +1,7 @@
 // Reads the arguments. This is the only file that includes CLI11.
 
 #include "app/cli/commands.h"
-#include "core/experiments/catalogue.h"
+#include "core/experiments/built_in.h"
 #include "core/explain/access_model.h"
 #include "core/formats/listings_json.h"
 #include "core/model/errors.h"
@@ -57,11 +57,12 @@ void addRemote(CLI::App& command, RemoteArguments& remote) {
 
 /// The flags of `run` and `explain` depend on the experiment, so it is found before the parser is
 /// set up.
-const Experiment* experimentAmong(const Words& words, const std::string& command) {
+const Experiment* experimentAmong(const SharedCatalogue& catalogue, const Words& words,
+                                  const std::string& command) {
     const Words flags{"-h", "--help", "--tune", "--trust-source", command == "run" ? "" : "--json"};
     for (std::size_t i = 1; i < words.size() && words.front() == command; ++i) {
         if (!words[i].starts_with('-')) {
-            return &experimentNamed(words[i]);
+            return &catalogue->named(words[i]);
         }
         const bool isFlag = std::ranges::count(flags, words[i]) > 0;
         i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
@@ -82,7 +83,7 @@ void refuseExtras(const CLI::App& command, const Experiment* experiment) {
     }
 }
 
-void addRun(CLI::App& app, const Words& words, Actions& actions) {
+void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words, Actions& actions) {
     const auto arguments = std::make_shared<RunArguments>();
     CLI::App* command = app.add_subcommand("run", "Run an experiment");
     command->add_option("experiment", arguments->experiment, "An id from `experiments`");
@@ -117,7 +118,7 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
                       "Run the edited kernel in the file of --request");
     addRemote(*command, arguments->remote);
     addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
-    const Experiment* experiment = experimentAmong(words, "run");
+    const Experiment* experiment = experimentAmong(catalogue, words, "run");
     if (experiment) {
         command->description(experiment->summary);
         addParameters(*command, experiment->parameters, "Parameters", "VALUES", arguments->values);
@@ -128,17 +129,17 @@ void addRun(CLI::App& app, const Words& words, Actions& actions) {
     command->allow_extras();
     actions.emplace_back(command, [=] {
         refuseExtras(*command, experiment);
-        return run(*arguments);
+        return run(catalogue, *arguments);
     });
 }
 
-void addListings(CLI::App& app, Actions& actions) {
+void addListings(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");
     devices->add_flag("--json")->description("Print JSON");
     const auto remote = std::make_shared<RemoteArguments>();
     addRemote(*devices, *remote);
-    actions.emplace_back(devices,
-                         [=] { return listDevices(devices->count("--json") > 0, *remote); });
+    actions.emplace_back(
+        devices, [=] { return listDevices(catalogue, devices->count("--json") > 0, *remote); });
 
     CLI::App* experiments = app.add_subcommand("experiments", "List the experiments");
     experiments->add_flag("--json")->description("Print JSON, with parameters and metrics");
@@ -147,15 +148,16 @@ void addListings(CLI::App& app, Actions& actions) {
         ->excludes("--json");
     actions.emplace_back(experiments, [=] {
         if (experiments->count("--markdown") > 0) {
-            print(experimentsMarkdown());
+            print(experimentsMarkdown(*catalogue));
         } else {
-            print(experiments->count("--json") > 0 ? experimentsJson() : experimentsText());
+            print(experiments->count("--json") > 0 ? experimentsJson(*catalogue)
+                                                   : experimentsText(*catalogue));
         }
         return exitDone;
     });
 }
 
-void addShow(CLI::App& app, Actions& actions) {
+void addShow(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     const auto file = std::make_shared<std::string>();
     const auto destinations = std::make_shared<Destinations>();
     CLI::App* command = app.add_subcommand("show", "Print or convert a saved run");
@@ -168,16 +170,17 @@ void addShow(CLI::App& app, Actions& actions) {
         ->type_name("N")
         ->check(CLI::Range(1, 1000));
     addDestinations(*command, *destinations);
-    actions.emplace_back(command, [=] { return show(*file, *run, *destinations); });
+    actions.emplace_back(command, [=] { return show(catalogue, *file, *run, *destinations); });
 }
 
-void addTeaching(CLI::App& app, const Words& words, Actions& actions) {
+void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
+                 Actions& actions) {
     const auto files = std::make_shared<Words>();
     CLI::App* comparing = app.add_subcommand("compare", "Compare two saved runs, point by point");
     comparing->add_option("files", *files, "A and B; the ratios are B's speed over A's")
         ->required()
         ->expected(2);
-    actions.emplace_back(comparing, [=] { return compare(files->at(0), files->at(1)); });
+    actions.emplace_back(comparing, [=] { return compare(catalogue, files->at(0), files->at(1)); });
 
     const auto model = std::make_shared<ExplainArguments>();
     CLI::App* explaining =
@@ -185,14 +188,14 @@ void addTeaching(CLI::App& app, const Words& words, Actions& actions) {
     explaining->add_option("experiment", model->experiment, "An id from `experiments`")->required();
     explaining->add_flag("--json", model->json, "Print JSON, with every address");
     addParameters(*explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
-    const Experiment* experiment = experimentAmong(words, "explain");
+    const Experiment* experiment = experimentAmong(catalogue, words, "explain");
     if (experiment) {
         addParameters(*explaining, experiment->parameters, "Parameters", "VALUE", model->values);
     }
     explaining->allow_extras();
     actions.emplace_back(explaining, [=] {
         refuseExtras(*explaining, experiment);
-        return explain(*model);
+        return explain(catalogue, *model);
     });
 
     const auto lesson = std::make_shared<LessonArguments>();
@@ -207,24 +210,24 @@ void addTeaching(CLI::App& app, const Words& words, Actions& actions) {
     walking->add_flag("--check", lesson->checkOnly, "Only check the file; needs no device")
         ->excludes("--record");
     addRemote(*walking, lesson->remote);
-    actions.emplace_back(walking, [=] { return walkLesson(*lesson); });
+    actions.emplace_back(walking, [=] { return walkLesson(catalogue, *lesson); });
 }
 
-void addEditing(CLI::App& app, Actions& actions) {
+void addEditing(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     const auto experiment = std::make_shared<std::string>();
     CLI::App* kernel =
         app.add_subcommand("kernel", "Print an experiment's kernels, to edit for `run --source`");
     kernel->add_option("experiment", *experiment, "An id from `experiments`")->required();
-    actions.emplace_back(kernel, [=] { return printKernel(*experiment); });
+    actions.emplace_back(kernel, [=] { return printKernel(catalogue, *experiment); });
 
     CLI::App* serving =
         app.add_subcommand("serve", "Be the child process of --via: requests in, events out");
     serving->add_flag("--expendable")->description("Run edited kernels in this very process");
-    actions.emplace_back(serving,
-                         [=]() -> int { serveOrders(serving->count("--expendable") > 0); });
+    actions.emplace_back(
+        serving, [=]() -> int { serveOrders(catalogue, serving->count("--expendable") > 0); });
 }
 
-void addClmempatterns(CLI::App& app, Actions& actions) {
+void addClmempatterns(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     const auto arguments = std::make_shared<ClmempatternsArguments>();
     CLI::App* command = app.add_subcommand(
         "clmempatterns", "The stride sweep, with that tool's arguments and output");
@@ -234,10 +237,11 @@ void addClmempatterns(CLI::App& app, Actions& actions) {
     command->add_flag("-t,--use-os-timer", arguments->hostTimer);
     command->add_option("-o,--output", arguments->output);
     command->add_option("numbers", arguments->numbers);
-    actions.emplace_back(command, [=] { return clmempatterns(*arguments); });
+    actions.emplace_back(command, [=] { return clmempatterns(catalogue, *arguments); });
 }
 
-void addFpgaMemBench(CLI::App& app, Words& words, Actions& actions) {
+void addFpgaMemBench(CLI::App& app, const SharedCatalogue& catalogue, Words& words,
+                     Actions& actions) {
     const auto arguments = std::make_shared<FpgaMemBenchArguments>();
     CLI::App* command = app.add_subcommand(
         "fpga-mem-bench", "The streams experiment, with that tool's arguments and output");
@@ -263,7 +267,7 @@ void addFpgaMemBench(CLI::App& app, Words& words, Actions& actions) {
     command->add_flag("--verbose", arguments->verbose, "Print the steps");
     command->add_flag("--verify", arguments->verify,
                       "Print the verdict on each kernel, which is always checked");
-    actions.emplace_back(command, [=] { return fpgaMemBench(*arguments); });
+    actions.emplace_back(command, [=] { return fpgaMemBench(catalogue, *arguments); });
 }
 
 int dispatch(Words words) {
@@ -271,14 +275,15 @@ int dispatch(Words words) {
                  "stridescope-cli");
     app.set_version_flag("--version", "stridescope-cli " + std::string(programVersion()));
     app.require_subcommand(0, 1);
+    const SharedCatalogue catalogue = builtInCatalogue();
     Actions actions;
-    addListings(app, actions);
-    addRun(app, words, actions);
-    addShow(app, actions);
-    addTeaching(app, words, actions);
-    addEditing(app, actions);
-    addClmempatterns(app, actions);
-    addFpgaMemBench(app, words, actions);
+    addListings(app, catalogue, actions);
+    addRun(app, catalogue, words, actions);
+    addShow(app, catalogue, actions);
+    addTeaching(app, catalogue, words, actions);
+    addEditing(app, catalogue, actions);
+    addClmempatterns(app, catalogue, actions);
+    addFpgaMemBench(app, catalogue, words, actions);
     try {
         std::reverse(words.begin(), words.end());
         app.parse(words);

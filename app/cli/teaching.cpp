@@ -2,7 +2,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/child_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
 #include "core/formats/run_file.h"
@@ -39,8 +38,16 @@ std::string outcomeText(const LessonStep& step, const RunRecord& record) {
 
 } // namespace
 
-int explain(const ExplainArguments& arguments) {
-    const Experiment& experiment = experimentNamed(arguments.experiment);
+int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments) {
+    const Experiment& experiment = catalogue->named(arguments.experiment);
+    if (!experiment.accesses) {
+        std::vector<std::string> ids;
+        for (const Experiment* other : picturedExperiments(*catalogue)) {
+            ids.push_back(other->id);
+        }
+        throw InputError(fmt::format("The access model does not cover {}. It covers {}.",
+                                     experiment.id, joined(ids, ", ")));
+    }
     const AccessPicture picture =
         pictureOf(experiment, modelGpu(), parsedValues(experiment.parameters, arguments.values),
                   assumptionsFrom(parsedValues(assumptionParameters(), arguments.assumptions)));
@@ -48,14 +55,14 @@ int explain(const ExplainArguments& arguments) {
     return exitDone;
 }
 
-int compare(const std::string& first, const std::string& second) {
-    const RunRecord a = loadRun(first);
-    print(comparisonText(a, loadRun(second)));
+int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second) {
+    const RunRecord a = loadRun(first, *catalogue);
+    print(comparisonText(a, loadRun(second, *catalogue)));
     return exitDone;
 }
 
-int walkLesson(const LessonArguments& arguments) {
-    Lesson lesson = loadLesson(arguments.file);
+int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments) {
+    Lesson lesson = loadLesson(arguments.file, *catalogue);
     print(printable(fmt::format("{}: {} step{}\n", lesson.title, lesson.steps.size(),
                                 lesson.steps.size() == 1 ? "" : "s")));
     if (arguments.checkOnly) {
@@ -64,7 +71,7 @@ int walkLesson(const LessonArguments& arguments) {
     if (!arguments.record.empty()) {
         checkWritable(arguments.record);
     }
-    const auto executor = makeExecutor(routeOf(arguments.remote));
+    const auto executor = makeExecutor(catalogue, routeOf(arguments.remote));
     const DeviceList list = executor->devices();
     const int chosen =
         chooseDevices(list, arguments.device.empty() ? std::vector<int>{}
@@ -92,7 +99,7 @@ int walkLesson(const LessonArguments& arguments) {
         }
     }
     if (!arguments.record.empty()) {
-        writeFile(arguments.record, lessonFileText(lesson));
+        writeFile(arguments.record, lessonFileText(lesson, *catalogue));
     }
     return code;
 }

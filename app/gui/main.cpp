@@ -3,6 +3,7 @@
 #include "core/system/system.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/tables.h"
+#include "ui/catalogue.h"
 #include "ui/chart/export.h"
 #include "ui/plot/plot_builder.h"
 #include "ui/report/report.h"
@@ -63,7 +64,7 @@ PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& recor
 void exportFiles(const QCommandLineParser& parser) {
     std::vector<PlotSource> sources;
     for (const QString& path : parser.positionalArguments()) {
-        for (RunRecord& record : loadRuns(path.toStdString())) {
+        for (RunRecord& record : loadRuns(path.toStdString(), *windowCatalogue())) {
             sources.push_back({std::make_shared<RunRecord>(std::move(record))});
         }
         const RunRecord& first = *sources.front().record;
@@ -87,7 +88,8 @@ void reportFiles(const QCommandLineParser& parser) {
     Report report{.author = parser.value("author").toStdString()};
     report.title = parser.isSet("title") ? parser.value("title").toStdString() : report.title;
     for (const QString& path : parser.positionalArguments()) {
-        std::ranges::move(loadRuns(path.toStdString()), std::back_inserter(report.runs));
+        std::ranges::move(loadRuns(path.toStdString(), *windowCatalogue()),
+                          std::back_inserter(report.runs));
     }
     writeReport(report, parser.value("report"));
 }
@@ -96,9 +98,9 @@ void takeScreenshot(const QCommandLineParser& parser) {
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
         if (isLessonFile(path.toStdString())) {
-            loadLesson(path.toStdString());
+            loadLesson(path.toStdString(), *windowCatalogue());
         } else {
-            loadRuns(path.toStdString());
+            loadRuns(path.toStdString(), *windowCatalogue());
         }
     }
     MainWindow window({.files = parser.positionalArguments(), .runAtOnce = false});

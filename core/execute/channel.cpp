@@ -50,7 +50,8 @@ std::string adviceFor(const Route& route, std::string_view said, int code) {
 
 } // namespace
 
-Channel::Channel(Route route, const std::stop_token& stop) : m_route(std::move(route)) {
+Channel::Channel(Route route, const Catalogue& catalogue, const std::stop_token& stop)
+    : m_route(std::move(route)), m_reader(catalogue) {
     const std::vector<std::string> words = m_route.words();
     try {
         m_process = std::make_unique<system::Process>(words, m_route.detached);

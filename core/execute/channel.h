@@ -13,7 +13,7 @@ namespace stridescope {
 class Channel {
 public:
     /// Waits for as long as a log-in or a queue takes. Also throws Stopped and InputError.
-    Channel(Route route, const std::stop_token& stop);
+    Channel(Route route, const Catalogue& catalogue, const std::stop_token& stop);
     ~Channel();
 
     const std::string& host() const { return m_host; }

@@ -2,7 +2,6 @@
 
 #include "core/execute/channel.h"
 #include "core/execute/local_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/measure/sampler.h"
 #include "core/model/planner.h"
 #include "core/system/files.h"
@@ -19,10 +18,10 @@ constexpr double longestSilenceSeconds = 20;
 /// One run in a child, followed to its end whatever becomes of the child.
 class ChildRun {
 public:
-    ChildRun(std::unique_ptr<Channel>& channel, bool remote, const Request& request,
-             const EventSink& sink, std::stop_token stop)
-        : m_channel(channel), m_remote(remote), m_request(request), m_sink(sink),
-          m_stop(std::move(stop)) {}
+    ChildRun(const Catalogue& catalogue, std::unique_ptr<Channel>& channel, bool remote,
+             const Request& request, const EventSink& sink, std::stop_token stop)
+        : m_catalogue(catalogue), m_channel(channel), m_remote(remote), m_request(request),
+          m_sink(sink), m_stop(std::move(stop)) {}
 
     void follow() {
         if (!m_request.dump.empty()) {
@@ -138,7 +137,7 @@ private:
 
     std::optional<Params> pointUnderWay() const {
         try {
-            const Plan plan = planRun(experimentNamed(m_start->request.experiment),
+            const Plan plan = planRun(m_catalogue.named(m_start->request.experiment),
                                       chooseDevices({m_start->devices}, m_start->request.devices),
                                       m_start->request);
             return m_points < plan.points.size() ? std::optional(plan.points[m_points].params)
@@ -148,6 +147,7 @@ private:
         }
     }
 
+    const Catalogue& m_catalogue;
     std::unique_ptr<Channel>& m_channel;
     bool m_remote;
     const Request& m_request;
@@ -165,7 +165,8 @@ private:
 
 class RemoteExecutor : public Executor {
 public:
-    explicit RemoteExecutor(Route route) : m_route(std::move(route)) {}
+    RemoteExecutor(SharedCatalogue catalogue, Route route)
+        : m_catalogue(std::move(catalogue)), m_route(std::move(route)) {}
 
     DeviceList devices(std::stop_token stop) override {
         connect(stop);
@@ -187,7 +188,7 @@ public:
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         connect(stop);
-        ChildRun(m_channel, true, request, sink, stop).follow();
+        ChildRun(*m_catalogue, m_channel, true, request, sink, stop).follow();
     }
 
 private:
@@ -200,16 +201,19 @@ private:
             m_channel.reset();
         }
         if (!m_channel) {
-            m_channel = std::make_unique<Channel>(m_route, stop);
+            m_channel = std::make_unique<Channel>(m_route, *m_catalogue, stop);
         }
     }
 
+    SharedCatalogue m_catalogue;
     Route m_route;
     std::unique_ptr<Channel> m_channel;
 };
 
 class GuardedExecutor : public Executor {
 public:
+    explicit GuardedExecutor(SharedCatalogue catalogue) : m_catalogue(std::move(catalogue)) {}
+
     DeviceList devices(std::stop_token stop) override { return m_local->devices(stop); }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
@@ -218,24 +222,25 @@ public:
             return;
         }
         // The child needs the device's memory, and on some clusters the device to itself.
-        m_local = makeLocalExecutor();
+        m_local = makeLocalExecutor(m_catalogue);
         // A fresh child each time: a stray write may have spoilt the last one without a sign.
-        auto channel = std::make_unique<Channel>(Route{}, stop);
-        ChildRun(channel, false, request, sink, stop).follow();
+        auto channel = std::make_unique<Channel>(Route{}, *m_catalogue, stop);
+        ChildRun(*m_catalogue, channel, false, request, sink, stop).follow();
     }
 
 private:
-    std::unique_ptr<Executor> m_local = makeLocalExecutor();
+    SharedCatalogue m_catalogue;
+    std::unique_ptr<Executor> m_local = makeLocalExecutor(m_catalogue);
 };
 
 } // namespace
 
-std::unique_ptr<Executor> makeRemoteExecutor(Route route) {
-    return std::make_unique<RemoteExecutor>(std::move(route));
+std::unique_ptr<Executor> makeRemoteExecutor(SharedCatalogue catalogue, Route route) {
+    return std::make_unique<RemoteExecutor>(std::move(catalogue), std::move(route));
 }
 
-std::unique_ptr<Executor> makeGuardedExecutor() {
-    return std::make_unique<GuardedExecutor>();
+std::unique_ptr<Executor> makeGuardedExecutor(SharedCatalogue catalogue) {
+    return std::make_unique<GuardedExecutor>(std::move(catalogue));
 }
 
 } // namespace stridescope

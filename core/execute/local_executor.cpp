@@ -1,6 +1,5 @@
 #include "core/execute/local_executor.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/measure/conclusions.h"
 #include "core/measure/meter.h"
 #include "core/measure/tuner.h"
@@ -70,6 +69,8 @@ private:
 
 class LocalExecutor : public Executor {
 public:
+    explicit LocalExecutor(SharedCatalogue catalogue) : m_catalogue(std::move(catalogue)) {}
+
     DeviceList devices(std::stop_token /*stop*/) override {
         if (m_found.list.devices.empty()) {
             m_found = discoverDevices();
@@ -79,7 +80,7 @@ public:
     }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
-        const Experiment& experiment = experimentNamed(request.experiment);
+        const Experiment& experiment = m_catalogue->named(request.experiment);
         const Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source;
         const Plan plan = planRun(experiment, chosen,
@@ -98,7 +99,9 @@ public:
                            plan.xValues};
         // The shape that was found is in the request now, and a repeat uses it as it is.
         started.request.tune = false;
+        started.request.experiment = experiment.id;
         started.request.dump.clear();
+        m_catalogue->label(started);
         tell(started);
         for (const std::string& note : plan.notes) {
             tell(Note{note});
@@ -220,6 +223,7 @@ private:
         return sessions;
     }
 
+    SharedCatalogue m_catalogue;
     Discovery m_found;
     std::map<int, Session> m_sessions;
     const Experiment* m_lastExperiment = nullptr;
@@ -228,8 +232,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Executor> makeLocalExecutor() {
-    return std::make_unique<LocalExecutor>();
+std::unique_ptr<Executor> makeLocalExecutor(SharedCatalogue catalogue) {
+    return std::make_unique<LocalExecutor>(std::move(catalogue));
 }
 
 } // namespace stridescope

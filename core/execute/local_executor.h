@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/execute/executor.h"
+#include "core/model/catalogue.h"
 
 #include <memory>
 
@@ -8,6 +9,6 @@ namespace stridescope {
 
 /// An executor that owns the OpenCL state in this process and keeps it between runs. It runs
 /// an edited kernel here too, so only a process that may crash should hand it one.
-std::unique_ptr<Executor> makeLocalExecutor();
+std::unique_ptr<Executor> makeLocalExecutor(SharedCatalogue catalogue);
 
 } // namespace stridescope

@@ -1,6 +1,5 @@
 #include "core/explain/access_model.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/model/scope.h"
@@ -60,20 +59,6 @@ AccessCost meanCost(const std::vector<MemoryRequest>& requests, const ArrayUse* 
     return global == 0 ? total
                        : AccessCost{total.sectors / global, total.lines / global,
                                     total.usedShare / total.sectors, total.conflictDegree};
-}
-
-void checkHasPicture(const Experiment& experiment) {
-    if (experiment.accesses) {
-        return;
-    }
-    std::vector<std::string> ids;
-    for (const Experiment& other : catalogue()) {
-        if (other.accesses) {
-            ids.push_back(other.id);
-        }
-    }
-    throw InputError(fmt::format("The access model does not cover {}. It covers {}.", experiment.id,
-                                 joined(ids, ", ")));
 }
 
 /// Only what shapes a launch is taken from the real device: a file may say anything of the rest.
@@ -165,9 +150,21 @@ std::vector<std::int64_t> bankLoads(const MemoryRequest& request, std::int64_t b
     return loads;
 }
 
+std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue) {
+    std::vector<const Experiment*> pictured;
+    for (const Experiment& experiment : catalogue.all()) {
+        if (experiment.accesses) {
+            pictured.push_back(&experiment);
+        }
+    }
+    return pictured;
+}
+
 AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, const Params& given,
                         const Assumptions& assumptions) {
-    checkHasPicture(experiment);
+    if (!experiment.accesses) {
+        throw InputError("The access model does not cover " + experiment.id + ".");
+    }
     Params checked;
     for (const auto& [key, value] : given) {
         if (const Parameter* parameter = findParameter(experiment.parameters, key)) {
@@ -209,6 +206,7 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
             picture.remarks.push_back(text);
         }
     };
+    picture.labels = labelsOf(experiment);
     picture.cpuNote = device.isCpu() ? experiment.onCpu : "";
     remark(pattern.group > 0,
            "It shows the second work-group, since the first lies at the array's edge.");

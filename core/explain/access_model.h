@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/experiment.h"
+#include "core/model/catalogue.h"
 
 // What a SIMD group's accesses cost, by the textbook's rules. It needs no device.
 
@@ -51,6 +51,7 @@ struct AccessPicture {
     std::int64_t lanes = 0; ///< Fewer than assumed where the work-group is smaller.
     std::vector<MemoryRequest> requests;
     std::vector<std::string> remarks;
+    Labels labels;
     std::string cpuNote; ///< For a point on a CPU, whose curve the picture may not explain.
 
     /// The distinct uses of arrays, in the order in which they first occur.
@@ -58,6 +59,9 @@ struct AccessPicture {
     AccessCost costOf(const ArrayUse& use) const;
     AccessCost overallCost() const;
 };
+
+/// The experiments that have a picture.
+std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue);
 
 /// The picture of one point. Parameters that are not given take the device's defaults; a CPU's
 /// point is pictured as a GPU would run it. Throws InputError.

@@ -1,6 +1,5 @@
 #include "core/explain/access_text.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/text/run_text.h"
@@ -63,15 +62,18 @@ std::string modelCaveat(const Assumptions& assumed, Space space) {
                        assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
 }
 
-std::string explanationText(const AccessPicture& picture) {
-    const Experiment& experiment = experimentNamed(picture.experiment);
+std::string parametersText(const AccessPicture& picture) {
     std::vector<std::string> values;
     for (const auto& [key, value] : picture.params) {
-        values.push_back(parameterText(*findParameter(experiment.parameters, key), value));
+        values.push_back(parameterText(picture.labels.parameter(key), value));
     }
+    return joined(values, ", ");
+}
+
+std::string explanationText(const AccessPicture& picture) {
     std::string text =
         fmt::format("{}: {}\n\nEach request of the first {} work-items of kernel {}:\n",
-                    experiment.title, joined(values, ", "), picture.lanes, picture.kernel);
+                    picture.labels.title, parametersText(picture), picture.lanes, picture.kernel);
     std::vector<std::string> notes = picture.remarks;
     for (const ArrayUse& use : picture.uses()) {
         text += fmt::format("  {}: {}\n", useText(use), costText(picture.costOf(use), use.space));

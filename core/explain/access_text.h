@@ -13,6 +13,9 @@ std::string costText(const AccessCost& cost, Space space);
 /// Says that it is a model, what it assumes and what it ignores.
 std::string modelCaveat(const Assumptions& assumed, Space space);
 
+/// "gap 8, size 1 GiB"
+std::string parametersText(const AccessPicture& picture);
+
 std::string explanationText(const AccessPicture& picture);
 std::string explanationJson(const AccessPicture& picture);
 

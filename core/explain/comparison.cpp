@@ -1,6 +1,5 @@
 #include "core/explain/comparison.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/statistics.h"
 #include "core/model/strings.h"

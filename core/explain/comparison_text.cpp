@@ -1,6 +1,5 @@
 #include "core/explain/comparison_text.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"

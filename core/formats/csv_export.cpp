@@ -1,6 +1,5 @@
 #include "core/formats/csv_export.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/strings.h"
 #include "core/text/tables.h"
 
@@ -32,8 +31,8 @@ std::vector<std::string> parameterKeys(const RunRecord& record) {
         for (const auto& [key, value] : record.points.front().params) {
             keys.push_back(key);
         }
-    } else if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
-        for (const Parameter& parameter : experiment->parameters) {
+    } else {
+        for (const ParameterLabel& parameter : record.start.labels.parameters) {
             keys.push_back(parameter.key);
         }
     }

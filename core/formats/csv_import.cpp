@@ -20,7 +20,8 @@ constexpr std::size_t longestHeader = 8192;
 /// Reads the whole text on the assumption of one decimal mark.
 class Importer {
 public:
-    Importer(std::string_view text, char mark) : m_reader(text), m_mark(mark) {}
+    Importer(std::string_view text, char mark, const Catalogue& catalogue)
+        : m_catalogue(catalogue), m_reader(text), m_mark(mark) {}
 
     std::vector<RunRecord> read() {
         while (!m_reader.atEnd()) {
@@ -37,8 +38,9 @@ public:
             throw RowError(m_reader.line() - 1, m_header ? "no row follows the header" : noHeader);
         }
         for (RunRecord& run : m_runs) {
+            m_catalogue.label(run.start);
             inferRequest(run);
-            checkRecord(run);
+            checkRecord(run, m_catalogue);
         }
         m_runs.front().name = m_runs.size() == 1 ? "" : m_runs.front().name;
         return m_runs;
@@ -97,7 +99,7 @@ private:
     }
 
     void add(const CsvRow& row) {
-        ImportedPoint next = m_header->read(row, m_mark);
+        ImportedPoint next = m_header->read(row, m_mark, m_catalogue);
         Values place;
         for (const auto& [key, value] : next.point.params) {
             place.push_back(value);
@@ -127,6 +129,7 @@ private:
         m_last = std::move(next);
     }
 
+    const Catalogue& m_catalogue;
     CsvReader m_reader;
     char m_mark;
     char m_separator = ',';
@@ -152,14 +155,14 @@ std::size_t firstDifference(const std::vector<RunRecord>& a, const std::vector<R
 
 } // namespace
 
-std::vector<RunRecord> importCsv(std::string_view text) {
+std::vector<RunRecord> importCsv(std::string_view text, const Catalogue& catalogue) {
     // The decimal mark is whichever makes sense of the whole file.
     std::vector<std::vector<RunRecord>> readings;
     std::vector<RowError> failures;
     std::vector<std::size_t> lines;
     for (const char mark : {'.', ','}) {
         try {
-            Importer importer(text, mark);
+            Importer importer(text, mark, catalogue);
             readings.push_back(importer.read());
             lines = importer.lines();
         } catch (const RowError& failure) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "core/model/catalogue.h"
 
 namespace stridescope {
 
 /// The runs in one of our CSV files or one of clmempatterns', as people save them. Where there are
 /// several, each is named after its first line. Throws InputError with the line and the cause.
-std::vector<RunRecord> importCsv(std::string_view text);
+std::vector<RunRecord> importCsv(std::string_view text, const Catalogue& catalogue);
 
 } // namespace stridescope

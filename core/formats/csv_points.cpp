@@ -1,6 +1,5 @@
 #include "core/formats/csv_points.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -119,8 +118,8 @@ private:
     char m_mark;
 };
 
-ImportedPoint theirPoint(const Cells& cells) {
-    const Experiment& experiment = experimentNamed("stride");
+ImportedPoint theirPoint(const Cells& cells, const Catalogue& catalogue) {
+    const Experiment& experiment = catalogue.named("stride");
     Point point;
     const auto set = [&](const char* key, std::int64_t number) {
         point.params.set(key, cells.checked(*findParameter(experiment.parameters, key), number));
@@ -170,8 +169,8 @@ void readFigures(const Cells& cells, const Experiment& experiment, Point& point)
     }
 }
 
-ImportedPoint ourPoint(const Cells& cells) {
-    const Experiment* experiment = findExperiment(lowerCase(cells.text("experiment")));
+ImportedPoint ourPoint(const Cells& cells, const Catalogue& catalogue) {
+    const Experiment* experiment = catalogue.find(lowerCase(cells.text("experiment")));
     if (!experiment) {
         cells.refuse("there is no experiment " + inQuotes(cells.text("experiment")));
     }
@@ -230,14 +229,14 @@ std::optional<CsvHeader> CsvHeader::of(const CsvRow& row) {
     return header;
 }
 
-ImportedPoint CsvHeader::read(const CsvRow& row, char mark) const {
+ImportedPoint CsvHeader::read(const CsvRow& row, char mark, const Catalogue& catalogue) const {
     const Cells cells(m_keys, row, mark);
     if (row.cells.size() > m_keys.size()) {
         cells.refuse(fmt::format("it has {} cells and the header has {}. Decimal commas need "
                                  "semicolons or tabs between cells, or quotes",
                                  row.cells.size(), m_keys.size()));
     }
-    ImportedPoint imported = m_ours ? ourPoint(cells) : theirPoint(cells);
+    ImportedPoint imported = m_ours ? ourPoint(cells, catalogue) : theirPoint(cells, catalogue);
     if (imported.point.ok() && !imported.point.has(flags::unverified)) {
         imported.point.flags.emplace_back(flags::unverified.word);
     }

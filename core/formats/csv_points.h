@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/formats/csv_reader.h"
+#include "core/model/catalogue.h"
 #include "core/model/errors.h"
-#include "core/model/point.h"
 
 // One row of a CSV file as a point, in our layout or in that of clmempatterns.
 
@@ -30,7 +30,7 @@ public:
     static std::optional<CsvHeader> of(const CsvRow& row);
 
     /// `mark` is the decimal mark. Throws RowError.
-    ImportedPoint read(const CsvRow& row, char mark) const;
+    ImportedPoint read(const CsvRow& row, char mark, const Catalogue& catalogue) const;
 
 private:
     std::vector<std::string> m_keys;

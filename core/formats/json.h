@@ -2,8 +2,8 @@
 
 // Shared by the core's readers and writers. Nothing outside the core sees the JSON library.
 
+#include "core/model/catalogue.h"
 #include "core/model/errors.h"
-#include "core/model/record.h"
 
 #include <nlohmann/json.hpp>
 
@@ -39,6 +39,12 @@ public:
     double number() const;
     bool flag() const;
     Value value() const;
+    /// The enumerator whose word this is, or `other` for a word that is missing or new to us.
+    template <class Enum, std::size_t Count>
+    Enum oneOf(const std::array<const char*, Count>& words, Enum other) const {
+        const auto found = std::ranges::find(words, text());
+        return found == words.end() ? other : static_cast<Enum>(found - words.begin());
+    }
 
     [[noreturn]] void refuse(const std::string& why) const;
 
@@ -54,6 +60,7 @@ Json toJson(const Value& value);
 Json toJson(const Params& params);
 Json toJson(const Request& request);
 Json toJson(const DeviceInfo& device);
+Json toJson(const Labels& labels);
 Json toJson(const RunStarted& start);
 Json toJson(const Point& point);
 Json toJson(const RunFinished& end);
@@ -62,13 +69,14 @@ Json toJson(const RunRecord& record);
 
 Request requestFrom(const Field& field);
 DeviceInfo deviceFrom(const Field& field);
-RunStarted startFrom(const Field& field);
+Labels labelsFrom(const Field& field);
+RunStarted startFrom(const Field& field, const Catalogue& catalogue);
 Point pointFrom(const Field& field);
 RunFinished endFrom(const Field& field);
 /// Nothing for a kind of event that is new to us.
-std::optional<Event> eventFrom(const Field& field);
+std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue);
 /// A whole run file, checked.
-RunRecord recordFrom(const Field& root);
+RunRecord recordFrom(const Field& root, const Catalogue& catalogue);
 
 template <class Items>
 Json jsonArray(const Items& items) {

@@ -1,12 +1,9 @@
 #include "core/formats/listings_json.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/formats/json.h"
 
 namespace stridescope {
 namespace {
-
-constexpr std::array kindWords{"magnitude", "integer", "bytes", "count", "power-of-two", "choice"};
 
 Json parameterJson(const Parameter& parameter) {
     Json json{{"key", parameter.key},
@@ -29,9 +26,9 @@ std::string devicesJson(const Devices& devices) {
     return jsonText(jsonArray(devices), true) + "\n";
 }
 
-std::string experimentsJson() {
+std::string experimentsJson(const Catalogue& catalogue) {
     Json list = Json::array();
-    for (const Experiment& experiment : catalogue()) {
+    for (const Experiment& experiment : catalogue.all()) {
         Json json{{"id", experiment.id},
                   {"title", experiment.title},
                   {"topic", experiment.topic},

@@ -1,6 +1,5 @@
 #include "core/formats/record_checks.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/units.h"
@@ -24,8 +23,7 @@ void checkValue(const Experiment* experiment, const std::string& key, const Valu
     }
 }
 
-void checkStart(const RunStarted& start) {
-    const Experiment* experiment = findExperiment(start.request.experiment);
+void checkStart(const Experiment* experiment, const RunStarted& start) {
     checkPointCount(start.xValues.size());
     for (const Value& value : start.xValues) {
         checkValue(experiment, start.request.x, value);
@@ -54,7 +52,7 @@ void EventChecker::check(const Event& event) {
                                  : "an event comes before the run's start");
     }
     if (started) {
-        checkStart(*started);
+        checkStart(m_catalogue->find(started->request.experiment), *started);
         m_head = RunRecord{.start = *started};
         m_axes = m_head->seriesKeys();
         m_axes.push_back(started->request.x);
@@ -71,7 +69,7 @@ void EventChecker::checkPoint(const Point& point) {
         throw InputError(fmt::format("it has more samples than the limit of {}",
                                      formatCount(limits::samplesPerRun)));
     }
-    const Experiment* experiment = findExperiment(m_head->start.request.experiment);
+    const Experiment* experiment = m_catalogue->find(m_head->start.request.experiment);
     try {
         for (const auto& [key, value] : point.params) {
             checkValue(experiment, key, value);
@@ -91,8 +89,8 @@ void EventChecker::checkPoint(const Point& point) {
     }
 }
 
-void checkRecord(const RunRecord& record) {
-    EventChecker checker;
+void checkRecord(const RunRecord& record, const Catalogue& catalogue) {
+    EventChecker checker(catalogue);
     checker.check(record.start);
     for (const Point& point : record.points) {
         checker.check(point);
@@ -104,8 +102,7 @@ void inferRequest(RunRecord& record) {
     if (!request.x.empty() || record.points.empty() || record.points.front().params.empty()) {
         return;
     }
-    const Experiment* experiment = findExperiment(request.experiment);
-    const std::string usual = experiment ? experiment->axes.front() : "";
+    const std::string& usual = record.start.labels.defaultAxis;
     const Params& first = record.points.front().params;
     for (const auto& [key, ignored] : first) {
         Values values;

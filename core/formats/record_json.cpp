@@ -205,19 +205,22 @@ Json toJson(const RunStarted& start) {
             {"devices", jsonArray(start.devices)},
             {"request", toJson(start.request)},
             {"planned_points", start.plannedPoints},
-            {"x_values", jsonArray(start.xValues)}};
+            {"x_values", jsonArray(start.xValues)},
+            {"labels", toJson(start.labels)}};
 }
 
-RunStarted startFrom(const Field& field) {
+RunStarted startFrom(const Field& field, const Catalogue& catalogue) {
     RunStarted start{.request = requestFrom(field["request"]),
                      .programVersion = field["program_version"].text(),
                      .date = field["date"].text(),
                      .plannedPoints = field["planned_points"].integer(),
-                     .xValues = valuesFrom(field["x_values"])};
+                     .xValues = valuesFrom(field["x_values"]),
+                     .labels = labelsFrom(field["labels"])};
     start.request.experiment = field.required("experiment").text();
     for (const Field& device : field["devices"].items()) {
         start.devices.push_back(deviceFrom(device));
     }
+    catalogue.label(start);
     return start;
 }
 
@@ -337,9 +340,9 @@ Json toJson(const Event& event) {
     return {{keys.at(event.index()), std::visit(content, event)}};
 }
 
-std::optional<Event> eventFrom(const Field& field) {
+std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue) {
     if (field.has("started")) {
-        return startFrom(field["started"]);
+        return startFrom(field["started"], catalogue);
     }
     if (field.has("point")) {
         return pointFrom(field["point"]);

@@ -19,9 +19,9 @@ constexpr int formatVersion = 1;
 constexpr const char* runFormat = "stridescope-run";
 constexpr const char* journalFormat = "stridescope-journal";
 
-RunRecord journalFrom(std::string_view text) {
+RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
     RunRecord record;
-    EventChecker checker;
+    EventChecker checker(catalogue);
     std::size_t number = 0;
     // A crash can cut the last line short; only lines that ended were written whole.
     for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
@@ -29,7 +29,8 @@ RunRecord journalFrom(std::string_view text) {
         text.remove_prefix(end + 1);
         if (++number == 1) {
             checkFormat(Field(json), journalFormat, formatVersion);
-        } else if (const auto event = eventFrom(Field(json, fmt::format("line {}", number)))) {
+        } else if (const auto event =
+                       eventFrom(Field(json, fmt::format("line {}", number)), catalogue)) {
             checker.check(*event);
             record.apply(*event);
         }
@@ -57,9 +58,9 @@ Json toJson(const RunRecord& record) {
     return json;
 }
 
-RunRecord recordFrom(const Field& root) {
+RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
     checkFormat(root, runFormat, formatVersion);
-    RunRecord record{.start = startFrom(root),
+    RunRecord record{.start = startFrom(root, catalogue),
                      .end = endFrom(root),
                      .name = root["name"].text(),
                      .recording = root["recording"].flag()};
@@ -72,7 +73,7 @@ RunRecord recordFrom(const Field& root) {
         record.notes.push_back(note.text());
     }
     inferRequest(record);
-    checkRecord(record);
+    checkRecord(record, catalogue);
     return record;
 }
 
@@ -80,24 +81,24 @@ std::string runFileText(const RunRecord& record) {
     return jsonRows(toJson(record), "points");
 }
 
-std::vector<RunRecord> parseRuns(std::string_view bytes) {
+std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalogue) {
     const std::string text = system::decodedText(bytes);
     const std::string_view start = trimmed(text);
     if (start.empty()) {
         throw InputError("it is empty");
     }
     if (start.starts_with(fmt::format(R"({{"format":"{}")", journalFormat))) {
-        return {journalFrom(text)};
+        return {journalFrom(text, catalogue)};
     }
     if (!start.starts_with('{') && !start.starts_with('[')) {
-        return importCsv(text);
+        return importCsv(text, catalogue);
     }
     const Json json = parseJson(text);
-    return {recordFrom(Field(json))};
+    return {recordFrom(Field(json), catalogue)};
 }
 
-RunRecord parseRun(std::string_view bytes) {
-    std::vector<RunRecord> runs = parseRuns(bytes);
+RunRecord parseRun(std::string_view bytes, const Catalogue& catalogue) {
+    std::vector<RunRecord> runs = parseRuns(bytes, catalogue);
     if (runs.size() > 1) {
         throw InputError(fmt::format("it holds {} runs where one is needed; the second is named "
                                      "\"{}\". `show FILE --run N --json OUT` takes one out",
@@ -106,24 +107,24 @@ RunRecord parseRun(std::string_view bytes) {
     return std::move(runs.front());
 }
 
-std::vector<RunRecord> loadRuns(const std::filesystem::path& path) {
-    return parsedFile(path, parseRuns);
+std::vector<RunRecord> loadRuns(const std::filesystem::path& path, const Catalogue& catalogue) {
+    return parsedFile(path, [&](std::string_view bytes) { return parseRuns(bytes, catalogue); });
 }
 
-RunRecord loadRun(const std::filesystem::path& path) {
-    return parsedFile(path, parseRun);
+RunRecord loadRun(const std::filesystem::path& path, const Catalogue& catalogue) {
+    return parsedFile(path, [&](std::string_view bytes) { return parseRun(bytes, catalogue); });
 }
 
-RunRecord loadRunHead(const std::filesystem::path& path) {
+RunRecord loadRunHead(const std::filesystem::path& path, const Catalogue& catalogue) {
     std::ifstream file(path, std::ios::binary);
     std::string head;
     for (std::string line; std::getline(file, line);) {
         head += line;
         if (line == "\"points\": [") {
-            return parseRun(head + "]}");
+            return parseRun(head + "]}", catalogue);
         }
     }
-    return loadRun(path);
+    return loadRun(path, catalogue);
 }
 
 std::string journalHeader() {

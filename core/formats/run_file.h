@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "core/model/catalogue.h"
 
 #include <filesystem>
 
@@ -10,14 +10,14 @@ std::string runFileText(const RunRecord& record);
 
 /// Reads a run file, a journal, or a CSV file, which may hold several runs. Throws InputError,
 /// which names the place of the fault.
-std::vector<RunRecord> parseRuns(std::string_view bytes);
-std::vector<RunRecord> loadRuns(const std::filesystem::path& path);
+std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalogue);
+std::vector<RunRecord> loadRuns(const std::filesystem::path& path, const Catalogue& catalogue);
 /// These also refuse a file with several runs.
-RunRecord parseRun(std::string_view bytes);
-RunRecord loadRun(const std::filesystem::path& path);
+RunRecord parseRun(std::string_view bytes, const Catalogue& catalogue);
+RunRecord loadRun(const std::filesystem::path& path, const Catalogue& catalogue);
 
 /// A run file of our own writing without its points, which is quick however many there are.
-RunRecord loadRunHead(const std::filesystem::path& path);
+RunRecord loadRunHead(const std::filesystem::path& path, const Catalogue& catalogue);
 
 /// A journal is this line followed by one line an event.
 std::string journalHeader();

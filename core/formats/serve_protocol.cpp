@@ -63,7 +63,7 @@ DumpPiece dumpFrom(const Field& field) {
     return piece;
 }
 
-Reply replyFrom(const Field& line) {
+Reply replyFrom(const Field& line, const Catalogue& catalogue) {
     if (line.has("format")) {
         return Greeting{line["version"].integer(), line["program_version"].text(),
                         line["host"].text()};
@@ -84,7 +84,7 @@ Reply replyFrom(const Field& line) {
     if (line.has("dump")) {
         return dumpFrom(line["dump"]);
     }
-    const std::optional<Event> event = eventFrom(line);
+    const std::optional<Event> event = eventFrom(line, catalogue);
     return event ? Reply(*event) : Reply(Heartbeat{});
 }
 
@@ -141,12 +141,12 @@ void ReplyReader::readLine(std::string_view line) {
         return;
     }
     const Json json = parseJson(line.substr(start));
-    Reply reply = replyFrom(Field(json));
+    Reply reply = replyFrom(Field(json), m_catalogue);
     m_greeted = true;
     if (const auto* event = std::get_if<Event>(&reply)) {
         m_checker.check(*event);
         if (std::holds_alternative<RunFinished>(*event)) {
-            m_checker = {};
+            m_checker = EventChecker(m_catalogue);
         }
     }
     m_replies.push_back(std::move(reply));

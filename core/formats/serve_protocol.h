@@ -51,6 +51,9 @@ std::string replyLine(const Reply& reply);
 /// banner, is passed over, and so is any line that is not a JSON object.
 class ReplyReader {
 public:
+    explicit ReplyReader(const Catalogue& catalogue)
+        : m_catalogue(catalogue), m_checker(catalogue) {}
+
     /// Throws InputError.
     void feed(std::string_view bytes);
     std::optional<Reply> next();
@@ -60,6 +63,7 @@ public:
 private:
     void readLine(std::string_view line);
 
+    const Catalogue& m_catalogue;
     std::string m_partial;
     std::string m_chatter;
     std::deque<Reply> m_replies;

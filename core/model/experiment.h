@@ -9,17 +9,6 @@ namespace stridescope {
 struct Bench;
 struct Workload;
 
-/// A figure that an experiment reports for each point.
-struct Metric {
-    /// How the figure follows the time of a sample, which lets a chart derive its spread.
-    enum class Follows { Rate, Time, Nothing };
-
-    std::string key; ///< Ends in the unit.
-    std::string label;
-    std::string unit;
-    Follows follows = Follows::Rate;
-};
-
 /// Metrics and findings that the charts give a meaning to, whichever experiment reports them.
 namespace figures {
 constexpr const char* bandwidth = "gb_per_s";
@@ -30,18 +19,6 @@ constexpr const char* cacheLevel = "cache_bytes"; ///< A finding's measured cach
 constexpr const char* plateauFrom = "from_bytes";
 constexpr const char* plateauTo = "to_bytes";
 } // namespace figures
-
-/// A named value of a parameter, drawn when that parameter is the x axis.
-struct Marker {
-    std::string key;
-    std::int64_t value = 0;
-    std::string label;
-
-    bool operator==(const Marker&) const = default;
-};
-
-enum class View { Curves, HeatMap, Roofline, Phases };
-inline constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked"};
 
 /// How an experiment's bandwidth stands to the peak of the device's memory.
 enum class Peak {
@@ -92,5 +69,7 @@ struct Experiment {
     /// Draws conclusions from one curve's ok points, which come in the order of the x axis.
     std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;
 };
+
+Labels labelsOf(const Experiment& experiment);
 
 } // namespace stridescope

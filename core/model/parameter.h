@@ -39,6 +39,8 @@ enum class Kind {
     PowerOfTwo, ///< Ranges double, and no other value is allowed.
     Choice,
 };
+inline constexpr std::array kindWords{"magnitude", "integer",      "bytes",
+                                      "count",     "power-of-two", "choice"};
 
 /// A bound that comes from the device or from another parameter.
 struct Limit {

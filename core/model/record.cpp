@@ -81,6 +81,13 @@ std::vector<Series> RunRecord::series() const {
     return all;
 }
 
+double peakGbPerS(const RunRecord& record) {
+    const RunStarted& start = record.start;
+    return start.labels.comparesWithPeak && start.devices.size() == 1
+               ? start.devices.front().peakGbPerS
+               : 0;
+}
+
 std::string_view programVersion() {
     return STRIDESCOPE_VERSION;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/device_info.h"
+#include "core/model/labels.h"
 #include "core/model/point.h"
 #include "core/model/request.h"
 
@@ -17,6 +18,7 @@ struct RunStarted {
     std::string date; ///< UTC, ISO 8601.
     std::int64_t plannedPoints = 0;
     Values xValues; ///< Lets a chart lay out its axis before the points arrive.
+    Labels labels;
 
     bool operator==(const RunStarted&) const = default;
 };
@@ -74,6 +76,17 @@ struct RunRecord {
 
     bool operator==(const RunRecord&) const = default;
 };
+
+/// The measured peak that a run's bandwidth is compared with, or 0.
+double peakGbPerS(const RunRecord& record);
+
+inline Parameter describeParameter(const RunRecord& record, std::string_view key) {
+    return record.start.labels.parameter(key);
+}
+
+inline Metric describeMetric(const RunRecord& record, std::string_view key) {
+    return record.start.labels.metric(key);
+}
 
 std::string_view programVersion();
 

@@ -71,8 +71,9 @@ std::vector<fs::path> historyFiles() {
     return paths;
 }
 
-fs::path renameInHistory(const fs::path& path, const std::string& name) {
-    RunRecord record = loadRun(path);
+fs::path renameInHistory(const fs::path& path, const std::string& name,
+                         const Catalogue& catalogue) {
+    RunRecord record = loadRun(path, catalogue);
     record.name = trimmed(name);
     fs::path moved = store(record, path.filename());
     if (moved != path) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "core/model/catalogue.h"
 
 // Every run, kept in the state folder without asking.
 
@@ -18,7 +18,8 @@ void addToHistory(const RunRecord& record);
 std::vector<std::filesystem::path> historyFiles();
 /// Gives its new path. An empty name makes it an ordinary run again. Throws InputError or
 /// OutputError.
-std::filesystem::path renameInHistory(const std::filesystem::path& path, const std::string& name);
+std::filesystem::path renameInHistory(const std::filesystem::path& path, const std::string& name,
+                                      const Catalogue& catalogue);
 /// Throws OutputError.
 void removeFromHistory(const std::filesystem::path& path);
 

@@ -1,6 +1,5 @@
 #include "core/teach/judge.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/comparison.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -69,10 +68,10 @@ Found read(const RunRecord& record, const Reading& reading) {
         throw std::domain_error(
             fmt::format("There is no figure at {}. {}", placeText(record, point), point.reason));
     }
-    const Experiment* experiment = findExperiment(record.start.request.experiment);
-    const Metric metric = describeMetric(record, reading.metric.empty() && experiment
-                                                     ? experiment->metrics.front().key
-                                                     : reading.metric);
+    const std::vector<Metric>& metrics = record.start.labels.metrics;
+    const Metric metric = reading.metric.empty() && !metrics.empty()
+                              ? metrics.front()
+                              : describeMetric(record, reading.metric);
     std::optional<Found> found;
     if (std::ranges::count(sampleFigures, metric.key) > 0) {
         found = sampleFigure(point, metric.key);

@@ -1,6 +1,5 @@
 #include "core/teach/lesson.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/settings.h"
 #include "core/teach/judge.h"
@@ -25,14 +24,14 @@ Reading readingOf(const RunRecord& record, const Point& point) {
 } // namespace
 
 LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
-                    const std::string& explanation) {
+                    const std::string& explanation, const Catalogue& catalogue) {
     if (record.isEdited()) {
         throw InputError("A lesson cannot hold an edited kernel. Go back to the original first.");
     }
     if (a == b) {
         throw InputError("A step compares two different points.");
     }
-    const Experiment& experiment = experimentNamed(record.start.request.experiment);
+    const Experiment& experiment = catalogue.named(record.start.request.experiment);
     LessonStep step{.title = experiment.title,
                     .request = record.start.request,
                     .devices = std::max(1, static_cast<int>(record.start.devices.size())),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/experiment.h"
+#include "core/model/catalogue.h"
 
 namespace stridescope {
 
@@ -60,7 +60,7 @@ inline constexpr std::array placeholders{"{a}", "{b}", "{ratio}", "{device}", "{
 /// A step that repeats a run, and asks how two of its points compare. `explanation` goes with the
 /// answer that this run gave, and the run itself becomes the recording. Throws InputError.
 LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
-                    const std::string& explanation);
+                    const std::string& explanation, const Catalogue& catalogue);
 
 /// The step's request for these devices: the chosen one, then as many others as it needs.
 /// Throws InputError where there are too few.

@@ -1,6 +1,5 @@
 #include "core/teach/lesson_file.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
 #include "core/formats/json.h"
 #include "core/model/planner.h"
@@ -149,10 +148,10 @@ std::vector<Answer> answersFrom(const Field& field) {
     return answers;
 }
 
-LessonStep stepIn(const Field& field) {
+LessonStep stepIn(const Field& field, const Catalogue& catalogue) {
     const Field run = field.required("run");
     const std::string id = run.required("experiment").text();
-    const Experiment& experiment = *at(run["experiment"], [&] { return &experimentNamed(id); });
+    const Experiment& experiment = *at(run["experiment"], [&] { return &catalogue.named(id); });
     LessonStep step{.title = wordsFrom(field, "title"),
                     .question = wordsFrom(field, "question"),
                     .request = runFrom(experiment, run),
@@ -187,7 +186,7 @@ LessonStep stepIn(const Field& field) {
     }
     step.answers = answersFrom(field.required("answers"));
     for (const Field& recording : field["recordings"].items()) {
-        step.recordings.push_back(at(recording, [&] { return recordFrom(recording); }));
+        step.recordings.push_back(at(recording, [&] { return recordFrom(recording, catalogue); }));
         step.recordings.back().recording = true;
     }
     return step;
@@ -201,7 +200,7 @@ Json readingJson(const Reading& reading) {
     return json;
 }
 
-Json stepJson(const LessonStep& step) {
+Json stepJson(const LessonStep& step, const Catalogue& catalogue) {
     const Request& request = step.request;
     Json run{{"experiment", request.experiment},
              {"devices", step.devices},
@@ -210,7 +209,7 @@ Json stepJson(const LessonStep& step) {
              {"settings", Json::object()}};
     for (const auto& [key, values] : request.values) {
         run["values"][key] =
-            valuesText(*findParameter(experimentNamed(request.experiment).parameters, key), values);
+            valuesText(*findParameter(catalogue.named(request.experiment).parameters, key), values);
     }
     for (const auto& [key, value] : request.settings) {
         run["settings"][key] = valuesText(*findParameter(settingParameters(), key), {value});
@@ -248,11 +247,11 @@ Json stepJson(const LessonStep& step) {
 
 } // namespace
 
-std::string lessonFileText(const Lesson& lesson) {
+std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue) {
     // Indented for editing, but with each recording on one line, out of the way.
     std::vector<std::string> steps;
     for (const LessonStep& step : lesson.steps) {
-        std::string text = jsonText(stepJson(step), true);
+        std::string text = jsonText(stepJson(step, catalogue), true);
         std::vector<std::string> lines(step.recordings.size());
         std::ranges::transform(step.recordings, lines.begin(), [](const RunRecord& record) {
             return jsonText(toJson(record), false);
@@ -268,7 +267,7 @@ std::string lessonFileText(const Lesson& lesson) {
                        jsonText(lesson.summary, false), joined(steps, ",\n"));
 }
 
-Lesson parseLesson(std::string_view bytes) {
+Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
     checkFormat(root, format, formatVersion);
@@ -277,12 +276,14 @@ Lesson parseLesson(std::string_view bytes) {
     if (steps.empty() || steps.size() > mostSteps) {
         root["steps"].refuse(fmt::format("must hold 1 to {} steps", mostSteps));
     }
-    std::ranges::transform(steps, std::back_inserter(lesson.steps), stepIn);
+    for (const Field& step : steps) {
+        lesson.steps.push_back(stepIn(step, catalogue));
+    }
     return lesson;
 }
 
-Lesson loadLesson(const std::filesystem::path& path) {
-    return parsedFile(path, parseLesson);
+Lesson loadLesson(const std::filesystem::path& path, const Catalogue& catalogue) {
+    return parsedFile(path, [&](std::string_view bytes) { return parseLesson(bytes, catalogue); });
 }
 
 bool isLessonFile(const std::filesystem::path& path) {

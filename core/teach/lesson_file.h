@@ -4,11 +4,11 @@
 
 namespace stridescope {
 
-std::string lessonFileText(const Lesson& lesson);
+std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue);
 
 /// Throws InputError, which names the place of the fault.
-Lesson parseLesson(std::string_view bytes);
-Lesson loadLesson(const std::filesystem::path& path);
+Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue);
+Lesson loadLesson(const std::filesystem::path& path, const Catalogue& catalogue);
 
 /// Whether a file says that it is a lesson, however broken the rest of it may be.
 bool isLessonFile(const std::filesystem::path& path);

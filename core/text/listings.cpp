@@ -1,6 +1,5 @@
 #include "core/text/listings.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
@@ -47,10 +46,10 @@ std::string devicesText(const Devices& devices) {
     return joined(cards, "\n");
 }
 
-std::string experimentsText() {
+std::string experimentsText(const Catalogue& catalogue) {
     std::string text;
     std::string topic;
-    for (const Experiment& experiment : catalogue()) {
+    for (const Experiment& experiment : catalogue.all()) {
         if (experiment.topic != topic) {
             topic = experiment.topic;
             text += topic + "\n";
@@ -60,12 +59,12 @@ std::string experimentsText() {
     return text + "\nFor an experiment's parameters: stridescope-cli run EXPERIMENT --help\n";
 }
 
-std::string experimentsMarkdown() {
+std::string experimentsMarkdown(const Catalogue& catalogue) {
     std::string text = "# Experiments\n\n"
                        "This page is the output of `stridescope-cli experiments --markdown`. A "
                        "parameter in bold is\n"
                        "swept by default. Defaults and upper limits depend on the device.\n";
-    for (const Experiment& experiment : catalogue()) {
+    for (const Experiment& experiment : catalogue.all()) {
         text += fmt::format(
             "\n## {}\n\n{}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
             experiment.id, experiment.summary, experiment.guide, experiment.onCpu);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/experiment.h"
+#include "core/model/catalogue.h"
 
 // Devices and experiments, for people.
 namespace stridescope {
@@ -9,9 +9,9 @@ namespace stridescope {
 Keyed<std::string> deviceFacts(const DeviceInfo& device);
 std::string devicesText(const Devices& devices);
 
-std::string experimentsText();
+std::string experimentsText(const Catalogue& catalogue);
 
 /// The reference page, docs/experiments.md.
-std::string experimentsMarkdown();
+std::string experimentsMarkdown(const Catalogue& catalogue);
 
 } // namespace stridescope

@@ -1,6 +1,5 @@
 #include "core/text/methods.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -90,9 +89,8 @@ std::string methodsParagraph(const RunRecord& record) {
     add(start.devices.empty(), "The file does not name the device.");
     add(!record.points.empty(), sweepSentence(record));
     add(true, samplingSentence(record));
-    if (const Experiment* experiment = findExperiment(start.request.experiment)) {
-        add(true, "GB/s is 10⁹ bytes a second. Bytes counted: " + experiment->bytesCounted);
-    }
+    add(!start.labels.bytesCounted.empty(),
+        "GB/s is 10⁹ bytes a second. Bytes counted: " + start.labels.bytesCounted);
     add(record.isEdited(),
         "The kernel was edited, so the bytes are those that the original moves.");
     const auto verified = std::ranges::count_if(record.points, [](const Point& point) {

@@ -1,7 +1,5 @@
 #include "core/text/run_text.h"
 
-#include "core/experiments/catalogue.h"
-#include "core/model/scope.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 
@@ -43,9 +41,8 @@ std::string shellWord(const std::string& word) {
 } // namespace
 
 std::string experimentTitle(const RunRecord& record) {
-    const std::string& id = record.start.request.experiment;
-    const Experiment* experiment = findExperiment(id);
-    return experiment ? experiment->title : id;
+    const RunStarted& start = record.start;
+    return start.labels.title.empty() ? start.request.experiment : start.labels.title;
 }
 
 std::vector<std::string> originWords(const RunRecord& record) {
@@ -198,16 +195,8 @@ std::string reasonLine(const Point& point) {
 }
 
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point) {
-    const Experiment* experiment = findExperiment(start.request.experiment);
-    if (!experiment || !experiment->markers) {
-        return {};
-    }
-    // A file need not hold every parameter, nor enough of its device to work out the others.
-    const bool whole = std::ranges::all_of(experiment->parameters, [&](const Parameter& parameter) {
-        return point.params.contains(parameter.key) || !parameter.mirrors.empty();
-    });
-    return whole ? experiment->markers({experiment->parameters, start.devices, point.params})
-                 : std::vector<Marker>{};
+    return start.labels.markers ? start.labels.markers(start.devices, point.params)
+                                : std::vector<Marker>{};
 }
 
 std::string dateText(const RunRecord& record) {

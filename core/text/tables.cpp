@@ -1,6 +1,5 @@
 #include "core/text/tables.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
@@ -35,10 +34,8 @@ std::string alignedText(const TextRows& rows) {
 
 std::vector<std::string> metricKeys(const RunRecord& record) {
     std::vector<std::string> keys;
-    if (const Experiment* experiment = findExperiment(record.start.request.experiment)) {
-        for (const Metric& metric : experiment->metrics) {
-            keys.push_back(metric.key);
-        }
+    for (const Metric& metric : record.start.labels.metrics) {
+        keys.push_back(metric.key);
     }
     // Bounded, because a file could give every point keys of its own.
     constexpr std::size_t mostKeys = 64;

@@ -93,8 +93,8 @@ void childAgainstInProcess(const SshServer& server) {
     const Request plain = requestOf("transpose --variant tuned");
     Request edited = plain;
     edited.source = editedTranspose("");
-    const std::array executors{makeLocalExecutor(), makeGuardedExecutor(),
-                               makeRemoteExecutor(server.route())};
+    const std::array executors{makeLocalExecutor(catalogue()), makeGuardedExecutor(catalogue()),
+                               makeRemoteExecutor(catalogue(), server.route())};
     std::array<std::vector<double>, 3> rates;
     // In turn, so that a change in the machine's load meets all three.
     for (int round = 0; round < 15; ++round) {

@@ -1,7 +1,6 @@
 #include "tests/fuzz/readers.h"
 
 #include "core/execute/route.h"
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
 #include "core/formats/csv_export.h"
@@ -11,6 +10,7 @@
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
+#include "tests/support/built_in.h"
 
 namespace stridescope::test {
 
@@ -37,7 +37,7 @@ void useRun(const RunRecord& record) {
     csvText(record);
     commandText(record);
     accepts([&] { comparisonText(record, record); });
-    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    const Experiment* experiment = catalogue()->find(record.start.request.experiment);
     if (experiment && !record.points.empty()) {
         const DeviceInfo device =
             record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
@@ -87,7 +87,7 @@ bool readLesson(std::string_view bytes) {
         }
     }
     Lesson again;
-    require(accepts([&] { again = parseLesson(lessonFileText(lesson)); }),
+    require(accepts([&] { again = parseLesson(lessonFileText(lesson, *catalogue())); }),
             "a lesson that was read cannot be saved and opened");
     require(std::ranges::equal(again.steps, lesson.steps, {}, &LessonStep::request,
                                &LessonStep::request),
@@ -97,7 +97,7 @@ bool readLesson(std::string_view bytes) {
 
 bool readEvents(std::string_view bytes) {
     accepts([&] { parseOrder(bytes); });
-    ReplyReader reader;
+    ReplyReader reader(*catalogue());
     // In two pieces, as a pipe may deliver it.
     const bool accepted = accepts([&] {
         reader.feed(bytes.substr(0, bytes.size() / 3));

@@ -1,9 +1,9 @@
 #include "tests/support/rig.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/opencl/discovery.h"
+#include "tests/support/built_in.h"
 
 namespace stridescope::test {
 

@@ -2,7 +2,6 @@
 
 #include "core/execute/executor.h"
 #include "core/execute/local_executor.h"
-#include "core/experiments/catalogue.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -61,7 +60,7 @@ Request requestOf(const std::string& words) {
 
 RunRecord runHere(const std::string& words) {
     // Never destroyed: by then the driver may have unloaded itself.
-    static Executor* const executor = makeLocalExecutor().release();
+    static Executor* const executor = makeLocalExecutor(catalogue()).release();
     return runWith(*executor, requestOf(words));
 }
 

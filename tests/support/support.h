@@ -2,6 +2,7 @@
 
 #include "core/execute/executor.h"
 #include "core/model/errors.h"
+#include "tests/support/built_in.h"
 
 #include <QTemporaryDir>
 #include <QTest>

@@ -1,8 +1,8 @@
 #include "ui/forms/experiment_form.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
+#include "ui/catalogue.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/strings.h"
 
@@ -75,9 +75,9 @@ ExperimentForm::ExperimentForm(QWidget* parent)
     layout->addStretch();
 
     fillExperiments();
-    select(catalogue().front());
+    select(windowCatalogue()->all().front().get());
     connect(m_experiments, &QComboBox::currentIndexChanged, this, [this] {
-        select(experimentNamed(m_experiments->currentData().toString().toStdString()));
+        select(windowCatalogue()->named(m_experiments->currentData().toString().toStdString()));
         Q_EMIT changed();
     });
     connect(m_x, &QComboBox::currentIndexChanged, this, &ExperimentForm::readAxes);
@@ -92,7 +92,7 @@ ExperimentForm::ExperimentForm(QWidget* parent)
 void ExperimentForm::fillExperiments() {
     auto* model = new QStandardItemModel(this);
     std::string topic;
-    for (const Experiment& each : catalogue()) {
+    for (const Experiment& each : windowCatalogue()->all()) {
         if (each.topic != topic) {
             topic = each.topic;
             auto* heading = new QStandardItem(qt(topic));

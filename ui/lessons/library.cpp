@@ -2,6 +2,7 @@
 
 #include "core/formats/run_file.h"
 #include "core/teach/lesson_file.h"
+#include "ui/catalogue.h"
 #include "ui/strings.h"
 
 #include <QDir>
@@ -22,7 +23,7 @@ const std::vector<Lesson>& builtInLessons() {
     static const std::vector<Lesson> lessons = [] {
         std::vector<Lesson> all;
         for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-            all.push_back(parseLesson(resource(file.filePath())));
+            all.push_back(parseLesson(resource(file.filePath()), *windowCatalogue()));
         }
         return all;
     }();
@@ -35,7 +36,7 @@ std::vector<RunRecord> recordingsOf(const Experiment& experiment) {
         if (const std::string text =
                 resource(folder.filePath() + "/" + qt(experiment.id) + ".json");
             !text.empty()) {
-            recordings.emplace_back(parseRun(text)).recording = true;
+            recordings.emplace_back(parseRun(text, *windowCatalogue())).recording = true;
         }
     }
     sortRecordings(recordings);

@@ -4,6 +4,7 @@
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
+#include "ui/catalogue.h"
 #include "ui/controls.h"
 #include "ui/strings.h"
 
@@ -73,7 +74,7 @@ StepDialog::StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* pa
 
 LessonStep StepDialog::step() const {
     LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(),
-                               m_explanation->toPlainText().toStdString());
+                               m_explanation->toPlainText().toStdString(), *windowCatalogue());
     if (const QString question = m_question->toPlainText().trimmed(); !question.isEmpty()) {
         made.question = question.toStdString();
     }
@@ -83,7 +84,8 @@ LessonStep StepDialog::step() const {
 
 void StepDialog::preview() {
     try {
-        const LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {});
+        const LessonStep made =
+            stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {}, *windowCatalogue());
         const StepOutcome outcome = judge(made, m_record);
         m_question->setPlaceholderText(qt(made.question));
         m_preview->setText(
@@ -102,7 +104,7 @@ void StepDialog::accept() {
             m_append->isChecked() ? m_open.value() : Lesson{m_lessonTitle->text().toStdString()};
         m_lesson.steps.push_back(step());
         // What could not be opened again is not saved.
-        parseLesson(lessonFileText(m_lesson));
+        parseLesson(lessonFileText(m_lesson, *windowCatalogue()), *windowCatalogue());
         QDialog::accept();
     } catch (const InputError& error) {
         m_preview->setText(qt(error.what()));

@@ -1,6 +1,5 @@
 #include "ui/panels/results_pane.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/captions.h"

@@ -1,6 +1,5 @@
 #include "ui/plot/annotations.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
 

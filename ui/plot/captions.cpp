@@ -1,6 +1,5 @@
 #include "ui/plot/captions.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"

@@ -1,6 +1,5 @@
 #include "ui/plot/plot_builder.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/statistics.h"
 #include "core/model/strings.h"
 #include "core/text/run_text.h"
@@ -333,19 +332,19 @@ std::vector<View> viewsFor(const RunRecord& record) {
 PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t lead,
                            const PlotOptions& options) {
     const RunRecord& record = *sources.at(lead).record;
-    const Experiment* experiment = findExperiment(record.start.request.experiment);
+    const Labels& labels = record.start.labels;
     const std::vector<std::string> metrics = metricKeys(record);
     PlotOptions settled = options;
     if (std::ranges::count(metrics, options.metric) == 0) {
         settled.metric = metrics.empty() ? figures::bandwidth : metrics.front();
     }
     // A roofline is a sweep of arithmetic; along any other axis it would be one vertical line.
-    const bool usual = experiment && (experiment->view != View::Roofline ||
-                                      experiment->axes.front() == record.start.request.x);
-    const View wanted = options.view.value_or(usual ? experiment->view : View::Curves);
+    const bool usual =
+        labels.view != View::Roofline || labels.defaultAxis == record.start.request.x;
+    const View wanted = options.view.value_or(usual ? labels.view : View::Curves);
     settled.view = std::ranges::count(viewsFor(record), wanted) > 0 ? wanted : View::Curves;
-    settled.logarithmic = options.logarithmic.value_or((experiment && experiment->logarithmic) ||
-                                                       lieFarApart(sources, settled.metric));
+    settled.logarithmic =
+        options.logarithmic.value_or(labels.logarithmic || lieFarApart(sources, settled.metric));
     return settled;
 }
 

@@ -1,6 +1,5 @@
 #include "ui/report/sections.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/comparison_text.h"
 #include "core/model/errors.h"
 #include "core/text/methods.h"
@@ -120,10 +119,10 @@ std::vector<Section> sectionsOf(const Report& report) {
             group[i].record = lettered;
         }
         const RunRecord& first = *group.front().record;
-        const Experiment* experiment = findExperiment(first.start.request.experiment);
+
         Section section{QString("<h2>%1. ").arg(sections.size() + 1) +
                             html(experimentTitle(first)) + "</h2>" +
-                            paragraph(experiment ? experiment->summary : ""),
+                            paragraph(first.start.labels.summary),
                         buildPlot(group, 0)};
         for (const PlotSource& source : group) {
             section.body += runPart(*source.record);

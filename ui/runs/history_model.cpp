@@ -1,10 +1,10 @@
 #include "ui/runs/history_model.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "core/store/history.h"
 #include "core/text/run_text.h"
+#include "ui/catalogue.h"
 #include "ui/strings.h"
 
 #include <QDateTime>
@@ -42,7 +42,9 @@ void HistoryModel::reload() {
     for (const std::filesystem::path& path : historyFiles()) {
         const auto known = std::ranges::find(m_entries, path, &Entry::path);
         try {
-            entries.push_back(known != m_entries.end() ? *known : Entry{path, loadRunHead(path)});
+            entries.push_back(known != m_entries.end()
+                                  ? *known
+                                  : Entry{path, loadRunHead(path, *windowCatalogue())});
         } catch (const InputError&) {
             // It may be a later version's, and is left alone.
             continue;
@@ -90,8 +92,9 @@ bool HistoryModel::setData(const QModelIndex& index, const QVariant& value, int 
     }
     Entry& entry = m_entries.at(index.row());
     try {
-        entry.path = renameInHistory(entry.path, value.toString().toStdString());
-        entry.head = loadRunHead(entry.path);
+        entry.path =
+            renameInHistory(entry.path, value.toString().toStdString(), *windowCatalogue());
+        entry.head = loadRunHead(entry.path, *windowCatalogue());
     } catch (const std::runtime_error& error) {
         Q_EMIT failed(qt(error.what()));
         return false;

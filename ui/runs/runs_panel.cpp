@@ -2,6 +2,7 @@
 
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
+#include "ui/catalogue.h"
 #include "ui/controls.h"
 #include "ui/run_shelf.h"
 #include "ui/strings.h"
@@ -102,7 +103,7 @@ QLayout* RunsPanel::makeHistoryButtons() {
 bool RunsPanel::overlay(bool beside) {
     try {
         for (const QModelIndex& index : m_saved->selectionModel()->selectedRows()) {
-            RunRecord record = loadRun(m_history.pathAt(index.row()));
+            RunRecord record = loadRun(m_history.pathAt(index.row()), *windowCatalogue());
             const QString name = record.name.empty() ? "From the history" : qt(record.name);
             if (const int row = m_shelf.rowOf(record.start); row >= 0) {
                 // It keeps its place, and so its colour.
@@ -145,8 +146,9 @@ std::vector<RunChoice> RunsPanel::choices() {
     for (int row = 0; row < m_history.rowCount(); ++row) {
         const RunRecord& head = m_history.headAt(row);
         if (m_shelf.rowOf(head.start) < 0) {
-            all.push_back({runLabel(head), head.start.request.experiment, false, false,
-                           [path = m_history.pathAt(row)] { return loadRun(path); }});
+            all.push_back(
+                {runLabel(head), head.start.request.experiment, false, false,
+                 [path = m_history.pathAt(row)] { return loadRun(path, *windowCatalogue()); }});
         }
     }
     return all;

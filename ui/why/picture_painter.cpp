@@ -1,9 +1,7 @@
 #include "ui/why/picture_painter.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_text.h"
 #include "core/model/units.h"
-#include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
 #include "ui/strings.h"
 #include "ui/why/memory_grid.h"
@@ -76,14 +74,9 @@ private:
     }
 
     void paintTitle() {
-        const Experiment& experiment = experimentNamed(m_picture.experiment);
-        std::vector<std::string> values;
-        for (const auto& [key, value] : m_picture.params) {
-            values.push_back(parameterText(*findParameter(experiment.parameters, key), value));
-        }
-        addText(experiment.title + ": a model of the accesses", ChartStyle::font(16, true),
+        addText(m_picture.labels.title + ": a model of the accesses", ChartStyle::font(16, true),
                 m_style.ink, true);
-        addText(joined(values, ", "), ChartStyle::font(12), m_style.softInk, true);
+        addText(parametersText(m_picture), ChartStyle::font(12), m_style.softInk, true);
     }
 
     void paintFigures() {

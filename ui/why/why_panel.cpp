@@ -1,11 +1,11 @@
 #include "ui/why/why_panel.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_text.h"
 #include "core/model/errors.h"
 #include "core/model/scope.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
+#include "ui/catalogue.h"
 #include "ui/chart/chart_style.h"
 #include "ui/controls.h"
 #include "ui/point_focus.h"
@@ -55,7 +55,7 @@ int mostTelling(const AccessPicture& picture) {
 
 std::string withoutModel(const Experiment& experiment) {
     std::vector<std::string> titles;
-    for (const Experiment& other : catalogue()) {
+    for (const Experiment& other : windowCatalogue()->all()) {
         if (other.accesses) {
             titles.push_back(other.title);
         }

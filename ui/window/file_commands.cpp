@@ -7,6 +7,7 @@
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
+#include "ui/catalogue.h"
 #include "ui/chart/export.h"
 #include "ui/panels/banner.h"
 #include "ui/panels/device_list.h"
@@ -125,10 +126,10 @@ void FileCommands::open(const QStringList& paths) {
     for (const QString& path : paths) {
         try {
             if (isLessonFile(path.toStdString())) {
-                m_parts.walk.open(loadLesson(path.toStdString()));
+                m_parts.walk.open(loadLesson(path.toStdString(), *windowCatalogue()));
                 continue;
             }
-            for (RunRecord& record : loadRuns(path.toStdString())) {
+            for (RunRecord& record : loadRuns(path.toStdString(), *windowCatalogue())) {
                 const QString name = QFileInfo(path).fileName() +
                                      (record.name.empty() ? "" : ", " + qt(record.name));
                 m_parts.shelf.open(std::move(record), name);
@@ -151,7 +152,7 @@ void FileCommands::recover(const QStringList& journals) {
     for (const QString& path : journals) {
         try {
             // A journal goes only once its points are safe elsewhere.
-            addToHistory(loadRun(path.toStdString()));
+            addToHistory(loadRun(path.toStdString(), *windowCatalogue()));
             QFile::remove(path);
         } catch (const std::runtime_error& error) {
             m_parts.banner->showMessage(qt(error.what()));

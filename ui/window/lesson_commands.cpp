@@ -1,10 +1,10 @@
 #include "ui/window/lesson_commands.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
 #include "core/model/planner.h"
 #include "core/system/files.h"
 #include "core/teach/lesson_file.h"
+#include "ui/catalogue.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/step_dialog.h"
@@ -45,16 +45,15 @@ LessonCommands::LessonCommands(Parts& parts, RunCommands& runs, RecordingCommand
     connect(parts.actions.saveStep, &QAction::triggered, this, &LessonCommands::saveStep);
     connect(parts.actions.saveLesson, &QAction::triggered, this, [this] {
         m_files.askToSave("Save the lesson", "lesson", "json",
-                          [text = lessonFileText(m_parts.walk.lesson())](const QString& path) {
-                              writeFile(path.toStdString(), text);
-                          });
+                          [text = lessonFileText(m_parts.walk.lesson(), *windowCatalogue())](
+                              const QString& path) { writeFile(path.toStdString(), text); });
     });
 }
 
 void LessonCommands::enterStep() {
     if (m_parts.walk.isOpen()) {
         const LessonStep& step = m_parts.walk.step();
-        const Experiment& experiment = experimentNamed(step.request.experiment);
+        const Experiment& experiment = windowCatalogue()->named(step.request.experiment);
         const Request resolved = planRun(experiment, {modelGpu()}, step.request).request;
         Request request = step.request;
         request.x = resolved.x;

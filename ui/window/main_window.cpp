@@ -1,8 +1,8 @@
 #include "ui/window/main_window.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/explain/access_model.h"
 #include "core/model/errors.h"
+#include "ui/catalogue.h"
 #include "ui/controls.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
@@ -201,12 +201,12 @@ void MainWindow::restore() {
         }
     }
     m_parts.settings->setValues(preferences.measuring());
-    for (const Experiment& experiment : catalogue()) {
+    for (const Experiment& experiment : windowCatalogue()->all()) {
         preferences.read(m_parts.form->stateOf(experiment));
     }
     const Experiment* last =
-        findExperiment(preferences.value("experiment").toString().toStdString());
-    m_parts.form->select(last ? *last : catalogue().front());
+        windowCatalogue()->find(preferences.value("experiment").toString().toStdString());
+    m_parts.form->select(last ? *last : windowCatalogue()->all().front().get());
 }
 
 void MainWindow::remember() {
@@ -221,7 +221,7 @@ void MainWindow::remember() {
         preferences.set("device", qt(device->name));
     }
     preferences.setMeasuring(m_parts.settings->values());
-    for (const Experiment& experiment : catalogue()) {
+    for (const Experiment& experiment : windowCatalogue()->all()) {
         preferences.write(m_parts.form->stateOf(experiment));
     }
 }

@@ -1,9 +1,9 @@
 #include "ui/window/run_commands.h"
 
-#include "core/experiments/catalogue.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/text/run_text.h"
+#include "ui/catalogue.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"
@@ -60,7 +60,7 @@ void RunCommands::runIfLive() {
 void RunCommands::adoptLead() {
     const std::shared_ptr<const RunRecord> lead = m_parts.shelf.lead();
     const Request& request = lead->start.request;
-    const Experiment* experiment = findExperiment(request.experiment);
+    const Experiment* experiment = windowCatalogue()->find(request.experiment);
     if (!experiment) {
         return;
     }
@@ -131,7 +131,7 @@ void RunCommands::showEvents(const std::vector<Event>& events) {
             m_running = m_parts.shelf.lead();
             if (m_tuning && start->request.source.empty() != m_parts.side->kernel().isEditing()) {
                 m_tuning = false;
-                m_parts.form->stateOf(experimentNamed(start->request.experiment))
+                m_parts.form->stateOf(windowCatalogue()->named(start->request.experiment))
                     .adoptLaunchShape(m_parts.devices->chosen(), start->request);
                 m_parts.form->refresh();
             }

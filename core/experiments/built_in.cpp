@@ -1,0 +1,34 @@
+#include "core/experiments/built_in.h"
+
+namespace stridescope {
+
+Experiment strideExperiment();
+Experiment streamsExperiment();
+Experiment transferExperiment();
+Experiment vectorAddExperiment();
+Experiment randomExperiment();
+Experiment coalescingExperiment();
+Experiment banksExperiment();
+Experiment workingSetExperiment();
+Experiment latencyExperiment();
+Experiment mountainExperiment();
+Experiment mapExperiment();
+Experiment transposeExperiment();
+Experiment rowSumsExperiment();
+Experiment stencilExperiment();
+Experiment reduceExperiment();
+Experiment histogramExperiment();
+
+std::shared_ptr<Catalogue> builtInCatalogue() {
+    auto catalogue = std::make_shared<Catalogue>();
+    for (const auto declare :
+         {strideExperiment, streamsExperiment, transferExperiment, vectorAddExperiment,
+          randomExperiment, coalescingExperiment, banksExperiment, workingSetExperiment,
+          latencyExperiment, mountainExperiment, mapExperiment, transposeExperiment,
+          rowSumsExperiment, stencilExperiment, reduceExperiment, histogramExperiment}) {
+        catalogue->add(declare());
+    }
+    return catalogue;
+}
+
+} // namespace stridescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/experiments/built_in.h"
+#include "core/formats/run_file.h"
+#include "core/teach/lesson_file.h"
+
+// Short forms of the calls that take a catalogue, for tests that need only the built-in one.
+
+namespace stridescope::test {
+
+inline const SharedCatalogue& catalogue() {
+    static const SharedCatalogue builtIn = builtInCatalogue();
+    return builtIn;
+}
+
+inline const Experiment& experimentNamed(std::string_view id) {
+    return catalogue()->named(id);
+}
+
+inline RunRecord parseRun(std::string_view bytes) {
+    return parseRun(bytes, *catalogue());
+}
+
+inline std::vector<RunRecord> parseRuns(std::string_view bytes) {
+    return parseRuns(bytes, *catalogue());
+}
+
+inline RunRecord loadRun(const std::filesystem::path& path) {
+    return loadRun(path, *catalogue());
+}
+
+inline Lesson parseLesson(std::string_view bytes) {
+    return parseLesson(bytes, *catalogue());
+}
+
+inline Lesson loadLesson(const std::filesystem::path& path) {
+    return loadLesson(path, *catalogue());
+}
+
+} // namespace stridescope::test
