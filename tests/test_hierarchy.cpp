@@ -18,7 +18,7 @@ class HierarchyTest : public QObject {
 
     static RunRecord recorded(const QString& name, std::size_t skip = 0) {
         const DeviceInfo epyc{.number = 1,
-                              .type = "CPU",
+                              .kind = DeviceKind::Cpu,
                               .cacheBytes = 32 * MiB,
                               .systemCacheBytes = {32 * KiB, 512 * KiB, 32 * MiB}};
         const Experiment& experiment = experimentNamed(name.section('-', 1).toStdString());

@@ -103,16 +103,18 @@ private Q_SLOTS:
     }
 
     void theBestDeviceIsTheStrongestGpu() {
-        const DeviceInfo cpu{.number = 1, .type = "CPU", .computeUnits = 64, .clockMHz = 4000};
+        const DeviceInfo cpu{
+            .number = 1, .kind = DeviceKind::Cpu, .computeUnits = 64, .clockMHz = 4000};
         const DeviceInfo builtIn{.number = 2,
-                                 .type = "GPU",
+                                 .kind = DeviceKind::Gpu,
                                  .computeUnits = 96,
                                  .clockMHz = 1500,
                                  .sharesHostMemory = true};
-        const DeviceInfo card{.number = 3, .type = "GPU", .computeUnits = 20, .clockMHz = 1500};
+        const DeviceInfo card{
+            .number = 3, .kind = DeviceKind::Gpu, .computeUnits = 20, .clockMHz = 1500};
         QCOMPARE(bestDevice({cpu, builtIn, card}), 3);
         QCOMPARE(bestDevice({cpu, builtIn}), 2);
-        QCOMPARE(bestDevice({cpu, {.number = 2, .type = "accelerator"}}), 1);
+        QCOMPARE(bestDevice({cpu, {.number = 2, .kind = DeviceKind::Accelerator}}), 1);
     }
 };
 

@@ -113,7 +113,7 @@ Assumptions assumptionsFrom(const Params& given) {
 DeviceInfo modelGpu() {
     return {.number = 1,
             .name = "the model GPU",
-            .type = "GPU",
+            .kind = DeviceKind::Gpu,
             .computeUnits = 128,
             .memoryBytes = 128 * GiB,
             .maxBufferBytes = 32 * GiB,

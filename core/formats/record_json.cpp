@@ -12,9 +12,8 @@ namespace {
 template <class Member>
 using DeviceField = std::pair<const char*, Member DeviceInfo::*>;
 
-constexpr std::array<DeviceField<std::string>, 6> deviceTexts{{
-    {"name", &DeviceInfo::name},
-    {"type", &DeviceInfo::type},
+constexpr std::array<DeviceField<std::string>, 4> deviceTexts{{
+
     {"vendor", &DeviceInfo::vendor},
     {"platform", &DeviceInfo::platform},
     {"driver", &DeviceInfo::driver},
@@ -155,7 +154,8 @@ Request requestFrom(const Field& field) {
 }
 
 Json toJson(const DeviceInfo& device) {
-    Json json{{"number", device.number}};
+    Json json{
+        {"number", device.number}, {"name", device.name}, {"type", deviceKindWord(device.kind)}};
     for (const auto& [key, member] : deviceTexts) {
         json[key] = device.*member;
     }
@@ -180,6 +180,8 @@ Json toJson(const DeviceInfo& device) {
 
 DeviceInfo deviceFrom(const Field& field) {
     DeviceInfo device{.number = smallNumberFrom(field["number"]),
+                      .name = field["name"].text(),
+                      .kind = field["type"].oneOf(deviceKindWords, DeviceKind::Other),
                       .host = field["host"].text(),
                       .fp64 = field["fp64"].flag(),
                       .sharesHostMemory = field["shares_host_memory"].flag(),

@@ -32,7 +32,7 @@ std::int64_t defaultArrayBytes(const DeviceInfo& device) {
 
 int bestDevice(const Devices& devices) {
     const auto strength = [](const DeviceInfo& device) {
-        const bool gpu = device.type == "GPU";
+        const bool gpu = device.kind == DeviceKind::Gpu;
         return std::tuple(gpu, gpu && !device.sharesHostMemory,
                           gpu ? device.computeUnits * device.clockMHz : 0);
     };

@@ -1,16 +1,25 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace stridescope {
 
+enum class DeviceKind { Unknown, Gpu, Cpu, Accelerator, Other };
+/// As files hold them.
+inline constexpr std::array deviceKindWords{"", "GPU", "CPU", "accelerator", "other"};
+
+constexpr const char* deviceKindWord(DeviceKind kind) {
+    return deviceKindWords.at(static_cast<std::size_t>(kind));
+}
+
 /// What is known of a device, as a plain value that any thread may hold.
 struct DeviceInfo {
     int number = 0; ///< From 1, across platforms.
     std::string name;
-    std::string type; ///< "GPU", "CPU", "accelerator" or "other".
+    DeviceKind kind = DeviceKind::Unknown;
     std::string vendor;
     std::string platform;
     std::string driver;
@@ -32,7 +41,7 @@ struct DeviceInfo {
     double peakGbPerS = 0; ///< From main memory; 0 where it has not been measured.
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
 
-    bool isCpu() const { return type == "CPU"; }
+    bool isCpu() const { return kind == DeviceKind::Cpu; }
     bool operator==(const DeviceInfo&) const = default;
 };
 

@@ -11,15 +11,15 @@
 namespace stridescope {
 namespace {
 
-std::string typeName(cl_device_type bits) {
+DeviceKind kindOf(cl_device_type bits) {
     // Simulators set several bits at once; they stand in for a GPU.
     if ((bits & CL_DEVICE_TYPE_GPU) != 0) {
-        return "GPU";
+        return DeviceKind::Gpu;
     }
     if ((bits & CL_DEVICE_TYPE_CPU) != 0) {
-        return "CPU";
+        return DeviceKind::Cpu;
     }
-    return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
+    return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? DeviceKind::Accelerator : DeviceKind::Other;
 }
 
 std::string clean(const std::string& text) {
@@ -36,7 +36,7 @@ DeviceInfo inspect(const cl::Device& device, const std::string& platform) {
     device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &unified);
     return {
         .name = clean(device.getInfo<CL_DEVICE_NAME>()),
-        .type = typeName(device.getInfo<CL_DEVICE_TYPE>()),
+        .kind = kindOf(device.getInfo<CL_DEVICE_TYPE>()),
         .vendor = clean(device.getInfo<CL_DEVICE_VENDOR>()),
         .platform = platform,
         .driver = clean(device.getInfo<CL_DRIVER_VERSION>()),

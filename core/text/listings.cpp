@@ -12,7 +12,7 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
     std::vector<std::string> levels(device.measuredCacheBytes.size());
     std::ranges::transform(device.measuredCacheBytes, levels.begin(), formatBytes);
     Keyed<std::string> facts{
-        {"Type", device.type},
+        {"Type", deviceKindWord(device.kind)},
         {"Vendor", device.vendor},
         {"Platform", device.platform},
         {"Driver", device.driver},

@@ -19,7 +19,7 @@ std::string deviceSentence(const DeviceInfo& device) {
     }
     return fmt::format(
         "The device was {}{} ({}, {} compute units, {} of memory), under {} with driver {}.",
-        device.name, device.host.empty() ? "" : " on " + device.host, device.type,
+        device.name, device.host.empty() ? "" : " on " + device.host, deviceKindWord(device.kind),
         device.computeUnits, formatBytes(device.memoryBytes), device.platform, device.driver);
 }
 

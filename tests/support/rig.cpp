@@ -47,8 +47,8 @@ std::string Rig::firstWrong(const Request& request) {
 
 std::function<void(DeviceInfo&)> asType(const std::string& type) {
     return [type](DeviceInfo& device) {
-        device.type = type;
-        if (type == "GPU") {
+        device.kind = type == "GPU" ? DeviceKind::Gpu : DeviceKind::Cpu;
+        if (!device.isCpu()) {
             device.maxWorkgroup = std::min<std::int64_t>(device.maxWorkgroup, 1024);
             device.localBytes = std::min<std::int64_t>(device.localBytes, 49152);
         }

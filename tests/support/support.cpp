@@ -25,7 +25,7 @@ const bool stateIsPrivate = qputenv("STRIDESCOPE_STATE_DIR", scratch.filePath("s
 DeviceInfo paperGpu() {
     return {.number = 1,
             .name = "Paper GPU",
-            .type = "GPU",
+            .kind = DeviceKind::Gpu,
             .driver = "1.0",
             .computeUnits = 100,
             .memoryBytes = 16 * GiB,

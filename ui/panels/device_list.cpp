@@ -64,9 +64,9 @@ void DeviceListView::showRows(int current) {
     const int rowHeight = fontMetrics().height() + 6;
     for (const auto& [machine, device] : m_rows) {
         const std::string place = device.host.empty() ? "" : device.host + ":";
-        auto* row = new QListWidgetItem(
-            qt(place + std::to_string(device.number) + "  " + device.type + "  " + device.name),
-            this);
+        auto* row = new QListWidgetItem(qt(place + std::to_string(device.number) + "  " +
+                                           deviceKindWord(device.kind) + "  " + device.name),
+                                        this);
         row->setToolTip(escaped(device.name + "\n" + device.platform +
                                 (place.empty() ? "" : " on " + device.host)));
         row->setSizeHint({0, rowHeight});
