@@ -4,6 +4,7 @@
 #include "core/formats/run_file.h"
 #include "core/model/planner.h"
 #include "core/store/journal.h"
+#include "core/text/notes.h"
 #include "core/text/tables.h"
 #include "tests/support/support.h"
 
@@ -61,7 +62,7 @@ private Q_SLOTS:
                 const RunRecord record =
                     runOn(fault + kind, "row-sums --rows 64 --cols 64 --samples 3");
                 QCOMPARE(troubleIn(record), "");
-                VERIFY_CONTAINS(record.notes.at(0).c_str(), cause);
+                VERIFY_CONTAINS(noteText(record.notes.at(0)).c_str(), cause);
                 for (const Point& point : record.points) {
                     QVERIFY(point.timer == "host" && !point.metrics.contains("shuffle_ms"));
                 }

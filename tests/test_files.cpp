@@ -40,11 +40,22 @@ private Q_SLOTS:
                                  .reason = "a\"b",
                                  .diagnostics = Mismatch{3, 1, 0.5}});
         record.points[0].phases = {{"upload", 1, 0.25}};
-        record.notes = {"<b>x</b>"};
+        record.notes = {PlainNote{"<b>x</b>"}, HostClockUsed{ClockFault::TooShort},
+                        ReducedDefault{"size", Kind::Bytes, true, 4096, 1024, "it is small"}};
         record.end = {false, "lost", {{"L1", "text", {{"vector", 2}}, {{"to_bytes", 32768}}}}};
         record.start.devices[0].peakGbPerS = 12.5;
         record.start.devices[0].measuredCacheBytes = {32768, 524288};
         QCOMPARE(parseRun(runFileText(record)), record);
+    }
+
+    void notesStayPlainSentencesForScriptsAndForRelease1() {
+        RunRecord record = saved();
+        record.notes = {ReducedDefault{"size", Kind::Bytes, false, 4096, 1024, "it is small"}};
+        const std::string sentence = "The default size shrank from 4 KiB to 1 KiB: it is small.";
+        QString text = runFileText(record).c_str();
+        VERIFY_CONTAINS(text, ("\"notes\": [\"" + sentence + "\"]").c_str());
+        QCOMPARE(parseRun(text.replace("note_details", "unknown").toStdString()).notes,
+                 std::vector<Note>{PlainNote{sentence}});
     }
 
     void aFileWithOnlyTheRequiredKeysOpens() {

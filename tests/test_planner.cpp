@@ -1,5 +1,6 @@
 #include "core/model/planner.h"
 #include "core/model/units.h"
+#include "core/text/notes.h"
 #include "tests/support/support.h"
 
 using namespace stridescope;
@@ -74,7 +75,8 @@ private Q_SLOTS:
                 QCOMPARE(point.problem, "");
             }
         }
-        VERIFY_CONTAINS(plan({.experiment = "stride"}, small).notes.at(0).c_str(), "shrank");
+        VERIFY_CONTAINS(noteText(plan({.experiment = "stride"}, small).notes.at(0)).c_str(),
+                        "shrank");
     }
 
     void anyTwoParametersCanBeTheAxesAndTheResolvedRequestRepeatsThem() {

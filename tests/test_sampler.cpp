@@ -1,5 +1,6 @@
 #include "core/measure/meter.h"
 #include "core/model/units.h"
+#include "core/text/notes.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 
@@ -75,17 +76,16 @@ private Q_SLOTS:
         const auto fault = [](std::optional<double> event) {
             return eventFault(std::vector(16, Timing{0.01, event}), 1e-5);
         };
-        QCOMPARE(fault(0.0099), "");
-        QCOMPARE(fault(std::nullopt), "missing");
-        QCOMPARE(fault(0), "zero");
-        QCOMPARE(fault(-1), "reversed");
-        QCOMPARE(fault(0.02), "longer than the host waited");
-        QCOMPARE(fault(0.01 / 40), "far shorter than the host waited");
+        QCOMPARE(fault(0.0099), std::nullopt);
+        QCOMPARE(fault(std::nullopt), ClockFault::Missing);
+        QCOMPARE(fault(0), ClockFault::Zero);
+        QCOMPARE(fault(-1), ClockFault::Reversed);
+        QCOMPARE(fault(0.02), ClockFault::TooLong);
+        QCOMPARE(fault(0.01 / 40), ClockFault::TooShort);
         const std::vector<Timing> hostWasBusy{{0.05, 0.001}, {0.0011, 0.001}, {0.09, 0.001}};
-        QCOMPARE(eventFault(hostWasBusy, 1e-5), "");
-        QCOMPARE(eventFault(std::vector(3, Timing{0.004, 1e-5}), 1e-5), "");
-        QCOMPARE(eventFault(std::vector(3, Timing{0.2, 0.005}), 1e-5),
-                 "far shorter than the host waited");
+        QCOMPARE(eventFault(hostWasBusy, 1e-5), std::nullopt);
+        QCOMPARE(eventFault(std::vector(3, Timing{0.004, 1e-5}), 1e-5), std::nullopt);
+        QCOMPARE(eventFault(std::vector(3, Timing{0.2, 0.005}), 1e-5), ClockFault::TooShort);
     }
 
     void missingEventsFallBackToTheHostClockAndSaySo() {
@@ -101,7 +101,7 @@ private Q_SLOTS:
             Meter(rig.bench(), [&](const Event& event) { record.apply(event); }).measure(workload);
         QCOMPARE(point.timer, "host");
         QVERIFY(point.medianSeconds > 0);
-        VERIFY_CONTAINS(record.notes.at(0).c_str(), "host clock");
+        VERIFY_CONTAINS(noteText(record.notes.at(0)).c_str(), "host clock");
     }
 
     void aLaunchThatDoesNothingGivesNoFigure() {

@@ -16,6 +16,7 @@
 #include "core/system/files.h"
 #include "core/system/system.h"
 #include "core/text/listings.h"
+#include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
 
@@ -112,7 +113,7 @@ void print(std::string_view text) {
 }
 
 void printCaveats(const RunRecord& record) {
-    for (const auto& notes : {flagNotes({&record}), record.notes}) {
+    for (const auto& notes : {flagNotes({&record}), noteTexts(record.notes)}) {
         for (const std::string& note : notes) {
             fmt::print(stderr, "Note: {}\n", note);
         }

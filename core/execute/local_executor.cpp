@@ -103,8 +103,8 @@ public:
         started.request.dump.clear();
         m_catalogue->label(started);
         tell(started);
-        for (const std::string& note : plan.notes) {
-            tell(Note{note});
+        for (const Note& note : plan.notes) {
+            tell(note);
         }
 
         try {

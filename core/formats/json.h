@@ -63,6 +63,8 @@ Json toJson(const DeviceInfo& device);
 Json toJson(const Labels& labels);
 Json toJson(const RunStarted& start);
 Json toJson(const Point& point);
+/// What kind of note it is, and its values. Its words are saved beside this.
+Json detailsJson(const Note& note);
 Json toJson(const RunFinished& end);
 Json toJson(const Event& event);
 Json toJson(const RunRecord& record);
@@ -72,6 +74,7 @@ DeviceInfo deviceFrom(const Field& field);
 Labels labelsFrom(const Field& field);
 RunStarted startFrom(const Field& field, const Catalogue& catalogue);
 Point pointFrom(const Field& field);
+Note noteFrom(const Field& text, const Field& details);
 RunFinished endFrom(const Field& field);
 /// Nothing for a kind of event that is new to us.
 std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue);

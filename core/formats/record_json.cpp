@@ -3,6 +3,7 @@
 #include "core/formats/json.h"
 #include "core/model/limits.h"
 #include "core/model/units.h"
+#include "core/text/notes.h"
 
 #include <algorithm>
 
@@ -332,14 +333,14 @@ RunFinished endFrom(const Field& field) {
 
 Json toJson(const Event& event) {
     constexpr std::array keys{"started", "point", "note", "device", "finished"};
-    const auto content = []<class Kind>(const Kind& part) {
-        if constexpr (std::is_same_v<Kind, Note>) {
-            return Json(part.text);
+    const auto line = [key = keys.at(event.index())]<class Part>(const Part& part) -> Json {
+        if constexpr (std::is_same_v<Part, Note>) {
+            return {{key, noteText(part)}, {"details", detailsJson(part)}};
         } else {
-            return toJson(part);
+            return {{key, toJson(part)}};
         }
     };
-    return {{keys.at(event.index()), std::visit(content, event)}};
+    return std::visit(line, event);
 }
 
 std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue) {
@@ -350,7 +351,7 @@ std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue) {
         return pointFrom(field["point"]);
     }
     if (field.has("note")) {
-        return Note{field["note"].text()};
+        return noteFrom(field["note"], field["details"]);
     }
     if (field.has("device")) {
         return deviceFrom(field["device"]);

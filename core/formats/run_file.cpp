@@ -6,6 +6,7 @@
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
+#include "core/text/notes.h"
 
 #include <fmt/format.h>
 
@@ -53,7 +54,10 @@ Json toJson(const RunRecord& record) {
     }
     json.update(toJson(record.start));
     json.update(toJson(record.end));
-    json["notes"] = record.notes;
+    json["notes"] = noteTexts(record.notes);
+    for (const Note& note : record.notes) {
+        json["note_details"].push_back(detailsJson(note));
+    }
     json["points"] = jsonArray(record.points);
     return json;
 }
@@ -69,8 +73,12 @@ RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
     for (const Field& point : points) {
         record.points.push_back(pointFrom(point));
     }
-    for (const Field& note : root["notes"].items()) {
-        record.notes.push_back(note.text());
+    const std::vector<Field> notes = root["notes"].items();
+    const std::vector<Field> details = root["note_details"].items();
+    for (std::size_t i = 0; i < notes.size(); ++i) {
+        // A script that changes the notes may not know of their details.
+        record.notes.push_back(details.size() == notes.size() ? noteFrom(notes[i], details[i])
+                                                              : PlainNote{notes[i].text()});
     }
     inferRequest(record);
     checkRecord(record, catalogue);

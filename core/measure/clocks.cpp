@@ -59,18 +59,18 @@ Timing timeLaunch(const std::function<Enqueued()>& launch,
     return timing;
 }
 
-std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds) {
+std::optional<ClockFault> eventFault(std::span<const Timing> timings, double emptyHostSeconds) {
     bool alwaysTooShort = true;
     for (const Timing& timing : timings) {
         if (!timing.eventSeconds) {
-            return "missing";
+            return ClockFault::Missing;
         }
         const double seconds = *timing.eventSeconds;
         if (seconds <= 0) {
-            return seconds == 0 ? "zero" : "reversed";
+            return seconds == 0 ? ClockFault::Zero : ClockFault::Reversed;
         }
         if (seconds > 1.1 * timing.hostSeconds + 20e-6) {
-            return "longer than the host waited";
+            return ClockFault::TooLong;
         }
         // A busy host lengthens its own reading, so only a gap in every sample counts.
         const double working = timing.hostSeconds - 10 * emptyHostSeconds - 200e-6;
@@ -80,7 +80,7 @@ std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds)
         timings.size() >= convincingCount ||
         (timings.size() >= 3 &&
          std::ranges::min(timings, {}, &Timing::hostSeconds).hostSeconds > 0.08);
-    return alwaysTooShort && tooLongForChance ? "far shorter than the host waited" : "";
+    return alwaysTooShort && tooLongForChance ? std::optional(ClockFault::TooShort) : std::nullopt;
 }
 
 Calibration warmUp(Session& session) {
@@ -123,7 +123,7 @@ Calibration warmUp(Session& session) {
 
     Calibration calibration{.emptyHostSeconds = typicalTiming(empty).hostSeconds};
     calibration.eventFault = eventFault(busy, calibration.emptyHostSeconds);
-    if (!session.info().isCpu() && calibration.eventFault.empty()) {
+    if (!session.info().isCpu() && !calibration.eventFault) {
         cl_uint rounds = 16;
         while (rounds < pow2(16) && timeLaunch(spin({1, 1}, rounds)).eventSeconds < leadInSeconds) {
             rounds *= 2;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/workload.h"
+#include "core/model/note.h"
 
 namespace stridescope {
 
@@ -22,14 +23,14 @@ struct Calibration {
     /// Keeps a GPU busy while a timed launch is being submitted. An idle one would count the
     /// submission, 3 µs on an H100, in the launch's event. nvbench does the same.
     std::function<void()> leadIn = [] {};
-    std::string eventFault; ///< Why its events cannot be believed, or empty.
+    std::optional<ClockFault> eventFault; ///< Why its events cannot be believed.
 };
 
 /// Raises the device's clock speed with a spell of work, and times an empty launch.
 Calibration warmUp(Session& session);
 
-/// Holds event times against the host clock, and names what is wrong with them, or is empty.
-std::string eventFault(std::span<const Timing> timings, double emptyHostSeconds);
+/// Checks event times against the host clock. Nothing means that they can be believed.
+std::optional<ClockFault> eventFault(std::span<const Timing> timings, double emptyHostSeconds);
 
 /// A function that pushes everything else out of the device's caches, and waits.
 std::function<void()> evictor(Session& session);

@@ -49,8 +49,8 @@ Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(st
 
 Point Meter::measure(const Workload& workload) {
     Timer timer = workload.hostTimed ? Timer::Host : m_bench.sampler.settings.timer;
-    if (timer == Timer::Events && !m_calibration.eventFault.empty()) {
-        noteHostClock(m_calibration.eventFault);
+    if (timer == Timer::Events && m_calibration.eventFault) {
+        noteHostClock(*m_calibration.eventFault);
         timer = Timer::Host;
     }
 
@@ -60,9 +60,8 @@ Point Meter::measure(const Workload& workload) {
     std::vector<Timing> timings;
     Batch batch = sample(workload, timer, timings);
     if (timer == Timer::Events) {
-        if (const auto fault = eventFault(timings, m_calibration.leadInHostSeconds);
-            !fault.empty()) {
-            noteHostClock(fault);
+        if (const auto fault = eventFault(timings, m_calibration.leadInHostSeconds)) {
+            noteHostClock(*fault);
             timer = Timer::Host;
             batch = sample(workload, timer, timings);
         }
@@ -146,12 +145,9 @@ void Meter::addFlags(const Workload& workload, Timer timer, Point& point) const 
     }
 }
 
-void Meter::noteHostClock(const std::string& fault) {
-    if (fault != m_notedFault) {
-        m_notedFault = fault;
-        m_sink(Note{fmt::format("The driver's event times were {}, so the host clock was used "
-                                "instead.",
-                                fault)});
+void Meter::noteHostClock(ClockFault fault) {
+    if (std::exchange(m_notedFault, fault) != fault) {
+        m_sink(Note(HostClockUsed{fault}));
     }
 }
 

@@ -18,13 +18,13 @@ public:
 private:
     Batch sample(const Workload& workload, Timer timer, std::vector<Timing>& timings) const;
     void addFlags(const Workload& workload, Timer timer, Point& point) const;
-    void noteHostClock(const std::string& fault);
+    void noteHostClock(ClockFault fault);
 
     Bench m_bench;
 
     EventSink m_sink;
     Calibration m_calibration;
-    std::string m_notedFault;
+    std::optional<ClockFault> m_notedFault;
 };
 
 } // namespace stridescope

@@ -196,15 +196,15 @@ std::vector<Params> combinations(const Experiment& experiment, const Devices& de
     return result;
 }
 
-/// A sentence for each default sweep of a size that ends early for want of memory.
-std::vector<std::string> shrunkSweeps(const Experiment& experiment, const Devices& devices,
-                                      const Plan& plan, const std::vector<std::string>& swept) {
+/// A note for each default sweep of a size that ends early for want of memory.
+std::vector<Note> reducedSweeps(const Experiment& experiment, const Devices& devices,
+                                const Plan& plan, const std::vector<std::string>& swept) {
     // Not so much that the defaults of a larger class of device would apply.
     Devices roomy = devices;
     for (DeviceInfo& device : roomy) {
         device.maxBufferBytes = device.memoryBytes = std::max(device.memoryBytes, 6 * GiB);
     }
-    std::vector<std::string> sentences;
+    std::vector<Note> notes;
     for (const std::string& key : swept) {
         const Parameter& parameter = declared(experiment, key);
         if (plan.request.values.contains(key) || !parameter.ceiling || !parameter.doubles()) {
@@ -215,13 +215,12 @@ std::vector<std::string> shrunkSweeps(const Experiment& experiment, const Device
         const Value last = std::ranges::max(distinctValues(plan.points, key));
         const Values fitting = defaultSweep(parameter, {experiment.parameters, devices, fixed});
         if (!wanted.empty() && last < wanted.back() && fitting != wanted) {
-            sentences.push_back(fmt::format(
-                "The default sweep of {} shrank, and ends at {} instead of {}: {}.", key,
-                displayText(parameter, last), displayText(parameter, wanted.back()),
-                parameter.ceiling({experiment.parameters, devices, fixed}).reason));
+            notes.emplace_back(
+                ReducedDefault{key, parameter.kind, true, *numberIn(wanted.back()), *numberIn(last),
+                               parameter.ceiling({experiment.parameters, devices, fixed}).reason});
         }
     }
-    return sentences;
+    return notes;
 }
 
 /// Writes the defaults into the request wherever a plain list of values can express them.
@@ -296,7 +295,7 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
         PlannedPoint point{scope.all(), pointProblem(experiment, scope)};
         if (point.problem.empty() && !anyRuns) {
             anyRuns = true;
-            plan.notes = scope.shrunkDefaults();
+            plan.notes = scope.reducedDefaults();
         }
         if (firstProblem.empty()) {
             firstProblem = point.problem;
@@ -313,7 +312,7 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
         throw InputError(fmt::format("This run would take {} samples; the limit is {} a run.",
                                      formatCount(samples), formatCount(limits::samplesPerRun)));
     }
-    std::ranges::copy(shrunkSweeps(experiment, devices, plan, swept),
+    std::ranges::copy(reducedSweeps(experiment, devices, plan, swept),
                       std::back_inserter(plan.notes));
     plan.xValues = distinctValues(plan.points, plan.request.x);
     resolve(experiment, swept, plan);

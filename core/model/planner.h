@@ -14,7 +14,7 @@ struct Plan {
     Request request; ///< Resolved.
     std::vector<PlannedPoint> points;
     Values xValues;
-    std::vector<std::string> notes;
+    std::vector<Note> notes;
 };
 
 /// Expands a request into checked points without touching a device. Throws InputError for a

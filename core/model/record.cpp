@@ -14,8 +14,8 @@ void RunRecord::apply(const Event& event) {
         points.push_back(*point);
     } else if (const auto* note = std::get_if<Note>(&event)) {
         constexpr std::size_t mostNotes = 100;
-        if (notes.size() < mostNotes && std::ranges::find(notes, note->text) == notes.end()) {
-            notes.push_back(note->text);
+        if (notes.size() < mostNotes && std::ranges::find(notes, *note) == notes.end()) {
+            notes.push_back(*note);
         }
     } else if (const auto* device = std::get_if<DeviceInfo>(&event)) {
         std::ranges::replace_if(

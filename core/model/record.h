@@ -2,6 +2,7 @@
 
 #include "core/model/device_info.h"
 #include "core/model/labels.h"
+#include "core/model/note.h"
 #include "core/model/point.h"
 #include "core/model/request.h"
 
@@ -21,11 +22,6 @@ struct RunStarted {
     Labels labels;
 
     bool operator==(const RunStarted&) const = default;
-};
-
-/// Something that the reader of the figures must know.
-struct Note {
-    std::string text;
 };
 
 /// A conclusion drawn from several points, such as a fit or a cache level.
@@ -60,7 +56,7 @@ struct Series {
 struct RunRecord {
     RunStarted start;
     std::vector<Point> points;
-    std::vector<std::string> notes;
+    std::vector<Note> notes;
     RunFinished end;
     std::string name;       ///< The user's own.
     bool recording = false; ///< It came with the program or a lesson, and is not the user's own.

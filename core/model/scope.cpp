@@ -85,22 +85,20 @@ std::string Scope::limitProblem(const Parameter& parameter) const {
     return {};
 }
 
-std::vector<std::string> Scope::shrunkDefaults() const {
-    std::vector<std::string> sentences;
+std::vector<Note> Scope::reducedDefaults() const {
+    std::vector<Note> notes;
     for (const Parameter& parameter : *m_parameters) {
         if (!parameter.ceiling || m_given.contains(parameter.key)) {
             continue;
         }
-        const Value used = value(parameter.key);
-        const Value wanted = parameter.preset(*this);
+        const auto used = std::get<std::int64_t>(value(parameter.key));
+        const auto wanted = std::get<std::int64_t>(parameter.preset(*this));
         if (used < wanted) {
-            sentences.push_back(fmt::format("The default {} shrank from {} to {}: {}.",
-                                            parameter.key, displayText(parameter, wanted),
-                                            displayText(parameter, used),
-                                            parameter.ceiling(*this).reason));
+            notes.emplace_back(ReducedDefault{parameter.key, parameter.kind, false, wanted, used,
+                                              parameter.ceiling(*this).reason});
         }
     }
-    return sentences;
+    return notes;
 }
 
 } // namespace stridescope

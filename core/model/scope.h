@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/device_info.h"
+#include "core/model/note.h"
 #include "core/model/parameter.h"
 
 #include <optional>
@@ -34,8 +35,8 @@ public:
     /// Names the first value that is past a limit, or is empty.
     std::string limitProblem() const;
     std::string limitProblem(const Parameter& parameter) const;
-    /// One sentence for each size whose default this device was too small for.
-    std::vector<std::string> shrunkDefaults() const;
+    /// A note for each size whose default this device was too small for.
+    std::vector<Note> reducedDefaults() const;
 
 private:
     const Parameters* m_parameters;

@@ -2,6 +2,7 @@
 
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/text/notes.h"
 
 #include <fmt/format.h>
 
@@ -175,7 +176,7 @@ std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records)
 }
 
 std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) {
-    std::vector<std::string> remarks = record.notes;
+    std::vector<std::string> remarks = noteTexts(record.notes);
     for (const Finding& finding : record.end.findings) {
         if (withPlateaus || !finding.figures.contains(figures::plateauTo)) {
             remarks.push_back(finding.text);

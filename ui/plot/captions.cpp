@@ -3,6 +3,7 @@
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
 
@@ -153,7 +154,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
         if (!source.previous) {
             addOnce(methods, methodText(record));
             for (const std::string& remark :
-                 source.running ? record.notes : runRemarks(record, false)) {
+                 source.running ? noteTexts(record.notes) : runRemarks(record, false)) {
                 addOnce(remarks, remark);
             }
         }

@@ -1,0 +1,46 @@
+// A note's kind and values as JSON.
+
+#include "core/formats/json.h"
+
+namespace stridescope {
+namespace {
+
+constexpr const char* reducedDefault = "reduced-default";
+constexpr const char* hostClock = "host-clock";
+constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
+
+} // namespace
+
+Json detailsJson(const Note& note) {
+    if (const auto* reduced = std::get_if<ReducedDefault>(&note)) {
+        return {{"kind", reducedDefault},
+                {"key", reduced->key},
+                {"key_kind", kindWords.at(static_cast<std::size_t>(reduced->kind))},
+                {"sweep", reduced->ofSweep},
+                {"wanted", reduced->wanted},
+                {"used", reduced->used},
+                {"reason", reduced->reason}};
+    }
+    if (const auto* clock = std::get_if<HostClockUsed>(&note)) {
+        return {{"kind", hostClock},
+                {"fault", faultWords.at(static_cast<std::size_t>(clock->fault))}};
+    }
+    return nullptr;
+}
+
+Note noteFrom(const Field& text, const Field& details) {
+    const std::string kind = details["kind"].text();
+    if (kind == reducedDefault) {
+        return ReducedDefault{
+            details["key"].text(),     details["key_kind"].oneOf(kindWords, Kind::Integer),
+            details["sweep"].flag(),   details["wanted"].integer(),
+            details["used"].integer(), details["reason"].text()};
+    }
+    if (const auto* fault = std::ranges::find(faultWords, details["fault"].text());
+        kind == hostClock && fault != faultWords.end()) {
+        return HostClockUsed{static_cast<ClockFault>(fault - faultWords.begin())};
+    }
+    return PlainNote{text.text()};
+}
+
+} // namespace stridescope

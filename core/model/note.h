@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/parameter.h"
+
+namespace stridescope {
+
+// What the reader of a run's figures must know. core/text/notes.h puts each into words.
+
+/// The device was too small for a parameter's default value, or for the end of its default sweep.
+struct ReducedDefault {
+    std::string key;
+    Kind kind = Kind::Count;
+    bool ofSweep = false;
+    std::int64_t wanted = 0;
+    std::int64_t used = 0;
+    std::string reason; ///< That of the limit.
+
+    bool operator==(const ReducedDefault&) const = default;
+};
+
+/// What is wrong with a driver's event times.
+enum class ClockFault { Missing, Zero, Reversed, TooLong, TooShort };
+
+struct HostClockUsed {
+    ClockFault fault = ClockFault::Missing;
+
+    bool operator==(const HostClockUsed&) const = default;
+};
+
+/// A note of which only the words are known, as in a file from release 1.0.
+struct PlainNote {
+    std::string text;
+
+    bool operator==(const PlainNote&) const = default;
+};
+
+using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed>;
+
+} // namespace stridescope

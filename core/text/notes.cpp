@@ -1,0 +1,41 @@
+#include "core/text/notes.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+std::string textOf(const PlainNote& note) {
+    return note.text;
+}
+
+std::string textOf(const ReducedDefault& note) {
+    const std::string wanted = displayText({.kind = note.kind}, note.wanted);
+    const std::string used = displayText({.kind = note.kind}, note.used);
+    return note.ofSweep
+               ? fmt::format("The default sweep of {} shrank, and ends at {} instead of {}: {}.",
+                             note.key, used, wanted, note.reason)
+               : fmt::format("The default {} shrank from {} to {}: {}.", note.key, wanted, used,
+                             note.reason);
+}
+
+std::string textOf(const HostClockUsed& note) {
+    constexpr std::array faults{"missing", "zero", "reversed", "longer than the host waited",
+                                "far shorter than the host waited"};
+    return fmt::format("The driver's event times were {}, so the host clock was used instead.",
+                       faults.at(static_cast<std::size_t>(note.fault)));
+}
+
+} // namespace
+
+std::string noteText(const Note& note) {
+    return std::visit([](const auto& content) { return textOf(content); }, note);
+}
+
+std::vector<std::string> noteTexts(const std::vector<Note>& notes) {
+    std::vector<std::string> texts(notes.size());
+    std::ranges::transform(notes, texts.begin(), noteText);
+    return texts;
+}
+
+} // namespace stridescope
