@@ -108,9 +108,7 @@ public:
         }
 
         try {
-            record.end.failure =
-                guarded([&] { measurePoints(experiment, plan, chosen, tell, stop); });
-            record.end.complete = record.end.failure.empty();
+            record.end = guarded([&] { measurePoints(experiment, plan, chosen, tell, stop); });
             if (!record.end.complete && record.points.size() < plan.points.size()) {
                 tell(Point{.params = plan.points[record.points.size()].params,
                            .status = Status::Error,
@@ -134,22 +132,24 @@ public:
     }
 
 private:
-    /// Names a failure of the driver or the host, or gives nothing.
-    std::string guarded(const std::function<void()>& work) {
-        std::string failure;
+    /// Turns a failure of the driver or the host into the end of the run.
+    RunFinished guarded(const std::function<void()>& work) {
+        RunFinished end;
         try {
             work();
-            return failure;
+            return {.complete = true};
         } catch (const cl::Error& error) {
-            failure = describe(error);
+            end.failure = describe(error);
+        } catch (const BuildFailure& error) {
+            end = {.failure = error.what(), .compilerErrors = error.errors};
         } catch (const DeviceError& error) {
-            failure = error.what();
+            end.failure = error.what();
         } catch (const std::bad_alloc&) {
-            failure = "The host ran out of memory. Try a smaller size.";
+            end.failure = "The host ran out of memory. Try a smaller size.";
         }
         // After a driver's error nothing in the context can be trusted.
         m_sessions.clear();
-        return failure;
+        return end;
     }
 
     Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
@@ -163,14 +163,14 @@ private:
         quick.settings.effort = Effort::Quick;
         Request best = request;
         try {
-            const std::string failure = guarded([&] {
+            const RunFinished end = guarded([&] {
                 PointRunner runner(experiment, chosen, benchFor(experiment, chosen, quick),
                                    [](const Event&) {});
                 best = tuned(experiment, chosen, request,
                              [&](const Params& params) { return runner.run(params); });
             });
-            if (!failure.empty()) {
-                throw DeviceError(failure);
+            if (!end.complete) {
+                throw DeviceError(end.failure);
             }
         } catch (const Stopped&) {
             // The run proper sees the same stop, and ends in the usual way.

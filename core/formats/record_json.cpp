@@ -313,6 +313,10 @@ Json toJson(const RunFinished& end) {
     if (!end.failure.empty()) {
         json["failure"] = end.failure;
     }
+    for (const CompilerError& error : end.compilerErrors) {
+        json["compiler_errors"].push_back(
+            {{"line", error.line}, {"column", error.column}, {"message", error.message}});
+    }
     for (const Finding& finding : end.findings) {
         json["findings"].push_back({{"label", finding.label},
                                     {"text", finding.text},
@@ -324,6 +328,12 @@ Json toJson(const RunFinished& end) {
 
 RunFinished endFrom(const Field& field) {
     RunFinished end{.complete = field["complete"].flag(), .failure = field["failure"].text()};
+    for (const Field& error : field["compiler_errors"].items()) {
+        const auto place = [&](const char* key) {
+            return static_cast<int>(std::min(amountFrom(error[key]), limits::sourceBytes));
+        };
+        end.compilerErrors.push_back({place("line"), place("column"), error["message"].text()});
+    }
     for (const Field& finding : field["findings"].items()) {
         end.findings.push_back({finding["label"].text(), finding["text"].text(),
                                 paramsFrom(finding["series"]), figuresFrom(finding["figures"])});

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 namespace stridescope {
 
@@ -12,6 +14,23 @@ struct InputError : std::runtime_error {
 /// The driver or the device failed, or there is none.
 struct DeviceError : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+/// One error in an edited kernel.
+struct CompilerError {
+    int line = 0; ///< In the user's source, from 1. It is 0 for an error inside one of our helpers.
+    int column = 0;
+    std::string message;
+
+    bool operator==(const CompilerError&) const = default;
+};
+
+/// An edited kernel does not compile. There are no `errors` where the log names no place.
+struct BuildFailure : DeviceError {
+    BuildFailure(const std::string& text, std::vector<CompilerError> found)
+        : DeviceError(text), errors(std::move(found)) {}
+
+    std::vector<CompilerError> errors;
 };
 
 /// A result could not be written.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/device_info.h"
+#include "core/model/errors.h"
 #include "core/model/labels.h"
 #include "core/model/note.h"
 #include "core/model/point.h"
@@ -38,6 +39,7 @@ struct RunFinished {
     bool complete = false;
     std::string failure; ///< Empty when the run finished or was stopped.
     std::vector<Finding> findings;
+    std::vector<CompilerError> compilerErrors; ///< Where they are the failure.
 
     bool operator==(const RunFinished&) const = default;
 };

@@ -1,12 +1,12 @@
 #include "core/opencl/kernel_text.h"
 
 #include "core/model/strings.h"
+#include "core/text/notes.h"
 #include "kernels/embedded.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <regex>
 
 namespace stridescope {
@@ -27,17 +27,18 @@ std::string programText(std::string_view file) {
 }
 
 std::string editedProgramText(std::string_view source) {
-    // No #line, which NVIDIA's log ignores: compilerErrors() takes the prelude's lines off instead.
+    // No #line, which NVIDIA's log ignores: buildFailure() takes the prelude's lines off instead.
     return fmt::format("{}{}\n", preludeText(), source);
 }
 
-std::string compilerErrors(std::string_view log) {
+BuildFailure buildFailure(std::string_view log) {
     constexpr std::size_t mostErrors = 20;
     constexpr std::size_t longestLine = 600;
     // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
     static const std::regex place(
-        R"(:(\d{1,9}):(\d+)(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
-    std::vector<std::string> errors;
+        R"(:(\d{1,9}):(\d{1,9})(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
+    std::vector<CompilerError> errors;
+    std::string text = "The edited kernel does not compile:";
     for (const std::string_view whole : split(log, '\n')) {
         const std::string line(whole.substr(0, longestLine));
         std::smatch found;
@@ -45,21 +46,14 @@ std::string compilerErrors(std::string_view log) {
             std::regex_search(line, found, place)) {
             const auto own = std::stoi(found.str(1)) - std::ranges::count(preludeText(), '\n');
             errors.push_back(
-                own > 0 ? fmt::format("line {}, column {}: {}", own, found.str(2), found.str(3))
-                        : "in a helper: " + found.str(3));
+                {own > 0 ? static_cast<int>(own) : 0, std::stoi(found.str(2)), found.str(3)});
+            text += "\n" + errorText(errors.back());
         }
     }
-    return errors.empty() ? std::string(trimmed(log.substr(0, mostErrors * longestLine)))
-                          : joined(errors, "\n");
-}
-
-int lineOfError(std::string_view error) {
-    constexpr std::string_view start = "line ";
-    int line = 0;
-    if (error.starts_with(start)) {
-        std::from_chars(error.data() + start.size(), error.data() + error.size(), line);
+    if (errors.empty()) {
+        text.append("\n").append(trimmed(log.substr(0, mostErrors * longestLine)));
     }
-    return line;
+    return {text, errors};
 }
 
 } // namespace stridescope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/errors.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,9 +19,7 @@ std::string programText(std::string_view file);
 /// Without any verification, which stays with the original so that no edit can reach it.
 std::string editedProgramText(std::string_view source);
 
-/// A build log's errors, each as "line 3, column 7: ...", or the log itself if none has a place.
-std::string compilerErrors(std::string_view log);
-/// The line that one of those errors names, or 0.
-int lineOfError(std::string_view error);
+/// The first errors in the log of an edit's build, with their places in the user's source.
+BuildFailure buildFailure(std::string_view log);
 
 } // namespace stridescope

@@ -38,4 +38,10 @@ std::vector<std::string> noteTexts(const std::vector<Note>& notes) {
     return texts;
 }
 
+std::string errorText(const CompilerError& error) {
+    return error.line > 0
+               ? fmt::format("line {}, column {}: {}", error.line, error.column, error.message)
+               : "in a helper: " + error.message;
+}
+
 } // namespace stridescope

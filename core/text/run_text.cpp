@@ -191,8 +191,7 @@ std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) 
 
 std::string reasonLine(const Point& point) {
     const std::vector<std::string_view> lines = split(point.reason, '\n');
-    const bool goesOn = lines.size() > 1 && lines[0].ends_with(':');
-    return goesOn ? fmt::format("{} {}", lines[0], lines[1]) : std::string(lines[0]);
+    return lines.size() > 1 ? fmt::format("{} {}", lines[0], lines[1]) : std::string(lines[0]);
 }
 
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point) {

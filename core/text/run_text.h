@@ -31,7 +31,7 @@ std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records)
 /// Notes, findings, and whether the run ended early. A chart draws plateaus instead of telling
 /// them.
 std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus = true);
-/// The start of the reason why a point has no figure, on one line.
+/// The first two lines of the reason why a point has no figure, as one line.
 std::string reasonLine(const Point& point);
 std::vector<Marker> markersOf(const RunStarted& start, const Point& point);
 

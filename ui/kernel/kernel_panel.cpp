@@ -5,6 +5,7 @@
 #include "core/model/units.h"
 #include "core/opencl/kernel_text.h"
 #include "core/store/drafts.h"
+#include "core/text/notes.h"
 #include "ui/controls.h"
 #include "ui/kernel/code_view.h"
 #include "ui/point_focus.h"
@@ -107,8 +108,9 @@ KernelPanel::KernelPanel(PointFocus& focus, QWidget* parent)
             }
         }
     });
-    connect(m_errors, &QListWidget::currentTextChanged, this,
-            [this](const QString& error) { m_code->goToLine(lineOfError(error.toStdString())); });
+    connect(m_errors, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
+        m_code->goToLine(item ? item->data(Qt::UserRole).toInt() : 0);
+    });
     connect(&focus, &PointFocus::changed, this, &KernelPanel::refresh);
 }
 
@@ -271,15 +273,16 @@ void KernelPanel::showEvent(QShowEvent* event) {
     refresh();
 }
 
-void KernelPanel::showFailure(const std::string& failure) {
+void KernelPanel::showFailure(const std::string& failure,
+                              const std::vector<CompilerError>& errors) {
     m_errors->clear();
+    m_errors->addItems(errors.empty() ? qt(failure).split('\n', Qt::SkipEmptyParts)
+                                      : QStringList{"The edited kernel does not compile:"});
     std::vector<int> lines;
-    for (const std::string_view error : split(failure, '\n')) {
-        if (!error.empty()) {
-            m_errors->addItem(qt(error));
-        }
-        if (lineOfError(error) > 0) {
-            lines.push_back(lineOfError(error));
+    for (const CompilerError& error : errors) {
+        (new QListWidgetItem(qt(errorText(error)), m_errors))->setData(Qt::UserRole, error.line);
+        if (error.line > 0) {
+            lines.push_back(error.line);
         }
     }
     m_code->markLines(lines);

@@ -35,7 +35,7 @@ public:
     /// Back to what ran. The draft is kept.
     void stopEditing();
     /// Lists a failure, and marks the lines that it names. Empty text clears it.
-    void showFailure(const std::string& failure);
+    void showFailure(const std::string& failure, const std::vector<CompilerError>& errors = {});
 
 Q_SIGNALS:
     void runWanted();

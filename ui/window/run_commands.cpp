@@ -162,7 +162,7 @@ void RunCommands::showEnd(const RunRecord& record) {
         m_parts.banner->showMessage(qt(failure));
     }
     if (record.isEdited()) {
-        m_parts.side->kernel().showFailure(failure);
+        m_parts.side->kernel().showFailure(failure, record.end.compilerErrors);
     }
 }
 
