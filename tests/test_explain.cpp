@@ -119,6 +119,15 @@ private Q_SLOTS:
         QCOMPARE(latency.points.at(0).verdict, Verdict::Faster);
     }
 
+    void theCudaWordsDoNotDependOnHowAGuideIsWorded() {
+        Experiment reworded = experimentNamed("transfer");
+        const Keyed<std::string> words = cudaWords(reworded);
+        QCOMPARE(words.at("pinned memory"), "cudaMallocHost()");
+        reworded.guide = "Each compute unit waits for the upload.";
+        reworded.parameters.clear();
+        QCOMPARE(cudaWords(reworded), words);
+    }
+
     void runsOfOneSpeedAreHardlyEverToldApart() {
         std::mt19937 random(3);
         std::lognormal_distribution<double> time(0, 0.2);

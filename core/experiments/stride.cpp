@@ -255,6 +255,7 @@ Experiment strideExperiment() {
                      {"visits", "The elements that each work-item visits."},
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning}}},
+        .terms = {Term::HostAllocation},
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},
         .axes = {strideKey.name},

@@ -51,15 +51,19 @@ std::string costText(const AccessCost& cost, Space space) {
                        counted(cost.lines, "line"), 100 * cost.usedShare);
 }
 
+std::string assumptionsText(const Assumptions& assumed, Space space) {
+    return space == Space::Local
+               ? fmt::format("A model, not a measurement: {} lanes, {} banks of 4 bytes.",
+                             assumed.lanes, assumed.banks)
+               : fmt::format(
+                     "A model, not a measurement: {} lanes, {}-byte sectors, {}-byte lines.",
+                     assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
+}
+
 std::string modelCaveat(const Assumptions& assumed, Space space) {
-    if (space == Space::Local) {
-        return fmt::format("A model, not a measurement: {} lanes, {} banks of 4 bytes. It ignores "
-                           "whatever else the kernel waits for.",
-                           assumed.lanes, assumed.banks);
-    }
-    return fmt::format("A model, not a measurement: {} lanes, {}-byte sectors, {}-byte lines. It "
-                       "ignores reuse in a cache, prefetching and page tables.",
-                       assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
+    return assumptionsText(assumed, space) +
+           (space == Space::Local ? " It ignores whatever else the kernel waits for."
+                                  : " It ignores reuse in a cache, prefetching and page tables.");
 }
 
 std::string parametersText(const AccessPicture& picture) {

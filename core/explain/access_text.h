@@ -10,7 +10,9 @@ namespace stridescope {
 std::string useText(const ArrayUse& use);
 /// "4 sectors in 1 line, 100% used" or "2-way bank conflict"
 std::string costText(const AccessCost& cost, Space space);
-/// Says that it is a model, what it assumes and what it ignores.
+/// Says that it is a model, and what it assumes.
+std::string assumptionsText(const Assumptions& assumed, Space space);
+/// The same, and what it ignores.
 std::string modelCaveat(const Assumptions& assumed, Space space);
 
 /// "gap 8, size 1 GiB"

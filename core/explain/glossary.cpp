@@ -5,21 +5,21 @@
 #include <array>
 
 namespace stridescope {
-
 namespace {
 
-struct Term {
-    const char* clue; ///< Text whose presence shows that the term is used.
+struct Entry {
+    /// What shows that it applies: a piece of OpenCL C in the kernels, or a declared term.
+    std::variant<const char*, Term> sign;
     const char* openCl;
     const char* cuda;
 };
 
-constexpr std::array<Term, 18> terms{{
+constexpr std::array<Entry, 18> entries{{
     {"kernel void", "work-item", "thread"},
     {"kernel void", "work-group", "thread block"},
     {"kernel void", "SIMD group", "warp"},
     {"kernel void", "kernel", "__global__ function"},
-    {"compute unit", "compute unit", "multiprocessor (SM)"},
+    {Term::ComputeUnit, "compute unit", "multiprocessor (SM)"},
     {"local uint", "local memory", "__shared__ memory"},
     {"get_global_id", "get_global_id(0)", "blockIdx.x * blockDim.x + threadIdx.x"},
     {"get_local_id", "get_local_id(0)", "threadIdx.x"},
@@ -28,24 +28,23 @@ constexpr std::array<Term, 18> terms{{
     {"get_global_size", "get_global_size(0)", "gridDim.x * blockDim.x"},
     {"barrier(", "barrier()", "__syncthreads()"},
     {"atomic_", "atomic_add()", "atomicAdd()"},
-    {"two queues", "command queue", "stream"},
-    {"ALLOC_HOST_PTR", "CL_MEM_ALLOC_HOST_PTR", "cudaHostAlloc()"},
-    {"pinned", "pinned memory", "cudaMallocHost()"},
-    {"pageable", "clEnqueueWriteBuffer()", "cudaMemcpy()"},
-    {"upload", "upload, download", "cudaMemcpy() to and from the device"},
+    {Term::CommandQueue, "command queue", "stream"},
+    {Term::HostAllocation, "CL_MEM_ALLOC_HOST_PTR", "cudaHostAlloc()"},
+    {Term::PinnedMemory, "pinned memory", "cudaMallocHost()"},
+    {Term::BufferCopy, "clEnqueueWriteBuffer()", "cudaMemcpy()"},
+    {Term::Upload, "upload, download", "cudaMemcpy() to and from the device"},
 }};
 
 } // namespace
 
 Keyed<std::string> cudaWords(const Experiment& experiment) {
-    std::string text = editablePart(experiment.listing.file) + experiment.guide;
-    for (const Parameter& parameter : experiment.parameters) {
-        text += parameter.help;
-    }
+    const std::string code = editablePart(experiment.listing.file);
     Keyed<std::string> words;
-    for (const Term& term : terms) {
-        if (text.find(term.clue) != std::string::npos) {
-            words.set(term.openCl, term.cuda);
+    for (const Entry& entry : entries) {
+        const Term* term = std::get_if<Term>(&entry.sign);
+        if (term ? std::ranges::count(experiment.terms, *term) > 0
+                 : code.find(std::get<const char*>(entry.sign)) != std::string::npos) {
+            words.set(entry.openCl, entry.cuda);
         }
     }
     return words;

@@ -28,6 +28,9 @@ enum class Peak {
     FoundByDefaults, ///< As FoundByTuning, and so does a run with every default.
 };
 
+/// An OpenCL idea that an experiment's guide relies on, although its kernels do not show it.
+enum class Term { ComputeUnit, CommandQueue, HostAllocation, PinnedMemory, BufferCopy, Upload };
+
 /// The kernel file that is timed, and what someone who edits it must know.
 struct Listing {
     std::string file;             ///< In kernels/, without the ending.
@@ -46,6 +49,7 @@ struct Experiment {
     std::string onCpu;        ///< Where a CPU behaves differently.
     std::string bytesCounted; ///< Completes "Bytes counted: ".
     Listing listing;
+    std::vector<Term> terms; ///< The guide gives their names in CUDA.
     Parameters parameters;
     std::vector<Metric> metrics; ///< The first is the one plotted by default.
     /// The parameters that are swept by default: the x axis, and perhaps a second.

@@ -75,6 +75,10 @@ struct RunRecord {
     bool operator==(const RunRecord&) const = default;
 };
 
+inline bool isFromCpu(const RunRecord& record) {
+    return !record.start.devices.empty() && record.start.devices.front().isCpu();
+}
+
 /// The measured peak that a run's bandwidth is compared with, or 0.
 double peakGbPerS(const RunRecord& record);
 

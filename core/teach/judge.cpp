@@ -188,7 +188,7 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     for (const Finding& finding : record.end.findings) {
         findings.push_back(finding.text);
     }
-    const bool onCpu = !record.start.devices.empty() && record.start.devices.front().isCpu();
+    const bool onCpu = isFromCpu(record);
     outcome.text =
         filled(onCpu && !answer.cpuExplanation.empty() ? answer.cpuExplanation : answer.explanation,
                {a.figure, b ? b->figure : "", brief(ratio.value), record.deviceNames(),

@@ -29,8 +29,9 @@ std::string samplingSentence(const RunRecord& record) {
     for (const Point& point : record.points) {
         if (!point.samplesSeconds.empty()) {
             counts.insert(point.samplesSeconds.size());
-            clocks.insert(point.timer == "host" ? "the host's steady clock"
-                                                : "the device's profiling events");
+            clocks.insert(Value(point.timer) == timerKey.word(Timer::Host)
+                              ? "the host's steady clock"
+                              : "the device's profiling events");
         }
     }
     if (counts.empty()) {

@@ -207,13 +207,13 @@ std::string dateText(const RunRecord& record) {
     return date;
 }
 
-std::string commandText(const RunRecord& record, const std::string& via,
-                        const std::string& remoteProgram) {
+std::vector<std::string> commandParts(const RunRecord& record, const std::string& via,
+                                      const std::string& remoteProgram) {
     const Request& request = record.start.request;
-    std::vector<std::string> words{"stridescope-cli", "run", request.experiment};
+    std::vector<std::string> parts{"stridescope-cli run " + shellWord(request.experiment)};
     const auto add = [&](const std::string& key, const std::string& value) {
         if (!value.empty()) {
-            words.insert(words.end(), {"--" + key, value});
+            parts.push_back(shellWord("--" + key) + " " + shellWord(value));
         }
     };
     std::vector<std::string> devices;
@@ -235,8 +235,12 @@ std::string commandText(const RunRecord& record, const std::string& via,
             add(key, plainText(*value));
         }
     }
-    std::ranges::transform(words, words.begin(), shellWord);
-    return joined(words, " ");
+    return parts;
+}
+
+std::string commandText(const RunRecord& record, const std::string& via,
+                        const std::string& remoteProgram) {
+    return joined(commandParts(record, via, remoteProgram), " ");
 }
 
 } // namespace stridescope

@@ -41,4 +41,8 @@ std::string dateText(const RunRecord& record);
 std::string commandText(const RunRecord& record, const std::string& via = {},
                         const std::string& remoteProgram = {});
 
+/// The same in parts: its start, then each option with its value.
+std::vector<std::string> commandParts(const RunRecord& record, const std::string& via = {},
+                                      const std::string& remoteProgram = {});
+
 } // namespace stridescope

@@ -164,7 +164,7 @@ double PageLayout::addLegend(double top) {
 
 double PageLayout::addNotes() {
     const std::size_t first = m_lines.size();
-    double height = 0;
+    double height = addText(m_spec.method, ChartStyle::font(notePixels), true, 0, 4);
     for (const std::string& note : m_spec.notes) {
         const bool full = height > m_size.height() / 4;
         height = addText(full ? "More notes are in the run file." : note,

@@ -44,7 +44,7 @@ std::vector<RunRecord> recordingsOf(const Experiment& experiment) {
 }
 
 QString shortName(const RunRecord& recording) {
-    if (!recording.start.devices.empty() && recording.start.devices.front().isCpu()) {
+    if (isFromCpu(recording)) {
         return "CPU";
     }
     // A model's number says the most.
@@ -55,7 +55,7 @@ QString shortName(const RunRecord& recording) {
 
 void sortRecordings(std::vector<RunRecord>& recordings) {
     std::ranges::stable_sort(recordings, {}, [](const RunRecord& recording) {
-        return std::pair(shortName(recording) == "CPU", shortName(recording).toStdString());
+        return std::pair(isFromCpu(recording), shortName(recording).toStdString());
     });
 }
 

@@ -140,8 +140,7 @@ void ResultsPane::refresh() {
     if (m_presenting) {
         // The bands still show the spread, and every caveat stays.
         spec.variation = {};
-        std::erase_if(spec.notes,
-                      [](const std::string& note) { return note.starts_with("Method: "); });
+        spec.method.clear();
     }
     m_chart->setPlot(std::move(spec), [this](PointRef ref) {
         const RunRecord& owner = *m_plotted.at(ref.source).record;

@@ -135,11 +135,19 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow) {
     return key;
 }
 
-std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const std::string& spread,
-                                  const FlagKey& key) {
+std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread) {
     std::vector<std::string> methods;
-    std::vector<std::string> remarks;
+    for (const PlotSource& source : sources) {
+        if (!source.previous) {
+            addOnce(methods, methodText(*source.record));
+        }
+    }
+    return methods.empty() ? "" : "Method: " + joined(methods, "; ") + ". " + spread;
+}
 
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key) {
+    std::vector<std::string> remarks;
+    addOnce(remarks, key.note);
     for (const PlotSource& source : sources) {
         const RunRecord& record = *source.record;
         std::set<Status> explained;
@@ -152,7 +160,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
             }
         }
         if (!source.previous) {
-            addOnce(methods, methodText(record));
+
             for (const std::string& remark :
                  source.running ? noteTexts(record.notes) : runRemarks(record, false)) {
                 addOnce(remarks, remark);
@@ -160,15 +168,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
         }
     }
 
-    std::string method = joined(methods, "; ");
-    if (!method.empty()) {
-        method = "Method: " + method + ". " + spread;
-    }
-    std::vector<std::string> notes;
-    addOnce(notes, method);
-    addOnce(notes, key.note);
-    notes.insert(notes.end(), remarks.begin(), remarks.end());
-    return notes;
+    return remarks;
 }
 
 std::string pointText(const RunRecord& record, const Point& point) {

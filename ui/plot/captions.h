@@ -21,9 +21,11 @@ struct FlagKey {
 /// With `hollow`, flagged points are drawn as outlines, which is enough for a single flag.
 FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow);
 
-/// The method, the flags, points without a figure, and remarks. `spread` says how spread is drawn.
-std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const std::string& spread,
-                                  const FlagKey& key);
+/// `spread` says how the spread is drawn. Empty where no source has samples.
+std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread);
+
+/// The flags, points without a figure, and remarks.
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key);
 
 /// All of a point's figures, for a tooltip.
 std::string pointText(const RunRecord& record, const Point& point);

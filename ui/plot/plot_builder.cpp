@@ -136,7 +136,8 @@ public:
         m_spec.y = rows.axis();
         m_spec.colour = figureAxis(metricTitle(m_metric), extent.lowest, extent.highest,
                                    m_options.logarithmic == true);
-        m_spec.notes = notesFor(m_sources, "", m_flags);
+        m_spec.method = methodFor(m_sources, "");
+        m_spec.notes = notesFor(m_sources, m_flags);
         return m_spec;
     }
 
@@ -285,11 +286,11 @@ private:
         m_spec.variation =
             figureAxis("Variation (%)", 0, std::max(variation.highest, 1.0), false, 2);
         const bool hasSpread = !spread.empty() && m_metric.follows != Metric::Follows::Nothing;
-        m_spec.notes = notesFor(
+        m_spec.method = methodFor(
             m_sources,
             (hasSpread ? spread + " span the 10th to the 90th percentile of the samples. " : "") +
-                "Variation is their standard deviation over their mean.",
-            m_flags);
+                "Variation is their standard deviation over their mean.");
+        m_spec.notes = notesFor(m_sources, m_flags);
         return m_spec;
     }
 

@@ -71,6 +71,7 @@ struct PlotSpec {
     std::vector<Tick> markers;     ///< Named places on the x axis.
     std::vector<Guide> guides;     ///< Peaks, plateaus and roofs.
     std::vector<PlotPoint> absent; ///< Points with no figure.
+    std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
 };
 

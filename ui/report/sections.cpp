@@ -25,18 +25,16 @@ QString listing(const std::string& text) {
 /// Broken between options, with backslashes, so that it can be pasted.
 std::string foldedCommand(const RunRecord& record) {
     constexpr std::size_t longestLine = 96;
-    const std::string command = commandText(record);
     std::string text;
     std::size_t column = 0;
-    for (std::size_t start = 0; start < command.size();) {
-        const std::string part = command.substr(start, command.find(" --", start + 1) - start);
+    for (const std::string& option : commandParts(record)) {
+        const std::string part = (text.empty() ? "" : " ") + option;
         if (column > 0 && column + part.size() > longestLine) {
             text += " \\\n   ";
             column = 3;
         }
         text += part;
         column += part.size();
-        start += part.size();
     }
     return text;
 }

@@ -45,7 +45,9 @@ public:
         paintFigures();
         const std::string notes = modelCaveat(m_picture.assumptions, m_request.use.space) + " " +
                                   joined(m_picture.remarks, " ");
-        addText(detail == Detail::Projector ? notes.substr(0, notes.find(". ") + 1) : notes,
+        addText(detail == Detail::Projector
+                    ? assumptionsText(m_picture.assumptions, m_request.use.space)
+                    : notes,
                 ChartStyle::font(smallPixels), m_style.softInk, false);
         if (detail != Detail::Projector) {
             paintUses();

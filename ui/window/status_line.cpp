@@ -39,7 +39,7 @@ void StatusLine::showIdle(const RunRecord* record) {
     m_state->setText(
         record->recording ? "A recording, not measured on this machine: " + count + " points"
         : record->end.complete
-            ? "Finished: " + count + (count == "1" ? " point" : " points")
+            ? "Finished: " + count + (record->points.size() == 1 ? " point" : " points")
             : QString("Stopped after %1 of %2 points").arg(count).arg(record->start.plannedPoints));
     const auto verified = std::ranges::count_if(record->points, [](const Point& point) {
         return point.ok() && std::ranges::count(point.flags, flags::unverified.word) == 0;

@@ -219,6 +219,7 @@ Experiment transferExperiment() {
                  "small one stays in the caches, and pinning gains nothing.",
         .bytesCounted = "size, or twice that for both directions at once.",
         .listing = {"transfer"},
+        .terms = {Term::CommandQueue, Term::PinnedMemory, Term::BufferCopy},
         .parameters =
             {size,
              choiceParameter(directionKey, "Direction",

@@ -189,6 +189,7 @@ Experiment vectorAddExperiment() {
                     {{"a, b", "This device's share of the inputs."},
                      {"c", "Its share of the output."},
                      {"length", "The elements in the share."}}},
+        .terms = {Term::Upload},
         .parameters = {length, choiceParameter(splitKey, "Split",
                                                "equal gives each device the same share; weighted "
                                                "goes by the speed of each on its own.")},

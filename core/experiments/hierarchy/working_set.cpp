@@ -64,6 +64,7 @@ Experiment workingSetExperiment() {
                  "other programs, so that level's size often stays unclear.",
         .bytesCounted = "every load: the set, times the number of times that it is read.",
         .listing = rereadListing(),
+        .terms = {Term::ComputeUnit},
         .parameters = {levelSizeParameter("The bytes in the set."), loadsParameter(pow2(21))},
         .metrics = {bandwidthMetric()},
         .axes = {sizeKey.name},
@@ -97,6 +98,7 @@ Experiment mountainExperiment() {
                  "GPU's is set by its smaller sectors.",
         .bytesCounted = "4 for every load. The rest of a fetched line is not counted.",
         .listing = rereadListing(),
+        .terms = {Term::ComputeUnit},
         .parameters = {gapParameter(
                            "Every gap-th int is read, by neighbouring work-items on a GPU.", "ints",
                            {1, 2, 3, 4, 6, 8, 12, 16, 32}),
