@@ -16,7 +16,7 @@ class LessonFilesTest : public QObject {
     /// Gap 1 at `ratio` times the speed of gap 8, with samples that stray by `spread` each way.
     static RunRecord recordWith(double ratio, double spread) {
         RunRecord record = versionOne().steps.at(0).recordings.at(0);
-        record.recording = false;
+        record.start.recording = false;
         for (Point& point : record.points) {
             point.flags.clear();
             point.samplesSeconds.assign(6, 1 - spread);
@@ -36,7 +36,7 @@ private Q_SLOTS:
         QCOMPARE(step.request.settings.at("samples"), Value(3));
         QCOMPARE(step.a.at.at("gap"), Value("smallest"));
         QVERIFY(step.logarithmic == true && step.answers.at(1).effect &&
-                step.recordings.at(0).recording);
+                step.recordings.at(0).start.recording);
         QCOMPARE(parseLesson(lessonFileText(lesson, *catalogue())), lesson);
     }
 

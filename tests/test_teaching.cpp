@@ -96,15 +96,15 @@ private Q_SLOTS:
         window.press("recording-H100");
         QCOMPARE(window.plot().curves.size(), 2U);
         VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 80GB HBM3, recording");
-        QVERIFY(!window.lead().recording);
+        QVERIFY(!window.lead().start.recording);
         window.press("recording-H100");
         QCOMPARE(window.plot().curves.size(), 1U);
         window.press("replay");
-        QVERIFY(window.lead().recording && window.lead().points.empty());
+        QVERIFY(window.lead().start.recording && window.lead().points.empty());
         QVERIFY(window.waitUntilIdle());
         window.press("save");
         window.answerFileDialog(scratchPath("recording.json"));
-        QVERIFY(loadRun(scratchPath("recording.json").toStdString()).recording);
+        QVERIFY(loadRun(scratchPath("recording.json").toStdString()).start.recording);
     }
 
     void runsInTheHistoryCanBeRenamedOverlaidRepeatedAndDeleted() {

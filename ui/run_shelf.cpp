@@ -80,8 +80,8 @@ void RunShelf::open(RunRecord record, const QString& name, bool beside) {
 void RunShelf::restore(const std::shared_ptr<const RunRecord>& record) {
     beginResetModel();
     m_lead = record;
-    m_entries.push_back({record, record->recording ? Role::Kept : Role::Current,
-                         record->recording ? recordingName : "Current"});
+    m_entries.push_back({record, record->start.recording ? Role::Kept : Role::Current,
+                         record->start.recording ? recordingName : "Current"});
     endResetModel();
 }
 
@@ -90,7 +90,7 @@ void RunShelf::beginReplay(const RunRecord& recording) {
     m_replayed = recording;
     remove(rowOf(m_replayed.start));
     m_replaying = std::make_shared<RunRecord>(
-        RunRecord{.start = m_replayed.start, .notes = m_replayed.notes, .recording = true});
+        RunRecord{.start = m_replayed.start, .notes = m_replayed.notes});
     add(m_replaying, recordingName, false);
 }
 
@@ -138,8 +138,9 @@ void RunShelf::clearChart() {
 }
 
 void RunShelf::removeRecordings() {
-    removeIf(
-        [](const Entry& entry) { return entry.name == recordingName && entry.record->recording; });
+    removeIf([](const Entry& entry) {
+        return entry.name == recordingName && entry.record->start.recording;
+    });
 }
 
 bool RunShelf::canPin() const {

@@ -88,7 +88,7 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
                 std::erase_if(step.recordings, [&](const RunRecord& old) {
                     return old.deviceNames() == record.deviceNames();
                 });
-                step.recordings.emplace_back(record).recording = true;
+                step.recordings.emplace_back(record).start.recording = true;
             }
         };
         try {

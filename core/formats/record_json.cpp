@@ -202,14 +202,18 @@ DeviceInfo deviceFrom(const Field& field) {
 }
 
 Json toJson(const RunStarted& start) {
-    return {{"experiment", start.request.experiment},
-            {"program_version", start.programVersion},
-            {"date", start.date},
-            {"devices", jsonArray(start.devices)},
-            {"request", toJson(start.request)},
-            {"planned_points", start.plannedPoints},
-            {"x_values", jsonArray(start.xValues)},
-            {"labels", toJson(start.labels)}};
+    Json json{{"experiment", start.request.experiment},
+              {"program_version", start.programVersion},
+              {"date", start.date},
+              {"devices", jsonArray(start.devices)},
+              {"request", toJson(start.request)},
+              {"planned_points", start.plannedPoints},
+              {"x_values", jsonArray(start.xValues)},
+              {"labels", toJson(start.labels)}};
+    if (start.recording) {
+        json["recording"] = true;
+    }
+    return json;
 }
 
 RunStarted startFrom(const Field& field, const Catalogue& catalogue) {
@@ -218,7 +222,8 @@ RunStarted startFrom(const Field& field, const Catalogue& catalogue) {
                      .date = field["date"].text(),
                      .plannedPoints = field["planned_points"].integer(),
                      .xValues = valuesFrom(field["x_values"]),
-                     .labels = labelsFrom(field["labels"])};
+                     .labels = labelsFrom(field["labels"]),
+                     .recording = field["recording"].flag()};
     start.request.experiment = field.required("experiment").text();
     for (const Field& device : field["devices"].items()) {
         start.devices.push_back(deviceFrom(device));

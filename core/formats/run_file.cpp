@@ -49,9 +49,7 @@ Json toJson(const RunRecord& record) {
     if (!record.name.empty()) {
         json["name"] = record.name;
     }
-    if (record.recording) {
-        json["recording"] = true;
-    }
+
     json.update(toJson(record.start));
     json.update(toJson(record.end));
     json["notes"] = noteTexts(record.notes);
@@ -64,10 +62,8 @@ Json toJson(const RunRecord& record) {
 
 RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
     checkFormat(root, runFormat, formatVersion);
-    RunRecord record{.start = startFrom(root, catalogue),
-                     .end = endFrom(root),
-                     .name = root["name"].text(),
-                     .recording = root["recording"].flag()};
+    RunRecord record{
+        .start = startFrom(root, catalogue), .end = endFrom(root), .name = root["name"].text()};
     const std::vector<Field> points = root.required("points").items();
     checkPointCount(points.size());
     for (const Field& point : points) {

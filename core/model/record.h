@@ -21,6 +21,7 @@ struct RunStarted {
     std::int64_t plannedPoints = 0;
     Values xValues; ///< Lets a chart lay out its axis before the points arrive.
     Labels labels;
+    bool recording = false; ///< It came with the program or a lesson, and is not the user's own.
 
     bool operator==(const RunStarted&) const = default;
 };
@@ -60,8 +61,7 @@ struct RunRecord {
     std::vector<Point> points;
     std::vector<Note> notes;
     RunFinished end;
-    std::string name;       ///< The user's own.
-    bool recording = false; ///< It came with the program or a lesson, and is not the user's own.
+    std::string name; ///< The user's own.
 
     void apply(const Event& event);
     std::int64_t count(Status status) const;

@@ -128,7 +128,7 @@ std::string figuresText(const RunRecord& record, const Found& a, const std::opti
             ? fmt::format(", or {} to {} within the spread", brief(ratio.low), brief(ratio.high))
             : "";
     return fmt::format(
-        "{} on {}: {}{}{}.", record.recording ? "Recorded" : "Measured", record.deviceNames(),
+        "{} on {}: {}{}{}.", record.start.recording ? "Recorded" : "Measured", record.deviceNames(),
         one(a), b ? fmt::format(" against {}. The ratio is {}", one(*b), brief(ratio.value)) : "",
         spread);
 }

@@ -39,7 +39,7 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
                     .b = readingOf(record, record.points.at(b)),
                     .recordings = {record}};
     step.request.devices.clear();
-    step.recordings.front().recording = true;
+    step.recordings.front().start.recording = true;
     step.question =
         fmt::format("{}: how does {} compare with {}?", metricTitle(experiment.metrics.front()),
                     placeText(record, record.points[a]), placeText(record, record.points[b]));

@@ -187,7 +187,7 @@ LessonStep stepIn(const Field& field, const Catalogue& catalogue) {
     step.answers = answersFrom(field.required("answers"));
     for (const Field& recording : field["recordings"].items()) {
         step.recordings.push_back(at(recording, [&] { return recordFrom(recording, catalogue); }));
-        step.recordings.back().recording = true;
+        step.recordings.back().start.recording = true;
     }
     return step;
 }

@@ -81,7 +81,7 @@ std::string methodsParagraph(const RunRecord& record) {
             sentences.push_back(sentence);
         }
     };
-    add(record.recording, "This is a recording, not a measurement by this report's author.");
+    add(record.start.recording, "This is a recording, not a measurement by this report's author.");
     add(!start.date.empty(), fmt::format("It was measured on {} with Stridescope {}.",
                                          dateText(record), start.programVersion));
     for (const DeviceInfo& device : start.devices) {

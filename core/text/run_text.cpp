@@ -48,7 +48,7 @@ std::string experimentTitle(const RunRecord& record) {
 
 std::vector<std::string> originWords(const RunRecord& record) {
     std::vector<std::string> words;
-    if (record.recording) {
+    if (record.start.recording) {
         words.emplace_back("recording");
     }
     if (record.isEdited()) {

@@ -23,7 +23,7 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
             const QString result = window.textOf("result");
             if (fromRecordings || step.devices == 1) {
                 QCOMPARE(troubleIn(*walk.progress().record), "");
-                QCOMPARE(walk.progress().record->recording, fromRecordings);
+                QCOMPARE(walk.progress().record->start.recording, fromRecordings);
                 QVERIFY(!window.plot().curves.empty());
                 VERIFY_CONTAINS(result, fromRecordings ? "Recorded on" : "Measured on");
             } else {

@@ -19,7 +19,7 @@ QString verdictOn(const LessonWalk::Progress& progress) {
     if (!outcome.answer) {
         return "No answer.";
     }
-    if (progress.record->recording) {
+    if (progress.record->start.recording) {
         return "From the " + shortName(*progress.record) + " recording.";
     }
     if (!progress.prediction) {
@@ -146,7 +146,7 @@ void LessonCard::showAnswers() {
             marks << "your prediction";
         }
         if (found) {
-            marks << (progress.record->recording ? "recorded" : "measured");
+            marks << (progress.record->start.recording ? "recorded" : "measured");
         }
         const QString text = QString::number(i + 1) + "  " + qt(m_walk.step().answers[i].text);
         auto* button =

@@ -36,7 +36,7 @@ std::vector<RunRecord> recordingsOf(const Experiment& experiment) {
         if (const std::string text =
                 resource(folder.filePath() + "/" + qt(experiment.id) + ".json");
             !text.empty()) {
-            recordings.emplace_back(parseRun(text, *windowCatalogue())).recording = true;
+            recordings.emplace_back(parseRun(text, *windowCatalogue())).start.recording = true;
         }
     }
     sortRecordings(recordings);
