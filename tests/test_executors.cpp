@@ -1,6 +1,8 @@
 // The executors that stand in for a device, or wrap another.
 
 #include "core/execute/replay_executor.h"
+#include "core/execute/saving_executor.h"
+#include "core/store/history.h"
 #include "tests/support/support.h"
 
 using namespace stridescope;
@@ -11,7 +13,61 @@ class ExecutorsTest : public QObject {
 
     static RunRecord saved() { return loadRun(dataPath("run-v1.json").toStdString()); }
 
+    static SaveResult runAndSave(const RunRecord& record, const std::stop_token& replaced = {}) {
+        const std::unique_ptr<Executor> inner = makeReplayExecutor(record);
+        SavingExecutor saving(*inner, replaced);
+        std::stop_source hurry;
+        hurry.request_stop();
+        saving.run(
+            {}, [](const Event&) {}, hurry.get_token());
+        return saving.save();
+    }
+
+    /// A file stands where the history's folder should be, which stops even root from writing it.
+    static void blockHistory() {
+        QVERIFY(QDir().mkpath(scratchPath("state")));
+        scratchFile("state/history", "");
+    }
+
 private Q_SLOTS:
+    void init() { QVERIFY(QDir(scratchPath("state")).removeRecursively()); }
+
+    void aRunMovesFromItsJournalToTheHistory() {
+        const SaveResult result = runAndSave(saved());
+        QCOMPARE(historyFiles(), std::vector{result.path});
+        QCOMPARE(loadRun(result.path).points, saved().points);
+        QVERIFY(result.problem.empty() && abandonedJournals().empty());
+    }
+
+    void aReplacedRunIsKeptOnlyIfItFinished() {
+        std::stop_source replaced;
+        replaced.request_stop();
+        RunRecord unfinished = saved();
+        unfinished.end.complete = false;
+        runAndSave(unfinished, replaced.get_token());
+        QVERIFY(historyFiles().empty() && abandonedJournals().empty());
+        runAndSave(saved(), replaced.get_token());
+        runAndSave(unfinished);
+        QCOMPARE(historyFiles().size(), 2U);
+    }
+
+    void theJournalStaysWhenTheHistoryCannotBeWritten() {
+        blockHistory();
+        const SaveResult result = runAndSave(saved());
+        QCOMPARE(abandonedJournals(), std::vector{result.path});
+        QCOMPARE(loadRun(result.path).points, saved().points);
+        VERIFY_CONTAINS(result.problem.c_str(), "Cannot write");
+    }
+
+    void theCommandLineNamesThatJournal() {
+        blockHistory();
+        const Outcome outcome = cli("run stride --index 10 --grid 6 --samples 1");
+        QCOMPARE(outcome.code, 0);
+        QCOMPARE(abandonedJournals().size(), 1U);
+        VERIFY_CONTAINS(outcome.err, abandonedJournals().front().c_str());
+        QCOMPARE(loadRun(abandonedJournals().front()).count(Status::Ok), 7);
+    }
+
     void aReplayGivesTheWholeRecordingAndSaysThatItIsOne_data() {
         QTest::addColumn<bool>("stopped");
         QTest::newRow("to its end") << false;

@@ -1,9 +1,8 @@
 #include "ui/run_controller.h"
 
 #include "core/execute/child_executor.h"
+#include "core/execute/saving_executor.h"
 #include "core/measure/sampler.h"
-#include "core/store/history.h"
-#include "core/store/journal.h"
 #include "ui/catalogue.h"
 #include "ui/strings.h"
 
@@ -62,14 +61,13 @@ public:
 
 private:
     bool runOne(Executor& executor, const Request& request, QString& trouble) const {
-        RunRecord record;
-        Journal journal;
+        bool complete = false;
         Progress progress;
         std::vector<Event> pending;
         double lastDelivery = 0;
         const auto sink = [&](const Event& event) {
-            record.apply(event);
-            journal.append(event);
+            const auto* end = std::get_if<RunFinished>(&event);
+            complete = end && end->complete;
             progress.apply(event, steadySeconds());
             pending.push_back(event);
             const bool isPoint = std::holds_alternative<Point>(event);
@@ -78,18 +76,12 @@ private:
                 lastDelivery = isPoint ? steadySeconds() : lastDelivery;
             }
         };
-        executor.run(request, sink, m_stop);
-        try {
-            // A drag leaves a trail of barely begun runs, which would flush the history.
-            if (record.end.complete || !m_replaced.stop_requested()) {
-                addToHistory(record);
-            }
-        } catch (const OutputError& error) {
-            trouble =
-                "This run is not in the history, so save it if you need it. " + qt(error.what());
+        SavingExecutor saving(executor, m_replaced);
+        saving.run(request, sink, m_stop);
+        if (const SaveResult saved = saving.save(); !saved.problem.empty()) {
+            trouble = qt(problemText(saved));
         }
-        journal.discard();
-        return record.end.complete;
+        return complete;
     }
 
     void deliver(std::vector<Event> events, const Progress& progress) const {

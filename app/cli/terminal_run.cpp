@@ -1,11 +1,10 @@
 #include "app/cli/terminal_run.h"
 
 #include "app/cli/commands.h"
+#include "core/execute/saving_executor.h"
 #include "core/measure/sampler.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
-#include "core/store/history.h"
-#include "core/store/journal.h"
 #include "core/system/system.h"
 #include "core/text/progress.h"
 
@@ -60,26 +59,23 @@ int exitCode(const RunRecord& record) {
     return exitDone;
 }
 
-int conclude(const RunRecord& record, Journal& journal,
+int conclude(const RunRecord& record, const SaveResult& saved,
              const std::function<void(const RunRecord&)>& deliver) {
     if (record.start.request.experiment.empty()) {
         complain("Interrupted before the run began.");
         return exitInterrupted;
     }
+    if (!saved.problem.empty()) {
+        complain(problemText(saved));
+    }
     try {
         deliver(record);
     } catch (const OutputError& error) {
-        if (journal.path().empty()) {
+        if (saved.path.empty()) {
             throw;
         }
         throw OutputError(fmt::format("{} The points are kept in {}, which `show` reads.",
-                                      error.what(), journal.path().string()));
-    }
-    journal.discard();
-    try {
-        addToHistory(record);
-    } catch (const OutputError& error) {
-        complain(std::string("The run is not in the history. ") + error.what());
+                                      error.what(), saved.path.string()));
     }
     return exitCode(record);
 }
@@ -108,7 +104,7 @@ int runInTerminal(Executor& executor, const Request& request,
     catchSignals();
     std::mutex following;
     RunRecord record;
-    Journal journal;
+    SavingExecutor saving(executor);
     Progress progress;
     const bool showProgress = system::isTerminal(stderr);
     const auto sink = [&](const Event& event) {
@@ -116,7 +112,7 @@ int runInTerminal(Executor& executor, const Request& request,
         catchSignals();
         const std::scoped_lock lock(following);
         record.apply(event);
-        journal.append(event);
+
         progress.apply(event, steadySeconds());
         if (showProgress) {
             const bool over = std::holds_alternative<RunFinished>(event);
@@ -130,14 +126,14 @@ int runInTerminal(Executor& executor, const Request& request,
             complain(
                 "The device has not answered since the signal, so the program ends without it.");
             try {
-                std::_Exit(conclude(record, journal, deliver));
+                std::_Exit(conclude(record, saving.save(), deliver));
             } catch (const std::exception& error) {
                 complain(error.what());
                 std::_Exit(exitFailed);
             }
         });
         try {
-            executor.run(request, sink, stop.get_token());
+            saving.run(request, sink, stop.get_token());
         } catch (const Stopped&) {
             record = {};
         } catch (const DeviceError&) {
@@ -147,7 +143,7 @@ int runInTerminal(Executor& executor, const Request& request,
             }
         }
     }
-    return conclude(record, journal, deliver);
+    return conclude(record, saving.save(), deliver);
 }
 
 } // namespace stridescope::cli

@@ -55,13 +55,15 @@ void trim() {
 
 } // namespace
 
-void addToHistory(const RunRecord& record) {
-    if (!record.points.empty()) {
-        const auto now = std::chrono::duration_cast<std::chrono::microseconds>(
-            std::chrono::system_clock::now().time_since_epoch());
-        store(record, fmt::format("{:017}-{}.json", now.count(), system::processId()));
-        trim();
+fs::path addToHistory(const RunRecord& record) {
+    if (record.points.empty()) {
+        return {};
     }
+    const auto now = std::chrono::duration_cast<std::chrono::microseconds>(
+        std::chrono::system_clock::now().time_since_epoch());
+    fs::path path = store(record, fmt::format("{:017}-{}.json", now.count(), system::processId()));
+    trim();
+    return path;
 }
 
 std::vector<fs::path> historyFiles() {

@@ -12,8 +12,8 @@ constexpr std::size_t historyRuns = 200;
 constexpr std::uintmax_t historyBytes = std::uintmax_t{256} << 20;
 } // namespace limits
 
-/// Keeps a run that has any points. Throws OutputError.
-void addToHistory(const RunRecord& record);
+/// Keeps a run that has any points, and gives its file. Throws OutputError.
+std::filesystem::path addToHistory(const RunRecord& record);
 /// Newest first.
 std::vector<std::filesystem::path> historyFiles();
 /// Gives its new path. An empty name makes it an ordinary run again. Throws InputError or

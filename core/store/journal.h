@@ -13,6 +13,8 @@ public:
     bool append(const Event& event);
     /// For when the points are safe elsewhere.
     void discard();
+    /// Whether every event so far has reached the file.
+    bool isWhole() const { return m_file && std::ferror(m_file.get()) == 0; }
     /// Empty while there is no file.
     const std::filesystem::path& path() const { return m_path; }
 
