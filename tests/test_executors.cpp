@@ -2,6 +2,7 @@
 
 #include "core/execute/replay_executor.h"
 #include "core/execute/saving_executor.h"
+#include "core/store/device_memory.h"
 #include "core/store/history.h"
 #include "tests/support/support.h"
 
@@ -31,6 +32,16 @@ class ExecutorsTest : public QObject {
 
 private Q_SLOTS:
     void init() { QVERIFY(QDir(scratchPath("state")).removeRecursively()); }
+
+    void theCacheFlagFollowsSizesMeasuredInTheSameProcess() {
+        const std::string small = "stride --index 14 --grid 10 --stride 0 --samples 1";
+        const RunRecord before = runHere(small);
+        QVERIFY(before.points.at(0).has(flags::cache));
+        DeviceInfo measured = before.start.devices.at(0);
+        measured.measuredCacheBytes = {1024};
+        rememberMeasurements(measured);
+        QVERIFY(!runHere(small).points.at(0).has(flags::cache));
+    }
 
     void aRunMovesFromItsJournalToTheHistory() {
         const SaveResult result = runAndSave(saved());

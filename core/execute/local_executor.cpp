@@ -217,6 +217,7 @@ private:
             const cl::Device& handle = m_found.handles.at(device.number - 1);
             sessions.push_back(
                 &m_sessions.try_emplace(device.number, handle, device).first->second);
+            sessions.back()->updateInfo(device);
             sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
                                              m_source);
         }

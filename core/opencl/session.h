@@ -28,6 +28,8 @@ public:
     Session(const cl::Device& device, const DeviceInfo& info);
 
     const DeviceInfo& info() const { return m_info; }
+    /// Takes what has been measured of the device since the session began.
+    void updateInfo(const DeviceInfo& info) { m_info = info; }
     const cl::CommandQueue& queue() const { return m_queue; }
     /// For work that overlaps with the first queue's.
     const cl::CommandQueue& secondQueue();
