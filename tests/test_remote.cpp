@@ -158,6 +158,23 @@ private Q_SLOTS:
         QVERIFY(QFile::exists(scratchPath("withdrawn")));
     }
 
+    void aStoppedRunKeepsThePlaceInTheQueue() {
+        const QByteArray jobs = scratchPath("jobs").toUtf8();
+        const QByteArray granted = scratchPath("granted").toUtf8();
+        Route route{script("srun", "echo job >>" + jobs + "; echo queued >&2; until [ -e " +
+                                       granted + " ]; do sleep 0.1; done; exec \"$@\""),
+                    BIN_DIR "/stridescope-cli", true};
+        std::stop_source sliderMoved;
+        route.onMessage = [&](const std::string&) { sliderMoved.request_stop(); };
+        const auto executor = makeRemoteExecutor(catalogue(), route);
+        QVERIFY_THROWS_EXCEPTION(
+            Stopped, executor->run(
+                         requestOf(small), [](const Event&) {}, sliderMoved.get_token()));
+        scratchFile("granted", "");
+        QCOMPARE(troubleIn(runWith(*executor, requestOf(small))), "");
+        QCOMPARE(contentOf(jobs), "job\n");
+    }
+
     void serveFinishesPipedOrdersAndRefusesBadOnes() {
         scratchFile("orders", "nonsense\n" + QByteArray::fromStdString(
                                                  orderLine({Order::Kind::Run, requestOf(small)})));

@@ -50,7 +50,7 @@ std::string adviceFor(const Route& route, std::string_view said, int code) {
 
 } // namespace
 
-Channel::Channel(Route route, const Catalogue& catalogue, const std::stop_token& stop)
+Channel::Channel(Route route, const Catalogue& catalogue)
     : m_route(std::move(route)), m_reader(catalogue) {
     const std::vector<std::string> words = m_route.words();
     try {
@@ -59,10 +59,11 @@ Channel::Channel(Route route, const Catalogue& catalogue, const std::stop_token&
         throw DeviceError(
             fmt::format("Cannot start {}: {}.", inQuotes(words.front()), error.code().message()));
     }
+}
+
+void Channel::waitUntilReady(const std::stop_token& stop) {
     while (!m_greeted) {
         if (stop.stop_requested()) {
-            // srun needs a moment to take its job out of the queue.
-            m_process->end(0, 0.7);
             throw Stopped();
         }
         const std::optional<Reply> reply = receive();
@@ -76,6 +77,11 @@ Channel::Channel(Route route, const Catalogue& catalogue, const std::stop_token&
 }
 
 Channel::~Channel() {
+    if (!m_greeted) {
+        // srun needs a moment to take its job out of the queue.
+        m_process->end(0, 0.7);
+        return;
+    }
     send({Order::Kind::Stop});
     // A remote command that ends by itself gives back its allocation in good order.
     m_process->end(m_route.isRemote() ? 0.5 : 0, m_route.isRemote() ? 0.5 : 0.1);

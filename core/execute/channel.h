@@ -8,13 +8,17 @@
 
 namespace stridescope {
 
-/// A child process that has greeted us. Every member throws DeviceError, with the cause and the
-/// remedy, once the child is gone or speaks nonsense.
+/// A child process that speaks the serve protocol. Every member throws DeviceError, with the cause
+/// and the remedy, once the child is gone or speaks nonsense.
 class Channel {
 public:
-    /// Waits for as long as a log-in or a queue takes. Also throws Stopped and InputError.
-    Channel(Route route, const Catalogue& catalogue, const std::stop_token& stop);
+    /// Starts the child. Also throws InputError.
+    Channel(Route route, const Catalogue& catalogue);
     ~Channel();
+
+    /// Waits for as long as a log-in or a queue takes. After Stopped the child goes on waiting, and
+    /// this can be called again.
+    void waitUntilReady(const std::stop_token& stop);
 
     const std::string& host() const { return m_host; }
     void send(const Order& order);

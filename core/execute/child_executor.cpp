@@ -192,16 +192,25 @@ public:
     }
 
 private:
+    /// A stop ends the wait but keeps the connection, and with it any place in a queue.
     void connect(const std::stop_token& stop) {
-        try {
-            while (m_channel && m_channel->receive(0)) {
+        if (m_channel) {
+            try {
+                m_channel->waitUntilReady(stop);
+                while (m_channel->receive(0)) {
+                }
+                return;
+            } catch (const DeviceError&) {
+                // It ended between runs, as a job does at its time limit.
+                m_channel.reset();
             }
-        } catch (const DeviceError&) {
-            // It ended between runs, as a job does at its time limit.
-            m_channel.reset();
         }
-        if (!m_channel) {
-            m_channel = std::make_unique<Channel>(m_route, *m_catalogue, stop);
+        try {
+            m_channel = std::make_unique<Channel>(m_route, *m_catalogue);
+            m_channel->waitUntilReady(stop);
+        } catch (const DeviceError&) {
+            m_channel.reset();
+            throw;
         }
     }
 
@@ -224,7 +233,8 @@ public:
         // The child needs the device's memory, and on some clusters the device to itself.
         m_local = makeLocalExecutor(m_catalogue);
         // A fresh child each time: a stray write may have spoilt the last one without a sign.
-        auto channel = std::make_unique<Channel>(Route{}, *m_catalogue, stop);
+        auto channel = std::make_unique<Channel>(Route{}, *m_catalogue);
+        channel->waitUntilReady(stop);
         ChildRun(*m_catalogue, channel, false, request, sink, stop).follow();
     }
 
