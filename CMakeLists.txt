@@ -11,6 +11,7 @@ include(cmake/Toolchain.cmake)
 
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(OpenCL REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)

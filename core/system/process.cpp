@@ -1,0 +1,271 @@
+// The only file that includes Boost. Boost.Process starts the child and Boost.Asio moves its bytes.
+
+#include "core/system/process.h"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/version.hpp>
+#if BOOST_VERSION >= 108800
+#define BOOST_PROCESS_VERSION 1
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/async_pipe.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+#include <boost/process/v1/io.hpp>
+#include <boost/process/v1/search_path.hpp>
+#else
+#if defined(__MINGW32__) && !defined(__kernel_entry)
+// Boost 1.74 uses this annotation, which MinGW lacks.
+#define __kernel_entry
+#endif
+#include <boost/process.hpp>
+#include <boost/process/extend.hpp>
+#endif
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+namespace stridescope::system {
+namespace {
+
+namespace process = boost::process;
+using Seconds = std::chrono::duration<double>;
+
+#ifdef _WIN32
+
+/// Ties a child's life to ours, with a job that kills it when our last handle to the job closes.
+struct Tie : process::extend::handler {
+    explicit Tie(bool noTerminal) : detached(noTerminal) {
+        JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+        limits.BasicLimitInformation.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits,
+                                sizeof(limits));
+    }
+
+    template <class Executor>
+    void on_setup(Executor& executor) const {
+        executor.creation_flags |=
+            CREATE_SUSPENDED | (detached ? CREATE_NO_WINDOW : CREATE_NEW_PROCESS_GROUP);
+    }
+
+    template <class Executor>
+    void on_success(Executor& executor) const {
+        AssignProcessToJobObject(job.get(), executor.proc_info.hProcess);
+        ResumeThread(executor.proc_info.hThread);
+    }
+
+    /// Windows has no polite way to ask.
+    void end(const process::child& /*child*/, bool byForce) const {
+        if (byForce) {
+            TerminateJobObject(job.get(), 1);
+        }
+    }
+
+    bool detached;
+    std::shared_ptr<void> job{CreateJobObjectW(nullptr, nullptr), CloseHandle};
+};
+
+Process::Exit exitOf(const process::child& child) {
+    const auto code = static_cast<DWORD>(child.exit_code());
+    if (code >= 0xC0000000) {
+        return {-1, code == EXCEPTION_ACCESS_VIOLATION ? "a bad memory access" : "an exception"};
+    }
+    return {child.exit_code()};
+}
+
+#else
+
+/// Ties a child's life to ours, and keeps our signals and open files from it.
+struct Tie : process::extend::handler {
+    explicit Tie(bool noTerminal) : detached(noTerminal) { std::signal(SIGPIPE, SIG_IGN); }
+
+    /// Runs in the child, between fork and exec, where little is safe to call.
+    template <class Executor>
+    void on_exec_setup(Executor& /*executor*/) const {
+        if (detached) {
+            setsid();
+        }
+#ifdef __linux__
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != parent) {
+            _exit(1);
+        }
+#endif
+        // Ctrl-C reaches the whole group. The parent passes it on in good order.
+        std::signal(SIGINT, SIG_IGN);
+        std::signal(SIGPIPE, SIG_DFL);
+        // An inherited journal would stay locked after its writer had crashed.
+        for (int file = 3; file < 1024; ++file) {
+            fcntl(file, F_SETFD, FD_CLOEXEC);
+        }
+    }
+
+    /// Unlike the call that Boost makes, execvp also runs a script that has no #! line.
+    template <class Executor>
+    void on_exec_error(Executor& executor, const std::error_code& /*error*/) const {
+        execvp(executor.exe, executor.cmd_line);
+    }
+
+    void end(const process::child& child, bool byForce) const {
+        kill(detached ? -child.id() : child.id(), byForce ? SIGKILL : SIGTERM);
+    }
+
+    bool detached;
+    pid_t parent = getpid();
+};
+
+Process::Exit exitOf(const process::child& child) {
+    if (!WIFSIGNALED(child.native_exit_code())) {
+        return {child.exit_code()};
+    }
+    switch (const int signal = WTERMSIG(child.native_exit_code())) {
+    case SIGSEGV:
+    case SIGBUS:
+        return {-1, "a bad memory access"};
+    case SIGABRT:
+        return {-1, "an abort, often from damaged memory"};
+    case SIGILL:
+    case SIGTRAP:
+        return {-1, "an illegal instruction, often from undefined behaviour"};
+    default:
+        return {-1, "signal " + std::to_string(signal)};
+    }
+}
+
+#endif
+
+/// Collects what the child writes to one of its streams.
+struct Reader {
+    explicit Reader(boost::asio::io_context& context) : pipe(context) {}
+
+    void listen() {
+        pipe.async_read_some(boost::asio::buffer(piece),
+                             [this](const boost::system::error_code& error, std::size_t count) {
+                                 text.append(piece.data(), count);
+                                 closed = error.failed();
+                                 if (!closed) {
+                                     listen();
+                                 }
+                             });
+    }
+
+    process::async_pipe pipe;
+    std::array<char, 65536> piece{};
+    std::string text;
+    bool closed = false;
+};
+
+} // namespace
+
+struct Process::State {
+    explicit State(bool detached) : tie(detached) {}
+
+    void write() {
+        if (sending.empty() && !unsent.empty()) {
+            sending = std::exchange(unsent, {});
+            // Where the child has gone, reading says so.
+            boost::asio::async_write(in, boost::asio::buffer(sending),
+                                     [this](const boost::system::error_code&, std::size_t) {
+                                         sending.clear();
+                                         write();
+                                     });
+        }
+    }
+
+    /// Does the reads and writes that are ready, but not for ever: a child may print without end.
+    void poll() {
+        context.restart();
+        for (int turn = 0; turn < 16 && context.poll_one() > 0; ++turn) {
+        }
+    }
+
+    /// Boost's own timed wait takes over SIGCHLD for the whole program.
+    bool waitForExit(double seconds) {
+        const auto deadline = std::chrono::steady_clock::now() + Seconds(seconds);
+        for (std::error_code ignored; child.running(ignored);) {
+            if (std::chrono::steady_clock::now() >= deadline) {
+                return false;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+        return true;
+    }
+
+    Tie tie;
+    boost::asio::io_context context;
+    process::async_pipe in{context};
+    Reader out{context};
+    Reader err{context};
+    process::child child;
+    std::string sending;
+    std::string unsent;
+};
+
+Process::Process(const std::vector<std::string>& words, bool detached)
+    : m_state(std::make_unique<State>(detached)) {
+    const auto program = words.front().find_first_of("/\\") == std::string::npos
+                             ? process::search_path(words.front())
+                             : words.front();
+    if (program.empty()) {
+        throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
+    }
+    State& state = *m_state;
+    state.child = process::child(process::exe(program),
+                                 process::args(std::vector(words.begin() + 1, words.end())),
+                                 (process::std_in < state.in), (process::std_out > state.out.pipe),
+                                 (process::std_err > state.err.pipe), state.tie);
+    // Boost would wait for it when we let go, which never ends if it is stuck in a driver.
+    state.child.detach();
+    state.out.listen();
+    state.err.listen();
+}
+
+Process::~Process() {
+    end(0, 0.2);
+}
+
+void Process::send(std::string_view bytes) {
+    m_state->unsent += bytes;
+    m_state->write();
+    m_state->poll();
+}
+
+Process::Output Process::read(double waitSeconds) {
+    State& state = *m_state;
+    // Asked first: whatever it wrote before it ended is then in the pipes.
+    const bool gone = state.waitForExit(0);
+    state.context.restart();
+    if (!gone && state.out.text.empty()) {
+        state.context.run_one_for(
+            std::chrono::ceil<std::chrono::milliseconds>(Seconds(waitSeconds)));
+    }
+    state.poll();
+    Output output{std::exchange(state.out.text, {}), std::exchange(state.err.text, {})};
+    output.ended = output.out.empty() && (gone || (state.out.closed && state.err.closed));
+    return output;
+}
+
+Process::Exit Process::end(double graceSeconds, double askedSeconds) {
+    State& state = *m_state;
+    boost::system::error_code ignored;
+    state.in.close(ignored);
+    if (!state.waitForExit(graceSeconds)) {
+        state.tie.end(state.child, false);
+        if (!state.waitForExit(askedSeconds)) {
+            state.tie.end(state.child, true);
+        }
+    }
+    // A process that is stuck inside a driver survives even that for a while.
+    return state.waitForExit(0.5) ? exitOf(state.child) : Exit{-1, "a hang"};
+}
+
+} // namespace stridescope::system
