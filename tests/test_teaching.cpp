@@ -1,7 +1,7 @@
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "tests/support/widgets.h"
-#include "ui/lessons/library.h"
+#include "ui/state/library.h"
 #include "ui/why/memory_grid.h"
 #include "ui/why/why_panel.h"
 

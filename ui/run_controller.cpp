@@ -4,7 +4,7 @@
 #include "core/execute/saving_executor.h"
 #include "core/measure/sampler.h"
 #include "ui/catalogue.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QSemaphore>
 

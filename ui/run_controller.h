@@ -2,7 +2,7 @@
 
 #include "core/execute/route.h"
 #include "core/text/progress.h"
-#include "ui/worker.h"
+#include "ui/state/worker.h"
 
 #include <QObject>
 #include <QTimer>

@@ -1,7 +1,7 @@
 #include "ui/run_shelf.h"
 
 #include "core/text/run_text.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QGuiApplication>
 #include <QPalette>

@@ -7,7 +7,7 @@
 #include "ui/chart/export.h"
 #include "ui/plot/plot_builder.h"
 #include "ui/report/report.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
 

@@ -8,7 +8,7 @@
 #include "core/system/system.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/widgets.h"
-#include "ui/lessons/library.h"
+#include "ui/state/library.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/widgets.h"
-#include "ui/lessons/library.h"
+#include "ui/state/library.h"
 #include <QPushButton>
 
 namespace stridescope::test {
@@ -14,7 +14,7 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
     for (std::size_t number = 1; number <= builtInLessons().size(); ++number) {
         window.click(QString("lesson-%1").arg(number));
         for (const LessonStep& step : builtInLessons()[number - 1].steps) {
-            const LessonWalk& walk = window.walk();
+            const LessonModel& walk = window.walk();
             QCOMPARE(window.textOf("question").toStdString(), step.question);
             QCOMPARE(window.plot().form, PlotSpec::Form::Empty);
             window.click("answer-1");

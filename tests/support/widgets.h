@@ -2,7 +2,7 @@
 
 #include "tests/support/support.h"
 #include "ui/chart/chart_view.h"
-#include "ui/panels/banner.h"
+#include "ui/status/banner.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractButton>

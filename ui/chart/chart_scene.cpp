@@ -3,7 +3,7 @@
 #include "ui/chart/chart_scene.h"
 
 #include "ui/chart/marks.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QAreaSeries>
 #include <QCategoryAxis>

@@ -1,6 +1,6 @@
 #include "ui/chart/chart_view.h"
 
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QMouseEvent>
 #include <QPainter>

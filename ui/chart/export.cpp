@@ -3,7 +3,7 @@
 #include "core/model/errors.h"
 #include "core/system/files.h"
 #include "ui/chart/chart_scene.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QBuffer>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "ui/chart/marks.h"
 
 #include "core/model/units.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "ui/chart/page_layout.h"
 
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QPainter>
 #include <QTextLayout>

@@ -4,7 +4,7 @@
 #include "core/model/planner.h"
 #include "ui/catalogue.h"
 #include "ui/forms/parameter_row.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -31,7 +31,7 @@ QLabel* labelFor(QWidget* control, const QString& text) {
 }
 
 /// What an axis sweeps when nothing is typed for it.
-std::string usualSweep(FormState state, const Devices& devices, const Parameter& parameter) {
+std::string usualSweep(ParameterChoices state, const Devices& devices, const Parameter& parameter) {
     state.sweeps = {};
     try {
         const Plan plan = planRun(*state.experiment, devices, state.request(devices));
@@ -83,7 +83,7 @@ ExperimentForm::ExperimentForm(QWidget* parent)
     connect(m_x, &QComboBox::currentIndexChanged, this, &ExperimentForm::readAxes);
     connect(m_series, &QComboBox::currentIndexChanged, this, &ExperimentForm::readAxes);
     connect(reset, &QPushButton::clicked, this, [this] {
-        *m_state = FormState(experiment());
+        *m_state = ParameterChoices(experiment());
         refresh();
         Q_EMIT changed();
     });
@@ -110,7 +110,7 @@ void ExperimentForm::fillExperiments() {
     m_experiments->setModel(model);
 }
 
-FormState& ExperimentForm::stateOf(const Experiment& experiment) {
+ParameterChoices& ExperimentForm::stateOf(const Experiment& experiment) {
     return m_states.try_emplace(experiment.id, experiment).first->second;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/forms/form_state.h"
+#include "ui/state/parameter_choices.h"
 
 #include <QWidget>
 
@@ -27,11 +27,11 @@ public:
 
     /// Moves a slider as the user would.
     void choose(const std::string& key, const Value& value, bool typed);
-    const FormState& state() const { return *m_state; }
+    const ParameterChoices& state() const { return *m_state; }
     const Devices& devices() const { return m_devices; }
 
     /// None of these emits changed().
-    FormState& stateOf(const Experiment& experiment);
+    ParameterChoices& stateOf(const Experiment& experiment);
     void select(const Experiment& experiment);
     void refresh();
 
@@ -47,8 +47,8 @@ private:
     void addRow(const Parameter& parameter);
     void readAxes();
 
-    std::map<std::string, FormState> m_states;
-    FormState* m_state = nullptr;
+    std::map<std::string, ParameterChoices> m_states;
+    ParameterChoices* m_state = nullptr;
     Devices m_devices;
     QComboBox* m_experiments;
     QComboBox* m_x;

@@ -2,7 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/units.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QComboBox>
 #include <QGridLayout>

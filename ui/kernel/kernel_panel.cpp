@@ -6,10 +6,10 @@
 #include "core/opencl/kernel_text.h"
 #include "core/store/drafts.h"
 #include "core/text/notes.h"
-#include "ui/controls.h"
 #include "ui/kernel/code_view.h"
 #include "ui/point_focus.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "ui/lessons/lesson_card.h"
 
-#include "ui/controls.h"
 #include "ui/lessons/choice_button.h"
-#include "ui/lessons/lesson_walk.h"
-#include "ui/lessons/library.h"
-#include "ui/strings.h"
+#include "ui/state/lesson_model.h"
+#include "ui/state/library.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -14,7 +14,7 @@ namespace stridescope {
 
 namespace {
 
-QString verdictOn(const LessonWalk::Progress& progress) {
+QString verdictOn(const LessonModel::Progress& progress) {
     const StepOutcome& outcome = *progress.outcome;
     if (!outcome.answer) {
         return "No answer.";
@@ -28,8 +28,8 @@ QString verdictOn(const LessonWalk::Progress& progress) {
     return outcome.answer == progress.prediction ? "As you predicted." : "Not as you predicted.";
 }
 
-QString resultText(const LessonWalk& walk, bool wide) {
-    const LessonWalk::Progress& progress = walk.progress();
+QString resultText(const LessonModel& walk, bool wide) {
+    const LessonModel::Progress& progress = walk.progress();
     if (progress.waiting) {
         return "Running…";
     }
@@ -50,11 +50,11 @@ QString resultText(const LessonWalk& walk, bool wide) {
 
 } // namespace
 
-LessonCard::LessonCard(LessonWalk& walk, bool wide, QWidget* parent)
-    : QWidget(parent), m_walk(walk), m_wide(wide), m_heading(plainLabel("heading")),
+LessonCard::LessonCard(LessonModel& walk, bool wide, QWidget* parent)
+    : QWidget(parent), m_lesson(walk), m_wide(wide), m_heading(plainLabel("heading")),
       m_question(plainLabel("question")), m_result(plainLabel("result")),
       m_answers(new QBoxLayout(wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom)),
-      m_offer(pushButton("offer", "", this, [this] { m_walk.showRecording(); })) {
+      m_offer(pushButton("offer", "", this, [this] { m_lesson.showRecording(); })) {
     setObjectName(wide ? "wide-card" : "card");
     for (QLabel* label : {m_heading, m_result}) {
         label->setTextFormat(Qt::RichText);
@@ -77,18 +77,18 @@ LessonCard::LessonCard(LessonWalk& walk, bool wide, QWidget* parent)
         layout->addLayout(makeNavigation());
         layout->addStretch();
     }
-    connect(&walk, &LessonWalk::changed, this, &LessonCard::refresh);
+    connect(&walk, &LessonModel::changed, this, &LessonCard::refresh);
     refresh();
 }
 
 QBoxLayout* LessonCard::makeNavigation() {
-    m_back = pushButton("back", "Back", this, [this] { m_walk.back(); });
-    m_again = pushButton("again", "Run again", this, [this] { m_walk.run(std::nullopt); });
+    m_back = pushButton("back", "Back", this, [this] { m_lesson.back(); });
+    m_again = pushButton("again", "Run again", this, [this] { m_lesson.run(std::nullopt); });
     m_next = pushButton("next", "Next", this, [this] {
-        if (m_walk.index() + 1 < m_walk.lesson().steps.size()) {
-            m_walk.goTo(m_walk.index() + 1);
+        if (m_lesson.index() + 1 < m_lesson.lesson().steps.size()) {
+            m_lesson.goTo(m_lesson.index() + 1);
         } else {
-            m_walk.close();
+            m_lesson.close();
         }
     });
     auto* row = new QHBoxLayout;
@@ -99,35 +99,35 @@ QBoxLayout* LessonCard::makeNavigation() {
 }
 
 void LessonCard::refresh() {
-    if (!m_walk.isOpen()) {
+    if (!m_lesson.isOpen()) {
         return;
     }
-    const LessonWalk::Progress& progress = m_walk.progress();
-    const std::size_t count = m_walk.lesson().steps.size();
-    const QString place =
-        html(m_walk.lesson().title) + QString(", step %1 of %2").arg(m_walk.index() + 1).arg(count);
-    const QString title = "<b>" + html(m_walk.step().title) + "</b>";
+    const LessonModel::Progress& progress = m_lesson.progress();
+    const std::size_t count = m_lesson.lesson().steps.size();
+    const QString place = html(m_lesson.lesson().title) +
+                          QString(", step %1 of %2").arg(m_lesson.index() + 1).arg(count);
+    const QString title = "<b>" + html(m_lesson.step().title) + "</b>";
     m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
                               : place + "<br><big>" + title + "</big>");
-    m_question->setText(qt(m_walk.step().question));
-    m_result->setText(resultText(m_walk, m_wide));
+    m_question->setText(qt(m_lesson.step().question));
+    m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     m_question->setVisible(!m_wide || !done);
     m_result->setVisible(!m_wide || done);
     showAnswers();
 
     const RunRecord* offered =
-        done && !progress.outcome->showsEffect ? m_walk.recordingWithEffect() : nullptr;
+        done && !progress.outcome->showsEffect ? m_lesson.recordingWithEffect() : nullptr;
     m_offer->setVisible(offered != nullptr);
     m_offer->setText(offered ? withoutMnemonic("Replay it on the " + shortName(*offered) +
                                                (m_wide ? " (R)" : ""))
                              : "");
     m_offer->setMinimumWidth(m_offer->sizeHint().width());
     if (!m_wide) {
-        m_back->setEnabled(m_walk.index() > 0);
+        m_back->setEnabled(m_lesson.index() > 0);
         m_again->setText(progress.outcome ? "Run again" : "Just run");
         m_again->setEnabled(!progress.waiting);
-        m_next->setText(m_walk.index() + 1 < count ? "Next" : "Finish");
+        m_next->setText(m_lesson.index() + 1 < count ? "Next" : "Finish");
     }
 }
 
@@ -138,8 +138,8 @@ void LessonCard::showAnswers() {
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    const LessonWalk::Progress& progress = m_walk.progress();
-    for (std::size_t i = 0; i < m_walk.step().answers.size(); ++i) {
+    const LessonModel::Progress& progress = m_lesson.progress();
+    for (std::size_t i = 0; i < m_lesson.step().answers.size(); ++i) {
         const bool found = progress.outcome && !progress.waiting && progress.outcome->answer == i;
         QStringList marks;
         if (progress.prediction == i) {
@@ -148,7 +148,7 @@ void LessonCard::showAnswers() {
         if (found) {
             marks << (progress.record->start.recording ? "recorded" : "measured");
         }
-        const QString text = QString::number(i + 1) + "  " + qt(m_walk.step().answers[i].text);
+        const QString text = QString::number(i + 1) + "  " + qt(m_lesson.step().answers[i].text);
         auto* button =
             m_wide
                 ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})
@@ -156,7 +156,7 @@ void LessonCard::showAnswers() {
         button->setObjectName(QString("answer-%1").arg(i + 1));
         button->setMarked(found);
         button->setEnabled(!progress.waiting && !progress.outcome);
-        connect(button, &ChoiceButton::clicked, this, [this, i] { m_walk.run(i); });
+        connect(button, &ChoiceButton::clicked, this, [this, i] { m_lesson.run(i); });
         m_answers->addWidget(button);
     }
 }

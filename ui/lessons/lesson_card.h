@@ -8,20 +8,20 @@ class QPushButton;
 
 namespace stridescope {
 
-class LessonWalk;
+class LessonModel;
 
 /// One step of a lesson: the question, the predictions, and what the run said.
 class LessonCard : public QWidget {
 public:
     /// A `wide` card is a strip across a projected screen, and is worked by keys.
-    LessonCard(LessonWalk& walk, bool wide, QWidget* parent = nullptr);
+    LessonCard(LessonModel& walk, bool wide, QWidget* parent = nullptr);
 
 private:
     QBoxLayout* makeNavigation();
     void refresh();
     void showAnswers();
 
-    LessonWalk& m_walk;
+    LessonModel& m_lesson;
     bool m_wide;
     QLabel* m_heading;
     QLabel* m_question;

@@ -1,11 +1,11 @@
 #include "ui/lessons/lesson_panel.h"
 
-#include "ui/controls.h"
 #include "ui/lessons/choice_button.h"
 #include "ui/lessons/lesson_card.h"
-#include "ui/lessons/lesson_walk.h"
-#include "ui/lessons/library.h"
-#include "ui/strings.h"
+#include "ui/state/lesson_model.h"
+#include "ui/state/library.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -27,18 +27,18 @@ QScrollArea* scrolling(QWidget* content) {
 
 } // namespace
 
-LessonPanel::LessonPanel(LessonWalk& walk, QWidget* parent)
-    : QStackedWidget(parent), m_walk(walk), m_list(new QWidget) {
+LessonPanel::LessonPanel(LessonModel& walk, QWidget* parent)
+    : QStackedWidget(parent), m_lesson(walk), m_list(new QWidget) {
     setObjectName("lessons");
     auto* open = new QWidget;
     auto* column = new QVBoxLayout(open);
     column->setContentsMargins(2, 0, 2, 4);
     column->addWidget(scrolling(new LessonCard(walk, false)), 1);
     column->addWidget(
-        pushButton("all-lessons", "Leave this lesson", this, [this] { m_walk.close(); }));
+        pushButton("all-lessons", "Leave this lesson", this, [this] { m_lesson.close(); }));
     addWidget(scrolling(m_list));
     addWidget(open);
-    connect(&walk, &LessonWalk::changed, this, &LessonPanel::followWalk);
+    connect(&walk, &LessonModel::changed, this, &LessonPanel::followWalk);
 }
 
 void LessonPanel::showEvent(QShowEvent* event) {
@@ -64,25 +64,25 @@ void LessonPanel::list(const Lesson& lesson) {
     button->setObjectName(QString("lesson-%1").arg(place + 1));
     m_listed.emplace_back(lesson, button);
     connect(button, &ChoiceButton::clicked, this,
-            [this, place] { m_walk.open(m_listed[place].first); });
+            [this, place] { m_lesson.open(m_listed[place].first); });
     static_cast<QVBoxLayout*>(m_list->layout())->insertWidget(static_cast<int>(place), button);
 }
 
 void LessonPanel::followWalk() {
-    setCurrentIndex(m_walk.isOpen() ? 1 : 0);
-    if (!m_walk.isOpen()) {
+    setCurrentIndex(m_lesson.isOpen() ? 1 : 0);
+    if (!m_lesson.isOpen()) {
         return;
     }
     listBuiltIn();
     const auto isOpenOne = [this](const auto& entry) {
-        return entry.first.title == m_walk.lesson().title &&
-               entry.first.steps.size() == m_walk.lesson().steps.size();
+        return entry.first.title == m_lesson.lesson().title &&
+               entry.first.steps.size() == m_lesson.lesson().steps.size();
     };
     if (std::ranges::none_of(m_listed, isOpenOne)) {
-        list(m_walk.lesson());
+        list(m_lesson.lesson());
     }
     ChoiceButton* button = std::ranges::find_if(m_listed, isOpenOne)->second;
-    if (const QString score = m_walk.score(); !score.isEmpty()) {
+    if (const QString score = m_lesson.score(); !score.isEmpty()) {
         button->setDetail(score);
         button->setMarked(true);
     }

@@ -9,12 +9,12 @@
 namespace stridescope {
 
 class ChoiceButton;
-class LessonWalk;
+class LessonModel;
 
 /// The list of lessons, or the step of the one that is open.
 class LessonPanel : public QStackedWidget {
 public:
-    explicit LessonPanel(LessonWalk& walk, QWidget* parent = nullptr);
+    explicit LessonPanel(LessonModel& walk, QWidget* parent = nullptr);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -24,7 +24,7 @@ private:
     void list(const Lesson& lesson);
     void followWalk();
 
-    LessonWalk& m_walk;
+    LessonModel& m_lesson;
     QWidget* m_list;
     std::deque<std::pair<Lesson, ChoiceButton*>> m_listed;
 };

@@ -5,8 +5,8 @@
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
 #include "ui/catalogue.h"
-#include "ui/controls.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -4,7 +4,7 @@
 #include "ui/chart/chart_style.h"
 #include "ui/chart/export.h"
 #include "ui/report/sections.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QDate>

@@ -4,7 +4,7 @@
 #include "core/model/errors.h"
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 namespace stridescope {
 

@@ -2,8 +2,8 @@
 
 #include "core/explain/comparison_text.h"
 #include "core/model/errors.h"
-#include "ui/controls.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QClipboard>
 #include <QComboBox>

@@ -3,9 +3,9 @@
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "ui/catalogue.h"
-#include "ui/controls.h"
 #include "ui/run_shelf.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QLabel>

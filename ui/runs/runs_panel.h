@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/runs/history_model.h"
+#include "ui/state/history_model.h"
 
 #include <QWidget>
 

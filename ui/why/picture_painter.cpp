@@ -3,7 +3,7 @@
 #include "core/explain/access_text.h"
 #include "core/model/units.h"
 #include "ui/chart/chart_style.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 #include "ui/why/memory_grid.h"
 
 #include <fmt/format.h>

@@ -7,10 +7,10 @@
 #include "core/text/run_text.h"
 #include "ui/catalogue.h"
 #include "ui/chart/chart_style.h"
-#include "ui/controls.h"
 #include "ui/point_focus.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 #include "ui/why/picture_painter.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -9,15 +9,15 @@
 #include "core/text/tables.h"
 #include "ui/catalogue.h"
 #include "ui/chart/export.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
+#include "ui/machines/device_list.h"
+#include "ui/report/report_dialog.h"
+#include "ui/results/results_pane.h"
 #include "ui/runs/compare_dialog.h"
-#include "ui/runs/report_dialog.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/status/banner.h"
+#include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
-#include "ui/window/status_line.h"
+#include "ui/window/side_panel.h"
 
 #include <QAction>
 #include <QClipboard>

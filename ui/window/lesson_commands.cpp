@@ -8,13 +8,13 @@
 #include "ui/forms/experiment_form.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/step_dialog.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
+#include "ui/machines/device_list.h"
+#include "ui/results/results_pane.h"
+#include "ui/status/banner.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/recording_commands.h"
 #include "ui/window/run_commands.h"
+#include "ui/window/side_panel.h"
 
 #include <QAction>
 #include <QMainWindow>
@@ -25,10 +25,10 @@ LessonCommands::LessonCommands(Parts& parts, RunCommands& runs, RecordingCommand
                                FileCommands& files)
     : QObject(&parts.window), m_parts(parts), m_runs(runs), m_recordings(recordings),
       m_files(files) {
-    LessonWalk& walk = parts.walk;
-    connect(&walk, &LessonWalk::moved, this, &LessonCommands::enterStep);
-    connect(&walk, &LessonWalk::runWanted, this, &LessonCommands::runStep);
-    connect(&walk, &LessonWalk::replayWanted, &recordings,
+    LessonModel& walk = parts.walk;
+    connect(&walk, &LessonModel::moved, this, &LessonCommands::enterStep);
+    connect(&walk, &LessonModel::runWanted, this, &LessonCommands::runStep);
+    connect(&walk, &LessonModel::replayWanted, &recordings,
             qOverload<const RunRecord&>(&RecordingCommands::replay));
     connect(&runs, &RunCommands::finished, this, &LessonCommands::conclude);
     connect(&recordings, &RecordingCommands::replayed, this, &LessonCommands::conclude);

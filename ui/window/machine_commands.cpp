@@ -1,9 +1,9 @@
 #include "ui/window/machine_commands.h"
 
-#include "ui/controls.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/strings.h"
+#include "ui/machines/device_list.h"
+#include "ui/state/strings.h"
+#include "ui/status/banner.h"
+#include "ui/widgets/controls.h"
 
 #include <QAction>
 #include <QDialog>

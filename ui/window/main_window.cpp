@@ -3,25 +3,25 @@
 #include "core/explain/access_model.h"
 #include "core/model/errors.h"
 #include "ui/catalogue.h"
-#include "ui/controls.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/lesson_panel.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
+#include "ui/machines/device_list.h"
+#include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
+#include "ui/status/banner.h"
+#include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
+#include "ui/widgets/controls.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/lesson_commands.h"
 #include "ui/window/machine_commands.h"
 #include "ui/window/presenter.h"
 #include "ui/window/recording_commands.h"
 #include "ui/window/run_commands.h"
-#include "ui/window/status_line.h"
+#include "ui/window/side_panel.h"
 #include "ui/window/theme.h"
 
 #include <QActionGroup>
@@ -151,7 +151,7 @@ void MainWindow::connectParts() {
     connect(m_parts.form, &ExperimentForm::experimentChanged, this, &MainWindow::followChoices);
     connect(m_parts.form, &ExperimentForm::refreshed, this, &MainWindow::followSliders);
     connect(m_files, &FileCommands::opened, m_runs, &RunCommands::adoptLead);
-    connect(&m_parts.walk, &LessonWalk::moved, this, [this] {
+    connect(&m_parts.walk, &LessonModel::moved, this, [this] {
         m_modes->setCurrentIndex(1);
         showState();
     });

@@ -33,7 +33,7 @@ public:
     ~MainWindow() override;
 
     const RunShelf& shelf() const { return m_parts.shelf; }
-    const LessonWalk& walk() const { return m_parts.walk; }
+    const LessonModel& walk() const { return m_parts.walk; }
     bool busy() const;
 
 Q_SIGNALS:

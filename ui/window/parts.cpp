@@ -2,11 +2,11 @@
 
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
-#include "ui/window/status_line.h"
+#include "ui/machines/device_list.h"
+#include "ui/results/results_pane.h"
+#include "ui/status/banner.h"
+#include "ui/status/status_line.h"
+#include "ui/window/side_panel.h"
 
 namespace stridescope {
 

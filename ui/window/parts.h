@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/lessons/lesson_walk.h"
 #include "ui/point_focus.h"
 #include "ui/run_controller.h"
 #include "ui/run_shelf.h"
+#include "ui/state/lesson_model.h"
+#include "ui/state/preferences.h"
 #include "ui/window/actions.h"
-#include "ui/window/preferences.h"
 
 class QMainWindow;
 
@@ -29,7 +29,7 @@ struct Parts {
     Actions actions;
     RunShelf shelf;
     PointFocus focus;
-    LessonWalk walk;
+    LessonModel walk;
     RunController controller;
 
     DeviceListView* devices;

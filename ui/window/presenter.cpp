@@ -1,14 +1,14 @@
 #include "ui/window/presenter.h"
 
 #include "core/model/scope.h"
-#include "ui/controls.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/lessons/lesson_card.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
+#include "ui/results/results_pane.h"
+#include "ui/status/banner.h"
 #include "ui/why/why_panel.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/side_panel.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -49,7 +49,7 @@ Presenter::Presenter(Parts& parts)
     layout->addWidget(m_hint);
 
     connect(parts.form, &ExperimentForm::refreshed, this, &Presenter::showSliders);
-    connect(&parts.walk, &LessonWalk::moved, this, &Presenter::showLesson);
+    connect(&parts.walk, &LessonModel::moved, this, &Presenter::showLesson);
     const auto showWhy = [&why] { why.setVisible(why.picture().has_value()); };
     connect(&why, &WhyPanel::pictureChanged, this, showWhy);
     showWhy();
@@ -64,7 +64,7 @@ void Presenter::addKeys() {
             connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
         }
     };
-    LessonWalk& walk = m_parts.walk;
+    LessonModel& walk = m_parts.walk;
     WhyPanel& why = m_parts.side->why();
     // A lecturer's remote control sends Page Down and Page Up.
     on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
@@ -102,7 +102,7 @@ void Presenter::showLesson() {
 }
 
 void Presenter::showSliders() {
-    const FormState& state = m_parts.form->state();
+    const ParameterChoices& state = m_parts.form->state();
     const Devices& devices = m_parts.form->devices();
     std::vector<const Parameter*> wanted;
     for (const Parameter& parameter : state.experiment->parameters) {

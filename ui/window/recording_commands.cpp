@@ -1,10 +1,10 @@
 #include "ui/window/recording_commands.h"
 
 #include "core/text/run_text.h"
-#include "ui/controls.h"
 #include "ui/forms/experiment_form.h"
-#include "ui/lessons/library.h"
-#include "ui/strings.h"
+#include "ui/state/library.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QAction>
 #include <QMainWindow>

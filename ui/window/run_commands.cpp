@@ -7,13 +7,13 @@
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"
-#include "ui/panels/banner.h"
-#include "ui/panels/device_list.h"
-#include "ui/panels/results_pane.h"
-#include "ui/panels/side_panel.h"
+#include "ui/machines/device_list.h"
+#include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
-#include "ui/strings.h"
-#include "ui/window/status_line.h"
+#include "ui/state/strings.h"
+#include "ui/status/banner.h"
+#include "ui/status/status_line.h"
+#include "ui/window/side_panel.h"
 
 #include <QAction>
 #include <QApplication>

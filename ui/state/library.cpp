@@ -1,9 +1,9 @@
-#include "ui/lessons/library.h"
+#include "ui/state/library.h"
 
 #include "core/formats/run_file.h"
 #include "core/teach/lesson_file.h"
 #include "ui/catalogue.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QDir>
 #include <QRegularExpression>

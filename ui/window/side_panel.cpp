@@ -1,13 +1,13 @@
-#include "ui/panels/side_panel.h"
+#include "ui/window/side_panel.h"
 
 #include "core/explain/glossary.h"
 #include "core/text/listings.h"
-#include "ui/controls.h"
 #include "ui/forms/settings_form.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/runs/runs_panel.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 #include "ui/why/why_panel.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QTextBrowser>

@@ -1,11 +1,11 @@
-#include "ui/panels/results_pane.h"
+#include "ui/results/results_pane.h"
 
 #include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/captions.h"
 #include "ui/point_focus.h"
 #include "ui/run_shelf.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

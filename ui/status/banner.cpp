@@ -1,4 +1,4 @@
-#include "ui/panels/banner.h"
+#include "ui/status/banner.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/panels/point_model.h"
 #include "ui/plot/plot_builder.h"
+#include "ui/results/point_model.h"
 
 #include <QWidget>
 

@@ -5,8 +5,8 @@
 namespace stridescope {
 
 /// What the user has chosen for one experiment, apart from any widget.
-struct FormState {
-    explicit FormState(const Experiment& declared);
+struct ParameterChoices {
+    explicit ParameterChoices(const Experiment& declared);
 
     /// The value of every slider: what is wanted, moved within the limits.
     Params shown(const Devices& devices) const;

@@ -1,4 +1,4 @@
-#include "ui/window/status_line.h"
+#include "ui/status/status_line.h"
 
 #include <QLabel>
 #include <QProgressBar>

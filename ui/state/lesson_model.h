@@ -7,7 +7,7 @@
 namespace stridescope {
 
 /// Where a student stands in a lesson. It asks for runs and is told what came of them.
-class LessonWalk : public QObject {
+class LessonModel : public QObject {
     Q_OBJECT
 
 public:

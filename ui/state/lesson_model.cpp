@@ -1,10 +1,10 @@
-#include "ui/lessons/lesson_walk.h"
+#include "ui/state/lesson_model.h"
 
-#include "ui/lessons/library.h"
+#include "ui/state/library.h"
 
 namespace stridescope {
 
-void LessonWalk::open(Lesson lesson) {
+void LessonModel::open(Lesson lesson) {
     for (LessonStep& each : lesson.steps) {
         sortRecordings(each.recordings);
     }
@@ -14,13 +14,13 @@ void LessonWalk::open(Lesson lesson) {
     goTo(0);
 }
 
-void LessonWalk::close() {
+void LessonModel::close() {
     m_lesson.reset();
     Q_EMIT moved();
     Q_EMIT changed();
 }
 
-QString LessonWalk::score() const {
+QString LessonModel::score() const {
     int judged = 0;
     int matched = 0;
     for (const Progress& each : m_progress) {
@@ -33,14 +33,14 @@ QString LessonWalk::score() const {
                        : QString("Predictions that matched: %1 of %2.").arg(matched).arg(judged);
 }
 
-const RunRecord* LessonWalk::recordingWithEffect() const {
+const RunRecord* LessonModel::recordingWithEffect() const {
     const auto found = std::ranges::find_if(step().recordings, [this](const RunRecord& recording) {
         return judge(step(), recording).showsEffect;
     });
     return found == step().recordings.end() ? nullptr : &*found;
 }
 
-void LessonWalk::run(std::optional<std::size_t> prediction) {
+void LessonModel::run(std::optional<std::size_t> prediction) {
     Progress& own = m_progress[m_index];
     if (own.waiting || (prediction && (own.outcome || *prediction >= step().answers.size()))) {
         return;
@@ -50,7 +50,7 @@ void LessonWalk::run(std::optional<std::size_t> prediction) {
     Q_EMIT runWanted();
 }
 
-void LessonWalk::showRecording() {
+void LessonModel::showRecording() {
     const RunRecord* best = recordingWithEffect();
     if (!step().recordings.empty()) {
         m_progress[m_index].waiting = true;
@@ -59,14 +59,14 @@ void LessonWalk::showRecording() {
     }
 }
 
-void LessonWalk::goTo(std::size_t step) {
+void LessonModel::goTo(std::size_t step) {
     m_progress[m_index].waiting = false;
     m_index = std::min(step, m_progress.size() - 1);
     Q_EMIT moved();
     Q_EMIT changed();
 }
 
-void LessonWalk::forward() {
+void LessonModel::forward() {
     if (!progress().outcome) {
         run(std::nullopt);
     } else if (m_index + 1 < m_progress.size()) {
@@ -74,20 +74,20 @@ void LessonWalk::forward() {
     }
 }
 
-void LessonWalk::back() {
+void LessonModel::back() {
     if (m_index > 0) {
         goTo(m_index - 1);
     }
 }
 
-void LessonWalk::conclude(const std::shared_ptr<const RunRecord>& record) {
+void LessonModel::conclude(const std::shared_ptr<const RunRecord>& record) {
     if (isOpen() && progress().waiting) {
         m_progress[m_index] = {progress().prediction, record, judge(step(), *record)};
         Q_EMIT changed();
     }
 }
 
-void LessonWalk::giveUp(const std::string& reason) {
+void LessonModel::giveUp(const std::string& reason) {
     if (isOpen() && progress().waiting) {
         Progress& own = m_progress[m_index];
         own.waiting = false;

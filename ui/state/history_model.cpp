@@ -1,11 +1,11 @@
-#include "ui/runs/history_model.h"
+#include "ui/state/history_model.h"
 
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "core/store/history.h"
 #include "core/text/run_text.h"
 #include "ui/catalogue.h"
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 #include <QDateTime>
 

@@ -6,7 +6,7 @@
 
 namespace stridescope {
 
-struct FormState;
+struct ParameterChoices;
 
 /// What the window remembers between starts, in an INI file. Whatever is missing or not
 /// understood takes its default, and keys from a later version are left alone.
@@ -20,8 +20,8 @@ public:
     QVariant value(const char* key, const QVariant& usual = {}) const;
     void set(const char* key, const QVariant& value);
 
-    void read(FormState& state) const;
-    void write(const FormState& state);
+    void read(ParameterChoices& state) const;
+    void write(const ParameterChoices& state);
     Params measuring() const;
     void setMeasuring(const Params& values);
 

@@ -1,9 +1,9 @@
-#include "ui/window/preferences.h"
+#include "ui/state/preferences.h"
 
 #include "core/model/errors.h"
 #include "core/model/settings.h"
-#include "ui/forms/form_state.h"
-#include "ui/strings.h"
+#include "ui/state/parameter_choices.h"
+#include "ui/state/strings.h"
 
 #include <QStandardPaths>
 
@@ -46,7 +46,7 @@ void Preferences::set(const char* key, const QVariant& value) {
     }
 }
 
-void Preferences::read(FormState& state) const {
+void Preferences::read(ParameterChoices& state) const {
     const std::string group = "experiment-" + state.experiment->id + "/";
     const auto text = [&](const std::string& key) { return value((group + key).c_str()); };
     const Parameters& parameters = state.experiment->parameters;
@@ -64,7 +64,7 @@ void Preferences::read(FormState& state) const {
     }
 }
 
-void Preferences::write(const FormState& state) {
+void Preferences::write(const ParameterChoices& state) {
     const std::string group = "experiment-" + state.experiment->id + "/";
     const auto put = [&](const std::string& key, const std::string& text) {
         set((group + key).c_str(), text.empty() ? QVariant() : qt(text));

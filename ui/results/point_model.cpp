@@ -1,6 +1,6 @@
-#include "ui/panels/point_model.h"
+#include "ui/results/point_model.h"
 
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 namespace stridescope {
 

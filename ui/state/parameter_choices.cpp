@@ -1,4 +1,4 @@
-#include "ui/forms/form_state.h"
+#include "ui/state/parameter_choices.h"
 
 #include "core/model/errors.h"
 #include "core/model/planner.h"
@@ -7,7 +7,7 @@ namespace stridescope {
 namespace {
 
 /// Fixes every slider where it stands, so that moving one does not drag the others' defaults.
-void holdAll(FormState& state, const Devices& devices) {
+void holdAll(ParameterChoices& state, const Devices& devices) {
     for (const auto& [key, value] : state.shown(devices)) {
         const Parameter& parameter = *findParameter(state.experiment->parameters, key);
         if (!parameter.mirrors.empty()) {
@@ -19,7 +19,7 @@ void holdAll(FormState& state, const Devices& devices) {
     }
 }
 
-Params unswept(const FormState& state) {
+Params unswept(const ParameterChoices& state) {
     Params params;
     for (const auto& [key, value] : state.wanted) {
         if (!state.isSwept(key)) {
@@ -31,20 +31,20 @@ Params unswept(const FormState& state) {
 
 } // namespace
 
-FormState::FormState(const Experiment& declared)
+ParameterChoices::ParameterChoices(const Experiment& declared)
     : experiment(&declared), x(declared.axes.front()),
       series(declared.axes.size() > 1 ? declared.axes[1] : declared.suggestedSeries) {}
 
-bool FormState::isSwept(const std::string& key) const {
+bool ParameterChoices::isSwept(const std::string& key) const {
     const Parameter* twin = mirrorOf(*experiment, key);
     return key == x || key == series || (twin && (twin->key == x || twin->key == series));
 }
 
-Params FormState::shown(const Devices& devices) const {
+Params ParameterChoices::shown(const Devices& devices) const {
     return withinLimits(*experiment, devices, unswept(*this));
 }
 
-Request FormState::request(const Devices& devices) const {
+Request ParameterChoices::request(const Devices& devices) const {
     Request request{.experiment = experiment->id, .x = x, .series = series};
     for (const DeviceInfo& device : devices) {
         request.devices.push_back(device.number);
@@ -61,9 +61,9 @@ Request FormState::request(const Devices& devices) const {
     return request;
 }
 
-void FormState::choose(const Devices& devices, const std::string& key, const Value& value,
-                       bool strict) {
-    FormState next = *this;
+void ParameterChoices::choose(const Devices& devices, const std::string& key, const Value& value,
+                              bool strict) {
+    ParameterChoices next = *this;
     const Parameter& parameter = *findParameter(experiment->parameters, key);
     // A choice may call for other sizes, so it leaves untouched sliders to their defaults.
     if (parameter.kind != Kind::Choice) {
@@ -90,8 +90,8 @@ void FormState::choose(const Devices& devices, const std::string& key, const Val
     *this = next;
 }
 
-void FormState::setAxes(const Devices& devices, const std::string& newX,
-                        const std::string& newSeries) {
+void ParameterChoices::setAxes(const Devices& devices, const std::string& newX,
+                               const std::string& newSeries) {
     holdAll(*this, devices);
     const Parameter* twin = mirrorOf(*experiment, newX);
     x = newX;
@@ -99,7 +99,7 @@ void FormState::setAxes(const Devices& devices, const std::string& newX,
     holdAll(*this, devices);
 }
 
-void FormState::adoptLaunchShape(const Devices& devices, const Request& request) {
+void ParameterChoices::adoptLaunchShape(const Devices& devices, const Request& request) {
     holdAll(*this, devices);
     for (const Parameter& parameter : experiment->parameters) {
         const Values* values = request.values.find(parameter.key);
@@ -109,7 +109,7 @@ void FormState::adoptLaunchShape(const Devices& devices, const Request& request)
     }
 }
 
-void FormState::adopt(const Request& request) {
+void ParameterChoices::adopt(const Request& request) {
     const auto known = [this](const std::string& key) {
         return findParameter(experiment->parameters, key);
     };

@@ -1,4 +1,4 @@
-#include "ui/worker.h"
+#include "ui/state/worker.h"
 
 #include <atomic>
 #include <condition_variable>

@@ -1,4 +1,4 @@
-#include "ui/runs/report_dialog.h"
+#include "ui/report/report_dialog.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>

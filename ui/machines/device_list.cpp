@@ -1,6 +1,6 @@
-#include "ui/panels/device_list.h"
+#include "ui/machines/device_list.h"
 
-#include "ui/strings.h"
+#include "ui/state/strings.h"
 
 namespace stridescope {
 
