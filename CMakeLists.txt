@@ -22,7 +22,7 @@ add_subdirectory(core)
 add_subdirectory(app/cli)
 
 if(STRIDESCOPE_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
   add_subdirectory(ui)
   add_subdirectory(app/gui)
 endif()
