@@ -174,7 +174,7 @@ int runProgram(int argc, char** argv) {
                                  "stridescope-cli, and stridescope --export for plots.");
     }
     MainWindow window(
-        {.preferencesPath = Preferences::usualPath(), .files = parser.positionalArguments()});
+        {.preferencesPath = Preferences::defaultPath(), .files = parser.positionalArguments()});
     if (parser.isSet("theme")) {
         applyTheme(theme);
     }

@@ -22,28 +22,43 @@ std::optional<Value> parsed(const Parameter& parameter, const QVariant& text) {
 
 } // namespace
 
+std::optional<Theme> themeNamed(const QString& word) {
+    const auto* found = std::ranges::find(themeWords, word);
+    return found == themeWords.end()
+               ? std::nullopt
+               : std::optional(static_cast<Theme>(found - themeWords.begin()));
+}
+
 Preferences::Preferences(const QString& path)
     : m_file(path.isEmpty() ? nullptr : std::make_unique<QSettings>(path, QSettings::IniFormat)) {
     if (!value("version").isValid()) {
-        set("version", formatVersion);
+        setValue("version", formatVersion);
     }
 }
 
-QString Preferences::usualPath() {
+QString Preferences::defaultPath() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
            "/stridescope/settings.ini";
 }
 
-QVariant Preferences::value(const char* key, const QVariant& usual) const {
-    return m_file ? m_file->value(key, usual) : usual;
+QVariant Preferences::value(const char* key, const QVariant& fallback) const {
+    return m_file ? m_file->value(key, fallback) : fallback;
 }
 
-void Preferences::set(const char* key, const QVariant& value) {
+void Preferences::setValue(const char* key, const QVariant& value) {
     if (m_file && value.isValid()) {
         m_file->setValue(key, value);
     } else if (m_file) {
         m_file->remove(key);
     }
+}
+
+Theme Preferences::theme() const {
+    return themeNamed(value("theme").toString()).value_or(Theme::Desktop);
+}
+
+void Preferences::setTheme(Theme theme) {
+    setValue("theme", themeWords.at(static_cast<std::size_t>(theme)));
 }
 
 void Preferences::read(ParameterChoices& state) const {
@@ -67,7 +82,7 @@ void Preferences::read(ParameterChoices& state) const {
 void Preferences::write(const ParameterChoices& state) {
     const std::string group = "experiment-" + state.experiment->id + "/";
     const auto put = [&](const std::string& key, const std::string& text) {
-        set((group + key).c_str(), text.empty() ? QVariant() : qt(text));
+        setValue((group + key).c_str(), text.empty() ? QVariant() : qt(text));
     };
     for (const Parameter& parameter : state.experiment->parameters) {
         const Value* wanted = state.wanted.find(parameter.key);
@@ -91,8 +106,8 @@ Params Preferences::measuring() const {
 
 void Preferences::setMeasuring(const Params& values) {
     for (const Parameter& parameter : settingParameters()) {
-        set(("measuring/" + parameter.key).c_str(),
-            qt(valuesText(parameter, {values.at(parameter.key)})));
+        setValue(("measuring/" + parameter.key).c_str(),
+                 qt(valuesText(parameter, {values.at(parameter.key)})));
     }
 }
 

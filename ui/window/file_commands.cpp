@@ -185,7 +185,7 @@ void FileCommands::askToOpen() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) {
-        m_parts.preferences.set("folder", QFileInfo(paths.value(0)).absolutePath());
+        m_parts.preferences.setValue("folder", QFileInfo(paths.value(0)).absolutePath());
         open(paths);
     });
     dialog->open();
@@ -210,7 +210,7 @@ void FileCommands::askToSave(const QString& title, const QString& name, const QS
     connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
         try {
             write(path);
-            m_parts.preferences.set("folder", QFileInfo(path).absolutePath());
+            m_parts.preferences.setValue("folder", QFileInfo(path).absolutePath());
             m_parts.status->showMessage("Wrote " + path, 8000);
         } catch (const std::exception& error) {
             m_parts.banner->showMessage(qt(error.what()));

@@ -211,14 +211,14 @@ void MainWindow::restore() {
 
 void MainWindow::remember() {
     Preferences& preferences = m_parts.preferences;
-    preferences.set("geometry", saveGeometry());
-    preferences.set("live", m_parts.actions.live->isChecked());
-    preferences.set("table", m_parts.actions.table->isChecked());
-    preferences.set("theme", m_parts.actions.themes->checkedAction()->data());
-    preferences.set("experiment", qt(m_parts.form->experiment().id));
+    preferences.setValue("geometry", saveGeometry());
+    preferences.setValue("live", m_parts.actions.live->isChecked());
+    preferences.setValue("table", m_parts.actions.table->isChecked());
+    preferences.setValue("theme", m_parts.actions.themes->checkedAction()->data());
+    preferences.setValue("experiment", qt(m_parts.form->experiment().id));
     if (const DeviceInfo* device = m_parts.devices->currentDevice();
         device && device->host.empty()) {
-        preferences.set("device", qt(device->name));
+        preferences.setValue("device", qt(device->name));
     }
     preferences.setMeasuring(m_parts.settings->values());
     for (const Experiment& experiment : windowCatalogue()->all()) {
