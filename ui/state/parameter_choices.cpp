@@ -109,16 +109,18 @@ void ParameterChoices::adoptLaunchShape(const Devices& devices, const Request& r
     }
 }
 
+void ParameterChoices::adoptAxes(const Request& request) {
+    const Parameters& known = experiment->parameters;
+    x = findParameter(known, request.x) ? request.x : experiment->axes.front();
+    series = findParameter(known, request.series) && request.series != x ? request.series : "";
+}
+
 void ParameterChoices::adopt(const Request& request) {
-    const auto known = [this](const std::string& key) {
-        return findParameter(experiment->parameters, key);
-    };
     wanted = {};
     sweeps = {};
-    x = known(request.x) ? request.x : experiment->axes.front();
-    series = known(request.series) && request.series != x ? request.series : "";
+    adoptAxes(request);
     for (const auto& [key, values] : request.values) {
-        const Parameter* parameter = known(key);
+        const Parameter* parameter = findParameter(experiment->parameters, key);
         if (!parameter || values.empty()) {
             continue;
         }

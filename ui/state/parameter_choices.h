@@ -20,6 +20,7 @@ struct ParameterChoices {
     void setAxes(const Devices& devices, const std::string& newX, const std::string& newSeries);
     /// Takes over a run's request, so that Run would repeat it.
     void adopt(const Request& request);
+    void adoptAxes(const Request& request);
     /// Moves the sliders to the launch shape that tuning found.
     void adoptLaunchShape(const Devices& devices, const Request& request);
 

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/model/catalogue.h"
+#include "ui/state/parameter_choices.h"
+
+#include <QObject>
+#include <map>
+
+namespace stridescope {
+
+class Preferences;
+
+/// What Run would measure: the experiment, its parameters and axes, and the measuring settings.
+/// Each experiment keeps its own choices while another is chosen.
+class RequestModel : public QObject {
+    Q_OBJECT
+
+public:
+    explicit RequestModel(SharedCatalogue catalogue);
+
+    const Catalogue& catalogue() const { return *m_catalogue; }
+    const Experiment& experiment() const { return *m_choices->experiment; }
+    const ParameterChoices& choices() const { return *m_choices; }
+    /// The devices that limit the values. It is empty until some are known.
+    const Devices& devices() const { return m_devices; }
+    const Params& measuring() const { return m_measuring; }
+    /// Whether every edit starts a run.
+    bool isLive() const { return m_live; }
+
+    /// Throws InputError for a mistyped sweep.
+    Request request() const;
+    /// What an axis sweeps when nothing is typed for it.
+    std::string defaultSweep(const Parameter& parameter) const;
+
+    // The user's own edits. Each emits changed(), then edited().
+    void setExperiment(const Experiment& experiment);
+    /// A `typed` value that is past a limit is refused. Any other moves its neighbours along.
+    void setValue(const std::string& key, const Value& value, bool typed);
+    void setSweep(const std::string& key, const std::string& text);
+    void setAxes(const std::string& x, const std::string& series);
+    void setMeasuring(const std::string& key, const Value& value);
+    void reset();
+
+    /// Reports input that could not be read, and has the controls show the standing values again.
+    void refuse(const QString& reason);
+    void setLive(bool live);
+
+    // These emit changed() alone. A request for an unknown experiment is ignored.
+    void setDevices(const Devices& devices);
+    /// Takes over a request, so that Run would repeat it.
+    void adopt(const Request& request);
+    /// Takes over its experiment and axes, and leaves the values as they are.
+    void adoptAxes(const Request& request);
+    /// Moves the sliders to the launch shape that tuning found.
+    void adoptLaunchShape(const Request& request);
+
+    void restore(const Preferences& preferences);
+    void save(Preferences& preferences) const;
+
+Q_SIGNALS:
+    void experimentChanged();
+    void changed();
+    void edited();
+    void liveChanged(bool live);
+    void refused(const QString& reason);
+
+private:
+    ParameterChoices& choicesOf(const Experiment& experiment);
+    void switchTo(const Experiment& experiment);
+    void announceEdit();
+
+    SharedCatalogue m_catalogue;
+    std::map<std::string, ParameterChoices> m_all;
+    ParameterChoices* m_choices;
+    Devices m_devices;
+    Params m_measuring;
+    bool m_live = true;
+};
+
+} // namespace stridescope
