@@ -1,0 +1,61 @@
+#include "ui/window/file_dialogs.h"
+
+#include "core/system/files.h"
+
+#include <QFileDialog>
+
+namespace stridescope {
+
+FileDialogs::FileDialogs(QWidget& window, Preferences& preferences, TaskModel& tasks,
+                         MessageModel& messages)
+    : m_window(window), m_preferences(preferences), m_tasks(tasks), m_messages(messages) {}
+
+QFileDialog* FileDialogs::makeDialog(const QString& title, const QString& filter) {
+    auto* dialog = new QFileDialog(&m_window, title, m_preferences.get(preference::folder), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    return dialog;
+}
+
+void FileDialogs::askToOpen(const std::function<void(const QStringList&)>& open) {
+    QFileDialog* dialog =
+        makeDialog("Open runs or a lesson",
+                   "Runs and lessons (*.json *.jsonl *.csv *.tsv *.txt);;All files (*)");
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this, [this, open](const QStringList& paths) {
+        m_preferences.set(preference::folder, QFileInfo(paths.value(0)).absolutePath());
+        open(paths);
+    });
+    dialog->open();
+}
+
+void FileDialogs::askToSave(const QString& title, const QString& name, const QString& endings,
+                            const Writer& write) {
+    const QString ending = endings.section(' ', 0, 0);
+    QFileDialog* dialog = makeDialog(title, QString("%1 (*.%2)")
+                                                .arg(endings.toUpper().replace(' ', ", "),
+                                                     QString(endings).replace(' ', " *.")));
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(ending);
+    dialog->selectFile(QFileInfo(name).fileName() + "." + ending);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, write](const QString& path) {
+        m_tasks.start("Writing the file…", this, [this, write, path](const Task& task) {
+            write(path, task);
+            return [this, path] {
+                m_preferences.set(preference::folder, QFileInfo(path).absolutePath());
+                m_messages.confirm("Wrote " + path);
+            };
+        });
+    });
+    dialog->open();
+}
+
+void FileDialogs::askToSaveText(const QString& title, const QString& name, const QString& ending,
+                                const std::function<std::string()>& text) {
+    askToSave(title, name, ending, [text](const QString& path, const Task& task) {
+        const std::string content = text();
+        task.setProgress(0.9);
+        writeFile(path.toStdString(), content);
+    });
+}
+
+} // namespace stridescope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/state/message_model.h"
+#include "ui/state/preferences.h"
+#include "ui/state/task_model.h"
+
+class QFileDialog;
+class QWidget;
+
+namespace stridescope {
+
+/// Asks where to open and save, and remembers the folder.
+class FileDialogs : public QObject {
+public:
+    /// Runs in the background, so it must hold copies of what it writes.
+    using Writer = std::function<void(const QString& path, const Task&)>;
+
+    FileDialogs(QWidget& window, Preferences& preferences, TaskModel& tasks,
+                MessageModel& messages);
+
+    void askToOpen(const std::function<void(const QStringList&)>& open);
+    /// `endings` are separated by blanks, and the first is the default.
+    void askToSave(const QString& title, const QString& name, const QString& endings,
+                   const Writer& write);
+    /// `text` is called in the background.
+    void askToSaveText(const QString& title, const QString& name, const QString& ending,
+                       const std::function<std::string()>& text);
+
+private:
+    QFileDialog* makeDialog(const QString& title, const QString& filter);
+
+    QWidget& m_window;
+    Preferences& m_preferences;
+    TaskModel& m_tasks;
+    MessageModel& m_messages;
+};
+
+} // namespace stridescope
