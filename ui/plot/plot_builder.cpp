@@ -308,11 +308,6 @@ private:
 
 } // namespace
 
-bool canOverlay(const RunRecord& a, const RunRecord& b) {
-    return a.start.request.experiment == b.start.request.experiment &&
-           a.start.request.x == b.start.request.x;
-}
-
 std::vector<View> viewsFor(const RunRecord& record) {
     std::vector<View> views{View::Curves};
     const std::size_t series = record.seriesKeys().size();

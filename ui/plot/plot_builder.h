@@ -2,6 +2,7 @@
 
 #include "core/model/experiment.h"
 #include "ui/plot/plot_spec.h"
+#include "ui/state/run.h"
 
 #include <memory>
 
@@ -21,8 +22,6 @@ struct PlotOptions {
     std::optional<bool> logarithmic;
 };
 
-/// Runs share a plot when they are of one experiment and have one x axis.
-bool canOverlay(const RunRecord& a, const RunRecord& b);
 /// The views that make sense for a run.
 std::vector<View> viewsFor(const RunRecord& record);
 /// `options` with every choice made, and with what this run cannot show replaced.

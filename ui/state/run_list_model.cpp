@@ -1,0 +1,307 @@
+#include "ui/state/run_list_model.h"
+
+#include "core/text/run_text.h"
+#include "ui/state/strings.h"
+
+#include <set>
+
+namespace stridescope {
+namespace {
+
+using Role = Run::Role;
+
+QString nameOf(Role role) {
+    constexpr std::array names{"Current", "Previous", "Original", "Recording", "Kept"};
+    return names.at(static_cast<std::size_t>(role));
+}
+
+std::size_t curvesOf(const RunRecord& record) {
+    return record.seriesKeys().empty() ? 1 : std::max<std::size_t>(record.series().size(), 1);
+}
+
+} // namespace
+
+const Run* RunListModel::find(RunId id) const {
+    const auto found = std::ranges::find(m_runs, id, &Run::id);
+    return found == m_runs.end() ? nullptr : &*found;
+}
+
+const Run* RunListModel::find(const RunStarted& start) const {
+    const auto found =
+        std::ranges::find_if(m_runs, [&](const Run& run) { return run.record->start == start; });
+    return found == m_runs.end() ? nullptr : &*found;
+}
+
+int RunListModel::selectedRow() const {
+    return selected() ? static_cast<int>(selected() - m_runs.data()) : -1;
+}
+
+bool RunListModel::isPlotted(const Run& run) const {
+    return run.id == m_selected ||
+           (run.ticked && selected() && canOverlay(*run.record, *selected()->record));
+}
+
+const Run* RunListModel::original() const {
+    const auto found = std::ranges::find_if(m_runs, [](const Run& run) {
+        return run.role == Role::Original ||
+               (run.role == Role::Current && run.record->end.complete && !run.record->isEdited());
+    });
+    return found == m_runs.end() ? nullptr : &*found;
+}
+
+void RunListModel::update(Rows rows, const std::function<void()>& change) {
+    const RunId before = m_selected;
+    const int lastId = m_lastId;
+    if (rows == Rows::Other) {
+        beginResetModel();
+    }
+    change();
+    if (!selected()) {
+        selectLastTicked();
+    }
+    giveColours();
+    const Run* now = selected();
+    const bool justBegun = now && m_lastId != lastId && now->role == Role::Current && now->growing;
+    const bool moved = now && now->id != before && !justBegun;
+    if (rows == Rows::Other) {
+        endResetModel();
+    } else if (!m_runs.empty()) {
+        Q_EMIT dataChanged(index(0), index(rowCount() - 1));
+    }
+    Q_EMIT changed();
+    if (moved) {
+        Q_EMIT selectionMoved();
+    }
+}
+
+void RunListModel::selectLastTicked() {
+    for (const Run& run : m_runs) {
+        m_selected = run.ticked ? run.id : m_selected;
+    }
+}
+
+void RunListModel::giveColours() {
+    for (Run& run : m_runs) {
+        if (run.colours.size() >= run.curves ||
+            (run.role == Role::Previous && run.id != m_selected)) {
+            continue;
+        }
+        std::set<int> taken;
+        for (const Run& other : m_runs) {
+            if (canOverlay(*run.record, *other.record)) {
+                taken.insert(other.colours.begin(), other.colours.end());
+            }
+        }
+        for (int colour = 0; run.colours.size() < run.curves; ++colour) {
+            if (!taken.contains(colour)) {
+                run.colours.push_back(colour);
+            }
+        }
+    }
+}
+
+Run& RunListModel::append(SharedRecord record, Role role, const QString& name) {
+    Run& run = m_runs.emplace_back(Run{static_cast<RunId>(++m_lastId), std::move(record), role,
+                                       name.isEmpty() ? nameOf(role) : name});
+    run.curves = curvesOf(*run.record);
+    return run;
+}
+
+void RunListModel::makeWayFor(const RunStarted& start) {
+    const RunId unedited =
+        !start.request.source.empty() && original() ? original()->id : RunId::None;
+    std::erase_if(m_runs, [&](const Run& run) {
+        // Beside an original, an older unedited run would only be in the way.
+        return (run.role == Role::Original && run.id != unedited) ||
+               (run.role == Role::Previous && unedited != RunId::None && !run.record->isEdited());
+    });
+    if (Run* run = entry(unedited)) {
+        run->role = Role::Original;
+        run->name = nameOf(Role::Original);
+        run->ticked = true;
+    }
+
+    const auto current = std::ranges::find(m_runs, Role::Current, &Run::role);
+    if (current == m_runs.end()) {
+        return;
+    }
+    // A drag leaves a trail of barely begun runs. The curve worth keeping is the one before them.
+    const bool hasPrevious = std::ranges::count(m_runs, Role::Previous, &Run::role) > 0;
+    if (current->record->count(Status::Ok) == 0 || (current->growing && hasPrevious)) {
+        m_runs.erase(current);
+        return;
+    }
+    // It turns grey, and so leaves its colours to the run that replaces it.
+    const Run previous{current->id,     current->record, Role::Previous, nameOf(Role::Previous),
+                       m_showsPrevious, false,           current->curves};
+    std::erase_if(m_runs, [](const Run& run) {
+        return run.role == Role::Current || run.role == Role::Previous;
+    });
+    m_runs.insert(std::ranges::find(m_runs, Role::Original, &Run::role), previous);
+}
+
+RunId RunListModel::begin(const RunStarted& start) {
+    update(Rows::Other, [&] {
+        if (start.recording) {
+            std::erase_if(m_runs, [&](const Run& run) { return run.record->start == start; });
+        } else {
+            makeWayFor(start);
+        }
+        Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}),
+                          start.recording ? Role::Recording : Role::Current, {});
+        run.growing = true;
+        m_selected = run.id;
+    });
+    return static_cast<RunId>(m_lastId);
+}
+
+void RunListModel::apply(RunId id, std::span<const Event> events) {
+    Run* run = entry(id);
+    if (!run || events.empty()) {
+        return;
+    }
+    update(Rows::Same, [&] {
+        auto grown = std::make_shared<RunRecord>(*run->record);
+        for (const Event& event : events) {
+            grown->apply(event);
+        }
+        run->curves = curvesOf(*grown);
+        run->record = std::move(grown);
+        run->growing = run->growing && !std::holds_alternative<RunFinished>(events.back());
+    });
+}
+
+void RunListModel::settle() {
+    if (std::ranges::any_of(m_runs, &Run::growing)) {
+        update(Rows::Same, [this] {
+            for (Run& run : m_runs) {
+                run.growing = false;
+            }
+        });
+    }
+}
+
+RunId RunListModel::add(SharedRecord record, Role role, const QString& name) {
+    update(Rows::Other, [&] { m_selected = append(std::move(record), role, name).id; });
+    return static_cast<RunId>(m_lastId);
+}
+
+RunId RunListModel::overlay(SharedRecord record, Role role, const QString& name) {
+    if (!selected() || !canOverlay(*record, *selected()->record)) {
+        return add(std::move(record), role, name);
+    }
+    update(Rows::Other, [&] { append(std::move(record), role, name); });
+    return static_cast<RunId>(m_lastId);
+}
+
+void RunListModel::select(RunId id) {
+    if (id != m_selected && find(id)) {
+        update(Rows::Same, [&] { m_selected = id; });
+    }
+}
+
+void RunListModel::setTicked(RunId id, bool ticked) {
+    if (Run* run = entry(id)) {
+        update(Rows::Same, [&] {
+            run->ticked = ticked;
+            m_showsPrevious = run->role == Role::Previous ? ticked : m_showsPrevious;
+            if (!ticked && id == m_selected) {
+                selectLastTicked();
+            }
+        });
+    }
+}
+
+bool RunListModel::canPin() const {
+    const Run* run = selected();
+    return run && !run->record->points.empty() && run->role != Role::Kept &&
+           run->role != Role::Recording;
+}
+
+void RunListModel::pinSelected() {
+    if (canPin()) {
+        update(Rows::Other, [this] {
+            Run& run = *entry(m_selected);
+            run.role = Role::Kept;
+            run.name = QString("Pinned %1").arg(++m_pins);
+            run.ticked = true;
+            std::erase_if(m_runs, [](const Run& other) { return other.role == Role::Previous; });
+        });
+    }
+}
+
+void RunListModel::rename(RunId id, const std::string& name) {
+    if (Run* run = entry(id)) {
+        update(Rows::Same, [&] {
+            auto renamed = std::make_shared<RunRecord>(*run->record);
+            renamed->name = name;
+            run->record = std::move(renamed);
+            run->name = run->role == Role::Kept && !name.empty() ? qt(name) : run->name;
+        });
+    }
+}
+
+void RunListModel::remove(RunId id) {
+    if (const Run* run = find(id); run && (!run->growing || run->role == Role::Recording)) {
+        update(Rows::Other,
+               [&] { std::erase_if(m_runs, [id](const Run& each) { return each.id == id; }); });
+    }
+}
+
+void RunListModel::removeRecordings() {
+    const auto isRecording = [](const Run& run) { return run.role == Role::Recording; };
+    if (std::ranges::any_of(m_runs, isRecording)) {
+        update(Rows::Other, [&] { std::erase_if(m_runs, isRecording); });
+    }
+}
+
+void RunListModel::clearChart() {
+    update(Rows::Other, [this] {
+        m_selected = RunId::None;
+        std::erase_if(m_runs, [](const Run& run) { return run.role != Role::Kept; });
+        for (Run& run : m_runs) {
+            run.ticked = false;
+        }
+    });
+}
+
+int RunListModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_runs.size());
+}
+
+QVariant RunListModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const Run& run = m_runs.at(index.row());
+    const RunRecord& record = *run.record;
+    const bool overlays = selected() && canOverlay(record, *selected()->record);
+    switch (role) {
+    case Qt::DisplayRole:
+        return run.name + "\n" + qt(runTitle(record));
+    case Qt::CheckStateRole:
+        return run.ticked || run.id == m_selected ? Qt::Checked : Qt::Unchecked;
+    case Qt::ToolTipRole:
+        return escaped(
+            runTitle(record) + "\n" + fixedText(record) + "\n" + dateText(record) +
+            (overlays ? "" : "\nIt has another experiment or x axis. Select it to see it."));
+    case overlaysRole:
+        return overlays;
+    default:
+        return {};
+    }
+}
+
+bool RunListModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (!index.isValid() || role != Qt::CheckStateRole) {
+        return false;
+    }
+    setTicked(m_runs.at(index.row()).id, value.toInt() == Qt::Checked);
+    return true;
+}
+
+Qt::ItemFlags RunListModel::flags(const QModelIndex& index) const {
+    return QAbstractListModel::flags(index).setFlag(Qt::ItemIsUserCheckable, index.isValid());
+}
+
+} // namespace stridescope
