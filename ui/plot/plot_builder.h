@@ -2,6 +2,7 @@
 
 #include "core/model/experiment.h"
 #include "ui/plot/plot_spec.h"
+#include "ui/state/plot_options_model.h"
 #include "ui/state/run.h"
 
 #include <memory>
@@ -13,13 +14,6 @@ struct PlotSource {
     bool previous = false; ///< Drawn in grey.
     bool running = false;
     std::string label; ///< Tells it from a run that is otherwise the same.
-};
-
-/// What is not set follows the experiment's declaration.
-struct PlotOptions {
-    std::string metric;
-    std::optional<View> view;
-    std::optional<bool> logarithmic;
 };
 
 /// The views that make sense for a run.
