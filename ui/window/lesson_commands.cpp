@@ -33,14 +33,14 @@ LessonCommands::LessonCommands(Parts& parts, RunCommands& runs, RecordingCommand
     connect(&runs, &RunCommands::finished, this, &LessonCommands::conclude);
     connect(&recordings, &RecordingCommands::replayed, this, &LessonCommands::conclude);
     connect(&runs, &RunCommands::started, &walk, [&walk] { walk.giveUp({}); });
-    connect(&parts.controller, &RunController::refused, &walk,
+    connect(&parts.controller, &ShelfController::refused, &walk,
             [&walk](const QString& reason) { walk.giveUp(reason.toStdString()); });
     const auto giveUpIfIdle = [this] {
         if (!m_parts.controller.busy() && !m_recordings.isReplaying()) {
             m_parts.walk.giveUp({});
         }
     };
-    connect(&parts.controller, &RunController::busyChanged, this, giveUpIfIdle);
+    connect(&parts.controller, &ShelfController::busyChanged, this, giveUpIfIdle);
     connect(&recordings, &RecordingCommands::replayingChanged, this, giveUpIfIdle);
     connect(parts.actions.saveStep, &QAction::triggered, this, &LessonCommands::saveStep);
     connect(parts.actions.saveLesson, &QAction::triggered, this, [this] {

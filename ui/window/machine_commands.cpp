@@ -17,17 +17,17 @@
 namespace stridescope {
 
 MachineCommands::MachineCommands(Parts& parts) : QObject(&parts.window), m_parts(parts) {
-    RunController& controller = parts.controller;
+    ShelfController& controller = parts.controller;
     controller.addMachine({});
     parts.actions.disconnect->setEnabled(false);
-    connect(&controller, &RunController::devicesFound, this, &MachineCommands::join);
-    connect(&controller, &RunController::machineSaid, this, &MachineCommands::showWaiting);
-    connect(&controller, &RunController::machineFailed, this,
+    connect(&controller, &ShelfController::devicesFound, this, &MachineCommands::join);
+    connect(&controller, &ShelfController::machineSaid, this, &MachineCommands::showWaiting);
+    connect(&controller, &ShelfController::machineFailed, this,
             [this](int machine, const QString& reason) {
                 join(machine, {.problems = {reason.toStdString()}});
                 m_parts.banner->showMessage(reason, {{"Try again…", [this] { ask(); }}});
             });
-    connect(&controller, &RunController::deviceMeasured, this,
+    connect(&controller, &ShelfController::deviceMeasured, this,
             [this](int machine, const DeviceInfo& device) {
                 m_parts.devices->updateDevice(machine, device);
                 Q_EMIT changed(false);

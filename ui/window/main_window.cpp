@@ -128,13 +128,13 @@ void MainWindow::layOut() {
 
 void MainWindow::connectParts() {
     const auto complain = [this](const QString& reason) { m_parts.banner->showMessage(reason); };
-    connect(&m_parts.controller, &RunController::refused, this, complain);
+    connect(&m_parts.controller, &ShelfController::refused, this, complain);
     connect(m_parts.form, &ExperimentForm::mistyped, this, complain);
     connect(m_parts.settings, &SettingsForm::mistyped, this, complain);
     connect(&m_parts.side->kernel(), &KernelPanel::said, this, complain);
     connect(&m_parts.side->runs(), &RunsPanel::failed, this, complain);
 
-    connect(&m_parts.controller, &RunController::busyChanged, this, &MainWindow::showState);
+    connect(&m_parts.controller, &ShelfController::busyChanged, this, &MainWindow::showState);
     connect(m_runs, &RunCommands::progressed, this, &MainWindow::showState);
     connect(m_recordings, &RecordingCommands::replayingChanged, this, &MainWindow::showState);
     connect(&m_parts.side->why(), &WhyPanel::pictureChanged, this, [this] {

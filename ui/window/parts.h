@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/point_focus.h"
-#include "ui/run_controller.h"
 #include "ui/run_shelf.h"
+#include "ui/shelf_controller.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/preferences.h"
 #include "ui/window/actions.h"
@@ -30,7 +30,7 @@ struct Parts {
     RunShelf shelf;
     PointFocus focus;
     LessonModel walk;
-    RunController controller;
+    ShelfController controller;
 
     DeviceListView* devices;
     ExperimentForm* form;

@@ -22,9 +22,9 @@
 namespace stridescope {
 
 RunCommands::RunCommands(Parts& parts) : QObject(&parts.window), m_parts(parts) {
-    RunController& controller = parts.controller;
-    connect(&controller, &RunController::eventsArrived, this, &RunCommands::showEvents);
-    connect(&controller, &RunController::busyChanged, this, [this] {
+    ShelfController& controller = parts.controller;
+    connect(&controller, &ShelfController::eventsArrived, this, &RunCommands::showEvents);
+    connect(&controller, &ShelfController::busyChanged, this, [this] {
         if (m_parts.controller.busy()) {
             m_parts.status->showBusy(m_tuning ? "Searching for the fastest launch shape…"
                                               : "Preparing…");
@@ -32,7 +32,7 @@ RunCommands::RunCommands(Parts& parts) : QObject(&parts.window), m_parts(parts) 
             m_parts.results->refresh();
         }
     });
-    connect(&controller, &RunController::stuck, this, [this] {
+    connect(&controller, &ShelfController::stuck, this, [this] {
         m_parts.banner->showMessage(
             "The device has not answered since it was told to stop. If that lasts, close the "
             "window: the next start offers the finished points.");

@@ -1,4 +1,4 @@
-#include "ui/run_controller.h"
+#include "ui/shelf_controller.h"
 
 #include "core/execute/child_executor.h"
 #include "core/execute/saving_executor.h"
@@ -21,8 +21,8 @@ constexpr double repaintGapSeconds = 0.2;
 } // namespace
 
 /// A worker's only way to the controller, which may have gone.
-struct RunController::Mailbox {
-    void post(std::function<void(RunController&)> message) {
+struct ShelfController::Mailbox {
+    void post(std::function<void(ShelfController&)> message) {
         const std::scoped_lock lock(guard);
         if (owner) {
             QMetaObject::invokeMethod(
@@ -32,13 +32,13 @@ struct RunController::Mailbox {
     }
 
     std::mutex guard;
-    RunController* owner = nullptr;
+    ShelfController* owner = nullptr;
 };
 
 /// What a worker does for one order.
-class RunController::Job {
+class ShelfController::Job {
 public:
-    Job(const RunController& controller, Order order)
+    Job(const ShelfController& controller, Order order)
         : m_mailbox(controller.m_mailbox), m_order(std::move(order)), m_run(controller.m_run),
           m_stop(controller.m_stop.get_token()), m_replaced(controller.m_replaced.get_token()) {}
 
@@ -56,7 +56,7 @@ public:
             refusal = qt(error.what());
         }
         m_mailbox->post(
-            [run = m_run, refusal](RunController& owner) { owner.finish(run, refusal); });
+            [run = m_run, refusal](ShelfController& owner) { owner.finish(run, refusal); });
     }
 
 private:
@@ -87,7 +87,7 @@ private:
     void deliver(std::vector<Event> events, const Progress& progress) const {
         const auto shown = std::make_shared<QSemaphore>();
         m_mailbox->post([events = std::move(events), progress, run = m_run,
-                         machine = m_order.machine, shown](RunController& owner) {
+                         machine = m_order.machine, shown](ShelfController& owner) {
             if (const auto* device = std::get_if<DeviceInfo>(&events.back())) {
                 Q_EMIT owner.deviceMeasured(machine, *device);
             }
@@ -109,18 +109,18 @@ private:
     std::stop_token m_replaced;
 };
 
-RunController::RunController(QObject* parent)
+ShelfController::ShelfController(QObject* parent)
     : QObject(parent), m_mailbox(std::make_shared<Mailbox>()) {
     m_mailbox->owner = this;
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(debounceMs);
     m_patience.setSingleShot(true);
     m_patience.setInterval(patienceMs);
-    connect(&m_debounce, &QTimer::timeout, this, &RunController::launch);
-    connect(&m_patience, &QTimer::timeout, this, &RunController::stuck);
+    connect(&m_debounce, &QTimer::timeout, this, &ShelfController::launch);
+    connect(&m_patience, &QTimer::timeout, this, &ShelfController::stuck);
 }
 
-RunController::~RunController() {
+ShelfController::~ShelfController() {
     m_stop.request_stop();
     for (Machine& machine : m_machines) {
         machine.connecting.request_stop();
@@ -129,12 +129,12 @@ RunController::~RunController() {
     m_mailbox->owner = nullptr;
 }
 
-int RunController::addMachine(Route route) {
+int ShelfController::addMachine(Route route) {
     const auto number = static_cast<int>(m_machines.size());
     route.detached = true;
     route.onMessage = [mailbox = m_mailbox, number](const std::string& text) {
         mailbox->post(
-            [number, text](RunController& owner) { Q_EMIT owner.machineSaid(number, qt(text)); });
+            [number, text](ShelfController& owner) { Q_EMIT owner.machineSaid(number, qt(text)); });
     };
     const Machine& machine = m_machines.emplace_back(
         Machine{route, std::make_unique<Worker>(makeExecutor(windowCatalogue(), route))});
@@ -147,7 +147,7 @@ int RunController::addMachine(Route route) {
         } catch (const std::exception& error) {
             failure = qt(error.what());
         }
-        mailbox->post([=](RunController& owner) {
+        mailbox->post([=](ShelfController& owner) {
             if (stop.stop_requested()) {
                 return;
             }
@@ -161,7 +161,7 @@ int RunController::addMachine(Route route) {
     return number;
 }
 
-void RunController::removeMachine(int machine) {
+void ShelfController::removeMachine(int machine) {
     if (machine == m_machine) {
         stop();
     }
@@ -170,7 +170,7 @@ void RunController::removeMachine(int machine) {
         [](std::unique_ptr<Executor>& executor) { executor.reset(); });
 }
 
-void RunController::start(int machine, std::vector<Request> requests) {
+void ShelfController::start(int machine, std::vector<Request> requests) {
     ++m_run;
     m_replaced.request_stop();
     m_machine = machine;
@@ -182,7 +182,7 @@ void RunController::start(int machine, std::vector<Request> requests) {
     Q_EMIT busyChanged();
 }
 
-void RunController::stop() {
+void ShelfController::stop() {
     m_waiting.reset();
     if (m_stop.request_stop() && m_working) {
         m_patience.start();
@@ -190,12 +190,12 @@ void RunController::stop() {
     Q_EMIT busyChanged();
 }
 
-void RunController::abandon() {
+void ShelfController::abandon() {
     ++m_run;
     stop();
 }
 
-void RunController::launch() {
+void ShelfController::launch() {
     if (m_working || !m_waiting || m_debounce.isActive()) {
         return;
     }
@@ -206,7 +206,7 @@ void RunController::launch() {
     m_machines.at(order.machine).worker->post(Job(*this, order));
 }
 
-void RunController::finish(int run, const QString& refusal) {
+void ShelfController::finish(int run, const QString& refusal) {
     m_working = false;
     m_patience.stop();
     if (run == m_run && !refusal.isEmpty()) {

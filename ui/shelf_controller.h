@@ -15,12 +15,12 @@ namespace stridescope {
 /// Runs requests on worker threads: one for each machine, and one run at a time. Only the newest
 /// request waits, and the events of a run that it replaced are dropped. Signals arrive on the
 /// window's thread.
-class RunController : public QObject {
+class ShelfController : public QObject {
     Q_OBJECT
 
 public:
-    explicit RunController(QObject* parent = nullptr);
-    ~RunController() override;
+    explicit ShelfController(QObject* parent = nullptr);
+    ~ShelfController() override;
 
     /// Looks for a machine's devices, and gives its number. The first is 0.
     int addMachine(Route route);

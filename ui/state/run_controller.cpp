@@ -1,0 +1,206 @@
+#include "ui/state/run_controller.h"
+
+#include "core/execute/replay_executor.h"
+#include "ui/state/run_job.h"
+#include "ui/state/strings.h"
+
+namespace stridescope {
+
+struct RunController::Job {
+    std::optional<MachineId> machine; ///< Nothing for a replay.
+    std::vector<Request> requests;
+    std::optional<RunRecord> recording;
+    JobId id = JobId::None;
+    RunId run = RunId::None; ///< The latest that it has started.
+    bool launched = false;
+    std::stop_source stop;
+    std::stop_source replaced;
+};
+
+RunController::RunController(MachineModel& machines, RunListModel& runs, const TaskModel& tasks)
+    : m_machines(machines), m_runs(runs), m_tasks(tasks) {
+    m_debounce.setSingleShot(true);
+    m_debounce.setInterval(15);
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(10'000);
+    connect(&m_debounce, &QTimer::timeout, this, &RunController::launch);
+    connect(&m_patience, &QTimer::timeout, this, &RunController::stuck);
+    connect(&tasks, &TaskModel::changed, this, &RunController::releaseWorkers);
+    connect(&machines, &MachineModel::removed, this, [this](MachineId machine) {
+        if (machine == m_machine) {
+            stop();
+        }
+    });
+}
+
+RunController::~RunController() {
+    m_mailbox.close();
+    if (m_job) {
+        m_job->stop.request_stop();
+    }
+}
+
+JobId RunController::start(std::vector<Request> requests) {
+    m_debounce.start();
+    return submit(std::make_shared<Job>(Job{m_machines.currentMachine(), std::move(requests)}));
+}
+
+JobId RunController::replay(RunRecord recording) {
+    m_debounce.stop();
+    return submit(
+        std::make_shared<Job>(Job{std::nullopt, {recording.start.request}, std::move(recording)}));
+}
+
+JobId RunController::submit(const std::shared_ptr<Job>& job) {
+    job->id = static_cast<JobId>(++m_lastId);
+    if (std::exchange(m_machine, job->machine) != job->machine) {
+        m_patience.stop();
+    }
+    if (const std::shared_ptr<Job> old = std::exchange(m_job, job)) {
+        old->replaced.request_stop();
+        old->stop.request_stop();
+        Q_EMIT jobEnded(old->id, {});
+    }
+    launch();
+    watchForHang();
+    Q_EMIT changed();
+    return job->id;
+}
+
+void RunController::stop() {
+    if (m_job && m_job->launched) {
+        m_job->stop.request_stop();
+        watchForHang();
+        Q_EMIT changed();
+    } else {
+        abandon();
+    }
+}
+
+void RunController::abandon() {
+    if (m_job) {
+        m_job->stop.request_stop();
+        watchForHang();
+        end({});
+    }
+}
+
+RunController::Activity RunController::activity() const {
+    if (!m_job) {
+        return Activity::Idle;
+    }
+    if (!m_job->machine) {
+        return Activity::Replaying;
+    }
+    if (m_job->stop.stop_requested()) {
+        return Activity::Stopping;
+    }
+    if (m_job->run != RunId::None) {
+        return Activity::Measuring;
+    }
+    return m_job->requests.back().tune ? Activity::Tuning : Activity::Preparing;
+}
+
+void RunController::launch() {
+    // Only the job's own machine can hold it up.
+    if (!m_job || m_debounce.isActive() || !m_working.emplace(m_job->machine, m_job).second) {
+        return;
+    }
+    const std::shared_ptr<Job> job = m_job;
+    job->launched = true;
+    RunJob work{job->requests, !job->machine, job->stop.get_token(), job->replaced.get_token()};
+    work.deliver = [this, job, mailbox = m_mailbox, stop = work.stop](std::vector<Event> events,
+                                                                      const Progress& progress) {
+        const auto mayGoOn = std::make_shared<QSemaphore>();
+        mailbox.post([this, job, events = std::move(events), progress, mayGoOn] {
+            receive(job, events, progress);
+            if (job->machine == MachineId::Local) {
+                m_paused.push_back(mayGoOn);
+                releaseWorkers();
+            } else {
+                mayGoOn->release();
+            }
+        });
+        // A window that is closing will never answer, and it stops the job first.
+        const std::stop_callback wake(stop, [mayGoOn] { mayGoOn->release(); });
+        mayGoOn->acquire();
+    };
+    const auto carryOut = [this, job, work,
+                           mailbox = m_mailbox](std::unique_ptr<Executor>& executor) {
+        if (job->recording) {
+            executor = makeReplayExecutor(*job->recording);
+        }
+        // A machine that was disconnected meanwhile has no executor.
+        const QString problem = executor ? qt(work.runOn(*executor)) : QString();
+        mailbox.post([this, job, problem] { finish(job, problem); });
+    };
+    if (job->machine) {
+        m_machines.post(*job->machine, carryOut);
+    } else {
+        m_player.post(carryOut);
+    }
+}
+
+void RunController::releaseWorkers() {
+    // Background work takes a core and memory bandwidth from a measurement on this machine, so
+    // the measurement waits for it between two points.
+    if (!m_tasks.busy()) {
+        for (const std::shared_ptr<QSemaphore>& mayGoOn : std::exchange(m_paused, {})) {
+            mayGoOn->release();
+        }
+    }
+}
+
+void RunController::receive(const std::shared_ptr<Job>& job, std::span<const Event> events,
+                            const Progress& progress) {
+    if (const auto* device = std::get_if<DeviceInfo>(&events.back()); device && job->machine) {
+        m_machines.updateDevice(*job->machine, *device);
+    }
+    if (job != m_job) {
+        // A replay that was replaced sends all the rest at once, so its curve is left whole.
+        if (!job->machine) {
+            m_runs.apply(job->run, events);
+        }
+        return;
+    }
+    m_progress = progress;
+    if (const auto* start = std::get_if<RunStarted>(&events.front())) {
+        job->run = m_runs.begin(*start);
+        events = events.subspan(1);
+        Q_EMIT runStarted(job->id, job->run);
+    }
+    m_runs.apply(job->run, events);
+    if (!events.empty() && std::holds_alternative<RunFinished>(events.back()) &&
+        m_runs.find(job->run)) {
+        Q_EMIT runFinished(job->id, job->run);
+    }
+    Q_EMIT changed();
+    Q_EMIT eventsApplied();
+}
+
+void RunController::finish(const std::shared_ptr<Job>& job, const QString& problem) {
+    m_working.erase(job->machine);
+    if (job == m_job) {
+        end(problem);
+    }
+    launch();
+    watchForHang();
+}
+
+void RunController::end(const QString& problem) {
+    const JobId id = std::exchange(m_job, nullptr)->id;
+    m_runs.settle();
+    Q_EMIT jobEnded(id, problem);
+    Q_EMIT changed();
+}
+
+void RunController::watchForHang() {
+    const auto working = m_working.find(m_machine);
+    if (working == m_working.end() || !working->second->stop.stop_requested()) {
+        m_patience.stop();
+    } else if (!m_patience.isActive()) {
+        m_patience.start();
+    }
+}
+
+} // namespace stridescope
