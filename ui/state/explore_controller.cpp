@@ -1,0 +1,134 @@
+#include "ui/state/explore_controller.h"
+
+#include "core/model/planner.h"
+#include "core/text/run_text.h"
+#include "ui/state/strings.h"
+
+namespace stridescope {
+
+ExploreController::ExploreController(RequestModel& request, KernelEditModel& edit,
+                                     const MachineModel& machines, const RunListModel& runs,
+                                     RunController& controller, MessageModel& messages)
+    : m_request(request), m_edit(edit), m_machines(machines), m_runs(runs),
+      m_controller(controller), m_messages(messages) {
+    connect(&request, &RequestModel::edited, this, &ExploreController::runIfLive);
+    connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
+    connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
+    connect(&controller, &RunController::runFinished, this,
+            [this](JobId, RunId run) { reportFailure(*m_runs.find(run)->record); });
+    connect(&controller, &RunController::jobEnded, this, [this](JobId, const QString& problem) {
+        if (!problem.isEmpty()) {
+            m_messages.show(problem);
+        }
+    });
+    connect(&controller, &RunController::stuck, this, [this] {
+        m_messages.show("The device has not answered since it was told to stop. If that lasts, "
+                        "close the window: the next start offers the finished points.");
+    });
+}
+
+void ExploreController::runIfLive() {
+    if (m_request.isLive()) {
+        run();
+    }
+}
+
+void ExploreController::start(bool tune) {
+    if (!m_machines.currentDevice()) {
+        return;
+    }
+    try {
+        const Request request = m_request.request();
+        // Planned here as well, so that a bad value is refused without ending the run under way.
+        const Plan plan = planRun(m_request.experiment(), m_request.devices(), request);
+        std::vector<Request> requests{request};
+        m_edit.applyTo(requests.back());
+        requests.back().tune = tune;
+        if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
+            requests.insert(requests.begin(), request);
+        }
+        m_messages.clear();
+        m_edit.setFailure({});
+        const JobId job = m_controller.start(requests);
+        m_tuning = tune ? job : JobId::None;
+    } catch (const InputError& error) {
+        m_messages.show(qt(error.what()));
+    }
+}
+
+bool ExploreController::hasOriginalOf(const Request& resolved) const {
+    const Run* original = m_runs.original();
+    return original && original->record->start.request == resolved &&
+           std::ranges::equal(original->record->start.devices, m_request.devices(), {},
+                              &DeviceInfo::host, &DeviceInfo::host);
+}
+
+void ExploreController::adoptSelected() {
+    const SharedRecord record = m_runs.selectedRecord();
+    const Request& request = record->start.request;
+    m_request.adopt(request);
+    if (!request.source.empty() && request.experiment == m_request.experiment().id) {
+        m_edit.stopEditing();
+        m_messages.show("This run was made with an edited kernel, which has not been run. Read it "
+                        "in the Kernel tab; until you take it over there, Run uses the original.");
+        Q_EMIT foreignKernelShown();
+    }
+}
+
+void ExploreController::repeatSelected() {
+    Request request = m_runs.selectedRecord()->start.request;
+    adoptSelected();
+    request.devices.clear();
+    for (const DeviceInfo& device : m_machines.chosen()) {
+        request.devices.push_back(device.number);
+    }
+    if (request.source.empty() && !request.devices.empty()) {
+        m_messages.clear();
+        m_controller.start({request});
+    }
+}
+
+void ExploreController::followSelection() {
+    const SharedRecord record = m_runs.selectedRecord();
+    if (!record || (record->start.request.experiment == m_request.experiment().id &&
+                    record->start.request.x == m_request.choices().x)) {
+        return;
+    }
+    // A recording's sizes suit the device that it was made on.
+    if (record->start.recording) {
+        m_request.adoptAxes(record->start.request);
+    } else {
+        m_request.adopt(record->start.request);
+    }
+}
+
+void ExploreController::followTuning(JobId job, RunId run) {
+    // The original, which runs before an edit, is not tuned.
+    const Run* started = m_runs.find(run);
+    if (!started) {
+        return;
+    }
+    const SharedRecord record = started->record;
+    if (job == m_tuning && record->isEdited() == m_edit.isEditing()) {
+        m_request.adoptLaunchShape(record->start.request);
+    }
+}
+
+void ExploreController::reportFailure(const RunRecord& record) {
+    if (record.start.recording) {
+        return;
+    }
+    std::string failure = record.end.failure;
+    const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);
+    if (failure.empty() && wrong != record.points.end()) {
+        failure = "At " + placeText(record, *wrong) + ": " + wrong->reason;
+    }
+    if (!failure.empty()) {
+        m_messages.show(qt(failure));
+    }
+    if (record.isEdited()) {
+        m_edit.setFailure(failure, record.end.compilerErrors);
+    }
+}
+
+} // namespace stridescope

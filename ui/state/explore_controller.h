@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/state/kernel_edit_model.h"
+#include "ui/state/run_controller.h"
+
+namespace stridescope {
+
+/// The main job: runs what the controls ask for, and keeps the controls true to the chart.
+class ExploreController : public QObject {
+    Q_OBJECT
+
+public:
+    ExploreController(RequestModel& request, KernelEditModel& edit, const MachineModel& machines,
+                      const RunListModel& runs, RunController& controller, MessageModel& messages);
+
+    void run() { start(false); }
+    void runIfLive();
+    /// Searches for the fastest launch shape, and leaves the sliders on it.
+    void tune() { start(true); }
+    /// Sets the sliders to the selected run's values. An edited kernel in it is not taken over.
+    void adoptSelected();
+    /// Runs the selected run's request again, on the chosen devices.
+    void repeatSelected();
+
+Q_SIGNALS:
+    /// The selected run holds code that the user should read.
+    void foreignKernelShown();
+
+private:
+    void start(bool tune);
+    bool hasOriginalOf(const Request& resolved) const;
+    void followSelection();
+    void followTuning(JobId job, RunId run);
+    void reportFailure(const RunRecord& record);
+
+    RequestModel& m_request;
+    KernelEditModel& m_edit;
+    const MachineModel& m_machines;
+    const RunListModel& m_runs;
+    RunController& m_controller;
+    MessageModel& m_messages;
+    JobId m_tuning = JobId::None;
+};
+
+} // namespace stridescope

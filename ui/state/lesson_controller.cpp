@@ -1,0 +1,89 @@
+#include "ui/state/lesson_controller.h"
+
+#include "core/explain/access_model.h"
+#include "core/model/planner.h"
+
+namespace stridescope {
+
+LessonController::LessonController(LessonModel& lesson, RequestModel& request,
+                                   KernelEditModel& edit, const MachineModel& machines,
+                                   RunListModel& runs, SelectionModel& selection,
+                                   PlotOptionsModel& plotOptions, RunController& controller,
+                                   MessageModel& messages)
+    : m_lesson(lesson), m_request(request), m_edit(edit), m_machines(machines), m_runs(runs),
+      m_selection(selection), m_plotOptions(plotOptions), m_controller(controller),
+      m_messages(messages) {
+    connect(&lesson, &LessonModel::moved, this, &LessonController::enterStep);
+    connect(&lesson, &LessonModel::runWanted, this, &LessonController::runStep);
+    connect(&lesson, &LessonModel::replayWanted, this, [this](const RunRecord& recording) {
+        waitFor([&] { return m_controller.replay(recording); });
+    });
+    connect(&controller, &RunController::runFinished, this, &LessonController::conclude);
+    connect(&controller, &RunController::jobEnded, this, [this](JobId job, const QString& problem) {
+        if (job == m_job) {
+            m_lesson.giveUp(problem.toStdString());
+        }
+    });
+}
+
+void LessonController::enterStep() {
+    m_job = JobId::None;
+    if (!m_lesson.isOpen()) {
+        return;
+    }
+    const LessonStep& step = m_lesson.step();
+    const Experiment& experiment = m_request.catalogue().named(step.request.experiment);
+    const Request resolved = planRun(experiment, {modelGpu()}, step.request).request;
+    Request request = step.request;
+    request.x = resolved.x;
+    request.series = resolved.series;
+
+    // An earlier curve would give the answer away.
+    m_controller.abandon();
+    m_runs.clearChart();
+    m_messages.clear();
+    m_request.adopt(request);
+    m_edit.stopEditing();
+    m_plotOptions.set(experiment.id, {step.metric, step.view, step.logarithmic});
+    if (const SharedRecord record = m_lesson.progress().record) {
+        m_runs.add(record, record->start.recording ? Run::Role::Recording : Run::Role::Current);
+    }
+}
+
+void LessonController::runStep() {
+    const LessonStep& step = m_lesson.step();
+    const DeviceInfo* device = m_machines.currentDevice();
+    if (!device && !step.recordings.empty()) {
+        m_lesson.showRecording();
+        return;
+    }
+    try {
+        if (!device) {
+            throw InputError(
+                "There is no device to run this step on, and the lesson has no recording of it.");
+        }
+        const Request request =
+            requestFor(step, device->number, m_machines.devicesOfCurrentMachine().devices);
+        m_messages.clear();
+        waitFor([&] { return m_controller.start({request}); });
+    } catch (const InputError& error) {
+        m_lesson.giveUp(error.what());
+    }
+}
+
+void LessonController::waitFor(const std::function<JobId()>& start) {
+    // Starting ends the job before it, which must not end the new wait.
+    m_job = JobId::None;
+    m_job = start();
+}
+
+void LessonController::conclude(JobId job, RunId run) {
+    if (job == m_job && m_lesson.progress().waiting) {
+        m_lesson.conclude(m_runs.find(run)->record);
+        if (const std::optional<std::size_t> point = m_lesson.progress().outcome->point) {
+            m_selection.select(run, *point);
+        }
+    }
+}
+
+} // namespace stridescope
