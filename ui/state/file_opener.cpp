@@ -1,0 +1,147 @@
+#include "ui/state/file_opener.h"
+
+#include "core/formats/run_file.h"
+#include "core/store/history.h"
+#include "core/store/journal.h"
+#include "core/teach/lesson_file.h"
+#include "ui/state/strings.h"
+
+#include <QFile>
+#include <QFileInfo>
+
+namespace stridescope {
+namespace {
+
+struct Content {
+    QString name;
+    std::optional<Lesson> lesson;
+    std::vector<SharedRecord> runs;
+    QString problem;
+};
+
+Content contentOf(const QString& path, bool isJournal, const Catalogue& catalogue) {
+    Content content{QFileInfo(path).fileName()};
+    try {
+        if (isLessonFile(path.toStdString())) {
+            content.lesson = loadLesson(path.toStdString(), catalogue);
+            return content;
+        }
+        for (RunRecord& record : loadRuns(path.toStdString(), catalogue)) {
+            content.runs.push_back(std::make_shared<RunRecord>(std::move(record)));
+        }
+        if (isJournal) {
+            // A journal goes only once its points are safe elsewhere.
+            addToHistory(*content.runs.front());
+            QFile::remove(path);
+        }
+    } catch (const std::exception& error) {
+        content.problem = qt(error.what());
+    }
+    return content;
+}
+
+} // namespace
+
+FileOpener::FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs,
+                       LessonModel& lesson, MessageModel& messages)
+    : m_catalogue(std::move(catalogue)), m_tasks(tasks), m_runs(runs), m_lesson(lesson),
+      m_messages(messages) {}
+
+void FileOpener::read(const QStringList& paths, bool areJournals) {
+    if (paths.empty()) {
+        return;
+    }
+    const QString title = paths.size() == 1 ? "Opening the file…" : "Opening the files…";
+    m_tasks.start(
+        title, this, [this, paths, areJournals, catalogue = m_catalogue](const Task& task) {
+            // Nothing is shown until all are read, so that Cancel leaves the window as it was.
+            std::vector<Content> contents;
+            for (const QString& path : paths) {
+                task.setProgress(static_cast<double>(contents.size()) /
+                                 static_cast<double>(paths.size()));
+                contents.push_back(contentOf(path, areJournals, *catalogue));
+            }
+            // One run at a time, so that the window can answer in between.
+            QStringList problems;
+            bool anyRun = false;
+            for (const Content& content : contents) {
+                if (content.lesson) {
+                    task.inWindowThread([&] { m_lesson.open(*content.lesson); });
+                }
+                for (const SharedRecord& record : content.runs) {
+                    const QString name =
+                        content.name + (record->name.empty() ? "" : ", " + qt(record->name));
+                    task.inWindowThread([&] { m_runs.add(record, Run::Role::Kept, name); });
+                    anyRun = true;
+                }
+                problems << content.problem;
+            }
+            problems.removeAll("");
+            return [this, anyRun, problem = problems.join('\n')] {
+                if (anyRun && m_runs.selected()) {
+                    Q_EMIT runsOpened();
+                }
+                if (problem.isEmpty()) {
+                    return;
+                }
+                // The advice on drivers comes only once, so it stays.
+                if (m_messages.topic() == MessageModel::Topic::NoDevice) {
+                    m_messages.add(problem, MessageModel::Topic::General);
+                } else {
+                    m_messages.show(problem);
+                }
+            };
+        });
+}
+
+void FileOpener::overlay(std::vector<std::function<SharedRecord()>> loaders,
+                         std::function<void(RunId)> then) {
+    m_tasks.start("Opening from the history…", this,
+                  [this, loaders = std::move(loaders), then = std::move(then)](const Task& task) {
+                      RunId last = RunId::None;
+                      for (std::size_t i = 0; i < loaders.size(); ++i) {
+                          task.setProgress(static_cast<double>(i) /
+                                           static_cast<double>(loaders.size()));
+                          const SharedRecord record = loaders[i]();
+                          task.inWindowThread([&] { last = overlayOne(record); });
+                      }
+                      return [this, then, last] {
+                          if (then && m_runs.find(last)) {
+                              then(last);
+                          }
+                      };
+                  });
+}
+
+RunId FileOpener::overlayOne(const SharedRecord& record) {
+    const Run* listed = m_runs.find(record->start);
+    if (!listed) {
+        return m_runs.overlay(record, Run::Role::Kept,
+                              record->name.empty() ? "From the history" : qt(record->name));
+    }
+    const RunId id = listed->id;
+    m_runs.setTicked(id, true);
+    m_runs.select(id);
+    return id;
+}
+
+void FileOpener::offerJournals() {
+    QStringList paths;
+    for (const std::filesystem::path& path : abandonedJournals()) {
+        paths << QString::fromStdString(path.string());
+    }
+    if (paths.empty()) {
+        return;
+    }
+    const auto discard = [paths] {
+        for (const QString& path : paths) {
+            QFile::remove(path);
+        }
+    };
+    m_messages.show(
+        "An earlier run was cut off before it could be saved. Its finished points were kept.",
+        {{"Open them", [this, paths] { read(paths, true); }}, {"Delete them", discard}},
+        MessageModel::Topic::Recovery);
+}
+
+} // namespace stridescope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/state/lesson_model.h"
+#include "ui/state/message_model.h"
+#include "ui/state/run_list_model.h"
+#include "ui/state/task_model.h"
+
+namespace stridescope {
+
+/// Reads runs and lessons in the background, and hands them to the models.
+class FileOpener : public QObject {
+    Q_OBJECT
+
+public:
+    FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs, LessonModel& lesson,
+               MessageModel& messages);
+
+    /// Opens those that it can, and names the others in a message.
+    void open(const QStringList& paths) { read(paths, false); }
+    /// Puts runs from the history on the chart. `then` is called with the last of them.
+    void overlay(std::vector<std::function<SharedRecord()>> loaders,
+                 std::function<void(RunId)> then = {});
+    /// Offers the points of any run that a crash cut off.
+    void offerJournals();
+
+Q_SIGNALS:
+    /// The last of them is selected.
+    void runsOpened();
+
+private:
+    void read(const QStringList& paths, bool areJournals);
+    RunId overlayOne(const SharedRecord& record);
+
+    SharedCatalogue m_catalogue;
+    TaskModel& m_tasks;
+    RunListModel& m_runs;
+    LessonModel& m_lesson;
+    MessageModel& m_messages;
+};
+
+} // namespace stridescope
