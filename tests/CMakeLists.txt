@@ -53,12 +53,13 @@ function(register name)
 endfunction()
 
 function(add_qt_test name)
-    cmake_parse_arguments(ARG "WIDGETS" "" "ENVIRONMENT;SOURCES" ${ARGN})
-    if(ARG_WIDGETS AND NOT STRIDESCOPE_GUI)
+    cmake_parse_arguments(ARG "STATE;WIDGETS" "" "ENVIRONMENT;SOURCES" ${ARGN})
+    if((ARG_STATE OR ARG_WIDGETS) AND NOT STRIDESCOPE_GUI)
         return()
     endif()
     add_executable(test_${name} test_${name}.cpp ${ARG_SOURCES})
-    target_link_libraries(test_${name} PRIVATE test_support $<$<BOOL:${ARG_WIDGETS}>:stridescope_ui>)
+    target_link_libraries(test_${name} PRIVATE test_support
+        $<$<BOOL:${ARG_STATE}>:stridescope_state> $<$<BOOL:${ARG_WIDGETS}>:stridescope_ui>)
     register(${name} COMMAND test_${name} ENVIRONMENT ${ARG_ENVIRONMENT})
 endfunction()
 

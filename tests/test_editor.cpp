@@ -4,7 +4,6 @@
 #include "tests/support/widgets.h"
 
 #include <QClipboard>
-#include <QListWidget>
 #include <QSpinBox>
 #include <QTextBlock>
 
@@ -23,7 +22,8 @@ class EditorTest : public QObject {
     }
 
     static bool hasFirstEditedPoint(const Driver& window) {
-        return window.shelf().lead() && window.lead().isEdited() && !window.lead().points.empty();
+        return window.runs().selectedRecord() && window.selected().isEdited() &&
+               !window.selected().points.empty();
     }
 
 private Q_SLOTS:
@@ -32,20 +32,20 @@ private Q_SLOTS:
         QVERIFY(window.editTranspose());
         window.runEdit(editedTranspose(right));
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.plot().curves.size(), 2U);
         QCOMPARE(window.plot().curves[0].name, "original");
         QCOMPARE(window.plot().curves[1].name, "edited kernel");
         QVERIFY(!window.plot().curves[0].muted && window.plot().curves[1].points.size() == 3);
 
-        const auto original = window.shelf().original();
+        const RunId original = window.runs().original()->id;
         window.click("run-edit");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.shelf().original(), original);
+        QCOMPARE(window.runs().original()->id, original);
         window.type("field-cols", "128");
         window.click("run-edit");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.shelf().original()->points.at(0).params.at("cols"), Value(128));
+        QCOMPARE(window.runs().original()->record->points.at(0).params.at("cols"), Value(128));
     }
 
     void aBadEditIsNamedAndTheNextRunWorks_data() {
@@ -82,14 +82,14 @@ private Q_SLOTS:
         window.runEdit(source.toStdString());
         QVERIFY(window.waitUntilIdle());
         VERIFY_CONTAINS(window.message(), cause);
-        QCOMPARE(window.lead().count(Status::Ok), kept);
+        QCOMPARE(window.selected().count(Status::Ok), kept);
         const QList<QTextEdit::ExtraSelection> marks =
             window.find<QPlainTextEdit>("source")->extraSelections();
         QCOMPARE(marks.size(), cause.startsWith("line") ? 1 : 0);
         QVERIFY(marks.empty() || marks[0].cursor.block().text().contains("oot"));
         window.runEdit(editedTranspose(right));
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(troubleIn(window.selected()), "");
         QVERIFY(childProcesses().empty());
     }
 
@@ -103,14 +103,14 @@ private Q_SLOTS:
             QVERIFY(window.waitFor([&] { return hasFirstEditedPoint(window); }));
             window.press("stop");
             QVERIFY(window.waitUntilIdle());
-            QVERIFY(window.lead().count(Status::Ok) == 1 && window.message().isEmpty() &&
+            QVERIFY(window.selected().count(Status::Ok) == 1 && window.message().isEmpty() &&
                     childProcesses().empty());
 
             window.find<QSpinBox>("timeout")->setValue(8);
             window.runEdit(endless);
             QVERIFY(window.waitUntilIdle());
             VERIFY_CONTAINS(window.message(), "time limit of 8 s");
-            QCOMPARE(window.lead().count(Status::Ok), 1);
+            QCOMPARE(window.selected().count(Status::Ok), 1);
             window.runEdit(endless);
             QVERIFY(window.waitFor([] { return !childProcesses().empty(); }));
         }
@@ -131,20 +131,20 @@ private Q_SLOTS:
         saveDraft("transpose", "// mine");
         const Driver window({.files = {dataPath("run-edited.json")}});
         QVERIFY(window.waitForDevices());
-        const std::string theirs = window.lead().start.request.source;
+        const std::string theirs = window.selected().start.request.source;
         QCOMPARE(window.find<QPlainTextEdit>("source")->toPlainText().toStdString(), theirs);
         QVERIFY(window.find<QLabel>("notice")->isVisible());
         window.press("run");
         QVERIFY(window.waitUntilIdle());
-        QVERIFY(!window.lead().isEdited());
+        QVERIFY(!window.selected().isEdited());
 
-        window.find<QListView>("runs")->setCurrentIndex(window.shelf().index(0));
+        window.find<QListView>("runs")->setCurrentIndex(window.runs().index(0));
         window.click("trust");
         QCOMPARE(contentOf(scratchPath("state/kernels/transpose-1.cl")), "// mine");
         window.click("run-edit");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.lead().start.request.source, theirs);
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(window.selected().start.request.source, theirs);
+        QCOMPARE(troubleIn(window.selected()), "");
     }
 
     void aRemoteMachineJoinsTheListAndRunsSlidersEditsAndLessons() {
@@ -152,12 +152,11 @@ private Q_SLOTS:
         QCOMPARE(server.problem(), "");
         const Driver window;
         QVERIFY(window.runSmall());
-        auto* devices = window.find<QListWidget>("devices");
         window.connectThrough(server.command());
-        QVERIFY(window.waitFor([&] { return devices->count() == 2 && !window.busy(); }));
+        QVERIFY(window.waitFor([&] { return window.deviceCount() == 2 && !window.busy(); }));
         const auto ranThere = [&] {
-            return window.waitUntilIdle() && troubleIn(window.lead()).isEmpty() &&
-                   !window.lead().start.devices.at(0).host.empty();
+            return window.waitUntilIdle() && troubleIn(window.selected()).isEmpty() &&
+                   !window.selected().start.devices.at(0).host.empty();
         };
         const QList<qint64> child = childProcesses();
         window.type("field-grid", "9");
@@ -166,14 +165,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "--via 'ssh -F none");
         QVERIFY(window.editTranspose());
         window.runEdit(editedTranspose(right));
-        QVERIFY(ranThere() && window.lead().isEdited());
+        QVERIFY(ranThere() && window.selected().isEdited());
         window.showTab("modes", "Lessons");
         window.click("lesson-8");
         window.click("answer-2");
-        QVERIFY(ranThere() && window.walk().progress().outcome);
+        QVERIFY(ranThere() && window.lesson().progress().outcome);
         QCOMPARE(childProcesses(), child);
         window.press("disconnect");
-        QCOMPARE(devices->count(), 1);
+        QCOMPARE(window.deviceCount(), 1);
         QTRY_VERIFY(childProcesses().empty());
     }
 
@@ -192,7 +191,7 @@ private Q_SLOTS:
         window.connectThrough("false");
         QVERIFY(
             window.waitFor([&] { return window.message().contains("Cannot connect through"); }));
-        QCOMPARE(window.find<QListWidget>("devices")->count(), 1);
+        QCOMPARE(window.deviceCount(), 1);
     }
 };
 

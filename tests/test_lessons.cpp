@@ -20,12 +20,12 @@ private Q_SLOTS:
         window.click("answer-2");
         window.type("field-offset", "3");
         QVERIFY(window.waitUntilIdle());
-        QVERIFY(!window.walk().progress().outcome);
+        QVERIFY(!window.lesson().progress().outcome);
         window.click("again");
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.ranWith("offset"), 0);
         VERIFY_CONTAINS(window.textOf("result"), "Measured on");
-        QVERIFY(window.walk().progress().prediction == 1U);
+        QVERIFY(window.lesson().progress().prediction == 1U);
     }
 
     void aBrokenLessonIsNamedInTheWindow() {
@@ -42,10 +42,10 @@ private Q_SLOTS:
         window.press("save-step");
         window.find<QPlainTextEdit>("step-explanation")->setPlainText("Only {ratio} of it.");
         window.find<QDialog>("step-dialog")->accept();
-        window.answerFileDialog(scratchPath("mine.json"));
+        window.useFile(scratchPath("mine.json"));
         const LessonStep step = loadLesson(scratchPath("mine.json").toStdString()).steps.at(0);
         QCOMPARE(step.request.values.at("index"), Values{28});
-        QCOMPARE(step, window.walk().step());
+        QCOMPARE(step, window.lesson().step());
         VERIFY_CONTAINS(judge(step, step.recordings.at(0)).text.c_str(), "Only 0.32");
     }
 };

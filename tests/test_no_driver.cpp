@@ -27,11 +27,11 @@ private Q_SLOTS:
 
     void theFirstStartReplaysARecordingAndTheSlidersStillMoveThePicture() {
         const Driver window({.runAtOnce = true});
-        QVERIFY(
-            window.waitFor([&] { return window.shelf().lead() && !window.lead().points.empty(); }));
-        QVERIFY(window.lead().points.size() < 23);
+        QVERIFY(window.waitFor(
+            [&] { return window.runs().selectedRecord() && !window.selected().points.empty(); }));
+        QVERIFY(window.selected().points.size() < 23);
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.lead().points.size(), 23U);
+        QCOMPARE(window.selected().points.size(), 23U);
         QCOMPARE(window.plot().title, "Stride on NVIDIA H100 80GB HBM3 (recording)");
         window.type("field-vector", "4");
         QCOMPARE(window.find<WhyPanel>("why")->picture()->overallCost().usedShare, 0.5);
@@ -40,7 +40,7 @@ private Q_SLOTS:
     void aBadFileIsNamedAndTheOthersOpen() {
         const Driver window({.files = {dataPath("settings-v1.ini"), dataPath("run-v1.json")}});
         VERIFY_CONTAINS(window.message(), "settings-v1.ini");
-        QCOMPARE(window.shelf().rowCount(), 1);
+        QCOMPARE(window.runs().rowCount(), 1);
     }
 
     void theCommandLineSaysWhatToInstall() {

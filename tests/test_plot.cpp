@@ -21,7 +21,7 @@ class PlotTest : public QObject {
 
     /// The text of an exported SVG file, which must be well-formed and hold no bitmap.
     static QString svgText(const PlotSpec& spec) {
-        exportPage(plotPage(spec), scratchPath("plot.svg"));
+        exportPage(plotPage(std::make_shared<PlotSpec>(spec)), scratchPath("plot.svg"));
         QXmlStreamReader reader(contentOf(scratchPath("plot.svg")));
         QString text;
         while (!reader.atEnd()) {
@@ -84,7 +84,8 @@ private Q_SLOTS:
     void theAxisLabelsStandWhereThePointsAreDrawn() {
         RunRecord record = saved();
         record.points[7].metrics.set("gb_per_s", 2000);
-        const ChartScene scene(buildPlot({source(record)}, 0), {800, 500}, false);
+        const ChartScene scene(std::make_shared<PlotSpec>(buildPlot({source(record)}, 0)),
+                               {800, 500}, false);
         const QPointF place = scene.rectOf({0, 7})->center();
         std::map<QString, QPointF> labels;
         for (const QGraphicsItem* item : scene.items()) {
@@ -127,7 +128,8 @@ private Q_SLOTS:
     }
 
     void hoveringFindsThePoint() {
-        const ChartScene scene(buildPlot({source(saved())}, 0), {800, 500}, false);
+        const ChartScene scene(std::make_shared<PlotSpec>(buildPlot({source(saved())}, 0)),
+                               {800, 500}, false);
         QCOMPARE(scene.hitAt(scene.rectOf({0, 7})->center() + QPointF(3, 2))->ref,
                  (PointRef{0, 7}));
         QVERIFY(!scene.hitAt({5, 5}));

@@ -6,9 +6,8 @@
 #include "ui/why/why_panel.h"
 
 #include <QListView>
-#include <QListWidget>
 #include <QSlider>
-#include <QTableWidget>
+#include <QTableView>
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -55,7 +54,7 @@ private Q_SLOTS:
         window.click("next-access");
         QCOMPARE(why->request(), 1U);
         window.press("export-picture");
-        window.answerFileDialog(scratchPath("addresses.svg"));
+        window.useFile(scratchPath("addresses.svg"));
         const QString svg = contentOf(scratchPath("addresses.svg"));
         QVERIFY(svg.contains("Access 2 of 16") && svg.contains("not a measurement") &&
                 !svg.contains("<image"));
@@ -85,7 +84,7 @@ private Q_SLOTS:
 
     void everyExperimentHasRecordingsThatOverlayInOneClick() {
         for (const Experiment& experiment : catalogue()->all()) {
-            const std::vector<RunRecord> recordings = recordingsOf(experiment);
+            const std::vector<RunRecord> recordings = recordingsOf(experiment, *catalogue());
             QCOMPARE(recordings.size(), 3U);
             QVERIFY(std::ranges::all_of(recordings, [](const RunRecord& record) {
                 return record.end.complete && record.count(Status::Ok) > 0;
@@ -96,14 +95,15 @@ private Q_SLOTS:
         window.press("recording-H100");
         QCOMPARE(window.plot().curves.size(), 2U);
         VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 80GB HBM3, recording");
-        QVERIFY(!window.lead().start.recording);
+        QVERIFY(!window.selected().start.recording);
         window.press("recording-H100");
         QCOMPARE(window.plot().curves.size(), 1U);
         window.press("replay");
-        QVERIFY(window.lead().start.recording && window.lead().points.empty());
+        QVERIFY(window.waitFor([&] { return window.selected().start.recording; }));
+        QVERIFY(window.selected().points.size() < 23);
         QVERIFY(window.waitUntilIdle());
         window.press("save");
-        window.answerFileDialog(scratchPath("recording.json"));
+        window.useFile(scratchPath("recording.json"));
         QVERIFY(loadRun(scratchPath("recording.json").toStdString()).start.recording);
     }
 
@@ -113,6 +113,7 @@ private Q_SLOTS:
         const Driver window;
         QVERIFY(window.runSmall());
         window.showTab("details", "Runs");
+        window.waitForTasks();
         auto* list = window.find<QListView>("history");
         QAbstractItemModel* model = list->model();
         QCOMPARE(model->rowCount(), 2);
@@ -122,11 +123,12 @@ private Q_SLOTS:
         QTest::keyClick(list->findChild<QLineEdit*>(), Qt::Key_Return);
         QTRY_VERIFY(model->index(1, 0).data().toString().startsWith("<b>x</b>, Coalescing"));
         window.click("overlay");
-        QCOMPARE(window.lead().name, "<b>x</b>");
-        const Request request = window.lead().start.request;
+        window.waitForTasks();
+        QCOMPARE(window.selected().name, "<b>x</b>");
+        const Request request = window.selected().start.request;
         window.click("repeat");
         QVERIFY(window.waitUntilIdle());
-        QVERIFY(window.lead().name.empty() && window.lead().start.request == request);
+        QVERIFY(window.selected().name.empty() && window.selected().start.request == request);
         QCOMPARE(window.plot().curves.size(), 2U);
         QCOMPARE(model->rowCount(), 3);
         list->setCurrentIndex(model->index(2, 0));
@@ -137,12 +139,14 @@ private Q_SLOTS:
     void compareAndReportTakeTheRunsOnTheChart() {
         const Driver window({.files = {dataPath("run-v1.json"), dataPath("run-v1.json")}});
         window.press("compare");
+        window.waitForTasks();
         QCOMPARE(window.textOf("summary"), "B against A: too noisy to tell at 23 of 23 points.");
-        QCOMPARE(window.find<QTableWidget>("comparison")->rowCount(), 23);
+        QCOMPARE(window.find<QTableView>("comparison")->model()->rowCount(), 23);
         window.press("report");
+        window.waitForTasks();
         window.find<QLineEdit>("report-author")->setText("Group 4");
         window.find<QDialog>("report-dialog")->accept();
-        window.answerFileDialog(scratchPath("report.pdf"));
+        window.useFile(scratchPath("report.pdf"));
         const QString text =
             runProgram("pdftotext", {"-layout", "report.pdf", "-"}).out.simplified();
         for (const char* part :
@@ -164,7 +168,8 @@ private Q_SLOTS:
         QVERIFY(window.isFullScreen() && presenter->isAncestorOf(window.find<ChartView>("chart")) &&
                 presenter->isAncestorOf(window.find<WhyPanel>("why")));
         QTest::keyClick(&window, Qt::Key_Right);
-        QVERIFY(window.waitFor([&] { return window.walk().progress().outcome && !window.busy(); }));
+        QVERIFY(
+            window.waitFor([&] { return window.lesson().progress().outcome && !window.busy(); }));
         QTest::keyClick(&window, Qt::Key_Down);
         QCOMPARE(window.find<WhyPanel>("why")->request(), 1U);
         presenter->findChild<QSlider*>("slider-offset")->setValue(5);

@@ -38,7 +38,7 @@ private Q_SLOTS:
         QMouseEvent move(QEvent::MouseMove, place, chart->mapToGlobal(place), Qt::NoButton, {}, {});
         QApplication::sendEvent(chart, &move);
         for (const QString& tip :
-             {QToolTip::text(), window.shelf().index(1).data(Qt::ToolTipRole).toString()}) {
+             {QToolTip::text(), window.runs().index(1).data(Qt::ToolTipRole).toString()}) {
             VERIFY_CONTAINS(QTextDocumentFragment::fromHtml(tip).toPlainText(), name);
         }
 

@@ -6,7 +6,6 @@
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>
-#include <QListWidget>
 #include <QMimeData>
 #include <QPushButton>
 #include <QTableView>
@@ -27,7 +26,7 @@ class WindowTest : public QObject {
         window.type("field-grid", "16");
         window.type("field-samples", "300");
         return window.waitFor(
-            [&] { return window.shelf().lead() && !window.lead().points.empty(); });
+            [&] { return window.runs().selectedRecord() && !window.selected().points.empty(); });
     }
 
 private Q_SLOTS:
@@ -37,7 +36,7 @@ private Q_SLOTS:
         QTest::keyClick(window.find<QSlider>("slider-grid"), Qt::Key_Left);
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.ranWith("grid"), 9);
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.plot().curves.size(), 2U);
         QVERIFY(window.plot().curves[0].muted);
         QCOMPARE(window.plot().curves[0].name, "previous: grid 2^10");
@@ -73,7 +72,7 @@ private Q_SLOTS:
         window.type("sweep-stride", "abc");
         VERIFY_CONTAINS(window.message(), "\"abc\"");
         QCOMPARE(window.find<QLineEdit>("field-grid")->text(), "10");
-        QVERIFY(!window.busy() && window.lead().end.complete);
+        QVERIFY(!window.busy() && window.selected().end.complete);
     }
 
     void stopKeepsTheFinishedPoints() {
@@ -81,9 +80,9 @@ private Q_SLOTS:
         QVERIFY(startLong(window));
         window.press("stop");
         QVERIFY(window.waitUntilIdle());
-        QVERIFY(!window.lead().end.complete && !window.lead().points.empty() &&
-                window.lead().points.size() < 17);
-        QCOMPARE(window.plot().curves.at(0).points.size(), window.lead().points.size());
+        QVERIFY(!window.selected().end.complete && !window.selected().points.empty() &&
+                window.selected().points.size() < 17);
+        QCOMPARE(window.plot().curves.at(0).points.size(), window.selected().points.size());
     }
 
     void aStormOfMovesEndsOnTheLastValue() {
@@ -95,12 +94,12 @@ private Q_SLOTS:
         }
         window.find<QSlider>("slider-index")->setValue(19);
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(troubleIn(window.lead()), "");
-        QCOMPARE(window.lead().points.size(), 11U);
-        for (const Point& point : window.lead().points) {
+        QCOMPARE(troubleIn(window.selected()), "");
+        QCOMPARE(window.selected().points.size(), 11U);
+        for (const Point& point : window.selected().points) {
             QCOMPARE(point.params.at("index"), Value(19));
         }
-        QCOMPARE(window.shelf().rowCount(), 2);
+        QCOMPARE(window.runs().rowCount(), 2);
     }
 
     void closingInMidRunLeavesNothingBehind() {
@@ -117,7 +116,7 @@ private Q_SLOTS:
         Driver window;
         QVERIFY(window.runSmall());
         window.press("pin");
-        window.find<QListWidget>("devices")->setCurrentRow(1);
+        window.chooseDevice(1);
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.plot().curves.size(), 2U);
         QCOMPARE(window.plot().curves[0].name, "device 1");
@@ -132,7 +131,7 @@ private Q_SLOTS:
         window.choose("series", "access");
         window.type("sweep-size", "64KiB..256KiB");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.plot().curves.at(1).name, "write");
         QVERIFY(window.plot().x.logarithmic);
         QCOMPARE(window.plot().x.ticks.at(1).label, "128 KiB");
@@ -153,8 +152,8 @@ private Q_SLOTS:
             window.press("run");
             QVERIFY(window.waitUntilIdle());
             QCOMPARE(window.message(), "");
-            QCOMPARE(window.lead().start.request.experiment, experiment.id);
-            QCOMPARE(troubleIn(window.lead()), "");
+            QCOMPARE(window.selected().start.request.experiment, experiment.id);
+            QCOMPARE(troubleIn(window.selected()), "");
             for (int view = 0; view < window.find<QComboBox>("view")->count(); ++view) {
                 window.choose("view", window.find<QComboBox>("view")->itemText(view));
                 QVERIFY2(window.find<ChartView>("chart")->rectOf({0, 0}), experiment.id.c_str());
@@ -167,7 +166,7 @@ private Q_SLOTS:
         QVERIFY(window.runSmall());
         window.press("tune");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(troubleIn(window.lead()), "");
+        QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.find<QLineEdit>("field-grid")->text().toInt(), window.ranWith("grid"));
         QCOMPARE(window.find<QLineEdit>("field-workgroup")->text().toInt(),
                  window.ranWith("workgroup"));
@@ -178,7 +177,8 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices());
         window.choose("experiment", "vector-add");
         window.type("sweep-length", "1009");
-        window.find<QListWidget>("devices")->item(1)->setCheckState(Qt::Checked);
+        QAbstractItemModel* devices = window.find<QListView>("devices")->model();
+        QVERIFY(devices->setData(devices->index(1, 0), Qt::Checked, Qt::CheckStateRole));
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.plot().form, PlotSpec::Form::StackedBars);
         QCOMPARE(window.plot().curves.at(5).name, "download, device 2");
@@ -198,12 +198,12 @@ private Q_SLOTS:
         Driver window;
         QVERIFY(window.runSmall());
         window.press("save");
-        window.answerFileDialog(scratchPath("saved"));
-        QCOMPARE(loadRun(scratchPath("saved.json").toStdString()), window.lead());
+        window.useFile(scratchPath("saved"));
+        QCOMPARE(loadRun(scratchPath("saved.json").toStdString()), window.selected());
         for (const char* action :
              {"export-png", "export-svg", "export-pdf", "export-csv", "screenshot"}) {
             window.press(action);
-            window.answerFileDialog(scratchPath(action));
+            window.useFile(scratchPath(action));
             QVERIFY2(QDir(scratchPath("")).entryInfoList({QString(action) + ".*"}).value(0).size() >
                          500,
                      action);
@@ -212,9 +212,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QApplication::clipboard()->text(),
                         "stridescope-cli run stride --device 1 --index 14 --grid 10");
         window.press("copy-plot");
+        window.waitForTasks();
         QCOMPARE(QApplication::clipboard()->image().width(), 2400);
         window.press("open");
-        window.answerFileDialog(dataPath("run-v1.json"));
+        window.useFile(dataPath("run-v1.json"));
         QCOMPARE(window.plot().curves.size(), 2U);
     }
 
@@ -252,9 +253,9 @@ private Q_SLOTS:
         QVERIFY(QFile::copy(dataPath("settings-v1.ini"), scratchPath("v1.ini")));
         const Driver window({.preferencesPath = scratchPath("v1.ini")});
         QVERIFY(window.waitForDevices() && window.waitUntilIdle());
-        QCOMPARE(window.lead().start.request.values.at("stride"), (Values{0, 1, 2, 3}));
-        QCOMPARE(window.lead().start.request.series, "access");
-        QCOMPARE(window.lead().start.request.settings.at("samples"), Value(4));
+        QCOMPARE(window.selected().start.request.values.at("stride"), (Values{0, 1, 2, 3}));
+        QCOMPARE(window.selected().start.request.series, "access");
+        QCOMPARE(window.selected().start.request.settings.at("samples"), Value(4));
         QCOMPARE(window.ranWith("index"), 14);
     }
 
@@ -268,7 +269,8 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices());
         VERIFY_CONTAINS(window.message(), "cut off");
         window.find<Banner>("banner")->findChild<QPushButton*>()->click();
-        QCOMPARE(window.lead().points, std::vector{record.points[0]});
+        window.waitForTasks();
+        QCOMPARE(window.selected().points, std::vector{record.points[0]});
         QVERIFY(abandonedJournals().empty());
     }
 
@@ -281,6 +283,7 @@ private Q_SLOTS:
         QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(&window, &enter);
         QApplication::sendEvent(&window, &drop);
+        window.waitForTasks();
         QCOMPARE(window.plot().curves.size(), 2U);
         QCOMPARE(window.plot().curves[1].name, "from line 8");
         VERIFY_CONTAINS(window.plot().notes.at(0).c_str(), "Every point is flagged unverified");
@@ -290,7 +293,6 @@ private Q_SLOTS:
         Driver window;
         QVERIFY(window.runSmall());
         auto* index = window.find<QSlider>("slider-index");
-        auto* devices = window.find<QListWidget>("devices");
         std::mt19937 random(7);
         const auto act = [&](int times) {
             for (int i = 0; i < times; ++i) {
@@ -303,7 +305,7 @@ private Q_SLOTS:
                     window.press("stop");
                     break;
                 case 2:
-                    devices->setCurrentRow(dice / 6 % 2);
+                    window.chooseDevice(dice / 6 % 2);
                     break;
                 case 3:
                     window.find<QSlider>("slider-grid")->setValue(8 + dice / 6 % 3);
@@ -322,11 +324,12 @@ private Q_SLOTS:
             act(49);
             index->setValue(index->value() == 12 ? 13 : 12);
             QVERIFY(window.waitUntilIdle());
-            QCOMPARE(troubleIn(window.lead()), "");
+            QCOMPARE(troubleIn(window.selected()), "");
             QCOMPARE(window.ranWith("index"), index->value());
-            QCOMPARE(window.lead().start.devices.at(0).number, devices->currentRow() + 1);
-            QCOMPARE(window.plot().curves.back().points.size(), window.lead().points.size());
-            QVERIFY(window.shelf().rowCount() <= 2);
+            QCOMPARE(window.selected().start.devices.at(0).number,
+                     window.find<QListView>("devices")->currentIndex().row() + 1);
+            QCOMPARE(window.plot().curves.back().points.size(), window.selected().points.size());
+            QVERIFY(window.runs().rowCount() <= 2);
             early = round == 5 ? residentMiB() : early;
         }
         qInfo("resident after 250 actions: %.0f MiB; after 1000: %.0f MiB", early, residentMiB());

@@ -21,8 +21,9 @@ class WindowFaultsTest : public QObject {
         VERIFY_CONTAINS(window.message(), "cut off");
         QVERIFY(!window.busy());
         window.find<Banner>("banner")->findChild<QPushButton*>()->click();
-        QCOMPARE(window.lead().count(Status::Ok), points);
-        QCOMPARE(loadRun(historyFiles().at(0)).points, window.lead().points);
+        window.waitForTasks();
+        QCOMPARE(window.selected().count(Status::Ok), points);
+        QCOMPARE(loadRun(historyFiles().at(0)).points, window.selected().points);
         QVERIFY(abandonedJournals().empty());
     }
 

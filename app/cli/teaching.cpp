@@ -57,7 +57,7 @@ int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments)
 
 int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second) {
     const RunRecord a = loadRun(first, *catalogue);
-    print(comparisonText(a, loadRun(second, *catalogue)));
+    print(comparisonText(comparisonTable(a, loadRun(second, *catalogue))));
     return exitDone;
 }
 

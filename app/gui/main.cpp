@@ -3,7 +3,6 @@
 #include "core/system/system.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/tables.h"
-#include "ui/catalogue.h"
 #include "ui/chart/export.h"
 #include "ui/plot/plot_builder.h"
 #include "ui/report/report.h"
@@ -61,10 +60,10 @@ PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& recor
     return options;
 }
 
-void exportFiles(const QCommandLineParser& parser) {
+void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     std::vector<PlotSource> sources;
     for (const QString& path : parser.positionalArguments()) {
-        for (RunRecord& record : loadRuns(path.toStdString(), *windowCatalogue())) {
+        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
             sources.push_back({std::make_shared<RunRecord>(std::move(record))});
         }
         const RunRecord& first = *sources.front().record;
@@ -80,30 +79,33 @@ void exportFiles(const QCommandLineParser& parser) {
     if (sources.empty()) {
         throw InputError("--export needs at least one run file after OUT.");
     }
-    exportPage(plotPage(buildPlot(sources, 0, plotOptions(parser, *sources.front().record))),
+    exportPage(plotPage(std::make_shared<PlotSpec>(
+                   buildPlot(sources, 0, plotOptions(parser, *sources.front().record)))),
                parser.value("export"));
 }
 
-void reportFiles(const QCommandLineParser& parser) {
+void reportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     Report report{.author = parser.value("author").toStdString()};
     report.title = parser.isSet("title") ? parser.value("title").toStdString() : report.title;
     for (const QString& path : parser.positionalArguments()) {
-        std::ranges::move(loadRuns(path.toStdString(), *windowCatalogue()),
-                          std::back_inserter(report.runs));
+        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
+            report.runs.push_back({std::make_shared<RunRecord>(std::move(record))});
+        }
     }
     writeReport(report, parser.value("report"));
 }
 
-void takeScreenshot(const QCommandLineParser& parser) {
+void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
         if (isLessonFile(path.toStdString())) {
-            loadLesson(path.toStdString(), *windowCatalogue());
+            loadLesson(path.toStdString(), *catalogue);
         } else {
-            loadRuns(path.toStdString(), *windowCatalogue());
+            loadRuns(path.toStdString(), *catalogue);
         }
     }
-    MainWindow window({.files = parser.positionalArguments(), .runAtOnce = false});
+    MainWindow window(
+        {.files = parser.positionalArguments(), .runAtOnce = false, .catalogue = catalogue});
     window.show();
     QObject::connect(&window, &MainWindow::idle, &window, [] { QApplication::exit(); });
     QApplication::exec();
@@ -145,9 +147,9 @@ int runProgram(int argc, char** argv) {
     if (!parser.parse(QApplication::arguments())) {
         throw InputError(parser.errorText().toStdString() + " See --help.");
     }
-    const QString theme = parser.value("theme").toLower();
-    if (parser.isSet("theme") && theme != "light" && theme != "dark") {
-        throw InputError("theme " + inQuotes(theme.toStdString()) +
+    const Theme theme = themeNamed(parser.value("theme").toLower()).value_or(Theme::Desktop);
+    if (parser.isSet("theme") && theme == Theme::Desktop) {
+        throw InputError("theme " + inQuotes(parser.value("theme").toStdString()) +
                          " is not allowed: it must be light or dark.");
     }
     applyTheme(theme);
@@ -157,14 +159,15 @@ int runProgram(int argc, char** argv) {
                                            : "stridescope " + std::string(programVersion()) + "\n");
         return 0;
     }
+    const SharedCatalogue catalogue = builtInCatalogue();
     if (parser.isSet("export")) {
-        exportFiles(parser);
+        exportFiles(parser, catalogue);
     }
     if (parser.isSet("report")) {
-        reportFiles(parser);
+        reportFiles(parser, catalogue);
     }
     if (parser.isSet("screenshot")) {
-        takeScreenshot(parser);
+        takeScreenshot(parser, catalogue);
     }
     if (headless) {
         return 0;
@@ -173,8 +176,9 @@ int runProgram(int argc, char** argv) {
         throw std::runtime_error("There is no display for the window. In a terminal, use "
                                  "stridescope-cli, and stridescope --export for plots.");
     }
-    MainWindow window(
-        {.preferencesPath = Preferences::defaultPath(), .files = parser.positionalArguments()});
+    MainWindow window({.preferencesPath = Preferences::defaultPath(),
+                       .files = parser.positionalArguments(),
+                       .catalogue = catalogue});
     if (parser.isSet("theme")) {
         applyTheme(theme);
     }

@@ -82,8 +82,7 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
     return table;
 }
 
-std::string comparisonText(const RunRecord& first, const RunRecord& second) {
-    const ComparisonTable table = comparisonTable(first, second);
+std::string comparisonText(const ComparisonTable& table) {
     return printable(fmt::format("{}\n\n{}\n{}\n{}\n", joined(table.heading, "\n"),
                                  alignedText(table.rows), table.summary,
                                  joined(table.notes, "\n")));

@@ -15,6 +15,6 @@ struct ComparisonTable {
 
 /// Throws InputError where the runs cannot be compared.
 ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second);
-std::string comparisonText(const RunRecord& first, const RunRecord& second);
+std::string comparisonText(const ComparisonTable& table);
 
 } // namespace stridescope

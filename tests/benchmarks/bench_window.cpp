@@ -54,11 +54,13 @@ void measure(double launched) {
 
     const auto isIdle = [&] { return !window.busy(); };
     const auto firstNewPoint = [&](const std::function<void()>& act, double start) {
-        const auto before = window.shelf().lead();
+        const auto selectedRun = [&] {
+            return window.runs().selected() ? window.runs().selected()->id : RunId::None;
+        };
+        const RunId before = selectedRun();
         act();
         return secondsUntil(
-            [&] { return window.shelf().lead() != before && !window.lead().points.empty(); },
-            start);
+            [&] { return selectedRun() != before && !window.selected().points.empty(); }, start);
     };
     report("Launch to first point", {firstNewPoint([] {}, launched)}, "s");
     secondsUntil(isIdle);
@@ -69,7 +71,7 @@ void measure(double launched) {
     for (int round = 0; round < rounds; ++round) {
         window.press("run");
         sweeps.push_back(secondsUntil(isIdle));
-        inWindow.push_back(typicalBandwidth(window.lead()));
+        inWindow.push_back(typicalBandwidth(window.selected()));
         const std::size_t beats = pauses.size();
         inTerminal.push_back(
             typicalBandwidth(parseRun(cli("run stride --json -").out.toStdString())));

@@ -13,7 +13,6 @@
 #include <fmt/format.h>
 
 #include <QApplication>
-#include <QListWidget>
 #include <QSlider>
 
 using namespace stridescope;
@@ -31,15 +30,16 @@ void lessonSteps() {
     const Driver window;
     window.waitForDevices();
     window.showTab("modes", "Lessons");
+    const std::vector<Lesson> lessons = builtInLessons(*catalogue());
     std::vector<double> all;
-    for (std::size_t number = 1; number <= builtInLessons().size(); ++number) {
+    for (std::size_t number = 1; number <= lessons.size(); ++number) {
         window.click(QString("lesson-%1").arg(number));
-        for (const LessonStep& step : builtInLessons()[number - 1].steps) {
+        for (const LessonStep& step : lessons[number - 1].steps) {
             all.push_back(secondsOf([&] {
                 window.click("answer-1");
                 window.waitUntilIdle();
             }));
-            const auto& outcome = window.walk().progress().outcome.value();
+            const auto& outcome = window.lesson().progress().outcome.value();
             fmt::print("  {:5.1f} s  {}: {}\n", all.back(), step.title,
                        outcome.answer ? step.answers[*outcome.answer].text : outcome.text);
             window.click("next");
@@ -54,7 +54,7 @@ void stoppingAnEdit(const SshServer* server) {
     window.editTranspose();
     if (server) {
         window.connectThrough(server->command());
-        window.waitFor([&] { return window.find<QListWidget>("devices")->count() > 1; });
+        window.waitFor([&] { return window.deviceCount() > 1; });
     }
     std::vector<double> all;
     // While it starts, while it compiles, and in the loop.
@@ -75,14 +75,15 @@ void remoteSlider(const SshServer& server) {
     const Driver window;
     window.waitForDevices();
     window.connectThrough(server.command());
-    window.waitFor([&] { return window.shelf().lead() && !window.busy(); });
+    window.waitFor([&] { return window.runs().selectedRecord() && !window.busy(); });
     std::vector<double> all;
     auto* grid = window.find<QSlider>("slider-grid");
     for (const int value : {18, 17, 16, 17, 18, 19, 20, 19, 18}) {
         all.push_back(secondsOf([&] {
             grid->setValue(value);
-            window.waitFor(
-                [&] { return !window.lead().points.empty() && window.ranWith("grid") == value; });
+            window.waitFor([&] {
+                return !window.selected().points.empty() && window.ranWith("grid") == value;
+            });
         }));
     }
     fmt::print("slider to first point over ssh: median {:.2f} s, longest {:.2f} s\n", median(all),
@@ -118,6 +119,7 @@ void largeRun() {
         const double seconds = secondsOf([] {
             Driver window({.files = {scratchPath("large.json")}});
             window.waitForDevices();
+            window.waitUntilIdle();
             window.grab();
         });
         fmt::print("10,000 points ({}) opened and drawn: {:.2f} s\n", sweep, seconds);

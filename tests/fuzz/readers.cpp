@@ -36,7 +36,7 @@ void useRun(const RunRecord& record) {
     terminalText(record);
     csvText(record);
     commandText(record);
-    accepts([&] { comparisonText(record, record); });
+    accepts([&] { comparisonText(comparisonTable(record, record)); });
     const Experiment* experiment = catalogue()->find(record.start.request.experiment);
     if (experiment && !record.points.empty()) {
         const DeviceInfo device =

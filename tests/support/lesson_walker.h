@@ -10,11 +10,12 @@ namespace stridescope::test {
 /// card claims no more than the figures show, and that a recording makes up for it.
 inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
     window.showTab("modes", "Lessons");
-    QVERIFY(builtInLessons().size() >= 8);
-    for (std::size_t number = 1; number <= builtInLessons().size(); ++number) {
+    const std::vector<Lesson> lessons = builtInLessons(*catalogue());
+    QVERIFY(lessons.size() >= 8);
+    for (std::size_t number = 1; number <= lessons.size(); ++number) {
         window.click(QString("lesson-%1").arg(number));
-        for (const LessonStep& step : builtInLessons()[number - 1].steps) {
-            const LessonModel& walk = window.walk();
+        for (const LessonStep& step : lessons[number - 1].steps) {
+            const LessonModel& walk = window.lesson();
             QCOMPARE(window.textOf("question").toStdString(), step.question);
             QCOMPARE(window.plot().form, PlotSpec::Form::Empty);
             window.click("answer-1");
@@ -35,12 +36,13 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
             if (!outcome.showsEffect) {
                 window.click("offer");
                 window.press("stop");
+                QVERIFY(window.waitUntilIdle());
                 QVERIFY2(walk.progress().outcome->showsEffect, step.title.c_str());
                 VERIFY_CONTAINS(window.plot().title.c_str() + window.textOf("result"), "recording");
             }
             window.click("next");
         }
-        QVERIFY(!window.walk().isOpen());
+        QVERIFY(!window.lesson().isOpen());
     }
 }
 

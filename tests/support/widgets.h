@@ -11,6 +11,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListView>
 #include <QPlainTextEdit>
 #include <QSlider>
 #include <QTabWidget>
@@ -20,7 +21,14 @@ namespace stridescope::test {
 /// The real window, with the means to work it as a user would.
 class Driver : public MainWindow {
 public:
-    explicit Driver(const Options& options = {.runAtOnce = false}) : MainWindow(options) { show(); }
+    explicit Driver(const Options& options = {.runAtOnce = false}) : MainWindow(options) {
+        show();
+        waitForTasks();
+    }
+
+    const RunListModel& runs() const { return state().runs; }
+    const LessonModel& lesson() const { return state().lesson; }
+    bool busy() const { return state().busy(); }
 
     template <class Control>
     Control* find(const QString& name) const {
@@ -39,6 +47,19 @@ public:
     }
     bool waitUntilIdle() const {
         return waitFor([this] { return !busy(); });
+    }
+
+    void waitForTasks() const {
+        if (!waitFor([this] { return !state().tasks.busy(); })) {
+            qFatal("background work never ended");
+        }
+    }
+
+    int deviceCount() const { return find<QListView>("devices")->model()->rowCount(); }
+
+    void chooseDevice(int row) const {
+        auto* list = find<QListView>("devices");
+        list->setCurrentIndex(list->model()->index(row, 0));
     }
 
     void press(const QString& action) const { find<QAction>(action)->trigger(); }
@@ -72,6 +93,12 @@ public:
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
+    /// Answers the file dialog, and waits until the file has been read or written.
+    void useFile(const QString& path) const {
+        answerFileDialog(path);
+        waitForTasks();
+    }
+
     /// A stride sweep of 11 points that takes no time.
     bool runSmall() const {
         if (!waitForDevices()) {
@@ -79,16 +106,16 @@ public:
         }
         type("field-index", "14");
         type("field-grid", "10");
-        return waitUntilIdle() && lead().end.complete;
+        return waitUntilIdle() && selected().end.complete;
     }
 
     QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
 
-    const RunRecord& lead() const { return *shelf().lead(); }
+    const RunRecord& selected() const { return *runs().selectedRecord(); }
     std::int64_t ranWith(const char* key) const {
-        return std::get<std::int64_t>(lead().points.at(0).params.at(key));
+        return std::get<std::int64_t>(selected().points.at(0).params.at(key));
     }
-    const PlotSpec& plot() const { return find<ChartView>("chart")->plot(); }
+    const PlotSpec& plot() const { return *find<ChartView>("chart")->plot(); }
     void connectThrough(const QString& command,
                         const QString& program = BIN_DIR "/stridescope-cli") const {
         press("add-remote");

@@ -2,6 +2,7 @@
 
 #include "ui/chart/chart_scene.h"
 
+#include "ui/chart/lines.h"
 #include "ui/chart/marks.h"
 #include "ui/state/strings.h"
 
@@ -11,14 +12,12 @@
 #include <QGraphicsLayout>
 #include <QLineSeries>
 #include <QPainter>
+#include <QPicture>
 
 namespace stridescope {
 namespace {
 
 using Form = PlotSpec::Form;
-
-/// Past this many curves, bands would only hide each other.
-constexpr std::size_t mostBands = 16;
 
 /// Every axis runs from 0 to 1 and carries our own labels: Qt's logarithmic axis erases a series
 /// with a zero in it, and labels nothing inside a decade.
@@ -51,24 +50,36 @@ QLineSeries* makeLine(const Frame& frame, const Curve& curve,
     return line;
 }
 
-QAreaSeries* makeBand(const Frame& frame, const Curve& curve, QColor colour) {
+QAreaSeries* makeBand(const Frame& frame, const Curve& curve, const ChartStyle& style) {
     auto* band = new QAreaSeries(makeLine(frame, curve, &PlotPoint::high),
                                  makeLine(frame, curve, &PlotPoint::low));
     band->upperSeries()->setParent(band);
     band->lowerSeries()->setParent(band);
-    colour.setAlpha(55);
-    band->setBrush(colour);
+    band->setBrush(bandColour(curve, style));
     band->setPen(Qt::NoPen);
     return band;
 }
 
+void paintForeground(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
+                     const ChartStyle& style) {
+    painter.save();
+    if (spec.form == Form::Lines && isLarge(spec)) {
+        paintLines(painter, spec, layout, style);
+    }
+    layout.paint(painter, style);
+    if (spec.form != Form::Empty) {
+        paintMarks(painter, spec, layout, style);
+    }
+    painter.restore();
+}
+
 } // namespace
 
-ChartScene::ChartScene(PlotSpec spec, QSizeF size, bool dark)
-    : m_spec(std::move(spec)), m_style(dark), m_layout(m_spec, size) {
+ChartScene::ChartScene(SharedPlot spec, QSizeF size, bool dark)
+    : m_spec(std::move(spec)), m_style(dark), m_layout(*m_spec, size) {
     setItemIndexMethod(NoIndex);
     setSceneRect({{0, 0}, size});
-    if (m_spec.form != Form::Empty) {
+    if (m_spec->form != Form::Empty) {
         addPanel(m_layout.main(), false);
     }
     if (!m_layout.variation().rect.isEmpty()) {
@@ -88,8 +99,8 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
     QCategoryAxis* x = makeAxis(*frame.x, frame.rect.width(), true, m_style);
     QCategoryAxis* y = makeAxis(*frame.y, frame.rect.height(), false, m_style);
     x->setLabelsVisible(isVariation || m_layout.variation().rect.isEmpty());
-    x->setGridLineVisible(m_spec.form == Form::Lines);
-    y->setGridLineVisible(m_spec.form != Form::HeatMap);
+    x->setGridLineVisible(m_spec->form == Form::Lines);
+    y->setGridLineVisible(m_spec->form != Form::HeatMap);
     chart->addAxis(x, Qt::AlignBottom);
     chart->addAxis(y, Qt::AlignLeft);
     const auto add = [&](QAbstractSeries* series) {
@@ -98,20 +109,20 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
         series->attachAxis(y);
     };
 
+    // Qt Charts would take seconds over the lines of a large plot, so paintLines draws those.
+    const bool hasLines = m_spec->form == Form::Lines && !isLarge(*m_spec);
     for (const bool muted : {true, false}) {
-        for (const Curve& curve : m_spec.curves) {
-            if (m_spec.form != Form::Lines || curve.muted != muted || curve.points.size() < 2) {
+        for (const Curve& curve : m_spec->curves) {
+            if (!hasLines || curve.muted != muted || curve.points.size() < 2) {
                 continue;
             }
-            const QColor colour = m_style.colourOf(curve);
-            if (!isVariation && !muted && m_spec.curves.size() <= mostBands) {
-                add(makeBand(frame, curve, colour));
+
+            if (!isVariation && !muted && hasBands(*m_spec)) {
+                add(makeBand(frame, curve, m_style));
             }
             QLineSeries* line = isVariation ? makeLine(frame, curve, &PlotPoint::cvPercent)
                                             : makeLine(frame, curve, &PlotPoint::y);
-            // Qt strokes a wide line through thousands of points very slowly.
-            const bool thin = isVariation || curve.points.size() > 500;
-            line->setPen(QPen(colour, thin ? 1 : 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+            line->setPen(linePen(curve, isVariation, m_style));
             add(line);
         }
     }
@@ -123,16 +134,39 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
 }
 
 void ChartScene::drawBackground(QPainter* painter, const QRectF& rect) {
-    painter->fillRect(rect, m_style.paper);
+    if (!m_itemsAlone) {
+        painter->fillRect(rect, m_style.paper);
+    }
 }
 
 void ChartScene::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
-    painter->save();
-    m_layout.paint(*painter, m_style);
-    if (m_spec.form != Form::Empty) {
-        paintMarks(*painter, m_spec, m_layout, m_style);
+    if (!m_itemsAlone) {
+        paintForeground(*painter, *m_spec, m_layout, m_style);
     }
-    painter->restore();
+}
+
+std::function<void(QPainter&)> ChartScene::detachedPainter() {
+    QPicture items;
+    QPainter recorder(&items);
+    recorder.setRenderHint(QPainter::Antialiasing);
+    m_itemsAlone = true;
+    render(&recorder, sceneRect());
+    m_itemsAlone = false;
+    recorder.end();
+    return [items, rect = sceneRect(), spec = m_spec, layout = m_layout,
+            style = m_style](QPainter& painter) {
+        painter.save();
+        painter.setClipRect(rect, Qt::IntersectClip);
+        painter.fillRect(rect, style.paper);
+        painter.save();
+        // A picture enlarges itself by the ratio of the two resolutions.
+        painter.scale(1.0 * items.logicalDpiX() / painter.device()->logicalDpiX(),
+                      1.0 * items.logicalDpiY() / painter.device()->logicalDpiY());
+        painter.drawPicture(0, 0, items);
+        painter.restore();
+        paintForeground(painter, *spec, layout, style);
+        painter.restore();
+    };
 }
 
 std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
@@ -147,14 +181,14 @@ std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
         }
     };
     const Frame& frame = m_layout.main();
-    for (const PlotPoint& point : m_spec.absent) {
+    for (const PlotPoint& point : m_spec->absent) {
         const QPointF place = frame.at(point.x, point.row);
-        const double y = m_spec.form == Form::HeatMap ? place.y() : frame.rect.bottom() - 7;
+        const double y = m_spec->form == Form::HeatMap ? place.y() : frame.rect.bottom() - 7;
         consider(point.ref, {place.x() - 4, y - 4, 8, 8});
     }
-    for (const Curve& curve : m_spec.curves) {
+    for (const Curve& curve : m_spec->curves) {
         for (const PlotPoint& point : curve.points) {
-            const QRectF rect = markRect(m_spec, frame, curve, point);
+            const QRectF rect = markRect(*m_spec, frame, curve, point);
             consider(point.ref, rect);
             if (point.cvPercent && !m_layout.variation().rect.isEmpty()) {
                 const double y = m_layout.variation().at(point.x, *point.cvPercent).y();
@@ -166,10 +200,10 @@ std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
 }
 
 std::optional<QRectF> ChartScene::rectOf(PointRef ref) const {
-    for (const Curve& curve : m_spec.curves) {
+    for (const Curve& curve : m_spec->curves) {
         const auto found = std::ranges::find(curve.points, ref, &PlotPoint::ref);
         if (found != curve.points.end()) {
-            return markRect(m_spec, m_layout.main(), curve, *found);
+            return markRect(*m_spec, m_layout.main(), curve, *found);
         }
     }
     return std::nullopt;

@@ -6,10 +6,13 @@
 
 namespace stridescope {
 
-/// One plot at one size. The window shows such a scene and every export renders a fresh one.
+/// One plot at one size. Like all of Qt Charts, it can be used on the window's thread alone.
 class ChartScene : public QGraphicsScene {
 public:
-    ChartScene(PlotSpec spec, QSizeF size, bool dark);
+    ChartScene(SharedPlot spec, QSizeF size, bool dark);
+
+    /// Paints the same as render(), but on any thread, and after the scene has gone.
+    std::function<void(QPainter&)> detachedPainter();
 
     struct Hit {
         PointRef ref;
@@ -26,9 +29,10 @@ protected:
 private:
     void addPanel(const Frame& frame, bool isVariation);
 
-    PlotSpec m_spec;
+    SharedPlot m_spec;
     ChartStyle m_style;
     PageLayout m_layout;
+    bool m_itemsAlone = false;
 };
 
 } // namespace stridescope

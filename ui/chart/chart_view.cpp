@@ -7,8 +7,17 @@
 #include <QToolTip>
 
 namespace stridescope {
+namespace {
 
-ChartView::ChartView(QWidget* parent) : QWidget(parent) {
+QImage blankImage(QSize size, double pixelRatio) {
+    QImage image(size * pixelRatio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelRatio);
+    return image;
+}
+
+} // namespace
+
+ChartView::ChartView(TaskModel& tasks, QWidget* parent) : QWidget(parent), m_tasks(tasks) {
     setObjectName("chart");
     setAccessibleName("Chart");
     setMouseTracking(true);
@@ -17,12 +26,12 @@ ChartView::ChartView(QWidget* parent) : QWidget(parent) {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
-void ChartView::setPlot(PlotSpec spec, Describe describe) {
+void ChartView::setPlot(SharedPlot spec, Describe describe) {
     m_spec = std::move(spec);
     m_describe = std::move(describe);
     m_selected.reset();
     setHovered(std::nullopt);
-    setAccessibleDescription(qt(m_spec.title + ". " + m_spec.subtitle));
+    setAccessibleDescription(qt(m_spec->title + ". " + m_spec->subtitle));
     invalidate();
 }
 
@@ -51,8 +60,45 @@ ChartScene& ChartView::scene() {
 
 void ChartView::invalidate() {
     m_scene.reset();
-    m_picture = {};
+    m_stale = true;
+    // At once, so that a measurement that waits for background work also waits for this.
+    if (isVisible() && isLarge(*m_spec)) {
+        drawInBackground();
+    }
     update();
+}
+
+void ChartView::draw() {
+    m_stale = false;
+    m_picture = blankImage(size(), devicePixelRatio());
+    QPainter painter(&m_picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    scene().render(&painter, rect(), {}, Qt::IgnoreAspectRatio);
+}
+
+void ChartView::drawInBackground() {
+    if (std::exchange(m_drawing, true)) {
+        return;
+    }
+    m_stale = false;
+    m_tasks.start({}, this,
+                  [this, spec = m_spec, paint = scene().detachedPainter(), size = size(),
+                   ratio = devicePixelRatio(), scale = m_scale](const Task&) {
+                      QImage image = blankImage(size, ratio);
+                      QPainter painter(&image);
+                      painter.setRenderHint(QPainter::Antialiasing);
+                      painter.scale(scale, scale);
+                      paint(painter);
+                      painter.end();
+                      return [this, spec, image] {
+                          m_drawing = false;
+                          m_picture = spec == m_spec ? image : m_picture;
+                          if (m_stale) {
+                              invalidate();
+                          }
+                          update();
+                      };
+                  });
 }
 
 std::optional<PointRef> ChartView::pointUnder(const QMouseEvent& event) {
@@ -68,19 +114,19 @@ void ChartView::setHovered(std::optional<PointRef> ref) {
 }
 
 void ChartView::paintEvent(QPaintEvent* /*event*/) {
-    if (m_picture.isNull() || m_picture.devicePixelRatio() != devicePixelRatio()) {
-        m_picture = QPixmap(size() * devicePixelRatio());
-        m_picture.setDevicePixelRatio(devicePixelRatio());
-        QPainter painter(&m_picture);
-        painter.setRenderHint(QPainter::Antialiasing);
-        scene().render(&painter, rect(), {}, Qt::IgnoreAspectRatio);
+    if (m_stale || m_picture.devicePixelRatio() != devicePixelRatio()) {
+        isLarge(*m_spec) ? drawInBackground() : draw();
     }
     QPainter painter(this);
-    painter.drawPixmap(0, 0, m_picture);
+    // The last picture stays until the next is ready, and may have another size.
+    if (m_picture.deviceIndependentSize().toSize() != size()) {
+        painter.fillRect(rect(), ChartStyle(isDark(palette())).paper);
+    }
+    painter.drawImage(0, 0, m_picture);
     const std::optional<PointRef> ringed = m_hovered ? m_hovered : m_selected;
     if (const std::optional<QRectF> ring = ringed ? rectOf(*ringed) : std::nullopt) {
         // A bar's label stands just above it.
-        const double room = (m_spec.form == PlotSpec::Form::Lines ? 4 : 1) * m_scale;
+        const double room = (m_spec->form == PlotSpec::Form::Lines ? 4 : 1) * m_scale;
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(palette().text(), 1.5 * m_scale));
         painter.drawRoundedRect(ring->adjusted(-room, -room, room, room), 2 * room, 2 * room);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "ui/chart/chart_scene.h"
+#include "ui/state/task_model.h"
 
+#include <QImage>
 #include <QWidget>
 
 namespace stridescope {
@@ -13,10 +15,10 @@ class ChartView : public QWidget {
 public:
     using Describe = std::function<std::string(PointRef)>;
 
-    explicit ChartView(QWidget* parent = nullptr);
+    explicit ChartView(TaskModel& tasks, QWidget* parent = nullptr);
 
-    void setPlot(PlotSpec spec, Describe describe);
-    const PlotSpec& plot() const { return m_spec; }
+    void setPlot(SharedPlot spec, Describe describe);
+    const SharedPlot& plot() const { return m_spec; }
     /// Enlarges type and lines alike, for a projector.
     void setScale(double scale);
     /// Rings a point until the next plot.
@@ -39,14 +41,19 @@ protected:
 private:
     ChartScene& scene();
     void invalidate();
+    void draw();
+    void drawInBackground();
     std::optional<PointRef> pointUnder(const QMouseEvent& event);
     void setHovered(std::optional<PointRef> ref);
 
-    PlotSpec m_spec;
+    TaskModel& m_tasks;
+    SharedPlot m_spec = std::make_shared<PlotSpec>();
     Describe m_describe;
     std::unique_ptr<ChartScene> m_scene;
     /// Hovering copies this instead of drawing again, which would disturb a run.
-    QPixmap m_picture;
+    QImage m_picture;
+    bool m_stale = true;
+    bool m_drawing = false;
     std::optional<PointRef> m_selected;
     std::optional<PointRef> m_hovered;
     double m_scale = 1;

@@ -37,10 +37,8 @@ void writeThroughMemory(const QString& path, const std::function<void(QIODevice&
               {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
 }
 
-Page plotPage(const PlotSpec& spec) {
-    return {spec.title, [spec](QPainter& painter) {
-                ChartScene(spec, pageSize, false).render(&painter, {{0, 0}, pageSize});
-            }};
+Page plotPage(const SharedPlot& spec) {
+    return {spec->title, ChartScene(spec, pageSize, false).detachedPainter()};
 }
 
 QImage pageImage(const Page& page) {

@@ -10,13 +10,14 @@ namespace stridescope {
 constexpr QSize pageSize(768, 504);
 constexpr int layoutDpi = 96;
 
-/// Something to export. It paints itself on white, from the origin to `pageSize`.
+/// Something to export. It paints itself on white, from the origin to `pageSize`, on any thread.
 struct Page {
     std::string title;
     std::function<void(QPainter&)> paint;
 };
 
-Page plotPage(const PlotSpec& spec);
+/// Call it on the window's thread.
+Page plotPage(const SharedPlot& spec);
 
 /// At 300 dpi.
 QImage pageImage(const Page& page);

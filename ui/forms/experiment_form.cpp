@@ -1,8 +1,6 @@
 #include "ui/forms/experiment_form.h"
 
-#include "core/model/errors.h"
-#include "core/model/planner.h"
-#include "ui/catalogue.h"
+#include "core/model/scope.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/state/strings.h"
 
@@ -24,27 +22,20 @@ QComboBox* makeCombo(const QString& name, const QString& spoken) {
     return combo;
 }
 
+std::string keyIn(const QComboBox& combo) {
+    return combo.currentData().toString().toStdString();
+}
+
 QLabel* labelFor(QWidget* control, const QString& text) {
     auto* label = new QLabel(text);
     label->setBuddy(control);
     return label;
 }
 
-/// What an axis sweeps when nothing is typed for it.
-std::string usualSweep(ParameterChoices state, const Devices& devices, const Parameter& parameter) {
-    state.sweeps = {};
-    try {
-        const Plan plan = planRun(*state.experiment, devices, state.request(devices));
-        return valuesText(parameter, distinctValues(plan.points, parameter.key));
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
 } // namespace
 
-ExperimentForm::ExperimentForm(QWidget* parent)
-    : QWidget(parent), m_experiments(makeCombo("experiment", "Experiment")),
+ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
+    : QWidget(parent), m_request(request), m_experiments(makeCombo("experiment", "Experiment")),
       m_x(makeCombo("x-axis", "X axis")), m_series(makeCombo("series", "Series")),
       m_body(new QWidget), m_rowLayout(new QVBoxLayout) {
     m_x->setToolTip("The parameter to sweep.");
@@ -74,25 +65,23 @@ ExperimentForm::ExperimentForm(QWidget* parent)
     layout->addWidget(m_body);
     layout->addStretch();
 
-    fillExperiments();
-    select(windowCatalogue()->all().front().get());
+    refresh();
+
+    connect(&request, &RequestModel::changed, this, &ExperimentForm::refresh);
     connect(m_experiments, &QComboBox::currentIndexChanged, this, [this] {
-        select(windowCatalogue()->named(m_experiments->currentData().toString().toStdString()));
-        Q_EMIT changed();
+        m_request.setExperiment(m_request.catalogue().named(keyIn(*m_experiments)));
     });
-    connect(m_x, &QComboBox::currentIndexChanged, this, &ExperimentForm::readAxes);
-    connect(m_series, &QComboBox::currentIndexChanged, this, &ExperimentForm::readAxes);
-    connect(reset, &QPushButton::clicked, this, [this] {
-        *m_state = ParameterChoices(experiment());
-        refresh();
-        Q_EMIT changed();
-    });
+    for (const QComboBox* axis : {m_x, m_series}) {
+        connect(axis, &QComboBox::currentIndexChanged, this,
+                [this] { m_request.setAxes(keyIn(*m_x), keyIn(*m_series)); });
+    }
+    connect(reset, &QPushButton::clicked, &request, &RequestModel::reset);
 }
 
 void ExperimentForm::fillExperiments() {
-    auto* model = new QStandardItemModel(this);
+    auto* model = new QStandardItemModel(m_experiments);
     std::string topic;
-    for (const Experiment& each : windowCatalogue()->all()) {
+    for (const Experiment& each : m_request.catalogue().all()) {
         if (each.topic != topic) {
             topic = each.topic;
             auto* heading = new QStandardItem(qt(topic));
@@ -110,21 +99,16 @@ void ExperimentForm::fillExperiments() {
     m_experiments->setModel(model);
 }
 
-ParameterChoices& ExperimentForm::stateOf(const Experiment& experiment) {
-    return m_states.try_emplace(experiment.id, experiment).first->second;
-}
-
-void ExperimentForm::setDevices(const Devices& devices) {
-    m_devices = devices;
-    refresh();
-}
-
-void ExperimentForm::select(const Experiment& experiment) {
-    m_state = &stateOf(experiment);
+void ExperimentForm::buildRows() {
+    const Experiment& experiment = m_request.experiment();
+    m_shown = &experiment;
     const QSignalBlocker quietExperiments(m_experiments);
-    const QSignalBlocker quietX(m_x);
-    const QSignalBlocker quietSeries(m_series);
+    // The catalogue may have grown.
+    if (m_experiments->findData(qt(experiment.id)) < 0) {
+        fillExperiments();
+    }
     m_experiments->setCurrentIndex(m_experiments->findData(qt(experiment.id)));
+
     qDeleteAll(std::exchange(m_rows, {}));
     m_x->clear();
     m_series->clear();
@@ -141,74 +125,53 @@ void ExperimentForm::select(const Experiment& experiment) {
             }
         }
     }
-    Q_EMIT experimentChanged();
-    refresh();
 }
 
 void ExperimentForm::addRow(const Parameter& parameter) {
     auto* row = new ParameterRow(parameter, m_body);
     m_rows.push_back(row);
     m_rowLayout->addWidget(row);
-    connect(row, &ParameterRow::mistyped, this, [this](const QString& reason) {
-        refresh();
-        Q_EMIT mistyped(reason);
-    });
+    connect(row, &ParameterRow::mistyped, &m_request, &RequestModel::refuse);
     connect(row, &ParameterRow::chosen, this, [this, &parameter](const Value& value, bool typed) {
-        choose(parameter.key, value, typed);
+        m_request.setValue(parameter.key, value, typed);
     });
     connect(row, &ParameterRow::sweepTyped, this, [this, &parameter](const std::string& text) {
-        m_state->sweeps.set(parameter.key, text);
-        Q_EMIT refreshed();
-        Q_EMIT changed();
+        m_request.setSweep(parameter.key, text);
     });
-}
-
-void ExperimentForm::choose(const std::string& key, const Value& value, bool typed) {
-    try {
-        m_state->choose(m_devices, key, value, typed);
-    } catch (const InputError& error) {
-        refresh();
-        Q_EMIT mistyped(qt(error.what()));
-        return;
-    }
-    refresh();
-    Q_EMIT changed();
-}
-
-void ExperimentForm::readAxes() {
-    m_state->setAxes(m_devices, m_x->currentData().toString().toStdString(),
-                     m_series->currentData().toString().toStdString());
-    refresh();
-    Q_EMIT changed();
 }
 
 void ExperimentForm::refresh() {
-    m_body->setVisible(!m_devices.empty());
-    if (m_devices.empty()) {
-        return;
-    }
     const QSignalBlocker quietX(m_x);
     const QSignalBlocker quietSeries(m_series);
-    m_x->setCurrentIndex(m_x->findData(qt(m_state->x)));
-    m_series->setCurrentIndex(m_series->findData(qt(m_state->series)));
+    if (m_shown != &m_request.experiment()) {
+        buildRows();
+    }
+    // The sliders wait for the devices that limit them.
+    const Devices& devices = m_request.devices();
+    m_body->setVisible(!devices.empty());
+    if (devices.empty()) {
+        return;
+    }
+    const ParameterChoices& choices = m_request.choices();
+    m_x->setCurrentIndex(m_x->findData(qt(choices.x)));
+    m_series->setCurrentIndex(m_series->findData(qt(choices.series)));
 
-    const Params shown = m_state->shown(m_devices);
-    const Scope scope(experiment().parameters, m_devices, shown);
+    const Params shown = choices.shown(devices);
+    const Scope scope(m_shown->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
         const Parameter& parameter = row->parameter();
-        const bool isAxis = parameter.key == m_state->x || parameter.key == m_state->series;
-        row->setVisible(isAxis || !m_state->isSwept(parameter.key));
+        const bool isAxis = parameter.key == choices.x || parameter.key == choices.series;
+        row->setVisible(isAxis || !choices.isSwept(parameter.key));
         if (isAxis) {
-            const std::string* typed = m_state->sweeps.find(parameter.key);
-            row->showSweep(parameter.key == m_state->x ? "swept along the x axis"
-                                                       : "one curve for each",
-                           typed ? *typed : "", usualSweep(*m_state, m_devices, parameter));
+            const std::string* typed = choices.sweeps.find(parameter.key);
+            row->showSweep(parameter.key == choices.x ? "swept along the x axis"
+                                                      : "one curve for each",
+                           typed ? *typed : "", m_request.defaultSweep(parameter));
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
                            scope.highest(parameter));
         }
     }
-    Q_EMIT refreshed();
 }
 
 } // namespace stridescope

@@ -1,13 +1,10 @@
 #include "ui/kernel/kernel_panel.h"
 
-#include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/units.h"
 #include "core/opencl/kernel_text.h"
-#include "core/store/drafts.h"
 #include "core/text/notes.h"
 #include "ui/kernel/code_view.h"
-#include "ui/point_focus.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -41,30 +38,32 @@ QString argumentsPage(const Listing& listing) {
                   "are macros from the build options.";
 }
 
-std::string launchText(const Focus& focus) {
-    if (!focus.point || focus.record->points[*focus.point].kernels.empty()) {
-        return focus.point ? "No launch is on record for " + focus.place + "."
-                           : "The launch shape and build options appear once the point has run.";
+std::string launchText(const SelectedPoint& selected) {
+    if (!selected.point || selected.record->points[*selected.point].kernels.empty()) {
+        return selected.point ? "No launch is on record for " + selected.place + "."
+                              : "The launch shape and build options appear once the point has run.";
     }
     std::vector<std::string> lines;
-    for (const KernelUse& kernel : focus.record->points[*focus.point].kernels) {
-        lines.push_back(fmt::format("At {}: {} in {} groups of {}, built with {}", focus.place,
+    for (const KernelUse& kernel : selected.record->points[*selected.point].kernels) {
+        lines.push_back(fmt::format("At {}: {} in {} groups of {}, built with {}", selected.place,
                                     kernel.name, formatCount(kernel.groups),
                                     formatCount(kernel.groupSize), kernel.options));
     }
-    if (focus.record->start.programVersion != programVersion() && !focus.record->isEdited()) {
+    if (selected.record->start.programVersion != programVersion() && !selected.record->isEdited()) {
         lines.push_back(fmt::format("It ran in version {}, whose kernel may differ from this one.",
-                                    focus.record->start.programVersion));
+                                    selected.record->start.programVersion));
     }
     return joined(lines, "\n");
 }
 
 } // namespace
 
-KernelPanel::KernelPanel(PointFocus& focus, QWidget* parent)
-    : QWidget(parent), m_focus(focus), m_code(new CodeView), m_launch(plainLabel("launch")),
-      m_notice(plainLabel("notice")), m_notes(new QTabWidget), m_arguments(textPage("Arguments")),
-      m_errors(new QListWidget), m_timeout(new QSpinBox) {
+KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit,
+                         const SelectionModel& selection, QWidget* parent)
+    : QWidget(parent), m_request(request), m_edit(edit), m_selection(selection),
+      m_code(new CodeView), m_launch(plainLabel("launch")), m_notice(plainLabel("notice")),
+      m_notes(new QTabWidget), m_arguments(textPage("Arguments")), m_errors(new QListWidget),
+      m_timeout(new QSpinBox) {
     setObjectName("kernel");
     m_notice->setText("This run holds an edited kernel, shown below. It can do whatever a program "
                       "can, so nothing runs it unless you trust it.");
@@ -96,45 +95,43 @@ KernelPanel::KernelPanel(PointFocus& focus, QWidget* parent)
     layout->addWidget(m_launch);
     layout->addWidget(splitter, 1);
 
-    m_keeping.setSingleShot(true);
-    m_keeping.setInterval(300);
-    connect(&m_keeping, &QTimer::timeout, this, &KernelPanel::keepDraft);
     connect(m_code, &CodeView::textChanged, this, [this] {
-        if (isEditing() && !m_code->isReadOnly()) {
-            m_drafts[m_experiment->id] = m_code->toPlainText().toStdString();
-            // Not restarted, or steady typing would never be saved.
-            if (!m_keeping.isActive()) {
-                m_keeping.start();
-            }
+        if (!m_code->isReadOnly()) {
+            m_shown = m_code->toPlainText().toStdString();
+            m_edit.setSource(m_shown);
         }
     });
     connect(m_errors, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
         m_code->goToLine(item ? item->data(Qt::UserRole).toInt() : 0);
     });
-    connect(&focus, &PointFocus::changed, this, &KernelPanel::refresh);
-}
-
-KernelPanel::~KernelPanel() {
-    const QSignalBlocker nobodyListens(this);
-    keepDraft();
+    const auto showArguments = [this] {
+        m_arguments->setHtml(argumentsPage(m_request.experiment().listing));
+    };
+    connect(&request, &RequestModel::experimentChanged, this, showArguments);
+    connect(&selection, &SelectionModel::changed, this, &KernelPanel::refresh);
+    connect(&edit, &KernelEditModel::changed, this, &KernelPanel::refresh);
+    connect(&edit, &KernelEditModel::failureChanged, this, &KernelPanel::showFailure);
+    showArguments();
+    refresh();
 }
 
 QWidget* KernelPanel::makeButtons() {
-    m_edit = pushButton("edit", "Edit a copy", this, [this] {
-        const std::string draft = loadDraft(m_experiment->id);
-        edit(draft.empty() ? editablePart(m_experiment->listing.file) : draft);
+    m_begin = pushButton("edit", "Edit a copy", this, [this] {
+        m_edit.beginEditing();
         m_code->setFocus();
     });
-    m_edit->setToolTip("Opens your copy of this source. Its curve is drawn over the original's.");
+    m_begin->setToolTip("Opens your copy of this source. Its curve is drawn over the original's.");
     m_trust = pushButton("trust", "Trust it, and edit it", this,
-                         [this] { replaceDraft(foreignSource()); });
+                         [this] { m_edit.replaceSource(sourceOfRun()); });
+
     m_timeout->setObjectName("timeout");
     m_timeout->setAccessibleName("Time limit");
     m_timeout->setToolTip("The time limit for each point, its build included.");
     m_timeout->setRange(1, limits::timeoutSeconds);
-    m_timeout->setValue(static_cast<int>(Request().timeoutSeconds));
+    m_timeout->setValue(m_edit.timeoutSeconds());
     m_timeout->setPrefix("limit ");
     m_timeout->setSuffix(" s");
+    connect(m_timeout, &QSpinBox::valueChanged, &m_edit, &KernelEditModel::setTimeoutSeconds);
 
     m_editing = new QWidget;
     auto* editing = new QHBoxLayout(m_editing);
@@ -142,127 +139,61 @@ QWidget* KernelPanel::makeButtons() {
     editing->addWidget(
         pushButton("run-edit", "Run the edit", this, [this] { Q_EMIT runWanted(); }));
     editing->addWidget(m_timeout);
-    editing->addWidget(pushButton("start-over", "Start over", this, [this] {
-        replaceDraft(editablePart(m_experiment->listing.file));
-    }));
-    editing->addWidget(pushButton("stop-editing", "Stop editing", this, [this] { stopEditing(); }));
+    editing->addWidget(pushButton("start-over", "Start over", this,
+                                  [this] { m_edit.replaceSource(m_edit.originalSource()); }));
+    editing->addWidget(
+        pushButton("stop-editing", "Stop editing", this, [this] { m_edit.stopEditing(); }));
     auto* buttons = new QWidget;
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_edit, m_trust, m_editing}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{m_begin, m_trust, m_editing}) {
         row->addWidget(part);
     }
     row->addStretch();
     return buttons;
 }
 
-bool KernelPanel::isEditing() const {
-    return m_experiment && m_drafts.contains(m_experiment->id);
+std::string KernelPanel::sourceOfRun() const {
+    const SelectedPoint selected = m_selection.current();
+    return selected.record && selected.experiment == &m_request.experiment()
+               ? selected.record->start.request.source
+               : "";
 }
 
-void KernelPanel::showExperiment(const Experiment& experiment) {
-    if (&experiment == m_experiment) {
-        return;
+void KernelPanel::showSource(const std::string& source) {
+    if (source != m_shown || m_code->isReadOnly() == m_edit.isEditing()) {
+        m_shown = source;
+        m_kernel.clear();
+        // Read-only meanwhile, so that this is not taken for typing.
+        m_code->setReadOnly(true);
+        m_code->setPlainText(QString::fromStdString(source));
+        m_code->setReadOnly(!m_edit.isEditing());
     }
-    keepDraft();
-    m_experiment = &experiment;
-    m_arguments->setHtml(argumentsPage(experiment.listing));
-    showFailure({});
-    if (isEditing()) {
-        edit(m_drafts.at(experiment.id));
-    }
-    refresh();
-}
-
-void KernelPanel::edit(const std::string& source) {
-    m_drafts[m_experiment->id] = source;
-    m_code->setReadOnly(true);
-    m_code->setPlainText(QString::fromStdString(source));
-    m_code->setReadOnly(false);
-    m_shown.clear();
-    m_kernel.clear();
-    refresh();
-}
-
-void KernelPanel::replaceDraft(const std::string& source) {
-    keepDraft();
-    try {
-        const std::string aside =
-            loadDraft(m_experiment->id) == source ? "" : setDraftAside(m_experiment->id);
-        saveDraft(m_experiment->id, source);
-        if (!aside.empty()) {
-            Q_EMIT said("Your earlier text is kept in " + qt(aside) + ".");
-        }
-    } catch (const OutputError& error) {
-        Q_EMIT said(qt(error.what()));
-        return;
-    }
-    showFailure({});
-    edit(source);
-}
-
-void KernelPanel::keepDraft() {
-    m_keeping.stop();
-    try {
-        if (isEditing() && m_drafts.at(m_experiment->id) != loadDraft(m_experiment->id)) {
-            saveDraft(m_experiment->id, m_drafts.at(m_experiment->id));
-        }
-    } catch (const OutputError& error) {
-        Q_EMIT said("Your edit would not survive a crash. " + qt(error.what()));
-    }
-}
-
-void KernelPanel::stopEditing() {
-    keepDraft();
-    m_drafts.erase(m_experiment->id);
-    showFailure({});
-    refresh();
-}
-
-void KernelPanel::applyEdit(Request& request) {
-    if (isEditing()) {
-        keepDraft();
-        request.source = m_drafts.at(m_experiment->id);
-        request.timeoutSeconds = m_timeout->value();
-        if (trimmed(request.source).empty()) {
-            throw InputError("The edited kernel is empty. Start over, or stop editing.");
-        }
-    }
-}
-
-std::string KernelPanel::foreignSource() const {
-    const Focus focus = m_focus.current();
-    return focus.record && focus.experiment == m_experiment ? focus.record->start.request.source
-                                                            : "";
 }
 
 void KernelPanel::refresh() {
-    if (!m_experiment) {
-        return;
-    }
-    const Focus focus = m_focus.current();
-    const std::string foreign = foreignSource();
-    const bool asks = !isEditing() && !foreign.empty() && foreign != loadDraft(m_experiment->id);
+    const SelectedPoint selected = m_selection.current();
+    const bool editing = m_edit.isEditing();
+    const bool hasKernel = !m_request.experiment().listing.shape.empty();
+    const std::string ofRun = sourceOfRun();
+    const bool asks = !editing && !ofRun.empty() && !m_edit.isOwn(ofRun);
     m_notice->setVisible(asks);
     m_trust->setVisible(asks);
     // Code that is to be judged must not hide past the right edge.
     m_code->setLineWrapMode(asks ? CodeView::WidgetWidth : CodeView::NoWrap);
-    m_edit->setVisible(!isEditing() && !asks);
-    m_edit->setEnabled(!m_experiment->listing.shape.empty());
-    m_editing->setVisible(isEditing());
-    m_launch->setText(qt(launchText(focus)));
-    m_launch->setVisible(!m_experiment->listing.shape.empty());
-    const std::string text = foreign.empty() ? editablePart(m_experiment->listing.file) : foreign;
-    if (!isEditing() && std::exchange(m_shown, text) != text) {
-        m_code->setReadOnly(true);
-        m_code->setPlainText(QString::fromStdString(text));
-        m_kernel.clear();
-    }
-    const std::vector<KernelUse> ran =
-        focus.point ? focus.record->points[*focus.point].kernels : std::vector<KernelUse>{};
+    m_begin->setVisible(!editing && !asks);
+    m_begin->setEnabled(hasKernel);
+    m_editing->setVisible(editing);
+    m_launch->setText(qt(launchText(selected)));
+    m_launch->setVisible(hasKernel);
+    showSource(editing ? m_edit.source() : ofRun.empty() ? m_edit.originalSource() : ofRun);
+
+    const std::vector<KernelUse> ran = selected.point
+                                           ? selected.record->points[*selected.point].kernels
+                                           : std::vector<KernelUse>{};
     // An editor stays where the user left it.
     if (!ran.empty() && isVisible() &&
-        (m_kernel.empty() || (!isEditing() && m_kernel != ran.back().name))) {
+        (m_kernel.empty() || (!editing && m_kernel != ran.back().name))) {
         m_kernel = ran.back().name;
         m_code->showKernel(qt(m_kernel));
     }
@@ -273,8 +204,9 @@ void KernelPanel::showEvent(QShowEvent* event) {
     refresh();
 }
 
-void KernelPanel::showFailure(const std::string& failure,
-                              const std::vector<CompilerError>& errors) {
+void KernelPanel::showFailure() {
+    const std::string& failure = m_edit.failure();
+    const std::vector<CompilerError>& errors = m_edit.errors();
     m_errors->clear();
     m_errors->addItems(errors.empty() ? qt(failure).split('\n', Qt::SkipEmptyParts)
                                       : QStringList{"The edited kernel does not compile:"});

@@ -28,8 +28,8 @@ QString verdictOn(const LessonModel::Progress& progress) {
     return outcome.answer == progress.prediction ? "As you predicted." : "Not as you predicted.";
 }
 
-QString resultText(const LessonModel& walk, bool wide) {
-    const LessonModel::Progress& progress = walk.progress();
+QString resultText(const LessonModel& lesson, bool wide) {
+    const LessonModel::Progress& progress = lesson.progress();
     if (progress.waiting) {
         return "Running…";
     }
@@ -38,7 +38,7 @@ QString resultText(const LessonModel& walk, bool wide) {
     }
     const StepOutcome& outcome = *progress.outcome;
     QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
-    if (outcome.answer && !outcome.showsEffect && walk.recordingWithEffect()) {
+    if (outcome.answer && !outcome.showsEffect && lesson.recordingWithEffect()) {
         text += " <b>This device did not show the effect that the step is about.</b>";
     }
     // On a projector, the explanation's own figures are enough.
@@ -50,8 +50,8 @@ QString resultText(const LessonModel& walk, bool wide) {
 
 } // namespace
 
-LessonCard::LessonCard(LessonModel& walk, bool wide, QWidget* parent)
-    : QWidget(parent), m_lesson(walk), m_wide(wide), m_heading(plainLabel("heading")),
+LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
+    : QWidget(parent), m_lesson(lesson), m_wide(wide), m_heading(plainLabel("heading")),
       m_question(plainLabel("question")), m_result(plainLabel("result")),
       m_answers(new QBoxLayout(wide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom)),
       m_offer(pushButton("offer", "", this, [this] { m_lesson.showRecording(); })) {
@@ -77,7 +77,7 @@ LessonCard::LessonCard(LessonModel& walk, bool wide, QWidget* parent)
         layout->addLayout(makeNavigation());
         layout->addStretch();
     }
-    connect(&walk, &LessonModel::changed, this, &LessonCard::refresh);
+    connect(&lesson, &LessonModel::changed, this, &LessonCard::refresh);
     refresh();
 }
 

@@ -14,7 +14,7 @@ class LessonModel;
 class LessonCard : public QWidget {
 public:
     /// A `wide` card is a strip across a projected screen, and is worked by keys.
-    LessonCard(LessonModel& walk, bool wide, QWidget* parent = nullptr);
+    LessonCard(LessonModel& lesson, bool wide, QWidget* parent = nullptr);
 
 private:
     QBoxLayout* makeNavigation();

@@ -3,7 +3,6 @@
 #include "ui/lessons/choice_button.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/state/lesson_model.h"
-#include "ui/state/library.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -27,64 +26,48 @@ QScrollArea* scrolling(QWidget* content) {
 
 } // namespace
 
-LessonPanel::LessonPanel(LessonModel& walk, QWidget* parent)
-    : QStackedWidget(parent), m_lesson(walk), m_list(new QWidget) {
+LessonPanel::LessonPanel(LessonModel& lesson, QWidget* parent)
+    : QStackedWidget(parent), m_lesson(lesson), m_list(new QWidget) {
     setObjectName("lessons");
     auto* open = new QWidget;
     auto* column = new QVBoxLayout(open);
     column->setContentsMargins(2, 0, 2, 4);
-    column->addWidget(scrolling(new LessonCard(walk, false)), 1);
+    column->addWidget(scrolling(new LessonCard(lesson, false)), 1);
     column->addWidget(
         pushButton("all-lessons", "Leave this lesson", this, [this] { m_lesson.close(); }));
     addWidget(scrolling(m_list));
     addWidget(open);
-    connect(&walk, &LessonModel::changed, this, &LessonPanel::followWalk);
+    auto* list = new QVBoxLayout(m_list);
+    list->setContentsMargins(4, 6, 4, 4);
+    list->setSpacing(3);
+    list->addStretch();
+    connect(&lesson, &LessonModel::changed, this, [this] {
+        setCurrentIndex(m_lesson.isOpen() ? 1 : 0);
+        refreshList();
+    });
 }
 
 void LessonPanel::showEvent(QShowEvent* event) {
     QStackedWidget::showEvent(event);
-    listBuiltIn();
+    refreshList();
 }
 
-void LessonPanel::listBuiltIn() {
-    // Not before they are wanted, since their recordings would slow the start.
-    if (!m_list->layout()) {
-        auto* column = new QVBoxLayout(m_list);
-        column->setContentsMargins(4, 6, 4, 4);
-        column->setSpacing(3);
-        column->addStretch();
-        std::ranges::for_each(builtInLessons(), [this](const Lesson& lesson) { list(lesson); });
-    }
-}
-
-void LessonPanel::list(const Lesson& lesson) {
-    const std::size_t place = m_listed.size();
-    auto* button =
-        new ChoiceButton(QString::number(place + 1) + "  " + qt(lesson.title), qt(lesson.summary));
-    button->setObjectName(QString("lesson-%1").arg(place + 1));
-    m_listed.emplace_back(lesson, button);
-    connect(button, &ChoiceButton::clicked, this,
-            [this, place] { m_lesson.open(m_listed[place].first); });
-    static_cast<QVBoxLayout*>(m_list->layout())->insertWidget(static_cast<int>(place), button);
-}
-
-void LessonPanel::followWalk() {
-    setCurrentIndex(m_lesson.isOpen() ? 1 : 0);
-    if (!m_lesson.isOpen()) {
-        return;
-    }
-    listBuiltIn();
-    const auto isOpenOne = [this](const auto& entry) {
-        return entry.first.title == m_lesson.lesson().title &&
-               entry.first.steps.size() == m_lesson.lesson().steps.size();
-    };
-    if (std::ranges::none_of(m_listed, isOpenOne)) {
-        list(m_lesson.lesson());
-    }
-    ChoiceButton* button = std::ranges::find_if(m_listed, isOpenOne)->second;
-    if (const QString score = m_lesson.score(); !score.isEmpty()) {
-        button->setDetail(score);
-        button->setMarked(true);
+void LessonPanel::refreshList() {
+    for (std::size_t place = 0; place < m_lesson.listed().size(); ++place) {
+        const auto& [lesson, score] = m_lesson.listed()[place];
+        if (place == m_buttons.size()) {
+            ChoiceButton* button = m_buttons.emplace_back(new ChoiceButton(
+                QString::number(place + 1) + "  " + qt(lesson.title), qt(lesson.summary)));
+            button->setObjectName(QString("lesson-%1").arg(place + 1));
+            connect(button, &ChoiceButton::clicked, this,
+                    [this, place] { m_lesson.open(m_lesson.listed()[place].lesson); });
+            static_cast<QVBoxLayout*>(m_list->layout())
+                ->insertWidget(static_cast<int>(place), button);
+        }
+        if (!score.isEmpty()) {
+            m_buttons[place]->setDetail(score);
+            m_buttons[place]->setMarked(true);
+        }
     }
 }
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "core/teach/lesson.h"
-
 #include <QStackedWidget>
-
-#include <deque>
+#include <vector>
 
 namespace stridescope {
 
@@ -14,19 +11,17 @@ class LessonModel;
 /// The list of lessons, or the step of the one that is open.
 class LessonPanel : public QStackedWidget {
 public:
-    explicit LessonPanel(LessonModel& walk, QWidget* parent = nullptr);
+    explicit LessonPanel(LessonModel& lesson, QWidget* parent = nullptr);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void listBuiltIn();
-    void list(const Lesson& lesson);
-    void followWalk();
+    void refreshList();
 
     LessonModel& m_lesson;
     QWidget* m_list;
-    std::deque<std::pair<Lesson, ChoiceButton*>> m_listed;
+    std::vector<ChoiceButton*> m_buttons;
 };
 
 } // namespace stridescope

@@ -4,7 +4,6 @@
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
-#include "ui/catalogue.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -18,8 +17,9 @@
 
 namespace stridescope {
 
-StepDialog::StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* parent)
-    : QDialog(parent), m_record(std::move(record)), m_open(std::move(open)),
+StepDialog::StepDialog(const Catalogue& catalogue, RunRecord record, std::optional<Lesson> open,
+                       QWidget* parent)
+    : QDialog(parent), m_catalogue(catalogue), m_record(std::move(record)), m_open(std::move(open)),
       m_append(new QCheckBox), m_lessonTitle(new QLineEdit("My lesson")),
       m_title(new QLineEdit(qt(experimentTitle(m_record)))), m_a(new QComboBox), m_b(new QComboBox),
       m_question(new QPlainTextEdit), m_explanation(new QPlainTextEdit),
@@ -74,7 +74,7 @@ StepDialog::StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* pa
 
 LessonStep StepDialog::step() const {
     LessonStep made = stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(),
-                               m_explanation->toPlainText().toStdString(), *windowCatalogue());
+                               m_explanation->toPlainText().toStdString(), m_catalogue);
     if (const QString question = m_question->toPlainText().trimmed(); !question.isEmpty()) {
         made.question = question.toStdString();
     }
@@ -85,7 +85,7 @@ LessonStep StepDialog::step() const {
 void StepDialog::preview() {
     try {
         const LessonStep made =
-            stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {}, *windowCatalogue());
+            stepFrom(m_record, m_a->currentIndex(), m_b->currentIndex(), {}, m_catalogue);
         const StepOutcome outcome = judge(made, m_record);
         m_question->setPlaceholderText(qt(made.question));
         m_preview->setText(
@@ -104,7 +104,7 @@ void StepDialog::accept() {
             m_append->isChecked() ? m_open.value() : Lesson{m_lessonTitle->text().toStdString()};
         m_lesson.steps.push_back(step());
         // What could not be opened again is not saved.
-        parseLesson(lessonFileText(m_lesson, *windowCatalogue()), *windowCatalogue());
+        parseLesson(lessonFileText(m_lesson, m_catalogue), m_catalogue);
         QDialog::accept();
     } catch (const InputError& error) {
         m_preview->setText(qt(error.what()));

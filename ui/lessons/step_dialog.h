@@ -16,7 +16,8 @@ namespace stridescope {
 class StepDialog : public QDialog {
 public:
     /// The step may be added to `open`, if there is one.
-    StepDialog(RunRecord record, std::optional<Lesson> open, QWidget* parent);
+    StepDialog(const Catalogue& catalogue, RunRecord record, std::optional<Lesson> open,
+               QWidget* parent);
 
     /// With the new step last. It is there once the dialog is accepted.
     const Lesson& lesson() const { return m_lesson; }
@@ -26,6 +27,7 @@ private:
     LessonStep step() const;
     void preview();
 
+    const Catalogue& m_catalogue;
     RunRecord m_record;
     std::optional<Lesson> m_open;
     Lesson m_lesson;

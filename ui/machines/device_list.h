@@ -1,48 +1,20 @@
 #pragma once
 
-#include "core/model/device_info.h"
+#include "ui/state/machine_model.h"
 
-#include <QListWidget>
-
-#include <map>
+#include <QListView>
 
 namespace stridescope {
 
-/// The devices of this machine and of remote ones. One is chosen, or several of one machine where
-/// the experiment can span them. Only the user's own choice emits chosenChanged().
-class DeviceListView : public QListWidget {
-    Q_OBJECT
-
+/// The devices of this machine and of remote ones.
+class DeviceListView : public QListView {
 public:
-    explicit DeviceListView(QWidget* parent = nullptr);
-
-    /// Chooses the machine's device named `preferred`, else its best one.
-    void addMachine(int machine, const DeviceList& list, const std::string& preferred);
-    void removeMachine(int machine);
-    void updateDevice(int machine, const DeviceInfo& device);
-    void allowSeveral(bool several);
-
-    Devices chosen() const;
-    /// The row that was last clicked, or null.
-    const DeviceInfo* currentDevice() const;
-    int currentMachine() const;
-    DeviceList listOfMachine() const;
-
-Q_SIGNALS:
-    void chosenChanged();
+    explicit DeviceListView(MachineModel& machines, QWidget* parent = nullptr);
 
 private:
-    struct Row {
-        int machine = 0;
-        DeviceInfo device;
-    };
+    void refresh();
 
-    void showRows(int current);
-    void showTicks();
-
-    std::vector<Row> m_rows;
-    std::map<int, std::vector<std::string>> m_problems;
-    bool m_several = false;
+    MachineModel& m_machines;
 };
 
 } // namespace stridescope

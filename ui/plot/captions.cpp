@@ -48,7 +48,7 @@ Keyed<std::string> traitsOf(const RunRecord& record, bool besideAnEdit) {
 
 } // namespace
 
-Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
+Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t selected) {
     std::vector<Keyed<std::string>> traits;
     traits.reserve(sources.size());
     const bool anyEdited = std::ranges::any_of(
@@ -62,15 +62,15 @@ Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead) {
         });
     };
 
-    const RunRecord& record = *sources[lead].record;
+    const RunRecord& record = *sources[selected].record;
     const bool oneDevice = isShared("/device", record.deviceNames());
-    const bool oneTitle = oneDevice && isShared("/origin", traits[lead].at("/origin"));
+    const bool oneTitle = oneDevice && isShared("/origin", traits[selected].at("/origin"));
     Captions captions{.title = oneTitle
                                    ? runTitle(record)
                                    : experimentTitle(record) + " on " +
                                          (oneDevice ? record.deviceNames() : "several devices")};
     std::vector<std::string> common;
-    for (const auto& [key, text] : traits[lead]) {
+    for (const auto& [key, text] : traits[selected]) {
         if (!key.starts_with('/') && isShared(key, text)) {
             common.push_back(text);
         }

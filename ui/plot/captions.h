@@ -11,7 +11,7 @@ struct Captions {
     std::vector<std::string> names; ///< For each source, what sets it apart. May be empty.
 };
 
-Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t lead);
+Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t selected);
 
 /// How a plot shows its flags: with letters only where nothing simpler would do.
 struct FlagKey {

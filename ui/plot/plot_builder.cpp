@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <set>
 
 namespace stridescope {
 namespace {
@@ -69,12 +70,13 @@ bool lieFarApart(const std::vector<PlotSource>& sources, const std::string& metr
 
 class Builder {
 public:
-    Builder(const std::vector<PlotSource>& sources, std::size_t lead, const PlotOptions& options)
-        : m_sources(sources), m_record(*sources[lead].record), m_options(options),
+    Builder(const std::vector<PlotSource>& sources, std::size_t selected,
+            const PlotOptions& options)
+        : m_sources(sources), m_record(*sources[selected].record), m_options(options),
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
               options.view == View::HeatMap || options.view == View::Phases),
-          m_captions(captionsFor(sources, lead)),
+          m_captions(captionsFor(sources, selected)),
           m_flags(flagKey(sources, options.view == View::Roofline ||
                                        (options.view == View::Curves && !hasBars()))),
           m_spec{.title = m_captions.title, .subtitle = m_captions.subtitle, .x = m_x.axis()} {}
@@ -220,7 +222,17 @@ private:
         return mark;
     }
 
-    Curve startCurve(std::size_t source, const Params& series) {
+    int colourOf(std::size_t source, std::size_t curve) {
+        if (curve < m_sources[source].colours.size()) {
+            return m_sources[source].colours[curve];
+        }
+        while (m_taken.contains(m_nextColour)) {
+            ++m_nextColour;
+        }
+        return m_nextColour++;
+    }
+
+    Curve startCurve(std::size_t source, std::size_t place, const Params& series) {
         const bool previous = m_sources[source].previous;
         std::vector<std::string> parts;
         for (const auto& [key, value] : series) {
@@ -235,16 +247,20 @@ private:
             parts.push_back(m_captions.names[source]);
         }
         return {.name = joined(parts, ", "),
-                .style = previous ? 0 : m_styles++,
+                .style = previous ? 0 : colourOf(source, place),
                 .muted = previous,
                 .slot = static_cast<int>(m_spec.curves.size())};
     }
 
     void addCurves() {
+        for (const PlotSource& source : m_sources) {
+            m_taken.insert(source.colours.begin(), source.colours.end());
+        }
         for (std::size_t source = 0; source < m_sources.size(); ++source) {
             const RunRecord& record = *m_sources[source].record;
+            std::size_t place = 0;
             for (const Series& series : record.series()) {
-                Curve curve = startCurve(source, series.params);
+                Curve curve = startCurve(source, place++, series.params);
                 for (const std::size_t i : series.points) {
                     if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
                         curve.points.push_back(markFor({source, i}, *figure));
@@ -303,10 +319,25 @@ private:
     Captions m_captions;
     FlagKey m_flags;
     PlotSpec m_spec;
-    int m_styles = 0;
+    std::set<int> m_taken;
+    int m_nextColour = 0;
 };
 
 } // namespace
+
+std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListModel& runs) {
+    std::vector<PlotSource> sources;
+    std::size_t selected = 0;
+    for (const Run& run : runs.runs()) {
+        const bool isSelected = &run == runs.selected();
+        selected = isSelected ? sources.size() : selected;
+        if (runs.isPlotted(run)) {
+            sources.push_back({run.record, run.role == Run::Role::Previous && !isSelected,
+                               run.growing, run.name.toStdString(), run.colours, run.id});
+        }
+    }
+    return {sources, selected};
+}
 
 std::vector<View> viewsFor(const RunRecord& record) {
     std::vector<View> views{View::Curves};
@@ -325,9 +356,9 @@ std::vector<View> viewsFor(const RunRecord& record) {
     return views;
 }
 
-PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t lead,
+PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t selected,
                            const PlotOptions& options) {
-    const RunRecord& record = *sources.at(lead).record;
+    const RunRecord& record = *sources.at(selected).record;
     const Labels& labels = record.start.labels;
     const std::vector<std::string> metrics = metricKeys(record);
     PlotOptions settled = options;
@@ -344,26 +375,27 @@ PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t l
     return settled;
 }
 
-PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,
+PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t selected,
                    const PlotOptions& options) {
-    const PlotOptions settled = settledOptions(sources, lead, options);
+    const PlotOptions settled = settledOptions(sources, selected, options);
     if (settled.view == View::Curves) {
-        return Builder(sources, lead, settled).curves();
+        return Builder(sources, selected, settled).curves();
     }
     if (settled.view == View::Roofline) {
-        return Builder(sources, lead, settled).roofline();
+        return Builder(sources, selected, settled).roofline();
     }
 
-    const std::vector<PlotSource> alone{{sources[lead].record, false, sources[lead].running}};
+    const std::vector<PlotSource> alone{
+        {sources[selected].record, false, sources[selected].running}};
     Builder builder(alone, 0, settled);
     PlotSpec spec = settled.view == View::HeatMap ? builder.heatMap() : builder.phases();
     for (Curve& curve : spec.curves) {
         for (PlotPoint& mark : curve.points) {
-            mark.ref.source = lead;
+            mark.ref.source = selected;
         }
     }
     for (PlotPoint& mark : spec.absent) {
-        mark.ref.source = lead;
+        mark.ref.source = selected;
     }
     if (std::ranges::count(sources, false, &PlotSource::previous) > 1) {
         spec.notes.emplace_back("This view shows one run; the curves view overlays them all.");

@@ -3,27 +3,33 @@
 #include "core/model/experiment.h"
 #include "ui/plot/plot_spec.h"
 #include "ui/state/plot_options_model.h"
-#include "ui/state/run.h"
+#include "ui/state/run_list_model.h"
 
 #include <memory>
 
 namespace stridescope {
 
 struct PlotSource {
-    std::shared_ptr<const RunRecord> record;
+    SharedRecord record;
     bool previous = false; ///< Drawn in grey.
     bool running = false;
     std::string label; ///< Tells it from a run that is otherwise the same.
+    /// A place in the palette for each curve. A curve with none gets one that no other has.
+    std::vector<int> colours;
+    RunId id = RunId::None;
 };
+
+/// The runs that are on the chart, and the place of the selected one among them.
+std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListModel& runs);
 
 /// The views that make sense for a run.
 std::vector<View> viewsFor(const RunRecord& record);
 /// `options` with every choice made, and with what this run cannot show replaced.
-PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t lead,
+PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t selected,
                            const PlotOptions& options);
 
-/// The sources must overlay. `lead` is the one that decides the view, markers and findings.
-PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t lead,
+/// The sources must overlay. `selected` is the one that decides the view, markers and findings.
+PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t selected,
                    const PlotOptions& options = {});
 
 } // namespace stridescope

@@ -2,6 +2,8 @@
 
 #include "core/model/record.h"
 
+#include <memory>
+
 // A plain description of a plot. Nothing in this folder knows how it is drawn.
 namespace stridescope {
 
@@ -74,5 +76,21 @@ struct PlotSpec {
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
 };
+
+/// Never changed once it is shared, so any thread may draw it.
+using SharedPlot = std::shared_ptr<const PlotSpec>;
+
+/// Past either, a plot takes long enough to build and draw that it is done in the background.
+constexpr bool isLarge(std::size_t curves, std::size_t points) {
+    return curves > 40 || points > 1000;
+}
+
+inline bool isLarge(const PlotSpec& spec) {
+    std::size_t points = spec.absent.size();
+    for (const Curve& curve : spec.curves) {
+        points += curve.points.size();
+    }
+    return isLarge(spec.curves.size(), points);
+}
 
 } // namespace stridescope

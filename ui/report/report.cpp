@@ -27,7 +27,10 @@ public:
     SectionPrinter(QPdfWriter& pdf, QPainter& painter)
         : m_pdf(pdf), m_painter(painter), m_body(pdf.width(), pdf.height() - footerHeight) {}
 
-    void print(const QString& heading, const Section& section, const QString& footer) {
+    void print(const QString& heading, const Section& section, const QString& footer,
+               const Task& task) {
+        Page plot;
+        task.inWindowThread([&] { plot = plotPage(section.plot); });
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&m_pdf);
         document.setDefaultFont(ChartStyle::font(12));
@@ -45,6 +48,7 @@ public:
         QTextCursor(document.findBlockByNumber(last)).mergeBlockFormat(gap);
 
         for (int page = 0; page < document.pageCount(); ++page) {
+            task.setProgress(1.0 * page / document.pageCount());
             if (m_pages++ > 0) {
                 m_pdf.newPage();
             }
@@ -53,7 +57,7 @@ public:
                 m_painter.save();
                 m_painter.translate(0, plotTop);
                 m_painter.scale(scale, scale);
-                plotPage(section.plot).paint(m_painter);
+                plot.paint(m_painter);
                 m_painter.restore();
             }
             paintFooter(footer);
@@ -91,7 +95,7 @@ private:
 
 } // namespace
 
-void writeReport(const Report& report, const QString& path) {
+void writeReport(const Report& report, const QString& path, const Task& task) {
     if (!path.endsWith(".pdf", Qt::CaseInsensitive)) {
         throw InputError(inQuotes(path.toStdString()) + " must end in .pdf.");
     }
@@ -101,6 +105,7 @@ void writeReport(const Report& report, const QString& path) {
     const QString title = qt(report.title).left(200);
     const QString byline = (report.author.empty() ? "" : qt(report.author).left(200) + ", ") +
                            QDate::currentDate().toString(Qt::ISODate);
+    const std::vector<Section> sections = sectionsOf(report, task.part(0, 0.2));
     writeThroughMemory(path, [&](QIODevice& buffer) {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(layoutDpi);
@@ -112,9 +117,14 @@ void writeReport(const Report& report, const QString& path) {
         painter.setRenderHint(QPainter::Antialiasing);
         SectionPrinter printer(pdf, painter);
         QString top = "<h1>" + title.toHtmlEscaped() + "</h1><p>" + byline.toHtmlEscaped() + "</p>";
-        for (const Section& section : sectionsOf(report)) {
-            printer.print(std::exchange(top, {}) + section.heading, section, title);
+        const double share = 0.8 / static_cast<double>(sections.size());
+        double done = 0.2;
+        for (const Section& section : sections) {
+            printer.print(std::exchange(top, {}) + section.heading, section, title,
+                          task.part(done, done + share));
+            done += share;
         }
+        task.setProgress(1);
     });
 }
 

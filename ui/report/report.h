@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "ui/plot/plot_builder.h"
+#include "ui/state/task_model.h"
 
 #include <QString>
 
@@ -9,10 +10,10 @@ namespace stridescope {
 struct Report {
     std::string title = "Lab report";
     std::string author;
-    std::vector<RunRecord> runs;
+    std::vector<PlotSource> runs;
 };
 
-/// Writes a PDF on A4. Throws InputError or OutputError.
-void writeReport(const Report& report, const QString& path);
+/// Writes a PDF on A4. Throws InputError, OutputError or Stopped, and then writes nothing.
+void writeReport(const Report& report, const QString& path, const Task& task = {});
 
 } // namespace stridescope

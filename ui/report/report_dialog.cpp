@@ -22,7 +22,7 @@ ReportDialog::ReportDialog(std::vector<RunChoice> choices, QWidget* parent)
     m_runs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     for (const RunChoice& choice : m_choices) {
         (new QListWidgetItem(choice.label, m_runs))
-            ->setCheckState(choice.onChart ? Qt::Checked : Qt::Unchecked);
+            ->setCheckState(choice.plotted ? Qt::Checked : Qt::Unchecked);
     }
     auto* heading = new QLabel("Tick the &runs. Those of one experiment and x axis share a plot.");
     heading->setBuddy(m_runs);
@@ -49,14 +49,22 @@ ReportDialog::ReportDialog(std::vector<RunChoice> choices, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
-Report ReportDialog::report() const {
-    Report report{m_title->text().toStdString(), m_author->text().toStdString()};
+std::function<void(const QString&, const Task&)> ReportDialog::writer() const {
+    std::vector<RunChoice> ticked;
     for (int row = 0; row < m_runs->count(); ++row) {
         if (m_runs->item(row)->checkState() == Qt::Checked) {
-            report.runs.push_back(m_choices[row].load());
+            ticked.push_back(m_choices[row]);
         }
     }
-    return report;
+    return [ticked, head = Report{m_title->text().toStdString(), m_author->text().toStdString()}](
+               const QString& path, const Task& task) {
+        Report report = head;
+        for (const RunChoice& choice : ticked) {
+            task.setProgress(0);
+            report.runs.push_back({.record = choice.load(), .colours = choice.colours});
+        }
+        writeReport(report, path, task);
+    };
 }
 
 } // namespace stridescope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/report/report.h"
-#include "ui/runs/runs_panel.h"
+#include "ui/state/run_choice.h"
 
 #include <QDialog>
 
@@ -15,8 +15,8 @@ class ReportDialog : public QDialog {
 public:
     ReportDialog(std::vector<RunChoice> choices, QWidget* parent);
 
-    /// Throws InputError.
-    Report report() const;
+    /// What writes the report as it has been asked for. Any thread may call it.
+    std::function<void(const QString& path, const Task&)> writer() const;
 
 private:
     std::vector<RunChoice> m_choices;

@@ -41,16 +41,18 @@ std::string foldedCommand(const RunRecord& record) {
 
 QString tableOf(const TextRows& rows) {
     const std::size_t shown = std::min(rows.size(), mostRows + 1);
+    std::vector<bool> used(rows.front().size());
+    for (std::size_t column = 0; column < used.size(); ++column) {
+        used[column] = std::any_of(rows.begin() + 1, rows.end(),
+                                   [&](const auto& cells) { return !cells[column].empty(); });
+    }
     QString text = "<table cellspacing='0' cellpadding='2' width='100%' style='font-size:10px'>";
     for (std::size_t row = 0; row < shown; ++row) {
         text += row == 0       ? "<thead><tr bgcolor='#dfe3e8'>"
                 : row % 2 == 0 ? "<tr bgcolor='#f3f5f7'>"
                                : "<tr>";
         for (std::size_t column = 0; column < rows[row].size(); ++column) {
-            const bool used = std::any_of(rows.begin() + 1, rows.end(), [&](const auto& cells) {
-                return !cells[column].empty();
-            });
-            if (used) {
+            if (used[column]) {
                 text += (row == 0 ? "<th" : "<td") + QString(" align='right'>") +
                         html(rows[row][column]) + (row == 0 ? "</th>" : "</td>");
             }
@@ -94,20 +96,20 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second) {
 
 } // namespace
 
-std::vector<Section> sectionsOf(const Report& report) {
+std::vector<Section> sectionsOf(const Report& report, const Task& task) {
     std::vector<std::vector<PlotSource>> groups;
-    for (const RunRecord& record : report.runs) {
+    for (const PlotSource& run : report.runs) {
         // A view that shows one run would hide the others.
         const auto joins = [&](const std::vector<PlotSource>& group) {
             const std::optional<View> view = settledOptions(group, 0, {}).view;
-            return canOverlay(record, *group.front().record) &&
+            return canOverlay(*run.record, *group.front().record) &&
                    (view == View::Curves || view == View::Roofline);
         };
         const auto group = std::ranges::find_if(groups, joins);
-        (group == groups.end() ? groups.emplace_back() : *group)
-            .push_back({std::make_shared<RunRecord>(record)});
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(run);
     }
     std::vector<Section> sections;
+    double done = 0;
     for (std::vector<PlotSource>& group : groups) {
         // Letters tie the legend to the tables.
         for (std::size_t i = 0; i < group.size() && group.size() > 1 && group.size() <= 26; ++i) {
@@ -121,8 +123,9 @@ std::vector<Section> sectionsOf(const Report& report) {
         Section section{QString("<h2>%1. ").arg(sections.size() + 1) +
                             html(experimentTitle(first)) + "</h2>" +
                             paragraph(first.start.labels.summary),
-                        buildPlot(group, 0)};
+                        std::make_shared<PlotSpec>(buildPlot(group, 0))};
         for (const PlotSource& source : group) {
+            task.setProgress(done++ / static_cast<double>(report.runs.size()));
             section.body += runPart(*source.record);
         }
         section.body += group.size() == 2 ? comparisonPart(first, *group.back().record) : "";

@@ -10,10 +10,10 @@ namespace stridescope {
 /// The runs that share a plot.
 struct Section {
     QString heading; ///< HTML, above the plot.
-    PlotSpec plot;
+    SharedPlot plot;
     QString body; ///< HTML, below it.
 };
 
-std::vector<Section> sectionsOf(const Report& report);
+std::vector<Section> sectionsOf(const Report& report, const Task& task);
 
 } // namespace stridescope

@@ -4,17 +4,24 @@
 
 namespace stridescope {
 
-bool PointModel::show(const std::shared_ptr<const RunRecord>& record) {
+bool PointModel::show(const Run* run) {
+    const SharedRecord record = run ? run->record : nullptr;
+    const RunId id = run ? run->id : RunId::None;
+    if (record == m_record && id == m_run) {
+        return false;
+    }
     const int rows = record ? static_cast<int>(record->points.size()) : 0;
     PointTable table = record ? PointTable(*record) : m_table;
-    if (record != m_record || table.headers() != m_table.headers() || m_rows == 0) {
+    if (id != m_run || table.headers() != m_table.headers() || m_rows == 0) {
         beginResetModel();
+        m_run = id;
         m_record = record;
         m_table = std::move(table);
         m_rows = rows;
         endResetModel();
         return true;
     }
+    m_record = record;
     if (rows > m_rows) {
         beginInsertRows({}, m_rows, rows - 1);
         m_rows = rows;
@@ -36,6 +43,9 @@ int PointModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant PointModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
     if (role == Qt::TextAlignmentRole) {
         return headerData(index.column(), Qt::Horizontal, role);
     }
@@ -50,7 +60,7 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant PointModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || section >= columnCount()) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
     if (role == Qt::TextAlignmentRole) {

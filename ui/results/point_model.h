@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/text/tables.h"
+#include "ui/state/run.h"
 
 #include <QAbstractTableModel>
 
@@ -11,8 +12,8 @@ class PointModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Call it again when the record has grown. True means that the columns are new.
-    bool show(const std::shared_ptr<const RunRecord>& record);
+    /// Call it again when the run has grown. True means that the columns are new.
+    bool show(const Run* run);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -23,7 +24,8 @@ private:
     /// Sets the last column, which is text, off from the figures before it.
     QString indent(int column) const;
 
-    std::shared_ptr<const RunRecord> m_record;
+    RunId m_run = RunId::None;
+    SharedRecord m_record;
     PointTable m_table{RunRecord{}};
     int m_rows = 0;
 };

@@ -3,8 +3,6 @@
 #include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/captions.h"
-#include "ui/point_focus.h"
-#include "ui/run_shelf.h"
 #include "ui/state/strings.h"
 
 #include <QBoxLayout>
@@ -38,25 +36,36 @@ void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
     combo.setEnabled(choices.size() > 1);
 }
 
+bool hasLargePlot(const RunListModel& runs) {
+    std::size_t curves = 0;
+    std::size_t points = 0;
+    for (const Run& run : runs.runs()) {
+        curves += runs.isPlotted(run) ? run.curves : 0;
+        points += runs.isPlotted(run) ? run.record->points.size() : 0;
+    }
+    return isLarge(curves, points);
+}
+
 } // namespace
 
-ResultsPane::ResultsPane(const RunShelf& shelf, PointFocus& focus, QWidget* parent)
-    : QWidget(parent), m_shelf(shelf), m_focus(focus), m_bar(new QWidget), m_chart(new ChartView),
-      m_table(new QTableView), m_metric(new QComboBox), m_view(new QComboBox),
-      m_logarithmic(new QCheckBox("L&ogarithmic")) {
-    auto* options = new QHBoxLayout(m_bar);
-    options->setContentsMargins(0, 0, 0, 0);
+ResultsPane::ResultsPane(const RunListModel& runs, SelectionModel& selection,
+                         PlotOptionsModel& options, TaskModel& tasks, QWidget* parent)
+    : QWidget(parent), m_runs(runs), m_selection(selection), m_options(options), m_tasks(tasks),
+      m_bar(new QWidget), m_chart(new ChartView(tasks)), m_table(new QTableView),
+      m_metric(new QComboBox), m_view(new QComboBox), m_logarithmic(new QCheckBox("L&ogarithmic")) {
+    auto* row = new QHBoxLayout(m_bar);
+    row->setContentsMargins(0, 0, 0, 0);
     for (const auto& [combo, name] : {std::pair(m_metric, "Metric"), std::pair(m_view, "View")}) {
         combo->setObjectName(QString(name).toLower());
         combo->setAccessibleName(name);
         combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         combo->setMinimumWidth(70);
         combo->setToolTip(name);
-        options->addWidget(combo);
-        options->addSpacing(6);
+        row->addWidget(combo);
+        row->addSpacing(6);
     }
-    options->addWidget(m_logarithmic);
-    options->addStretch();
+    row->addWidget(m_logarithmic);
+    row->addStretch();
 
     m_table->setObjectName("points");
     m_table->setAccessibleName("Points");
@@ -85,77 +94,112 @@ ResultsPane::ResultsPane(const RunShelf& shelf, PointFocus& focus, QWidget* pare
     layout->addWidget(m_bar);
     layout->addWidget(splitter, 1);
 
+    connectControls();
+    connect(&runs, &RunListModel::changed, this, &ResultsPane::refresh);
+    connect(&options, &PlotOptionsModel::changed, this, &ResultsPane::refreshChart);
+    connect(&selection, &SelectionModel::changed, this, &ResultsPane::showSelection);
+}
+
+void ResultsPane::connectControls() {
     connect(m_metric, &QComboBox::activated, this, [this] {
-        m_options.metric = m_metric->currentData().toString().toStdString();
-        refresh();
+        changeOptions([this](PlotOptions& options) {
+            options.metric = m_metric->currentData().toString().toStdString();
+        });
     });
     connect(m_view, &QComboBox::activated, this, [this] {
-        m_options.view = static_cast<View>(m_view->currentData().toInt());
-        refresh();
+        changeOptions([this](PlotOptions& options) {
+            options.view = static_cast<View>(m_view->currentData().toInt());
+        });
     });
     connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
-        m_options.logarithmic = on;
-        refresh();
+        changeOptions([on](PlotOptions& options) { options.logarithmic = on; });
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
-                if (index.isValid()) {
-                    m_focus.select(m_shelf.lead(), index.row());
+                if (index.isValid() && m_runs.selected()) {
+                    m_selection.select(m_runs.selected()->id, index.row());
                 }
             });
     connect(m_chart, &ChartView::clicked, this, [this](PointRef ref) {
-        m_focus.select(m_plotted.at(ref.source).record, ref.point);
-        if (m_plotted[ref.source].record == m_shelf.lead()) {
+        const RunId run = m_plotted.at(ref.source).id;
+        m_selection.select(run, ref.point);
+        if (m_runs.selected() && run == m_runs.selected()->id) {
             m_table->selectRow(static_cast<int>(ref.point));
         }
     });
     connect(m_chart, &ChartView::hovered, this, [this](std::optional<PointRef> ref) {
-        m_focus.hover(ref ? m_plotted.at(ref->source).record : nullptr, ref ? ref->point : 0);
+        m_selection.hover(ref ? m_plotted.at(ref->source).id : RunId::None, ref ? ref->point : 0);
     });
-    connect(&m_focus, &PointFocus::changed, this, &ResultsPane::showFocus);
+}
+
+void ResultsPane::changeOptions(const std::function<void(PlotOptions&)>& change) {
+    if (const SharedRecord record = m_runs.selectedRecord()) {
+        PlotOptions options = m_options.optionsFor(record->start.request.experiment);
+        change(options);
+        m_options.set(record->start.request.experiment, options);
+    }
 }
 
 void ResultsPane::refresh() {
-    const std::shared_ptr<const RunRecord> record = m_shelf.lead();
     const int rows = m_points.rowCount();
     // Flags arrive with later points, and need the room.
-    if (m_points.show(record) || m_points.rowCount() > rows) {
+    if (m_points.show(m_runs.selected()) || m_points.rowCount() > rows) {
         m_table->resizeColumnsToContents();
         for (int column = 0; column + 1 < m_points.columnCount(); ++column) {
             m_table->setColumnWidth(column, m_table->columnWidth(column) + 10);
         }
     }
+    refreshChart();
+}
+
+void ResultsPane::refreshChart() {
+    m_building.request_stop();
+    const SharedRecord record = m_runs.selectedRecord();
     if (!record) {
         offer(*m_metric, {}, {});
         offer(*m_view, {}, {});
         m_logarithmic->setEnabled(false);
-        m_chart->setPlot({.title = m_placeholder}, {});
+        m_chart->setPlot(std::make_shared<PlotSpec>(PlotSpec{.title = m_placeholder}), {});
         m_plotted.clear();
         return;
     }
-    showOptions(*record);
-    const auto plotted = m_shelf.sources();
-    m_plotted = plotted.first;
-    PlotSpec spec = buildPlot(plotted.first, plotted.second, m_options);
-    if (m_presenting) {
-        // The bands still show the spread, and every caveat stays.
-        spec.variation = {};
-        spec.method.clear();
+
+    const auto build = [this, plotted = plottedSources(m_runs),
+                        wanted = m_options.optionsFor(record->start.request.experiment),
+                        presenting = m_presenting, record](const Task& task) {
+        task.setProgress(0);
+        const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
+        const auto spec =
+            std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));
+        if (presenting) {
+            // The bands still show the spread, and every caveat stays.
+            spec->variation = {};
+            spec->method.clear();
+        }
+        return [this, sources = plotted.first, spec, settled, record] {
+            showPlot(sources, spec, settled, *record);
+        };
+    };
+    // A small plot is built at once, so that it is painted while the measurement waits.
+    if (hasLargePlot(m_runs)) {
+        m_building = m_tasks.start({}, this, build);
+    } else {
+        build({})();
     }
-    m_chart->setPlot(std::move(spec), [this](PointRef ref) {
+}
+
+void ResultsPane::showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
+                           const PlotOptions& settled, const RunRecord& selected) {
+    showOptions(selected, settled);
+    m_plotted = sources;
+    m_chart->setPlot(spec, [this](PointRef ref) {
         const RunRecord& owner = *m_plotted.at(ref.source).record;
         return pointText(owner, owner.points.at(ref.point));
     });
-    showFocus();
+    showSelection();
 }
 
-void ResultsPane::showOptions(const RunRecord& record) {
-    if (record.start.request.experiment != m_experiment) {
-        m_experiment = record.start.request.experiment;
-        m_options = {};
-    }
-    const auto plotted = m_shelf.sources();
-    const PlotOptions settled = settledOptions(plotted.first, plotted.second, m_options);
+void ResultsPane::showOptions(const RunRecord& record, const PlotOptions& settled) {
     Choices metrics;
     for (const std::string& key : metricKeys(record)) {
         metrics.emplace_back(qt(metricTitle(describeMetric(record, key))), qt(key));
@@ -176,8 +220,8 @@ void ResultsPane::showOptions(const RunRecord& record) {
 }
 
 void ResultsPane::setPlaceholder(const std::string& text) {
-    if (std::exchange(m_placeholder, text) != text && !m_shelf.lead()) {
-        refresh();
+    if (std::exchange(m_placeholder, text) != text && !m_runs.selected()) {
+        refreshChart();
     }
 }
 
@@ -186,30 +230,25 @@ void ResultsPane::showTable(bool visible) {
     m_table->setVisible(visible && !m_presenting);
 }
 
-void ResultsPane::setOptions(const std::string& experiment, const PlotOptions& options) {
-    m_experiment = experiment;
-    m_options = options;
-}
-
 void ResultsPane::present(double scale) {
     m_presenting = scale > 0;
     m_bar->setVisible(!m_presenting);
     showTable(m_wantsTable);
     m_chart->setScale(m_presenting ? scale : 1);
-    refresh();
+    refreshChart();
 }
 
-void ResultsPane::showFocus() {
-    const Focus focus = m_focus.selected();
-    const auto source = std::ranges::find(m_plotted, focus.record, &PlotSource::record);
+void ResultsPane::showSelection() {
+    const SelectedPoint selected = m_selection.selected();
+    const auto source = std::ranges::find(m_plotted, selected.run, &PlotSource::id);
     m_chart->highlight(
-        focus.point && source != m_plotted.end()
+        selected.point && source != m_plotted.end()
             ? std::optional(
-                  PointRef{static_cast<std::size_t>(source - m_plotted.begin()), *focus.point})
+                  PointRef{static_cast<std::size_t>(source - m_plotted.begin()), *selected.point})
             : std::nullopt);
 }
 
-const PlotSpec& ResultsPane::plot() const {
+const SharedPlot& ResultsPane::plot() const {
     return m_chart->plot();
 }
 

@@ -2,6 +2,8 @@
 
 #include "ui/plot/plot_builder.h"
 #include "ui/results/point_model.h"
+#include "ui/state/selection_model.h"
+#include "ui/state/task_model.h"
 
 #include <QWidget>
 
@@ -12,32 +14,35 @@ class QTableView;
 namespace stridescope {
 
 class ChartView;
-class PointFocus;
-class RunShelf;
 
 /// The chart, the choice of what it shows, and the table of points.
 class ResultsPane : public QWidget {
-    Q_OBJECT
-
 public:
-    explicit ResultsPane(const RunShelf& shelf, PointFocus& focus, QWidget* parent = nullptr);
+    ResultsPane(const RunListModel& runs, SelectionModel& selection, PlotOptionsModel& options,
+                TaskModel& tasks, QWidget* parent = nullptr);
 
-    void refresh();
     /// What to say while there is no run.
     void setPlaceholder(const std::string& text);
     void showTable(bool visible);
-    /// What to plot for this experiment, until the user chooses otherwise.
-    void setOptions(const std::string& experiment, const PlotOptions& options);
     /// The chart alone, enlarged. 0 brings the rest back.
     void present(double scale);
-    const PlotSpec& plot() const;
+
+    const SharedPlot& plot() const;
 
 private:
-    void showOptions(const RunRecord& record);
-    void showFocus();
+    void connectControls();
+    void changeOptions(const std::function<void(PlotOptions&)>& change);
+    void refresh();
+    void refreshChart();
+    void showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
+                  const PlotOptions& settled, const RunRecord& selected);
+    void showOptions(const RunRecord& record, const PlotOptions& settled);
+    void showSelection();
 
-    const RunShelf& m_shelf;
-    PointFocus& m_focus;
+    const RunListModel& m_runs;
+    SelectionModel& m_selection;
+    PlotOptionsModel& m_options;
+    TaskModel& m_tasks;
     QWidget* m_bar;
     ChartView* m_chart;
     QTableView* m_table;
@@ -45,10 +50,9 @@ private:
     QComboBox* m_view;
     QCheckBox* m_logarithmic;
     PointModel m_points;
-    PlotOptions m_options;
-    std::string m_experiment; ///< The one that the options were chosen for.
     std::string m_placeholder;
-    std::vector<PlotSource> m_plotted;
+    std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
+    std::stop_source m_building;
     bool m_wantsTable = true;
     bool m_presenting = false;
 };

@@ -1,6 +1,5 @@
 #include "ui/runs/compare_dialog.h"
 
-#include "core/explain/comparison_text.h"
 #include "core/model/errors.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
@@ -13,13 +12,13 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
-#include <QTableWidget>
+#include <QTableView>
 
 namespace stridescope {
 
-CompareDialog::CompareDialog(std::vector<RunChoice> choices, QWidget* parent)
-    : QDialog(parent), m_choices(std::move(choices)), m_first(new QComboBox),
-      m_second(new QComboBox), m_summary(plainLabel("summary")), m_table(new QTableWidget),
+CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, QWidget* parent)
+    : QDialog(parent), m_choices(std::move(choices)), m_tasks(tasks), m_first(new QComboBox),
+      m_second(new QComboBox), m_summary(plainLabel("summary")), m_table(new QTableView),
       m_notes(plainLabel("notes")) {
     setWindowTitle("Compare runs");
     setObjectName("compare-dialog");
@@ -34,21 +33,23 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, QWidget* parent)
         form->addRow(QString("Run &") + letter, combo);
     }
     // B is the selected run, and A the last of its kind on the chart, or else in the history.
-    const auto lead = std::ranges::max_element(m_choices, {}, &RunChoice::leads);
+    const auto selected = std::ranges::max_element(m_choices, {}, &RunChoice::selected);
     int other = -1;
     for (auto choice = m_choices.begin(); choice != m_choices.end(); ++choice) {
-        if (choice != lead && choice->experiment == lead->experiment &&
-            (choice->onChart || other < 0)) {
+        if (choice != selected && choice->experiment == selected->experiment &&
+            (choice->plotted || other < 0)) {
             other = static_cast<int>(choice - m_choices.begin());
         }
     }
     m_first->setCurrentIndex(other);
-    m_second->setCurrentIndex(static_cast<int>(lead - m_choices.begin()));
+    m_second->setCurrentIndex(static_cast<int>(selected - m_choices.begin()));
 
     QFont bold = font();
     bold.setBold(true);
     m_summary->setFont(bold);
     m_notes->setForegroundRole(QPalette::PlaceholderText);
+    m_table->setModel(&m_rows);
+    m_table->horizontalHeader()->setResizeContentsPrecision(100);
     m_table->setObjectName("comparison");
     m_table->setAccessibleName("Comparison");
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -78,37 +79,40 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, QWidget* parent)
 }
 
 void CompareDialog::compare() {
-    ComparisonTable table{.rows = {{}},
-                          .summary = "A comparison needs two runs of one experiment. Move a "
-                                     "slider, or overlay a recording, and compare again."};
-    m_text.clear();
-    try {
-        if (m_first->currentIndex() >= 0 && m_second->currentIndex() >= 0) {
-            const RunRecord first = m_choices.at(m_first->currentIndex()).load();
-            const RunRecord second = m_choices.at(m_second->currentIndex()).load();
-            table = comparisonTable(first, second);
-            m_text = qt(comparisonText(first, second));
-        }
-    } catch (const InputError& error) {
-        table.summary = error.what();
+    m_comparing.request_stop();
+    if (m_first->currentIndex() < 0 || m_second->currentIndex() < 0) {
+        showTable({.rows = {{}},
+                   .summary = "A comparison needs two runs of one experiment. Move a slider, or "
+                              "overlay a recording, and compare again."},
+                  {});
+        return;
     }
+    // Closing the dialog cancels it.
+    showTable({.rows = {{}}, .summary = "Comparing the runs…"}, {});
+    m_comparing =
+        m_tasks.start({}, this,
+                      [this, loadFirst = m_choices.at(m_first->currentIndex()).load,
+                       loadSecond = m_choices.at(m_second->currentIndex()).load](const Task& task) {
+                          const auto table =
+                              std::make_shared<ComparisonTable>(ComparisonTable{.rows = {{}}});
+                          QString text;
+                          try {
+                              const SharedRecord first = loadFirst();
+                              task.setProgress(0.5);
+                              *table = comparisonTable(*first, *loadSecond());
+                              text = qt(comparisonText(*table));
+                          } catch (const InputError& error) {
+                              table->summary = error.what();
+                          }
+                          return [this, table, text] { showTable(std::move(*table), text); };
+                      });
+}
+
+void CompareDialog::showTable(ComparisonTable table, const QString& text) {
+    m_text = text;
     m_summary->setText(qt(table.summary));
     m_notes->setText(qt(joined(table.notes, "\n")));
-    m_table->setRowCount(static_cast<int>(table.rows.size()) - 1);
-    m_table->setColumnCount(static_cast<int>(table.rows.front().size()));
-    for (int row = 0; row <= m_table->rowCount(); ++row) {
-        for (int column = 0; column < m_table->columnCount(); ++column) {
-            auto* cell = new QTableWidgetItem("  " + qt(table.rows[row][column]) + "  ");
-            cell->setTextAlignment(
-                (column + 2 < m_table->columnCount() ? Qt::AlignRight : Qt::AlignLeft) |
-                Qt::AlignVCenter);
-            if (row == 0) {
-                m_table->setHorizontalHeaderItem(column, cell);
-            } else {
-                m_table->setItem(row - 1, column, cell);
-            }
-        }
-    }
+    m_rows.setRows(std::move(table.rows));
     m_table->resizeColumnsToContents();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/state/file_opener.h"
 #include "ui/state/history_model.h"
 
 #include <QWidget>
@@ -8,43 +9,32 @@ class QListView;
 
 namespace stridescope {
 
-class RunShelf;
-
-/// A run that a comparison or a report may take.
-struct RunChoice {
-    QString label;
-    std::string experiment;
-    bool onChart = false;
-    bool leads = false;
-    std::function<RunRecord()> load; ///< Throws InputError.
-};
-
 /// The runs on the chart, and below them the history.
 class RunsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RunsPanel(RunShelf& shelf, QWidget* parent = nullptr);
+    RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& opener,
+              QWidget* parent = nullptr);
 
-    void reload();
-    /// The shelf's runs, then the rest of the history.
-    std::vector<RunChoice> choices();
+    /// Does nothing while the panel is hidden.
+    void reloadHistory();
 
 Q_SIGNALS:
-    /// The run is the shelf's lead by then.
+    /// The run is selected by then.
     void repeatWanted();
-    void failed(const QString& reason);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
     QLayout* makeHistoryButtons();
-    bool overlay(bool beside);
+    void overlay(const std::function<void(RunId)>& then = {});
 
-    RunShelf& m_shelf;
-    HistoryModel m_history;
-    QListView* m_runs;
+    RunListModel& m_runs;
+    HistoryModel& m_history;
+    FileOpener& m_opener;
+    QListView* m_listed;
     QListView* m_saved;
 };
 

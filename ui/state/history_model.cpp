@@ -1,16 +1,13 @@
 #include "ui/state/history_model.h"
 
 #include "core/formats/run_file.h"
-#include "core/model/errors.h"
 #include "core/store/history.h"
 #include "core/text/run_text.h"
-#include "ui/catalogue.h"
 #include "ui/state/strings.h"
 
 #include <QDateTime>
 
 namespace stridescope {
-
 namespace {
 
 /// From the request, because the list holds no points.
@@ -37,30 +34,55 @@ QString runLabel(const RunRecord& record, const QString& name) {
     return parts.join(", ") + "\n" + qt(settingsOf(record));
 }
 
-void HistoryModel::reload() {
-    std::vector<Entry> entries;
-    for (const std::filesystem::path& path : historyFiles()) {
-        const auto known = std::ranges::find(m_entries, path, &Entry::path);
-        try {
-            entries.push_back(known != m_entries.end()
-                                  ? *known
-                                  : Entry{path, loadRunHead(path, *windowCatalogue())});
-        } catch (const InputError&) {
-            // It may be a later version's, and is left alone.
-            continue;
-        }
+HistoryModel::HistoryModel(SharedCatalogue catalogue, TaskModel& tasks)
+    : m_catalogue(std::move(catalogue)), m_tasks(tasks) {}
+
+void HistoryModel::reload(std::function<void()> then) {
+    if (then) {
+        m_waiting.push_back(std::move(then));
     }
+    m_loading.request_stop();
+    m_loading = m_tasks.start(
+        {}, this, [this, known = m_entries, catalogue = m_catalogue](const Task& task) {
+            std::vector<Entry> entries;
+            for (const std::filesystem::path& path : historyFiles()) {
+                task.setProgress(0);
+                const auto old = std::ranges::find(known, path, &Entry::path);
+                try {
+                    entries.push_back(old != known.end()
+                                          ? *old
+                                          : Entry{path, std::make_shared<RunRecord>(
+                                                            loadRunHead(path, *catalogue))});
+                } catch (const InputError&) {
+                    // It may be a later version's, and is left alone.
+                    continue;
+                }
+            }
+            return [this, entries] { setEntries(entries); };
+        });
+}
+
+void HistoryModel::setEntries(const std::vector<Entry>& entries) {
     if (!std::ranges::equal(entries, m_entries, {}, &Entry::path, &Entry::path)) {
         beginResetModel();
-        m_entries = std::move(entries);
+        m_entries = entries;
         endResetModel();
     }
+    for (const std::function<void()>& then : std::exchange(m_waiting, {})) {
+        then();
+    }
+}
+
+std::function<SharedRecord()> HistoryModel::loaderAt(int row) const {
+    return [path = m_entries.at(row).path, catalogue = m_catalogue] {
+        return std::make_shared<RunRecord>(loadRun(path, *catalogue));
+    };
 }
 
 void HistoryModel::remove(const QModelIndexList& rows) {
     try {
         for (const QModelIndex& index : rows) {
-            removeFromHistory(pathAt(index.row()));
+            removeFromHistory(m_entries.at(index.row()).path);
         }
     } catch (const OutputError& error) {
         Q_EMIT failed(qt(error.what()));
@@ -73,6 +95,9 @@ int HistoryModel::rowCount(const QModelIndex& parent) const {
 }
 
 QVariant HistoryModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
     const RunRecord& head = headAt(index.row());
     switch (role) {
     case Qt::DisplayRole:
@@ -87,24 +112,34 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
 }
 
 bool HistoryModel::setData(const QModelIndex& index, const QVariant& value, int role) {
-    if (role != Qt::EditRole) {
+    if (!index.isValid() || role != Qt::EditRole) {
         return false;
     }
-    Entry& entry = m_entries.at(index.row());
-    try {
-        entry.path =
-            renameInHistory(entry.path, value.toString().toStdString(), *windowCatalogue());
-        entry.head = loadRunHead(entry.path, *windowCatalogue());
-    } catch (const std::runtime_error& error) {
-        Q_EMIT failed(qt(error.what()));
-        return false;
-    }
-    Q_EMIT dataChanged(index, index);
+    m_tasks.start(
+        {}, this,
+        [this, old = m_entries.at(index.row()).path, name = value.toString().toStdString(),
+         catalogue = m_catalogue](const Task&) {
+            const std::filesystem::path path = renameInHistory(old, name, *catalogue);
+            const Entry entry{path, std::make_shared<RunRecord>(loadRunHead(path, *catalogue))};
+            return [this, old, entry] { replaceEntry(old, entry); };
+        });
     return true;
 }
 
+void HistoryModel::replaceEntry(const std::filesystem::path& old, const Entry& entry) {
+    if (const auto found = std::ranges::find(m_entries, old, &Entry::path);
+        found != m_entries.end()) {
+        *found = entry;
+        const QModelIndex changed = index(static_cast<int>(found - m_entries.begin()));
+        Q_EMIT dataChanged(changed, changed);
+    }
+    Q_EMIT renamed(*entry.head);
+    // A list that is being read meanwhile may hold the old name.
+    reload();
+}
+
 Qt::ItemFlags HistoryModel::flags(const QModelIndex& index) const {
-    return QAbstractListModel::flags(index) | Qt::ItemIsEditable;
+    return QAbstractListModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid());
 }
 
 } // namespace stridescope

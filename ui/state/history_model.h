@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "core/model/catalogue.h"
+#include "ui/state/run.h"
+#include "ui/state/task_model.h"
 
 #include <QAbstractListModel>
+#include <filesystem>
 
 namespace stridescope {
 
@@ -11,12 +14,15 @@ class HistoryModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    using QAbstractListModel::QAbstractListModel;
+    HistoryModel(SharedCatalogue catalogue, TaskModel& tasks);
 
-    /// Another window or the command line may have added to it.
-    void reload();
-    const RunRecord& headAt(int row) const { return m_entries.at(row).head; }
-    const std::filesystem::path& pathAt(int row) const { return m_entries.at(row).path; }
+    /// Another window or the command line may have added to it. `then` is called once the list is
+    /// up to date.
+    void reload(std::function<void()> then = {});
+    /// The run without its points.
+    const RunRecord& headAt(int row) const { return *m_entries.at(row).head; }
+    /// Any thread may call the result, which throws InputError.
+    std::function<SharedRecord()> loaderAt(int row) const;
     void remove(const QModelIndexList& rows);
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -25,15 +31,23 @@ public:
     Qt::ItemFlags flags(const QModelIndex& index) const override;
 
 Q_SIGNALS:
+    void renamed(const stridescope::RunRecord& head);
     void failed(const QString& reason);
 
 private:
     struct Entry {
         std::filesystem::path path;
-        RunRecord head;
+        SharedRecord head;
     };
 
+    void setEntries(const std::vector<Entry>& entries);
+    void replaceEntry(const std::filesystem::path& old, const Entry& entry);
+
+    SharedCatalogue m_catalogue;
+    TaskModel& m_tasks;
     std::vector<Entry> m_entries;
+    std::stop_source m_loading;
+    std::vector<std::function<void()>> m_waiting;
 };
 
 /// "Stride, 14:05:31" or the run's own name, then its device and settings on a second line.

@@ -4,18 +4,35 @@
 
 namespace stridescope {
 
+const std::deque<LessonModel::Listed>& LessonModel::listed() {
+    // Not before they are wanted, since their recordings would slow the start.
+    if (m_listed.empty()) {
+        for (Lesson& lesson : builtInLessons(m_catalogue)) {
+            m_listed.push_back({std::move(lesson)});
+        }
+    }
+    return m_listed;
+}
+
 void LessonModel::open(Lesson lesson) {
+    const auto known = std::ranges::find_if(listed(), [&](const Listed& each) {
+        return each.lesson.title == lesson.title && each.lesson.steps.size() == lesson.steps.size();
+    });
+    m_place = known - m_listed.cbegin();
+    if (m_place == m_listed.size()) {
+        m_listed.push_back({lesson});
+    }
     for (LessonStep& each : lesson.steps) {
         sortRecordings(each.recordings);
     }
     m_progress.assign(lesson.steps.size(), {});
-    m_lesson = std::move(lesson);
+    m_open = std::move(lesson);
     m_index = 0;
     goTo(0);
 }
 
 void LessonModel::close() {
-    m_lesson.reset();
+    m_open.reset();
     Q_EMIT moved();
     Q_EMIT changed();
 }
@@ -83,6 +100,9 @@ void LessonModel::back() {
 void LessonModel::conclude(const std::shared_ptr<const RunRecord>& record) {
     if (isOpen() && progress().waiting) {
         m_progress[m_index] = {progress().prediction, record, judge(step(), *record)};
+        if (!score().isEmpty()) {
+            m_listed[m_place].score = score();
+        }
         Q_EMIT changed();
     }
 }

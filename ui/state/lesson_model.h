@@ -3,10 +3,12 @@
 #include "core/teach/judge.h"
 
 #include <QObject>
+#include <deque>
 
 namespace stridescope {
 
-/// Where a student stands in a lesson. It asks for runs and is told what came of them.
+/// The lessons, and where a student stands in the open one. It asks for runs, and is told what came
+/// of them.
 class LessonModel : public QObject {
     Q_OBJECT
 
@@ -18,17 +20,25 @@ public:
         bool waiting = false;
     };
 
+    struct Listed {
+        Lesson lesson;
+        QString score; ///< How many predictions matched. It is empty until one has met an answer.
+    };
+
+    explicit LessonModel(const Catalogue& catalogue) : m_catalogue(catalogue) {}
+
+    /// The built-in lessons, then any that were opened from files.
+    const std::deque<Listed>& listed();
+
     void open(Lesson lesson);
     void close();
-    bool isOpen() const { return m_lesson.has_value(); }
+    bool isOpen() const { return m_open.has_value(); }
 
     // These need an open lesson.
-    const Lesson& lesson() const { return *m_lesson; }
+    const Lesson& lesson() const { return *m_open; }
     std::size_t index() const { return m_index; }
-    const LessonStep& step() const { return m_lesson->steps[m_index]; }
+    const LessonStep& step() const { return m_open->steps[m_index]; }
     const Progress& progress() const { return m_progress[m_index]; }
-    /// How many predictions matched, or nothing where no prediction has met an answer.
-    QString score() const;
     /// The recording to offer when the outcome does not show the step's effect, or null.
     const RunRecord* recordingWithEffect() const;
 
@@ -52,7 +62,12 @@ Q_SIGNALS:
     void replayWanted(const stridescope::RunRecord& recording);
 
 private:
-    std::optional<Lesson> m_lesson;
+    QString score() const;
+
+    const Catalogue& m_catalogue;
+    std::deque<Listed> m_listed;
+    std::size_t m_place = 0; ///< Of the open lesson in that list.
+    std::optional<Lesson> m_open;
     std::vector<Progress> m_progress;
     std::size_t m_index = 0;
 };

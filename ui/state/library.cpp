@@ -2,7 +2,6 @@
 
 #include "core/formats/run_file.h"
 #include "core/teach/lesson_file.h"
-#include "ui/catalogue.h"
 #include "ui/state/strings.h"
 
 #include <QDir>
@@ -19,24 +18,22 @@ std::string resource(const QString& path) {
 
 } // namespace
 
-const std::vector<Lesson>& builtInLessons() {
-    static const std::vector<Lesson> lessons = [] {
-        std::vector<Lesson> all;
-        for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
-            all.push_back(parseLesson(resource(file.filePath()), *windowCatalogue()));
-        }
-        return all;
-    }();
-    return lessons;
+std::vector<Lesson> builtInLessons(const Catalogue& catalogue) {
+
+    std::vector<Lesson> all;
+    for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
+        all.push_back(parseLesson(resource(file.filePath()), catalogue));
+    }
+    return all;
 }
 
-std::vector<RunRecord> recordingsOf(const Experiment& experiment) {
+std::vector<RunRecord> recordingsOf(const Experiment& experiment, const Catalogue& catalogue) {
     std::vector<RunRecord> recordings;
     for (const QFileInfo& folder : QDir(":/reference").entryInfoList(QDir::Dirs)) {
         if (const std::string text =
                 resource(folder.filePath() + "/" + qt(experiment.id) + ".json");
             !text.empty()) {
-            recordings.emplace_back(parseRun(text, *windowCatalogue())).start.recording = true;
+            recordings.emplace_back(parseRun(text, catalogue)).start.recording = true;
         }
     }
     sortRecordings(recordings);

@@ -8,9 +8,9 @@
 
 namespace stridescope {
 
-const std::vector<Lesson>& builtInLessons();
+std::vector<Lesson> builtInLessons(const Catalogue& catalogue);
 /// An experiment's default run on each reference device.
-std::vector<RunRecord> recordingsOf(const Experiment& experiment);
+std::vector<RunRecord> recordingsOf(const Experiment& experiment, const Catalogue& catalogue);
 
 /// "H100" or "CPU": short enough for a button.
 QString shortName(const RunRecord& recording);

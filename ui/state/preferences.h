@@ -60,10 +60,10 @@ public:
     Params measuring() const;
     void setMeasuring(const Params& values);
 
+private:
     QVariant value(const char* key, const QVariant& fallback = {}) const;
     void setValue(const char* key, const QVariant& value);
 
-private:
     std::unique_ptr<QSettings> m_file;
 };
 

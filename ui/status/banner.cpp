@@ -7,7 +7,8 @@
 
 namespace stridescope {
 
-Banner::Banner(QWidget* parent) : QFrame(parent), m_label(new QLabel), m_buttons(new QHBoxLayout) {
+Banner::Banner(MessageModel& messages, QWidget* parent)
+    : QFrame(parent), m_messages(messages), m_label(new QLabel), m_buttons(new QHBoxLayout) {
     setObjectName("banner");
     setAccessibleName("Message");
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
@@ -18,10 +19,12 @@ Banner::Banner(QWidget* parent) : QFrame(parent), m_label(new QLabel), m_buttons
     layout->setContentsMargins(12, 6, 6, 6);
     layout->addWidget(m_label, 1);
     layout->addLayout(m_buttons);
-    hide();
+    connect(&messages, &MessageModel::changed, this, &Banner::refresh);
+    refresh();
 }
 
-void Banner::showMessage(const QString& text, const std::vector<Offer>& offers) {
+void Banner::refresh() {
+    const QString& text = m_messages.text();
     // A build log can be pages long; the run file keeps all of it.
     constexpr int mostLines = 8;
     const QString start = text.section('\n', 0, mostLines - 1).left(1200);
@@ -30,17 +33,19 @@ void Banner::showMessage(const QString& text, const std::vector<Offer>& offers) 
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    std::vector<Offer> all = offers;
-    all.push_back({"Dismiss", [] {}});
-    for (const Offer& offer : all) {
-        auto* button = new QPushButton(offer.label);
-        connect(button, &QPushButton::clicked, this, [this, act = offer.act] {
-            hide();
-            act();
-        });
-        m_buttons->addWidget(button);
+    for (std::size_t i = 0; i < m_messages.offers().size(); ++i) {
+        addButton(m_messages.offers()[i].label, [this, i] { m_messages.accept(i); });
     }
-    show();
+    if (!text.isEmpty()) {
+        addButton("Dismiss", [this] { m_messages.clear(); });
+    }
+    setVisible(!text.isEmpty());
+}
+
+void Banner::addButton(const QString& label, const std::function<void()>& act) {
+    auto* button = new QPushButton(label);
+    connect(button, &QPushButton::clicked, this, act);
+    m_buttons->addWidget(button);
 }
 
 QString Banner::text() const {

@@ -1,25 +1,20 @@
 #pragma once
 
-#include <QFrame>
+#include "ui/state/message_model.h"
 
-#include <functional>
+#include <QFrame>
 
 class QHBoxLayout;
 class QLabel;
 
 namespace stridescope {
 
-/// A message above the chart. It takes the place of message boxes, which would stop a lecture.
+/// Shows the message above the chart. It takes the place of message boxes, which would stop a
+/// lecture.
 class Banner : public QFrame {
 public:
-    struct Offer {
-        QString label;
-        std::function<void()> act;
-    };
+    explicit Banner(MessageModel& messages, QWidget* parent = nullptr);
 
-    explicit Banner(QWidget* parent = nullptr);
-
-    void showMessage(const QString& text, const std::vector<Offer>& offers = {});
     /// Empty while it is hidden.
     QString text() const;
 
@@ -27,6 +22,10 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void refresh();
+    void addButton(const QString& label, const std::function<void()>& act);
+
+    MessageModel& m_messages;
     QLabel* m_label;
     QHBoxLayout* m_buttons;
 };

@@ -1,12 +1,17 @@
 #include "ui/status/status_line.h"
 
+#include "ui/state/strings.h"
+#include "ui/status/task_bar.h"
+
 #include <QLabel>
 #include <QProgressBar>
 
 namespace stridescope {
 
-StatusLine::StatusLine(QWidget* parent)
-    : QStatusBar(parent), m_state(new QLabel), m_bar(new QProgressBar), m_verdict(new QLabel) {
+StatusLine::StatusLine(const RunController& controller, const RunListModel& runs,
+                       const MessageModel& messages, TaskModel& tasks, QWidget* parent)
+    : QStatusBar(parent), m_controller(controller), m_runs(runs), m_state(new QLabel),
+      m_bar(new QProgressBar), m_verdict(new QLabel) {
     m_state->setObjectName("state");
     m_state->setContentsMargins(6, 0, 6, 0);
     m_bar->setAccessibleName("Progress");
@@ -15,7 +20,31 @@ StatusLine::StatusLine(QWidget* parent)
     m_bar->hide();
     addWidget(m_bar);
     addWidget(m_state);
+    addPermanentWidget(new TaskBar(tasks));
     addPermanentWidget(m_verdict);
+
+    connect(&controller, &RunController::changed, this, &StatusLine::refresh);
+    connect(&runs, &RunListModel::changed, this, &StatusLine::refresh);
+    connect(&messages, &MessageModel::confirmed, this,
+            [this](const QString& text) { showMessage(text, 8000); });
+}
+
+void StatusLine::refresh() {
+    using Activity = RunController::Activity;
+    const Progress& progress = m_controller.progress();
+    switch (m_controller.activity()) {
+    case Activity::Preparing:
+        return showBusy("Preparing…");
+    case Activity::Tuning:
+        return showBusy("Searching for the fastest launch shape…");
+    case Activity::Measuring:
+        return showBusy(qt("Measuring " + progress.text()), progress.done(), progress.planned());
+    case Activity::Stopping:
+        return showBusy("Stopping after this launch…");
+    case Activity::Replaying:
+    case Activity::Idle:
+        return showIdle(m_runs.selectedRecord().get());
+    }
 }
 
 void StatusLine::showBusy(const QString& text, std::int64_t done, std::int64_t planned) {

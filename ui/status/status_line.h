@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "ui/state/run_controller.h"
 
 #include <QStatusBar>
 
@@ -12,12 +12,16 @@ namespace stridescope {
 /// How far the run is, and how far its figures can be trusted.
 class StatusLine : public QStatusBar {
 public:
-    explicit StatusLine(QWidget* parent = nullptr);
+    StatusLine(const RunController& controller, const RunListModel& runs,
+               const MessageModel& messages, TaskModel& tasks, QWidget* parent = nullptr);
 
+private:
+    void refresh();
     void showBusy(const QString& text, std::int64_t done = 0, std::int64_t planned = 1);
     void showIdle(const RunRecord* record);
 
-private:
+    const RunController& m_controller;
+    const RunListModel& m_runs;
     QLabel* m_state;
     QProgressBar* m_bar;
     QLabel* m_verdict;

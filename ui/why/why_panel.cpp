@@ -5,9 +5,8 @@
 #include "core/model/scope.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
-#include "ui/catalogue.h"
 #include "ui/chart/chart_style.h"
-#include "ui/point_focus.h"
+#include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
 #include "ui/why/picture_painter.h"
 #include "ui/widgets/controls.h"
@@ -26,15 +25,15 @@ namespace stridescope {
 
 namespace {
 
-std::string placeLine(const Focus& focus) {
-    if (!focus.point || !focus.experiment) {
-        return focus.place;
+std::string placeLine(const SelectedPoint& selected) {
+    if (!selected.point || selected.record->start.labels.metrics.empty()) {
+        return selected.place;
     }
-    const Point& point = focus.record->points[*focus.point];
-    const std::vector<std::string> origins = originWords(*focus.record);
-    const Metric& metric = focus.experiment->metrics.front();
+    const Point& point = selected.record->points[*selected.point];
+    const std::vector<std::string> origins = originWords(*selected.record);
+    const Metric& metric = selected.record->start.labels.metrics.front();
     const double* figure = point.metrics.find(metric.key);
-    return focus.place + ": " +
+    return selected.place + ": " +
            (figure ? formatFigure(*figure) + " " + metric.unit : statusWord(point.status)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
@@ -53,12 +52,10 @@ int mostTelling(const AccessPicture& picture) {
                             picture.requests.begin());
 }
 
-std::string withoutModel(const Experiment& experiment) {
+std::string withoutModel(const Experiment& experiment, const Catalogue& catalogue) {
     std::vector<std::string> titles;
-    for (const Experiment& other : windowCatalogue()->all()) {
-        if (other.accesses) {
-            titles.push_back(other.title);
-        }
+    for (const Experiment* other : picturedExperiments(catalogue)) {
+        titles.push_back(other->title);
     }
     return experiment.guide + "\n\n" + experiment.onCpu +
            "\n\nThere is a picture of the addresses for " + joined(titles, ", ") + ".";
@@ -99,18 +96,18 @@ private:
     const WhyPanel& m_panel;
 };
 
-WhyPanel::WhyPanel(PointFocus& focus, QWidget* parent)
-    : QWidget(parent), m_focus(focus), m_canvas(new Canvas(*this)), m_place(plainLabel("place")),
-      m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
+WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidget* parent)
+    : QWidget(parent), m_catalogue(catalogue), m_selection(selection), m_canvas(new Canvas(*this)),
+      m_place(plainLabel("place")), m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
     setObjectName("why");
     m_place->setAlignment(Qt::AlignCenter);
     m_place->setToolTip("The point that is ringed in the chart. Click or hover over another.");
     auto* head = new QHBoxLayout;
     head->addWidget(arrowButton("previous-point", "Previous point", Qt::LeftArrow, this,
-                                [this] { m_focus.step(-1); }));
+                                [this] { m_selection.step(-1); }));
     head->addWidget(m_place, 1);
-    head->addWidget(
-        arrowButton("next-point", "Next point", Qt::RightArrow, this, [this] { m_focus.step(1); }));
+    head->addWidget(arrowButton("next-point", "Next point", Qt::RightArrow, this,
+                                [this] { m_selection.step(1); }));
 
     m_controls = makeControls();
     auto* layout = new QVBoxLayout(this);
@@ -122,7 +119,7 @@ WhyPanel::WhyPanel(PointFocus& focus, QWidget* parent)
 
     m_timer.setInterval(450);
     connect(&m_timer, &QTimer::timeout, this, [this] { step(1); });
-    connect(&focus, &PointFocus::changed, this, &WhyPanel::showFocus);
+    connect(&selection, &SelectionModel::changed, this, &WhyPanel::showSelection);
 }
 
 QWidget* WhyPanel::makeControls() {
@@ -180,12 +177,13 @@ QToolButton* WhyPanel::makeAssumptions() {
     return button;
 }
 
-void WhyPanel::showFocus() {
-    const Focus focus = m_focus.current();
-    m_place->setText(qt(placeLine(focus)));
-    std::string modelled = (focus.experiment ? focus.experiment->id : "") + focus.device.name +
-                           (focus.record && focus.record->isEdited() ? "edited" : "");
-    for (const auto& [key, value] : focus.params) {
+void WhyPanel::showSelection() {
+    const SelectedPoint selected = m_selection.current();
+    m_place->setText(qt(placeLine(selected)));
+    std::string modelled = (selected.experiment ? selected.experiment->id : "") +
+                           selected.device.name +
+                           (selected.record && selected.record->isEdited() ? "edited" : "");
+    for (const auto& [key, value] : selected.params) {
         modelled += " " + plainText(value);
     }
     if (std::exchange(m_modelled, modelled) != modelled) {
@@ -194,20 +192,21 @@ void WhyPanel::showFocus() {
 }
 
 void WhyPanel::remodel() {
-    const Focus focus = m_focus.current();
+    const SelectedPoint selected = m_selection.current();
     const std::string before = m_picture ? m_picture->experiment + m_picture->kernel : "";
     m_picture.reset();
-    m_excuse =
-        focus.experiment && !focus.experiment->accesses ? withoutModel(*focus.experiment) : "";
+    m_excuse = selected.experiment && !selected.experiment->accesses
+                   ? withoutModel(*selected.experiment, m_catalogue)
+                   : "";
     try {
-        if (focus.experiment && focus.experiment->accesses && !focus.params.empty()) {
-            m_picture = pictureOf(*focus.experiment, focus.device, focus.params,
+        if (selected.experiment && selected.experiment->accesses && !selected.params.empty()) {
+            m_picture = pictureOf(*selected.experiment, selected.device, selected.params,
                                   assumptionsFrom(m_assumed));
         }
     } catch (const InputError& error) {
         m_excuse = std::string("There is no picture of this point. ") + error.what();
     }
-    if (m_picture && focus.record && focus.record->isEdited()) {
+    if (m_picture && selected.record && selected.record->isEdited()) {
         m_picture->remarks.insert(m_picture->remarks.begin(),
                                   "It shows the original kernel, not the edit.");
     }
@@ -215,7 +214,7 @@ void WhyPanel::remodel() {
     if (m_picture && m_picture->experiment + m_picture->kernel != before) {
         m_steps->setValue(mostTelling(*m_picture));
     }
-    m_controls->setVisible(m_scale == 0 && focus.experiment && focus.experiment->accesses);
+    m_controls->setVisible(m_scale == 0 && selected.experiment && selected.experiment->accesses);
     showRequest();
     Q_EMIT pictureChanged();
 }

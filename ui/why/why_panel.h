@@ -12,14 +12,14 @@ class QToolButton;
 
 namespace stridescope {
 
-class PointFocus;
+class SelectionModel;
 
-/// The picture of the addresses that the point in focus touches, access by access.
+/// The picture of the addresses that the selected point touches, access by access.
 class WhyPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit WhyPanel(PointFocus& focus, QWidget* parent = nullptr);
+    WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidget* parent = nullptr);
 
     /// Nothing where the model does not cover the point.
     const std::optional<AccessPicture>& picture() const { return m_picture; }
@@ -41,11 +41,12 @@ private:
 
     QWidget* makeControls();
     QToolButton* makeAssumptions();
-    void showFocus();
+    void showSelection();
     void remodel();
     void showRequest();
 
-    PointFocus& m_focus;
+    const Catalogue& m_catalogue;
+    SelectionModel& m_selection;
     Canvas* m_canvas;
     QLabel* m_place;
     QSlider* m_steps;

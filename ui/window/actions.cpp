@@ -135,7 +135,7 @@ Actions::Actions(QMainWindow& window) {
     for (const auto& [name, text] : {std::pair("desktop", "Des&ktop's colours"),
                                      std::pair("light", "&Light"), std::pair("dark", "&Dark")}) {
         QAction* theme = themes->addAction(add(view, name, text, {}, "Colours"));
-        theme->setData(name);
+
         theme->setCheckable(true);
     }
     themes->actions().front()->setChecked(true);

@@ -40,7 +40,7 @@ struct Actions {
     QAction* about;
     QMenu* recordings;
     QToolBar* toolBar;
-    QActionGroup* themes; ///< Each action's data is a name for applyTheme.
+    QActionGroup* themes; ///< One action for each Theme, in its order.
 };
 
 } // namespace stridescope

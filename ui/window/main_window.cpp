@@ -1,30 +1,25 @@
 #include "ui/window/main_window.h"
 
-#include "core/explain/access_model.h"
-#include "core/model/errors.h"
-#include "ui/catalogue.h"
+#include "core/execute/child_executor.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
+#include "ui/guide/guide_pages.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/lesson_panel.h"
 #include "ui/machines/device_list.h"
+#include "ui/machines/remote_dialog.h"
 #include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
 #include "ui/state/strings.h"
 #include "ui/status/banner.h"
 #include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
-#include "ui/widgets/controls.h"
-#include "ui/window/file_commands.h"
-#include "ui/window/lesson_commands.h"
-#include "ui/window/machine_commands.h"
 #include "ui/window/presenter.h"
-#include "ui/window/recording_commands.h"
-#include "ui/window/run_commands.h"
-#include "ui/window/side_panel.h"
+#include "ui/window/run_dialogs.h"
 #include "ui/window/theme.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDialog>
@@ -35,54 +30,75 @@
 #include <QScrollArea>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 
 namespace stridescope {
+namespace {
+
+Theme chosenTheme(const Actions& actions) {
+    return static_cast<Theme>(actions.themes->actions().indexOf(actions.themes->checkedAction()));
+}
+
+} // namespace
 
 MainWindow::MainWindow(const Options& options)
-    : m_parts(*this, options.preferencesPath), m_machines(new MachineCommands(m_parts)),
-      m_runs(new RunCommands(m_parts)), m_recordings(new RecordingCommands(m_parts)),
-      m_files(new FileCommands(m_parts)), m_runAtOnce(options.runAtOnce && options.files.empty()) {
-    new LessonCommands(m_parts, *m_runs, *m_recordings, *m_files);
+    : m_state(options.catalogue, options.preferencesPath,
+              [catalogue = options.catalogue](const Route& route) {
+                  return makeExecutor(catalogue, route);
+              }),
+      m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
+      m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages,
+                m_state.tasks),
+      m_recordingButtons(m_actions, m_state.recordings, m_state.runs),
+      m_banner(new Banner(m_state.messages)),
+      m_results(
+          new ResultsPane(m_state.runs, m_state.selection, m_state.plotOptions, m_state.tasks)),
+      m_why(new WhyPanel(*options.catalogue, m_state.selection)),
+      m_kernel(new KernelPanel(m_state.request, m_state.edit, m_state.selection)),
+      m_runs(new RunsPanel(m_state.runs, m_state.history, m_state.opener)) {
     setWindowTitle("Stridescope");
     setWindowIcon(QIcon(":/stridescope.svg"));
     setAcceptDrops(true);
     layOut();
-    connectParts();
-    connectViews();
+    connectActions(options.catalogue);
+    connectModels();
     restore();
-    m_files->open(options.files);
-    if (options.runAtOnce && m_parts.banner->isHidden()) {
-        m_files->offerJournals();
+
+    if (options.runAtOnce) {
+        m_state.opener.offerJournals();
     }
-    showState();
+    if (options.runAtOnce && options.files.empty()) {
+        m_state.runAtStart();
+    }
+    m_state.opener.open(options.files);
+    refresh();
 }
 
 MainWindow::~MainWindow() {
-    // The panels and commands refer to the models, which as members would go before them.
+    // The panels refer to the models, which as members would go before them.
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
-    m_parts.side->blockSignals(true);
+    m_details->blockSignals(true);
     delete takeCentralWidget();
-}
-
-bool MainWindow::busy() const {
-    return m_parts.controller.busy() || m_recordings->isReplaying();
+    delete statusBar();
 }
 
 QWidget* MainWindow::makeControls() {
+    auto* devices = new DeviceListView(m_state.machines);
+    auto* form = new ExperimentForm(m_state.request);
     auto* heading = new QLabel("&Devices");
-    heading->setBuddy(m_parts.devices);
+    heading->setBuddy(devices);
     auto* remote = new QToolButton;
-    remote->setDefaultAction(m_parts.actions.addRemote);
+    remote->setDefaultAction(m_actions.addRemote);
     remote->setAutoRaise(true);
     auto* head = new QHBoxLayout;
     head->addWidget(heading, 1);
     head->addWidget(remote);
 
-    m_parts.form->setContentsMargins(6, 6, 6, 4);
+    form->setContentsMargins(6, 6, 6, 4);
     auto* scroller = new QScrollArea;
-    scroller->setWidget(m_parts.form);
+    scroller->setWidget(form);
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);
@@ -92,145 +108,162 @@ QWidget* MainWindow::makeControls() {
     m_modes->setObjectName("modes");
     m_modes->setAccessibleName("Sliders or lessons");
     m_modes->addTab(scroller, "&Sliders");
-    m_modes->addTab(new LessonPanel(m_parts.walk), "&Lessons");
+    m_modes->addTab(new LessonPanel(m_state.lesson), "&Lessons");
 
     auto* controls = new QWidget;
     auto* column = new QVBoxLayout(controls);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(3);
     column->addLayout(head);
-    column->addWidget(m_parts.devices);
+    column->addWidget(devices);
     column->addWidget(m_modes, 1);
     return controls;
+}
+
+QWidget* MainWindow::makeDetails() {
+    auto* measuring = new QWidget;
+    auto* column = new QVBoxLayout(measuring);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(new SettingsForm(m_state.request));
+    column->addWidget(makeDevicePage(m_state.machines), 1);
+
+    m_details = new QTabWidget;
+    m_details->setObjectName("details");
+    m_details->setAccessibleName("Details");
+    // The Kernel tab's buttons would otherwise set the width of every tab.
+    m_details->setMinimumWidth(fontMetrics().horizontalAdvance("Why Guide Kernel Runs Measuring") +
+                               120);
+    m_details->addTab(m_why, "&Why");
+    m_details->addTab(makeGuidePage(m_state.request), "&Guide");
+    m_details->addTab(m_kernel, "&Kernel");
+    m_details->addTab(m_runs, "R&uns");
+    m_details->addTab(measuring, "&Measuring");
+    // Queued, because a file may open that tab before the columns have their widths.
+    connect(
+        m_details, &QTabWidget::currentChanged, this,
+        [this] { widenForKernel(m_details->currentWidget() == m_kernel); }, Qt::QueuedConnection);
+    return m_details;
 }
 
 void MainWindow::layOut() {
     auto* middle = new QWidget;
     m_middle = new QVBoxLayout(middle);
     m_middle->setContentsMargins(2, 0, 2, 0);
-    m_middle->addWidget(m_parts.banner);
-    m_middle->addWidget(m_parts.results, 1);
+    m_middle->addWidget(m_banner);
+    m_middle->addWidget(m_results, 1);
 
     m_columns = new QSplitter;
     m_columns->setContentsMargins(6, 4, 6, 2);
     m_columns->addWidget(makeControls());
     m_columns->addWidget(middle);
-    m_columns->addWidget(m_parts.side);
+    m_columns->addWidget(makeDetails());
     m_columns->setCollapsible(1, false);
     m_columns->setStretchFactor(1, 1);
     m_columns->setSizes({290, 630, 340});
     m_pages = new QStackedWidget;
     m_pages->addWidget(m_columns);
     setCentralWidget(m_pages);
-    setStatusBar(m_parts.status);
+    setStatusBar(new StatusLine(m_state.controller, m_state.runs, m_state.messages, m_state.tasks));
     resize(1280, 720);
 }
 
-void MainWindow::connectParts() {
-    const auto complain = [this](const QString& reason) { m_parts.banner->showMessage(reason); };
-    connect(&m_parts.controller, &ShelfController::refused, this, complain);
-    connect(m_parts.form, &ExperimentForm::mistyped, this, complain);
-    connect(m_parts.settings, &SettingsForm::mistyped, this, complain);
-    connect(&m_parts.side->kernel(), &KernelPanel::said, this, complain);
-    connect(&m_parts.side->runs(), &RunsPanel::failed, this, complain);
-
-    connect(&m_parts.controller, &ShelfController::busyChanged, this, &MainWindow::showState);
-    connect(m_runs, &RunCommands::progressed, this, &MainWindow::showState);
-    connect(m_recordings, &RecordingCommands::replayingChanged, this, &MainWindow::showState);
-    connect(&m_parts.side->why(), &WhyPanel::pictureChanged, this, [this] {
-        m_parts.actions.exportPicture->setEnabled(m_parts.side->why().picture().has_value());
-    });
-    connect(m_machines, &MachineCommands::changed, this, &MainWindow::showDevices);
-    connect(m_parts.devices, &DeviceListView::chosenChanged, this, [this] {
-        followChoices();
-        // A lesson's question is still open, or has been answered for the last device.
-        if (m_modes->currentIndex() == 0 || !m_parts.walk.isOpen()) {
-            m_runs->runIfLive();
-        }
-    });
-    connect(m_parts.form, &ExperimentForm::experimentChanged, this, &MainWindow::followChoices);
-    connect(m_parts.form, &ExperimentForm::refreshed, this, &MainWindow::followSliders);
-    connect(m_files, &FileCommands::opened, m_runs, &RunCommands::adoptLead);
-    connect(&m_parts.walk, &LessonModel::moved, this, [this] {
-        m_modes->setCurrentIndex(1);
-        showState();
-    });
-    const auto showShelf = [this] {
-        m_parts.results->refresh();
-        m_parts.focus.followRun(m_parts.shelf.lead());
-        showState();
+void MainWindow::connectActions(const SharedCatalogue& catalogue) {
+    const auto on = [this](const QAction* action, const std::function<void()>& act) {
+        connect(action, &QAction::triggered, this, act);
     };
-    connect(&m_parts.shelf, &RunShelf::modelReset, this, showShelf);
-    connect(&m_parts.shelf, &RunShelf::dataChanged, this, showShelf);
+    on(m_actions.run, [this] { m_state.explore.run(); });
+    on(m_actions.tune, [this] { m_state.explore.tune(); });
+    on(m_actions.stop, [this] { m_state.controller.stop(); });
+    on(m_actions.replay, [this] { m_state.recordings.replay(); });
+    on(m_actions.pin, [this] { m_state.runs.pinSelected(); });
+    on(m_actions.addRemote, [this] { askForRemoteMachine(m_state.machines, this); });
+    on(m_actions.disconnect, [this] { m_state.machines.disconnectAll(); });
+    on(m_actions.open, [this] {
+        m_dialogs.askToOpen([this](const QStringList& paths) { m_state.opener.open(paths); });
+    });
+    on(m_actions.leave, [this] { m_actions.present->setChecked(false); });
+    on(m_actions.about, [this] {
+        m_state.messages.show("Stridescope " + qt(programVersion()) +
+                              " shows how the order of memory accesses decides speed. It is free "
+                              "software under the GNU GPL, version 3 or later.");
+    });
+    connect(m_actions.live, &QAction::toggled, &m_state.request, &RequestModel::setLive);
+    connect(m_actions.table, &QAction::toggled, m_results, &ResultsPane::showTable);
+    connect(m_actions.present, &QAction::toggled, this, &MainWindow::present);
+    connect(m_actions.themes, &QActionGroup::triggered, this,
+            [this] { applyTheme(chosenTheme(m_actions)); });
+
+    m_exports.connectPictures(m_actions, *this, *m_results, *m_why);
+    connectCompareAndReport(m_actions, *this, m_dialogs, m_state.runs, m_state.history,
+                            m_state.tasks);
+    connectLessonSaving(m_actions, *this, m_dialogs, m_state.runs, m_state.lesson, catalogue);
 }
 
-void MainWindow::connectViews() {
-    const Actions& actions = m_parts.actions;
-    connect(actions.pin, &QAction::triggered, this, [this] { m_parts.shelf.pinLead(); });
-    connect(actions.table, &QAction::toggled, m_parts.results, &ResultsPane::showTable);
-    connect(actions.present, &QAction::toggled, this, &MainWindow::present);
-    connect(actions.leave, &QAction::triggered, this,
-            [this] { m_parts.actions.present->setChecked(false); });
-    connect(actions.themes, &QActionGroup::triggered, this,
-            [](const QAction* action) { applyTheme(action->data().toString()); });
-    connect(actions.about, &QAction::triggered, this, [this] {
-        m_parts.banner->showMessage("Stridescope " + qt(programVersion()) +
-                                    " shows how the order of memory accesses decides speed. It is "
-                                    "free software under the GNU GPL, version 3 or later.");
+void MainWindow::connectModels() {
+    connect(&m_state.request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
+    connect(&m_state.request, &RequestModel::liveChanged, this, &MainWindow::refresh);
+    connect(&m_state.machines, &MachineModel::changed, this, &MainWindow::refresh);
+    connect(&m_state.runs, &RunListModel::changed, this, &MainWindow::refresh);
+    connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
+    connect(&m_state.recordings, &RecordingModel::changed, this, &MainWindow::refresh);
+    connect(m_why, &WhyPanel::pictureChanged, this, &MainWindow::refresh);
+    connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
+    connect(&m_state.lesson, &LessonModel::moved, this, [this] {
+        m_modes->setCurrentIndex(1);
+        refresh();
     });
-    // Queued, because a file may open that tab before the columns have their widths.
-    connect(
-        m_parts.side, &QTabWidget::currentChanged, this,
-        [this] { widenForKernel(m_parts.side->currentWidget() == &m_parts.side->kernel()); },
-        Qt::QueuedConnection);
+
+    connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
+    connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
+        // A lesson's question is still open, or has been answered for the last device.
+        if (m_modes->currentIndex() == 0 || !m_state.lesson.isOpen()) {
+            m_state.explore.runIfLive();
+        }
+    });
+    connect(&m_state.controller, &RunController::eventsApplied, this, [this] {
+        // Paint now, while the worker waits, and not later beside its timed launches.
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        QApplication::sendPostedEvents(this, QEvent::UpdateRequest);
+    });
+    connect(&m_state.controller, &RunController::jobEnded, m_runs, [this] {
+        if (!m_state.controller.busy()) {
+            m_runs->reloadHistory();
+        }
+    });
+    connect(&m_state.explore, &ExploreController::foreignKernelShown, this,
+            [this] { m_details->setCurrentWidget(m_kernel); });
+    connect(m_kernel, &KernelPanel::runWanted, &m_state.explore, &ExploreController::run);
+    connect(m_runs, &RunsPanel::repeatWanted, &m_state.explore, &ExploreController::repeatSelected);
 }
 
 void MainWindow::restore() {
-    Preferences& preferences = m_parts.preferences;
+    const Preferences& preferences = m_state.preferences;
     const QRect room = screen()->availableGeometry();
-    if (!restoreGeometry(preferences.value("geometry").toByteArray()) &&
-        preferences.value("version").isValid() && room.height() < height() + 60) {
+    if (!restoreGeometry(preferences.get(preference::geometry)) && preferences.hasFile() &&
+        room.height() < height() + 60) {
         // The title bar would push the status line off a small screen.
         setWindowState(Qt::WindowMaximized);
     }
-    m_parts.actions.live->setChecked(preferences.value("live", true).toBool());
-    m_parts.actions.table->setChecked(preferences.value("table", true).toBool());
-    for (QAction* theme : m_parts.actions.themes->actions()) {
-        if (theme->data().toString() == preferences.value("theme").toString()) {
-            theme->trigger();
-        }
+    m_actions.table->setChecked(preferences.get(preference::showsTable));
+    if (preferences.theme() != Theme::Desktop) {
+        m_actions.themes->actions().at(static_cast<int>(preferences.theme()))->trigger();
     }
-    m_parts.settings->setValues(preferences.measuring());
-    for (const Experiment& experiment : windowCatalogue()->all()) {
-        preferences.read(m_parts.form->stateOf(experiment));
-    }
-    const Experiment* last =
-        windowCatalogue()->find(preferences.value("experiment").toString().toStdString());
-    m_parts.form->select(last ? *last : windowCatalogue()->all().front().get());
 }
 
 void MainWindow::remember() {
-    Preferences& preferences = m_parts.preferences;
-    preferences.setValue("geometry", saveGeometry());
-    preferences.setValue("live", m_parts.actions.live->isChecked());
-    preferences.setValue("table", m_parts.actions.table->isChecked());
-    preferences.setValue("theme", m_parts.actions.themes->checkedAction()->data());
-    preferences.setValue("experiment", qt(m_parts.form->experiment().id));
-    if (const DeviceInfo* device = m_parts.devices->currentDevice();
-        device && device->host.empty()) {
-        preferences.setValue("device", qt(device->name));
-    }
-    preferences.setMeasuring(m_parts.settings->values());
-    for (const Experiment& experiment : windowCatalogue()->all()) {
-        preferences.write(m_parts.form->stateOf(experiment));
-    }
+    m_state.remember();
+    m_state.preferences.set(preference::geometry, saveGeometry());
+    m_state.preferences.set(preference::showsTable, m_actions.table->isChecked());
+    m_state.preferences.setTheme(chosenTheme(m_actions));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    m_parts.controller.stop();
-    m_parts.actions.present->setChecked(false);
+    m_state.controller.stop();
+    m_actions.present->setChecked(false);
     remember();
-    QMainWindow::closeEvent(event);
+    // A file that is being written is finished first, unless the user cancels it.
+    m_closing = !m_state.tasks.title().isEmpty();
+    event->setAccepted(!m_closing);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -246,50 +279,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
             paths << url.toLocalFile();
         }
     }
-    m_files->open(paths);
+    m_state.opener.open(paths);
     event->acceptProposedAction();
-}
-
-void MainWindow::showDevices(bool fresh) {
-    followChoices();
-    m_parts.focus.followRun(m_parts.shelf.lead());
-    const bool atStart = std::exchange(m_runAtOnce, false);
-    if (!fresh || m_parts.walk.isOpen()) {
-        return;
-    }
-    if (!m_parts.devices->currentDevice()) {
-        if (atStart) {
-            m_recordings->replay();
-        }
-    } else if ((atStart && m_parts.banner->isHidden()) || m_parts.devices->currentMachine() != 0) {
-        // Not over an offer to recover a run: this may be the very run that crashed.
-        m_runs->runIfLive();
-    }
-}
-
-void MainWindow::followChoices() {
-    const Experiment& experiment = m_parts.form->experiment();
-    m_parts.devices->allowSeveral(experiment.spansDevices);
-    // With no device the sliders still move the picture.
-    const Devices chosen = m_parts.devices->chosen();
-    m_parts.form->setDevices(chosen.empty() && m_machines->hasLooked() ? Devices{modelGpu()}
-                                                                       : chosen);
-    m_parts.side->showExperiment(experiment);
-    m_parts.side->showDevice(m_parts.devices->currentDevice(),
-                             m_parts.devices->listOfMachine().problems);
-    m_recordings->follow();
-    showState();
-}
-
-void MainWindow::followSliders() {
-    try {
-        Request request = m_parts.form->request();
-        request.settings = m_parts.settings->values();
-        m_parts.focus.followPlan(m_parts.form->experiment(), m_parts.form->devices(), request);
-    } catch (const InputError&) {
-        // Running it names the fault. Until then the picture keeps its last point.
-        return;
-    }
 }
 
 void MainWindow::widenForKernel(bool wide) {
@@ -305,65 +296,70 @@ void MainWindow::widenForKernel(bool wide) {
 
 void MainWindow::present(bool presenting) {
     for (QWidget* bar :
-         std::initializer_list<QWidget*>{menuBar(), m_parts.actions.toolBar, m_parts.status}) {
+         std::initializer_list<QWidget*>{menuBar(), m_actions.toolBar, statusBar()}) {
         bar->setVisible(!presenting);
     }
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (presenting) {
-        m_presenter = new Presenter(m_parts);
+        m_presenter = new Presenter(m_state.request, m_state.lesson, m_state.selection,
+                                    m_state.recordings, *m_banner, *m_results, *m_why);
         m_pages->setCurrentIndex(m_pages->addWidget(m_presenter));
         m_presenter->setFocus();
     } else {
-        m_middle->addWidget(m_parts.banner);
-        m_middle->addWidget(m_parts.results, 1);
-        m_parts.side->restoreWhy();
-        m_parts.results->present(0);
-        m_parts.side->why().present(0);
+        m_middle->addWidget(m_banner);
+        m_middle->addWidget(m_results, 1);
+        m_details->setCurrentIndex(m_details->insertTab(0, m_why, "&Why"));
+        m_results->present(0);
+        m_why->present(0);
         delete std::exchange(m_presenter, nullptr);
     }
-    showState();
+    refresh();
 }
 
-void MainWindow::showState() {
-    const Actions& actions = m_parts.actions;
-    const auto lead = m_parts.shelf.lead();
-    const bool hasDevice = m_parts.devices->currentDevice() != nullptr;
-    actions.run->setEnabled(hasDevice);
-    actions.tune->setEnabled(hasDevice && std::ranges::any_of(m_parts.form->experiment().parameters,
-                                                              &Parameter::launchShape));
-    actions.stop->setEnabled(busy());
+void MainWindow::refresh() {
+    const SharedRecord selected = m_state.runs.selectedRecord();
+    const bool hasDevice = m_state.machines.currentDevice() != nullptr;
+    m_actions.run->setEnabled(hasDevice);
+    m_actions.tune->setEnabled(
+        hasDevice &&
+        std::ranges::any_of(m_state.request.experiment().parameters, &Parameter::launchShape));
+    m_actions.live->setChecked(m_state.request.isLive());
+    m_actions.stop->setEnabled(m_state.controller.busy());
     // They share a key.
-    actions.leave->setEnabled(m_presenter && !busy());
-    actions.pin->setEnabled(m_parts.shelf.canPin());
-    actions.copyCommand->setEnabled(lead != nullptr);
-    actions.saveLesson->setEnabled(m_parts.walk.isOpen());
-    actions.saveStep->setEnabled(lead && lead->end.complete && lead->points.size() > 1);
-    for (QAction* action : {actions.save, actions.exportPng, actions.exportSvg, actions.exportPdf,
-                            actions.exportCsv, actions.copyPlot}) {
-        action->setEnabled(lead && !lead->points.empty());
+    m_actions.leave->setEnabled(m_presenter && !m_state.controller.busy());
+    m_actions.replay->setEnabled(m_state.recordings.canReplay());
+    m_actions.disconnect->setEnabled(m_state.machines.hasRemote());
+    m_actions.pin->setEnabled(m_state.runs.canPin());
+    m_actions.copyCommand->setEnabled(selected != nullptr);
+    m_actions.exportPicture->setEnabled(m_why->picture().has_value());
+    m_actions.saveLesson->setEnabled(m_state.lesson.isOpen());
+    m_actions.saveStep->setEnabled(selected && selected->end.complete &&
+                                   selected->points.size() > 1);
+    for (QAction* action : {m_actions.save, m_actions.exportPng, m_actions.exportSvg,
+                            m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
+        action->setEnabled(selected && !selected->points.empty());
     }
-    m_recordings->showState();
-    m_parts.side->why().allowPlaying(!m_parts.controller.busy());
-    m_parts.results->setPlaceholder(
-        !m_machines->hasLooked() ? "Looking for OpenCL devices…"
-        : m_parts.walk.isOpen()  ? "Make your prediction first. The plot appears here."
-        : hasDevice              ? "Press Run, or move a slider."
+    m_why->allowPlaying(!m_state.controller.isMeasuring());
+    m_results->setPlaceholder(
+        !m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
+        : m_state.lesson.isOpen()     ? "Make your prediction first. The plot appears here."
+        : hasDevice                   ? "Press Run, or move a slider."
                     : "There is no device to run on. Press Replay to see a recording.");
-    if (m_parts.controller.busy()) {
-        return;
-    }
-    m_parts.status->showIdle(lead.get());
-    m_parts.side->runs().reload();
-    if (m_machines->hasLooked()) {
-        QMetaObject::invokeMethod(
-            this,
-            [this] {
-                if (!busy()) {
-                    Q_EMIT idle();
-                }
-            },
-            Qt::QueuedConnection);
-    }
+    noticeIdle();
+}
+
+void MainWindow::noticeIdle() {
+    // Queued, because what has just ended may be about to start something else.
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            if (m_closing && m_state.tasks.title().isEmpty()) {
+                close();
+            } else if (m_state.machines.hasLooked() && !m_state.busy()) {
+                Q_EMIT idle();
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace stridescope

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "ui/window/parts.h"
+#include "core/experiments/built_in.h"
+#include "ui/state/app_state.h"
+#include "ui/window/export_commands.h"
+#include "ui/window/recording_buttons.h"
 
 #include <QMainWindow>
 
@@ -11,13 +14,12 @@ class QVBoxLayout;
 
 namespace stridescope {
 
-class FileCommands;
-class MachineCommands;
+class Banner;
+class KernelPanel;
 class Presenter;
-class RecordingCommands;
-class RunCommands;
+class RunsPanel;
 
-/// Lays the parts out, and keeps them in step with each other.
+/// Builds the models, lays out the panels, and hands each the models that it needs.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -27,17 +29,16 @@ public:
         QStringList files;
         /// With no files, run as soon as the devices are known.
         bool runAtOnce = true;
+        SharedCatalogue catalogue = builtInCatalogue();
     };
 
     explicit MainWindow(const Options& options);
     ~MainWindow() override;
 
-    const RunShelf& shelf() const { return m_parts.shelf; }
-    const LessonModel& walk() const { return m_parts.walk; }
-    bool busy() const;
+    const AppState& state() const { return m_state; }
 
 Q_SIGNALS:
-    /// The devices are known, or the last run has ended, and nothing waits.
+    /// The devices are known, and nothing is under way.
     void idle();
 
 protected:
@@ -47,30 +48,35 @@ protected:
 
 private:
     QWidget* makeControls();
+    QWidget* makeDetails();
     void layOut();
-    void connectParts();
-    void connectViews();
+    void connectActions(const SharedCatalogue& catalogue);
+    void connectModels();
     void restore();
     void remember();
-    void showDevices(bool fresh);
-    void followChoices();
-    void followSliders();
     void widenForKernel(bool wide);
     void present(bool presenting);
-    void showState();
+    void refresh();
+    void noticeIdle();
 
-    Parts m_parts;
-    MachineCommands* m_machines;
-    RunCommands* m_runs;
-    RecordingCommands* m_recordings;
-    FileCommands* m_files;
+    AppState m_state;
+    Actions m_actions;
+    FileDialogs m_dialogs;
+    ExportCommands m_exports;
+    RecordingButtons m_recordingButtons;
+    Banner* m_banner;
+    ResultsPane* m_results;
+    WhyPanel* m_why;
+    KernelPanel* m_kernel;
+    RunsPanel* m_runs;
     QStackedWidget* m_pages = nullptr;
     QSplitter* m_columns = nullptr;
     QTabWidget* m_modes = nullptr;
+    QTabWidget* m_details = nullptr;
     QVBoxLayout* m_middle = nullptr;
     Presenter* m_presenter = nullptr;
     QList<int> m_narrowSizes; ///< The columns' widths before the Kernel tab widened its own.
-    bool m_runAtOnce;
+    bool m_closing = false;   ///< It closes once a file has been written.
 };
 
 } // namespace stridescope

@@ -1,14 +1,11 @@
 #include "ui/window/presenter.h"
 
 #include "core/model/scope.h"
-#include "ui/forms/experiment_form.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/results/results_pane.h"
-#include "ui/status/banner.h"
 #include "ui/why/why_panel.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/side_panel.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -24,9 +21,11 @@ constexpr std::size_t mostSliders = 5;
 
 } // namespace
 
-Presenter::Presenter(Parts& parts)
-    : m_parts(parts), m_card(new LessonCard(parts.walk, true)), m_sliders(new QWidget),
-      m_hint(plainLabel("keys")) {
+Presenter::Presenter(RequestModel& request, LessonModel& lesson, SelectionModel& selection,
+                     RecordingModel& recordings, QWidget& banner, ResultsPane& results,
+                     WhyPanel& why)
+    : m_request(request), m_lesson(lesson), m_results(results), m_why(why),
+      m_card(new LessonCard(lesson, true)), m_sliders(new QWidget), m_hint(plainLabel("keys")) {
     setObjectName("presenter");
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
@@ -36,74 +35,70 @@ Presenter::Presenter(Parts& parts)
     (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
     m_sliders->layout()->setSpacing(24);
 
-    WhyPanel& why = parts.side->why();
     auto* middle = new QHBoxLayout;
-    middle->addWidget(parts.results, 63);
+    middle->addWidget(&results, 63);
     middle->addWidget(&why, 37);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 12, 4);
-    layout->addWidget(parts.banner);
+    layout->addWidget(&banner);
     layout->addWidget(m_card);
     layout->addLayout(middle, 1);
     layout->addWidget(m_sliders);
     layout->addWidget(m_hint);
 
-    connect(parts.form, &ExperimentForm::refreshed, this, &Presenter::showSliders);
-    connect(&parts.walk, &LessonModel::moved, this, &Presenter::showLesson);
+    connect(&request, &RequestModel::changed, this, &Presenter::showSliders);
+    connect(&lesson, &LessonModel::moved, this, &Presenter::showLesson);
     const auto showWhy = [&why] { why.setVisible(why.picture().has_value()); };
     connect(&why, &WhyPanel::pictureChanged, this, showWhy);
     showWhy();
-    addKeys();
+    addKeys(selection, recordings);
     showSliders();
     showLesson();
 }
 
-void Presenter::addKeys() {
+void Presenter::addKeys(SelectionModel& selection, RecordingModel& recordings) {
     const auto on = [this](std::initializer_list<int> keys, const std::function<void()>& act) {
         for (const int key : keys) {
             connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
         }
     };
-    LessonModel& walk = m_parts.walk;
-    WhyPanel& why = m_parts.side->why();
     // A lecturer's remote control sends Page Down and Page Up.
     on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
-       [this, &walk] { walk.isOpen() ? walk.forward() : m_parts.focus.step(1); });
+       [this, &selection] { m_lesson.isOpen() ? m_lesson.forward() : selection.step(1); });
     on({Qt::Key_Left, Qt::Key_PageUp},
-       [this, &walk] { walk.isOpen() ? walk.back() : m_parts.focus.step(-1); });
-    on({Qt::Key_Period}, [this] { m_parts.focus.step(1); });
-    on({Qt::Key_Comma}, [this] { m_parts.focus.step(-1); });
-    on({Qt::Key_Down}, [&why] { why.step(1); });
-    on({Qt::Key_Up}, [&why] { why.step(-1); });
-    on({Qt::Key_P}, [&why] { why.togglePlaying(); });
-    on({Qt::Key_R}, [this, &walk] {
-        if (!m_parts.actions.replay->isEnabled()) {
-            return;
+       [this, &selection] { m_lesson.isOpen() ? m_lesson.back() : selection.step(-1); });
+    on({Qt::Key_Period}, [&selection] { selection.step(1); });
+    on({Qt::Key_Comma}, [&selection] { selection.step(-1); });
+    on({Qt::Key_Down}, [this] { m_why.step(1); });
+    on({Qt::Key_Up}, [this] { m_why.step(-1); });
+    on({Qt::Key_P}, [this] { m_why.togglePlaying(); });
+    on({Qt::Key_R}, [this, &recordings] {
+        if (recordings.canReplay()) {
+            m_lesson.isOpen() ? m_lesson.showRecording() : recordings.replay();
         }
-        walk.isOpen() ? walk.showRecording() : m_parts.actions.replay->trigger();
     });
     for (int answer = 0; answer < 9; ++answer) {
-        on({Qt::Key_1 + answer}, [&walk, answer] {
-            if (walk.isOpen()) {
-                walk.run(answer);
+        on({Qt::Key_1 + answer}, [this, answer] {
+            if (m_lesson.isOpen()) {
+                m_lesson.run(answer);
             }
         });
     }
 }
 
 void Presenter::showLesson() {
-    m_card->setVisible(m_parts.walk.isOpen());
+    m_card->setVisible(m_lesson.isOpen());
     m_hint->setText(
         QString(
-            m_parts.walk.isOpen()
+            m_lesson.isOpen()
                 ? "1 to 9: predict   →: run, then next   ←: back        comma, full stop: points"
                 : "← →: points") +
         "    ↑ ↓: accesses   P: play   R: recording   Esc: leave");
 }
 
 void Presenter::showSliders() {
-    const ParameterChoices& state = m_parts.form->state();
-    const Devices& devices = m_parts.form->devices();
+    const ParameterChoices& state = m_request.choices();
+    const Devices& devices = m_request.devices();
     std::vector<const Parameter*> wanted;
     for (const Parameter& parameter : state.experiment->parameters) {
         if (!devices.empty() && !state.isSwept(parameter.key) && wanted.size() < mostSliders) {
@@ -117,7 +112,7 @@ void Presenter::showSliders() {
             ParameterRow* row = m_rows.emplace_back(new ParameterRow(*parameter, m_sliders));
             m_sliders->layout()->addWidget(row);
             connect(row, &ParameterRow::chosen, this, [this, parameter](const Value& value) {
-                m_parts.form->choose(parameter->key, value, false);
+                m_request.setValue(parameter->key, value, false);
             });
         }
     }
@@ -138,8 +133,8 @@ void Presenter::resizeEvent(QResizeEvent* /*event*/) {
     setFont(large);
     large.setPixelSize(qRound(11.5 * scale));
     m_hint->setFont(large);
-    m_parts.results->present(scale);
-    m_parts.side->why().present(scale);
+    m_results.present(scale);
+    m_why.present(scale);
     showSliders();
 }
 

@@ -26,10 +26,10 @@ QPalette makePalette(bool dark) {
 
 } // namespace
 
-void applyTheme(const QString& name) {
+void applyTheme(Theme theme) {
     static const QPalette desktop = QApplication::palette();
-    const bool chosen = name == "light" || name == "dark";
-    QApplication::setPalette(chosen ? makePalette(name == "dark") : desktop);
+
+    QApplication::setPalette(theme == Theme::Desktop ? desktop : makePalette(theme == Theme::Dark));
     QToolTip::setPalette(QApplication::palette());
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QString>
+#include "ui/state/preferences.h"
 
 namespace stridescope {
 
-/// "light" or "dark". Anything else is the desktop's own palette.
-void applyTheme(const QString& name);
+void applyTheme(Theme theme);
 
 } // namespace stridescope

@@ -1,0 +1,11 @@
+# A library of its own, so that it cannot come to need more of Qt than this.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(stridescope_state STATIC ${sources})
+set_target_properties(stridescope_state PROPERTIES AUTOMOC ON)
+target_link_libraries(stridescope_state PUBLIC stridescope_core Qt6::Core PRIVATE Qt6::Concurrent)
+target_compile_definitions(stridescope_state PUBLIC QT_NO_KEYWORDS)
+target_precompile_headers(stridescope_state PRIVATE
+  <QAbstractListModel> <QThreadPool> <QTimer> <filesystem> <map> <set> <stop_token>)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.json
+    ${PROJECT_SOURCE_DIR}/resources/*.svg)
+qt_add_resources(stridescope_state resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

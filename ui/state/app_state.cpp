@@ -1,0 +1,73 @@
+#include "ui/state/app_state.h"
+
+#include "core/explain/access_model.h"
+#include "ui/state/strings.h"
+
+namespace stridescope {
+
+AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
+                   ExecutorFactory factory)
+    : preferences(preferencesPath), request(catalogue), edit(request),
+      machines(std::move(factory), preferences.get(preference::device).toStdString(), messages),
+      selection(request, runs), history(catalogue, tasks), lesson(*catalogue),
+      controller(machines, runs, tasks), recordings(request, lesson, runs, controller),
+      opener(catalogue, tasks, runs, lesson, messages),
+      explore(request, edit, machines, runs, controller, messages),
+      m_lessonController(lesson, request, edit, machines, runs, selection, plotOptions, controller,
+                         messages) {
+    const auto show = [this](const QString& text) { messages.show(text); };
+    connect(&request, &RequestModel::refused, this, show);
+    connect(&edit, &KernelEditModel::notified, this, show);
+    connect(&history, &HistoryModel::failed, this, show);
+    connect(&tasks, &TaskModel::failed, this, show);
+
+    const auto allowSeveral = [this] { machines.allowSeveral(request.experiment().spansDevices); };
+    allowSeveral();
+    connect(&request, &RequestModel::experimentChanged, this, allowSeveral);
+    connect(&machines, &MachineModel::changed, this, &AppState::followDevices);
+    connect(&machines, &MachineModel::chosenByUser, &selection, &SelectionModel::followRequest);
+    connect(&machines, &MachineModel::joined, this, &AppState::welcome);
+    connect(&controller, &RunController::runStarted, this, [this] {
+        // A connection that had to be made again is ready by now.
+        if (controller.isMeasuring() && machines.currentMachine() != MachineId::Local) {
+            messages.clear(MessageModel::Topic::Connecting);
+        }
+    });
+    connect(&opener, &FileOpener::runsOpened, &explore, &ExploreController::adoptSelected);
+    connect(&history, &HistoryModel::renamed, this, [this](const RunRecord& head) {
+        if (const Run* run = runs.find(head.start)) {
+            runs.rename(run->id, head.name);
+        }
+    });
+    request.restore(preferences);
+}
+
+void AppState::followDevices() {
+    // With no device the sliders still move the picture.
+    const Devices chosen = machines.chosen();
+    request.setDevices(chosen.empty() && machines.hasLooked() ? Devices{modelGpu()} : chosen);
+}
+
+void AppState::welcome(MachineId machine) {
+    const bool atStart = std::exchange(m_runAtStart, false);
+    if (lesson.isOpen()) {
+        return;
+    }
+    if (!machines.currentDevice() && atStart) {
+        recordings.replay();
+    }
+    // Not over an offer to recover a run: this may be the very run that crashed.
+    if (machine != MachineId::Local ||
+        (atStart && messages.topic() != MessageModel::Topic::Recovery)) {
+        explore.runIfLive();
+    }
+}
+
+void AppState::remember() {
+    request.save(preferences);
+    if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
+        preferences.set(preference::device, qt(device->name));
+    }
+}
+
+} // namespace stridescope

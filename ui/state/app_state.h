@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/state/explore_controller.h"
+#include "ui/state/file_opener.h"
+#include "ui/state/history_model.h"
+#include "ui/state/lesson_controller.h"
+#include "ui/state/preferences.h"
+#include "ui/state/recording_model.h"
+
+namespace stridescope {
+
+/// All the state of one window. It builds the models and connects them. Only the window sees the
+/// whole of it; each panel is handed the models that it needs.
+class AppState : public QObject {
+public:
+    /// With an empty `preferencesPath` nothing is remembered. `factory` gives each machine's
+    /// executor.
+    AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
+             ExecutorFactory factory);
+
+    /// Runs the sliders' request as soon as the devices are known. With none, it replays a
+    /// recording.
+    void runAtStart() { m_runAtStart = true; }
+    /// Whether a run, a replay or any background work is under way.
+    bool busy() const { return controller.busy() || tasks.busy(); }
+    /// Writes the models' choices to the preferences.
+    void remember();
+
+    // Each may refer only to those above it.
+    Preferences preferences;
+    MessageModel messages;
+    TaskModel tasks;
+    RequestModel request;
+    KernelEditModel edit;
+    MachineModel machines;
+    RunListModel runs;
+    SelectionModel selection;
+    PlotOptionsModel plotOptions;
+    HistoryModel history;
+    LessonModel lesson;
+    RunController controller;
+    RecordingModel recordings;
+    FileOpener opener;
+    ExploreController explore;
+
+private:
+    void followDevices();
+    void welcome(MachineId machine);
+
+    LessonController m_lessonController;
+    bool m_runAtStart = false;
+};
+
+} // namespace stridescope

@@ -1,0 +1,107 @@
+#include "ui/window/export_commands.h"
+
+#include "core/formats/csv_export.h"
+#include "core/formats/run_file.h"
+#include "core/text/run_text.h"
+#include "ui/chart/export.h"
+#include "ui/results/results_pane.h"
+#include "ui/state/strings.h"
+#include "ui/why/why_panel.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace stridescope {
+namespace {
+
+FileDialogs::Writer writerOf(const Page& page) {
+    return [page](const QString& path, const Task& task) {
+        exportPage({page.title,
+                    [&](QPainter& painter) {
+                        page.paint(painter);
+                        // The last moment at which Cancel can leave the file alone.
+                        task.setProgress(0.8);
+                    }},
+                   path);
+    };
+}
+
+} // namespace
+
+ExportCommands::ExportCommands(const Actions& actions, FileDialogs& dialogs,
+                               const RunListModel& runs, const MachineModel& machines,
+                               MessageModel& messages, TaskModel& tasks)
+    : m_dialogs(dialogs), m_runs(runs), m_machines(machines), m_messages(messages), m_tasks(tasks) {
+    const auto onText = [this](QAction* action, const QString& title, const QString& ending,
+                               std::string (*text)(const RunRecord&)) {
+        connect(action, &QAction::triggered, this, [this, title, ending, text] {
+            m_dialogs.askToSaveText(
+                title, fileName(), ending,
+                [text, record = m_runs.selectedRecord()] { return text(*record); });
+        });
+    };
+    onText(actions.save, "Save the run", "json", runFileText);
+    onText(actions.exportCsv, "Export the points", "csv", csvText);
+    connect(actions.copyCommand, &QAction::triggered, this, &ExportCommands::copyCommand);
+}
+
+void ExportCommands::connectPictures(const Actions& actions, QWidget& window,
+                                     const ResultsPane& results, const WhyPanel& why) {
+    const auto onPlot = [&](QAction* action, const QString& ending) {
+        connect(action, &QAction::triggered, this, [this, ending, &results] {
+            m_dialogs.askToSave("Export the plot", fileName(), ending,
+                                writerOf(plotPage(results.plot())));
+        });
+    };
+    onPlot(actions.exportPng, "png");
+    onPlot(actions.exportSvg, "svg");
+    onPlot(actions.exportPdf, "pdf");
+    connect(actions.copyPlot, &QAction::triggered, this, [this, &results] {
+        m_tasks.start("Copying the plot…", this,
+                      [this, page = plotPage(results.plot())](const Task&) {
+                          return [this, image = pageImage(page)] {
+                              QGuiApplication::clipboard()->setImage(image);
+                              m_messages.confirm("Copied the plot.");
+                          };
+                      });
+    });
+    connect(actions.exportPicture, &QAction::triggered, this, [this, &why] {
+        m_dialogs.askToSave("Export the picture", "addresses", "png svg pdf", writerOf(why.page()));
+    });
+    connect(actions.screenshot, &QAction::triggered, this, [this, &window] {
+        m_dialogs.askToSave("Save a screenshot", fileName(), "png",
+                            [image = window.grab().toImage()](const QString& path, const Task&) {
+                                savePng(image, path);
+                            });
+    });
+}
+
+QString ExportCommands::fileName() const {
+    return m_runs.selected() ? qt(m_runs.selectedRecord()->start.request.experiment)
+                             : "stridescope";
+}
+
+void ExportCommands::copyCommand() {
+    const SharedRecord record = m_runs.selectedRecord();
+    // The route is the user's own, and only where it leads to the machine that this run names.
+    const DeviceInfo* device = m_machines.currentDevice();
+    const bool there = device && !record->start.devices.empty() &&
+                       record->start.devices.front().host == device->host;
+    const Route route = there ? m_machines.routeOf(m_machines.currentMachine()) : Route{};
+    const QString command =
+        qt(commandText(*record, route.via, route.program == usualProgram ? "" : route.program));
+    QGuiApplication::clipboard()->setText(command);
+    m_messages.confirm("Copied: " + command);
+
+    if (!record->start.request.source.empty()) {
+        const auto save = [this, record] {
+            m_dialogs.askToSaveText("Save the edited kernel", "edited", "cl",
+                                    [record] { return record->start.request.source; });
+        };
+        m_messages.show("The copied command reads the edited kernel from edited.cl.",
+                        {{"Save it…", save}});
+    }
+}
+
+} // namespace stridescope
