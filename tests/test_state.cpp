@@ -1,0 +1,310 @@
+// The window's models, without widgets or a driver.
+
+#include "core/store/drafts.h"
+#include "core/store/history.h"
+#include "core/store/journal.h"
+#include "tests/support/fake_state.h"
+
+#include <QSignalSpy>
+#include <random>
+#include <set>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class StateTest : public QObject {
+    Q_OBJECT
+
+    static const Run& runWith(const FakeState& state, Run::Role role) {
+        const std::vector<Run>& runs = state.runs.runs();
+        return runs.at(std::ranges::find(runs, role, &Run::role) - runs.begin());
+    }
+
+    static bool controlsMatchTheChart(const FakeState& state) {
+        const Request& shown = state.selected().start.request;
+        return shown.experiment == state.request.experiment().id &&
+               shown.x == state.request.choices().x;
+    }
+
+    static bool hangLocalMachine(FakeState& state) {
+        state.local->hangs = true;
+        state.explore.run();
+        return FakeState::waitFor([&] { return !state.local->hangs; });
+    }
+
+private Q_SLOTS:
+    void init() { QVERIFY(QDir(scratchPath("state")).removeRecursively()); }
+
+    void aBurstOfEditsStartsOneRunWithTheLastValue() {
+        FakeState state;
+        QSignalSpy ended(&state.controller, &RunController::jobEnded);
+        state.request.setValue("grid", 10, false);
+        state.request.setValue("grid", 11, false);
+        QCOMPARE(state.controller.activity(), RunController::Activity::Preparing);
+        QVERIFY(state.slide("grid", 12));
+        QCOMPARE(state.local->runs.load(), 1);
+        QCOMPARE(ended.size(), 3);
+        QCOMPARE(state.selected().start.request.values.at("grid"), Values{12});
+        QCOMPARE(loadRun(historyFiles().at(0)).points, state.selected().points);
+    }
+
+    void aRefusedValueChangesNothingAndStartsNothing() {
+        FakeState state;
+        const Request before = state.request.request();
+        state.request.setValue("grid", 40, true);
+        VERIFY_CONTAINS(state.messages.text(), "grid 40 is above the limit");
+        QCOMPARE(state.request.request(), before);
+        QVERIFY(!state.busy());
+    }
+
+    void theSelectedPointKeepsItsPlaceAndRunsAheadOfTheChart() {
+        FakeState state;
+        QVERIFY(state.slide("grid", 12));
+        state.selection.select(state.runs.selected()->id, 5);
+        state.request.setValue("vector", 1, false);
+        QCOMPARE(state.selection.selected().params.at("vector"), Value(1));
+        QCOMPARE(state.selection.selected().run, RunId::None);
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.selection.selected().run, state.runs.selected()->id);
+        QCOMPARE(state.selection.selected().point.value(), 5U);
+    }
+
+    void aHungMachineDoesNotBlockAnother() {
+        FakeState state;
+        QVERIFY(hangLocalMachine(state));
+        state.machines.connectTo({"far"});
+        QVERIFY(FakeState::waitFor([&] { return state.remote->runs == 1 && !state.busy(); }));
+        QVERIFY(state.selected().end.complete);
+        QCOMPARE(state.selected().start.devices.at(0).host, "far");
+
+        // Back on the hung one, the request waits, and runs once that machine answers.
+        state.machines.setCurrentRow(0);
+        state.explore.run();
+        QTest::qWait(100);
+        QCOMPARE(state.controller.activity(), RunController::Activity::Preparing);
+        state.local->wake.release();
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(state.selected().end.complete && state.selected().start.devices.at(0).host.empty());
+    }
+
+    void aHungMachineDoesNotBlockAReplay() {
+        FakeState state;
+        QVERIFY(hangLocalMachine(state));
+        state.controller.replay(state.recordings.recordings().front());
+        state.controller.stop();
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.selected(), state.recordings.recordings().front());
+    }
+
+    void ticksBelongToOneMachineAndDisconnectingReturnsToThisOne() {
+        FakeState state;
+        state.request.setExperiment(experimentNamed("vector-add"));
+        QVERIFY(state.machines.setData(state.machines.index(1), Qt::Checked, Qt::CheckStateRole));
+        QCOMPARE(state.request.request().devices, (std::vector{1, 2}));
+        state.machines.connectTo({"far"});
+        QTRY_COMPARE(state.machines.rowCount(), 4);
+        QCOMPARE(state.request.devices().size(), 1U);
+        QCOMPARE(state.request.devices().at(0).host, "far");
+        QVERIFY(!state.machines.setData(state.machines.index(0), Qt::Checked, Qt::CheckStateRole));
+        state.machines.disconnectAll();
+        QCOMPARE(state.machines.rowCount(), 2);
+        QCOMPARE(state.request.devices().at(0).host, "");
+        QVERIFY(state.waitUntilIdle());
+    }
+
+    void aReplayDoesNotAnswerAStepThatWaitsForAMeasurement() {
+        FakeState state;
+        state.lesson.open(state.lesson.listed().front().lesson);
+        const RunRecord recording = state.recordings.recordings().front();
+        state.recordings.replay();
+        QVERIFY(FakeState::waitFor([&] { return state.runs.selected() != nullptr; }));
+        state.local->hangs = true;
+        state.lesson.run(0);
+        QVERIFY(FakeState::waitFor(
+            [&] { return *state.runs.find(recording.start)->record == recording; }));
+        QVERIFY(state.lesson.progress().waiting && !state.lesson.progress().outcome);
+        state.local->wake.release();
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(state.lesson.progress().outcome &&
+                !state.lesson.progress().record->start.recording);
+        QVERIFY(!state.lesson.listed().front().score.isEmpty());
+    }
+
+    void aMeasurementDoesNotAnswerAStepThatWaitsForAReplay() {
+        FakeState state;
+        state.lesson.open(state.lesson.listed().front().lesson);
+        state.lesson.showRecording();
+        state.explore.run();
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(!state.lesson.progress().waiting && !state.lesson.progress().outcome);
+    }
+
+    void theJournalStaysWhenTheHistoryCannotBeWritten() {
+        FakeState state;
+        QVERIFY(QDir().mkpath(scratchPath("state")));
+        scratchFile("state/history", "");
+        QVERIFY(state.slide("grid", 12));
+        QCOMPARE(loadRun(abandonedJournals().at(0)).points, state.selected().points);
+        VERIFY_CONTAINS(state.messages.text(), abandonedJournals().at(0).c_str());
+
+        // Nor does recovering it lose it.
+        state.opener.offerJournals();
+        state.messages.accept(0);
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(abandonedJournals().size(), 1U);
+    }
+
+    void twoWindowsThatBothTypeLoseNeitherText() {
+        {
+            FakeState first;
+            first.edit.beginEditing();
+            {
+                FakeState second;
+                second.edit.beginEditing();
+                second.edit.setSource("// second");
+            }
+            first.edit.setSource("// first");
+        }
+        QCOMPARE(loadDraft("stride"), "// first");
+        QCOMPARE(loadDraft("stride-1"), "// second");
+    }
+
+    void aNewMeasurementTakesOverTheColourOfTheOneThatTurnsGrey() {
+        FakeState state;
+        QVERIFY(state.slide("grid", 12));
+        const RunId first = state.runs.selected()->id;
+        state.recordings.setPlotted(0, true);
+        QVERIFY(state.slide("vector", 1));
+        QCOMPARE(runWith(state, Run::Role::Current).colours, std::vector{0});
+        QCOMPARE(runWith(state, Run::Role::Recording).colours, std::vector{1});
+        QCOMPARE(runWith(state, Run::Role::Previous).id, first);
+        state.runs.select(first);
+        QCOMPARE(state.runs.selected()->colours, std::vector{2});
+    }
+
+    void whateverTheUserDoesColoursStayAndTheControlsMatchTheChart() {
+        FakeState state;
+        QVERIFY(state.slide("grid", 4));
+        std::mt19937 random(11);
+        std::map<RunId, std::vector<int>> known;
+        for (int step = 0; step < 300; ++step) {
+            const std::vector<Run> listed = state.runs.runs();
+            const RunId any = listed.empty() ? RunId::None : listed[random() % listed.size()].id;
+            const std::size_t recording = random() % 3;
+            const std::vector<std::function<void()>> actions{
+                [&] { state.explore.run(); },
+                [&] {
+                    state.request.setAxes(random() % 2 == 0 ? "stride" : "vector",
+                                          random() % 2 == 0 ? "" : "access");
+                },
+                [&] {
+                    state.recordings.setPlotted(recording, !state.recordings.isPlotted(recording));
+                },
+                [&] { state.runs.pinSelected(); },
+                [&] { state.runs.select(any); },
+                [&] { state.runs.setTicked(any, random() % 2 == 0); },
+                [&] { state.runs.remove(any); }};
+            actions[random() % actions.size()]();
+            QVERIFY(state.waitUntilIdle());
+            QVERIFY(!state.runs.selected() || controlsMatchTheChart(state));
+
+            std::set<int> onChart;
+            for (const Run& run : state.runs.runs()) {
+                if (run.role == Run::Role::Previous && run.colours.empty()) {
+                    known.erase(run.id);
+                    continue;
+                }
+                QCOMPARE(run.colours.size(), run.record->series().size());
+                QCOMPARE(run.colours, known.emplace(run.id, run.colours).first->second);
+                for (const int colour : run.colours) {
+                    QVERIFY(!state.runs.isPlotted(run) || onChart.insert(colour).second);
+                }
+            }
+        }
+        QVERIFY(state.local->runs > 50);
+    }
+
+    void cancelledWorkIsDroppedAndFailedWorkIsNamed() {
+        FakeState state;
+        bool finished = false;
+        state.tasks.start("Working…", &state, [&finished](const Task& task) {
+            for (int i = 0; i < 6000; ++i) {
+                task.part(0.2, 0.6).setProgress(0.5);
+                QThread::msleep(10);
+            }
+            return [&finished] { finished = true; };
+        });
+        QTRY_COMPARE(state.tasks.percent(), 40);
+        state.tasks.cancel();
+        QVERIFY(state.tasks.title().isEmpty() && state.waitUntilIdle());
+        QVERIFY(!finished && state.messages.text().isEmpty());
+
+        state.tasks.start({}, &state, [](const Task&) -> TaskModel::Finish {
+            throw OutputError("The disk is full.");
+        });
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.messages.text(), "The disk is full.");
+    }
+
+    void cancellingOpensNoneOfTheFiles() {
+        FakeState state;
+        state.opener.open({dataPath("run-v1.json"), dataPath("lesson-v1.json")});
+        state.tasks.cancel();
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(state.runs.runs().empty() && !state.lesson.isOpen());
+    }
+
+    void workThatWaitsForAWindowThatHasGoneEnds() {
+        bool reached = false;
+        {
+            TaskModel tasks;
+            tasks.start({}, &tasks, [&reached](const Task& task) {
+                task.inWindowThread([&reached] { reached = true; });
+                return TaskModel::Finish();
+            });
+        }
+        QCoreApplication::processEvents();
+        QVERIFY(!reached);
+    }
+
+    void aMeasurementOnThisMachineWaitsForBackgroundWork() {
+        FakeState state;
+        const auto gate = std::make_shared<QSemaphore>();
+        state.tasks.start({}, &state, [gate](const Task&) {
+            gate->tryAcquire(1, 60'000);
+            return TaskModel::Finish();
+        });
+        state.explore.run();
+        QTRY_VERIFY(state.runs.selected());
+        QTest::qWait(100);
+        QCOMPARE(state.local->points.load(), 0);
+        gate->release();
+        QVERIFY(state.waitUntilIdle() && state.selected().end.complete);
+    }
+
+    void renamingInTheHistoryRenamesTheRunOnTheChart() {
+        FakeState state;
+        QVERIFY(state.slide("grid", 12) && state.slide("grid", 11));
+        state.history.reload();
+        QTRY_COMPARE(state.history.rowCount(), 2);
+        QVERIFY(state.history.setData(state.history.index(0), "Mine", Qt::EditRole));
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.selected().name, "Mine");
+        state.history.remove({state.history.index(1)});
+        QTRY_COMPARE(state.history.rowCount(), 1);
+        QCOMPARE(state.history.headAt(0).name, "Mine");
+    }
+
+    void preferencesOfTheWrongKindTakeTheirDefaults() {
+        const FakeState state(scratchFile(
+            "odd.ini",
+            "[General]\ntheme=sepia\nexperiment=none\nlive=false\n[measuring]\nsamples=many\n"));
+        QCOMPARE(state.preferences.theme(), Theme::Desktop);
+        QCOMPARE(state.request.experiment().id, "stride");
+        QCOMPARE(state.request.measuring().at("samples"), Value(0));
+        QVERIFY(!state.request.isLive());
+    }
+};
+
+QTEST_GUILESS_MAIN(StateTest)
+#include "test_state.moc"
