@@ -14,6 +14,7 @@
 
 #include <QApplication>
 #include <QSlider>
+#include <QTimer>
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -126,6 +127,59 @@ void largeRun() {
     }
 }
 
+/// The longest time for which the window does not handle events, during `work`.
+void printLongestPause(const char* what, const Driver& window, const std::function<void()>& work) {
+    double last = steadySeconds();
+    double longest = 0;
+    const auto beat = [&] {
+        longest = std::max(longest, steadySeconds() - last);
+        last = steadySeconds();
+    };
+    QTimer pulse;
+    QObject::connect(&pulse, &QTimer::timeout, beat);
+    pulse.start(5);
+    const double seconds = secondsOf([&] {
+        work();
+        window.waitUntilIdle();
+    });
+    QTest::qWait(50);
+    fmt::print("  {:<12}{:6.2f} s, longest pause {:3.0f} ms\n", what, seconds, longest * 1e3);
+}
+
+void tenLargeRuns() {
+    for (const char* sweep : {"--gap 1..10000", "--gap 1..100 --offset 0..99"}) {
+        cli(QString("run coalescing --size 64KiB --json large.json ") + sweep);
+        RunRecord record = loadRun(scratchPath("large.json").toStdString());
+        QStringList names;
+        for (int i = 0; i < 10; ++i) {
+            record.name = std::to_string(i);
+            names << QString("\"large-%1.json\"").arg(i);
+            scratchFile(QString("large-%1.json").arg(i), runFileText(record).c_str());
+        }
+        fmt::print("ten runs of {} points ({})\n", record.points.size(), sweep);
+        // Or the dialog would ask whether to replace it.
+        QFile::remove(scratchPath("large.pdf"));
+        const Driver window;
+        window.waitForDevices();
+        printLongestPause("opened", window, [&] {
+            window.press("open");
+            QTest::qWait(50);
+            window.findChild<QFileDialog*>()->setDirectory(scratchPath(""));
+            window.useFile(names.join(' '));
+        });
+        printLongestPause("reported", window, [&] {
+            window.press("report");
+            window.waitForTasks();
+            window.find<QDialog>("report-dialog")->accept();
+            QTest::qWait(50);
+            window.useFile(scratchPath("large.pdf"));
+        });
+        printLongestPause("compared", window, [&] { window.press("compare"); });
+        fmt::print("  {} runs are open, and the report has {} KiB\n", window.runs().rowCount(),
+                   QFileInfo(scratchPath("large.pdf")).size() / 1024);
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -148,5 +202,8 @@ int main(int argc, char** argv) {
     }
     if (wanted("large")) {
         largeRun();
+    }
+    if (wanted("ten")) {
+        tenLargeRuns();
     }
 }
