@@ -1,0 +1,58 @@
+// The rules that the build holds the source to, and the build on other machines.
+
+#include "tests/support/support.h"
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class BuildTest : public QObject {
+    Q_OBJECT
+
+    static Outcome checkLayers(const QString& root) {
+        return runProgram(CMAKE_PROGRAM,
+                          {"-DROOT=" + root, "-P", SOURCE_DIR "/cmake/CheckLayers.cmake"});
+    }
+
+private Q_SLOTS:
+    void everyIncludePointsTheRightWay() {
+        const Outcome outcome = checkLayers(SOURCE_DIR);
+        QVERIFY2(outcome.code == 0, qPrintable(outcome.err));
+    }
+
+    void aWrongIncludeIsNamed_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("header");
+        QTest::addColumn<QString>("problem");
+        const auto row = [](const char* file, const char* header, const char* problem) {
+            QTest::addRow("%s with %s", file, header) << file << header << problem;
+        };
+        row("core/model/a.h", "\"core/text/a.h\"", "core/model may not depend on core/text");
+        row("core/model/a.h", "<core/text/a.h>", "core/model may not depend on core/text");
+        row("core/experiments/deep/a.cpp", "\"core/execute/a.h\"",
+            "may not depend on core/execute");
+        row("core/teach/a.cpp", "\"ui/state/a.h\"", "may not depend on ui/state");
+        row("core/model/a.h", "\"core/model/../text/a.h\"", "not a path from the project's root");
+        row("core/text/a.cpp", "<QString>", "core/text may not use Qt");
+        row("ui/state/a.h", "\"ui/plot/a.h\"", "ui/state may not depend on ui/plot");
+        row("ui/state/a.h", "<QtGui/QColor>", "may use only Qt Core");
+        row("ui/why/a.h", "\"ui/forms/a.h\"", "ui/why may not depend on ui/forms");
+        row("ui/why/a.h", "\"ui/state/app_state.h\"", "only the models that it needs");
+        row("ui/report/a.h", "<QLineSeries>", "only ui/chart may use Qt Charts");
+        row("core/new/a.h", "<string>", "is in no layer");
+    }
+
+    void aWrongIncludeIsNamed() {
+        QFETCH(QString, file);
+        QFETCH(QString, header);
+        QFETCH(QString, problem);
+        QVERIFY(QDir(scratchPath("tree")).removeRecursively());
+        QVERIFY(QDir().mkpath(QFileInfo(scratchPath("tree/" + file)).path()));
+        scratchFile("tree/" + file, "#include " + header.toUtf8() + "\n");
+        const Outcome outcome = checkLayers(scratchPath("tree"));
+        QCOMPARE(outcome.code, 1);
+        VERIFY_CONTAINS(outcome.err.simplified(), problem);
+    }
+};
+
+QTEST_GUILESS_MAIN(BuildTest)
+#include "test_build.moc"
