@@ -19,6 +19,15 @@ private Q_SLOTS:
         QVERIFY2(outcome.code == 0, qPrintable(outcome.err));
     }
 
+    void configuringWorksWithoutPocl() {
+        const Outcome outcome = runProgram(
+            CMAKE_PROGRAM, {"-S", SOURCE_DIR, "-B", scratchPath("build"), "-G", CMAKE_GENERATOR,
+                            "-DSTRIDESCOPE_GUI=OFF", "-DSTRIDESCOPE_TESTS=ON",
+                            "-DSTRIDESCOPE_ICD_FOLDER=" + scratchPath("no-drivers")});
+        QVERIFY2(outcome.code == 0, qPrintable(outcome.err));
+        VERIFY_CONTAINS(outcome.err.simplified(), "PoCL is not in");
+    }
+
     void aWrongIncludeIsNamed_data() {
         QTest::addColumn<QString>("file");
         QTest::addColumn<QString>("header");
