@@ -27,7 +27,9 @@ class CatalogueTest : public QObject {
         return cases;
     }
 
-    static void checkCorruptionIsCaught(const Workload& workload, const char* where) {
+    /// A mismatch counts in numbers, and a double takes two words.
+    static void checkCorruptionIsCaught(const Workload& workload, std::int64_t wordsPerNumber,
+                                        const char* where) {
         std::int64_t before = 0;
         for (const auto& output : workload.outputs) {
             for (const std::int64_t position :
@@ -38,8 +40,7 @@ class CatalogueTest : public QObject {
                 output->fill(position, 1, word[0] ^ 0x00200000);
                 const std::optional<Mismatch> mismatch = verify(workload);
                 QVERIFY2(mismatch && mismatch->count == 1 && mismatch->meanDifference > 0, where);
-                QVERIFY2(mismatch->first == before + position || mismatch->first == position / 2,
-                         where);
+                QVERIFY2(mismatch->first == before + position / wordsPerNumber, where);
                 output->fill(position, 1, word[0]);
             }
             before += output->words();
@@ -75,7 +76,9 @@ private Q_SLOTS:
             rehearse(workload);
             bracketed(workload, [&] { waitFor(workload.launch()); });
             QVERIFY2(!verify(workload), where.c_str());
-            checkCorruptionIsCaught(workload, where.c_str());
+            const Value* precision = params.find("precision");
+            checkCorruptionIsCaught(workload, precision && *precision == Value("double") ? 2 : 1,
+                                    where.c_str());
 
             Workload idle = workload;
             idle.rehearse = [] { return Enqueued{}; };

@@ -97,14 +97,22 @@ private Q_SLOTS:
               "explain STRIDE --access WRITE --json"}) {
             QVERIFY(cli(words).code == 0 && cli(words, there).out == cli(words).out);
         }
-        const auto exported = [](const QStringList& environment) {
-            runProgram("stridescope",
-                       {"--export", "local.svg", "--report", "local.pdf", "local.json"},
-                       environment);
-            return contentOf(scratchPath("local.svg")) +
-                   runProgram("pdftotext", {"local.pdf", "-"}).out;
+        const auto exportAs = [](const QString& name, const QStringList& environment) {
+            QCOMPARE(
+                runProgram("stridescope",
+                           {"--export", name + ".svg", "--report", name + ".pdf", "local.json"},
+                           environment)
+                    .code,
+                0);
+            QCOMPARE(runProgram("pdftotext", {name + ".pdf"}).code, 0);
         };
-        QCOMPARE(exported(there), exported({"LC_ALL=C.UTF-8"}));
+        exportAs(locale, there);
+        exportAs(locale + "-plain", {"LC_ALL=C.UTF-8"});
+        for (const char* ending : {".svg", ".txt"}) {
+            const QString exported = contentOf(scratchPath(locale + ending));
+            VERIFY_CONTAINS(exported, "Bandwidth (GB/s)");
+            QCOMPARE(exported, contentOf(scratchPath(locale + "-plain" + ending)));
+        }
     }
 };
 

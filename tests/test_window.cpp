@@ -204,16 +204,26 @@ private Q_SLOTS:
              {"export-png", "export-svg", "export-pdf", "export-csv", "screenshot"}) {
             window.press(action);
             window.useFile(scratchPath(action));
-            QVERIFY2(QDir(scratchPath("")).entryInfoList({QString(action) + ".*"}).value(0).size() >
-                         500,
-                     action);
         }
+        const QImage plot(scratchPath("export-png.png"));
+        QCOMPARE(plot.size(), QSize(2400, 1575));
+
+        const QString pdf = runProgram("pdftotext", {"export-pdf.pdf", "-"}).out;
+        for (const QString& text : {pdf, QString(contentOf(scratchPath("export-svg.svg")))}) {
+            VERIFY_CONTAINS(text, "index 2^14, grid 2^10");
+            VERIFY_CONTAINS(text, "Bandwidth (GB/s)");
+        }
+        const RunRecord table = loadRun(scratchPath("export-csv.csv").toStdString());
+        QVERIFY(std::ranges::equal(table.points, window.selected().points, {}, &Point::metrics,
+                                   &Point::metrics));
+        QCOMPARE(QImage(scratchPath("screenshot.png")).size(), window.size());
+
         window.press("copy-command");
         VERIFY_CONTAINS(QApplication::clipboard()->text(),
                         "stridescope-cli run stride --device 1 --index 14 --grid 10");
         window.press("copy-plot");
         window.waitForTasks();
-        QCOMPARE(QApplication::clipboard()->image().width(), 2400);
+        QCOMPARE(QApplication::clipboard()->image(), plot.convertToFormat(QImage::Format_RGB32));
         window.press("open");
         window.useFile(dataPath("run-v1.json"));
         QCOMPARE(window.plot().curves.size(), 2U);

@@ -30,7 +30,16 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
             } else {
                 VERIFY_CONTAINS(result, "needs 2 devices");
             }
-            QVERIFY2(outcome.answer || !outcome.showsEffect, qPrintable(result));
+            if (const SharedRecord record = walk.progress().record) {
+                QCOMPARE(outcome.answer, judge(step, *record).answer);
+                QCOMPARE(record->start.request.experiment, step.request.experiment);
+            }
+            // The prediction was the first answer.
+            QCOMPARE(result.contains("No answer."), !outcome.answer);
+            QCOMPARE(result.contains("As you predicted."), !fromRecordings && outcome.answer == 0U);
+            QCOMPARE(result.contains("Not as you predicted."),
+                     !fromRecordings && outcome.answer > 0U);
+            QVERIFY2(outcome.answer || !fromRecordings, qPrintable(result));
             QVERIFY2(!result.contains('{'), qPrintable(result));
             QCOMPARE(window.find<QPushButton>("offer")->isVisible(), !outcome.showsEffect);
             if (!outcome.showsEffect) {
