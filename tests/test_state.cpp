@@ -295,6 +295,17 @@ private Q_SLOTS:
         QCOMPARE(state.history.headAt(0).name, "Mine");
     }
 
+    void anotherExperimentCanBeChosenWhileARecordingIsSelected() {
+        FakeState state;
+        QVERIFY(state.slide("grid", 12));
+        state.recordings.setPlotted(0, true);
+        state.runs.select(runWith(state, Run::Role::Recording).id);
+        state.request.setExperiment(experimentNamed("transpose"));
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.selected().start.request.experiment, "transpose");
+        QVERIFY(controlsMatchTheChart(state));
+    }
+
     void preferencesOfTheWrongKindTakeTheirDefaults() {
         const FakeState state(scratchFile(
             "odd.ini",

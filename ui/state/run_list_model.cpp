@@ -49,9 +49,9 @@ const Run* RunListModel::original() const {
     return found == m_runs.end() ? nullptr : &*found;
 }
 
-void RunListModel::update(Rows rows, const std::function<void()>& change) {
+void RunListModel::update(Rows rows, const std::function<void()>& change, Cause cause) {
     const RunId before = m_selected;
-    const int lastId = m_lastId;
+
     if (rows == Rows::Other) {
         beginResetModel();
     }
@@ -60,9 +60,7 @@ void RunListModel::update(Rows rows, const std::function<void()>& change) {
         selectLastTicked();
     }
     giveColours();
-    const Run* now = selected();
-    const bool justBegun = now && m_lastId != lastId && now->role == Role::Current && now->growing;
-    const bool moved = now && now->id != before && !justBegun;
+    const bool moved = cause != Cause::Controls && selected() && m_selected != before;
     if (rows == Rows::Other) {
         endResetModel();
     } else if (!m_runs.empty()) {
@@ -141,17 +139,20 @@ void RunListModel::makeWayFor(const RunStarted& start) {
 }
 
 RunId RunListModel::begin(const RunStarted& start) {
-    update(Rows::Other, [&] {
-        if (start.recording) {
-            std::erase_if(m_runs, [&](const Run& run) { return run.record->start == start; });
-        } else {
-            makeWayFor(start);
-        }
-        Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}),
-                          start.recording ? Role::Recording : Role::Current, {});
-        run.growing = true;
-        m_selected = run.id;
-    });
+    update(
+        Rows::Other,
+        [&] {
+            if (start.recording) {
+                std::erase_if(m_runs, [&](const Run& run) { return run.record->start == start; });
+            } else {
+                makeWayFor(start);
+            }
+            Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}),
+                              start.recording ? Role::Recording : Role::Current, {});
+            run.growing = true;
+            m_selected = run.id;
+        },
+        start.recording ? Cause::Other : Cause::Controls);
     return static_cast<RunId>(m_lastId);
 }
 
@@ -251,7 +252,8 @@ void RunListModel::remove(RunId id) {
 void RunListModel::removeRecordings() {
     const auto isRecording = [](const Run& run) { return run.role == Role::Recording; };
     if (std::ranges::any_of(m_runs, isRecording)) {
-        update(Rows::Other, [&] { std::erase_if(m_runs, isRecording); });
+        update(
+            Rows::Other, [&] { std::erase_if(m_runs, isRecording); }, Cause::Controls);
     }
 }
 

@@ -57,14 +57,15 @@ public:
 
 Q_SIGNALS:
     void changed();
-    /// Another run is selected, for any reason but that its measurement has begun.
+    /// Another run is selected, and not because of something that the controls asked for.
     void selectionMoved();
 
 private:
     enum class Rows { Same, Other };
+    enum class Cause { Controls, Other };
 
     /// Makes a change, gives out colours, and sends every signal that is due.
-    void update(Rows rows, const std::function<void()>& change);
+    void update(Rows rows, const std::function<void()>& change, Cause cause = Cause::Other);
     Run* entry(RunId id) { return const_cast<Run*>(find(id)); }
     Run& append(SharedRecord record, Run::Role role, const QString& name);
     void makeWayFor(const RunStarted& start);
