@@ -306,6 +306,16 @@ private Q_SLOTS:
         QVERIFY(controlsMatchTheChart(state));
     }
 
+    void plotOptionsLastUntilTheChartShowsAnotherExperiment() {
+        FakeState state;
+        state.plotOptions.set("stride", {.logarithmic = true});
+        QVERIFY(state.slide("grid", 12) && state.slide("grid", 11));
+        QVERIFY(state.plotOptions.options().logarithmic);
+        state.request.setExperiment(experimentNamed("transpose"));
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(!state.plotOptions.options().logarithmic);
+    }
+
     void preferencesOfTheWrongKindTakeTheirDefaults() {
         const FakeState state(scratchFile(
             "odd.ini",

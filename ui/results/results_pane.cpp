@@ -134,7 +134,7 @@ void ResultsPane::connectControls() {
 
 void ResultsPane::changeOptions(const std::function<void(PlotOptions&)>& change) {
     if (const SharedRecord record = m_runs.selectedRecord()) {
-        PlotOptions options = m_options.optionsFor(record->start.request.experiment);
+        PlotOptions options = m_options.options();
         change(options);
         m_options.set(record->start.request.experiment, options);
     }
@@ -164,8 +164,7 @@ void ResultsPane::refreshChart() {
         return;
     }
 
-    const auto build = [this, plotted = plottedSources(m_runs),
-                        wanted = m_options.optionsFor(record->start.request.experiment),
+    const auto build = [this, plotted = plottedSources(m_runs), wanted = m_options.options(),
                         presenting = m_presenting, record](const Task& task) {
         task.setProgress(0);
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);

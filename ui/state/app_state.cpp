@@ -9,7 +9,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
                    ExecutorFactory factory)
     : preferences(preferencesPath), request(catalogue), edit(request),
       machines(std::move(factory), preferences.get(preference::device).toStdString(), messages),
-      selection(request, runs), history(catalogue, tasks), lesson(*catalogue),
+      selection(request, runs), plotOptions(runs), history(catalogue, tasks), lesson(*catalogue),
       controller(machines, runs, tasks), recordings(request, lesson, runs, controller),
       opener(catalogue, tasks, runs, lesson, messages),
       explore(request, edit, machines, runs, controller, messages),

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/model/labels.h"
+#include "ui/state/run_list_model.h"
 
-#include <QObject>
 #include <optional>
 
 namespace stridescope {
@@ -14,14 +13,22 @@ struct PlotOptions {
     std::optional<bool> logarithmic;
 };
 
-/// What the user, or a lesson's step, has chosen to plot. It holds for one experiment.
+/// What the user, or a lesson's step, has chosen to plot. It lasts until the chart
+/// shows another experiment.
 class PlotOptionsModel : public QObject {
     Q_OBJECT
 
 public:
-    PlotOptions optionsFor(const std::string& experiment) const {
-        return experiment == m_experiment ? m_options : PlotOptions{};
+    explicit PlotOptionsModel(const RunListModel& runs) {
+        connect(&runs, &RunListModel::changed, this, [this, &runs] {
+            if (const SharedRecord record = runs.selectedRecord();
+                record && record->start.request.experiment != m_experiment) {
+                set(record->start.request.experiment, {});
+            }
+        });
     }
+
+    const PlotOptions& options() const { return m_options; }
 
     void set(const std::string& experiment, const PlotOptions& options) {
         m_experiment = experiment;
