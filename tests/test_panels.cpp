@@ -5,6 +5,7 @@
 #include "ui/chart/export.h"
 
 #include <QAbstractItemModelTester>
+#include <QCheckBox>
 #include <QStatusBar>
 #include <QTableView>
 
@@ -191,6 +192,19 @@ private Q_SLOTS:
         window.waitForTasks();
         QCOMPARE(contentOf(scratchPath("cancelled.pdf")), "old");
         QCOMPARE(window.statusBar()->currentMessage(), "");
+    }
+
+    void anExportWaitsForThePlotThatIsBeingBuilt() {
+        const Driver window({.files = {largeRun()}});
+        window.choose("metric", "gb_per_s");
+        window.find<QCheckBox>("logarithmic")->click();
+        window.press("export-svg");
+        QVERIFY(!window.findChild<QFileDialog*>());
+        window.waitForTasks();
+        QVERIFY(window.plot().y.logarithmic);
+        window.useFile(scratchPath("fresh.svg"));
+        VERIFY_CONTAINS(QString(contentOf(scratchPath("fresh.svg"))),
+                        (">" + window.plot().y.title + "<").c_str());
     }
 
     void closingTheWindowFinishesAReportFirst() {

@@ -82,7 +82,7 @@ void ChartView::drawInBackground() {
     }
     m_stale = false;
     m_tasks.start({}, this,
-                  [this, spec = m_spec, paint = scene().detachedPainter(), size = size(),
+                  [this, paint = scene().detachedPainter(), size = size(),
                    ratio = devicePixelRatio(), scale = m_scale](const Task&) {
                       QImage image = blankImage(size, ratio);
                       QPainter painter(&image);
@@ -90,9 +90,10 @@ void ChartView::drawInBackground() {
                       painter.scale(scale, scale);
                       paint(painter);
                       painter.end();
-                      return [this, spec, image] {
+                      return [this, image] {
                           m_drawing = false;
-                          m_picture = spec == m_spec ? image : m_picture;
+                          // A small plot that came meanwhile has been drawn already.
+                          m_picture = isLarge(*m_spec) ? image : m_picture;
                           if (m_stale) {
                               invalidate();
                           }

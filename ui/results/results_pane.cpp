@@ -64,6 +64,7 @@ ResultsPane::ResultsPane(const RunListModel& runs, SelectionModel& selection,
         row->addWidget(combo);
         row->addSpacing(6);
     }
+    m_logarithmic->setObjectName("logarithmic");
     row->addWidget(m_logarithmic);
     row->addStretch();
 
@@ -153,7 +154,15 @@ void ResultsPane::refresh() {
 }
 
 void ResultsPane::refreshChart() {
-    m_building.request_stop();
+    // A build that is under way may finish, or a chart that changes often would never be drawn.
+    const bool large = hasLargePlot(m_runs);
+    m_stale = large && m_building;
+    if (m_stale) {
+        return;
+    }
+    if (m_building) {
+        std::exchange(m_building, std::nullopt)->request_stop();
+    }
     const SharedRecord record = m_runs.selectedRecord();
     if (!record) {
         offer(*m_metric, {}, {});
@@ -161,12 +170,12 @@ void ResultsPane::refreshChart() {
         m_logarithmic->setEnabled(false);
         m_chart->setPlot(std::make_shared<PlotSpec>(PlotSpec{.title = m_placeholder}), {});
         m_plotted.clear();
+        m_waiting.clear();
         return;
     }
 
     const auto build = [this, plotted = plottedSources(m_runs), wanted = m_options.options(),
-                        presenting = m_presenting, record](const Task& task) {
-        task.setProgress(0);
+                        presenting = m_presenting, record](const Task&) {
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
         const auto spec =
             std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));
@@ -177,13 +186,25 @@ void ResultsPane::refreshChart() {
         }
         return [this, sources = plotted.first, spec, settled, record] {
             showPlot(sources, spec, settled, *record);
+            finishBuilding();
         };
     };
     // A small plot is built at once, so that it is painted while the measurement waits.
-    if (hasLargePlot(m_runs)) {
+    if (large) {
         m_building = m_tasks.start({}, this, build);
     } else {
         build({})();
+    }
+}
+
+void ResultsPane::finishBuilding() {
+    m_building.reset();
+    if (m_stale) {
+        refreshChart();
+        return;
+    }
+    for (const auto& use : std::exchange(m_waiting, {})) {
+        use(m_chart->plot());
     }
 }
 
@@ -247,8 +268,12 @@ void ResultsPane::showSelection() {
             : std::nullopt);
 }
 
-const SharedPlot& ResultsPane::plot() const {
-    return m_chart->plot();
+void ResultsPane::withPlot(const std::function<void(const SharedPlot&)>& use) {
+    if (m_building) {
+        m_waiting.push_back(use);
+    } else {
+        use(m_chart->plot());
+    }
 }
 
 } // namespace stridescope

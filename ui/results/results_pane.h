@@ -27,13 +27,15 @@ public:
     /// The chart alone, enlarged. 0 brings the rest back.
     void present(double scale);
 
-    const SharedPlot& plot() const;
+    /// Calls `use` with the plot of the runs as they are now, which may have to be built first.
+    void withPlot(const std::function<void(const SharedPlot&)>& use);
 
 private:
     void connectControls();
     void changeOptions(const std::function<void(PlotOptions&)>& change);
     void refresh();
     void refreshChart();
+    void finishBuilding();
     void showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
                   const PlotOptions& settled, const RunRecord& selected);
     void showOptions(const RunRecord& record, const PlotOptions& settled);
@@ -52,7 +54,9 @@ private:
     PointModel m_points;
     std::string m_placeholder;
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
-    std::stop_source m_building;
+    std::optional<std::stop_source> m_building;
+    bool m_stale = false; ///< The runs have changed since that build began.
+    std::vector<std::function<void(const SharedPlot&)>> m_waiting;
     bool m_wantsTable = true;
     bool m_presenting = false;
 };

@@ -46,25 +46,21 @@ ExportCommands::ExportCommands(const Actions& actions, FileDialogs& dialogs,
     connect(actions.copyCommand, &QAction::triggered, this, &ExportCommands::copyCommand);
 }
 
-void ExportCommands::connectPictures(const Actions& actions, QWidget& window,
-                                     const ResultsPane& results, const WhyPanel& why) {
+void ExportCommands::connectPictures(const Actions& actions, QWidget& window, ResultsPane& results,
+                                     const WhyPanel& why) {
     const auto onPlot = [&](QAction* action, const QString& ending) {
         connect(action, &QAction::triggered, this, [this, ending, &results] {
-            m_dialogs.askToSave("Export the plot", fileName(), ending,
-                                writerOf(plotPage(results.plot())));
+            results.withPlot([this, ending](const SharedPlot& plot) {
+                m_dialogs.askToSave("Export the plot", fileName(), ending,
+                                    writerOf(plotPage(plot)));
+            });
         });
     };
     onPlot(actions.exportPng, "png");
     onPlot(actions.exportSvg, "svg");
     onPlot(actions.exportPdf, "pdf");
     connect(actions.copyPlot, &QAction::triggered, this, [this, &results] {
-        m_tasks.start("Copying the plot…", this,
-                      [this, page = plotPage(results.plot())](const Task&) {
-                          return [this, image = pageImage(page)] {
-                              QGuiApplication::clipboard()->setImage(image);
-                              m_messages.confirm("Copied the plot.");
-                          };
-                      });
+        results.withPlot([this](const SharedPlot& plot) { copyPlot(plot); });
     });
     connect(actions.exportPicture, &QAction::triggered, this, [this, &why] {
         m_dialogs.askToSave("Export the picture", "addresses", "png svg pdf", writerOf(why.page()));
@@ -74,6 +70,15 @@ void ExportCommands::connectPictures(const Actions& actions, QWidget& window,
                             [image = window.grab().toImage()](const QString& path, const Task&) {
                                 savePng(image, path);
                             });
+    });
+}
+
+void ExportCommands::copyPlot(const SharedPlot& plot) {
+    m_tasks.start("Copying the plot…", this, [this, page = plotPage(plot)](const Task&) {
+        return [this, image = pageImage(page)] {
+            QGuiApplication::clipboard()->setImage(image);
+            m_messages.confirm("Copied the plot.");
+        };
     });
 }
 

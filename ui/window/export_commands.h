@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/plot/plot_spec.h"
 #include "ui/state/machine_model.h"
 #include "ui/state/run_list_model.h"
 #include "ui/window/actions.h"
@@ -17,11 +18,12 @@ public:
     ExportCommands(const Actions& actions, FileDialogs& dialogs, const RunListModel& runs,
                    const MachineModel& machines, MessageModel& messages, TaskModel& tasks);
 
-    void connectPictures(const Actions& actions, QWidget& window, const ResultsPane& results,
+    void connectPictures(const Actions& actions, QWidget& window, ResultsPane& results,
                          const WhyPanel& why);
 
 private:
     QString fileName() const;
+    void copyPlot(const SharedPlot& plot);
     void copyCommand();
 
     FileDialogs& m_dialogs;
