@@ -207,6 +207,16 @@ private Q_SLOTS:
                         (">" + window.plot().y.title + "<").c_str());
     }
 
+    void theWindowStaysOpenWhenItsLastFileFails() {
+        Driver window({.files = {dataPath("run-v1.json")}});
+        startReport(window, "report.txt");
+        QVERIFY(!window.close());
+        window.waitForTasks();
+        QCoreApplication::processEvents();
+        QVERIFY(window.isVisible());
+        VERIFY_CONTAINS(window.message(), "must end in .pdf");
+    }
+
     void closingTheWindowFinishesAReportFirst() {
         Driver window({.files = {dataPath("run-v1.json")}});
         startReport(window, "last.pdf");

@@ -208,6 +208,8 @@ void MainWindow::connectModels() {
     connect(&m_state.recordings, &RecordingModel::changed, this, &MainWindow::refresh);
     connect(m_why, &WhyPanel::pictureChanged, this, &MainWindow::refresh);
     connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
+    // The user must see that a file was not written.
+    connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
         m_modes->setCurrentIndex(1);
         refresh();
