@@ -316,6 +316,15 @@ private Q_SLOTS:
         QVERIFY(!state.plotOptions.options().logarithmic);
     }
 
+    void openingALessonKeepsTheOfferToRecoverARun() {
+        QVERIFY(Journal().append(loadRun(dataPath("run-v1.json").toStdString()).start));
+        FakeState state;
+        state.opener.offerJournals();
+        state.opener.open({dataPath("lesson-v1.json")});
+        QVERIFY(state.waitUntilIdle() && state.lesson.isOpen());
+        QCOMPARE(state.messages.topic(), MessageModel::Topic::Recovery);
+    }
+
     void preferencesOfTheWrongKindTakeTheirDefaults() {
         const FakeState state(scratchFile(
             "odd.ini",

@@ -41,7 +41,10 @@ void LessonController::enterStep() {
     // An earlier curve would give the answer away.
     m_controller.abandon();
     m_runs.clearChart();
-    m_messages.clear();
+    // The offer comes only at the start, which may also open a lesson.
+    if (m_messages.topic() != MessageModel::Topic::Recovery) {
+        m_messages.clear();
+    }
     m_request.adopt(request);
     m_edit.stopEditing();
     m_plotOptions.set(experiment.id, {step.metric, step.view, step.logarithmic});
