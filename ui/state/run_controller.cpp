@@ -185,6 +185,7 @@ void RunController::finish(const std::shared_ptr<Job>& job, const QString& probl
     }
     launch();
     watchForHang();
+    Q_EMIT runsSaved();
 }
 
 void RunController::end(const QString& problem) {

@@ -47,6 +47,8 @@ Q_SIGNALS:
     /// Comes once for every job, however it ends. `problem` says why it could not start, or could
     /// not be saved.
     void jobEnded(stridescope::JobId job, const QString& problem);
+    /// A job's runs are in the history by now, even if it was abandoned earlier.
+    void runsSaved();
     /// The machine's thread waits for the receivers, so a repaint here cannot disturb a
     /// measurement.
     void eventsApplied();

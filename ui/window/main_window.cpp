@@ -227,7 +227,7 @@ void MainWindow::connectModels() {
         QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         QApplication::sendPostedEvents(this, QEvent::UpdateRequest);
     });
-    connect(&m_state.controller, &RunController::jobEnded, m_runs, [this] {
+    connect(&m_state.controller, &RunController::runsSaved, m_runs, [this] {
         if (!m_state.controller.busy()) {
             m_runs->reloadHistory();
         }
