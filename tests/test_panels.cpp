@@ -217,6 +217,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.message(), "must end in .pdf");
     }
 
+    void aComparisonCanBeCancelledAndAskedForAgain() {
+        const Driver window({.files = {dataPath("run-v1.json"), dataPath("run-v1.json")}});
+        window.press("compare");
+        window.waitForTasks();
+        window.find<QComboBox>("run-B")->setCurrentIndex(0);
+        window.click("cancel-task");
+        window.waitForTasks();
+        QCOMPARE(window.textOf("summary"), "The comparison was cancelled.");
+        window.find<QComboBox>("run-B")->setCurrentIndex(1);
+        window.waitForTasks();
+        VERIFY_CONTAINS(window.textOf("summary"), "of 23 points");
+    }
+
     void closingTheWindowFinishesAReportFirst() {
         Driver window({.files = {dataPath("run-v1.json")}});
         startReport(window, "last.pdf");

@@ -72,6 +72,11 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, Q
     layout->addWidget(m_notes);
     layout->addWidget(buttons);
     resize(800, 560);
+    connect(&tasks, &TaskModel::changed, this, [this] {
+        if (m_comparing.stop_requested()) {
+            m_summary->setText("The comparison was cancelled.");
+        }
+    });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_first, &QComboBox::currentIndexChanged, this, &CompareDialog::compare);
     connect(m_second, &QComboBox::currentIndexChanged, this, &CompareDialog::compare);
@@ -79,7 +84,7 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, Q
 }
 
 void CompareDialog::compare() {
-    m_comparing.request_stop();
+    std::exchange(m_comparing, {}).request_stop();
     if (m_first->currentIndex() < 0 || m_second->currentIndex() < 0) {
         showTable({.rows = {{}},
                    .summary = "A comparison needs two runs of one experiment. Move a slider, or "
@@ -87,10 +92,10 @@ void CompareDialog::compare() {
                   {});
         return;
     }
-    // Closing the dialog cancels it.
+
     showTable({.rows = {{}}, .summary = "Comparing the runs…"}, {});
     m_comparing =
-        m_tasks.start({}, this,
+        m_tasks.start("Comparing the runs…", this,
                       [this, loadFirst = m_choices.at(m_first->currentIndex()).load,
                        loadSecond = m_choices.at(m_second->currentIndex()).load](const Task& task) {
                           const auto table =
