@@ -134,8 +134,9 @@ private Q_SLOTS:
                                                    "1,\"program_version\":\"99.0.0\"}'; cat"),
                                    true}),
                         "versions do not match");
-        VERIFY_CONTAINS(failureOf({m_server.command("stranger").toStdString(), usualProgram, true}),
-                        "The log-in was refused");
+        VERIFY_CONTAINS(
+            failureOf({m_server.command("stranger").toStdString(), defaultProgram, true}),
+            "The log-in was refused");
         VERIFY_CONTAINS(failureOf({"no-such-command here"}), "Cannot start");
         QCOMPARE(cli("devices --via no-such-command").code, 1);
         QCOMPARE(runProgram("stridescope-cli", {"devices", "--via", "ssh 'node"}).code, 2);
@@ -147,7 +148,7 @@ private Q_SLOTS:
         Route route{
             script("queue", "trap 'touch " + scratchPath("withdrawn").toUtf8() +
                                 "; exit' TERM; echo 'srun: job 7 queued' >&2; sleep 600 & wait"),
-            usualProgram, true};
+            defaultProgram, true};
         route.onMessage = [&](const std::string& text) {
             said = text;
             stop.request_stop();

@@ -21,7 +21,7 @@ struct Destinations {
 
 struct RemoteArguments {
     std::optional<std::string> via;
-    std::string program = usualProgram;
+    std::string program = defaultProgram;
 };
 
 struct ExplainArguments {

@@ -71,7 +71,7 @@ void Channel::waitUntilReady(const std::stop_token& stop) {
             checkGreeting(*greeting);
             m_host = greeting->host;
             m_greeted = true;
-            m_said.clear();
+            m_printed.clear();
         }
     }
 }
@@ -93,7 +93,7 @@ void Channel::checkGreeting(const Greeting& greeting) const {
         throw DeviceError(
             fmt::format("The versions do not match: {} is version {} (protocol {}), and this is {} "
                         "(protocol {}). Install the same release on both sides.",
-                        m_route.isRemote() ? "the remote program" : usualProgram,
+                        m_route.isRemote() ? "the remote program" : defaultProgram,
                         inQuotes(greeting.programVersion), greeting.protocol, programVersion(),
                         protocolVersion));
     }
@@ -114,17 +114,17 @@ std::optional<Reply> Channel::receive(double waitSeconds) {
         throw DeviceError(
             fmt::format("The child process sent something that cannot be read: {}.", error.what()));
     }
-    hear(m_reader.takeChatter() + output.err);
+    keepPrinted(m_reader.takeOtherOutput() + output.err);
     if (output.ended) {
         explainEnd();
     }
     return m_reader.next();
 }
 
-void Channel::hear(const std::string& text) {
+void Channel::keepPrinted(const std::string& text) {
     constexpr std::size_t kept = 2000;
-    m_said += text;
-    m_said.erase(0, m_said.size() - std::min(m_said.size(), kept));
+    m_printed += text;
+    m_printed.erase(0, m_printed.size() - std::min(m_printed.size(), kept));
     if (!m_greeted && m_route.onMessage && !trimmed(text).empty()) {
         m_route.onMessage(lastLines(text, 40));
     }
@@ -132,7 +132,7 @@ void Channel::hear(const std::string& text) {
 
 void Channel::explainEnd() {
     const system::Process::Exit exit = m_process->end(0.3, 0.1);
-    const std::string said = lastLines(m_said, 3);
+    const std::string said = lastLines(m_printed, 3);
     const std::string quote = said.empty() ? "" : "\nIt said: " + said;
     if (!m_route.isRemote()) {
         throw DeviceError(fmt::format(
@@ -145,7 +145,7 @@ void Channel::explainEnd() {
                         inQuotes(m_route.via), quote));
     }
     throw DeviceError(fmt::format("Cannot connect through {}. {}{}", inQuotes(m_route.via),
-                                  adviceFor(m_route, m_said, exit.code), quote));
+                                  adviceFor(m_route, m_printed, exit.code), quote));
 }
 
 } // namespace stridescope

@@ -26,14 +26,14 @@ public:
     std::optional<Reply> receive(double waitSeconds = 0.05);
 
 private:
-    void hear(const std::string& text);
+    void keepPrinted(const std::string& text);
     [[noreturn]] void explainEnd();
     void checkGreeting(const Greeting& greeting) const;
 
     Route m_route;
     std::unique_ptr<system::Process> m_process;
     ReplyReader m_reader;
-    std::string m_said; ///< The end of what it printed beside the replies.
+    std::string m_printed; ///< The end of what it printed beside the replies.
     std::string m_host;
     bool m_greeted = false;
 };

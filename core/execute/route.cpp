@@ -13,10 +13,10 @@ std::string localProgram() {
     if (const char* named = std::getenv("STRIDESCOPE_CLI")) {
         return named;
     }
-    const std::filesystem::path beside = system::programFolder() / usualProgram;
+    const std::filesystem::path beside = system::programFolder() / defaultProgram;
     std::error_code ignored;
     return beside.is_absolute() && std::filesystem::exists(beside, ignored) ? beside.string()
-                                                                            : usualProgram;
+                                                                            : defaultProgram;
 }
 
 } // namespace

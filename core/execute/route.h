@@ -6,12 +6,12 @@
 
 namespace stridescope {
 
-constexpr const char* usualProgram = "stridescope-cli";
+constexpr const char* defaultProgram = "stridescope-cli";
 
 /// How to reach a child process. It comes from the user alone, and no file holds one.
 struct Route {
     std::string via; ///< "ssh gpu-node". Empty: on this machine, to run an edited kernel.
-    std::string program = usualProgram;
+    std::string program = defaultProgram;
     bool detached = false; ///< There is no terminal for a password prompt.
     /// Gets what the command says while it connects, such as a place in a queue.
     std::function<void(const std::string&)> onMessage;

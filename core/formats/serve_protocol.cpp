@@ -137,7 +137,7 @@ void ReplyReader::readLine(std::string_view line) {
     // A banner need not end its last line.
     const std::size_t start = m_greeted ? 0 : line.find(fmt::format(R"({{"format":"{}")", format));
     if (start == std::string_view::npos || !line.substr(start).starts_with('{')) {
-        m_chatter.append(line).append("\n");
+        m_otherOutput.append(line).append("\n");
         return;
     }
     const Json json = parseJson(line.substr(start));
@@ -161,8 +161,8 @@ std::optional<Reply> ReplyReader::next() {
     return reply;
 }
 
-std::string ReplyReader::takeChatter() {
-    return std::exchange(m_chatter, {});
+std::string ReplyReader::takeOtherOutput() {
+    return std::exchange(m_otherOutput, {});
 }
 
 } // namespace stridescope

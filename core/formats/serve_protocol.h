@@ -58,14 +58,14 @@ public:
     void feed(std::string_view bytes);
     std::optional<Reply> next();
     /// The lines that were passed over since the last call.
-    std::string takeChatter();
+    std::string takeOtherOutput();
 
 private:
     void readLine(std::string_view line);
 
     const Catalogue& m_catalogue;
     std::string m_partial;
-    std::string m_chatter;
+    std::string m_otherOutput;
     std::deque<Reply> m_replies;
     EventChecker m_checker;
     bool m_greeted = false;

@@ -26,7 +26,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
     connect(&request, &RequestModel::experimentChanged, this, allowSeveral);
     connect(&machines, &MachineModel::changed, this, &AppState::followDevices);
     connect(&machines, &MachineModel::chosenByUser, &selection, &SelectionModel::followRequest);
-    connect(&machines, &MachineModel::joined, this, &AppState::welcome);
+    connect(&machines, &MachineModel::joined, this, &AppState::runOnNewMachine);
     connect(&controller, &RunController::runStarted, this, [this] {
         // A connection that had to be made again is ready by now.
         if (controller.isMeasuring() && machines.currentMachine() != MachineId::Local) {
@@ -48,7 +48,7 @@ void AppState::followDevices() {
     request.setDevices(chosen.empty() && machines.hasLooked() ? Devices{modelGpu()} : chosen);
 }
 
-void AppState::welcome(MachineId machine) {
+void AppState::runOnNewMachine(MachineId machine) {
     const bool atStart = std::exchange(m_runAtStart, false);
     if (lesson.isOpen()) {
         return;

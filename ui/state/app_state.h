@@ -45,7 +45,7 @@ public:
 
 private:
     void followDevices();
-    void welcome(MachineId machine);
+    void runOnNewMachine(MachineId machine);
 
     LessonController m_lessonController;
     bool m_runAtStart = false;

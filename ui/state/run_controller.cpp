@@ -21,10 +21,10 @@ RunController::RunController(MachineModel& machines, RunListModel& runs, const T
     : m_machines(machines), m_runs(runs), m_tasks(tasks) {
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(15);
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(10'000);
+    m_hangTimer.setSingleShot(true);
+    m_hangTimer.setInterval(10'000);
     connect(&m_debounce, &QTimer::timeout, this, &RunController::launch);
-    connect(&m_patience, &QTimer::timeout, this, &RunController::stuck);
+    connect(&m_hangTimer, &QTimer::timeout, this, &RunController::stuck);
     connect(&tasks, &TaskModel::changed, this, &RunController::releaseWorkers);
     connect(&machines, &MachineModel::removed, this, [this](MachineId machine) {
         if (machine == m_machine) {
@@ -54,7 +54,7 @@ JobId RunController::replay(RunRecord recording) {
 JobId RunController::submit(const std::shared_ptr<Job>& job) {
     job->id = static_cast<JobId>(++m_lastId);
     if (std::exchange(m_machine, job->machine) != job->machine) {
-        m_patience.stop();
+        m_hangTimer.stop();
     }
     if (const std::shared_ptr<Job> old = std::exchange(m_job, job)) {
         old->replaced.request_stop();
@@ -198,9 +198,9 @@ void RunController::end(const QString& problem) {
 void RunController::watchForHang() {
     const auto working = m_working.find(m_machine);
     if (working == m_working.end() || !working->second->stop.stop_requested()) {
-        m_patience.stop();
-    } else if (!m_patience.isActive()) {
-        m_patience.start();
+        m_hangTimer.stop();
+    } else if (!m_hangTimer.isActive()) {
+        m_hangTimer.start();
     }
 }
 

@@ -79,7 +79,7 @@ private:
     std::vector<std::shared_ptr<QSemaphore>> m_paused;
     Progress m_progress;
     QTimer m_debounce;
-    QTimer m_patience;
+    QTimer m_hangTimer;
     int m_lastId = 0;
 };
 

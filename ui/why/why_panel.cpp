@@ -89,7 +89,7 @@ protected:
         painter.setPen(style.ink);
         painter.setFont(ChartStyle::font(13));
         painter.drawText(QRectF({0, 0}, page).adjusted(10, 10, -10, -10), Qt::TextWordWrap,
-                         qt(m_panel.m_excuse));
+                         qt(m_panel.m_noPictureText));
     }
 
 private:
@@ -195,16 +195,16 @@ void WhyPanel::remodel() {
     const SelectedPoint selected = m_selection.current();
     const std::string before = m_picture ? m_picture->experiment + m_picture->kernel : "";
     m_picture.reset();
-    m_excuse = selected.experiment && !selected.experiment->accesses
-                   ? withoutModel(*selected.experiment, m_catalogue)
-                   : "";
+    m_noPictureText = selected.experiment && !selected.experiment->accesses
+                          ? withoutModel(*selected.experiment, m_catalogue)
+                          : "";
     try {
         if (selected.experiment && selected.experiment->accesses && !selected.params.empty()) {
             m_picture = pictureOf(*selected.experiment, selected.device, selected.params,
                                   assumptionsFrom(m_assumed));
         }
     } catch (const InputError& error) {
-        m_excuse = std::string("There is no picture of this point. ") + error.what();
+        m_noPictureText = std::string("There is no picture of this point. ") + error.what();
     }
     if (m_picture && selected.record && selected.record->isEdited()) {
         m_picture->remarks.insert(m_picture->remarks.begin(),
@@ -223,7 +223,7 @@ void WhyPanel::showRequest() {
     const MemoryRequest* shown = m_picture ? &m_picture->requests[request()] : nullptr;
     m_canvas->setAccessibleDescription(qt(shown ? requestTitle(*m_picture, request()) + ": " +
                                                       costText(shown->cost, shown->use.space)
-                                                : m_excuse));
+                                                : m_noPictureText));
     m_canvas->update();
 }
 

@@ -55,7 +55,7 @@ private:
     QTimer m_timer;
     Params m_assumed;
     std::optional<AccessPicture> m_picture;
-    std::string m_excuse;   ///< Why there is no picture.
+    std::string m_noPictureText;
     std::string m_modelled; ///< Names what the picture was made from.
     double m_scale = 0;
     bool m_mayPlay = true;

@@ -95,7 +95,7 @@ void ExportCommands::copyCommand() {
                        record->start.devices.front().host == device->host;
     const Route route = there ? m_machines.routeOf(m_machines.currentMachine()) : Route{};
     const QString command =
-        qt(commandText(*record, route.via, route.program == usualProgram ? "" : route.program));
+        qt(commandText(*record, route.via, route.program == defaultProgram ? "" : route.program));
     QGuiApplication::clipboard()->setText(command);
     m_messages.confirm("Copied: " + command);
 
