@@ -34,6 +34,7 @@ std::string alignedText(const TextRows& rows) {
 
 std::vector<std::string> metricKeys(const RunRecord& record) {
     std::vector<std::string> keys;
+    keys.reserve(record.start.labels.metrics.size());
     for (const Metric& metric : record.start.labels.metrics) {
         keys.push_back(metric.key);
     }

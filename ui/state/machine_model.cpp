@@ -80,7 +80,8 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
 
     if (!local) {
         m_messages.clear();
-    } else if (list.devices.empty()) {
+    }
+    if (list.devices.empty()) {
         m_messages.add(qt(noDeviceAdvice(list)) + "\nLessons and recordings work without one.",
                        MessageModel::Topic::NoDevice);
     }

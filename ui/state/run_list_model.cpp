@@ -63,7 +63,8 @@ void RunListModel::update(Rows rows, const std::function<void()>& change, Cause 
     const bool moved = cause != Cause::Controls && selected() && m_selected != before;
     if (rows == Rows::Other) {
         endResetModel();
-    } else if (!m_runs.empty()) {
+    }
+    if (rows == Rows::Same && !m_runs.empty()) {
         Q_EMIT dataChanged(index(0), index(rowCount() - 1));
     }
     Q_EMIT changed();
