@@ -23,6 +23,7 @@
 #include <boost/process/extend.hpp>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -43,7 +44,7 @@ using Seconds = std::chrono::duration<double>;
 
 /// Ties a child's life to ours, with a job that kills it when our last handle to the job closes.
 struct Tie : process::extend::handler {
-    explicit Tie(bool noTerminal) : detached(noTerminal) {
+    Tie(const std::vector<std::string>& /*words*/, bool noTerminal) : detached(noTerminal) {
         JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
@@ -86,11 +87,19 @@ Process::Exit exitOf(const process::child& child) {
 
 /// Ties a child's life to ours, and keeps our signals and open files from it.
 struct Tie : process::extend::handler {
-    explicit Tie(bool noTerminal) : detached(noTerminal) { std::signal(SIGPIPE, SIG_IGN); }
+    /// The words must last until the child has started.
+    Tie(const std::vector<std::string>& words, bool noTerminal)
+        : arguments(words.size() + 1), detached(noTerminal) {
+        std::ranges::transform(words, arguments.begin(), [](const std::string& word) {
+            return const_cast<char*>(word.c_str());
+        });
+        std::signal(SIGPIPE, SIG_IGN);
+    }
 
     /// Runs in the child, between fork and exec, where little is safe to call.
     template <class Executor>
-    void on_exec_setup(Executor& /*executor*/) const {
+    void on_exec_setup(Executor& executor) const {
+        executor.cmd_line = arguments.data();
         if (detached) {
             setsid();
         }
@@ -119,6 +128,7 @@ struct Tie : process::extend::handler {
         kill(detached ? -child.id() : child.id(), byForce ? SIGKILL : SIGTERM);
     }
 
+    std::vector<char*> arguments;
     bool detached;
     pid_t parent = getpid();
 };
@@ -167,7 +177,7 @@ struct Reader {
 } // namespace
 
 struct Process::State {
-    explicit State(bool detached) : tie(detached) {}
+    State(const std::vector<std::string>& words, bool detached) : tie(words, detached) {}
 
     void write() {
         if (sending.empty() && !unsent.empty()) {
@@ -211,16 +221,18 @@ struct Process::State {
 };
 
 Process::Process(const std::vector<std::string>& words, bool detached)
-    : m_state(std::make_unique<State>(detached)) {
+    : m_state(std::make_unique<State>(words, detached)) {
     const auto program = words.front().find_first_of("/\\") == std::string::npos
                              ? process::search_path(words.front())
                              : words.front();
     if (program.empty()) {
         throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
     }
+    // Boost mishandles an empty argument, so the tie passes those on where the system allows.
+    std::vector arguments(words.begin() + 1, words.end());
+    std::erase(arguments, "");
     State& state = *m_state;
-    state.child = process::child(process::exe(program),
-                                 process::args(std::vector(words.begin() + 1, words.end())),
+    state.child = process::child(process::exe(program), process::args(arguments),
                                  (process::std_in < state.in), (process::std_out > state.out.pipe),
                                  (process::std_err > state.err.pipe), state.tie);
     // Boost would wait for it when we let go, which never ends if it is stuck in a driver.
