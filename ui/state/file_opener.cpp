@@ -10,16 +10,16 @@
 #include <QFileInfo>
 
 namespace stridescope {
-namespace {
 
-struct Content {
+struct FileOpener::Content {
     QString name;
     std::optional<Lesson> lesson;
     std::vector<SharedRecord> runs;
     QString problem;
 };
 
-Content contentOf(const QString& path, bool isJournal, const Catalogue& catalogue) {
+FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
+                                          const Catalogue& catalogue) {
     Content content{QFileInfo(path).fileName()};
     try {
         if (isLessonFile(path.toStdString())) {
@@ -40,8 +40,6 @@ Content contentOf(const QString& path, bool isJournal, const Catalogue& catalogu
     return content;
 }
 
-} // namespace
-
 FileOpener::FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs,
                        LessonModel& lesson, MessageModel& messages)
     : m_catalogue(std::move(catalogue)), m_tasks(tasks), m_runs(runs), m_lesson(lesson),
@@ -52,46 +50,50 @@ void FileOpener::read(const QStringList& paths, bool areJournals) {
         return;
     }
     const QString title = paths.size() == 1 ? "Opening the file…" : "Opening the files…";
-    m_tasks.start(
-        title, this, [this, paths, areJournals, catalogue = m_catalogue](const Task& task) {
-            // Nothing is shown until all are read, so that Cancel leaves the window as it was.
-            std::vector<Content> contents;
-            for (const QString& path : paths) {
-                task.setProgress(static_cast<double>(contents.size()) /
-                                 static_cast<double>(paths.size()));
-                contents.push_back(contentOf(path, areJournals, *catalogue));
-            }
-            // One run at a time, so that the window can answer in between.
-            QStringList problems;
-            bool anyRun = false;
-            for (const Content& content : contents) {
-                if (content.lesson) {
-                    task.inWindowThread([&] { m_lesson.open(*content.lesson); });
-                }
-                for (const SharedRecord& record : content.runs) {
-                    const QString name =
-                        content.name + (record->name.empty() ? "" : ", " + qt(record->name));
-                    task.inWindowThread([&] { m_runs.add(record, Run::Role::Kept, name); });
-                    anyRun = true;
-                }
-                problems << content.problem;
-            }
-            problems.removeAll("");
-            return [this, anyRun, problem = problems.join('\n')] {
-                if (anyRun && m_runs.selected()) {
-                    Q_EMIT runsOpened();
-                }
-                if (problem.isEmpty()) {
-                    return;
-                }
-                // The advice on drivers comes only once, so it stays.
-                if (m_messages.topic() == MessageModel::Topic::NoDevice) {
-                    m_messages.add(problem, MessageModel::Topic::General);
-                } else {
-                    m_messages.show(problem);
-                }
-            };
-        });
+    m_tasks.start(title, this,
+                  [this, paths, areJournals, catalogue = m_catalogue](const Task& task) {
+                      // Nothing is shown until all are read, so that Cancel leaves the window as it
+                      // was.
+                      std::vector<Content> contents;
+                      for (const QString& path : paths) {
+                          task.setProgress(static_cast<double>(contents.size()) /
+                                           static_cast<double>(paths.size()));
+                          contents.push_back(contentOf(path, areJournals, *catalogue));
+                      }
+                      return [this, contents = std::move(contents)] { show(contents); };
+                  });
+}
+
+void FileOpener::show(const std::vector<Content>& contents) {
+    // The runs are listed together, so that their plot is built once.
+    std::vector<std::pair<SharedRecord, QString>> named;
+    QStringList problems;
+    for (const Content& content : contents) {
+        if (content.lesson) {
+            m_runs.addAll(std::exchange(named, {}));
+            m_lesson.open(*content.lesson);
+        }
+        for (const SharedRecord& record : content.runs) {
+            named.emplace_back(record, content.name +
+                                           (record->name.empty() ? "" : ", " + qt(record->name)));
+        }
+        problems << content.problem;
+    }
+    if (!named.empty()) {
+        m_runs.addAll(named);
+        Q_EMIT runsOpened();
+    }
+
+    problems.removeAll("");
+    if (problems.empty()) {
+        return;
+    }
+    // The advice on drivers comes only once, so it stays.
+    if (m_messages.topic() == MessageModel::Topic::NoDevice) {
+        m_messages.add(problems.join('\n'), MessageModel::Topic::General);
+    } else {
+        m_messages.show(problems.join('\n'));
+    }
 }
 
 void FileOpener::overlay(std::vector<std::function<SharedRecord()>> loaders,

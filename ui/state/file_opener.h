@@ -28,7 +28,11 @@ Q_SIGNALS:
     void runsOpened();
 
 private:
+    struct Content;
+
+    static Content contentOf(const QString& path, bool isJournal, const Catalogue& catalogue);
     void read(const QStringList& paths, bool areJournals);
+    void show(const std::vector<Content>& contents);
     RunId overlayOne(const SharedRecord& record);
 
     SharedCatalogue m_catalogue;

@@ -188,6 +188,16 @@ RunId RunListModel::add(SharedRecord record, Role role, const QString& name) {
     return static_cast<RunId>(m_lastId);
 }
 
+void RunListModel::addAll(const std::vector<std::pair<SharedRecord, QString>>& named) {
+    if (!named.empty()) {
+        update(Rows::Other, [&] {
+            for (const auto& [record, name] : named) {
+                m_selected = append(record, Role::Kept, name).id;
+            }
+        });
+    }
+}
+
 RunId RunListModel::overlay(SharedRecord record, Role role, const QString& name) {
     if (!selected() || !canOverlay(*record, *selected()->record)) {
         return add(std::move(record), role, name);

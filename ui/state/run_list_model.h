@@ -37,7 +37,9 @@ public:
 
     /// Lists a run that has ended, and selects it.
     RunId add(SharedRecord record, Run::Role role, const QString& name = {});
-    /// The same, but the selection stays where the two can share a plot.
+    /// Lists runs to keep, each with its name, in one change. The last is selected.
+    void addAll(const std::vector<std::pair<SharedRecord, QString>>& named);
+    /// Like add(), but the selection stays where the two can share a plot.
     RunId overlay(SharedRecord record, Run::Role role, const QString& name = {});
     void select(RunId id);
     void setTicked(RunId id, bool ticked);
