@@ -44,8 +44,11 @@ private:
     }
 
     void paintCurve(const Curve& curve) {
-        // Markers closer than their own size would only thicken the line.
+        // Markers closer than their own size would only thicken the line. Flagged ones are still
+        // drawn,
+        // unless they would lie on the one before.
         const bool crowded = static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
+        QPointF lastDot(-1, -1);
         for (const PlotPoint& point : curve.points) {
             const QRectF rect = markRect(m_spec, m_main, curve, point);
             if (m_spec.form == Form::HeatMap) {
@@ -54,7 +57,9 @@ private:
             }
             if (m_spec.form != Form::Lines) {
                 paintBar(curve, point, rect);
-            } else if (!crowded || !point.marks.empty()) {
+            } else if (!crowded || (!point.marks.empty() &&
+                                    (rect.center() - lastDot).manhattanLength() >= 0.5)) {
+                lastDot = rect.center();
                 paintDot(curve, point, rect.center(), curve.muted ? 2.4 : markerRadius);
                 if (!crowded) {
                     centred(qt(point.marks), rect.center() - QPointF(0, 8),
