@@ -15,8 +15,24 @@ QString nameOf(Role role) {
     return names.at(static_cast<std::size_t>(role));
 }
 
+/// Much quicker than series(), because a curve's points usually follow each other.
 std::size_t curvesOf(const RunRecord& record) {
-    return record.seriesKeys().empty() ? 1 : std::max<std::size_t>(record.series().size(), 1);
+    const std::vector<std::string> keys = record.seriesKeys();
+    std::set<Values> curves;
+    Values last(keys.size());
+    for (const Point& point : record.points) {
+        bool differs = curves.empty();
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (const Value& value = point.params.at(keys[i]); value != last[i]) {
+                last[i] = value;
+                differs = true;
+            }
+        }
+        if (differs) {
+            curves.insert(last);
+        }
+    }
+    return std::max<std::size_t>(curves.size(), 1);
 }
 
 } // namespace
