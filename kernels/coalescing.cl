@@ -16,7 +16,7 @@ kernel void gapRead(global const uintv* data, global uint* sums, ulong count, ul
                     ulong gap, uint mask, uint key) {
     uintv lanes = 0;
     FOR_MY_ACCESSES(k, lanes += data[offset + k * gap])
-    // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
+    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
     if ((laneSum(lanes) & mask) == key) sums[get_global_id(0)] = laneSum(lanes);
 }
 
@@ -26,11 +26,16 @@ kernel void gapWrite(global uintv* data, ulong count, ulong offset, ulong gap, u
 
 // ---- Verification. shape: count, offset, gap, 1 for writes, which leave the poison between them.
 
+bool isWritten(ulong i, ulong4 shape) {
+    const ulong past = i / WIDTH - shape.s1, k = past / shape.s2;
+    return i / WIDTH >= shape.s1 && k * shape.s2 == past && k < shape.s0;
+}
+#define KEPT(i, shape) (shape.s3 && !isWritten(i, shape) ? ~0u : 0u)
+
 uint expected(ulong i, uint key, ulong4 shape) {
     if (shape.s3) {
-        const ulong past = i / WIDTH - shape.s1, k = past / shape.s2;
-        const bool written = i / WIDTH >= shape.s1 && k * shape.s2 == past && k < shape.s0;
-        return written ? NOISE((uint)(k * WIDTH + i % WIDTH) + key) : 0xDEADBEEFu;
+        const ulong k = (i / WIDTH - shape.s1) / shape.s2;
+        return isWritten(i, shape) ? NOISE((uint)(k * WIDTH + i % WIDTH) + key) : 0;
     }
     uint sum = 0;
     for (int word = 0; word < VISITS * WIDTH; ++word) {

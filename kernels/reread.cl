@@ -16,13 +16,15 @@ kernel void reread(global const uintv* data, global uint* sums, ulong count, ulo
 #pragma unroll 8
         for (uint i = get_local_id(0); i < length; i += GROUP) lanes += data[i * step];
     }
-    // Never true in a timed launch, so it must keep every load.
+    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
     if ((laneSum(lanes) & mask) == key) {
         atomic_add(&sums[(ulong)chunk * GROUP + get_local_id(0)], laneSum(lanes));
     }
 }
 
-// ---- Verification. shape: count, gap, chunk length, reads an element. Sums start poisoned.
+// ---- Verification. shape: count, gap, chunk length, repeats. The sums are added to the poison.
+
+#define KEPT(i, shape) ~0u
 
 uint expected(ulong i, uint key, ulong4 shape) {
     const ulong first = i / GROUP * shape.s2;
@@ -30,5 +32,5 @@ uint expected(ulong i, uint key, ulong4 shape) {
     for (ulong k = first + i % GROUP; k < min(first + shape.s2, shape.s0); k += GROUP) {
         for (int lane = 0; lane < WIDTH; ++lane) sum += pattern(k * shape.s1 * WIDTH + lane, key);
     }
-    return 0xDEADBEEFu + sum * (uint)shape.s3;
+    return sum * (uint)shape.s3;
 }

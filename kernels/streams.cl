@@ -70,7 +70,7 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
             store(toD[p], d + pad, i, n, inside);
         }
     }
-    // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
+    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
     if (WRITES == 0 && stage != FEED && (laneSum(bits) & mask) == key) {
         sums[block * lanes + lane] = laneSum(bits);
     }

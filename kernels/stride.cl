@@ -19,7 +19,7 @@ kernel void strideRead(global const uintv* data, global uint* sums, uint strideL
         lanes += *element;
     }
 
-    // Never true in a timed launch, but the compiler cannot know, so it must keep every load.
+    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
     const uint sum = laneSum(lanes);
     if ((sum & mask) == key) {
         sums[id] = sum;

@@ -8,6 +8,13 @@ kernel void fillWords(global uint* words, ulong first, ulong count, uint key) {
     FOR_MY_SHARE(i, count) { words[first + i] = pattern(i, key); }
 }
 
+// Writes only where a launch has, so that it leaves no other line of the caches dirty.
+kernel void fillChanged(global uint* words, ulong first, ulong count, uint key) {
+    FOR_MY_SHARE(i, count) {
+        if (words[first + i] != pattern(i, key)) words[first + i] = pattern(i, key);
+    }
+}
+
 kernel void fillFloats(global float* words, ulong first, ulong count, uint key) {
     FOR_MY_SHARE(i, count) { words[first + i] = patternFloat(i, key); }
 }

@@ -73,17 +73,22 @@ private Q_SLOTS:
             rig.session().pool().clear();
             const Workload workload = rig.prepare(experiment, params);
             QVERIFY2(!workload.outputs.empty() && workload.bytes > 0, where.c_str());
-            rehearse(workload);
-            bracketed(workload, [&] { waitFor(workload.launch()); });
+            launchUntimed(workload, Pass::First);
             QVERIFY2(!verify(workload), where.c_str());
+            launchUntimed(workload, Pass::Timed);
+            QVERIFY2(!verify(workload), where.c_str());
+            for (const auto& output : workload.outputs) {
+                QVERIFY2(output->passesSpotCheck(), where.c_str());
+            }
             const Value* precision = params.find("precision");
             checkCorruptionIsCaught(workload, precision && *precision == Value("double") ? 2 : 1,
                                     where.c_str());
 
             Workload idle = workload;
-            idle.rehearse = [] { return Enqueued{}; };
+            idle.launch = [] { return Enqueued{}; };
+            idle.writtenByDriver = false;
             idle.before = idle.after = nullptr;
-            rehearse(idle);
+            launchUntimed(idle, Pass::Extra);
             QVERIFY2(verify(workload), where.c_str());
         }
     }

@@ -108,7 +108,7 @@ private Q_SLOTS:
         Rig rig;
         const Experiment& stride = experimentNamed("stride");
         Workload workload = rig.prepare(stride, stride.smallCase);
-        workload.launch = workload.rehearse = [] { return Enqueued{}; };
+        workload.launch = [] { return Enqueued{}; };
         const Point point = Meter(rig.bench(), [](const Event&) {}).measure(workload);
         QCOMPARE(point.status, Status::Wrong);
         QCOMPARE(point.diagnostics->count, 64);

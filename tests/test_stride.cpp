@@ -66,13 +66,14 @@ private Q_SLOTS:
         for (const char* access : {"read", "write"}) {
             Params params = experiment.smallCase;
             params.set("access", access);
-            Workload asked = rig.prepare(experiment, params);
+            const Workload asked = rig.prepare(experiment, params);
             // The same buffers and the same elements, in the order of stride 0.
             params.set("stride", 0);
             const Workload ignoring = rig.prepare(experiment, params);
-            asked.launch = ignoring.launch;
-            asked.rehearse = ignoring.rehearse;
-            rehearse(asked);
+            launchUntimed(ignoring, Pass::First);
+            if (asked.arm) {
+                asked.arm(Pass::First);
+            }
             QVERIFY(!verify(ignoring));
             QVERIFY(verify(asked));
         }
@@ -84,8 +85,10 @@ private Q_SLOTS:
                 QString("stride --index 10 --grid 5 --workgroup 3 --stride 2 --vector %1")
                     .arg(width);
             const qint64 declared = qint64{4096} * width;
-            // The one word stored is the first sum, which shows that the launch ran.
-            QCOMPARE(countedBytes(point, "strideRead"), std::pair(declared, qint64{4}));
+            // Some of the 32 sums are stored, which shows that the launch ran.
+            const auto [loaded, stored] = countedBytes(point, "strideRead");
+            QCOMPARE(loaded, declared);
+            QVERIFY(stored >= 4 && stored <= 128);
             QCOMPARE(countedBytes(point + " --access write", "strideWrite"),
                      std::pair(qint64{0}, declared));
         }

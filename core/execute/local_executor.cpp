@@ -1,71 +1,18 @@
 #include "core/execute/local_executor.h"
 
 #include "core/measure/conclusions.h"
-#include "core/measure/meter.h"
+#include "core/measure/point_runner.h"
 #include "core/measure/tuner.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/pattern.h"
 #include "core/model/planner.h"
-#include "core/model/units.h"
 #include "core/opencl/discovery.h"
 #include "core/store/device_memory.h"
-#include "core/system/files.h"
 #include "core/system/system.h"
 
 namespace stridescope {
 namespace {
-
-void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
-    if (workload.outputs.empty()) {
-        throw OutputError("There is nothing to dump, because the last point could not run.");
-    }
-    AtomicFile file(path);
-    std::vector<std::uint32_t> piece;
-    for (const auto& output : workload.outputs) {
-        for (std::int64_t done = 0; done < output->words(); done += std::ssize(piece)) {
-            piece.resize(std::min(output->words() - done, MiB));
-            output->read(done, piece);
-            static_assert(std::endian::native == std::endian::little);
-            file.write({reinterpret_cast<const char*>(piece.data()), piece.size() * wordBytes});
-        }
-    }
-    file.commit();
-}
-
-/// Takes an experiment's points through the meter, one after another.
-class PointRunner {
-public:
-    PointRunner(const Experiment& experiment, Devices devices, const Bench& bench,
-                const EventSink& sink)
-        : m_experiment(experiment), m_devices(std::move(devices)), m_bench(bench),
-          m_meter(bench, sink) {}
-
-    Point run(const Params& params) {
-        m_bench.sampler.checkStop();
-        m_workload = {};
-        for (Session* session : m_bench.sessions) {
-            session->pool().startPoint();
-        }
-        try {
-            m_workload =
-                m_experiment.prepare({m_experiment.parameters, m_devices, params}, m_bench);
-            return m_meter.measure(m_workload);
-        } catch (const Unsupported& refusal) {
-            m_workload = {};
-            return {.status = Status::Unsupported, .reason = refusal.what()};
-        }
-    }
-
-    const Workload& lastWorkload() const { return m_workload; }
-
-private:
-    const Experiment& m_experiment;
-    Devices m_devices;
-    Bench m_bench;
-    Meter m_meter;
-    Workload m_workload;
-};
 
 class LocalExecutor : public Executor {
 public:
@@ -153,7 +100,8 @@ private:
     }
 
     Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
-        return {sessionsFor(experiment, chosen), pattern(sampler.settings.seed, 0x5EED), sampler};
+        return {sessionsFor(experiment, chosen), pattern(sampler.settings.seed, 0x5EED), sampler,
+                !m_source.empty()};
     }
 
     Request tune(const Experiment& experiment, const Devices& chosen, const Request& request,
@@ -187,18 +135,21 @@ private:
             experiment, chosen,
             benchFor(experiment, chosen, {Settings(plan.request.settings), mostSamples, stop}),
             sink);
+        const Params* last = nullptr;
         for (const PlannedPoint& planned : plan.points) {
-            Point point = planned.problem.empty()
-                              ? runner.run(planned.params)
-                              : Point{.status = Status::Unsupported, .reason = planned.problem};
-            point.params = planned.params;
+            Point point{
+                .params = planned.params, .status = Status::Unsupported, .reason = planned.problem};
+            if (planned.problem.empty()) {
+                point = runner.run(planned.params);
+                last = &planned.params;
+            }
             if (!m_source.empty()) {
                 point.flags.emplace_back(flags::edited.word);
             }
             sink(point);
         }
-        if (!plan.request.dump.empty()) {
-            dumpOutputs(runner.lastWorkload(), plan.request.dump);
+        if (last && !plan.request.dump.empty()) {
+            runner.dump(*last, plan.request.dump);
         }
     }
 

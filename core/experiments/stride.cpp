@@ -201,11 +201,12 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         }
         return sum;
     };
-    addReading(workload, session, sums, reference, [&](StoreGate gate) {
-        return inTurn(
-            {Launch(session.queue(), program, "strideRead", shape, data.buffer, sums.buffer,
-                    asUint(scope[strideKey]), order.granularity, gate.mask, gate.key)});
-    });
+    addReading(workload, session, sums, reference,
+               [=, queue = session.queue(), stride = asUint(scope[strideKey])](StoreGate gate) {
+                   return inTurn(
+                       {Launch(queue, program, "strideRead", shape, data.buffer, sums.buffer,
+                               stride, order.granularity, gate.mask, gate.key)});
+               });
     return workload;
 }
 

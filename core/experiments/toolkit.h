@@ -2,7 +2,7 @@
 
 // What an experiment's file needs, and the declarations that several of them share.
 
-#include "core/measure/workload.h"
+#include "core/measure/reading.h"
 #include "core/model/experiment.h"
 #include "core/model/pattern.h"
 #include "core/model/scope.h"
@@ -19,9 +19,9 @@ constexpr NumberKey gapKey{"gap"};
 constexpr NumberKey workgroupKey{"workgroup"};
 
 // What several listings say of their arguments and macros.
-constexpr const char* gateMeaning =
-    "A read-only kernel stores its sum only where (sum & mask) == key. Keep that test: behind a "
-    "plain flag the compiler would drop the loads.";
+constexpr const char* gateMeaning = "A read-only kernel stores its sum only where (sum & mask) == "
+                                    "key. Keep that test: the few sums "
+                                    "that pass it show that a timed launch made its loads.";
 constexpr const char* widthMeaning = "The lanes in the vector types uintv and floatv.";
 constexpr const char* groupMeaning = "The work-items in a group.";
 

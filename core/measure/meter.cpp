@@ -1,8 +1,8 @@
 #include "core/measure/meter.h"
 
+#include "core/measure/verification.h"
 #include "core/model/errors.h"
 #include "core/model/experiment.h"
-#include "core/model/pattern.h"
 #include "core/model/statistics.h"
 #include "core/model/units.h"
 
@@ -26,14 +26,29 @@ std::vector<Phase> medianPhases(const std::vector<Timing>& timings, std::size_t 
     return phases;
 }
 
-bool wroteNothing(const Workload& workload) {
-    return std::ranges::all_of(workload.outputs, [](const auto& output) {
-        std::vector<std::uint32_t> words(std::min<std::int64_t>(output->words(), 1024));
-        output->read(0, words);
-        // An output that is zeroed before each launch keeps that instead.
-        return std::ranges::count(words, poisonWord) == std::ssize(words) ||
-               std::ranges::count(words, 0U) == std::ssize(words);
-    });
+/// Unwinds a point as soon as one of its launches is found to be wrong.
+struct WrongResult : std::runtime_error {
+    explicit WrongResult(const std::string& reason, std::optional<Mismatch> found = {})
+        : std::runtime_error(reason), mismatch(found) {}
+
+    std::optional<Mismatch> mismatch;
+};
+
+void demandRight(const Workload& workload, Pass pass, const std::optional<Mismatch>& mismatch) {
+    if (!mismatch) {
+        return;
+    }
+    std::string reason = fmt::format(
+        "The result is wrong: {} of its values differ, the first at position {}, by {} on average.",
+        formatCount(mismatch->count), formatCount(mismatch->first),
+        formatFigure(mismatch->meanDifference));
+    if (pass != Pass::First) {
+        reason += " The first launch was right, so look for a race between work-items, or for work "
+                  "that later launches skip.";
+    } else if (wroteNothing(workload)) {
+        reason += " The output looks untouched, as if the kernel did nothing.";
+    }
+    throw WrongResult(reason, mismatch);
 }
 
 } // namespace
@@ -48,15 +63,50 @@ Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(st
 }
 
 Point Meter::measure(const Workload& workload) {
+    m_bench.sampler.checkStop();
+    const std::vector<KernelUse> kernels = launchUntimed(workload, Pass::First);
+    try {
+        // Only in the first launch does a read-only kernel store every sum. An edit's first launch
+        // is compared in full as well, so that a plain mistake is not taken for a race.
+        const bool inFull = workload.arm || m_bench.runsEdit;
+        demandRight(workload, Pass::First, inFull ? verify(workload) : spotCheck(workload));
+        Point point = timedPoint(workload);
+        if (!workload.arm) {
+            demandRight(workload, Pass::Timed, verify(workload));
+        }
+        checkExtraLaunches(workload);
+        point.kernels = kernels;
+        if (workload.report) {
+            workload.report(point);
+        }
+        return point;
+    } catch (const WrongResult& wrong) {
+        return {.status = Status::Wrong,
+                .reason = wrong.what(),
+                .diagnostics = wrong.mismatch,
+                .kernels = kernels};
+    }
+}
+
+void Meter::checkExtraLaunches(const Workload& workload) const {
+    // A race may spoil only one launch in dozens, so a quick edit gets many more chances to fail.
+    const int fewest = workload.needsExtraLaunch ? 1 : 0;
+    const int most = m_bench.runsEdit ? 200 : fewest;
+    const double deadline = steadySeconds() + 0.1;
+    for (int made = 0; made < most && (made < fewest || steadySeconds() < deadline); ++made) {
+        m_bench.sampler.checkStop();
+        launchUntimed(workload, Pass::Extra);
+        demandRight(workload, Pass::Extra, spotCheck(workload));
+    }
+}
+
+Point Meter::timedPoint(const Workload& workload) {
     Timer timer = workload.hostTimed ? Timer::Host : m_bench.sampler.settings.timer;
     if (timer == Timer::Events && m_calibration.eventFault) {
         noteHostClock(*m_calibration.eventFault);
         timer = Timer::Host;
     }
 
-    m_bench.sampler.checkStop();
-    const std::vector<KernelUse> kernels = rehearse(workload);
-    demandFreshOutput(workload);
     std::vector<Timing> timings;
     Batch batch = sample(workload, timer, timings);
     if (timer == Timer::Events) {
@@ -67,30 +117,13 @@ Point Meter::measure(const Workload& workload) {
         }
     }
 
-    if (workload.leavesOutput) {
-        rehearse(workload);
-    }
-    if (const std::optional<Mismatch> mismatch = verify(workload)) {
-        return {.status = Status::Wrong,
-                .reason = fmt::format("The result is wrong: {} of its values differ, the first at "
-                                      "position {}, by {} on average.",
-                                      formatCount(mismatch->count), formatCount(mismatch->first),
-                                      formatFigure(mismatch->meanDifference)) +
-                          (wroteNothing(workload)
-                               ? " The output looks untouched, as if the kernel did nothing."
-                               : ""),
-                .diagnostics = mismatch,
-                .kernels = kernels};
-    }
-
     Point point{.bytes = workload.bytes,
                 .samplesSeconds = batch.seconds,
                 .medianSeconds = median(batch.seconds),
                 .cv = variationCoefficient(batch.seconds),
                 .timer = plainText(timerKey.word(timer)),
                 .stoppedBy = batch.stoppedBy,
-                .retakes = batch.retakes,
-                .kernels = kernels};
+                .retakes = batch.retakes};
     // Events that were not believed for the whole cannot speak for its parts.
     if (workload.eventNames.empty() || timer == Timer::Events) {
         point.phases = medianPhases(timings, batch.seconds.size(), m_bench.session().info().number);
@@ -98,9 +131,6 @@ Point Meter::measure(const Workload& workload) {
     point.metrics.set(figures::bandwidth,
                       static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
     addFlags(workload, timer, point);
-    if (workload.report) {
-        workload.report(point);
-    }
     return point;
 }
 
@@ -113,6 +143,7 @@ Batch Meter::sample(const Workload& workload, Timer timer, std::vector<Timing>& 
     }
     timings.clear();
     return m_bench.sampler.take([&] {
+        makeReady(workload, Pass::Timed);
         bracketed(workload, [&] {
             for (const auto& evict : evictors) {
                 evict();
@@ -125,6 +156,7 @@ Batch Meter::sample(const Workload& workload, Timer timer, std::vector<Timing>& 
             };
             timings.push_back(timeLaunch(launch, workload.eventNames));
         });
+        demandRight(workload, Pass::Timed, spotCheck(workload));
         const Timing& timing = timings.back();
         return timer == Timer::Events ? timing.eventSeconds.value_or(0) : timing.hostSeconds;
     });

@@ -6,7 +6,7 @@
 
 namespace stridescope {
 
-/// Turns workloads into points: launch untimed, sample, verify, flag.
+/// Turns workloads into points: launch untimed, sample, check every launch, flag.
 class Meter {
 public:
     /// Warms the devices. Notes on the timer go to `sink`.
@@ -16,6 +16,8 @@ public:
     Point measure(const Workload& workload);
 
 private:
+    Point timedPoint(const Workload& workload);
+    void checkExtraLaunches(const Workload& workload) const;
     Batch sample(const Workload& workload, Timer timer, std::vector<Timing>& timings) const;
     void addFlags(const Workload& workload, Timer timer, Point& point) const;
     void noteHostClock(ClockFault fault);

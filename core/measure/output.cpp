@@ -1,36 +1,68 @@
 #include "core/measure/output.h"
 
 #include "core/model/errors.h"
-#include "core/model/pattern.h"
 #include "core/model/units.h"
 #include "core/system/system.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace stridescope {
 namespace {
+
+/// The most words that a spot check looks at, where every word should have been written.
+constexpr std::int64_t spotCheckWords = 4096;
+
+StoreGate gateOf(const Reference& reference) {
+    return reference.gate ? *reference.gate : storeAlways;
+}
+
+/// The twin of rightWord() in kernels/check.cl.
+std::uint32_t rightWord(const Output& output, const Reference& reference, StoreGate gate,
+                        std::int64_t position) {
+    const std::uint32_t value = reference.word(position);
+    if ((value & gate.mask) != gate.key) {
+        return output.poisonAt(position);
+    }
+    return value * asUint(reference.times) +
+           (reference.kept ? output.poisonAt(position) & reference.kept(position) : 0);
+}
 
 /// Compares `count` words from `first` on, a piece at a time so that memory stays flat.
 void compareOnHost(const Output& output, const Reference& reference, std::int64_t first,
                    std::int64_t count, MismatchTally& tally) {
     const auto number = [&](std::uint32_t word) {
-        return reference.data == Data::Floats ? static_cast<double>(std::bit_cast<float>(word))
-                                              : static_cast<double>(word);
+        return reference.data != Data::Words ? static_cast<double>(std::bit_cast<float>(word))
+                                             : static_cast<double>(word);
     };
+    const StoreGate gate = gateOf(reference);
     std::vector<std::uint32_t> piece;
     for (std::int64_t done = 0; done < count; done += std::ssize(piece)) {
         piece.resize(std::min(count - done, MiB));
         output.read(first + done, piece);
         std::int64_t position = first + done;
         for (const std::uint32_t got : piece) {
-            if (const std::uint32_t want = reference.word(position); got != want) {
+            if (const std::uint32_t want = rightWord(output, reference, gate, position);
+                got != want) {
                 tally.add(position, std::abs(number(got) - number(want)));
             }
             ++position;
         }
     }
+}
+
+bool isRightOnHost(const Output& output, const Reference& reference, std::int64_t first,
+                   std::int64_t count) {
+    MismatchTally tally;
+    compareOnHost(output, reference, first, count, tally);
+    return !tally.result();
+}
+
+bool secretStretchIsRight(const Output& output, const Reference& reference) {
+    const std::int64_t count = std::min(output.words(), spotCheckWords);
+    return isRightOnHost(output, reference, secretPosition(output.words() - count + 1), count);
 }
 
 class DeviceOutput : public ArrayOutput {
@@ -44,41 +76,62 @@ public:
             compareOnHost(*this, m_reference, 0, words(), tally);
             return tally.result();
         }
-        const std::optional<Mismatch> mismatch = compareOnDevice();
+        const std::optional<Mismatch> mismatch = compareOnDevice(1, GiB);
         return mismatch ? mismatch : compareSample();
     }
 
+    bool passesSpotCheck() const override {
+        if (!m_reference.program()) {
+            return secretStretchIsRight(*this, m_reference);
+        }
+        // Few words pass a gate, so many must be looked at to meet some that did.
+        const StoreGate gate = gateOf(m_reference);
+        const std::int64_t inputs = pow2(session().info().isCpu() ? 19 : 22);
+        const std::int64_t count = std::clamp<std::int64_t>(
+            inputs / m_reference.cost, 1, gate.mask != 0 ? inputs : spotCheckWords);
+        // With no gate the witness is the first word, which is all that a transfer has poisoned.
+        const bool looksAtWitness = gate.mask != 0 || m_reference.cost == 1;
+        return !compareOnDevice(ceilPow2(ceilDiv(words(), count)), spotCheckWords) &&
+               (!looksAtWitness || isRightOnHost(*this, m_reference, gate.witness, 1));
+    }
+
 private:
-    std::optional<Mismatch> compareOnDevice() const {
+    /// Compares one word in every `step`, which is a power of two.
+    std::optional<Mismatch> compareOnDevice(std::int64_t step, std::int64_t mostItems) const {
         struct ItemTally {
             std::int64_t seen, wrong, first, differenceBits;
         };
-        // Each work-item's tally travels both ways, so each gets a fair amount to do.
-        const std::int64_t wanted = std::min(words(), ceilDiv(words(), 256) * m_reference.cost);
+        // Each work-item's tally travels to the host, so each gets a fair amount to do.
+        const std::int64_t count = ceilDiv(words(), step);
+        const std::int64_t wanted =
+            std::min({count, ceilDiv(count, 256) * m_reference.cost, mostItems});
         const cl::Program checker = session().programs().original(m_reference.program);
         const Shape shape = session().shareShape(checker, "check", wanted);
         std::vector<ItemTally> items(shape.items());
         const std::size_t bytes = items.size() * sizeof(ItemTally);
-        const cl::CommandQueue& queue = session().queue();
-        const cl::Buffer tallies(queue.getInfo<CL_QUEUE_CONTEXT>(),
-                                 CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, items.data());
-        Launch(queue, checker, "check", shape, array().buffer, array().first, words(),
-               m_reference.key, m_reference.shape, cl_uint{m_reference.data == Data::Floats},
-               tallies)();
-        queue.enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, items.data());
+        const cl::Buffer tallies = session().tallies(bytes);
+        const StoreGate gate = gateOf(m_reference);
+        const std::array rule{poisonKey(), gate.mask, gate.key, asUint(m_reference.times)};
+        const cl_uint salt = secretWord();
+        Launch(session().queue(), checker, "check", shape, array().buffer, array().first, words(),
+               step, salt, m_reference.key, m_reference.shape, rule,
+               cl_uint{m_reference.data != Data::Words}, tallies)();
+        session().queue().enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, items.data());
 
         MismatchTally tally;
-        std::int64_t seen = 0;
+        std::uint64_t seen = 0;
         for (const ItemTally& item : items) {
-            seen += item.seen;
+            seen += static_cast<std::uint64_t>(item.seen) - salt;
+        }
+        if (std::cmp_not_equal(seen, count)) {
+            throw DeviceError("The driver reported success for a launch that did not run, so the "
+                              "result could not be verified.");
+        }
+        for (const ItemTally& item : items) {
             if (item.wrong > 0) {
                 tally.add(item.first, std::bit_cast<float>(asUint(item.differenceBits)),
                           item.wrong);
             }
-        }
-        if (seen != words()) {
-            throw DeviceError("The driver reported success for a launch that did not run, so the "
-                              "result could not be verified.");
         }
         return tally.result();
     }
@@ -125,6 +178,16 @@ public:
         return tally.result();
     }
 
+    bool passesSpotCheck() const override {
+        return isRightOnHost(*this, m_reference, 0, 1) && secretStretchIsRight(*this, m_reference);
+    }
+
+    void poison(std::int64_t count) override {
+        for (std::int64_t i = 0; i < count; ++i) {
+            m_memory.get()[i] = poisonAt(i);
+        }
+    }
+
 private:
     std::shared_ptr<std::uint32_t> m_memory;
     std::int64_t m_words;
@@ -148,7 +211,15 @@ std::shared_ptr<std::uint32_t> hostWords(std::int64_t words) {
 
 void ArrayOutput::fill(std::int64_t first, std::int64_t count, std::uint32_t value) {
     m_session.fill({m_array.buffer, m_array.first + first, count}, value);
-    m_session.queue().finish();
+}
+
+void ArrayOutput::poison(std::int64_t count) {
+    const Array start{m_array.buffer, m_array.first, count};
+    if (std::exchange(m_poisoned, true)) {
+        m_session.restorePattern(start, poisonKey());
+    } else {
+        m_session.fillPattern(start, poisonKey());
+    }
 }
 
 void ArrayOutput::read(std::int64_t first, std::span<std::uint32_t> into) const {

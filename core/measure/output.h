@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/measure/secret.h"
+#include "core/model/pattern.h"
 #include "core/model/point.h"
 #include "core/opencl/session.h"
 
@@ -17,9 +19,29 @@ public:
     virtual std::int64_t words() const = 0;
     virtual void fill(std::int64_t first, std::int64_t count, std::uint32_t value) = 0;
     virtual void read(std::int64_t first, std::span<std::uint32_t> into) const = 0;
+    /// Puts the poison into the first `count` words.
+    virtual void poison(std::int64_t count) = 0;
     /// Compares every word. Nothing means that all are right.
     virtual std::optional<Mismatch> check() const = 0;
+    /// Compares a secret sample of the words, quickly enough to follow every launch.
+    virtual bool passesSpotCheck() const = 0;
+
+    /// What a word holds before a launch. It differs from word to word, and from point to point.
+    std::uint32_t poisonAt(std::int64_t position) const { return pattern(position, m_poisonKey); }
+    std::uint32_t poisonKey() const { return m_poisonKey; }
+
+private:
+    std::uint32_t m_poisonKey = secretWord();
 };
+
+/// A read-only kernel stores its sum only where `(sum & mask) == key`.
+struct StoreGate {
+    cl_uint mask = 0;
+    cl_uint key = 0;
+    std::int64_t witness = 0; ///< A work-item that a spot check must not leave out.
+};
+constexpr StoreGate storeAlways{0, 0};
+constexpr StoreGate storeNever{0, 1};
 
 /// The right content of an output.
 struct Reference {
@@ -33,6 +55,11 @@ struct Reference {
     cl::Program program;
     std::uint32_t key = 0;
     std::array<std::int64_t, 4> shape{};
+    /// The bits of a word's poison that the answer is added to, as KEPT in kernels/check.cl.
+    std::function<std::uint32_t(std::int64_t)> kept;
+    std::int64_t times = 1; ///< How often a launch adds the answer to its word.
+    /// That of the latest launch, where the kernel has one. Words that fail it keep their poison.
+    std::shared_ptr<const StoreGate> gate;
 };
 
 /// An array on a device. How to check it is left open.
@@ -43,6 +70,7 @@ public:
     std::int64_t words() const override { return m_array.words; }
     void fill(std::int64_t first, std::int64_t count, std::uint32_t value) override;
     void read(std::int64_t first, std::span<std::uint32_t> into) const override;
+    void poison(std::int64_t count) override;
 
 protected:
     Session& session() const { return m_session; }
@@ -51,6 +79,7 @@ protected:
 private:
     Session& m_session;
     Array m_array;
+    bool m_poisoned = false;
 };
 
 std::shared_ptr<Output> deviceOutput(Session& session, Array array, Reference reference);

@@ -14,8 +14,9 @@ struct Bench {
     using Memo = std::map<std::string, std::any>;
 
     std::vector<Session*> sessions;
-    std::uint32_t key = 0; ///< Chooses the input; it follows from the seed.
+    std::uint32_t key = 0; ///< Chooses the input.
     Sampler sampler;       ///< Also holds the stop token.
+    bool runsEdit = false; ///< The timed kernels are not ours, so they get more checks.
     std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 
     Session& session() const { return *sessions.front(); }
@@ -37,13 +38,12 @@ struct Enqueued {
     std::vector<Phase> phases; ///< The parts that the workload timed itself.
 };
 
-/// A read-only kernel stores its sum only where `(sum & mask) == key`.
-struct StoreGate {
-    cl_uint mask;
-    cl_uint key;
+/// What a launch is for. Only the first can be told from the others by its kernel.
+enum class Pass {
+    First, ///< Untimed, to warm up. A read-only kernel stores every sum in it.
+    Timed,
+    Extra, ///< Untimed, and made only to be checked.
 };
-constexpr StoreGate storeAlways{0, 0};
-constexpr StoreGate storeNever{0, 1};
 
 /// One point's work. An experiment describes it; timing and verification are not its concern.
 struct Workload {
@@ -59,10 +59,14 @@ struct Workload {
 
     std::vector<std::shared_ptr<Output>> outputs;
     std::function<Enqueued()> launch;
-    /// The untimed first launch, where it differs: a read-only kernel stores its sums in it.
+    /// The first launch, where it is another one.
     std::function<Enqueued()> rehearse;
-    /// The timed launches write nothing, so a second untimed launch after them is what is verified.
-    bool leavesOutput = false;
+    /// Chooses the gate of a read-only kernel's next launch.
+    std::function<void(Pass)> arm;
+    /// Its timed launches may store nothing, so an extra one must show that they do the work.
+    bool needsExtraLaunch = false;
+    /// No kernel can see its outputs, so only their first words are poisoned between launches.
+    bool writtenByDriver = false;
     /// Untimed work around every launch.
     std::function<void()> before;
     std::function<void()> after;
@@ -70,22 +74,11 @@ struct Workload {
     std::function<void(Point&)> report;
 };
 
-/// Completes a read-only workload. Its untimed launch stores every sum, and its timed ones only a
-/// sum equal to the first work-item's, which shows that they did the work.
-void addReading(Workload& workload, Session& session, const Array& sums, const Reference& reference,
-                const std::function<std::function<Enqueued()>(StoreGate)>& launcher);
-
 /// A launch function that enqueues these kernels in turn.
 std::function<Enqueued()> inTurn(std::vector<Launch> launches);
 
 /// Launches between the workload's `before` and `after`, and waits. `run` does the launching.
 void bracketed(const Workload& workload, const std::function<void()>& run);
-/// Poisons the outputs, launches once, untimed, and waits. Gives the kernels that it launched.
-std::vector<KernelUse> rehearse(const Workload& workload);
-/// Poisons a word that the timed launches must restore, so that the untimed one cannot vouch for
-/// them.
-void demandFreshOutput(const Workload& workload);
 void waitFor(const Enqueued& enqueued);
-std::optional<Mismatch> verify(const Workload& workload);
 
 } // namespace stridescope

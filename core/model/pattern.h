@@ -5,9 +5,6 @@
 // The host's twins of the functions in kernels/prelude.cl.
 namespace stridescope {
 
-/// What every output holds before a launch. As a float it is negative, which no result is.
-constexpr std::uint32_t poisonWord = 0xDEADBEEF;
-
 constexpr std::uint32_t noise(std::uint32_t n) {
     const std::uint32_t x = n * 0x9E3779B1U;
     return (x ^ (x >> 15)) * 0x85EBCA77U;

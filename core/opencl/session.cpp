@@ -51,18 +51,30 @@ Array Session::input(const ArraySpec& spec, std::uint32_t key, Data data) {
     return array;
 }
 
-void Session::fillPattern(const Array& array, std::uint32_t key, Data data) {
-    const char* kernel = data == Data::Floats ? "fillFloats" : "fillWords";
+void Session::fillWith(const char* kernel, const Array& array, std::uint32_t argument) {
     const cl::Program support = program("support");
     const Launch launch(m_queue, support, kernel, shareShape(support, kernel, array.words),
-                        array.buffer, array.first, array.words, key);
+                        array.buffer, array.first, array.words, argument);
     launch().wait();
 }
 
+void Session::fillPattern(const Array& array, std::uint32_t key, Data data) {
+    fillWith(data == Data::Floats ? "fillFloats" : "fillWords", array, key);
+}
+
+void Session::restorePattern(const Array& array, std::uint32_t key) {
+    fillWith("fillChanged", array, key);
+}
+
 void Session::fill(const Array& array, std::uint32_t value) {
-    const cl::Program support = program("support");
-    Launch(m_queue, support, "fillConstant", shareShape(support, "fillConstant", array.words),
-           array.buffer, array.first, array.words, value)();
+    fillWith("fillConstant", array, value);
+}
+
+const cl::Buffer& Session::tallies(std::size_t bytes) {
+    if (!m_tallies() || m_tallies.getInfo<CL_MEM_SIZE>() < bytes) {
+        m_tallies = cl::Buffer(m_context, CL_MEM_READ_WRITE, bytes);
+    }
+    return m_tallies;
 }
 
 Shape Session::shareShape(const cl::Program& program, const char* kernel,

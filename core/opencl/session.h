@@ -46,11 +46,17 @@ public:
     Array input(const ArraySpec& spec, std::uint32_t key, Data data = Data::Words);
     void fill(const Array& array, std::uint32_t value);
     void fillPattern(const Array& array, std::uint32_t key, Data data = Data::Words);
+    /// Puts the pattern back into the words that no longer hold it.
+    void restorePattern(const Array& array, std::uint32_t key);
+    /// Room for what our own kernels report, of unspecified content. The next call may reuse it.
+    const cl::Buffer& tallies(std::size_t bytes);
 
     /// A shape for a kernel that deals out `count` positions with FOR_MY_SHARE.
     Shape shareShape(const cl::Program& program, const char* kernel, std::int64_t count) const;
 
 private:
+    void fillWith(const char* kernel, const Array& array, std::uint32_t argument);
+
     DeviceInfo m_info;
     cl::Device m_device;
     cl::Context m_context;
@@ -58,6 +64,7 @@ private:
     cl::CommandQueue m_secondQueue;
     BufferPool m_pool;
     Programs m_programs;
+    cl::Buffer m_tallies;
 };
 
 } // namespace stridescope

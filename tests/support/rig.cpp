@@ -31,10 +31,10 @@ std::string Rig::firstWrong(const Request& request) {
         // Buffers of the exact size, so that a simulator sees any access past their end.
         m_session->pool().clear();
         const Workload workload = prepare(experiment, point.params);
-        rehearse(workload);
-        demandFreshOutput(workload);
-        bracketed(workload, [&] { waitFor(workload.launch()); });
-        if (verify(workload)) {
+        launchUntimed(workload, Pass::First);
+        const bool wrongAtFirst = verify(workload).has_value();
+        launchUntimed(workload, Pass::Extra);
+        if (wrongAtFirst || verify(workload)) {
             std::string where;
             for (const auto& [key, value] : point.params) {
                 where += key + " " + plainText(value) + " ";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/measure/workload.h"
+#include "core/measure/verification.h"
 #include "core/model/experiment.h"
 
 namespace stridescope::test {

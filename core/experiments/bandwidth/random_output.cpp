@@ -20,6 +20,30 @@ std::optional<Mismatch> RandomOutput::check() const {
     return mismatch;
 }
 
+bool RandomOutput::passesSpotCheck() const {
+    return m_doubles ? secretDrawIsRight<double>() : secretDrawIsRight<float>();
+}
+
+/// Compares one draw of some neighbouring streams, which the host reaches by a jump.
+template <class Number>
+bool RandomOutput::secretDrawIsRight() const {
+    const std::int64_t count = words() * wordBytes / std::int64_t{sizeof(Number)};
+    const std::int64_t streams = std::ssize(m_seeds);
+    const std::int64_t first = secretPosition(count);
+    std::vector<GeneratorState> states(
+        std::min({streams - first % streams, count - first, std::int64_t{256}}));
+    std::copy_n(m_seeds.begin() + first % streams, states.size(), states.begin());
+    if (first >= streams) {
+        std::ranges::transform(states, states.begin(), Jump(m_generator).repeated(first / streams));
+    }
+    std::vector<Number> want(states.size());
+    std::vector<Number> got(states.size());
+    drawNumbers(m_generator, states, want);
+    session().queue().enqueueReadBuffer(array().buffer, CL_TRUE, first * sizeof(Number),
+                                        got.size() * sizeof(Number), got.data());
+    return got == want;
+}
+
 /// Each thread takes a range of draws, which it reaches by a jump, and so a range of the array.
 template <class Number>
 std::optional<Mismatch> RandomOutput::compare() const {

@@ -12,12 +12,15 @@ public:
                  std::vector<GeneratorState> seeds, bool doubles);
 
     std::optional<Mismatch> check() const override;
+    bool passesSpotCheck() const override;
     /// What the last check found.
     Mismatch lastMismatch() const { return m_last; }
 
 private:
     template <class Number>
     std::optional<Mismatch> compare() const;
+    template <class Number>
+    bool secretDrawIsRight() const;
 
     Sampler m_sampler;
     Generator m_generator;

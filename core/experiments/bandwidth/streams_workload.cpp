@@ -44,7 +44,7 @@ public:
             reference.cost = m_job.vector;
             reference.data = Data::Words;
             addReading(workload, m_session, m_sums, reference,
-                       [this](StoreGate gate) { return launcher(gate); });
+                       [*this](StoreGate gate) { return launcher(gate); });
             return;
         }
         const auto output = [&](int array, int firstInput, int inputs) {
@@ -161,7 +161,7 @@ private:
     }
 
     StreamJob m_job;
-    const Bench& m_bench;
+    Bench m_bench;
     Session& m_session;
     std::int64_t m_lanes;
     std::int64_t m_width;

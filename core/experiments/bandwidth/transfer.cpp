@@ -111,12 +111,14 @@ private:
     }
 
     Reference reference(const cl::Program& program) const {
-        const auto word = [bytes = m_bytes, key = m_key](std::int64_t i) {
-            const std::uint32_t copied =
-                i < bytes / wordBytes ? ~0U : (1U << (bytes % wordBytes * 8)) - 1;
-            return (pattern(i, key) & copied) | (poisonWord & ~copied);
+        const auto kept = [bytes = m_bytes](std::int64_t i) {
+            return i < bytes / wordBytes ? 0 : ~0U << (bytes % wordBytes * 8);
         };
-        return {.word = word, .program = program, .key = m_key, .shape = {m_bytes}};
+        return {.word = [kept, key = m_key](std::int64_t i) { return pattern(i, key) & ~kept(i); },
+                .program = program,
+                .key = m_key,
+                .shape = {m_bytes},
+                .kept = m_bytes % wordBytes == 0 ? nullptr : std::function(kept)};
     }
 
     Session& m_session;
@@ -143,8 +145,10 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 
     const std::int64_t bytes = scope[sizeKey] * std::ssize(legs);
     // Events miss the driver's own copy through a staging buffer, which the program waits for.
-    Workload workload{
-        .bytes = bytes, .footprintBytes = copyFootprint(scope.device(), bytes), .hostTimed = true};
+    Workload workload{.bytes = bytes,
+                      .footprintBytes = copyFootprint(scope.device(), bytes),
+                      .hostTimed = true,
+                      .writtenByDriver = true};
     for (const Leg& leg : legs) {
         workload.outputs.push_back(leg.output);
     }

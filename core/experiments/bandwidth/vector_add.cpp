@@ -27,10 +27,7 @@ public:
     const DeviceInfo& device() const { return m_session.info(); }
 
     /// Else a kernel that did nothing would hand back an earlier launch's right answer.
-    void poison(std::int64_t words) const {
-        m_session.fill({m_c.buffer, 0, words}, poisonWord);
-        m_session.queue().finish();
-    }
+    void poison(const Output& whole) const { m_session.fillPattern(m_c, whole.poisonKey()); }
 
     /// The returned function runs on a thread of its own, and touches no other device.
     std::function<std::vector<Phase>()> job(std::int64_t first, std::int64_t count) const {
@@ -75,8 +72,8 @@ private:
 /// The time that a device takes for the whole job, which is verified like any other.
 double secondsAlone(const Share& share, Output& output, const Bench& bench) {
     const auto job = share.job(0, output.words());
-    output.fill(0, output.words(), poisonWord);
-    share.poison(output.words());
+    output.poison(output.words());
+    share.poison(output);
     job();
     const double seconds = bench.hostSeconds(job);
     if (const std::optional<Mismatch> mismatch = output.check()) {
@@ -140,7 +137,6 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             alone.push_back(secondsAlone(shares.back(), *output, bench));
             weights.back() = scope[splitKey] == Split::Weighted ? 1 / alone.back() : 1;
         }
-        shares.back().poison(length);
     }
     const std::vector<std::int64_t> bounds = shareBounds(length, weights);
     std::vector<std::function<std::vector<Phase>()>> jobs;
@@ -156,9 +152,12 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             .hostTimed = true,
             .outputs = {output},
             .launch = [jobs] { return runTogether(jobs); },
+            .writtenByDriver = true,
             .before =
-                [shares] {
-                    std::ranges::for_each(shares, [](const Share& share) { share.poison(1); });
+                [shares, output] {
+                    for (const Share& share : shares) {
+                        share.poison(*output);
+                    }
                 },
             .report = [alone](Point& point) { report(point, alone); }};
 }

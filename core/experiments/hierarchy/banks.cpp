@@ -36,10 +36,11 @@ Workload prepare(const Scope& scope, const Bench& bench) {
                       .footprintBytes = std::numeric_limits<std::int64_t>::max()};
     const Reference reference{word,    run,       Data::Words,
                               program, bench.key, {gap, rounds, shape.groupSize}};
-    addReading(workload, session, sums, reference, [&](StoreGate gate) {
-        return inTurn({Launch(session.queue(), program, "banks", shape, sums.buffer, asUint(gap),
-                              asUint(rounds), bench.key, gate.mask, gate.key)});
-    });
+    addReading(workload, session, sums, reference,
+               [=, queue = session.queue(), seed = bench.key](StoreGate gate) {
+                   return inTurn({Launch(queue, program, "banks", shape, sums.buffer, asUint(gap),
+                                         asUint(rounds), seed, gate.mask, gate.key)});
+               });
     return workload;
 }
 

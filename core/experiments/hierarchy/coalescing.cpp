@@ -52,11 +52,13 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     Reference reference{.program = program, .key = key, .shape = {count, offset, gap, writes}};
     if (writes) {
         const Array data = session.scratch(spec);
+        const auto isWritten = [=](std::int64_t word) {
+            return word / width >= offset && (word / width - offset) % gap == 0;
+        };
+        reference.kept = [=](std::int64_t word) { return isWritten(word) ? 0 : ~0U; };
         reference.word = [=](std::int64_t word) {
-            const std::int64_t past = word / width - offset;
-            return past >= 0 && past % gap == 0
-                       ? noise(asUint(past / gap * width + word % width) + key)
-                       : poisonWord;
+            const std::int64_t access = (word / width - offset) / gap;
+            return isWritten(word) ? noise(asUint(access * width + word % width) + key) : 0;
         };
         workload.outputs = {deviceOutput(session, data, reference)};
         workload.launch = inTurn({Launch(session.queue(), program, "gapWrite", shape, data.buffer,
@@ -75,9 +77,9 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         }
         return sum;
     };
-    addReading(workload, session, sums, reference, [&](StoreGate gate) {
-        return inTurn({Launch(session.queue(), program, "gapRead", shape, data.buffer, sums.buffer,
-                              count, offset, gap, gate.mask, gate.key)});
+    addReading(workload, session, sums, reference, [=, queue = session.queue()](StoreGate gate) {
+        return inTurn({Launch(queue, program, "gapRead", shape, data.buffer, sums.buffer, count,
+                              offset, gap, gate.mask, gate.key)});
     });
     return workload;
 }

@@ -36,26 +36,25 @@ Workload rereadWorkload(const RereadJob& job, const Bench& bench) {
                 sum += pattern(k * job.gap * job.width + lane, key);
             }
         }
-        return poisonWord + sum * asUint(reads);
+        return sum * asUint(repeats);
     };
-    const auto reading = [&](StoreGate gate) {
-        return inTurn({Launch(session.queue(), program, "reread", {passes * chunks, group},
-                              data.buffer, sums.buffer, count, job.gap, asUint(chunks),
-                              asUint(chunkLength), asUint(repeats), gate.mask, gate.key)});
-    };
-    return {.bytes = reads * count * job.width * wordBytes,
-            .footprintBytes = spacedFootprint(device, count, job.width * wordBytes, job.gap),
-            .readsOnce = reads == 1,
-            .outputs = {deviceOutput(session, sums,
-                                     {word,
-                                      chunkLength / group * job.width,
-                                      Data::Words,
-                                      program,
-                                      bench.key,
-                                      {count, job.gap, chunkLength, reads}})},
-            .launch = reading(storeNever),
-            .rehearse = reading(storeAlways),
-            .leavesOutput = true};
+    const Reference reference{.word = word,
+                              .cost = chunkLength / group * job.width,
+                              .program = program,
+                              .key = bench.key,
+                              .shape = {count, job.gap, chunkLength, repeats},
+                              .times = passes};
+    Workload workload{.bytes = reads * count * job.width * wordBytes,
+                      .footprintBytes =
+                          spacedFootprint(device, count, job.width * wordBytes, job.gap),
+                      .readsOnce = reads == 1};
+    addAccumulating(
+        workload, session, sums, reference, [=, queue = session.queue()](StoreGate gate) {
+            return inTurn({Launch(queue, program, "reread", {passes * chunks, group}, data.buffer,
+                                  sums.buffer, count, job.gap, asUint(chunks), asUint(chunkLength),
+                                  asUint(repeats), gate.mask, gate.key)});
+        });
+    return workload;
 }
 
 } // namespace stridescope

@@ -85,8 +85,13 @@ Reference referenceFor(const Scope& scope, const cl::Program& program, std::uint
         }
         return sum;
     };
+    if (scope[rowsKey] > 16) {
+        return {word, cols, Data::Words, program, key, {cols}};
+    }
     // The device checks a row with one work-item, so a few long rows are quicker on the host.
-    return {word, cols, Data::Words, scope[rowsKey] > 16 ? program : cl::Program(), key, {cols}};
+    std::vector<std::uint32_t> sums(scope[rowsKey]);
+    std::ranges::generate(sums, [&, row = 0]() mutable { return word(row++); });
+    return {.word = [sums](std::int64_t row) { return sums[row]; }};
 }
 
 void reportShuffle(Point& point) {

@@ -1,0 +1,48 @@
+#include "core/measure/point_runner.h"
+
+#include "core/measure/verification.h"
+#include "core/model/errors.h"
+#include "core/model/scope.h"
+
+namespace stridescope {
+namespace {
+
+/// An edit gets a secret input. It could have the answer to a known one built in.
+Bench forMeasuring(const Bench& seeded) {
+    return seeded.runsEdit ? Bench{seeded.sessions, secretWord(), seeded.sampler, true} : seeded;
+}
+
+} // namespace
+
+PointRunner::PointRunner(const Experiment& experiment, Devices devices, Bench bench,
+                         const EventSink& sink)
+    : m_experiment(experiment), m_devices(std::move(devices)), m_seeded(std::move(bench)),
+      m_bench(forMeasuring(m_seeded)), m_meter(m_bench, sink) {}
+
+Workload PointRunner::prepared(const Params& params, const Bench& bench) const {
+    bench.sampler.checkStop();
+    for (Session* session : bench.sessions) {
+        session->pool().startPoint();
+    }
+    return m_experiment.prepare({m_experiment.parameters, m_devices, params}, bench);
+}
+
+Point PointRunner::run(const Params& params) {
+    try {
+        Point point = m_meter.measure(prepared(params, m_bench));
+        point.params = params;
+        return point;
+    } catch (const Unsupported& refusal) {
+        return {.params = params, .status = Status::Unsupported, .reason = refusal.what()};
+    }
+}
+
+void PointRunner::dump(const Params& params, const std::filesystem::path& path) {
+    try {
+        dumpOutputs(prepared(params, m_seeded), path);
+    } catch (const Unsupported&) {
+        throw OutputError("There is nothing to dump, because the last point could not run.");
+    }
+}
+
+} // namespace stridescope
