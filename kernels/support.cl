@@ -19,6 +19,13 @@ kernel void fillFloats(global float* words, ulong first, ulong count, uint key) 
     FOR_MY_SHARE(i, count) { words[first + i] = patternFloat(i, key); }
 }
 
+// Each work-item's part of a number that changes when any word does.
+kernel void digest(global const uint* words, ulong first, ulong count, uint key, global uint* parts) {
+    uint sum = 0;
+    FOR_MY_SHARE(i, count) { sum += pattern(i, words[first + i] ^ key); }
+    parts[get_global_id(0)] = sum;
+}
+
 // Evicts by reading: writing would leave dirty lines for the timed launch to write back.
 kernel void evict(global const uint* words, ulong count, global uint* sink, uint mask, uint key) {
     uint sum = 0;

@@ -169,6 +169,7 @@ private:
             sessions.push_back(
                 &m_sessions.try_emplace(device.number, handle, device).first->second);
             sessions.back()->updateInfo(device);
+            sessions.back()->pool().useGuardZones(!m_source.empty());
             sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
                                              m_source);
         }

@@ -1,5 +1,6 @@
 #include "core/measure/meter.h"
 
+#include "core/measure/sentry.h"
 #include "core/measure/verification.h"
 #include "core/model/errors.h"
 #include "core/model/experiment.h"
@@ -34,6 +35,12 @@ struct WrongResult : std::runtime_error {
     std::optional<Mismatch> mismatch;
 };
 
+void demandInBounds(const Sentry& sentry) {
+    if (const std::optional<std::string> trespass = sentry.trespass()) {
+        throw WrongResult(*trespass);
+    }
+}
+
 void demandRight(const Workload& workload, Pass pass, const std::optional<Mismatch>& mismatch) {
     if (!mismatch) {
         return;
@@ -64,8 +71,11 @@ Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(st
 
 Point Meter::measure(const Workload& workload) {
     m_bench.sampler.checkStop();
+    // Our own kernels are held to their bounds in a simulator, by the tests.
+    const Sentry sentry(m_bench.runsEdit ? m_bench.sessions : std::vector<Session*>{});
     const std::vector<KernelUse> kernels = launchUntimed(workload, Pass::First);
     try {
+        demandInBounds(sentry);
         // Only in the first launch does a read-only kernel store every sum. An edit's first launch
         // is compared in full as well, so that a plain mistake is not taken for a race.
         const bool inFull = workload.arm || m_bench.runsEdit;
@@ -75,6 +85,7 @@ Point Meter::measure(const Workload& workload) {
             demandRight(workload, Pass::Timed, verify(workload));
         }
         checkExtraLaunches(workload);
+        demandInBounds(sentry);
         point.kernels = kernels;
         if (workload.report) {
             workload.report(point);

@@ -31,6 +31,12 @@ Point PointRunner::run(const Params& params) {
     try {
         Point point = m_meter.measure(prepared(params, m_bench));
         point.params = params;
+        if (!point.ok()) {
+            // It may have spoilt the inputs that the next point would use again.
+            for (Session* session : m_bench.sessions) {
+                session->pool().clear();
+            }
+        }
         return point;
     } catch (const Unsupported& refusal) {
         return {.params = params, .status = Status::Unsupported, .reason = refusal.what()};

@@ -5,12 +5,16 @@
 #include "core/system/system.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace stridescope {
 namespace {
 
 /// A buffer this much larger than asked for is used again instead of being replaced.
 constexpr std::int64_t slackBytes = 128 * MiB;
+
+/// A whole large page, so that an array is aligned as it would be without one.
+constexpr std::int64_t guardZoneBytes = 2 * MiB;
 
 } // namespace
 
@@ -22,7 +26,8 @@ BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
     const auto found = m_slots.find(name);
     if (found != m_slots.end()) {
         Slot& slot = found->second;
-        if (slot.flags == flags && slot.bytes >= bytes && slot.bytes <= bytes + slackBytes) {
+        if (slot.flags == flags && slot.bytes >= bytes &&
+            slot.bytes <= bytes + (m_guarded ? 0 : slackBytes)) {
             slot.claimed = true;
             return slot;
         }
@@ -44,7 +49,15 @@ BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
                                       formatBytes(heldBytes() + bytes),
                                       formatBytes(m_device.memoryBytes)));
     }
-    Slot slot{.buffer = allocate(bytes, flags), .bytes = bytes, .flags = flags, .claimed = true};
+    Slot slot{.bytes = bytes, .flags = flags, .claimed = true};
+    const bool guarded = m_guarded && bytes + 2 * guardZoneBytes <= m_device.maxBufferBytes;
+    slot.guardBytes = guarded ? guardZoneBytes : 0;
+    slot.buffer = slot.whole = allocate(bytes + 2 * slot.guardBytes, flags);
+    if (guarded) {
+        const cl_buffer_region region{guardZoneBytes, static_cast<std::size_t>(bytes)};
+        slot.buffer =
+            slot.whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    }
     return m_slots.emplace(name, std::move(slot)).first->second;
 }
 
@@ -57,6 +70,12 @@ void BufferPool::startPoint() {
 void BufferPool::clear() {
     m_queue.finish();
     m_slots.clear();
+}
+
+void BufferPool::useGuardZones(bool guarded) {
+    if (std::exchange(m_guarded, guarded) != guarded) {
+        clear();
+    }
 }
 
 cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags) const {

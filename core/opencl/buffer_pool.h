@@ -17,6 +17,10 @@ public:
         std::string content; ///< Names the input that it holds, or is empty.
         std::int64_t contentWords = 0;
         bool claimed = false;
+        bool readOnly = false;     ///< No timed kernel may write to it.
+        std::int64_t padBytes = 0; ///< The unused start of `buffer`.
+        cl::Buffer whole;          ///< `buffer` with a guard zone on each side, or just `buffer`.
+        std::int64_t guardBytes = 0;
     };
 
     BufferPool(cl::CommandQueue queue, DeviceInfo device);
@@ -25,6 +29,9 @@ public:
     Slot& claim(const std::string& name, std::int64_t bytes, cl_mem_flags flags);
     void startPoint();
     void clear();
+    /// From now on buffers have their exact size and lie between guard zones, or no longer do.
+    void useGuardZones(bool guarded);
+    const std::map<std::string, Slot>& slots() const { return m_slots; }
 
 private:
     cl::Buffer allocate(std::int64_t bytes, cl_mem_flags flags) const;
@@ -33,6 +40,7 @@ private:
     cl::CommandQueue m_queue;
     DeviceInfo m_device;
     std::map<std::string, Slot> m_slots;
+    bool m_guarded = false;
 };
 
 } // namespace stridescope

@@ -31,16 +31,23 @@ const cl::CommandQueue& Session::secondQueue() {
     return m_secondQueue;
 }
 
-Array Session::scratch(const ArraySpec& spec) {
+BufferPool::Slot& Session::claim(const ArraySpec& spec) {
     BufferPool::Slot& slot =
         m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
+    slot.padBytes = spec.pad * wordBytes;
+    slot.readOnly = spec.readOnly;
+    return slot;
+}
+
+Array Session::scratch(const ArraySpec& spec) {
+    BufferPool::Slot& slot = claim(spec);
     slot.content.clear();
     return {slot.buffer, spec.pad, spec.words};
 }
 
 Array Session::input(const ArraySpec& spec, std::uint32_t key, Data data) {
-    BufferPool::Slot& slot =
-        m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
+    BufferPool::Slot& slot = claim(spec);
+    slot.readOnly = true;
     Array array{slot.buffer, spec.pad, spec.words};
     const std::string content = fmt::format("{} {} {}", static_cast<int>(data), key, spec.pad);
     if (slot.content != content || slot.contentWords < spec.words) {

@@ -18,6 +18,7 @@ struct ArraySpec {
     std::int64_t words = 0;
     std::int64_t pad = 0; ///< Unused words before the array.
     cl_mem_flags flags = 0;
+    bool readOnly = false; ///< Set-up writes it, and no timed kernel may.
 };
 
 enum class Data { Words, Floats };
@@ -55,6 +56,7 @@ public:
     Shape shareShape(const cl::Program& program, const char* kernel, std::int64_t count) const;
 
 private:
+    BufferPool::Slot& claim(const ArraySpec& spec);
     void fillWith(const char* kernel, const Array& array, std::uint32_t argument);
 
     DeviceInfo m_info;

@@ -126,7 +126,7 @@ bool isTimed(cl_kernel kernel) {
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, letters.size(), letters.data(), nullptr);
     const std::string_view name = letters.data();
     return !name.starts_with("fill") && name != "spin" && name != "evict" && name != "check" &&
-           name != "link";
+           name != "link" && name != "digest";
 }
 
 bool isOnSecondDevice(cl_command_queue queue) {

@@ -94,8 +94,11 @@ std::int64_t segmentDraws(const Scope& scope) {
 template <class Item>
 cl::Buffer uploaded(Session& session, const std::string& name, const std::vector<Item>& items) {
     const std::size_t bytes = items.size() * sizeof(Item);
-    cl::Buffer buffer =
-        session.scratch({name, static_cast<std::int64_t>(bytes) / wordBytes}).buffer;
+    cl::Buffer buffer = session
+                            .scratch({.name = name,
+                                      .words = static_cast<std::int64_t>(bytes) / wordBytes,
+                                      .readOnly = true})
+                            .buffer;
     session.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, items.data());
     return buffer;
 }

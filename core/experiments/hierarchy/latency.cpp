@@ -21,7 +21,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const std::int64_t lineWords = lineBytes(scope.device()) / wordBytes;
     const LineCycle cycle{ceilDiv(scope[sizeKey], lineBytes(scope.device())), bench.key};
     const cl::Program program = session.program("latency");
-    const Array next = session.scratch({"next", cycle.lines * lineWords});
+    const Array next =
+        session.scratch({.name = "next", .words = cycle.lines * lineWords, .readOnly = true});
     const Array end = session.scratch({"end", 1});
     const cl::Program setUp = session.programs().original(program);
     Launch(session.queue(), setUp, "link", session.shareShape(setUp, "link", cycle.lines),

@@ -1,0 +1,67 @@
+#include "core/measure/sentry.h"
+
+#include <fmt/format.h>
+#include <numeric>
+
+namespace stridescope {
+
+Sentry::Sentry(const std::vector<Session*>& sessions) {
+    for (Session* session : sessions) {
+        for (const auto& [name, slot] : session->pool().slots()) {
+            if (!slot.claimed) {
+                continue;
+            }
+            const std::int64_t guard = slot.guardBytes / wordBytes;
+            const std::int64_t start = guard + slot.padBytes / wordBytes;
+            const std::int64_t end = guard + slot.bytes / wordBytes;
+            watch({session, name, Zone::Before, {slot.whole, 0, start}});
+            watch({session, name, Zone::After, {slot.whole, end, guard}});
+            if (slot.readOnly) {
+                watch({session, name, Zone::Input, {slot.whole, start, end - start}});
+            }
+        }
+    }
+}
+
+void Sentry::watch(Watched watched) {
+    if (watched.words.words == 0) {
+        return;
+    }
+    if (watched.zone != Zone::Input) {
+        watched.session->fillPattern(watched.words, secretWord());
+    }
+    watched.digest = digestOf(watched);
+    m_watched.push_back(std::move(watched));
+}
+
+std::uint32_t Sentry::digestOf(const Watched& watched) const {
+    Session& session = *watched.session;
+    const Array& array = watched.words;
+    const cl::Program support = session.program("support");
+    const Shape shape = session.shareShape(support, "digest", ceilDiv(array.words, 64));
+    std::vector<std::uint32_t> parts(shape.items());
+    const std::size_t bytes = parts.size() * sizeof(std::uint32_t);
+    const cl::Buffer tallies = session.tallies(bytes);
+    Launch(session.queue(), support, "digest", shape, array.buffer, array.first, array.words, m_key,
+           tallies)();
+    session.queue().enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, parts.data());
+    return std::accumulate(parts.begin(), parts.end(), 0U);
+}
+
+std::optional<std::string> Sentry::trespass() const {
+    for (const Watched& watched : m_watched) {
+        if (digestOf(watched) == watched.digest) {
+            continue;
+        }
+        if (watched.zone == Zone::Input) {
+            return fmt::format("The kernel changed its input array \"{}\", which it may only read.",
+                               watched.name);
+        }
+        return fmt::format(
+            "The kernel wrote {} of the array \"{}\". Check the bounds of its indices.",
+            watched.zone == Zone::Before ? "before the start" : "past the end", watched.name);
+    }
+    return std::nullopt;
+}
+
+} // namespace stridescope
