@@ -87,6 +87,15 @@ uint pattern(ulong position, uint key) {
 // A whole number below 2^22, so that a sum of up to four is exact in a float.
 float patternFloat(ulong position, uint key) { return (float)(int)(pattern(position, key) >> 10); }
 
+// A float with 30 bits that vary. Floats at one position share their sign and exponent and have two
+// bits to spare, so that a sum of up to four is exact here too.
+float patternScaled(ulong position, uint key) {
+    const uint top = pattern(position, 0x5CA1Eu) & 0xFF800000u;
+    const uint exponent = top >> 23 & 255;
+    const uint flip = exponent < 1 || exponent > 252 ? 0x40000000u : 0;
+    return as_float((top ^ flip) | (pattern(position, key) & 0x007FFFFCu));
+}
+
 uint arrayKey(uint key, uint array) { return key + array * 0x51ED270Bu; }
 
 // Deals out `count` positions for untimed passes: a CPU wants a run for each work-item, and a

@@ -119,7 +119,7 @@ uint expected(ulong i, uint key, ulong4 shape) {
         uint sum = 0;
         for (int k = 0; k < PIECES * WIDTH; ++k) {
             const long at = mine + k / WIDTH * shape.s2 * WIDTH + k % WIDTH;
-            sum += at >= 0 && at < (long)shape.s0 ? as_uint(patternFloat(at, key)) : 0;
+            sum += at >= 0 && at < (long)shape.s0 ? as_uint(patternScaled(at, key)) : 0;
         }
         return sum;
     }
@@ -127,11 +127,11 @@ uint expected(ulong i, uint key, ulong4 shape) {
         return NOISE((uint)i + key) >> 2;
     }
     if (WRITES == 2) {
-        return as_uint(patternFloat(i, arrayKey(key, shape.s3 ? 0 : 1)));
+        return as_uint(patternScaled(i, arrayKey(key, shape.s3 ? 0 : 1)));
     }
     float sum = 0;
     for (int array = 0; array < READS; ++array) {
-        sum += patternFloat(i, arrayKey(key, array));
+        sum += patternScaled(i, arrayKey(key, array));
     }
     return as_uint(sum);
 }

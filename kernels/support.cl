@@ -19,6 +19,10 @@ kernel void fillFloats(global float* words, ulong first, ulong count, uint key) 
     FOR_MY_SHARE(i, count) { words[first + i] = patternFloat(i, key); }
 }
 
+kernel void fillScaled(global float* words, ulong first, ulong count, uint key) {
+    FOR_MY_SHARE(i, count) { words[first + i] = patternScaled(i, key); }
+}
+
 // Each work-item's part of a number that changes when any word does.
 kernel void digest(global const uint* words, ulong first, ulong count, uint key, global uint* parts) {
     uint sum = 0;

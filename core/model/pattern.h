@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 // The host's twins of the functions in kernels/prelude.cl.
@@ -18,6 +19,13 @@ constexpr std::uint32_t pattern(std::int64_t position, std::uint32_t key) {
 
 constexpr float patternFloat(std::int64_t position, std::uint32_t key) {
     return static_cast<float>(pattern(position, key) >> 10);
+}
+
+constexpr float patternScaled(std::int64_t position, std::uint32_t key) {
+    const std::uint32_t top = pattern(position, 0x5CA1E) & 0xFF800000U;
+    const std::uint32_t exponent = top >> 23 & 255;
+    const std::uint32_t flip = exponent < 1 || exponent > 252 ? 0x40000000U : 0;
+    return std::bit_cast<float>((top ^ flip) | (pattern(position, key) & 0x007FFFFCU));
 }
 
 /// The key of a point's second, third or later input array.

@@ -66,7 +66,8 @@ void Session::fillWith(const char* kernel, const Array& array, std::uint32_t arg
 }
 
 void Session::fillPattern(const Array& array, std::uint32_t key, Data data) {
-    fillWith(data == Data::Floats ? "fillFloats" : "fillWords", array, key);
+    constexpr std::array kernels{"fillWords", "fillFloats", "fillScaled"};
+    fillWith(kernels.at(static_cast<std::size_t>(data)), array, key);
 }
 
 void Session::restorePattern(const Array& array, std::uint32_t key) {

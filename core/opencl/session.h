@@ -21,7 +21,8 @@ struct ArraySpec {
     bool readOnly = false; ///< Set-up writes it, and no timed kernel may.
 };
 
-enum class Data { Words, Floats };
+/// The content of an input: that of pattern(), patternFloat() or patternScaled().
+enum class Data { Words, Floats, ScaledFloats };
 
 /// One device's context, queue, programs and buffers, kept between runs. One thread at a time.
 class Session {

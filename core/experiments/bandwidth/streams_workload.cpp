@@ -24,7 +24,7 @@ public:
         for (int i = 0; i < 4; ++i) {
             const ArraySpec spec{names.at(i), job.blocks.length, job.pad};
             if (i < job.reads) {
-                m_arrays.at(i) = m_session.input(spec, arrayKey(bench.key, i), Data::Floats);
+                m_arrays.at(i) = m_session.input(spec, arrayKey(bench.key, i), Data::ScaledFloats);
             } else if (i >= 4 - job.writes) {
                 m_arrays.at(i) = m_session.scratch(spec);
             }
@@ -35,7 +35,7 @@ public:
     }
 
     void complete(Workload& workload) const {
-        Reference reference{.data = Data::Floats,
+        Reference reference{.data = Data::ScaledFloats,
                             .program = m_program,
                             .key = m_bench.key,
                             .shape = {m_job.blocks.length, m_job.blocks.halo, m_lanes}};
@@ -52,7 +52,7 @@ public:
             reference.word = [=, key = m_bench.key](std::int64_t i) {
                 float sum = 0;
                 for (int input = firstInput; input < firstInput + inputs; ++input) {
-                    sum += patternFloat(i, arrayKey(key, input));
+                    sum += patternScaled(i, arrayKey(key, input));
                 }
                 return inputs == 0 ? noise(asUint(i) + key) >> 2
                                    : std::bit_cast<std::uint32_t>(sum);
@@ -79,7 +79,7 @@ private:
             for (std::int64_t k = 0; k < job.vector; ++k) {
                 const std::int64_t i = job.floatOf(item, k);
                 sum += i >= 0 && i < job.blocks.length
-                           ? std::bit_cast<std::uint32_t>(patternFloat(i, key))
+                           ? std::bit_cast<std::uint32_t>(patternScaled(i, key))
                            : 0;
             }
             return sum;
