@@ -115,7 +115,7 @@ private:
                 PointRunner runner(experiment, chosen, benchFor(experiment, chosen, quick),
                                    [](const Event&) {});
                 best = tuned(experiment, chosen, request,
-                             [&](const Params& params) { return runner.run(params); });
+                             [&](const Params& params) { return runner.tryOut(params); });
             });
             if (!end.complete) {
                 throw DeviceError(end.failure);

@@ -62,12 +62,12 @@ double figureFrom(const Field& field) {
     return figure;
 }
 
-double timeFrom(const Field& field) {
-    const double seconds = figureFrom(field);
-    if (seconds == 0) {
+double positiveFrom(const Field& field) {
+    const double figure = figureFrom(field);
+    if (figure == 0) {
         field.refuse("must be above 0");
     }
-    return seconds;
+    return figure;
 }
 
 Keyed<double> figuresFrom(const Field& field) {
@@ -261,6 +261,10 @@ Json toJson(const Point& point) {
         json["phases"].push_back(
             {{"name", phase.name}, {"device", phase.device}, {"median_s", phase.seconds}});
     }
+    if (point.control) {
+        json["control"] = {{"before_gb_per_s", point.control->beforeGbPerS},
+                           {"after_gb_per_s", point.control->afterGbPerS}};
+    }
     if (!point.samplesSeconds.empty()) {
         json["timer"] = point.timer;
         json["stopped_by"] = point.stoppedBy;
@@ -295,7 +299,7 @@ Point pointFrom(const Field& field) {
         return point;
     }
     point.bytes = field["bytes"].integer();
-    point.medianSeconds = timeFrom(field.required("median_s"));
+    point.medianSeconds = positiveFrom(field.required("median_s"));
     if (field.has("cv")) {
         point.cv = figureFrom(field["cv"]);
     }
@@ -304,11 +308,15 @@ Point pointFrom(const Field& field) {
         point.phases.push_back({phase["name"].text(), smallNumberFrom(phase["device"]),
                                 figureFrom(phase["median_s"])});
     }
+    if (field.has("control")) {
+        point.control = {positiveFrom(field["control"]["before_gb_per_s"]),
+                         positiveFrom(field["control"]["after_gb_per_s"])};
+    }
     point.timer = field["timer"].text();
     point.stoppedBy = field["stopped_by"].text();
     point.retakes = smallNumberFrom(field["retakes"]);
     for (const Field& sample : field["samples_s"].items()) {
-        point.samplesSeconds.push_back(timeFrom(sample));
+        point.samplesSeconds.push_back(positiveFrom(sample));
     }
     return point;
 }

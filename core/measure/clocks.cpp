@@ -139,16 +139,20 @@ Calibration warmUp(Session& session) {
     return calibration;
 }
 
+Launch plainRead(Session& session, const Array& array, const cl::Buffer& sink) {
+    const cl::Program support = session.program("support");
+    return {
+        session.queue(), support,     "evict", session.shareShape(support, "evict", array.words),
+        array.buffer,    array.words, sink,    storeNever.mask,
+        storeNever.key};
+}
+
 std::function<void()> evictor(Session& session) {
     const DeviceInfo& device = session.info();
     const std::int64_t bytes =
         std::min({cacheReachBytes(device), device.maxBufferBytes, device.memoryBytes / 4});
     const Array filler = session.input({"filler", bytes / wordBytes}, 0);
-    const cl::Program support = session.program("support");
-    const Launch launch(session.queue(), support, "evict",
-                        session.shareShape(support, "evict", filler.words), filler.buffer,
-                        filler.words, session.scratch({"sink", 1}).buffer, storeNever.mask,
-                        storeNever.key);
+    const Launch launch = plainRead(session, filler, session.scratch({"sink", 1}).buffer);
     return [launch] { launch().wait(); };
 }
 

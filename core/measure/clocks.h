@@ -32,6 +32,9 @@ Calibration warmUp(Session& session);
 /// Checks event times against the host clock. Nothing means that they can be believed.
 std::optional<ClockFault> eventFault(std::span<const Timing> timings, double emptyHostSeconds);
 
+/// A launch that reads a whole array and does nothing else.
+Launch plainRead(Session& session, const Array& array, const cl::Buffer& sink);
+
 /// A function that pushes everything else out of the device's caches, and waits.
 std::function<void()> evictor(Session& session);
 

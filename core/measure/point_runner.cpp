@@ -17,7 +17,9 @@ Bench forMeasuring(const Bench& seeded) {
 PointRunner::PointRunner(const Experiment& experiment, Devices devices, Bench bench,
                          const EventSink& sink)
     : m_experiment(experiment), m_devices(std::move(devices)), m_seeded(std::move(bench)),
-      m_bench(forMeasuring(m_seeded)), m_meter(m_bench, sink) {}
+      m_bench(forMeasuring(m_seeded)), m_meter(m_bench, sink),
+      m_drift(controlOf(m_bench.session()), m_devices.front().isCpu() ? 1.25 : 1.05,
+              steadySeconds) {}
 
 Workload PointRunner::prepared(const Params& params, const Bench& bench) const {
     bench.sampler.checkStop();
@@ -28,6 +30,22 @@ Workload PointRunner::prepared(const Params& params, const Bench& bench) const {
 }
 
 Point PointRunner::run(const Params& params) {
+    // A simulator has no speed to watch, and would take minutes over the control.
+    if (m_devices.front().isSimulator()) {
+        return tryOut(params);
+    }
+    const double before = m_drift.reading();
+    Point point = tryOut(params);
+    if (point.ok()) {
+        point.control = {before, m_drift.reading()};
+        if (m_drift.hasDrifted(*point.control)) {
+            point.flags.emplace_back(flags::drift.word);
+        }
+    }
+    return point;
+}
+
+Point PointRunner::tryOut(const Params& params) {
     try {
         Point point = m_meter.measure(prepared(params, m_bench));
         point.params = params;

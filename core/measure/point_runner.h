@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/measure/drift.h"
 #include "core/measure/meter.h"
 #include "core/model/experiment.h"
 
@@ -15,6 +16,8 @@ public:
 
     /// Throws Stopped, or the driver's errors.
     Point run(const Params& params);
+    /// The same without the control, for a point that is only a trial.
+    Point tryOut(const Params& params);
     /// Writes a point's outputs for the input that the seed chooses. Also throws OutputError.
     void dump(const Params& params, const std::filesystem::path& path);
 
@@ -26,6 +29,7 @@ private:
     Bench m_seeded;
     Bench m_bench;
     Meter m_meter;
+    DriftWatch m_drift;
 };
 
 } // namespace stridescope

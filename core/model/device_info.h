@@ -42,6 +42,7 @@ struct DeviceInfo {
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
 
     bool isCpu() const { return kind == DeviceKind::Cpu; }
+    bool isSimulator() const { return platform == "Oclgrind"; }
     bool operator==(const DeviceInfo&) const = default;
 };
 

@@ -29,7 +29,10 @@ constexpr Flag brief{"short", "the launch is so short that its overhead shapes t
 constexpr Flag unverified{"unverified", "imported from a CSV file, and not checked here", 'u'};
 constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate", 'z'};
 constexpr Flag edited{"edited", "measured with an edited kernel", 0};
-inline constexpr std::array all{noisy, cache, brief, unverified, noCopy, edited};
+constexpr Flag drift{
+    "drift", "the machine's speed changed during the run, so a step in the curve may not be real",
+    'd'};
+inline constexpr std::array all{noisy, drift, cache, brief, unverified, noCopy, edited};
 } // namespace flags
 
 /// How an output differs from the right one.
@@ -60,6 +63,16 @@ struct KernelUse {
     bool operator==(const KernelUse&) const = default;
 };
 
+/// The speed of a fixed read, which tells how fast the machine was around a point.
+struct ControlReadings {
+    double beforeGbPerS = 0;
+    double afterGbPerS = 0;
+
+    double slowest() const { return std::min(beforeGbPerS, afterGbPerS); }
+    double fastest() const { return std::max(beforeGbPerS, afterGbPerS); }
+    bool operator==(const ControlReadings&) const = default;
+};
+
 /// One combination of parameters and what came of it. Only an ok point has figures.
 struct Point {
     Params params;
@@ -77,6 +90,7 @@ struct Point {
     Keyed<double> metrics;
     std::vector<Phase> phases;
     std::vector<KernelUse> kernels;
+    std::optional<ControlReadings> control;
 
     bool ok() const { return status == Status::Ok; }
     bool has(const Flag& flag) const {

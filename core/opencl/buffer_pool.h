@@ -27,6 +27,8 @@ public:
 
     /// The named slot, with room for `bytes`. It stays until after the next startPoint().
     Slot& claim(const std::string& name, std::int64_t bytes, cl_mem_flags flags);
+    /// A buffer that the pool does not keep.
+    cl::Buffer allocate(std::int64_t bytes, cl_mem_flags flags) const;
     void startPoint();
     void clear();
     /// From now on buffers have their exact size and lie between guard zones, or no longer do.
@@ -34,7 +36,6 @@ public:
     const std::map<std::string, Slot>& slots() const { return m_slots; }
 
 private:
-    cl::Buffer allocate(std::int64_t bytes, cl_mem_flags flags) const;
     std::int64_t heldBytes() const;
 
     cl::CommandQueue m_queue;

@@ -78,6 +78,18 @@ void Session::fill(const Array& array, std::uint32_t value) {
     fillWith("fillConstant", array, value);
 }
 
+const Array& Session::controlArray() {
+    if (m_control.words == 0) {
+        // It comes out of the memory that the sliders' limits leave free.
+        const std::int64_t bytes = std::min({m_info.sharesHostMemory ? 64 * MiB : 256 * MiB,
+                                             m_info.memoryBytes / 16, m_info.maxBufferBytes});
+        const Array array{m_pool.allocate(bytes, 0), 0, bytes / wordBytes};
+        fillPattern(array, 0);
+        m_control = array;
+    }
+    return m_control;
+}
+
 const cl::Buffer& Session::tallies(std::size_t bytes) {
     if (!m_tallies() || m_tallies.getInfo<CL_MEM_SIZE>() < bytes) {
         m_tallies = cl::Buffer(m_context, CL_MEM_READ_WRITE, bytes);

@@ -50,6 +50,8 @@ public:
     void fillPattern(const Array& array, std::uint32_t key, Data data = Data::Words);
     /// Puts the pattern back into the words that no longer hold it.
     void restorePattern(const Array& array, std::uint32_t key);
+    /// The array that the control reads. It stays for as long as the session does.
+    const Array& controlArray();
     /// Room for what our own kernels report, of unspecified content. The next call may reuse it.
     const cl::Buffer& tallies(std::size_t bytes);
 
@@ -68,6 +70,7 @@ private:
     BufferPool m_pool;
     Programs m_programs;
     cl::Buffer m_tallies;
+    Array m_control;
 };
 
 } // namespace stridescope
