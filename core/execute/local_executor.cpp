@@ -7,6 +7,7 @@
 #include "core/model/limits.h"
 #include "core/model/pattern.h"
 #include "core/model/planner.h"
+#include "core/model/plausibility.h"
 #include "core/opencl/discovery.h"
 #include "core/store/device_memory.h"
 #include "core/system/system.h"
@@ -55,7 +56,7 @@ public:
         }
 
         try {
-            record.end = guarded([&] { measurePoints(experiment, plan, chosen, tell, stop); });
+            record.end = guarded([&] { measurePoints(experiment, plan, started, tell, stop); });
             if (!record.end.complete && record.points.size() < plan.points.size()) {
                 tell(Point{.params = plan.points[record.points.size()].params,
                            .status = Status::Error,
@@ -127,8 +128,9 @@ private:
         return best;
     }
 
-    void measurePoints(const Experiment& experiment, const Plan& plan, const Devices& chosen,
+    void measurePoints(const Experiment& experiment, const Plan& plan, const RunStarted& start,
                        const EventSink& sink, const std::stop_token& stop) {
+        const Devices& chosen = start.devices;
         const std::int64_t mostSamples =
             std::min<std::int64_t>(10'000, limits::samplesPerRun / std::ssize(plan.points));
         PointRunner runner(
@@ -141,6 +143,7 @@ private:
                 .params = planned.params, .status = Status::Unsupported, .reason = planned.problem};
             if (planned.problem.empty()) {
                 point = runner.run(planned.params);
+                flagIfBeyondDevice(start, point);
                 last = &planned.params;
             }
             if (!m_source.empty()) {

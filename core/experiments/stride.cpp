@@ -169,8 +169,10 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         .words = bufferBytes(scope) / wordBytes,
         .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0};
 
-    Workload workload{
-        .bytes = bufferBytes(scope), .footprintBytes = bufferBytes(scope), .readsOnce = !writes};
+    Workload workload{.bytes = bufferBytes(scope),
+                      .footprintBytes = bufferBytes(scope),
+                      .readsOnce = !writes,
+                      .linkDirections = scope[placementKey] == Placement::Host ? 1 : 0};
     Reference reference{
         .program = program, .key = key, .shape = {scope[strideKey], visitsMagnitude, writes}};
     if (writes) {

@@ -171,6 +171,9 @@ Json toJson(const DeviceInfo& device) {
     if (device.peakGbPerS > 0) {
         json["measured_peak_gb_per_s"] = device.peakGbPerS;
     }
+    if (device.peakControlGbPerS > 0) {
+        json["peak_control_gb_per_s"] = device.peakControlGbPerS;
+    }
     for (const auto& [key, member] : deviceLists) {
         if (!(device.*member).empty()) {
             json[key] = device.*member;
@@ -186,7 +189,8 @@ DeviceInfo deviceFrom(const Field& field) {
                       .host = field["host"].text(),
                       .fp64 = field["fp64"].flag(),
                       .sharesHostMemory = field["shares_host_memory"].flag(),
-                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"])};
+                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"]),
+                      .peakControlGbPerS = figureFrom(field["peak_control_gb_per_s"])};
     for (const auto& [key, member] : deviceLists) {
         for (const Field& level : field[key].items()) {
             (device.*member).push_back(amountFrom(level));

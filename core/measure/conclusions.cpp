@@ -23,15 +23,15 @@ bool isFair(const Experiment& experiment, const RunRecord& record, bool tuned) {
     });
 }
 
-double bestFromMemory(const RunRecord& record) {
-    double best = 0;
+void raisePeak(DeviceInfo& device, const RunRecord& record) {
     for (const Point& point : record.points) {
         const double* figure = point.metrics.find(figures::bandwidth);
-        if (figure && std::ranges::count(point.flags, flags::cache.word) == 0) {
-            best = std::max(best, *figure);
+        if (figure && *figure > device.peakGbPerS && !point.has(flags::cache) &&
+            !point.has(flags::implausible)) {
+            device.peakGbPerS = *figure;
+            device.peakControlGbPerS = point.control ? point.control->slowest() : 0;
         }
     }
-    return best;
 }
 
 } // namespace
@@ -72,7 +72,7 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
         experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;
     const bool meantTo = asked.tune || experiment.peak == Peak::FoundByDefaults;
     if (finds && (device.peakGbPerS > 0 || (meantTo && isFair(experiment, record, asked.tune)))) {
-        device.peakGbPerS = std::max(device.peakGbPerS, bestFromMemory(record));
+        raisePeak(device, record);
     }
 
     std::vector<std::int64_t> levels;

@@ -1,9 +1,11 @@
 #include "core/measure/meter.h"
 
+#include "core/measure/link.h"
 #include "core/measure/sentry.h"
 #include "core/measure/verification.h"
 #include "core/model/errors.h"
 #include "core/model/experiment.h"
+#include "core/model/plausibility.h"
 #include "core/model/statistics.h"
 #include "core/model/units.h"
 
@@ -185,6 +187,10 @@ void Meter::addFlags(const Workload& workload, Timer timer, Point& point) const 
         timer == Timer::Events ? m_calibration.emptyEventSeconds : m_calibration.emptyHostSeconds;
     if (point.medianSeconds < 10 * emptySeconds) {
         point.flags.emplace_back(flags::brief.word);
+    }
+    if (workload.linkDirections > 0 && !m_bench.session().info().sharesHostMemory) {
+        const double link = m_bench.once("link", [this] { return linkGbPerS(m_bench.session()); });
+        flagIfBeyondLink(link * workload.linkDirections, point);
     }
 }
 

@@ -54,6 +54,8 @@ struct Workload {
     bool readsOnce = false;
     /// It spans queues or devices, or the host does part of it, so events cannot time it.
     bool hostTimed = false;
+    /// In how many directions at once its bytes cross the link to the host, where there is one.
+    int linkDirections = 0;
     /// A name for each event of a launch, where their times are to be shown apart.
     std::vector<std::string> eventNames;
 

@@ -38,7 +38,8 @@ struct DeviceInfo {
     std::vector<std::int64_t> systemCacheBytes; ///< For a CPU, the operating system's figures.
 
     // What earlier runs on this device measured.
-    double peakGbPerS = 0; ///< From main memory; 0 where it has not been measured.
+    double peakGbPerS = 0;        ///< From main memory; 0 where it has not been measured.
+    double peakControlGbPerS = 0; ///< The speed of the control when the peak was measured, or 0.
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
 
     bool isCpu() const { return kind == DeviceKind::Cpu; }

@@ -32,7 +32,10 @@ constexpr Flag edited{"edited", "measured with an edited kernel", 0};
 constexpr Flag drift{
     "drift", "the machine's speed changed during the run, so a step in the curve may not be real",
     'd'};
-inline constexpr std::array all{noisy, drift, cache, brief, unverified, noCopy, edited};
+constexpr Flag implausible{
+    "implausible", "the figure is beyond what this device or path can do, so do not trust it", 'i'};
+inline constexpr std::array all{implausible, noisy,      drift,  cache,
+                                brief,       unverified, noCopy, edited};
 } // namespace flags
 
 /// How an output differs from the right one.

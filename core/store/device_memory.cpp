@@ -45,6 +45,7 @@ void recallMeasurements(Devices& devices) {
         for (DeviceInfo& device : devices) {
             if (isSameKind(device, known)) {
                 device.peakGbPerS = known.peakGbPerS;
+                device.peakControlGbPerS = known.peakControlGbPerS;
                 device.measuredCacheBytes = known.measuredCacheBytes;
             }
         }

@@ -148,6 +148,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     Workload workload{.bytes = bytes,
                       .footprintBytes = copyFootprint(scope.device(), bytes),
                       .hostTimed = true,
+                      .linkDirections = static_cast<int>(legs.size()),
                       .writtenByDriver = true};
     for (const Leg& leg : legs) {
         workload.outputs.push_back(leg.output);
