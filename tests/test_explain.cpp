@@ -110,9 +110,9 @@ private Q_SLOTS:
     void aVerdictNeedsMoreThanTheSpread() {
         QCOMPARE(verdict({10, 10.1, 10.2, 10.1}, {5, 5.1, 5.05, 5}), Verdict::Faster);
         QCOMPARE(verdict({5, 5.1, 5.05, 5}, {10, 10.1, 10.2, 10.1}), Verdict::Slower);
-        QCOMPARE(verdict({10, 14, 8, 12}, {9, 7, 12, 8}), Verdict::TooNoisy);
-        QCOMPARE(verdict({10, 10, 10}, {10.05, 10.05, 10.05}), Verdict::TooNoisy);
-        QCOMPARE(verdict({10}, {5}), Verdict::TooNoisy);
+        QCOMPARE(verdict({10, 14, 8, 12}, {9, 7, 12, 8}), Verdict::Unclear);
+        QCOMPARE(verdict({10, 10, 10}, {10.05, 10.05, 10.05}), Verdict::Same);
+        QCOMPARE(verdict({10}, {5}), Verdict::Unclear);
         const Comparison latency =
             compareRuns(runOf({4, 4, 4}, "latency"), runOf({2, 2, 2}, "latency"));
         QCOMPARE(latency.points.at(0).speedUp.value, 2.0);
@@ -138,7 +138,7 @@ private Q_SLOTS:
                 std::vector<double> b(samples);
                 std::ranges::generate(a, [&] { return time(random); });
                 std::ranges::generate(b, [&] { return time(random); });
-                verdicts += verdict(a, b) == Verdict::TooNoisy ? 0 : 1;
+                verdicts += verdict(a, b) == Verdict::Unclear ? 0 : 1;
             }
             QVERIFY2(verdicts < 50,
                      qPrintable(QString("%1 with %2 samples").arg(verdicts).arg(samples)));
@@ -150,12 +150,13 @@ private Q_SLOTS:
         other.points.erase(other.points.begin());
         Point& halved = other.points.front();
         std::ranges::for_each(halved.samplesSeconds, [](double& seconds) { seconds *= 2; });
+        halved.medianSeconds *= 2;
         halved.metrics.set("gb_per_s", halved.metrics.at("gb_per_s") / 2);
         const Outcome outcome = cli("compare " + dataPath("run-v1.json") + " " +
                                     scratchFile("other.json", runFileText(other).c_str()));
         QCOMPARE(outcome.code, 0);
         VERIFY_CONTAINS(outcome.out, QRegularExpression(" 1 .* 0.5000 .* slower"));
-        VERIFY_CONTAINS(outcome.out, "slower at 1, too noisy to tell at 21 of 22 points");
+        VERIFY_CONTAINS(outcome.out, "slower at 1, same at 21 of 22 points");
         VERIFY_CONTAINS(cli("compare other.json " + dataPath("run-edited.json")).err,
                         "different experiments");
     }

@@ -140,7 +140,7 @@ private Q_SLOTS:
         const Driver window({.files = {dataPath("run-v1.json"), dataPath("run-v1.json")}});
         window.press("compare");
         window.waitForTasks();
-        QCOMPARE(window.textOf("summary"), "B against A: too noisy to tell at 23 of 23 points.");
+        QCOMPARE(window.textOf("summary"), "B against A: same at 23 of 23 points.");
         QCOMPARE(window.find<QTableView>("comparison")->model()->rowCount(), 23);
         window.press("report");
         window.waitForTasks();
@@ -152,7 +152,7 @@ private Q_SLOTS:
         for (const char* part :
              {"Group 4", "Run B: Stride on", "with driver", "profiling events",
               "median of 16 samples", "size 1 GiB", "stridescope-cli run stride --device",
-              "Bandwidth (GB/s)", "too noisy to tell"}) {
+              "Bandwidth (GB/s)", "same at 23"}) {
             VERIFY_CONTAINS(text, part);
         }
         QCOMPARE(runProgram("pdfimages", {"-list", "report.pdf"}).out.count('\n'), 2);

@@ -75,7 +75,8 @@ int run(const SharedCatalogue& catalogue, const RunArguments& arguments);
 /// `run` chooses one of several in a CSV file, from 1; 0 is all.
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
          const Destinations& destinations);
-int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second);
+int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second,
+            bool json);
 int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments);
 int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const std::string& experiment);

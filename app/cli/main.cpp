@@ -180,7 +180,10 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     comparing->add_option("files", *files, "A and B; the ratios are B's speed over A's")
         ->required()
         ->expected(2);
-    actions.emplace_back(comparing, [=] { return compare(catalogue, files->at(0), files->at(1)); });
+    comparing->add_flag("--json")->description("Print JSON");
+    actions.emplace_back(comparing, [=] {
+        return compare(catalogue, files->at(0), files->at(1), comparing->count("--json") > 0);
+    });
 
     const auto model = std::make_shared<ExplainArguments>();
     CLI::App* explaining =

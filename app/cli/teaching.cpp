@@ -55,9 +55,11 @@ int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments)
     return exitDone;
 }
 
-int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second) {
+int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second,
+            bool json) {
     const RunRecord a = loadRun(first, *catalogue);
-    print(comparisonText(comparisonTable(a, loadRun(second, *catalogue))));
+    const RunRecord b = loadRun(second, *catalogue);
+    print(json ? comparisonJson(compareRuns(a, b)) : comparisonText(comparisonTable(a, b)));
     return exitDone;
 }
 

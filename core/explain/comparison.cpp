@@ -1,5 +1,6 @@
 #include "core/explain/comparison.h"
 
+#include "core/explain/run_variation.h"
 #include "core/model/errors.h"
 #include "core/model/statistics.h"
 #include "core/model/strings.h"
@@ -14,8 +15,16 @@ namespace stridescope {
 
 namespace {
 
-/// One device moves by about this much from run to run, however tight the samples of each.
-constexpr double smallestDifference = 0.01;
+Verdict verdictOf(const Estimate& ratio, double margin) {
+    const double bound = 1 + margin;
+    if (!ratio.hasSpread) {
+        return Verdict::Unclear;
+    }
+    if (ratio.low > bound || ratio.high < 1 / bound) {
+        return ratio.low > bound ? Verdict::Faster : Verdict::Slower;
+    }
+    return ratio.low >= 1 / bound && ratio.high <= bound ? Verdict::Same : Verdict::Unclear;
+}
 
 std::vector<std::string> sweptKeys(const RunRecord& first, const RunRecord& second) {
     std::vector<std::string> keys;
@@ -33,11 +42,24 @@ std::vector<std::string> sweptKeys(const RunRecord& first, const RunRecord& seco
     return keys;
 }
 
-ComparedPoint comparePoints(const Point& first, const Point& second, const Metric& metric) {
+struct Pairing {
+    const RunRecord& first;
+    const RunRecord& second;
+    Metric metric;
+    RunVariation variation{first, second};
+};
+
+ComparedPoint comparePoints(const Point& first, const Point& second, const Pairing& runs) {
+    const Metric& metric = runs.metric;
     ComparedPoint compared{.flags = first.flags};
     for (const std::string& flag : second.flags) {
         if (std::ranges::count(compared.flags, flag) == 0) {
             compared.flags.push_back(flag);
+        }
+    }
+    for (const auto& [key, value] : first.params) {
+        if (const Value* other = second.params.find(key); other && *other == value) {
+            compared.shared.set(key, value);
         }
     }
     const auto figureOf = [&](const Point& point) {
@@ -49,15 +71,17 @@ ComparedPoint comparePoints(const Point& first, const Point& second, const Metri
     if (!compared.first || !compared.second) {
         return compared;
     }
-    const Estimate a = estimateOf(first, *compared.first, metric.follows);
-    const Estimate b = estimateOf(second, *compared.second, metric.follows);
-    const Estimate ratio = compared.speedUp =
-        metric.follows == Metric::Follows::Time ? a / b : b / a;
-    const bool clear = ratio.hasSpread && (ratio.low > 1 || ratio.high < 1) &&
-                       std::abs(ratio.value - 1) > smallestDifference;
-    compared.verdict = !clear            ? Verdict::TooNoisy
-                       : ratio.value > 1 ? Verdict::Faster
-                                         : Verdict::Slower;
+    const Estimate a = allowingForCacheEdge(estimateOf(first, *compared.first, metric.follows),
+                                            runs.first, first, metric.key);
+    const Estimate b = allowingForCacheEdge(estimateOf(second, *compared.second, metric.follows),
+                                            runs.second, second, metric.key);
+    const Estimate measured = metric.follows == Metric::Follows::Time ? a / b : b / a;
+    compared.speedUp = measured / runs.variation.machineRatio(first, second);
+    compared.verdict = verdictOf(compared.speedUp, runs.variation.margin());
+    compared.machineChanged = compared.verdict != verdictOf(measured, runs.variation.margin());
+    if (first.has(flags::implausible) || second.has(flags::implausible)) {
+        compared.verdict = Verdict::Unclear;
+    }
     return compared;
 }
 
@@ -123,7 +147,8 @@ Comparison compareRuns(const RunRecord& first, const RunRecord& second) {
     for (const Point& point : second.points) {
         waiting.emplace(placeOf(point), &point);
     }
-    Comparison comparison{.metric = comparedMetric(first)};
+    const Pairing runs{first, second, comparedMetric(first)};
+    Comparison comparison{.metric = runs.metric, .margin = runs.variation.margin()};
     for (const Point& point : first.points) {
         const Values place = placeOf(point);
         const auto partner = waiting.lower_bound(place);
@@ -131,8 +156,8 @@ Comparison compareRuns(const RunRecord& first, const RunRecord& second) {
             ++comparison.unmatched;
             continue;
         }
-        ComparedPoint& compared = comparison.points.emplace_back(
-            comparePoints(point, *partner->second, comparison.metric));
+        ComparedPoint& compared =
+            comparison.points.emplace_back(comparePoints(point, *partner->second, runs));
         for (const std::string& key : keys) {
             compared.params.set(key, point.params.at(key));
         }

@@ -17,13 +17,16 @@ struct Estimate {
 Estimate estimateOf(const Point& point, double figure, Metric::Follows follows);
 Estimate operator/(const Estimate& a, const Estimate& b);
 
-enum class Verdict { Faster, Slower, TooNoisy, NoFigure };
+enum class Verdict { Faster, Slower, Same, Unclear, NoFigure };
 
 struct ComparedPoint {
     Params params; ///< Those that are swept in either run.
+    Params shared; ///< Every parameter that has one value in both points.
     std::optional<double> first;
     std::optional<double> second;
-    Estimate speedUp; ///< Of the second over the first.
+    /// Of the second over the first. Its range also allows for a change in the machine's speed.
+    Estimate speedUp;
+    bool machineChanged = false; ///< That allowance is what leaves it unclear.
     Verdict verdict = Verdict::NoFigure;
     std::vector<std::string> flags; ///< Of either point.
 };
@@ -32,6 +35,7 @@ struct Comparison {
     Metric metric;
     std::vector<ComparedPoint> points;
     std::int64_t unmatched = 0;
+    double margin = 0; ///< The fraction by which speeds must differ to be told apart.
 };
 
 /// Pairs the points that stand at the same place in both sweeps. Throws InputError where none do.

@@ -1,5 +1,6 @@
 #include "core/explain/comparison_text.h"
 
+#include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
@@ -10,7 +11,11 @@ namespace stridescope {
 
 namespace {
 
-constexpr std::array verdictWords{"faster", "slower", "too noisy to tell", "no figure"};
+constexpr std::array verdictWords{"faster", "slower", "same", "unclear", "no figure"};
+
+const char* wordOf(Verdict verdict) {
+    return verdictWords.at(static_cast<std::size_t>(verdict));
+}
 
 std::string describeRun(const char* letter, const RunRecord& record) {
     std::vector<std::string> parts{record.name, runTitle(record), fixedText(record),
@@ -26,14 +31,14 @@ std::vector<std::string> rowOf(const RunRecord& record, const ComparedPoint& poi
     }
     const Estimate& ratio = point.speedUp;
     const bool hasRatio = point.verdict != Verdict::NoFigure;
-    row.insert(
-        row.end(),
-        {point.first ? formatFigure(*point.first) : "",
-         point.second ? formatFigure(*point.second) : "", hasRatio ? formatFigure(ratio.value) : "",
-         ratio.hasSpread ? formatFigure(ratio.low) + " to " + formatFigure(ratio.high)
-         : hasRatio      ? "unknown"
-                         : "",
-         verdictWords.at(static_cast<std::size_t>(point.verdict)), joined(point.flags, ", ")});
+    row.insert(row.end(),
+               {point.first ? formatFigure(*point.first) : "",
+                point.second ? formatFigure(*point.second) : "",
+                hasRatio ? formatFigure(ratio.value) : "",
+                ratio.hasSpread ? formatFigure(ratio.low) + " to " + formatFigure(ratio.high)
+                : hasRatio      ? "unknown"
+                                : "",
+                wordOf(point.verdict), joined(point.flags, ", ")});
     return row;
 }
 
@@ -56,7 +61,7 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
         table.rows.push_back(rowOf(first, point));
         ++counts.at(static_cast<std::size_t>(point.verdict));
         spreadUnknown =
-            spreadUnknown || (point.verdict == Verdict::TooNoisy && !point.speedUp.hasSpread);
+            spreadUnknown || (point.verdict == Verdict::Unclear && !point.speedUp.hasSpread);
     }
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < counts.size(); ++i) {
@@ -66,8 +71,17 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
     }
     table.summary = fmt::format("B against A: {} of {} point{}.", joined(parts, ", "),
                                 comparison.points.size(), comparison.points.size() == 1 ? "" : "s");
-    table.notes.emplace_back("The range follows from the spread of both runs' samples. A verdict "
-                             "needs a range that excludes 1, and a difference above 1%.");
+    table.notes.push_back(fmt::format("The range allows for the spread of the samples and for "
+                                      "changes in the machine's speed. B is "
+                                      "the same as A where the whole range lies within {:.0f}% of "
+                                      "1, and faster or slower where all "
+                                      "of it lies further out. Otherwise the result is unclear.",
+                                      comparison.margin * 100));
+    if (std::ranges::any_of(comparison.points, &ComparedPoint::machineChanged)) {
+        table.notes.emplace_back(
+            "Some points are unclear because the machine itself ran at another "
+            "speed. Close other programs, and run both again.");
+    }
     if (spreadUnknown) {
         table.notes.emplace_back("Where a point has fewer than 3 samples its spread is unknown, so "
                                  "there is no verdict.");
@@ -80,6 +94,29 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
         table.notes.push_back(note);
     }
     return table;
+}
+
+std::string comparisonJson(const Comparison& comparison) {
+    const auto orNull = [](const std::optional<double>& figure) {
+        return figure ? Json(*figure) : Json();
+    };
+    Json points = Json::array();
+    for (const ComparedPoint& point : comparison.points) {
+        const bool hasRatio = point.verdict != Verdict::NoFigure;
+        const Estimate& ratio = point.speedUp;
+        points.push_back({{"params", toJson(point.shared)},
+                          {"a", orNull(point.first)},
+                          {"b", orNull(point.second)},
+                          {"ratio", hasRatio ? Json(ratio.value) : Json()},
+                          {"range", ratio.hasSpread ? Json{ratio.low, ratio.high} : Json()},
+                          {"verdict", wordOf(hasRatio ? point.verdict : Verdict::Unclear)},
+                          {"flags", point.flags}});
+    }
+    return jsonRows({{"metric", comparison.metric.key},
+                     {"margin", comparison.margin},
+                     {"unmatched", comparison.unmatched},
+                     {"points", points}},
+                    "points");
 }
 
 std::string comparisonText(const ComparisonTable& table) {

@@ -15,6 +15,7 @@ struct ComparisonTable {
 
 /// Throws InputError where the runs cannot be compared.
 ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second);
+std::string comparisonJson(const Comparison& comparison);
 std::string comparisonText(const ComparisonTable& table);
 
 } // namespace stridescope

@@ -11,6 +11,11 @@
 
 namespace stridescope {
 
+bool isSameModel(const DeviceInfo& a, const DeviceInfo& b) {
+    return a.name == b.name && a.platform == b.platform && a.driver == b.driver &&
+           a.computeUnits == b.computeUnits;
+}
+
 std::int64_t assumedCacheReach(const DeviceInfo& device) {
     // A GPU driver's figure is no guide: an H100 reports 4 MiB and has 50 MB.
     return device.isCpu() && device.cacheBytes > 0 ? 4 * device.cacheBytes : 256 * MiB;

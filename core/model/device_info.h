@@ -55,6 +55,8 @@ struct DeviceList {
     std::vector<std::string> problems;
 };
 
+/// Not by number: the nodes of a cluster share a home folder and number their devices alike.
+bool isSameModel(const DeviceInfo& a, const DeviceInfo& b);
 /// As cacheReachBytes, leaving out anything that was measured.
 std::int64_t assumedCacheReach(const DeviceInfo& device);
 /// Data smaller than this may have come from a cache.

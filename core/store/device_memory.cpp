@@ -14,12 +14,6 @@ std::filesystem::path memoryPath() {
     return system::stateFolder() / "devices.json";
 }
 
-/// Not by number: the nodes of a cluster share a home folder and number their devices alike.
-bool isSameKind(const DeviceInfo& a, const DeviceInfo& b) {
-    return a.name == b.name && a.platform == b.platform && a.driver == b.driver &&
-           a.computeUnits == b.computeUnits;
-}
-
 /// Nothing for a file that cannot be read, which may be a later version's and is left alone.
 std::optional<Devices> remembered() {
     Devices devices;
@@ -43,7 +37,7 @@ std::optional<Devices> remembered() {
 void recallMeasurements(Devices& devices) {
     for (const DeviceInfo& known : remembered().value_or(Devices{})) {
         for (DeviceInfo& device : devices) {
-            if (isSameKind(device, known)) {
+            if (isSameModel(device, known)) {
                 device.peakGbPerS = known.peakGbPerS;
                 device.peakControlGbPerS = known.peakControlGbPerS;
                 device.measuredCacheBytes = known.measuredCacheBytes;
@@ -57,7 +51,7 @@ void rememberMeasurements(const DeviceInfo& device) {
     if (!devices) {
         return;
     }
-    std::erase_if(*devices, [&](const DeviceInfo& known) { return isSameKind(device, known); });
+    std::erase_if(*devices, [&](const DeviceInfo& known) { return isSameModel(device, known); });
     devices->push_back(device);
     std::error_code ignored;
     std::filesystem::create_directories(system::stateFolder(), ignored);
