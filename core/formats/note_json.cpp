@@ -7,6 +7,7 @@ namespace {
 
 constexpr const char* reducedDefault = "reduced-default";
 constexpr const char* hostClock = "host-clock";
+constexpr const char* correctedFigures = "corrected-figures";
 constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
 
 } // namespace
@@ -25,6 +26,9 @@ Json detailsJson(const Note& note) {
         return {{"kind", hostClock},
                 {"fault", faultWords.at(static_cast<std::size_t>(clock->fault))}};
     }
+    if (const auto* corrected = std::get_if<CorrectedFigures>(&note)) {
+        return {{"kind", correctedFigures}, {"points", corrected->points}};
+    }
     return nullptr;
 }
 
@@ -39,6 +43,9 @@ Note noteFrom(const Field& text, const Field& details) {
     if (const auto* fault = std::ranges::find(faultWords, details["fault"].text());
         kind == hostClock && fault != faultWords.end()) {
         return HostClockUsed{static_cast<ClockFault>(fault - faultWords.begin())};
+    }
+    if (kind == correctedFigures) {
+        return CorrectedFigures{details["points"].integer()};
     }
     return PlainNote{text.text()};
 }

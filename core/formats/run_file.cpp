@@ -1,6 +1,7 @@
 #include "core/formats/run_file.h"
 
 #include "core/formats/csv_import.h"
+#include "core/formats/figure_checks.h"
 #include "core/formats/json.h"
 #include "core/formats/record_checks.h"
 #include "core/model/strings.h"
@@ -39,6 +40,7 @@ RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
     if (record.start.request.experiment.empty()) {
         throw InputError("the journal ends before its run begins");
     }
+    checkFigures(record, catalogue);
     return record;
 }
 
@@ -78,6 +80,7 @@ RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
     }
     inferRequest(record);
     checkRecord(record, catalogue);
+    checkFigures(record, catalogue);
     return record;
 }
 

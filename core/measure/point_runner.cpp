@@ -49,6 +49,9 @@ Point PointRunner::tryOut(const Params& params) {
     try {
         Point point = m_meter.measure(prepared(params, m_bench));
         point.params = params;
+        if (point.ok() && m_experiment.derive) {
+            m_experiment.derive(point);
+        }
         if (!point.ok()) {
             // It may have spoilt the inputs that the next point would use again.
             for (Session* session : m_bench.sessions) {

@@ -72,7 +72,7 @@ struct Workload {
     /// Untimed work around every launch.
     std::function<void()> before;
     std::function<void()> after;
-    /// Adds the experiment's own metrics to a point that has its times.
+    /// Adds the metrics that Experiment::derive cannot work out, to a point that has its times.
     std::function<void(Point&)> report;
 };
 

@@ -66,6 +66,9 @@ struct Experiment {
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;
     std::function<Workload(const Scope&, const Bench&)> prepare;
+    /// Sets the metrics, beside the bandwidth, that follow from a point's values and median time.
+    /// The figures in a file are checked with it too.
+    std::function<void(Point&)> derive;
     /// The addresses for the picture, from the functions that verification uses. It may be left
     /// out.
     std::function<AccessPattern(const Scope&)> accesses;

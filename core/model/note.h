@@ -27,6 +27,13 @@ struct HostClockUsed {
     bool operator==(const HostClockUsed&) const = default;
 };
 
+/// A file held figures that its own samples contradict, and the samples were believed.
+struct CorrectedFigures {
+    std::int64_t points = 0;
+
+    bool operator==(const CorrectedFigures&) const = default;
+};
+
 /// A note of which only the words are known, as in a file from release 1.0.
 struct PlainNote {
     std::string text;
@@ -34,6 +41,6 @@ struct PlainNote {
     bool operator==(const PlainNote&) const = default;
 };
 
-using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed>;
+using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures>;
 
 } // namespace stridescope

@@ -26,7 +26,8 @@ namespace flags {
 constexpr Flag noisy{"noisy", "the variation coefficient is above 10%", 'n'};
 constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory", 'c'};
 constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure", 's'};
-constexpr Flag unverified{"unverified", "imported from a CSV file, and not checked here", 'u'};
+constexpr Flag unverified{"unverified", "imported or corrected from a file, and not checked here",
+                          'u'};
 constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate", 'z'};
 constexpr Flag edited{"edited", "measured with an edited kernel", 0};
 constexpr Flag drift{
@@ -96,6 +97,10 @@ struct Point {
     std::optional<ControlReadings> control;
 
     bool ok() const { return status == Status::Ok; }
+    /// The value of a numeric parameter, for working out a figure.
+    double number(std::string_view key) const {
+        return static_cast<double>(std::get<std::int64_t>(params.at(key)));
+    }
     bool has(const Flag& flag) const {
         return std::find(flags.begin(), flags.end(), flag.word) != flags.end();
     }

@@ -26,6 +26,14 @@ std::string textOf(const HostClockUsed& note) {
                        faults.at(static_cast<std::size_t>(note.fault)));
 }
 
+std::string textOf(const CorrectedFigures& note) {
+    return fmt::format(
+        "At {} of its points, the file gave figures that contradict the measured "
+        "times, so it has been changed or damaged. The figures shown were worked out "
+        "again from the times, and are flagged as unverified.",
+        note.points);
+}
+
 } // namespace
 
 std::string noteText(const Note& note) {

@@ -145,8 +145,6 @@ Workload prepare(const Scope& scope, const Bench& bench) {
                 return doubles ? hostNumbersPerSecond<double>(generator, bench)
                                : hostNumbersPerSecond<float>(generator, bench);
             });
-        point.metrics.set("giga_numbers_per_s",
-                          static_cast<double>(count) / point.medianSeconds / 1e9);
         point.metrics.set("host_giga_numbers_per_s", host / 1e9);
         point.metrics.set("differing_numbers", static_cast<double>(output->lastMismatch().count));
         point.metrics.set("mean_difference", output->lastMismatch().meanDifference);
@@ -194,6 +192,11 @@ Experiment randomExperiment() {
         .smallCase = {{countKey.name, 1009}, {streamsKey.name, 7}},
         .check = check,
         .prepare = prepare,
+        .derive =
+            [](Point& point) {
+                point.metrics.set("giga_numbers_per_s",
+                                  point.number(countKey.name) / point.medianSeconds / 1e9);
+            },
     };
 }
 

@@ -130,12 +130,17 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const StreamJob job = jobOf(scope);
     Workload workload = streamWorkload(job, bench);
     workload.report = [redundancy = job.blocks.redundancyPercent()](Point& point) {
-        const double bandwidth = point.metrics.at(figures::bandwidth);
-        point.metrics.set("useful_gb_per_s", bandwidth * (1 - redundancy / 100));
-        point.metrics.set("gib_per_s", bandwidth * 1e9 / GiB);
         point.metrics.set("redundancy_percent", redundancy);
     };
     return workload;
+}
+
+void derive(Point& point) {
+    const double bytesPerSecond = static_cast<double>(point.bytes) / point.medianSeconds;
+    if (const double* redundancy = point.metrics.find("redundancy_percent")) {
+        point.metrics.set("useful_gb_per_s", bytesPerSecond / 1e9 * (1 - *redundancy / 100));
+    }
+    point.metrics.set("gib_per_s", bytesPerSecond / GiB);
 }
 
 } // namespace
@@ -183,6 +188,7 @@ Experiment streamsExperiment() {
                       {haloKey.name, 3}},
         .check = check,
         .prepare = prepare,
+        .derive = derive,
         .accesses = accesses,
     };
 }

@@ -165,7 +165,6 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     };
     const bool copies = scope[memoryKey] != Memory::Mapped || !scope.device().sharesHostMemory;
     workload.report = [copies](Point& point) {
-        point.metrics.set("time_us", point.medianSeconds * 1e6);
         if (!copies) {
             point.metrics.erase(figures::bandwidth);
             std::erase(point.flags, flags::cache.word);
@@ -239,6 +238,7 @@ Experiment transferExperiment() {
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 4099}},
         .prepare = prepare,
+        .derive = [](Point& point) { point.metrics.set("time_us", point.medianSeconds * 1e6); },
         .analyse = analyse,
     };
 }

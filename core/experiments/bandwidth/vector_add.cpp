@@ -100,7 +100,7 @@ Enqueued runTogether(const std::vector<std::function<std::vector<Phase>()>>& job
 }
 
 void report(Point& point, const std::vector<double>& alone) {
-    point.metrics.set("end_to_end_ms", point.medianSeconds * 1e3);
+
     point.metrics.set("speed_up_ratio",
                       (alone.empty() ? point.medianSeconds : std::ranges::min(alone)) /
                           point.medianSeconds);
@@ -204,6 +204,8 @@ Experiment vectorAddExperiment() {
         .peak = Peak::Unrelated,
         .smallCase = {{lengthKey.name, 1009}},
         .prepare = prepare,
+        .derive =
+            [](Point& point) { point.metrics.set("end_to_end_ms", point.medianSeconds * 1e3); },
     };
 }
 

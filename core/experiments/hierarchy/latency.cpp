@@ -48,11 +48,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         .footprintBytes = scope[sizeKey],
         .outputs = {deviceOutput(session, end, {.word = [here](std::int64_t) { return here(); }})},
         .launch = chase(loads),
-        .rehearse = chase(warming),
-        .report = [loads](Point& point) {
-            point.metrics = {
-                {latencyMetric().key, point.medianSeconds * 1e9 / static_cast<double>(loads)}};
-        }};
+        .rehearse = chase(warming)};
 }
 
 } // namespace
@@ -83,6 +79,11 @@ Experiment latencyExperiment() {
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 700}},
         .prepare = prepare,
+        .derive =
+            [](Point& point) {
+                const auto loads = static_cast<double>(point.bytes) / wordBytes;
+                point.metrics = {{latencyMetric().key, point.medianSeconds * 1e9 / loads}};
+            },
         .analyse =
             [](const RunStarted& start, const std::vector<Point>& points) {
                 return levelFindings(start, points, latencyMetric());

@@ -110,6 +110,7 @@ Experiment histogramExperiment() {
         .smallCase = {{binsKey.name, 13}, {lengthKey.name, 1009}},
         .check = check,
         .prepare = prepare,
+        .derive = deriveKernelTime,
     };
 }
 

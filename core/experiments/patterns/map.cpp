@@ -48,15 +48,16 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         {.outputs = {deviceOutput(
              session, out, {word, ceilDiv(flops, 16), Data::Floats, program, bench.key, {flops}})},
          .launch = inTurn({Launch(session.queue(), program, "map", shape, in.buffer, out.buffer,
-                                  length, asUint(flops), 2.0F, 0.5F, 1.0F)}),
-         .report =
-             [=](Point& point) {
-                 point.metrics.set(figures::flopRate,
-                                   static_cast<double>(flops * length) / point.medianSeconds / 1e9);
-                 point.metrics.set(figures::intensity,
-                                   static_cast<double>(flops) / (2 * wordBytes));
-             }},
+                                  length, asUint(flops), 2.0F, 0.5F, 1.0F)})},
         bench, {in}, out);
+}
+
+void derive(Point& point) {
+    deriveKernelTime(point);
+    const double flops = point.number(flopsKey.name);
+    point.metrics.set(figures::flopRate,
+                      flops * point.number(lengthKey.name) / point.medianSeconds / 1e9);
+    point.metrics.set(figures::intensity, flops / (2 * wordBytes));
 }
 
 } // namespace
@@ -113,6 +114,7 @@ Experiment mapExperiment() {
         .view = View::Roofline,
         .smallCase = {{flopsKey.name, 7}, {lengthKey.name, 4099}, {workgroupKey.name, 1}},
         .prepare = prepare,
+        .derive = derive,
     };
 }
 

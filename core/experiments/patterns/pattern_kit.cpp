@@ -56,6 +56,10 @@ std::vector<Metric> patternMetrics() {
             {"with_copies_ms", "With copies", "ms", Metric::Follows::Nothing}};
 }
 
+void deriveKernelTime(Point& point) {
+    point.metrics.set("kernel_ms", point.medianSeconds * 1e3);
+}
+
 Workload patternWorkload(Workload workload, const Bench& bench, std::vector<Array> inputs,
                          const Array& output) {
     workload.bytes = output.words * wordBytes;
@@ -76,7 +80,7 @@ Workload patternWorkload(Workload workload, const Bench& bench, std::vector<Arra
         }
         point.phases.insert(point.phases.begin(), {"upload", device, upload});
         point.phases.push_back({"download", device, download});
-        point.metrics.set("kernel_ms", point.medianSeconds * 1e3);
+
         point.metrics.set("with_copies_ms", (upload + point.medianSeconds + download) * 1e3);
         if (own) {
             own(point);

@@ -11,6 +11,7 @@ constexpr NumberKey colsKey{"cols"};
 
 /// Bandwidth, kernel time, and the time with the copies to and from the device.
 std::vector<Metric> patternMetrics();
+void deriveKernelTime(Point& point);
 
 /// Completes a workload from the arrays that the job needs: its bytes are each of them once, and
 /// its points also get the time that copying them to and from pageable host memory takes.

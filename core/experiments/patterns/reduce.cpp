@@ -69,6 +69,7 @@ Experiment reduceExperiment() {
         .axes = {variantKey.name},
         .smallCase = {{lengthKey.name, 8209}},
         .prepare = prepare,
+        .derive = deriveKernelTime,
     };
 }
 

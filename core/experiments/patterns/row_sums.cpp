@@ -186,6 +186,7 @@ Experiment rowSumsExperiment() {
         .smallCase = {{rowsKey.name, 37}, {colsKey.name, 48}, {inputsKey.name, 2}},
         .check = check,
         .prepare = prepare,
+        .derive = deriveKernelTime,
         .accesses = accesses,
     };
 }

@@ -199,6 +199,7 @@ Experiment stencilExperiment() {
         .smallCase = {{radiusKey.name, 5}, {lengthKey.name, 601}},
         .check = check,
         .prepare = prepare,
+        .derive = deriveKernelTime,
         .accesses = accesses,
     };
 }

@@ -171,6 +171,7 @@ Experiment transposeExperiment() {
         .axes = {variantKey.name},
         .smallCase = {{rowsKey.name, 67}, {colsKey.name, 37}},
         .prepare = prepare,
+        .derive = deriveKernelTime,
         .accesses = accesses,
     };
 }
