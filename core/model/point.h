@@ -97,6 +97,10 @@ struct Point {
     std::optional<ControlReadings> control;
 
     bool ok() const { return status == Status::Ok; }
+    /// The variation coefficient, where there are samples enough to have one.
+    std::optional<double> variation() const {
+        return samplesSeconds.size() == 1 ? std::nullopt : cv;
+    }
     /// The value of a numeric parameter, for working out a figure.
     double number(std::string_view key) const {
         return static_cast<double>(std::get<std::int64_t>(params.at(key)));

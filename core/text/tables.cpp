@@ -78,7 +78,10 @@ PointTable::PointTable(const RunRecord& record) {
     }
     add("Median time",
         [](const Point& point) { return point.ok() ? formatSeconds(point.medianSeconds) : ""; });
-    add("Variation", [](const Point& point) { return point.cv ? formatPercent(*point.cv) : ""; });
+    add("Variation", [](const Point& point) {
+        const std::optional<double> variation = point.variation();
+        return variation ? formatPercent(*variation) : "";
+    });
     add("Samples", [](const Point& point) {
         return point.samplesSeconds.empty() ? "" : std::to_string(point.samplesSeconds.size());
     });

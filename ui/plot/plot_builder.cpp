@@ -204,8 +204,8 @@ private:
                        .low = figure,
                        .high = figure,
                        .flagged = std::ssize(point.flags) > (point.has(flags::edited) ? 1 : 0)};
-        if (point.cv) {
-            mark.cvPercent = *point.cv * 100;
+        if (const std::optional<double> variation = point.variation()) {
+            mark.cvPercent = *variation * 100;
         }
         for (const Flag& flag : m_flags.lettered) {
             if (std::ranges::count(point.flags, flag.word) > 0) {
