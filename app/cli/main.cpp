@@ -7,7 +7,7 @@
 #include "core/model/errors.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
-#include "core/system/system.h"
+#include "core/system/resources.h"
 #include "core/text/listings.h"
 
 #include <CLI/CLI.hpp>

@@ -1,6 +1,6 @@
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
-#include "core/system/system.h"
+#include "core/system/resources.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/tables.h"
 #include "ui/chart/export.h"

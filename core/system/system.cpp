@@ -15,7 +15,7 @@
 #include <io.h>
 #include <process.h>
 #else
-#include <sched.h>
+
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -148,16 +148,6 @@ std::vector<std::int64_t> processorCacheBytes() {
     }
 #endif
     return sizes;
-}
-
-void preferPinnedThreads() {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0 &&
-        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN)) {
-        setenv("POCL_AFFINITY", "1", 0);
-    }
-#endif
 }
 
 void adviseLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {

@@ -30,9 +30,6 @@ void forbidCoreDumps();
 
 /// The sizes of the processor's data caches, smallest first, or none where the system does not say.
 std::vector<std::int64_t> processorCacheBytes();
-/// Asks PoCL to pin its threads, two of which otherwise share a core for long spells and halve a
-/// figure. The user's own setting stands, and so does a job's confinement to some of the cores.
-void preferPinnedThreads();
 /// Asks for large pages, as a GPU has, so that a CPU's figure is not that of its page tables.
 void adviseLargePages(void* memory, std::size_t bytes);
 

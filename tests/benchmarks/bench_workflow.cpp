@@ -5,7 +5,7 @@
 #include "core/formats/run_file.h"
 #include "core/measure/sampler.h"
 #include "core/model/statistics.h"
-#include "core/system/system.h"
+#include "core/system/resources.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/widgets.h"
 #include "ui/state/library.h"
