@@ -124,15 +124,16 @@ Limit arrayLimit(const Scope& scope, std::int64_t arrays) {
     Limit limit{std::numeric_limits<std::int64_t>::max()};
     for (const DeviceInfo& device : scope.devices()) {
         // An eighth is left for the driver, the screen and our own small buffers.
-        const std::int64_t share = device.memoryBytes / 8 * 7 / arrays / KiB * KiB;
+        const std::int64_t share = device.usableBytes() / 8 * 7 / arrays / KiB * KiB;
         if (device.maxBufferBytes <= std::min(share, limit.value)) {
             limit = {device.maxBufferBytes,
                      fmt::format("{} allows buffers of up to {}", device.name,
                                  formatBytes(device.maxBufferBytes))};
         } else if (share < limit.value) {
-            limit = {share,
-                     fmt::format("{} has {} of memory, and this needs {} such array{}", device.name,
-                                 formatBytes(device.memoryBytes), arrays, arrays == 1 ? "" : "s")};
+            limit = {share, fmt::format("{} has {} of memory{}, and this needs {} such array{}",
+                                        device.name, formatBytes(device.usableBytes()),
+                                        device.availableBytes > 0 ? " free for this program" : "",
+                                        arrays, arrays == 1 ? "" : "s")};
         }
     }
     return limit;

@@ -32,6 +32,11 @@ constexpr std::array<DeviceField<std::int64_t>, 8> deviceNumbers{{
     {"max_workgroup", &DeviceInfo::maxWorkgroup},
 }};
 
+constexpr std::array<DeviceField<std::int64_t>, 2> deviceLimits{{
+    {"available_memory_bytes", &DeviceInfo::availableBytes},
+    {"available_cores", &DeviceInfo::availableCores},
+}};
+
 constexpr std::array<DeviceField<std::vector<std::int64_t>>, 2> deviceLists{{
     {"system_cache_bytes", &DeviceInfo::systemCacheBytes},
     {"measured_cache_bytes", &DeviceInfo::measuredCacheBytes},
@@ -171,6 +176,11 @@ Json toJson(const DeviceInfo& device) {
     if (device.peakGbPerS > 0) {
         json["measured_peak_gb_per_s"] = device.peakGbPerS;
     }
+    for (const auto& [key, member] : deviceLimits) {
+        if (device.*member > 0) {
+            json[key] = device.*member;
+        }
+    }
     if (device.peakControlGbPerS > 0) {
         json["peak_control_gb_per_s"] = device.peakControlGbPerS;
     }
@@ -200,6 +210,9 @@ DeviceInfo deviceFrom(const Field& field) {
         device.*member = field[key].text();
     }
     for (const auto& [key, member] : deviceNumbers) {
+        device.*member = amountFrom(field[key]);
+    }
+    for (const auto& [key, member] : deviceLimits) {
         device.*member = amountFrom(field[key]);
     }
     return device;

@@ -150,7 +150,7 @@ Launch plainRead(Session& session, const Array& array, const cl::Buffer& sink) {
 std::function<void()> evictor(Session& session) {
     const DeviceInfo& device = session.info();
     const std::int64_t bytes =
-        std::min({cacheReachBytes(device), device.maxBufferBytes, device.memoryBytes / 4});
+        std::min({cacheReachBytes(device), device.maxBufferBytes, device.usableBytes() / 4});
     const Array filler = session.input({"filler", bytes / wordBytes}, 0);
     const Launch launch = plainRead(session, filler, session.scratch({"sink", 1}).buffer);
     return [launch] { launch().wait(); };

@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/units.h"
+#include "core/opencl/host_memory.h"
 #include "core/system/system.h"
 
 #include <algorithm>
@@ -203,6 +204,7 @@ std::shared_ptr<Output> hostOutput(std::shared_ptr<std::uint32_t> memory, std::i
 
 std::shared_ptr<std::uint32_t> hostWords(std::int64_t words) {
     constexpr std::align_val_t page{4096};
+    demandHostMemory(words * wordBytes);
     void* memory = ::operator new(words* wordBytes, page);
     system::adviseLargePages(memory, words * wordBytes);
     return {static_cast<std::uint32_t*>(memory),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -37,12 +38,19 @@ struct DeviceInfo {
     bool sharesHostMemory = false;
     std::vector<std::int64_t> systemCacheBytes; ///< For a CPU, the operating system's figures.
 
+    // What this process may use, where that is less than the device has. Otherwise they are 0.
+    std::int64_t availableBytes = 0;
+    std::int64_t availableCores = 0;
+
     // What earlier runs on this device measured.
     double peakGbPerS = 0;        ///< From main memory; 0 where it has not been measured.
     double peakControlGbPerS = 0; ///< The speed of the control when the peak was measured, or 0.
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
 
     bool isCpu() const { return kind == DeviceKind::Cpu; }
+    std::int64_t usableBytes() const {
+        return availableBytes > 0 ? std::min(availableBytes, memoryBytes) : memoryBytes;
+    }
     bool isSimulator() const { return platform == "Oclgrind"; }
     bool operator==(const DeviceInfo&) const = default;
 };

@@ -203,6 +203,7 @@ std::vector<Note> reducedSweeps(const Experiment& experiment, const Devices& dev
     Devices roomy = devices;
     for (DeviceInfo& device : roomy) {
         device.maxBufferBytes = device.memoryBytes = std::max(device.memoryBytes, 6 * GiB);
+        device.availableBytes = 0;
     }
     std::vector<Note> notes;
     for (const std::string& key : swept) {

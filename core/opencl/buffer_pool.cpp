@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/units.h"
+#include "core/opencl/host_memory.h"
 #include "core/system/system.h"
 
 #include <fmt/format.h>
@@ -41,13 +42,13 @@ BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
     const bool resized = found != m_slots.end() && found->second.bytes > MiB;
     m_queue.finish();
     m_slots.erase(name);
-    if (resized || heldBytes() + bytes > m_device.memoryBytes / 2) {
+    if (resized || heldBytes() + bytes > m_device.usableBytes() / 2) {
         std::erase_if(m_slots, [](const auto& entry) { return !entry.second.claimed; });
     }
-    if (heldBytes() + bytes > m_device.memoryBytes) {
-        throw Unsupported(fmt::format("The buffers need {}, above the device's memory of {}.",
-                                      formatBytes(heldBytes() + bytes),
-                                      formatBytes(m_device.memoryBytes)));
+    if (heldBytes() + bytes > m_device.usableBytes()) {
+        throw Unsupported(
+            fmt::format("The buffers need {}, above the {} of memory that the device can use.",
+                        formatBytes(heldBytes() + bytes), formatBytes(m_device.usableBytes())));
     }
     Slot slot{.bytes = bytes, .flags = flags, .claimed = true};
     const bool guarded = m_guarded && bytes + 2 * guardZoneBytes <= m_device.maxBufferBytes;
@@ -79,6 +80,9 @@ void BufferPool::useGuardZones(bool guarded) {
 }
 
 cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags) const {
+    if (m_device.sharesHostMemory || (flags & CL_MEM_ALLOC_HOST_PTR) != 0) {
+        demandHostMemory(bytes);
+    }
     cl::Buffer buffer(m_queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | flags, bytes);
     if (m_device.isCpu() && bytes >= 2 * MiB) {
         // On a CPU the mapping is the buffer itself, and none of its pages exists yet.

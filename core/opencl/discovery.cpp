@@ -1,6 +1,9 @@
 #include "core/opencl/discovery.h"
 
 #include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/opencl/host_memory.h"
+#include "core/system/resources.h"
 #include "core/system/system.h"
 
 #include <fmt/format.h>
@@ -55,6 +58,19 @@ DeviceInfo inspect(const cl::Device& device, const std::string& platform) {
     };
 }
 
+void addProcessLimits(DeviceInfo& device) {
+    const std::optional<std::int64_t> room = hostRoomBytes();
+    if (device.sharesHostMemory && room && *room < device.memoryBytes) {
+        // In coarse steps, so that the sliders' limits do not move with every other program.
+        const std::int64_t step = floorPow2(std::max(*room / 8, MiB));
+        device.availableBytes = std::max(*room / step * step, step);
+    }
+    if (const std::int64_t cores = system::availableCores();
+        device.isCpu() && cores < device.computeUnits) {
+        device.availableCores = cores;
+    }
+}
+
 void addPlatform(const cl::Platform& platform, Discovery& found) {
     std::string name = "An OpenCL platform";
     std::vector<cl::Device> devices;
@@ -81,6 +97,7 @@ void addPlatform(const cl::Platform& platform, Discovery& found) {
             if (info.isCpu()) {
                 info.systemCacheBytes = system::processorCacheBytes();
             }
+            addProcessLimits(info);
             found.list.devices.push_back(std::move(info));
             found.handles.push_back(device);
         } catch (const cl::Error& error) {

@@ -82,7 +82,7 @@ const Array& Session::controlArray() {
     if (m_control.words == 0) {
         // It comes out of the memory that the sliders' limits leave free.
         const std::int64_t bytes = std::min({m_info.sharesHostMemory ? 64 * MiB : 256 * MiB,
-                                             m_info.memoryBytes / 16, m_info.maxBufferBytes});
+                                             m_info.usableBytes() / 16, m_info.maxBufferBytes});
         const Array array{m_pool.allocate(bytes, 0), 0, bytes / wordBytes};
         fillPattern(array, 0);
         m_control = array;
