@@ -8,6 +8,8 @@ namespace {
 constexpr const char* reducedDefault = "reduced-default";
 constexpr const char* hostClock = "host-clock";
 constexpr const char* correctedFigures = "corrected-figures";
+constexpr const char* fewerCores = "fewer-cores";
+constexpr const char* simulator = "simulator";
 constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
 
 } // namespace
@@ -29,7 +31,10 @@ Json detailsJson(const Note& note) {
     if (const auto* corrected = std::get_if<CorrectedFigures>(&note)) {
         return {{"kind", correctedFigures}, {"points", corrected->points}};
     }
-    return nullptr;
+    if (const auto* cores = std::get_if<FewerCores>(&note)) {
+        return {{"kind", fewerCores}, {"available", cores->available}, {"all", cores->all}};
+    }
+    return std::holds_alternative<SimulatedDevice>(note) ? Json{{"kind", simulator}} : Json();
 }
 
 Note noteFrom(const Field& text, const Field& details) {
@@ -46,6 +51,12 @@ Note noteFrom(const Field& text, const Field& details) {
     }
     if (kind == correctedFigures) {
         return CorrectedFigures{details["points"].integer()};
+    }
+    if (kind == fewerCores) {
+        return FewerCores{details["available"].integer(), details["all"].integer()};
+    }
+    if (kind == simulator) {
+        return SimulatedDevice{};
     }
     return PlainNote{text.text()};
 }

@@ -67,6 +67,9 @@ std::vector<Finding> findingsOf(const Experiment& experiment, const RunRecord& r
 DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
                           const RunRecord& record) {
     DeviceInfo device = record.start.devices.front();
+    if (device.availableCores > 0 || device.isSimulator()) {
+        return device;
+    }
     // A run with a poor launch shape must not set the peak, though any run may raise it.
     const bool finds =
         experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;

@@ -38,7 +38,7 @@ std::int64_t defaultArrayBytes(const DeviceInfo& device) {
 int bestDevice(const Devices& devices) {
     const auto strength = [](const DeviceInfo& device) {
         const bool gpu = device.kind == DeviceKind::Gpu;
-        return std::tuple(gpu, gpu && !device.sharesHostMemory,
+        return std::tuple(!device.isSimulator(), gpu, gpu && !device.sharesHostMemory,
                           gpu ? device.computeUnits * device.clockMHz : 0);
     };
     return std::ranges::max(devices, {}, strength).number;

@@ -71,7 +71,8 @@ std::int64_t assumedCacheReach(const DeviceInfo& device);
 std::int64_t cacheReachBytes(const DeviceInfo& device);
 /// A power of two that leaves the caches and is still quick to run through.
 std::int64_t defaultArrayBytes(const DeviceInfo& device);
-/// The number of the strongest GPU, else of the first device. There must be one.
+/// The number of the strongest GPU, else of the first device, and of a simulator only where there
+/// is nothing else. There must be one.
 int bestDevice(const Devices& devices);
 /// The devices with these numbers, or the best one for none. Throws InputError or DeviceError.
 Devices chooseDevices(const DeviceList& list, const std::vector<int>& numbers);

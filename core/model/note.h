@@ -34,6 +34,18 @@ struct CorrectedFigures {
     bool operator==(const CorrectedFigures&) const = default;
 };
 
+/// The process may not use all of a CPU, so its figures are not the whole device's.
+struct FewerCores {
+    std::int64_t available = 0;
+    std::int64_t all = 0;
+
+    bool operator==(const FewerCores&) const = default;
+};
+
+struct SimulatedDevice {
+    bool operator==(const SimulatedDevice&) const = default;
+};
+
 /// A note of which only the words are known, as in a file from release 1.0.
 struct PlainNote {
     std::string text;
@@ -41,6 +53,7 @@ struct PlainNote {
     bool operator==(const PlainNote&) const = default;
 };
 
-using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures>;
+using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures, FewerCores,
+                          SimulatedDevice>;
 
 } // namespace stridescope

@@ -315,6 +315,14 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
     }
     std::ranges::copy(reducedSweeps(experiment, devices, plan, swept),
                       std::back_inserter(plan.notes));
+    for (const DeviceInfo& device : devices) {
+        if (device.availableCores > 0) {
+            plan.notes.emplace_back(FewerCores{device.availableCores, device.computeUnits});
+        }
+        if (device.isSimulator()) {
+            plan.notes.emplace_back(SimulatedDevice{});
+        }
+    }
     plan.xValues = distinctValues(plan.points, plan.request.x);
     resolve(experiment, swept, plan);
     return plan;

@@ -34,6 +34,17 @@ std::string textOf(const CorrectedFigures& note) {
         note.points);
 }
 
+std::string textOf(const FewerCores& note) {
+    return fmt::format(
+        "This run could use only {} of the {} cores, so it does not show the whole device's speed.",
+        note.available, note.all);
+}
+
+std::string textOf(const SimulatedDevice& /*note*/) {
+    return "This device is a simulator. Its results are checked, but its times say nothing about a "
+           "real GPU.";
+}
+
 } // namespace
 
 std::string noteText(const Note& note) {
