@@ -118,8 +118,22 @@ Discovery discoverDevices() {
             found.list.problems.push_back(describe(error));
         }
     }
+    std::vector<Devices> offers;
     for (const cl::Platform& platform : platforms) {
+        const auto before = std::ssize(found.handles);
         addPlatform(platform, found);
+        const Devices offer(found.list.devices.begin() + before, found.list.devices.end());
+        const auto isRepeat = [&](const Devices& earlier) {
+            return std::ranges::equal(earlier, offer, isSameModel);
+        };
+        if (!offer.empty() && std::ranges::any_of(offers, isRepeat)) {
+            found.list.devices.resize(before);
+            found.handles.resize(before);
+            found.list.problems.push_back(
+                fmt::format("{} is registered more than once, so its devices are listed only once.",
+                            offer.front().platform));
+        }
+        offers.push_back(offer);
     }
     return found;
 }
