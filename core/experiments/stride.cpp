@@ -234,6 +234,24 @@ std::vector<Marker> markers(const Scope& scope) {
             {strideKey.name, scope[gridKey], "grid striding"}};
 }
 
+Work work(const Scope& scope) {
+    const double elements = amount(pow2(scope[indexKey]));
+    const std::int64_t items = pow2(scope[gridKey]);
+    const StrideOrder order = orderOf(scope);
+    // On a CPU, a line has left the cache before the next work-item comes for its share.
+    const bool refetches = scope.device().isCpu() && order.granularity > pow2(10);
+    const bool crosses = scope[placementKey] == Placement::Host && !scope.device().sharesHostMemory;
+    const double bytes = amount(bufferBytes(scope));
+    const double reach =
+        amount(std::min(pow2(scope[strideKey]) * elementBytes(scope), std::int64_t{128}));
+    return {.bytes = refetches ? std::max(bytes, elements * reach) : bytes,
+            .steps = 3 * elements + 8 * amount(items),
+            .waits = elements / 8,
+            .copiedBytes = crosses ? bytes : 0,
+            .items = items,
+            .groupSize = pow2(scope[workgroupKey])};
+}
+
 } // namespace
 
 Experiment strideExperiment() {
@@ -268,6 +286,7 @@ Experiment strideExperiment() {
                       {workgroupKey.name, 3},
                       {strideKey.name, 2}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .accesses = accesses,
         .markers = markers,

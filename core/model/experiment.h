@@ -3,6 +3,7 @@
 #include "core/model/access.h"
 #include "core/model/parameter.h"
 #include "core/model/record.h"
+#include "core/model/work.h"
 
 namespace stridescope {
 
@@ -65,6 +66,7 @@ struct Experiment {
 
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;
+    std::function<Work(const Scope&)> work;
     std::function<Workload(const Scope&, const Bench&)> prepare;
     /// Sets the metrics, beside the bandwidth, that follow from a point's values and median time.
     /// The figures in a file are checked with it too.

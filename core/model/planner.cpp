@@ -294,6 +294,9 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
     for (const Params& given : combinations(experiment, devices, plan.request, swept)) {
         const Scope scope(experiment.parameters, devices, given);
         PlannedPoint point{scope.all(), pointProblem(experiment, scope)};
+        if (point.problem.empty() && experiment.work) {
+            point.launchSeconds = estimatedSeconds(experiment.work(scope), scope.device());
+        }
         if (point.problem.empty() && !anyRuns) {
             anyRuns = true;
             plan.notes = scope.reducedDefaults();
@@ -326,6 +329,12 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
     plan.xValues = distinctValues(plan.points, plan.request.x);
     resolve(experiment, swept, plan);
     return plan;
+}
+
+const PlannedPoint* longLaunch(const Plan& plan) {
+    constexpr double longSeconds = 1;
+    const auto longest = std::ranges::max_element(plan.points, {}, &PlannedPoint::launchSeconds);
+    return longest->launchSeconds > longSeconds ? &*longest : nullptr;
 }
 
 Params withinLimits(const Experiment& experiment, const Devices& devices, Params wanted) {

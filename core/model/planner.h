@@ -7,7 +7,8 @@ namespace stridescope {
 
 struct PlannedPoint {
     Params params;
-    std::string problem; ///< Why it cannot run, or empty.
+    std::string problem;      ///< Why it cannot run, or empty.
+    double launchSeconds = 0; ///< The estimated time of one launch.
 };
 
 struct Plan {
@@ -20,6 +21,9 @@ struct Plan {
 /// Expands a request into checked points without touching a device. Throws InputError for a
 /// malformed request, and for one with no point that could run.
 Plan planRun(const Experiment& experiment, const Devices& devices, const Request& request);
+
+/// The point with the longest launch, where that is long enough to tell the user first, or null.
+const PlannedPoint* longLaunch(const Plan& plan);
 
 /// The values that a parameter takes, in the order in which they first occur.
 Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key);

@@ -156,6 +156,18 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             .report = report};
 }
 
+Work work(const Scope& scope) {
+    const std::int64_t draws = segmentDraws(scope);
+    const std::int64_t segments = ceilDiv(ceilDiv(scope[countKey], scope[streamsKey]), draws);
+    // A CPU takes a group's idle work-items through every draw too.
+    const std::int64_t items =
+        roundUp(scope[streamsKey] * segments, groupSizeFor(scope.device(), 128));
+    return {.bytes = amount(scope[countKey] * numberBytes(scope)),
+            .steps = (scope.device().isCpu() ? 10 : 25) * amount(items) * amount(draws),
+            .items = items,
+            .groupSize = groupSizeFor(scope.device(), 128)};
+}
+
 } // namespace
 
 Experiment randomExperiment() {
@@ -191,6 +203,7 @@ Experiment randomExperiment() {
         .suggestedSeries = variantKey.name,
         .smallCase = {{countKey.name, 1009}, {streamsKey.name, 7}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .derive =
             [](Point& point) {

@@ -143,6 +143,18 @@ void derive(Point& point) {
     point.metrics.set("gib_per_s", bytesPerSecond / GiB);
 }
 
+Work work(const Scope& scope) {
+    const StreamJob job = jobOf(scope);
+    const double floats = amount(job.blocks.count()) * amount(job.blocks.block);
+    const double pieces = floats * (job.reads + job.writes) / amount(job.width);
+    const bool lone = job.model == StreamModel::Single;
+    return {.bytes = amount(scope[sizeKey]) * (job.reads + job.writes),
+            .steps = 2 * pieces,
+            .waits = floats / amount(job.vector) / 2,
+            .items = lone ? 1 : job.blocks.count() * job.lanes(),
+            .groupSize = lone ? 1 : job.lanes()};
+}
+
 } // namespace
 
 Experiment streamsExperiment() {
@@ -187,6 +199,7 @@ Experiment streamsExperiment() {
                       {padKey.name, 1},
                       {haloKey.name, 3}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .derive = derive,
         .accesses = accesses,

@@ -199,6 +199,11 @@ std::vector<Finding> analyse(const RunStarted& start, const std::vector<Point>& 
                          {"worst_error_percent", fit->worstError * 100}}}};
 }
 
+Work work(const Scope& scope) {
+    return {.copiedBytes =
+                amount(scope[sizeKey]) * (scope[directionKey] == Direction::Both ? 2 : 1)};
+}
+
 } // namespace
 
 Experiment transferExperiment() {
@@ -237,6 +242,7 @@ Experiment transferExperiment() {
         .suggestedSeries = memoryKey.name,
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 4099}},
+        .work = work,
         .prepare = prepare,
         .derive = [](Point& point) { point.metrics.set("time_us", point.medianSeconds * 1e6); },
         .analyse = analyse,

@@ -162,6 +162,14 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             .report = [alone](Point& point) { report(point, alone); }};
 }
 
+Work work(const Scope& scope) {
+    const double bytes = 3 * wordBytes * amount(scope[lengthKey]);
+    return {.bytes = bytes,
+            .copiedBytes = bytes,
+            .items = 1024 * scope.device().computeUnits,
+            .groupSize = 256};
+}
+
 } // namespace
 
 Experiment vectorAddExperiment() {
@@ -203,6 +211,7 @@ Experiment vectorAddExperiment() {
         .spansDevices = true,
         .peak = Peak::Unrelated,
         .smallCase = {{lengthKey.name, 1009}},
+        .work = work,
         .prepare = prepare,
         .derive =
             [](Point& point) { point.metrics.set("end_to_end_ms", point.medianSeconds * 1e3); },

@@ -55,6 +55,12 @@ AccessPattern accesses(const Scope& scope) {
             }};
 }
 
+Work work(const Scope& scope) {
+    const std::int64_t group = groupSizeFor(scope.device(), 256);
+    const std::int64_t items = 8 * scope.device().computeUnits * group;
+    return {.steps = 2 * amount(items * scope[readsKey]), .items = items, .groupSize = group};
+}
+
 } // namespace
 
 Experiment banksExperiment() {
@@ -99,6 +105,7 @@ Experiment banksExperiment() {
             [](const Scope& scope) {
                 return checkLocalMemory(scope.device(), (span + run) * wordBytes, "The tile");
             },
+        .work = work,
         .prepare = prepare,
         .accesses = accesses,
     };

@@ -98,6 +98,15 @@ AccessPattern accesses(const Scope& scope) {
             }};
 }
 
+Work work(const Scope& scope) {
+    const GapOrder order(scope);
+    return {.bytes = amount(spacedFootprint(scope.device(), order.count,
+                                            scope[vectorKey] * wordBytes, order.gap)),
+            .steps = 2 * amount(order.count),
+            .items = ceilDiv(order.count, order.visits),
+            .groupSize = order.group};
+}
+
 } // namespace
 
 Experiment coalescingExperiment() {
@@ -153,6 +162,7 @@ Experiment coalescingExperiment() {
                       {offsetKey.name, 5},
                       {vectorKey.name, 2}},
         .check = checkWholeWords,
+        .work = work,
         .prepare = prepare,
         .accesses = accesses,
     };

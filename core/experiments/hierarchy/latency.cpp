@@ -13,7 +13,7 @@ Metric latencyMetric() {
 std::int64_t loadsFor(const DeviceInfo& device, std::int64_t bytes, std::int64_t lines) {
     const bool small = bytes <= (device.isCpu() ? 4 * MiB : 512 * KiB);
     const std::int64_t usual = device.isCpu() ? pow2(small ? 20 : 17) : pow2(small ? 17 : 14);
-    return std::min(usual, lines * lines * 256) + 1;
+    return (lines < 1024 ? std::min(usual, lines * lines * 256) : usual) + 1;
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
@@ -51,6 +51,12 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         .rehearse = chase(warming)};
 }
 
+Work work(const Scope& scope) {
+    const std::int64_t lines = ceilDiv(scope[sizeKey], lineBytes(scope.device()));
+    const double loads = amount(loadsFor(scope.device(), scope[sizeKey], lines));
+    return {.scattered = loads, .waits = loads};
+}
+
 } // namespace
 
 Experiment latencyExperiment() {
@@ -78,6 +84,7 @@ Experiment latencyExperiment() {
         .logarithmic = true,
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 700}},
+        .work = work,
         .prepare = prepare,
         .derive =
             [](Point& point) {

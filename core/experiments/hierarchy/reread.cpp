@@ -4,6 +4,16 @@
 
 namespace stridescope {
 
+Work rereadWork(const RereadJob& job, const DeviceInfo& device) {
+    const std::int64_t count = ceilDiv(job.bytes / wordBytes / job.width, job.gap);
+    const std::int64_t loads = std::max(count, job.loadsPerUnit * device.computeUnits);
+    const double bytes = amount(spacedFootprint(device, loads, job.width * wordBytes, job.gap));
+    return {.bytes = job.bytes > MiB ? bytes : 0,
+            .steps = 2 * amount(loads),
+            .items = loads / 8 + 1,
+            .groupSize = 256};
+}
+
 Workload rereadWorkload(const RereadJob& job, const Bench& bench) {
     Session& session = bench.session();
     const DeviceInfo& device = session.info();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/workload.h"
+#include "core/model/work.h"
 
 namespace stridescope {
 
@@ -12,6 +13,7 @@ struct RereadJob {
     std::int64_t loadsPerUnit = 0; ///< About how many loads each compute unit is to make.
 };
 
+Work rereadWork(const RereadJob& job, const DeviceInfo& device);
 Workload rereadWorkload(const RereadJob& job, const Bench& bench);
 
 } // namespace stridescope

@@ -35,17 +35,26 @@ Listing rereadListing() {
              {"SPACED", "0 where the gap is 1."}}};
 }
 
-Workload prepareWorkingSet(const Scope& scope, const Bench& bench) {
+RereadJob workingSetJob(const Scope& scope) {
     const std::int64_t words = scope[sizeKey] / wordBytes;
-    return rereadWorkload(
-        {scope[sizeKey], std::min(bestWidth(scope.device()), words & -words), 1, scope[loadsKey]},
-        bench);
+    return {scope[sizeKey], std::min(bestWidth(scope.device()), words & -words), 1,
+            scope[loadsKey]};
 }
 
-Workload prepareMountain(const Scope& scope, const Bench& bench) {
+RereadJob mountainJob(const Scope& scope) {
     // A wide gap makes every load a cache line, so fewer of them take as long.
     const std::int64_t loads = ceilDiv(scope[loadsKey], std::min<std::int64_t>(scope[gapKey], 8));
-    return rereadWorkload({scope[sizeKey], 1, scope[gapKey], loads}, bench);
+    return {scope[sizeKey], 1, scope[gapKey], loads};
+}
+
+template <RereadJob (*JobOf)(const Scope&)>
+Work work(const Scope& scope) {
+    return rereadWork(JobOf(scope), scope.device());
+}
+
+template <RereadJob (*JobOf)(const Scope&)>
+Workload prepare(const Scope& scope, const Bench& bench) {
+    return rereadWorkload(JobOf(scope), bench);
 }
 
 } // namespace
@@ -72,7 +81,8 @@ Experiment workingSetExperiment() {
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 64 * 263}, {loadsKey.name, 600}},
         .check = checkWholeWords,
-        .prepare = prepareWorkingSet,
+        .work = work<workingSetJob>,
+        .prepare = prepare<workingSetJob>,
         .analyse =
             [](const RunStarted& start, const std::vector<Point>& points) {
                 return levelFindings(start, points, bandwidthMetric());
@@ -110,7 +120,8 @@ Experiment mountainExperiment() {
         .peak = Peak::Unrelated,
         .smallCase = {{gapKey.name, 3}, {sizeKey.name, 4 * 307}, {loadsKey.name, 3000}},
         .check = checkWholeWords,
-        .prepare = prepareMountain,
+        .work = work<mountainJob>,
+        .prepare = prepare<mountainJob>,
     };
 }
 

@@ -64,6 +64,17 @@ Workload prepare(const Scope& scope, const Bench& bench) {
                            bench, {in}, counts);
 }
 
+Work work(const Scope& scope) {
+    const double length = amount(scope[lengthKey]);
+    const double queues =
+        scope.device().isCpu() ? 1 : amount(std::min<std::int64_t>(scope[binsKey], 8));
+    return {.bytes = wordBytes * length,
+            .steps = 20 * length,
+            .atomics = scope[variantKey] == Variant::Global ? length / queues : 0,
+            .items = 2048 * scope.device().computeUnits,
+            .groupSize = 256};
+}
+
 } // namespace
 
 Experiment histogramExperiment() {
@@ -109,6 +120,7 @@ Experiment histogramExperiment() {
         .logarithmic = true,
         .smallCase = {{binsKey.name, 13}, {lengthKey.name, 1009}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
     };

@@ -60,6 +60,15 @@ void derive(Point& point) {
     point.metrics.set(figures::intensity, flops / (2 * wordBytes));
 }
 
+Work work(const Scope& scope) {
+    const double length = amount(scope[lengthKey]);
+    const std::int64_t width = scope.device().isCpu() ? bestWidth(scope.device()) : 1;
+    return {.bytes = 2 * wordBytes * length,
+            .steps = length * amount(scope[flopsKey]) / 2 / amount(width),
+            .items = ceilDiv(scope[lengthKey], 4 * width),
+            .groupSize = scope[workgroupKey]};
+}
+
 } // namespace
 
 Experiment mapExperiment() {
@@ -113,6 +122,7 @@ Experiment mapExperiment() {
         .axes = {flopsKey.name},
         .view = View::Roofline,
         .smallCase = {{flopsKey.name, 7}, {lengthKey.name, 4099}, {workgroupKey.name, 1}},
+        .work = work,
         .prepare = prepare,
         .derive = derive,
     };

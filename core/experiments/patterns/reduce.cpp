@@ -36,6 +36,18 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         bench, {in}, total);
 }
 
+Work work(const Scope& scope) {
+    const double length = amount(scope[lengthKey]);
+    const Variant variant = scope[variantKey];
+    // A GPU's compiler merges the additions of a SIMD group.
+    const double merged = scope.device().isCpu() ? 1 : 32;
+    return {.bytes = wordBytes * length,
+            .steps = variant == Variant::Tree ? 60 * length : 0,
+            .atomics = variant == Variant::Atomic ? length / merged : 0,
+            .items = ceilDiv(scope[lengthKey], variant == Variant::Tuned ? 32 : 1),
+            .groupSize = 256};
+}
+
 } // namespace
 
 Experiment reduceExperiment() {
@@ -68,6 +80,7 @@ Experiment reduceExperiment() {
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{lengthKey.name, 8209}},
+        .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
     };

@@ -137,6 +137,21 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     return patternWorkload(workload, bench, inputs, sums);
 }
 
+Work work(const Scope& scope) {
+    const double terms = amount(scope[rowsKey]) * amount(scope[colsKey] * scope[inputsKey]);
+    const Variant variant = scope[variantKey];
+    const bool shuffles = variant == Variant::Shuffled;
+    const Shape shape = shapeFor(scope);
+    // A CPU takes the idle work-items of a shuffled group through the loop too.
+    const double stepped =
+        shuffles ? terms * amount(shape.items()) / amount(scope[rowsKey]) : terms;
+    return {.bytes = (shuffles ? 3 : 1) * wordBytes * terms,
+            .steps = (shuffles ? 5 : 1) * stepped,
+            .waits = terms / 16,
+            .items = shape.items(),
+            .groupSize = shape.groupSize};
+}
+
 } // namespace
 
 Experiment rowSumsExperiment() {
@@ -185,6 +200,7 @@ Experiment rowSumsExperiment() {
         .axes = {variantKey.name},
         .smallCase = {{rowsKey.name, 37}, {colsKey.name, 48}, {inputsKey.name, 2}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
         .accesses = accesses,

@@ -149,6 +149,21 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     return patternWorkload(workload, bench, {in}, out);
 }
 
+Work work(const Scope& scope) {
+    const double length = amount(scope[lengthKey]);
+    const Variant variant = scope[variantKey];
+    const std::int64_t items =
+        ceilDiv(scope[lengthKey], variant == Variant::Tuned ? bestWidth(scope.device()) : 1);
+    // A CPU sums a tile with vector instructions. Elsewhere each neighbour's place is clamped
+    // first.
+    const double stepsEach =
+        (scope.device().isCpu() ? 3 : 24) / (variant == Variant::Local ? 12.0 : 1.0);
+    return {.bytes = 2 * wordBytes * length,
+            .steps = amount(items) * amount(2 * scope[radiusKey] + 4) * stepsEach,
+            .items = items,
+            .groupSize = groupSize(scope)};
+}
+
 } // namespace
 
 Experiment stencilExperiment() {
@@ -198,6 +213,7 @@ Experiment stencilExperiment() {
         .suggestedSeries = variantKey.name,
         .smallCase = {{radiusKey.name, 5}, {lengthKey.name, 601}},
         .check = check,
+        .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
         .accesses = accesses,

@@ -99,6 +99,22 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         {in}, out);
 }
 
+Work work(const Scope& scope) {
+    const double length = amount(scope[rowsKey]) * amount(scope[colsKey]);
+    const Variant variant = scope[variantKey];
+    const bool tiles = variant == Variant::Tiled || variant == Variant::Padded;
+    // A tile, or a row's last group, costs as much when it hangs over the edge.
+    const std::int64_t items =
+        variant == Variant::Naive ? scope[rowsKey] * roundUp(scope[colsKey], 256)
+        : tiles                   ? ceilDiv(scope[rowsKey], 32) * ceilDiv(scope[colsKey], 32) * 256
+                                  : scope[rowsKey] * scope[colsKey] / 16 + 1;
+    return {.bytes = 2 * wordBytes * length,
+            .scattered = variant == Variant::Naive ? length : 0,
+            .steps = amount(items) * (variant == Variant::Naive ? 1 : 80),
+            .items = items,
+            .groupSize = groupSize(scope.device())};
+}
+
 } // namespace
 
 cl::Program transposeProgram(Session& session) {
@@ -170,6 +186,7 @@ Experiment transposeExperiment() {
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{rowsKey.name, 67}, {colsKey.name, 37}},
+        .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
         .accesses = accesses,
