@@ -102,15 +102,16 @@ int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments
         checkWritable(arguments.output);
     }
 
-    return runInTerminal(*makeLocalExecutor(catalogue), request, [&](const RunRecord& record) {
-        if (arguments.output != "-") {
-            print(summary(record));
-        }
-        printCaveats(record);
-        if (!arguments.output.empty()) {
-            writeFile(arguments.output, csv(record));
-        }
-    });
+    return runInTerminal(*catalogue, *makeLocalExecutor(catalogue), request,
+                         [&](const RunRecord& record) {
+                             if (arguments.output != "-") {
+                                 print(summary(record));
+                             }
+                             printCaveats(record);
+                             if (!arguments.output.empty()) {
+                                 writeFile(arguments.output, csv(record));
+                             }
+                         });
 }
 
 } // namespace stridescope::cli

@@ -155,7 +155,7 @@ int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
     return runInTerminal(
-        *makeExecutor(catalogue, routeOf(arguments.remote)), request,
+        *catalogue, *makeExecutor(catalogue, routeOf(arguments.remote)), request,
         [&](const RunRecord& record) { deliver({record}, to, arguments.dump == "-"); });
 }
 

@@ -102,8 +102,8 @@ std::string results(const RunRecord& record, const FpgaMemBenchArguments& argume
 } // namespace
 
 int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& arguments) {
-    return runInTerminal(*makeLocalExecutor(catalogue), requestFrom(catalogue, arguments.options),
-                         [&](const RunRecord& record) {
+    return runInTerminal(*catalogue, *makeLocalExecutor(catalogue),
+                         requestFrom(catalogue, arguments.options), [&](const RunRecord& record) {
                              print(header(record) + results(record, arguments));
                              printCaveats(record);
                          });

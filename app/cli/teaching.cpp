@@ -94,8 +94,8 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
             }
         };
         try {
-            code = std::max(
-                code, runInTerminal(*executor, requestFor(step, chosen, list.devices), deliver));
+            code = std::max(code, runInTerminal(*catalogue, *executor,
+                                                requestFor(step, chosen, list.devices), deliver));
         } catch (const InputError& error) {
             print(printable(fmt::format("Passed over: {}\n", error.what())));
         }

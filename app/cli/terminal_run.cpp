@@ -7,6 +7,7 @@
 #include "core/model/strings.h"
 #include "core/system/system.h"
 #include "core/text/progress.h"
+#include "core/text/warnings.h"
 
 #include <fmt/format.h>
 
@@ -35,6 +36,14 @@ void catchSignals() {
 
 void complain(std::string_view text) {
     fmt::print(stderr, "stridescope-cli: {}\n", printable(text));
+}
+
+/// Says what the user should know before the first launch. Throws InputError for a bad request.
+void lookAhead(const Experiment& experiment, const DeviceList& list, const Request& request) {
+    const Plan plan = planRun(experiment, chooseDevices(list, request.devices), request);
+    if (const std::string warning = longLaunchText(experiment, plan); !warning.empty()) {
+        complain("Warning: " + warning + " Press Ctrl-C to stop it.");
+    }
 }
 
 int exitCode(const RunRecord& record) {
@@ -82,10 +91,11 @@ int conclude(const RunRecord& record, const SaveResult& saved,
 
 /// A signal handler may do next to nothing, so a thread passes the word on.
 void watchSignals(const std::stop_token& over, const std::stop_source& stop,
-                  const std::function<void()>& giveUp) {
-    constexpr double patienceSeconds = 3;
+                  const std::atomic<bool>& running, const std::function<void()>& giveUp) {
     double lastCalm = steadySeconds();
     while (!over.stop_requested()) {
+        // Only the end of the process ends a launch. A job needs longer to leave its queue.
+        const double patienceSeconds = running ? 0.7 : 3;
         if (!interrupted) {
             lastCalm = steadySeconds();
         } else if (steadySeconds() - lastCalm < patienceSeconds) {
@@ -99,7 +109,7 @@ void watchSignals(const std::stop_token& over, const std::stop_source& stop,
 
 } // namespace
 
-int runInTerminal(Executor& executor, const Request& request,
+int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request& request,
                   const std::function<void(const RunRecord&)>& deliver) {
     catchSignals();
     std::mutex following;
@@ -121,10 +131,10 @@ int runInTerminal(Executor& executor, const Request& request,
     };
     {
         std::stop_source stop;
-        const std::jthread watcher(watchSignals, stop, [&] {
+        std::atomic<bool> running = false;
+        const std::jthread watcher(watchSignals, stop, std::cref(running), [&] {
             const std::scoped_lock lock(following);
-            complain(
-                "The device has not answered since the signal, so the program ends without it.");
+            complain("The device is still busy, so the program ends without waiting for it.");
             try {
                 std::_Exit(conclude(record, saving.save(), deliver));
             } catch (const std::exception& error) {
@@ -133,6 +143,9 @@ int runInTerminal(Executor& executor, const Request& request,
             }
         });
         try {
+            lookAhead(catalogue.named(request.experiment), executor.devices(stop.get_token()),
+                      request);
+            running = true;
             saving.run(request, sink, stop.get_token());
         } catch (const Stopped&) {
             record = {};

@@ -47,6 +47,15 @@ std::filesystem::path stateFolder() {
     return folderIn("HOME") / ".local" / "state" / "stridescope";
 }
 
+std::filesystem::path poclCacheFolder() {
+    if (auto folder = folderIn("POCL_CACHE_DIR"); !folder.empty()) {
+        return folder;
+    }
+    const std::filesystem::path caches = folderIn("XDG_CACHE_HOME");
+    const std::filesystem::path home = folderIn("HOME");
+    return (!caches.empty() ? caches : home.empty() ? "/tmp" : home / ".cache") / "pocl";
+}
+
 std::string utcNow() {
     return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
 }

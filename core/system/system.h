@@ -12,6 +12,8 @@ namespace stridescope::system {
 
 /// Where journals and what is known of devices are kept. STRIDESCOPE_STATE_DIR overrides it.
 std::filesystem::path stateFolder();
+/// Where PoCL keeps the kernels that it has compiled.
+std::filesystem::path poclCacheFolder();
 /// The folder that holds the running program, or an empty path.
 std::filesystem::path programFolder();
 std::string hostName();
