@@ -158,7 +158,8 @@ private Q_SLOTS:
             return window.waitUntilIdle() && troubleIn(window.selected()).isEmpty() &&
                    !window.selected().start.devices.at(0).host.empty();
         };
-        const QList<qint64> child = childProcesses();
+        const QList<qint64> child = serverProcesses();
+        QCOMPARE(child.size(), 1);
         window.type("field-grid", "9");
         QVERIFY(ranThere() && window.ranWith("grid") == 9);
         window.press("copy-command");
@@ -170,10 +171,11 @@ private Q_SLOTS:
         window.click("lesson-8");
         window.click("answer-2");
         QVERIFY(ranThere() && window.lesson().progress().outcome);
-        QCOMPARE(childProcesses(), child);
+        QCOMPARE(serverProcesses(), child);
         window.press("disconnect");
         QCOMPARE(window.deviceCount(), 1);
-        QTRY_VERIFY(childProcesses().empty());
+        // The window's own child stays.
+        QTRY_VERIFY(serverProcesses().empty() && childProcesses().size() == 1);
     }
 
     void aQueueWaitBlocksNothingAndCanBeCancelled() {

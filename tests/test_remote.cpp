@@ -70,7 +70,8 @@ private Q_SLOTS:
     void oneConnectionOutlastsRunsRefusalsAndACrashingEdit() {
         const auto executor = makeRemoteExecutor(catalogue(), m_server.route());
         QCOMPARE(executor->devices().devices.size(), 1U);
-        const QList<qint64> first = childProcesses();
+        const QList<qint64> first = serverProcesses();
+        QCOMPARE(first.size(), 1);
         Request edited = requestOf("transpose --variant naive --rows 64 --cols 64 --samples 1");
         edited.source = editedTranspose("out[1UL << 44] = 1; // '; touch " +
                                         scratchPath("shell-saw-it").toStdString() + "; '");
@@ -92,7 +93,7 @@ private Q_SLOTS:
             stop.get_token());
         QVERIFY(!stopped.end.complete && stopped.end.failure.empty() && stopped.points.size() < 17);
         QCOMPARE(troubleIn(runWith(*executor, requestOf(small))), "");
-        QCOMPARE(childProcesses(), first);
+        QCOMPARE(serverProcesses(), first);
         QVERIFY(!QFile::exists(scratchPath("shell-saw-it")));
     }
 

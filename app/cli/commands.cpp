@@ -168,7 +168,7 @@ void serveOrders(const SharedCatalogue& catalogue, bool expendable) {
     if (expendable) {
         system::forbidCoreDumps();
     }
-    serve(*(expendable ? makeLocalExecutor(catalogue) : makeGuardedExecutor(catalogue)));
+    serve(*(expendable ? makeLocalExecutor(catalogue) : makeIsolatedExecutor(catalogue)));
 }
 
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,

@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/strings.h"
+#include "core/text/warnings.h"
 
 #include <fmt/format.h>
 
@@ -100,6 +101,7 @@ void Channel::checkGreeting(const Greeting& greeting) const {
 }
 
 void Channel::send(const Order& order) {
+    m_ranEdit = m_ranEdit || !order.request.source.empty();
     m_process->send(orderLine(order));
 }
 
@@ -135,9 +137,14 @@ void Channel::explainEnd() {
     const std::string said = lastLines(m_printed, 3);
     const std::string quote = said.empty() ? "" : "\nIt said: " + said;
     if (!m_route.isRemote()) {
-        throw DeviceError(fmt::format(
-            "The edited kernel crashed its process ({}). Look for an index that is out of range.{}",
-            exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash, quote));
+        const std::string cause =
+            exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash;
+        throw DeviceError(
+            m_ranEdit ? fmt::format("The edited kernel crashed its process ({}). Look for an index "
+                                    "that is out of range.{}",
+                                    cause, quote)
+                      : fmt::format("The process that measures ended unexpectedly ({}). {}{}",
+                                    cause, driverCrashAdvice(), quote));
     }
     if (m_greeted) {
         throw DeviceError(

@@ -21,9 +21,10 @@ public:
     void waitUntilReady(const std::stop_token& stop);
 
     const std::string& host() const { return m_host; }
+    bool isRemote() const { return m_route.isRemote(); }
     void send(const Order& order);
     /// Nothing means that nothing came within a short while.
-    std::optional<Reply> receive(double waitSeconds = 0.05);
+    std::optional<Reply> receive(double waitSeconds = 0.02);
 
 private:
     void keepPrinted(const std::string& text);
@@ -36,6 +37,7 @@ private:
     std::string m_printed; ///< The end of what it printed beside the replies.
     std::string m_host;
     bool m_greeted = false;
+    bool m_ranEdit = false;
 };
 
 } // namespace stridescope

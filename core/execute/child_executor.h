@@ -13,6 +13,11 @@ std::unique_ptr<Executor> makeRemoteExecutor(SharedCatalogue catalogue, Route ro
 /// limit, and everything else in this process.
 std::unique_ptr<Executor> makeGuardedExecutor(SharedCatalogue catalogue);
 
+/// Runs every built-in experiment in a child process, which is kept from run to run. A stop ends
+/// the child if it does not answer at once, and a driver that crashes or runs out of memory ends
+/// only the child.
+std::unique_ptr<Executor> makeIsolatedExecutor(const SharedCatalogue& catalogue);
+
 inline std::unique_ptr<Executor> makeExecutor(const SharedCatalogue& catalogue,
                                               const Route& route) {
     return route.isRemote() ? makeRemoteExecutor(catalogue, route) : makeGuardedExecutor(catalogue);

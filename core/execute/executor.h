@@ -11,7 +11,7 @@ class Executor {
 public:
     virtual ~Executor() = default;
 
-    /// Throws DeviceError or Stopped only where the devices are on another machine.
+    /// Throws DeviceError or Stopped only where the devices are in another process.
     virtual DeviceList devices(std::stop_token stop = {}) = 0;
 
     /// Throws InputError, DeviceError or Stopped before the first event. After RunStarted every

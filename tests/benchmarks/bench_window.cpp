@@ -99,11 +99,13 @@ void measure(double launched) {
     }
     report("Stop", stops, "s");
     report("Gap between 20 ms heartbeats", pauses, "s");
-    for (const QByteArray& line : contentOf("/proc/self/status").split('\n')) {
-        if (line.startsWith("VmHWM")) {
-            fmt::print("{:<32}{}\n", "Peak host memory", line.mid(6).trimmed().constData());
-        }
+    double kib = 0;
+    const QList<qint64> processes = childProcesses() << QCoreApplication::applicationPid();
+    for (const qint64 process : processes) {
+        const QString status = contentOf(QString("/proc/%1/status").arg(process));
+        kib += status.section("VmHWM:", 1).section("kB", 0, 0).trimmed().toDouble();
     }
+    report("Peak host memory, with child", {kib / 1024}, "MiB");
 }
 
 } // namespace

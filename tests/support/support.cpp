@@ -86,6 +86,14 @@ QList<qint64> childProcesses() {
     return found;
 }
 
+QList<qint64> serverProcesses() {
+    QList<qint64> found = childProcesses();
+    found.removeIf([](qint64 pid) {
+        return contentOf(QString("/proc/%1/cmdline").arg(pid)).contains("--expendable");
+    });
+    return found;
+}
+
 std::string editedTranspose(const std::string& statement) {
     std::string source = editablePart("transpose");
     const std::string original = "out[col * rows + row] = in[row * cols + col];";

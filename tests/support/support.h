@@ -35,6 +35,8 @@ QStringList withFaults(const QString& faults);
 RunRecord runWith(Executor& executor, const Request& request);
 /// The `serve` processes that this test has caused and that are still alive.
 QList<qint64> childProcesses();
+/// Those among them that hold a connection, and leave the measuring to a child of their own.
+QList<qint64> serverProcesses();
 /// The naive transpose's source with `statement` in place of its one assignment.
 std::string editedTranspose(const std::string& statement);
 

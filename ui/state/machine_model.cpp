@@ -91,7 +91,12 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
 
 void MachineModel::fail(MachineId id, const std::string& reason) {
     join(id, {.problems = {reason}});
-    m_messages.show(qt(reason), {{"Try again…", [this] { Q_EMIT retryWanted(); }}});
+    if (id == MachineId::Local) {
+        m_messages.show(qt(reason) + "\nLessons and recordings work without a device.", {},
+                        MessageModel::Topic::NoDevice);
+    } else {
+        m_messages.show(qt(reason), {{"Try again…", [this] { Q_EMIT retryWanted(); }}});
+    }
 }
 
 void MachineModel::remove(MachineId id) {

@@ -46,7 +46,8 @@ Theme chosenTheme(const Actions& actions) {
 MainWindow::MainWindow(const Options& options)
     : m_state(options.catalogue, options.preferencesPath,
               [catalogue = options.catalogue](const Route& route) {
-                  return makeExecutor(catalogue, route);
+                  return route.isRemote() ? makeRemoteExecutor(catalogue, route)
+                                          : makeIsolatedExecutor(catalogue);
               }),
       m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
       m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages,
