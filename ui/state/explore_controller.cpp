@@ -1,7 +1,7 @@
 #include "ui/state/explore_controller.h"
 
-#include "core/model/planner.h"
 #include "core/text/run_text.h"
+#include "ui/state/long_launch.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
@@ -11,6 +11,9 @@ ExploreController::ExploreController(RequestModel& request, KernelEditModel& edi
                                      RunController& controller, MessageModel& messages)
     : m_request(request), m_edit(edit), m_machines(machines), m_runs(runs),
       m_controller(controller), m_messages(messages) {
+    // The question was about other values, or another device.
+    connect(&request, &RequestModel::changed, this,
+            [this] { m_messages.clear(MessageModel::Topic::LongLaunch); });
     connect(&request, &RequestModel::edited, this, &ExploreController::runIfLive);
     connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
     connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
@@ -47,12 +50,23 @@ void ExploreController::start(bool tune) {
         if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
             requests.insert(requests.begin(), request);
         }
-        m_messages.clear();
-        m_edit.setFailure({});
-        const JobId job = m_controller.start(requests);
-        m_tuning = tune ? job : JobId::None;
+        submit(plan, [this, requests, tune] {
+            m_edit.setFailure({});
+            const JobId job = m_controller.start(requests);
+            m_tuning = tune ? job : JobId::None;
+        });
     } catch (const InputError& error) {
         m_messages.show(qt(error.what()));
+    }
+}
+
+void ExploreController::submit(const Plan& plan, const std::function<void()>& begin) {
+    m_messages.clear();
+    if (!askBeforeLongLaunch(m_request.experiment(), plan, m_messages, begin)) {
+        begin();
+    } else if (m_controller.isMeasuring()) {
+        // It is for values that the controls no longer show.
+        m_controller.stop();
     }
 }
 
@@ -82,9 +96,15 @@ void ExploreController::repeatSelected() {
     for (const DeviceInfo& device : m_machines.chosen()) {
         request.devices.push_back(device.number);
     }
-    if (request.source.empty() && !request.devices.empty()) {
-        m_messages.clear();
-        m_controller.start({request});
+    if (!request.source.empty() || request.devices.empty()) {
+        return;
+    }
+    try {
+        submit(
+            planRun(m_request.catalogue().named(request.experiment), m_machines.chosen(), request),
+            [this, request] { m_controller.start({request}); });
+    } catch (const InputError& error) {
+        m_messages.show(qt(error.what()));
     }
 }
 

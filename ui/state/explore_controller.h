@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/planner.h"
 #include "ui/state/kernel_edit_model.h"
 #include "ui/state/run_controller.h"
 
@@ -28,6 +29,8 @@ Q_SIGNALS:
 
 private:
     void start(bool tune);
+    /// Calls `begin` at once, or once the user has agreed to a long launch.
+    void submit(const Plan& plan, const std::function<void()>& begin);
     bool hasOriginalOf(const Request& resolved) const;
     void followSelection();
     void followTuning(JobId job, RunId run);

@@ -2,6 +2,7 @@
 
 #include "core/explain/access_model.h"
 #include "core/model/planner.h"
+#include "ui/state/long_launch.h"
 
 namespace stridescope {
 
@@ -67,7 +68,22 @@ void LessonController::runStep() {
         }
         const Request request =
             requestFor(step, device->number, m_machines.devicesOfCurrentMachine().devices);
+        const Experiment& experiment = m_request.catalogue().named(request.experiment);
+        const Plan plan =
+            planRun(experiment,
+                    chooseDevices(m_machines.devicesOfCurrentMachine(), request.devices), request);
+        const auto agree = [this] {
+            if (m_lesson.isOpen()) {
+                m_agreed = true;
+                m_lesson.run(std::nullopt);
+            }
+        };
         m_messages.clear();
+        if (!std::exchange(m_agreed, false) &&
+            askBeforeLongLaunch(experiment, plan, m_messages, agree)) {
+            m_lesson.giveUp({});
+            return;
+        }
         waitFor([&] { return m_controller.start({request}); });
     } catch (const InputError& error) {
         m_lesson.giveUp(error.what());

@@ -33,6 +33,7 @@ private:
     RunController& m_controller;
     MessageModel& m_messages;
     JobId m_job = JobId::None;
+    bool m_agreed = false; ///< The user has just agreed to the step's long launch.
 };
 
 } // namespace stridescope

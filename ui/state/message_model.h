@@ -11,7 +11,7 @@ class MessageModel : public QObject {
     Q_OBJECT
 
 public:
-    enum class Topic { None, General, Recovery, Connecting, NoDevice };
+    enum class Topic { None, General, Recovery, Connecting, NoDevice, Waiting, LongLaunch };
 
     struct Offer {
         QString label;
