@@ -56,15 +56,18 @@ void AppState::runOnNewMachine(MachineId machine) {
     if (!machines.currentDevice() && atStart) {
         recordings.replay();
     }
-    // Not over an offer to recover a run: this may be the very run that crashed.
-    if (machine != MachineId::Local ||
-        (atStart && messages.topic() != MessageModel::Topic::Recovery)) {
+    if (machine != MachineId::Local) {
         explore.runIfLive();
+    } else if (atStart && machines.currentDevice() &&
+               messages.topic() != MessageModel::Topic::Recovery) {
+        // Not over an offer to recover a run: this may be the very run that crashed.
+        explore.resume(preferences.get(preference::lastRunWentWrong));
     }
 }
 
 void AppState::remember() {
     request.save(preferences);
+    preferences.set(preference::lastRunWentWrong, explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
         preferences.set(preference::device, qt(device->name));
     }

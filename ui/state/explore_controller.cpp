@@ -24,10 +24,33 @@ ExploreController::ExploreController(RequestModel& request, KernelEditModel& edi
             m_messages.show(problem);
         }
     });
-    connect(&controller, &RunController::stuck, this, [this] {
-        m_messages.show("The device has not answered since it was told to stop. If that lasts, "
-                        "close the window: the next start offers the finished points.");
-    });
+    connect(&controller, &RunController::silenceChanged, this, &ExploreController::reportSilence);
+}
+
+void ExploreController::reportSilence(bool silent) {
+    if (!silent) {
+        m_messages.clear(MessageModel::Topic::Waiting);
+        return;
+    }
+    // An edit is never run at the start.
+    m_wentWrong = m_wentWrong || !m_edit.isEditing();
+    m_messages.show(
+        "The device has not answered for 10 s. It is busy with a long launch, or its driver "
+        "hangs. You can wait, or press Stop and choose smaller values.",
+        {}, MessageModel::Topic::Waiting);
+}
+
+void ExploreController::resume(bool wentWrong) {
+    m_wentWrong = wentWrong;
+    if (!wentWrong) {
+        runIfLive();
+    } else {
+        m_messages.show(
+            "Your last run crashed or did not finish, so it has not been repeated. Choose smaller "
+            "values or another device, or go back to the defaults.",
+            {{"Use the defaults", [this] { m_request.reset(); }},
+             {"Run it again", [this] { run(); }}});
+    }
 }
 
 void ExploreController::runIfLive() {
@@ -137,6 +160,9 @@ void ExploreController::followTuning(JobId job, RunId run) {
 void ExploreController::reportFailure(const RunRecord& record) {
     if (record.start.recording) {
         return;
+    }
+    if (!record.isEdited() && (record.end.complete || !record.end.failure.empty())) {
+        m_wentWrong = !record.end.complete;
     }
     std::string failure = record.end.failure;
     const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);

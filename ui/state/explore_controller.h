@@ -16,6 +16,10 @@ public:
 
     void run() { start(false); }
     void runIfLive();
+    /// Repeats the run of the last time that the window was open, unless that went wrong.
+    void resume(bool wentWrong);
+    /// Whether a run has crashed or hung since one was last complete.
+    bool wentWrong() const { return m_wentWrong; }
     /// Searches for the fastest launch shape, and leaves the sliders on it.
     void tune() { start(true); }
     /// Sets the sliders to the selected run's values. An edited kernel in it is not taken over.
@@ -34,6 +38,7 @@ private:
     bool hasOriginalOf(const Request& resolved) const;
     void followSelection();
     void followTuning(JobId job, RunId run);
+    void reportSilence(bool silent);
     void reportFailure(const RunRecord& record);
 
     RequestModel& m_request;
@@ -43,6 +48,7 @@ private:
     RunController& m_controller;
     MessageModel& m_messages;
     JobId m_tuning = JobId::None;
+    bool m_wentWrong = false;
 };
 
 } // namespace stridescope

@@ -26,6 +26,7 @@ struct Preference {
 namespace preference {
 inline const Preference<bool> live{"live", true};
 inline const Preference<bool> showsTable{"table", true};
+inline const Preference<bool> lastRunWentWrong{"last-run-went-wrong"};
 inline const Preference<QByteArray> geometry{"geometry"};
 inline const Preference<QString> experiment{"experiment"};
 inline const Preference<QString> device{"device"};

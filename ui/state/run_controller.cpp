@@ -21,10 +21,18 @@ RunController::RunController(MachineModel& machines, RunListModel& runs, const T
     : m_machines(machines), m_runs(runs), m_tasks(tasks) {
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(15);
-    m_hangTimer.setSingleShot(true);
-    m_hangTimer.setInterval(10'000);
+    m_silenceTimer.setSingleShot(true);
+    m_silenceTimer.setInterval(10'000);
     connect(&m_debounce, &QTimer::timeout, this, &RunController::launch);
-    connect(&m_hangTimer, &QTimer::timeout, this, &RunController::stuck);
+    connect(&m_silenceTimer, &QTimer::timeout, this, [this] {
+        // A worker that we are holding up is not silent of its own accord.
+        if (!m_paused.empty()) {
+            m_silenceTimer.start();
+            return;
+        }
+        m_silent = true;
+        Q_EMIT silenceChanged(true);
+    });
     connect(&tasks, &TaskModel::changed, this, &RunController::releaseWorkers);
     connect(&machines, &MachineModel::removed, this, [this](MachineId machine) {
         if (machine == m_machine) {
@@ -53,16 +61,14 @@ JobId RunController::replay(RunRecord recording) {
 
 JobId RunController::submit(const std::shared_ptr<Job>& job) {
     job->id = static_cast<JobId>(++m_lastId);
-    if (std::exchange(m_machine, job->machine) != job->machine) {
-        m_hangTimer.stop();
-    }
+    m_machine = job->machine;
     if (const std::shared_ptr<Job> old = std::exchange(m_job, job)) {
         old->replaced.request_stop();
         old->stop.request_stop();
         Q_EMIT jobEnded(old->id, {});
     }
     launch();
-    watchForHang();
+    watchForSilence();
     Q_EMIT changed();
     return job->id;
 }
@@ -70,7 +76,6 @@ JobId RunController::submit(const std::shared_ptr<Job>& job) {
 void RunController::stop() {
     if (m_job && m_job->launched) {
         m_job->stop.request_stop();
-        watchForHang();
         Q_EMIT changed();
     } else {
         abandon();
@@ -80,7 +85,6 @@ void RunController::stop() {
 void RunController::abandon() {
     if (m_job) {
         m_job->stop.request_stop();
-        watchForHang();
         end({});
     }
 }
@@ -169,6 +173,7 @@ void RunController::receive(const std::shared_ptr<Job>& job, std::span<const Eve
         events = events.subspan(1);
         Q_EMIT runStarted(job->id, job->run);
     }
+    watchForSilence();
     m_runs.apply(job->run, events);
     if (!events.empty() && std::holds_alternative<RunFinished>(events.back()) &&
         m_runs.find(job->run)) {
@@ -184,7 +189,7 @@ void RunController::finish(const std::shared_ptr<Job>& job, const QString& probl
         end(problem);
     }
     launch();
-    watchForHang();
+    watchForSilence();
     Q_EMIT runsSaved();
 }
 
@@ -195,12 +200,16 @@ void RunController::end(const QString& problem) {
     Q_EMIT changed();
 }
 
-void RunController::watchForHang() {
+void RunController::watchForSilence() {
+    // Before its first event a run may be tuning, or waiting in a cluster's queue.
     const auto working = m_working.find(m_machine);
-    if (working == m_working.end() || !working->second->stop.stop_requested()) {
-        m_hangTimer.stop();
-    } else if (!m_hangTimer.isActive()) {
-        m_hangTimer.start();
+    if (m_machine && working != m_working.end() && working->second->run != RunId::None) {
+        m_silenceTimer.start();
+    } else {
+        m_silenceTimer.stop();
+    }
+    if (std::exchange(m_silent, false)) {
+        Q_EMIT silenceChanged(false);
     }
 }
 

@@ -52,8 +52,8 @@ Q_SIGNALS:
     /// The machine's thread waits for the receivers, so a repaint here cannot disturb a
     /// measurement.
     void eventsApplied();
-    /// The run was told to stop long ago, and has not.
-    void stuck();
+    /// A run has sent nothing for a long while, or does so again.
+    void silenceChanged(bool silent);
 
 private:
     struct Job;
@@ -65,7 +65,8 @@ private:
     void finish(const std::shared_ptr<Job>& job, const QString& problem);
     void end(const QString& problem);
     void releaseWorkers();
-    void watchForHang();
+    /// Starts the wait for the next sign of life, or ends it where none is due.
+    void watchForSilence();
 
     MachineModel& m_machines;
     RunListModel& m_runs;
@@ -79,7 +80,8 @@ private:
     std::vector<std::shared_ptr<QSemaphore>> m_paused;
     Progress m_progress;
     QTimer m_debounce;
-    QTimer m_hangTimer;
+    QTimer m_silenceTimer;
+    bool m_silent = false;
     int m_lastId = 0;
 };
 
