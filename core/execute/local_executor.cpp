@@ -31,6 +31,7 @@ public:
         const Experiment& experiment = m_catalogue->named(request.experiment);
         const Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source;
+        m_hurried = request.hurried;
         const Plan plan = planRun(experiment, chosen,
                                   request.tune ? tune(experiment, chosen, request, stop) : request);
 
@@ -133,10 +134,13 @@ private:
         const Devices& chosen = start.devices;
         const std::int64_t mostSamples =
             std::min<std::int64_t>(10'000, limits::samplesPerRun / std::ssize(plan.points));
-        PointRunner runner(
-            experiment, chosen,
-            benchFor(experiment, chosen, {Settings(plan.request.settings), mostSamples, stop}),
-            sink);
+        PointRunner runner(experiment, chosen,
+                           benchFor(experiment, chosen,
+                                    {.settings = Settings(plan.request.settings),
+                                     .mostSamples = mostSamples,
+                                     .stop = stop,
+                                     .hurried = m_hurried && plan.points.size() > 1}),
+                           sink);
         const Params* last = nullptr;
         for (const PlannedPoint& planned : plan.points) {
             Point point{
@@ -184,6 +188,7 @@ private:
     std::map<int, Session> m_sessions;
     const Experiment* m_lastExperiment = nullptr;
     std::string m_source; ///< The edited kernel of the run under way.
+    bool m_hurried = false;
 };
 
 } // namespace

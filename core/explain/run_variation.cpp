@@ -47,6 +47,9 @@ RunVariation::RunVariation(const RunRecord& first, const RunRecord& second)
                                                 });
     const std::vector<double> a = readingsOf(first);
     const std::vector<double> b = readingsOf(second);
+    if (!a.empty() && !b.empty()) {
+        m_openings = {ControlReadings{a.front(), a.front()}, ControlReadings{b.front(), b.front()}};
+    }
     // Another device's control differs for good reason, so each is held against its own best.
     if (!sameDevices && !a.empty() && !b.empty()) {
         m_controlScale = std::ranges::max(a) / std::ranges::max(b);
@@ -54,11 +57,13 @@ RunVariation::RunVariation(const RunRecord& first, const RunRecord& second)
 }
 
 Estimate RunVariation::machineRatio(const Point& first, const Point& second) const {
-    if (!first.control || !second.control) {
+    const std::optional<ControlReadings> a = first.control ? first.control : m_openings[0];
+    const std::optional<ControlReadings> b = second.control ? second.control : m_openings[1];
+    if (!a || !b) {
         return {1, 1, 1, true};
     }
-    const double lowest = m_controlScale * second.control->slowest() / first.control->fastest();
-    const double highest = m_controlScale * second.control->fastest() / first.control->slowest();
+    const double lowest = m_controlScale * b->slowest() / a->fastest();
+    const double highest = m_controlScale * b->fastest() / a->slowest();
     return {1, std::min(1.0, lowest * (1 + m_margin)), std::max(1.0, highest / (1 + m_margin)),
             true};
 }

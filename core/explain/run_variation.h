@@ -4,8 +4,7 @@
 
 namespace stridescope {
 
-/// How far the figures of two runs can differ although their kernels are equally fast. The records
-/// must outlive it.
+/// How far the figures of two runs can differ although their kernels are equally fast.
 class RunVariation {
 public:
     RunVariation(const RunRecord& first, const RunRecord& second);
@@ -18,6 +17,8 @@ public:
 
 private:
     double m_margin;
+    /// Each run's first reading, which stands in for a hurried first point's own.
+    std::array<std::optional<ControlReadings>, 2> m_openings;
     double m_controlScale = 1; ///< Makes the second run's control comparable with the first's.
 };
 

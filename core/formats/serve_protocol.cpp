@@ -96,6 +96,7 @@ std::string orderLine(const Order& order) {
         json.update({{"experiment", order.request.experiment},
                      {"request", toJson(order.request)},
                      {"tune", order.request.tune},
+                     {"hurried", order.request.hurried},
                      {"dump", order.wantsDump},
                      {"paced", order.paced}});
     }
@@ -113,6 +114,7 @@ Order parseOrder(std::string_view line) {
                 root["dump"].flag(), root["paced"].flag()};
     order.request.experiment = root["experiment"].text();
     order.request.tune = root["tune"].flag();
+    order.request.hurried = root["hurried"].flag();
     return order;
 }
 

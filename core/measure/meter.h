@@ -15,6 +15,9 @@ public:
     /// Fills in everything but the point's parameters. Throws Stopped, or the driver's errors.
     Point measure(const Workload& workload);
 
+    /// Gives later points their full time.
+    void stopHurrying() { m_bench.sampler.hurried = false; }
+
 private:
     Point timedPoint(const Workload& workload);
     void checkExtraLaunches(const Workload& workload) const;

@@ -34,6 +34,11 @@ Point PointRunner::run(const Params& params) {
     if (m_devices.front().isSimulator()) {
         return tryOut(params);
     }
+    if (std::exchange(m_bench.sampler.hurried, false)) {
+        Point first = tryOut(params);
+        m_meter.stopHurrying();
+        return first;
+    }
     const double before = m_drift.reading();
     Point point = tryOut(params);
     if (point.ok()) {

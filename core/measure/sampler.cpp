@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t fewestSamples = 3;
 constexpr double quickBudgetSeconds = 0.25;
+constexpr double hurriedBudgetSeconds = 0.06;
 constexpr double retakeCoefficient = 0.3;
 constexpr int mostRetakes = 3;
 
@@ -21,11 +22,13 @@ constexpr double levelledChange = 0.05;
 /// Looks at the samples so far and names the reason to stop, or gives null.
 using StopRule = std::function<const char*(const std::vector<double>&, double elapsedSeconds)>;
 
-const char* quickRule(const std::vector<double>& seconds, double elapsed) {
-    if (std::ssize(seconds) >= quickSamples) {
-        return "count";
-    }
-    return seconds.size() >= fewestSamples && elapsed >= quickBudgetSeconds ? "time" : nullptr;
+StopRule quickRule(double budgetSeconds) {
+    return [budgetSeconds](const std::vector<double>& seconds, double elapsed) -> const char* {
+        if (std::ssize(seconds) >= quickSamples) {
+            return "count";
+        }
+        return seconds.size() >= fewestSamples && elapsed >= budgetSeconds ? "time" : nullptr;
+    };
 }
 
 StopRule preciseRule(std::int64_t mostSamples) {
@@ -88,11 +91,14 @@ Batch Sampler::take(const std::function<double()>& sample) const {
     if (settings.effort == Effort::Precise) {
         return until(preciseRule(mostSamples));
     }
-    Batch batch = until(quickRule);
+    if (hurried) {
+        return until(quickRule(hurriedBudgetSeconds));
+    }
+    Batch batch = until(quickRule(quickBudgetSeconds));
     for (int retakes = 1;
          retakes <= mostRetakes && variationCoefficient(batch.seconds) >= retakeCoefficient;
          ++retakes) {
-        batch = until(quickRule);
+        batch = until(quickRule(quickBudgetSeconds));
         batch.retakes = retakes;
     }
     return batch;

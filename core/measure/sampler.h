@@ -25,6 +25,7 @@ struct Sampler {
     std::int64_t mostSamples = 10'000; ///< Bounds `precise`.
     std::stop_token stop;
     std::function<double()> now = steadySeconds;
+    bool hurried = false; ///< `quick` then gets less time, and takes no batch again.
 
     /// Throws Stopped if the run is to end. For long untimed work.
     void checkStop() const;

@@ -62,6 +62,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
                          formatBytes(limits::sourceBytes) + ".");
     }
     request.settings = resolvedSettings(request.settings);
+    request.hurried = false;
     request.devices.clear();
     for (const DeviceInfo& device : devices) {
         request.devices.push_back(device.number);

@@ -18,6 +18,8 @@ struct Request {
     std::string source;
     std::int64_t timeoutSeconds = 20; ///< For each point of an edited kernel, its build included.
     bool tune = false; ///< Search for the fastest launch shape first, and run with it.
+    /// Someone is dragging a slider, so the first point gets less time. Never saved.
+    bool hurried = false;
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;
 

@@ -55,11 +55,12 @@ void ExploreController::resume(bool wentWrong) {
 
 void ExploreController::runIfLive() {
     if (m_request.isLive()) {
-        run();
+        start(Purpose::FollowControls);
     }
 }
 
-void ExploreController::start(bool tune) {
+void ExploreController::start(Purpose purpose) {
+    const bool tune = purpose == Purpose::Tune;
     if (!m_machines.currentDevice()) {
         return;
     }
@@ -70,6 +71,8 @@ void ExploreController::start(bool tune) {
         std::vector<Request> requests{request};
         m_edit.applyTo(requests.back());
         requests.back().tune = tune;
+        // An edit is measured just as its original is.
+        requests.back().hurried = purpose == Purpose::FollowControls && !m_edit.isEditing();
         if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
             requests.insert(requests.begin(), request);
         }

@@ -14,14 +14,14 @@ public:
     ExploreController(RequestModel& request, KernelEditModel& edit, const MachineModel& machines,
                       const RunListModel& runs, RunController& controller, MessageModel& messages);
 
-    void run() { start(false); }
+    void run() { start(Purpose::Run); }
     void runIfLive();
     /// Repeats the run of the last time that the window was open, unless that went wrong.
     void resume(bool wentWrong);
     /// Whether a run has crashed or hung since one was last complete.
     bool wentWrong() const { return m_wentWrong; }
     /// Searches for the fastest launch shape, and leaves the sliders on it.
-    void tune() { start(true); }
+    void tune() { start(Purpose::Tune); }
     /// Sets the sliders to the selected run's values. An edited kernel in it is not taken over.
     void adoptSelected();
     /// Runs the selected run's request again, on the chosen devices.
@@ -32,7 +32,9 @@ Q_SIGNALS:
     void foreignKernelShown();
 
 private:
-    void start(bool tune);
+    enum class Purpose { Run, FollowControls, Tune };
+
+    void start(Purpose purpose);
     /// Calls `begin` at once, or once the user has agreed to a long launch.
     void submit(const Plan& plan, const std::function<void()>& begin);
     bool hasOriginalOf(const Request& resolved) const;
