@@ -67,7 +67,7 @@ private Q_SLOTS:
         const SaveResult result = runAndSave(saved());
         QCOMPARE(abandonedJournals(), std::vector{result.path});
         QCOMPARE(loadRun(result.path).points, saved().points);
-        VERIFY_CONTAINS(result.problem.c_str(), "Cannot write");
+        VERIFY_CONTAINS(result.problem.c_str(), "Cannot make the folder");
     }
 
     void theCommandLineNamesThatJournal() {

@@ -126,7 +126,7 @@ private:
         }
         Request request = job.order.request;
         if (job.order.wantsDump) {
-            std::filesystem::create_directories(system::stateFolder());
+            makeFolder(system::stateFolder());
             request.dump = system::stateFolder() /
                            fmt::format("dump-{}-{}", system::hostName(), system::processId());
         }

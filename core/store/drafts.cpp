@@ -22,8 +22,7 @@ std::string loadDraft(const std::string& experiment) {
 }
 
 void saveDraft(const std::string& experiment, const std::string& source) {
-    std::error_code ignored;
-    std::filesystem::create_directories(pathOf(experiment).parent_path(), ignored);
+    makeFolder(pathOf(experiment).parent_path());
     writeFile(pathOf(experiment), source);
 }
 

@@ -32,9 +32,8 @@ void addFiles(bool named, std::vector<fs::path>& paths) {
 }
 
 fs::path store(const RunRecord& record, const fs::path& name) {
-    std::error_code ignored;
     fs::path path = folderFor(!record.name.empty()) / name;
-    fs::create_directories(path.parent_path(), ignored);
+    makeFolder(path.parent_path());
     writeFile(path, runFileText(record));
     return path;
 }

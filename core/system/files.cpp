@@ -101,6 +101,15 @@ void AtomicFile::fail(const std::string& cause) const {
                                   cause));
 }
 
+void makeFolder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) {
+        throw OutputError(
+            fmt::format("Cannot make the folder {}: {}.", folder.string(), error.message()));
+    }
+}
+
 void writeFile(const fs::path& path, std::string_view bytes) {
     AtomicFile file(path);
     file.write(bytes);

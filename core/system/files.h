@@ -37,6 +37,8 @@ private:
     File m_file;
 };
 
+/// Makes a folder and those above it. Throws OutputError.
+void makeFolder(const std::filesystem::path& folder);
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 /// Finds out before a run what would otherwise spoil it at the end. Throws OutputError.
 void checkWritable(const std::filesystem::path& path);

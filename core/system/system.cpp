@@ -16,6 +16,7 @@
 #include <process.h>
 #else
 
+#include <pwd.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -33,6 +34,19 @@ std::filesystem::path folderIn(const char* variable) {
     return value ? value : "";
 }
 
+/// Never empty, or the state would land in whatever folder the program was started in.
+std::filesystem::path homeFolder() {
+    if (auto folder = folderIn("HOME"); !folder.empty()) {
+        return folder;
+    }
+#ifndef _WIN32
+    if (const passwd* user = getpwuid(getuid()); user && *user->pw_dir != 0) {
+        return user->pw_dir;
+    }
+#endif
+    return std::filesystem::temp_directory_path();
+}
+
 } // namespace
 
 std::filesystem::path stateFolder() {
@@ -44,7 +58,7 @@ std::filesystem::path stateFolder() {
             return folder / "stridescope";
         }
     }
-    return folderIn("HOME") / ".local" / "state" / "stridescope";
+    return homeFolder() / ".local" / "state" / "stridescope";
 }
 
 std::filesystem::path poclCacheFolder() {
