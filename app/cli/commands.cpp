@@ -112,10 +112,18 @@ void print(std::string_view text) {
     writeFile("-", text);
 }
 
+void printAside(const std::string& text) {
+    std::fputs(text.c_str(), stderr);
+}
+
+void complain(std::string_view text) {
+    printAside("stridescope-cli: " + printable(text) + "\n");
+}
+
 void printCaveats(const RunRecord& record) {
     for (const auto& notes : {flagNotes({&record}), noteTexts(record.notes)}) {
         for (const std::string& note : notes) {
-            fmt::print(stderr, "Note: {}\n", note);
+            printAside("Note: " + note + "\n");
         }
     }
 }
@@ -135,7 +143,7 @@ Route routeOf(const RemoteArguments& arguments) {
     }
     return {.via = arguments.via.value_or(""),
             .program = arguments.program,
-            .onMessage = [](const std::string& text) { fmt::print(stderr, "{}\n", text); }};
+            .onMessage = [](const std::string& text) { printAside(text + "\n"); }};
 }
 
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote) {
@@ -144,9 +152,8 @@ int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArgumen
     if (list.devices.empty()) {
         throw DeviceError(noDeviceAdvice(list));
     }
-    for (const std::string& problem : list.problems) {
-        fmt::print(stderr, "stridescope-cli: {}\n", problem);
-    }
+    std::ranges::for_each(list.problems, complain);
+    std::ranges::for_each(list.notices, complain);
     return exitDone;
 }
 

@@ -87,6 +87,10 @@ int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& 
 
 /// Writes to standard output, and reports it if that fails.
 void print(std::string_view text);
+/// Writes to standard error, which may have gone with its terminal, so it never fails.
+void printAside(const std::string& text);
+/// The same for one line, with the program's name before it.
+void complain(std::string_view text);
 /// Tells standard error of flags and notes, for output formats that have no room for them.
 void printCaveats(const RunRecord& record);
 Route routeOf(const RemoteArguments& arguments);

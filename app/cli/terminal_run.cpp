@@ -34,12 +34,9 @@ void catchSignals() {
     }
 }
 
-void complain(std::string_view text) {
-    fmt::print(stderr, "stridescope-cli: {}\n", printable(text));
-}
-
 /// Says what the user should know before the first launch. Throws InputError for a bad request.
 void lookAhead(const Experiment& experiment, const DeviceList& list, const Request& request) {
+    std::ranges::for_each(list.notices, complain);
     const Plan plan = planRun(experiment, chooseDevices(list, request.devices), request);
     if (const std::string warning = longLaunchText(experiment, plan); !warning.empty()) {
         complain("Warning: " + warning + " Press Ctrl-C to stop it.");
@@ -126,7 +123,7 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
         progress.apply(event, steadySeconds());
         if (showProgress) {
             const bool over = std::holds_alternative<RunFinished>(event);
-            fmt::print(stderr, "\r{:<50}\r", over ? "" : progress.text());
+            printAside(fmt::format("\r{:<50}\r", over ? "" : progress.text()));
         }
     };
     {

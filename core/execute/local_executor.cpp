@@ -23,7 +23,8 @@ public:
         if (m_found.list.devices.empty()) {
             m_found = discoverDevices();
         }
-        recallMeasurements(m_found.list.devices);
+        const std::string notice = recallMeasurements(m_found.list.devices);
+        m_found.list.notices.assign(notice.empty() ? 0 : 1, notice);
         return m_found.list;
     }
 

@@ -28,7 +28,9 @@ Json contentOf(const Event& event) {
 }
 
 Json contentOf(const DeviceList& list) {
-    return {{"devices", jsonArray(list.devices)}, {"problems", list.problems}};
+    return {{"devices", jsonArray(list.devices)},
+            {"problems", list.problems},
+            {"notices", list.notices}};
 }
 
 Json contentOf(const Refusal& refusal) {
@@ -75,6 +77,9 @@ Reply replyFrom(const Field& line, const Catalogue& catalogue) {
         }
         for (const Field& problem : line["problems"].items()) {
             list.problems.push_back(problem.text());
+        }
+        for (const Field& notice : line["notices"].items()) {
+            list.notices.push_back(notice.text());
         }
         return list;
     }

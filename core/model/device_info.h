@@ -61,6 +61,7 @@ using Devices = std::vector<DeviceInfo>;
 struct DeviceList {
     Devices devices;
     std::vector<std::string> problems;
+    std::vector<std::string> notices; ///< What the user should be told even where a device works.
 };
 
 /// Not by number: the nodes of a cluster share a home folder and number their devices alike.

@@ -4,6 +4,8 @@
 #include "core/system/files.h"
 #include "core/system/system.h"
 
+#include <fmt/format.h>
+
 namespace stridescope {
 namespace {
 
@@ -14,28 +16,43 @@ std::filesystem::path memoryPath() {
     return system::stateFolder() / "devices.json";
 }
 
-/// Nothing for a file that cannot be read, which may be a later version's and is left alone.
-std::optional<Devices> remembered() {
+struct Memory {
     Devices devices;
+    std::string problem;
+    bool isFromLaterVersion = false;
+};
+
+Memory remembered() {
+    Memory memory;
     std::error_code ignored;
     try {
         if (std::filesystem::exists(memoryPath(), ignored)) {
             const Json json = parseJson(readFile(memoryPath()));
+            memory.isFromLaterVersion = Field(json)["version"].integer() > formatVersion;
             checkFormat(Field(json), format, formatVersion);
             for (const Field& device : Field(json)["devices"].items()) {
-                devices.push_back(deviceFrom(device));
+                memory.devices.push_back(deviceFrom(device));
             }
         }
-    } catch (const InputError&) {
-        return std::nullopt;
+    } catch (const InputError& error) {
+        memory.problem =
+            memory.isFromLaterVersion
+                ? fmt::format("The measured peaks and cache sizes in {} are not used: {}.",
+                              memoryPath().string(), error.what())
+                : fmt::format(
+                      "{} is damaged, so the peaks and cache sizes that it held are unknown. "
+                      "Run the streams experiment to measure the peak again, which also repairs "
+                      "the file.",
+                      memoryPath().string());
     }
-    return devices;
+    return memory;
 }
 
 } // namespace
 
-void recallMeasurements(Devices& devices) {
-    for (const DeviceInfo& known : remembered().value_or(Devices{})) {
+std::string recallMeasurements(Devices& devices) {
+    const Memory memory = remembered();
+    for (const DeviceInfo& known : memory.devices) {
         for (DeviceInfo& device : devices) {
             if (isSameModel(device, known)) {
                 device.peakGbPerS = known.peakGbPerS;
@@ -44,21 +61,22 @@ void recallMeasurements(Devices& devices) {
             }
         }
     }
+    return memory.problem;
 }
 
 void rememberMeasurements(const DeviceInfo& device) {
-    std::optional<Devices> devices = remembered();
-    if (!devices) {
+    Memory memory = remembered();
+    if (memory.isFromLaterVersion) {
         return;
     }
-    std::erase_if(*devices, [&](const DeviceInfo& known) { return isSameModel(device, known); });
-    devices->push_back(device);
-    std::error_code ignored;
-    std::filesystem::create_directories(system::stateFolder(), ignored);
+    std::erase_if(memory.devices,
+                  [&](const DeviceInfo& known) { return isSameModel(device, known); });
+    memory.devices.push_back(device);
     try {
+        makeFolder(system::stateFolder());
         writeFile(memoryPath(), jsonText({{"format", format},
                                           {"version", formatVersion},
-                                          {"devices", jsonArray(*devices)}},
+                                          {"devices", jsonArray(memory.devices)}},
                                          true) +
                                     "\n");
     } catch (const OutputError&) {

@@ -6,7 +6,9 @@
 // a new measurement, so neither function fails.
 namespace stridescope {
 
-void recallMeasurements(Devices& devices);
+/// Gives a sentence for the user where the file cannot be read, or an empty one.
+std::string recallMeasurements(Devices& devices);
+/// Replaces a damaged file, and leaves that of a later version alone.
 void rememberMeasurements(const DeviceInfo& device);
 
 } // namespace stridescope

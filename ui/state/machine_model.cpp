@@ -87,6 +87,10 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
     }
     Q_EMIT changed();
     Q_EMIT joined(id);
+    // After the first run has been started, which clears the message.
+    for (const std::string& notice : list.notices) {
+        m_messages.add(qt(notice), MessageModel::Topic::General);
+    }
 }
 
 void MachineModel::fail(MachineId id, const std::string& reason) {
