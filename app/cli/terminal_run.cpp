@@ -5,6 +5,7 @@
 #include "core/measure/sampler.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
+#include "core/system/signals.h"
 #include "core/system/system.h"
 #include "core/text/progress.h"
 #include "core/text/warnings.h"
@@ -12,26 +13,17 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <csignal>
 #include <mutex>
 #include <thread>
 
 namespace stridescope::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
-
-extern "C" void onSignal(int number) {
-    interrupted = true;
-    // A second signal ends the program at once; the journal then holds the points.
-    std::signal(number, SIG_DFL);
-}
-
 void catchSignals() {
-    if (!interrupted) {
-        std::signal(SIGINT, onSignal);
-        std::signal(SIGTERM, onSignal);
-    }
+    static const std::string advice =
+        "stridescope-cli: The OpenCL driver ended the program. " + driverCrashAdvice() + "\n";
+    system::catchInterruptions();
+    system::explainAborts(advice, exitFailed);
 }
 
 /// Says what the user should know before the first launch. Throws InputError for a bad request.
@@ -93,7 +85,7 @@ void watchSignals(const std::stop_token& over, const std::stop_source& stop,
     while (!over.stop_requested()) {
         // Only the end of the process ends a launch. A job needs longer to leave its queue.
         const double patienceSeconds = running ? 0.7 : 3;
-        if (!interrupted) {
+        if (!system::wasInterrupted()) {
             lastCalm = steadySeconds();
         } else if (steadySeconds() - lastCalm < patienceSeconds) {
             stop.request_stop();
@@ -115,7 +107,6 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
     Progress progress;
     const bool showProgress = system::isTerminal(stderr);
     const auto sink = [&](const Event& event) {
-        // A driver's compiler installs handlers of its own when it first runs.
         catchSignals();
         const std::scoped_lock lock(following);
         record.apply(event);
@@ -148,7 +139,7 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
             record = {};
         } catch (const DeviceError&) {
             // Ctrl-C reaches a waiting srun too, which may give up before we have told it to.
-            if (!interrupted) {
+            if (!system::wasInterrupted()) {
                 throw;
             }
         }

@@ -67,7 +67,7 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::write(std::string_view bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), m_file.get()) != bytes.size()) {
-        fail(lastError());
+        failToWrite();
     }
 }
 
@@ -82,7 +82,7 @@ void AtomicFile::probe() {
 
 void AtomicFile::commit() {
     if (m_temporary.empty() ? std::fflush(m_file.get()) != 0 : !system::syncToDisk(m_file.get())) {
-        fail(lastError());
+        failToWrite();
     }
     m_file.reset();
     if (!m_temporary.empty()) {
@@ -92,6 +92,13 @@ void AtomicFile::commit() {
             fail(error.message());
         }
         m_temporary.clear();
+    }
+}
+
+void AtomicFile::failToWrite() const {
+    // A reader such as `head` has had all that it wants.
+    if (errno != EPIPE) {
+        fail(lastError());
     }
 }
 

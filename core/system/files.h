@@ -29,6 +29,7 @@ public:
     void commit();
 
 private:
+    void failToWrite() const;
     [[noreturn]] void fail(const std::string& cause) const;
 
     std::filesystem::path m_path;
