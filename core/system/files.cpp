@@ -47,8 +47,12 @@ AtomicFile::AtomicFile(fs::path path) : m_path(std::move(path)) {
         static std::atomic<int> serial;
         m_temporary = m_target.parent_path() /
                       fmt::format(".stridescope-{}-{}.tmp", system::processId(), ++serial);
-        m_file.reset(std::fopen(m_temporary.string().c_str(), "wbx"));
-        if (m_file && fs::exists(status)) {
+        m_file.reset(system::openUnnamed(m_target.parent_path()));
+        m_unnamed = m_file != nullptr;
+        if (!m_unnamed) {
+            m_file.reset(std::fopen(m_temporary.string().c_str(), "wbx"));
+        }
+        if (m_file && !m_unnamed && fs::exists(status)) {
             fs::permissions(m_temporary, status.permissions(), error);
         }
     }
@@ -84,9 +88,16 @@ void AtomicFile::commit() {
     if (m_temporary.empty() ? std::fflush(m_file.get()) != 0 : !system::syncToDisk(m_file.get())) {
         failToWrite();
     }
+    if (m_unnamed && !system::nameFile(m_file.get(), m_temporary)) {
+        fail(lastError());
+    }
     m_file.reset();
     if (!m_temporary.empty()) {
         std::error_code error;
+        if (const fs::file_status earlier = fs::status(m_target, error);
+            m_unnamed && fs::exists(earlier)) {
+            fs::permissions(m_temporary, earlier.permissions(), error);
+        }
         fs::rename(m_temporary, m_target, error);
         if (error) {
             fail(error.message());

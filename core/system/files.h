@@ -36,6 +36,7 @@ private:
     std::filesystem::path m_target;
     std::filesystem::path m_temporary; ///< Empty when writing straight to a stream or device.
     File m_file;
+    bool m_unnamed = false; ///< The temporary file gets its name only once it is whole.
 };
 
 /// Makes a folder and those above it. Throws OutputError.

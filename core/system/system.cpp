@@ -161,6 +161,33 @@ bool tryLock(std::FILE* file) {
 
 #endif
 
+#ifdef O_TMPFILE
+
+std::FILE* openUnnamed(const std::filesystem::path& folder) {
+    const int descriptor =
+        access("/proc/self/fd", X_OK) == 0
+            ? open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+            : -1;
+    return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+}
+
+bool nameFile(std::FILE* file, const std::filesystem::path& path) {
+    const std::string own = fmt::format("/proc/self/fd/{}", fileno(file));
+    return linkat(AT_FDCWD, own.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+#else
+
+std::FILE* openUnnamed(const std::filesystem::path& /*folder*/) {
+    return nullptr;
+}
+
+bool nameFile(std::FILE* /*file*/, const std::filesystem::path& /*path*/) {
+    return false;
+}
+
+#endif
+
 std::vector<std::int64_t> processorCacheBytes() {
     std::vector<std::int64_t> sizes;
 #ifdef _SC_LEVEL1_DCACHE_SIZE

@@ -22,6 +22,11 @@ std::string utcNow();
 bool isTerminal(std::FILE* stream);
 /// Waits until the file's contents are on the disk. Sets errno and returns false on failure.
 bool syncToDisk(std::FILE* file);
+/// A new file in `folder` that has no name yet, so that it goes with a process that is killed. It
+/// is null where the system or the disk has no such files.
+std::FILE* openUnnamed(const std::filesystem::path& folder);
+/// Gives such a file its name. Sets errno and returns false on failure.
+bool nameFile(std::FILE* file, const std::filesystem::path& path);
 /// Takes a lock that lasts until the file is closed or the process ends, however it ends.
 bool tryLock(std::FILE* file);
 /// Keeps standard output for the caller alone. Whatever else prints, such as a kernel, goes to
