@@ -68,14 +68,45 @@ std::string sourceIn(const std::string& path) {
     return source;
 }
 
-Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments) {
+/// The numbers that a saved run's devices have now, since a new driver or setting can change them.
+std::vector<int> presentNumbers(const RunStarted& saved, const Devices& present) {
+    std::vector<int> numbers;
+    for (const DeviceInfo& device : saved.devices) {
+        const auto isAlike = [&](const DeviceInfo& other) {
+            return other.name == device.name && other.platform == device.platform &&
+                   std::ranges::count(numbers, other.number) == 0;
+        };
+        const auto same = std::ranges::find(present, device.number, &DeviceInfo::number);
+        const auto found =
+            same != present.end() && isAlike(*same) ? same : std::ranges::find_if(present, isAlike);
+        if (found != present.end() && found != same) {
+            complain(fmt::format("{} was device {} and is now device {}, so the run uses that.",
+                                 device.name, device.number, found->number));
+        } else if (found == present.end() && same != present.end()) {
+            complain(fmt::format("Warning: The saved run used {}, which is not here. This run uses "
+                                 "another device, {}.",
+                                 device.name, same->name));
+        }
+        numbers.push_back(found != present.end() ? found->number : device.number);
+    }
+    return numbers;
+}
+
+Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
+                    Executor& executor) {
     if (arguments.experiment.empty() == arguments.requestFile.empty()) {
         throw InputError("Name either an experiment or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
     }
-    Request request = arguments.requestFile.empty()
-                          ? Request{.experiment = arguments.experiment}
-                          : loadRun(arguments.requestFile, *catalogue).start.request;
+    Request request{.experiment = arguments.experiment};
+    if (!arguments.requestFile.empty()) {
+        const RunStarted saved = loadRun(arguments.requestFile, *catalogue).start;
+        request = saved.request;
+        if (arguments.devices.empty() && !request.devices.empty() &&
+            saved.devices.size() == request.devices.size()) {
+            request.devices = presentNumbers(saved, executor.devices().devices);
+        }
+    }
     const Experiment& experiment = catalogue->named(request.experiment);
     request.experiment = experiment.id;
     for (const auto& [key, text] : arguments.values) {
@@ -158,12 +189,13 @@ int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArgumen
 }
 
 int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
-    const Request request = requestFrom(catalogue, arguments);
+    const auto executor = makeExecutor(catalogue, routeOf(arguments.remote));
+    const Request request = requestFrom(catalogue, arguments, *executor);
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
-    return runInTerminal(
-        *catalogue, *makeExecutor(catalogue, routeOf(arguments.remote)), request,
-        [&](const RunRecord& record) { deliver({record}, to, arguments.dump == "-"); });
+    return runInTerminal(*catalogue, *executor, request, [&](const RunRecord& record) {
+        deliver({record}, to, arguments.dump == "-");
+    });
 }
 
 int printKernel(const SharedCatalogue& catalogue, const std::string& experiment) {
