@@ -7,6 +7,7 @@
 #include "core/formats/csv_export.h"
 #include "core/formats/listings_json.h"
 #include "core/formats/run_file.h"
+#include "core/model/commas.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/settings.h"
@@ -110,7 +111,11 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
     const Experiment& experiment = catalogue->named(request.experiment);
     request.experiment = experiment.id;
     for (const auto& [key, text] : arguments.values) {
-        request.values.set(key, parseValues(*findParameter(experiment.parameters, key), text));
+        const Parameter& parameter = *findParameter(experiment.parameters, key);
+        request.values.set(key, parseValues(parameter, text));
+        if (const std::string doubt = readCommas(text, parameter.max).doubt; !doubt.empty()) {
+            complain("Note: " + doubt);
+        }
     }
     for (const auto& [key, text] : arguments.settings) {
         request.settings.set(key, parseValue(*findParameter(settingParameters(), key), text));

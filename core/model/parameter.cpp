@@ -1,5 +1,6 @@
 #include "core/model/parameter.h"
 
+#include "core/model/commas.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/strings.h"
@@ -106,7 +107,8 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
 Values parseValues(const Parameter& parameter, std::string_view text) {
     Values values;
     std::set<Value> seen;
-    for (const std::string_view item : split(text, ',')) {
+    const std::string list = readCommas(text, parameter.max).list;
+    for (const std::string_view item : split(list, ',')) {
         Values part;
         const std::size_t dots = item.find("..");
         if (dots == std::string_view::npos || parameter.kind == Kind::Choice) {
@@ -121,7 +123,7 @@ Values parseValues(const Parameter& parameter, std::string_view text) {
             part = valueRange(first, last, parameter.doubles());
         }
         for (const Value& value : part) {
-            // Refusing repeats also catches 1,000,000 written with thousands separators.
+
             if (!seen.insert(value).second) {
                 throw InputError(fmt::format("{} {} names {} twice. Commas separate values.",
                                              parameter.key, inQuotes(text), plainText(value)));
@@ -155,7 +157,9 @@ std::string valuesText(const Parameter& parameter, const Values& values) {
             ++first;
         }
     }
-    return joined(parts, ",");
+    // 8,192 would be read back as one number.
+    const std::string text = joined(parts, ",");
+    return readCommas(text, parameter.max).list == text ? text : joined(parts, ", ");
 }
 
 std::string displayText(const Parameter& parameter, const Value& value) {

@@ -12,6 +12,7 @@
 #include <limits>
 #include <numeric>
 #include <optional>
+#include <regex>
 
 namespace stridescope {
 namespace {
@@ -55,13 +56,36 @@ std::optional<std::int64_t> unitFactor(std::string_view unit) {
     return factor;
 }
 
+/// Takes the marks out of a number whose thousands are set apart, as in 1,048,576 or 1 048 576.
+std::string withoutSeparators(const std::string& text) {
+    // One dot is a decimal point, so it takes two to set thousands apart.
+    static const std::regex grouped(
+        "[1-9]\\d{0,2}(?:(,| "
+        "|'|_|\u00A0|\u202F|\u2009|\u2019)\\d{3}(?:\\1\\d{3}){0,5}|(?:\\.\\d{3}){2,6})(?!\\d)");
+    std::smatch found;
+    if (!std::regex_search(text, found, grouped, std::regex_constants::match_continuous)) {
+        return text;
+    }
+    std::string digits = found.str();
+    std::erase_if(digits, [](char letter) { return letter < '0' || letter > '9'; });
+    return digits + found.suffix().str();
+}
+
 } // namespace
 
 std::int64_t parseQuantity(std::string_view text) {
-    const std::string lower = lowerCase(trimmed(text));
+    const std::string lower = withoutSeparators(lowerCase(trimmed(text)));
     const std::string_view input = lower;
     if (input.starts_with('-')) {
         refuse(text, "is negative; no value can be below 0");
+    }
+    if (input.find(',') != std::string_view::npos) {
+        refuse(text, "has a comma that does not set thousands apart; write a fraction with a "
+                     "point, as in 1.5GB");
+    }
+    if (input.size() > 4 && input.size() <= 7 && input.ends_with(".000") && input.front() != '0') {
+        refuse(text,
+               "could have a decimal point or a thousands separator; write it without the dot");
     }
     if (input.starts_with("2^")) {
         const std::int64_t magnitude = parseDigits(input.substr(2), text);

@@ -56,7 +56,7 @@ Values valuesFrom(const Parameter& parameter, const Field& field) {
     for (const Field& item : field.isList() ? field.items() : std::vector{field}) {
         parts.push_back(plainText(item.value()));
     }
-    return at(field, [&] { return parseValues(parameter, joined(parts, ",")); });
+    return at(field, [&] { return parseValues(parameter, joined(parts, ", ")); });
 }
 
 Value valueFrom(const Parameter& parameter, const Field& field) {

@@ -17,6 +17,8 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
                          messages) {
     const auto show = [this](const QString& text) { messages.show(text); };
     connect(&request, &RequestModel::refused, this, show);
+    connect(&request, &RequestModel::remarked, this,
+            [this](const QString& text) { messages.add(text, MessageModel::Topic::General); });
     connect(&edit, &KernelEditModel::notified, this, show);
     connect(&history, &HistoryModel::failed, this, show);
     connect(&tasks, &TaskModel::failed, this, show);

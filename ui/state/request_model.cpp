@@ -1,5 +1,6 @@
 #include "ui/state/request_model.h"
 
+#include "core/model/commas.h"
 #include "core/model/planner.h"
 #include "core/model/settings.h"
 #include "ui/state/preferences.h"
@@ -63,6 +64,11 @@ void RequestModel::setValue(const std::string& key, const Value& value, bool typ
 void RequestModel::setSweep(const std::string& key, const std::string& text) {
     m_choices->sweeps.set(key, text);
     announceEdit();
+    if (const std::string doubt =
+            readCommas(text, findParameter(experiment().parameters, key)->max).doubt;
+        !doubt.empty()) {
+        Q_EMIT remarked(qt(doubt));
+    }
 }
 
 void RequestModel::setAxes(const std::string& x, const std::string& series) {

@@ -63,6 +63,8 @@ Q_SIGNALS:
     void edited();
     void liveChanged(bool live);
     void refused(const QString& reason);
+    /// Input was taken, but may not have been read as it was meant.
+    void remarked(const QString& text);
 
 private:
     ParameterChoices& choicesOf(const Experiment& experiment);
