@@ -177,7 +177,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             refusalOf("experiment;size;status;median_s;ns_per_load\nlatency;4096;ok;1;1.234\n"),
             "line 2: its numbers can be read with a decimal point or a decimal comma");
-        VERIFY_CONTAINS(refusalOf("name,age\nAda,36\n"), "no header");
+        VERIFY_CONTAINS(refusalOf("name,age\nAda,36\n"), "holds no table");
     }
 
     void numbersSurviveEveryConvention() {
@@ -208,12 +208,12 @@ private Q_SLOTS:
             {"nested deeper than the limit of 64",
              scratchFile("deep.json", QByteArray(100'000, '['))},
             {"more than 6000000 values",
-             scratchFile("wide.json", "[" + QByteArray("0,").repeated(6'000'001))},
+             scratchFile("wide.json", "{\"a\": [" + QByteArray("0,").repeated(6'000'001))},
             {"cut short", scratchFile("cut.json", run.left(run.size() / 2))},
             {"format version 2",
              scratchFile("newer.json",
                          QByteArray(run).replace("\"version\": 1", "\"version\": 2"))},
-            {"not text", scratchFile("binary", QByteArray(100, '\0'))},
+            {"not a text file", scratchFile("binary", QByteArray(100, '\0'))},
         };
         for (const auto& [cause, path] : refusals) {
             const Outcome outcome = cli("show " + path);

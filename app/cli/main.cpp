@@ -162,8 +162,9 @@ void addShow(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) 
     const auto destinations = std::make_shared<Destinations>();
     CLI::App* command = app.add_subcommand("show", "Print or convert a saved run");
     command
-        ->add_option("file", *file,
-                     "A run file, a journal, or a CSV file of ours or of clmempatterns")
+        ->add_option(
+            "file", *file,
+            "A run file, a journal, a CSV file, or the output of clmempatterns or FPGAMemBench")
         ->required();
     const auto run = std::make_shared<std::size_t>(0);
     command->add_option("--run", *run, "Which of several runs in a CSV file")

@@ -2,6 +2,7 @@
 
 #include "core/formats/csv_points.h"
 #include "core/formats/record_checks.h"
+#include "core/model/limits.h"
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
@@ -12,7 +13,6 @@ namespace stridescope {
 
 namespace {
 
-constexpr std::size_t mostRuns = 200;
 /// Titles, remarks and empty rows. Past this it is some other kind of file.
 constexpr std::size_t mostOtherLines = 50'000;
 constexpr std::size_t longestHeader = 8192;
@@ -24,7 +24,7 @@ public:
         : m_catalogue(catalogue), m_reader(text), m_mark(mark) {}
 
     std::vector<RunRecord> read() {
-        while (!m_reader.atEnd()) {
+        while (!m_reader.atEnd() && (m_header || m_otherLines < mostOtherLines)) {
             if (takeHeader() || !m_header || isRemark()) {
                 m_reader.skipLine();
                 countOtherLine();
@@ -34,8 +34,11 @@ public:
                 add(row);
             }
         }
+        if (!m_header) {
+            return {};
+        }
         if (m_runs.empty()) {
-            throw RowError(m_reader.line() - 1, m_header ? "no row follows the header" : noHeader);
+            throw RowError(m_reader.line() - 1, "no row follows the header");
         }
         for (RunRecord& run : m_runs) {
             m_catalogue.label(run.start);
@@ -49,12 +52,9 @@ public:
     const std::vector<std::size_t>& lines() const { return m_lines; }
 
 private:
-    static constexpr const char* noHeader = "no header so far is that of a Stridescope or "
-                                            "clmempatterns CSV file, and it is not a run file";
-
     void countOtherLine() {
         if (++m_otherLines > mostOtherLines) {
-            throw RowError(m_reader.line(), m_header ? "too many lines hold no point" : noHeader);
+            throw RowError(m_reader.line(), "too many lines hold no point");
         }
     }
 
@@ -108,10 +108,10 @@ private:
         // point returns.
         if (!m_last || m_last->experiment != next.experiment || m_last->device != next.device ||
             m_last->fixed != next.fixed || m_places.contains(place)) {
-            if (m_runs.size() == mostRuns) {
-                throw RowError(
-                    row.line,
-                    fmt::format("the file holds more runs than the limit of {}", mostRuns));
+            if (m_runs.size() == limits::runsPerFile) {
+                throw RowError(row.line,
+                               fmt::format("the file holds more runs than the limit of {}",
+                                           limits::runsPerFile));
             }
             RunRecord run{.start = {.request = {.experiment = next.experiment}},
                           .end = {.complete = true},

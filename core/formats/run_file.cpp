@@ -3,6 +3,7 @@
 #include "core/formats/csv_import.h"
 #include "core/formats/figure_checks.h"
 #include "core/formats/json.h"
+#include "core/formats/printed_output.h"
 #include "core/formats/record_checks.h"
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
@@ -12,6 +13,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <regex>
 
 namespace stridescope {
 
@@ -20,6 +22,31 @@ namespace {
 constexpr int formatVersion = 1;
 constexpr const char* runFormat = "stridescope-run";
 constexpr const char* journalFormat = "stridescope-journal";
+
+[[noreturn]] void refuseKind(std::string_view what) {
+    throw InputError(fmt::format(
+        "{}. Stridescope opens its own run files and CSV files, the CSV files of clmempatterns, "
+        "and the printed output of clmempatterns and FPGAMemBench",
+        what));
+}
+
+/// A title above a CSV file's header may start with a bracket too.
+bool looksLikeJson(std::string_view start) {
+    static const std::regex object(R"([\[\s]*(\{\s*["}]|\{?\s*$))");
+    return std::regex_search(std::string(start.substr(0, 200)), object,
+                             std::regex_constants::match_continuous);
+}
+
+std::vector<RunRecord> importedRuns(std::string_view text, const Catalogue& catalogue) {
+    for (const auto import : {importCsv, importPrinted}) {
+        if (std::vector<RunRecord> runs = import(text, catalogue); !runs.empty()) {
+            return runs;
+        }
+    }
+    refuseKind(
+        "it is not a run file, and holds no table or results that Stridescope knows. The table "
+        "that `stridescope-cli run` prints is rounded, so save a run with --json or --csv instead");
+}
 
 RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
     RunRecord record;
@@ -89,7 +116,14 @@ std::string runFileText(const RunRecord& record) {
 }
 
 std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalogue) {
-    const std::string text = system::decodedText(bytes);
+    std::string text;
+    try {
+        text = system::decodedText(bytes);
+    } catch (const InputError& error) {
+        refuseKind(
+            fmt::format("{}. If it is a spreadsheet, such as an .xlsx file, save it as CSV first",
+                        error.what()));
+    }
     const std::string_view start = trimmed(text);
     if (start.empty()) {
         throw InputError("it is empty");
@@ -97,10 +131,13 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
     if (start.starts_with(fmt::format(R"({{"format":"{}")", journalFormat))) {
         return {journalFrom(text, catalogue)};
     }
-    if (!start.starts_with('{') && !start.starts_with('[')) {
-        return importCsv(text, catalogue);
+    if (!looksLikeJson(start)) {
+        return importedRuns(text, catalogue);
     }
     const Json json = parseJson(text);
+    if (!json.is_object() || !json.contains("format") || json["format"] != runFormat) {
+        refuseKind(fmt::format("it holds JSON, but it is not a {} file", runFormat));
+    }
     return {recordFrom(Field(json), catalogue)};
 }
 

@@ -43,8 +43,7 @@ std::string decodedText(std::string_view bytes) {
         text = converted(bytes, "CP1252");
     }
     if (!text || text->find('\0') != std::string::npos) {
-        throw InputError(
-            "it is cut short, or is not text in UTF-8 or in UTF-16 with a byte-order mark");
+        throw InputError("it is not a text file that can be read, or it is cut short");
     }
     return text->starts_with("\xEF\xBB\xBF") ? text->substr(3) : std::move(*text);
 }
