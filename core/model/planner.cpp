@@ -57,10 +57,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
     if (!request.source.empty() && experiment.listing.shape.empty()) {
         throw InputError(experiment.id + " times no kernel, so there is none to edit.");
     }
-    if (std::ssize(request.source) > limits::sourceBytes) {
-        throw InputError("The edited kernel is longer than the limit of " +
-                         formatBytes(limits::sourceBytes) + ".");
-    }
+    checkSourceSize(request.source);
     request.settings = resolvedSettings(request.settings);
     request.hurried = false;
     request.devices.clear();
@@ -251,6 +248,13 @@ void resolve(const Experiment& experiment, const std::vector<std::string>& swept
 }
 
 } // namespace
+
+void checkSourceSize(const std::string& source) {
+    if (std::ssize(source) > limits::sourceBytes) {
+        throw InputError("The edited kernel is longer than the limit of " +
+                         formatBytes(limits::sourceBytes) + ".");
+    }
+}
 
 Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key) {
     Values values;

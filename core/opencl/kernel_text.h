@@ -20,6 +20,6 @@ std::string programText(std::string_view file);
 std::string editedProgramText(std::string_view source);
 
 /// The first errors in the log of an edit's build, with their places in the user's source.
-BuildFailure buildFailure(std::string_view log);
+BuildFailure buildFailure(std::string_view log, std::string_view source = {});
 
 } // namespace stridescope

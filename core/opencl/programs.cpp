@@ -103,7 +103,7 @@ cl::Program Programs::builtEdit(const std::string& options, const cl::Program& u
         program = built(editedProgramText(m_source), options);
     } catch (const cl::BuildError& error) {
         const auto logs = error.getBuildLog();
-        throw buildFailure(logs.empty() ? describe(error) : logs.front().second);
+        throw buildFailure(logs.empty() ? describe(error) : logs.front().second, m_source);
     }
     const Keyed<cl::Kernel> originals = kernelsOf(unedited);
     try {

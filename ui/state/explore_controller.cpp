@@ -70,6 +70,7 @@ void ExploreController::start(Purpose purpose) {
         const Plan plan = planRun(m_request.experiment(), m_request.devices(), request);
         std::vector<Request> requests{request};
         m_edit.applyTo(requests.back());
+        checkSourceSize(requests.back().source);
         requests.back().tune = tune;
         // An edit is measured just as its original is.
         requests.back().hurried = purpose == Purpose::FollowControls && !m_edit.isEditing();
