@@ -1,5 +1,7 @@
+#include "core/model/commas.h"
 #include "core/model/parameter.h"
 #include "core/model/statistics.h"
+#include "core/model/strings.h"
 #include "core/model/units.h"
 #include "tests/support/support.h"
 
@@ -38,8 +40,52 @@ private Q_SLOTS:
                  (Values{"R1W1", "R1W0"}));
         VERIFY_CONTAINS(refusal([] { parseValues({.kind = Kind::Integer}, "5..2"); }), "backwards");
         VERIFY_CONTAINS(refusal([] { parseValues({.kind = Kind::Integer}, "0..2^40"); }), "10,000");
-        VERIFY_CONTAINS(refusal([] { parseValues({.kind = Kind::Integer}, "1,000,000"); }),
-                        "twice");
+        VERIFY_CONTAINS(refusal([] { parseValues({.kind = Kind::Integer}, "1,5,5"); }), "twice");
+    }
+
+    void thousandsSeparatorsMakeOneNumber() {
+        for (const char* text : {"1,048,576", "1 048 576", "1.048.576", "1'048'576", "1_048_576",
+                                 "1\u00A0048\u00A0576", "1,024 KiB"}) {
+            QCOMPARE(parseValues({}, text), Values{1048576});
+        }
+        QCOMPARE(parseValues({}, "1,024..4,096"), (Values{1024, 2048, 4096}));
+        QCOMPARE(parseValues({}, "256,512,1,024,2,048"), (Values{256, 512, 1024, 2048}));
+        QCOMPARE(parseValues({}, "4,194,304"), Values{4194304});
+        QCOMPARE(parseValue({}, "1,500"), Value(1500));
+        VERIFY_CONTAINS(refusal([] { parseValue({}, "1,5GB"); }), "with a point");
+        VERIFY_CONTAINS(refusal([] { parseValue({}, "2.000"); }), "thousands separator");
+    }
+
+    void listsStayListsAndADoubtIsSaid() {
+        QCOMPARE(parseValues({}, "64,128,256"), (Values{64, 128, 256}));
+        QCOMPARE(parseValues({}, "0,8,192"), (Values{0, 8, 192}));
+        QCOMPARE(parseValues({}, "8, 192"), (Values{8, 192}));
+        QCOMPARE(parseValues({}, valuesText({}, {8, 192})), (Values{8, 192}));
+        QCOMPARE(parseValues({.max = 1000}, "8,192"), (Values{8, 192}));
+        QCOMPARE(parseValues({}, "1,500"), (Values{1, 500}));
+        for (const char* clear : {"64,128,256", "1,048,576", "1,2,4", "4KiB,8KiB"}) {
+            QCOMPARE(readCommas(clear, GiB).doubt, "");
+        }
+        VERIFY_CONTAINS(readCommas("16,384", GiB).doubt.c_str(), "16,384 is read as one number");
+        VERIFY_CONTAINS(readCommas("1,500", GiB).doubt.c_str(), "part several values");
+        VERIFY_CONTAINS(readCommas("4,5GiB", GiB).doubt.c_str(), "part several values");
+    }
+
+    void everyCountThatWePrintReadsBackOrRaisesADoubt() {
+        std::mt19937_64 random(5);
+        for (int round = 0; round < 2000; ++round) {
+            const auto count =
+                round < 40 ? pow2(round) : static_cast<std::int64_t>(random() % pow2(round % 40));
+            const CommaReading reading = readCommas(formatCount(count), pow2(40));
+            const bool isList =
+                std::ranges::all_of(split(reading.list, ','), [](std::string_view part) {
+                    return isPow2(parseQuantity(part));
+                });
+            QCOMPARE(parseQuantity(formatCount(count)), count);
+            QVERIFY2(reading.list == std::to_string(count) ||
+                         (round >= 40 && (isList || !reading.doubt.empty())),
+                     reading.list.c_str());
+        }
     }
 
     void writtenValuesReadBack() {
