@@ -72,6 +72,7 @@ add_qt_test(shapes)
 add_qt_test(catalogue)
 add_qt_test(faults)
 add_qt_test(cheats)
+add_qt_test(figures)
 add_qt_test(build)
 target_compile_definitions(test_build PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}"
     CMAKE_GENERATOR="${CMAKE_GENERATOR}")
