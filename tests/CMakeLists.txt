@@ -73,6 +73,7 @@ add_qt_test(catalogue)
 add_qt_test(faults)
 add_qt_test(cheats)
 add_qt_test(figures)
+add_qt_test(limits)
 add_qt_test(build)
 target_compile_definitions(test_build PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}"
     CMAKE_GENERATOR="${CMAKE_GENERATOR}")
