@@ -13,9 +13,10 @@ private Q_SLOTS:
     void damagedInputIsReadOrRefusedAndNothingElse_data() {
         QTest::addColumn<QString>("reader");
         QTest::addColumn<QByteArray>("seed");
-        QTest::newRow("values") << "values" << QByteArray("4KiB..1MiB, 2^21,3 mib");
+        QTest::newRow("values") << "values" << QByteArray("4KiB..1MiB, 2^21,3 mib,1,048,580");
         for (const auto& [reader, file] : {std::pair("csv", "import-ours.csv"),
                                            {"csv", "import-clmempatterns.csv"},
+                                           {"csv", "trust/fpga-mem-bench-cpu.txt"},
                                            {"run", "run-edited.json"},
                                            {"run", "journal-v1.jsonl"},
                                            {"lesson", "lesson-v1.json"},
