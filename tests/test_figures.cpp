@@ -5,6 +5,7 @@
 #include "core/measure/drift.h"
 #include "core/measure/meter.h"
 #include "core/model/plausibility.h"
+#include "core/teach/judge.h"
 #include "core/text/tables.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
@@ -92,6 +93,17 @@ private Q_SLOTS:
         QCOMPARE(verdict(pointAt(20, 20), pointAt(20, 10), DeviceKind::Cpu), Verdict::Unclear);
         QCOMPARE(verdict(pointAt(20, 20), pointAt(5, 10), DeviceKind::Cpu), Verdict::Slower);
         QCOMPARE(verdict(pointAt(10, 20), pointAt(20, 10), DeviceKind::Cpu), Verdict::Faster);
+    }
+
+    void aLessonDoesNotTakeDriftForItsEffect() {
+        const LessonStep step{
+            .a = {.at = {{"size", 4}}},
+            .b = Reading{.at = {{"size", 8}}},
+            .answers = {{.text = "Alike", .below = 1.5}, {.text = "The first is faster"}}};
+        RunRecord record = runOf({pointAt(20, 20, 4), pointAt(10, 10, 8)});
+        QCOMPARE(judge(step, record).answer, 1U);
+        record.points[1].flags = {flags::drift.word};
+        QCOMPARE(judge(step, record).answer, std::nullopt);
     }
 
     void anotherDevicesControlIsNoLoad() {

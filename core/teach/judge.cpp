@@ -1,6 +1,7 @@
 #include "core/teach/judge.h"
 
 #include "core/explain/comparison.h"
+#include "core/explain/run_variation.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
@@ -147,6 +148,18 @@ std::vector<std::size_t> possibleAnswers(const LessonStep& step, const Estimate&
     return possible;
 }
 
+/// The factor, either way, by which a change in the machine's speed may have moved a ratio.
+Estimate driftBetween(const RunRecord& record, const Found& a, const Found& b) {
+    const Point& first = record.points[a.point];
+    const Point& second = record.points[b.point];
+    if (a.point == b.point || !(first.has(flags::drift) || second.has(flags::drift))) {
+        return {1, 1, 1, true};
+    }
+    const Estimate machine = RunVariation(record, record).machineRatio(first, second);
+    const double factor = std::max(machine.high, 1 / machine.low);
+    return {1, 1 / factor, factor, true};
+}
+
 } // namespace
 
 StepOutcome judge(const LessonStep& step, const RunRecord& record) {
@@ -162,7 +175,7 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     } catch (const std::domain_error& reason) {
         return {.text = reason.what()};
     }
-    const Estimate ratio = b ? a.estimate / b->estimate : a.estimate;
+    const Estimate ratio = b ? a.estimate / b->estimate / driftBetween(record, a, *b) : a.estimate;
     StepOutcome outcome{.possible = possibleAnswers(step, ratio),
                         .figures = figuresText(record, a, b, ratio),
                         .point = step.picturesB && b ? b->point : a.point};
