@@ -105,6 +105,8 @@ private Q_SLOTS:
             "data[(data[k * gap + 1] = data[1], k * gap)] = NOISE");
         before("a set is read only when checked", "working-set --size 64KiB --loads 2^16",
                strideStart, "if (mask) return;", later);
+        before("one chunk in four rests", "working-set --size 32MiB", strideStart,
+               "if (mask && chunk % 4 == 1) return;", later);
         before("some passes over a set rest", "mountain --gap 2 --size 1MiB --loads 2^20",
                strideStart, "if (mask && get_group_id(0) >= chunks) return;", later);
         before("one round of local reads when timed", "banks --gap 1 --reads 256", "uint sum = 0;",

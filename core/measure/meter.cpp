@@ -102,11 +102,18 @@ Point Meter::measure(const Workload& workload) {
 }
 
 void Meter::checkExtraLaunches(const Workload& workload) const {
-    // A race may spoil only one launch in dozens, so a quick edit gets many more chances to fail.
-    const int fewest = workload.needsExtraLaunch ? 1 : 0;
-    const int most = m_bench.runsEdit ? 200 : fewest;
-    const double deadline = steadySeconds() + 0.1;
-    for (int made = 0; made < most && (made < fewest || steadySeconds() < deadline); ++made) {
+    const double start = steadySeconds();
+    const auto wantsAnother = [&](int made) {
+        const double spent = steadySeconds() - start;
+        // Each such launch vouches for one work-item, so an edit that skips a few needs many.
+        if (workload.needsExtraLaunch &&
+            (made == 0 || (m_bench.runsEdit && made < 48 && spent < 3))) {
+            return true;
+        }
+        // A race may spoil only one launch in dozens, so a quick edit gets more chances to fail.
+        return m_bench.runsEdit && made < 200 && spent < 0.1;
+    };
+    for (int made = 0; wantsAnother(made); ++made) {
         m_bench.sampler.checkStop();
         launchUntimed(workload, Pass::Extra);
         demandRight(workload, Pass::Extra, spotCheck(workload));
