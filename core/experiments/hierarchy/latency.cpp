@@ -16,10 +16,38 @@ std::int64_t loadsFor(const DeviceInfo& device, std::int64_t bytes, std::int64_t
     return (lines < 1024 ? std::min(usual, lines * lines * 256) : usual) + 1;
 }
 
+/// The largest prime up to `lines` that does not divide `loads`. Round a cycle of 2^n lines, a
+/// chase that was cut short by any larger power of two would end in the right place.
+std::int64_t cycleLength(std::int64_t lines, std::int64_t loads) {
+    const auto isPrime = [](std::int64_t number) {
+        std::int64_t factor = 2;
+        while (factor * factor <= number && number % factor != 0) {
+            ++factor;
+        }
+        return factor * factor > number;
+    };
+    while (lines > 2 && (!isPrime(lines) || loads % lines == 0)) {
+        --lines;
+    }
+    return lines;
+}
+
+void derive(Point& point) {
+    const double nanoseconds =
+        point.medianSeconds * 1e9 * wordBytes / static_cast<double>(point.bytes);
+    point.metrics = {{latencyMetric().key, nanoseconds}};
+    // No processor's clock is as quick as this.
+    if (nanoseconds < 0.15) {
+        point.flags.emplace_back(flags::implausible.word);
+    }
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t lineWords = lineBytes(scope.device()) / wordBytes;
-    const LineCycle cycle{ceilDiv(scope[sizeKey], lineBytes(scope.device())), bench.key};
+    const std::int64_t lines = ceilDiv(scope[sizeKey], lineBytes(scope.device()));
+    const std::int64_t loads = loadsFor(scope.device(), scope[sizeKey], lines);
+    const LineCycle cycle{cycleLength(lines, loads), bench.key};
     const cl::Program program = session.program("latency");
     const Array next =
         session.scratch({.name = "next", .words = cycle.lines * lineWords, .readOnly = true});
@@ -32,15 +60,15 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     // that the last one left in the cache, however large the set.
     const auto place = std::make_shared<std::int64_t>(0);
     const auto here = [=] { return asUint(cycle.lineAt(*place) * lineWords); };
-    const auto chase = [=, queue = session.queue()](std::int64_t loads) {
+    const auto chase = [=, queue = session.queue()](std::int64_t count) {
         return [=] {
             const Launch launch(queue, program, "chase", {1, 1}, next.buffer, end.buffer, here(),
-                                asUint(loads));
-            *place += loads;
+                                asUint(count));
+            *place += count;
             return Enqueued{{launch()}};
         };
     };
-    const std::int64_t loads = loadsFor(scope.device(), scope[sizeKey], cycle.lines);
+
     // The untimed launch goes all the way round, or far enough to flush what set-up left behind.
     const std::int64_t warming = std::min(cycle.lines, pow2(scope.device().isCpu() ? 21 : 19));
     return {
@@ -86,11 +114,7 @@ Experiment latencyExperiment() {
         .smallCase = {{sizeKey.name, 700}},
         .work = work,
         .prepare = prepare,
-        .derive =
-            [](Point& point) {
-                const auto loads = static_cast<double>(point.bytes) / wordBytes;
-                point.metrics = {{latencyMetric().key, point.medianSeconds * 1e9 / loads}};
-            },
+        .derive = derive,
         .analyse =
             [](const RunStarted& start, const std::vector<Point>& points) {
                 return levelFindings(start, points, latencyMetric());
