@@ -163,6 +163,23 @@ private Q_SLOTS:
         QCOMPARE(verdict(record.points[0], record.points[1]), Verdict::Unclear);
     }
 
+    void aLowPeakFromRelease10IsForgottenAndThenMeasured() {
+        const QStringList state{"STRIDESCOPE_STATE_DIR=" + scratchPath("")};
+        QJsonObject device =
+            QJsonDocument::fromJson(cli("devices --json", state).out.toUtf8())[0].toObject();
+        device["measured_peak_gb_per_s"] = 0.001;
+        scratchFile("devices.json", QJsonDocument({{"format", "stridescope-devices"},
+                                                   {"version", 1},
+                                                   {"devices", QJsonArray{device}}})
+                                        .toJson());
+        const QString words = "run streams --kernel R1W1,R0W1 --samples 1";
+        VERIFY_CONTAINS(cli(words, state).out,
+                        QRegularExpression("implausible(.|\\n)*has been forgotten"));
+        const RunRecord again = parseRun(cli(words + " --json -", state).out.toStdString());
+        QVERIFY(again.start.devices.at(0).peakGbPerS > 0.001 &&
+                !again.points.at(0).has(flags::implausible));
+    }
+
     void aFigureBeyondTheLinkIsFlagged() {
         Rig rig([](DeviceInfo& device) { device.sharesHostMemory = false; });
         const auto isFlagged = [&](const char* placement, double linkGbPerS) {

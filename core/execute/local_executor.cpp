@@ -76,6 +76,9 @@ public:
                 device != chosen.front() && m_source.empty()) {
                 rememberMeasurements(device);
                 tell(device);
+                if (device.peakGbPerS < chosen.front().peakGbPerS) {
+                    tell(PeakForgotten{});
+                }
             }
         }
         sink(record.end);

@@ -9,6 +9,7 @@ constexpr const char* reducedDefault = "reduced-default";
 constexpr const char* hostClock = "host-clock";
 constexpr const char* correctedFigures = "corrected-figures";
 constexpr const char* fewerCores = "fewer-cores";
+constexpr const char* peakForgotten = "peak-forgotten";
 constexpr const char* simulator = "simulator";
 constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
 
@@ -34,6 +35,9 @@ Json detailsJson(const Note& note) {
     if (const auto* cores = std::get_if<FewerCores>(&note)) {
         return {{"kind", fewerCores}, {"available", cores->available}, {"all", cores->all}};
     }
+    if (std::holds_alternative<PeakForgotten>(note)) {
+        return {{"kind", peakForgotten}};
+    }
     return std::holds_alternative<SimulatedDevice>(note) ? Json{{"kind", simulator}} : Json();
 }
 
@@ -54,6 +58,9 @@ Note noteFrom(const Field& text, const Field& details) {
     }
     if (kind == fewerCores) {
         return FewerCores{details["available"].integer(), details["all"].integer()};
+    }
+    if (kind == peakForgotten) {
+        return PeakForgotten{};
     }
     if (kind == simulator) {
         return SimulatedDevice{};

@@ -29,7 +29,10 @@ void raisePeak(DeviceInfo& device, const RunRecord& record) {
         if (figure && *figure > device.peakGbPerS && !point.has(flags::cache) &&
             !point.has(flags::implausible)) {
             device.peakGbPerS = *figure;
-            device.peakControlGbPerS = point.control ? point.control->slowest() : 0;
+            // A hurried first point has no control of its own.
+            const std::optional<ControlReadings> control =
+                point.control ? point.control : record.points.back().control;
+            device.peakControlGbPerS = control ? control->slowest() : 0;
         }
     }
 }
@@ -74,7 +77,13 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
     const bool finds =
         experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;
     const bool meantTo = asked.tune || experiment.peak == Peak::FoundByDefaults;
-    if (finds && (device.peakGbPerS > 0 || (meantTo && isFair(experiment, record, asked.tune)))) {
+    const bool measuresPeak = finds && meantTo && isFair(experiment, record, asked.tune);
+    const bool isContradicted = std::ranges::any_of(
+        record.points, [](const Point& point) { return point.has(flags::implausible); });
+    if (measuresPeak && isContradicted && device.peakControlGbPerS == 0) {
+        // Release 1.0 may have measured it on a busy machine or on one core, and did not say.
+        device.peakGbPerS = 0;
+    } else if (measuresPeak || (finds && device.peakGbPerS > 0)) {
         raisePeak(device, record);
     }
 

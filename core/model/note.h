@@ -42,6 +42,11 @@ struct FewerCores {
     bool operator==(const FewerCores&) const = default;
 };
 
+/// The stored peak was contradicted by the run that is meant to measure it.
+struct PeakForgotten {
+    bool operator==(const PeakForgotten&) const = default;
+};
+
 struct SimulatedDevice {
     bool operator==(const SimulatedDevice&) const = default;
 };
@@ -54,6 +59,6 @@ struct PlainNote {
 };
 
 using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures, FewerCores,
-                          SimulatedDevice>;
+                          PeakForgotten, SimulatedDevice>;
 
 } // namespace stridescope

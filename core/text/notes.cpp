@@ -40,6 +40,11 @@ std::string textOf(const FewerCores& note) {
         note.available, note.all);
 }
 
+std::string textOf(const PeakForgotten& /*note*/) {
+    return "This run was much faster than the stored peak, which was probably measured on a busy "
+           "machine. That peak has been forgotten. Run this again to measure it.";
+}
+
 std::string textOf(const SimulatedDevice& /*note*/) {
     return "This device is a simulator. Its results are checked, but its times say nothing about a "
            "real GPU.";
