@@ -135,7 +135,7 @@ register(addresses COMMAND ${OCLGRIND} --plugins $<TARGET_FILE:access_log>
 if(STRIDESCOPE_GUI)
     add_dependencies(test_support stridescope)
     register(package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_package.sh ${PROJECT_BINARY_DIR})
-    foreach(name window workflow)
+    foreach(name window workflow limits)
         add_executable(bench_${name} benchmarks/bench_${name}.cpp)
         target_link_libraries(bench_${name} PRIVATE test_support stridescope_ui)
     endforeach()
