@@ -64,8 +64,12 @@ Estimate RunVariation::machineRatio(const Point& first, const Point& second) con
     }
     const double lowest = m_controlScale * b->slowest() / a->fastest();
     const double highest = m_controlScale * b->fastest() / a->slowest();
-    return {1, std::min(1.0, lowest * (1 + m_margin)), std::max(1.0, highest / (1 + m_margin)),
-            true};
+    // Within the margin it is the control's own noise. Beyond, a point may feel the load more
+    // still.
+    const auto allowance = [this](double factor) {
+        return factor > 1 + m_margin ? 1.2 * factor : 1;
+    };
+    return {1, 1 / allowance(1 / lowest), allowance(highest), true};
 }
 
 Estimate allowingForCacheEdge(Estimate estimate, const RunRecord& record, const Point& point,
