@@ -82,6 +82,12 @@ private Q_SLOTS:
         QCOMPARE(labels(recorded("epyc-working-set")), "unclear");
     }
 
+    void levelsFromARunThatDriftedAreNotRemembered() {
+        RunRecord record = recorded("h100-latency");
+        record.points.back().flags = {flags::drift.word};
+        QVERIFY(remembered(record).empty());
+    }
+
     void aSweepThatStartsLateCountsNoLevels() {
         const RunRecord record = recorded("h100-latency", 14);
         QCOMPARE(labels(record), "a cache: 24 MiB; last level: 48 MiB; main memory");

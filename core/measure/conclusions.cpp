@@ -23,6 +23,10 @@ bool isFair(const Experiment& experiment, const RunRecord& record, bool tuned) {
     });
 }
 
+bool anyHas(const RunRecord& record, const Flag& flag) {
+    return std::ranges::any_of(record.points, [&](const Point& point) { return point.has(flag); });
+}
+
 void raisePeak(DeviceInfo& device, const RunRecord& record) {
     for (const Point& point : record.points) {
         const double* figure = point.metrics.find(figures::bandwidth);
@@ -78,9 +82,7 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
         experiment.peak == Peak::FoundByTuning || experiment.peak == Peak::FoundByDefaults;
     const bool meantTo = asked.tune || experiment.peak == Peak::FoundByDefaults;
     const bool measuresPeak = finds && meantTo && isFair(experiment, record, asked.tune);
-    const bool isContradicted = std::ranges::any_of(
-        record.points, [](const Point& point) { return point.has(flags::implausible); });
-    if (measuresPeak && isContradicted && device.peakControlGbPerS == 0) {
+    if (measuresPeak && anyHas(record, flags::implausible) && device.peakControlGbPerS == 0) {
         // Release 1.0 may have measured it on a busy machine or on one core, and did not say.
         device.peakGbPerS = 0;
     } else if (measuresPeak || (finds && device.peakGbPerS > 0)) {
@@ -94,7 +96,8 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
             levels.push_back(static_cast<std::int64_t>(*bytes));
         }
     }
-    if (!levels.empty()) {
+    // A load that came and went makes a step just as a cache does.
+    if (!levels.empty() && !anyHas(record, flags::drift)) {
         device.measuredCacheBytes = levels;
     }
     return device;
