@@ -1,6 +1,8 @@
 #include "core/experiments/bandwidth/shares.h"
 #include "core/experiments/toolkit.h"
+#include "core/measure/verification.h"
 #include "core/model/errors.h"
+#include "core/model/statistics.h"
 
 #include <fmt/format.h>
 
@@ -70,18 +72,24 @@ private:
 };
 
 /// The time that a device takes for the whole job, which is verified like any other.
-double secondsAlone(const Share& share, Output& output, const Bench& bench) {
-    const auto job = share.job(0, output.words());
-    output.poison(output.words());
-    share.poison(output);
-    job();
-    const double seconds = bench.hostSeconds(job);
-    if (const std::optional<Mismatch> mismatch = output.check()) {
-        throw DeviceError(
-            fmt::format("Device {} ({}) gave a wrong result on its own: {} values differ.",
-                        share.device().number, share.device().name, formatCount(mismatch->count)));
-    }
-    return seconds;
+double secondsAlone(const Share& share, const std::shared_ptr<Output>& output, const Bench& bench) {
+    const auto job = share.job(0, output->words());
+    const Workload whole{.outputs = {output}, .writtenByDriver = true};
+    const auto launch = [&](Pass pass) {
+        makeReady(whole, pass);
+        share.poison(*output);
+        const double start = steadySeconds();
+        job();
+        const double seconds = steadySeconds() - start;
+        if (const auto mismatch = pass == Pass::First ? verify(whole) : spotCheck(whole)) {
+            throw DeviceError(fmt::format(
+                "Device {} ({}) gave a wrong result on its own: {} values differ.",
+                share.device().number, share.device().name, formatCount(mismatch->count)));
+        }
+        return seconds;
+    };
+    launch(Pass::First);
+    return median(bench.sampler.take([&] { return launch(Pass::Timed); }).seconds);
 }
 
 Enqueued runTogether(const std::vector<std::function<std::vector<Phase>()>>& jobs) {
@@ -100,7 +108,6 @@ Enqueued runTogether(const std::vector<std::function<std::vector<Phase>()>>& job
 }
 
 void report(Point& point, const std::vector<double>& alone) {
-
     point.metrics.set("speed_up_ratio",
                       (alone.empty() ? point.medianSeconds : std::ranges::min(alone)) /
                           point.medianSeconds);
@@ -134,7 +141,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         shares.emplace_back(*session, host, length);
         weights.push_back(1);
         if (bench.sessions.size() > 1) {
-            alone.push_back(secondsAlone(shares.back(), *output, bench));
+            alone.push_back(secondsAlone(shares.back(), output, bench));
             weights.back() = scope[splitKey] == Split::Weighted ? 1 / alone.back() : 1;
         }
     }
