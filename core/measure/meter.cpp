@@ -62,7 +62,7 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
 
 } // namespace
 
-Meter::Meter(Bench bench, EventSink sink) : m_bench(std::move(bench)), m_sink(std::move(sink)) {
+Meter::Meter(const Bench& bench, EventSink sink) : m_bench(bench), m_sink(std::move(sink)) {
     for (Session* session : m_bench.sessions) {
         const Calibration calibration = warmUp(*session);
         if (session == m_bench.sessions.front()) {

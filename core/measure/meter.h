@@ -9,14 +9,11 @@ namespace stridescope {
 /// Turns workloads into points: launch untimed, sample, check every launch, flag.
 class Meter {
 public:
-    /// Warms the devices. Notes on the timer go to `sink`.
-    Meter(Bench bench, EventSink sink);
+    /// Warms the devices. The bench must outlive the meter. Notes on the timer go to `sink`.
+    Meter(const Bench& bench, EventSink sink);
 
     /// Fills in everything but the point's parameters. Throws Stopped, or the driver's errors.
     Point measure(const Workload& workload);
-
-    /// Gives later points their full time.
-    void stopHurrying() { m_bench.sampler.hurried = false; }
 
 private:
     Point timedPoint(const Workload& workload);
@@ -25,8 +22,7 @@ private:
     void addFlags(const Workload& workload, Timer timer, Point& point) const;
     void noteHostClock(ClockFault fault);
 
-    Bench m_bench;
-
+    const Bench& m_bench;
     EventSink m_sink;
     Calibration m_calibration;
     std::optional<ClockFault> m_notedFault;

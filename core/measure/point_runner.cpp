@@ -34,9 +34,9 @@ Point PointRunner::run(const Params& params) {
     if (m_devices.front().isSimulator()) {
         return tryOut(params);
     }
-    if (std::exchange(m_bench.sampler.hurried, false)) {
+    if (m_bench.sampler.hurried) {
         Point first = tryOut(params);
-        m_meter.stopHurrying();
+        m_bench.sampler.hurried = false;
         return first;
     }
     const double before = m_drift.reading();
