@@ -52,8 +52,8 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
         formatCount(mismatch->count), formatCount(mismatch->first),
         formatFigure(mismatch->meanDifference));
     if (pass != Pass::First) {
-        reason += " The first launch was right, so look for a race between work-items, or for work "
-                  "that later launches skip.";
+        reason += " The first launch passed its check, so look for a race between work-items, or "
+                  "for work that later launches skip.";
     } else if (wroteNothing(workload)) {
         reason += " The output looks untouched, as if the kernel did nothing.";
     }
