@@ -40,16 +40,13 @@ double marginOf(const RunRecord& record) {
 } // namespace
 
 RunVariation::RunVariation(const RunRecord& first, const RunRecord& second)
-    : m_margin(std::max(marginOf(first), marginOf(second))) {
+    : m_first(first), m_second(second), m_margin(std::max(marginOf(first), marginOf(second))) {
     const bool sameDevices = std::ranges::equal(first.start.devices, second.start.devices,
                                                 [](const DeviceInfo& a, const DeviceInfo& b) {
                                                     return isSameModel(a, b) && a.host == b.host;
                                                 });
     const std::vector<double> a = readingsOf(first);
     const std::vector<double> b = readingsOf(second);
-    if (!a.empty() && !b.empty()) {
-        m_openings = {ControlReadings{a.front(), a.front()}, ControlReadings{b.front(), b.front()}};
-    }
     // Another device's control differs for good reason, so each is held against its own best.
     if (!sameDevices && !a.empty() && !b.empty()) {
         m_controlScale = std::ranges::max(a) / std::ranges::max(b);
@@ -57,15 +54,15 @@ RunVariation::RunVariation(const RunRecord& first, const RunRecord& second)
 }
 
 Estimate RunVariation::machineRatio(const Point& first, const Point& second) const {
-    const std::optional<ControlReadings> a = first.control ? first.control : m_openings[0];
-    const std::optional<ControlReadings> b = second.control ? second.control : m_openings[1];
+    const std::optional<ControlReadings> a = controlAround(m_first, first);
+    const std::optional<ControlReadings> b = controlAround(m_second, second);
     if (!a || !b) {
         return {1, 1, 1, true};
     }
     const double lowest = m_controlScale * b->slowest() / a->fastest();
     const double highest = m_controlScale * b->fastest() / a->slowest();
-    // Within the margin it is the control's own noise. Beyond, a point may feel the load more
-    // still.
+    // Within the margin it is the control's own noise. Beyond it, a point may feel the load even
+    // more than the control does.
     const auto allowance = [this](double factor) {
         return factor > 1 + m_margin ? 1.2 * factor : 1;
     };

@@ -7,6 +7,7 @@ namespace stridescope {
 /// How far the figures of two runs can differ although their kernels are equally fast.
 class RunVariation {
 public:
+    /// The runs must outlive it.
     RunVariation(const RunRecord& first, const RunRecord& second);
 
     /// The fraction by which any point moves from run to run, however tight its samples are.
@@ -16,9 +17,9 @@ public:
     Estimate machineRatio(const Point& first, const Point& second) const;
 
 private:
+    const RunRecord& m_first;
+    const RunRecord& m_second;
     double m_margin;
-    /// Each run's first reading, which stands in for a hurried first point's own.
-    std::array<std::optional<ControlReadings>, 2> m_openings;
     double m_controlScale = 1; ///< Makes the second run's control comparable with the first's.
 };
 

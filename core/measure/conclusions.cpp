@@ -33,9 +33,7 @@ void raisePeak(DeviceInfo& device, const RunRecord& record) {
         if (figure && *figure > device.peakGbPerS && !point.has(flags::cache) &&
             !point.has(flags::implausible)) {
             device.peakGbPerS = *figure;
-            // A hurried first point has no control of its own.
-            const std::optional<ControlReadings> control =
-                point.control ? point.control : record.points.back().control;
+            const std::optional<ControlReadings> control = controlAround(record, point);
             device.peakControlGbPerS = control ? control->slowest() : 0;
         }
     }

@@ -81,6 +81,18 @@ std::vector<Series> RunRecord::series() const {
     return all;
 }
 
+std::optional<ControlReadings> controlAround(const RunRecord& record, const Point& point) {
+    if (point.control) {
+        return point.control;
+    }
+    for (const Point& other : record.points) {
+        if (other.control) {
+            return ControlReadings{other.control->beforeGbPerS, other.control->beforeGbPerS};
+        }
+    }
+    return std::nullopt;
+}
+
 double peakGbPerS(const RunRecord& record) {
     const RunStarted& start = record.start;
     return start.labels.comparesWithPeak && start.devices.size() == 1

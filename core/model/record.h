@@ -79,6 +79,10 @@ inline bool isFromCpu(const RunRecord& record) {
     return !record.start.devices.empty() && record.start.devices.front().isCpu();
 }
 
+/// The machine's speed around a point. A hurried first point has no readings of its own, so the
+/// run's first stands in.
+std::optional<ControlReadings> controlAround(const RunRecord& record, const Point& point);
+
 /// The measured peak that a run's bandwidth is compared with, or 0.
 double peakGbPerS(const RunRecord& record);
 
