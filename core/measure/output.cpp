@@ -108,16 +108,14 @@ private:
             std::min({count, ceilDiv(count, 256) * m_reference.cost, mostItems});
         const cl::Program checker = session().programs().original(m_reference.program);
         const Shape shape = session().shareShape(checker, "check", wanted);
-        std::vector<ItemTally> items(shape.items());
-        const std::size_t bytes = items.size() * sizeof(ItemTally);
-        const cl::Buffer tallies = session().tallies(bytes);
         const StoreGate gate = gateOf(m_reference);
         const std::array rule{poisonKey(), gate.mask, gate.key, asUint(m_reference.times)};
         const cl_uint salt = secretWord();
-        Launch(session().queue(), checker, "check", shape, array().buffer, array().first, words(),
-               step, salt, m_reference.key, m_reference.shape, rule,
-               cl_uint{m_reference.data != Data::Words}, tallies)();
-        session().queue().enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, items.data());
+        const auto items = session().collect<ItemTally>(shape.items(), [&](const cl::Buffer& room) {
+            Launch(session().queue(), checker, "check", shape, array().buffer, array().first,
+                   words(), step, salt, m_reference.key, m_reference.shape, rule,
+                   cl_uint{m_reference.data != Data::Words}, room)();
+        });
 
         MismatchTally tally;
         std::uint64_t seen = 0;

@@ -39,12 +39,10 @@ std::uint32_t Sentry::digestOf(const Watched& watched) const {
     const Array& array = watched.words;
     const cl::Program support = session.program("support");
     const Shape shape = session.shareShape(support, "digest", ceilDiv(array.words, 64));
-    std::vector<std::uint32_t> parts(shape.items());
-    const std::size_t bytes = parts.size() * sizeof(std::uint32_t);
-    const cl::Buffer tallies = session.tallies(bytes);
-    Launch(session.queue(), support, "digest", shape, array.buffer, array.first, array.words, m_key,
-           tallies)();
-    session.queue().enqueueReadBuffer(tallies, CL_TRUE, 0, bytes, parts.data());
+    const auto parts = session.collect<std::uint32_t>(shape.items(), [&](const cl::Buffer& room) {
+        Launch(session.queue(), support, "digest", shape, array.buffer, array.first, array.words,
+               m_key, room)();
+    });
     return std::accumulate(parts.begin(), parts.end(), 0U);
 }
 

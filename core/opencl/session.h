@@ -55,6 +55,17 @@ public:
     /// Room for what our own kernels report, of unspecified content. The next call may reuse it.
     const cl::Buffer& tallies(std::size_t bytes);
 
+    /// Calls `launch` with that room, and gives the `count` tallies that its kernel left there.
+    template <class Tally, class Launcher>
+    std::vector<Tally> collect(std::int64_t count, const Launcher& launch) {
+        std::vector<Tally> found(count);
+        const std::size_t bytes = found.size() * sizeof(Tally);
+        const cl::Buffer room = tallies(bytes);
+        launch(room);
+        m_queue.enqueueReadBuffer(room, CL_TRUE, 0, bytes, found.data());
+        return found;
+    }
+
     /// A shape for a kernel that deals out `count` positions with FOR_MY_SHARE.
     Shape shareShape(const cl::Program& program, const char* kernel, std::int64_t count) const;
 
