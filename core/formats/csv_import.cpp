@@ -2,10 +2,7 @@
 
 #include "core/formats/csv_points.h"
 #include "core/formats/record_checks.h"
-#include "core/model/limits.h"
 #include "core/model/strings.h"
-
-#include <fmt/format.h>
 
 #include <set>
 
@@ -40,12 +37,7 @@ public:
         if (m_runs.empty()) {
             throw RowError(m_reader.line() - 1, "no row follows the header");
         }
-        for (RunRecord& run : m_runs) {
-            m_catalogue.label(run.start);
-            inferRequest(run);
-            checkRecord(run, m_catalogue);
-        }
-        m_runs.front().name = m_runs.size() == 1 ? "" : m_runs.front().name;
+        finishRuns(m_runs, m_catalogue);
         return m_runs;
     }
 
@@ -108,18 +100,7 @@ private:
         // point returns.
         if (!m_last || m_last->experiment != next.experiment || m_last->device != next.device ||
             m_last->fixed != next.fixed || m_places.contains(place)) {
-            if (m_runs.size() == limits::runsPerFile) {
-                throw RowError(row.line,
-                               fmt::format("the file holds more runs than the limit of {}",
-                                           limits::runsPerFile));
-            }
-            RunRecord run{.start = {.request = {.experiment = next.experiment}},
-                          .end = {.complete = true},
-                          .name = fmt::format("from line {}", row.line)};
-            if (!next.device.empty()) {
-                run.start.devices.push_back({.name = next.device});
-            }
-            m_runs.push_back(run);
+            beginRun(m_runs, row.line, next.experiment, next.device);
             m_places.clear();
         }
         m_places.insert(place);

@@ -88,11 +88,8 @@ public:
     /// A misread decimal mark, or a figure that a spreadsheet mangled, shows here.
     void checkAgreement(double bytes, std::string_view rate, std::string_view time,
                         double secondsPerUnit) const {
-        const auto product = [&](double side) {
-            return std::max(number(rate) + side * slack(rate), 0.0) * 1e9 *
-                   std::max(number(time) + side * slack(time), 0.0) * secondsPerUnit;
-        };
-        if (bytes < product(-1) * 0.99 || bytes > product(1) * 1.01) {
+        if (!figuresAgree(bytes, {number(rate), slack(rate)}, {number(time), slack(time)},
+                          secondsPerUnit)) {
             refuse(fmt::format("{} {} and {} {} do not fit its {:.0f} bytes. A spreadsheet may "
                                "have misread a decimal mark, or the file is cut short",
                                rate, inQuotes(text(rate)), time, inQuotes(text(time)), bytes));

@@ -1,19 +1,11 @@
 #pragma once
 
 #include "core/formats/csv_reader.h"
-#include "core/model/catalogue.h"
-#include "core/model/errors.h"
+#include "core/formats/imported_runs.h"
 
 // One row of a CSV file as a point, in our layout or in that of clmempatterns.
 
 namespace stridescope {
-
-/// Says where in the file it is, so that of two failed readings the further one can be reported.
-struct RowError : InputError {
-    RowError(std::size_t row, const std::string& cause)
-        : InputError("line " + std::to_string(row) + ": " + cause), line(row) {}
-    std::size_t line;
-};
 
 struct ImportedPoint {
     std::string experiment;

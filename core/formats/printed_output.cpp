@@ -2,7 +2,6 @@
 
 #include "core/formats/csv_points.h"
 #include "core/formats/record_checks.h"
-#include "core/model/limits.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -15,12 +14,6 @@ namespace {
 
 constexpr std::size_t longestLine = 300;
 constexpr std::size_t mostLines = 100'000;
-
-/// A printed figure, and half a unit in its last digit.
-struct Figure {
-    double value = 0;
-    double slack = 0;
-};
 
 /// Both tools print their settings as "label: value", and then one line for each result.
 class PrintedReader {
@@ -49,14 +42,7 @@ public:
     }
 
     std::vector<RunRecord> finish() {
-        for (RunRecord& run : m_runs) {
-            m_catalogue.label(run.start);
-            inferRequest(run);
-            checkRecord(run, m_catalogue);
-        }
-        if (m_runs.size() == 1) {
-            m_runs.front().name.clear();
-        }
+        finishRuns(m_runs, m_catalogue);
         return m_runs;
     }
 
@@ -103,7 +89,7 @@ private:
         return floorLog2(count(label));
     }
 
-    Figure figure(std::string text) const {
+    RoundedFigure figure(std::string text) const {
         std::ranges::replace(text, ',', '.');
         const std::optional<double> value = spreadsheetNumber(text, '.');
         if (!value || *value > 1e30) {
@@ -166,7 +152,7 @@ private:
                 .metrics = {{"redundancy_percent", redundancy}}};
     }
 
-    void add(const std::string& id, Point point, Figure gbPerS, Figure milliseconds) {
+    void add(const std::string& id, Point point, RoundedFigure gbPerS, RoundedFigure milliseconds) {
         const Experiment& experiment = m_catalogue.named(id);
         try {
             for (const auto& [key, value] : Params(point.params)) {
@@ -177,11 +163,7 @@ private:
             refuse(error.what());
         }
         const auto bytes = static_cast<double>(point.bytes);
-        const auto product = [&](double side) {
-            return (gbPerS.value + side * gbPerS.slack) *
-                   (milliseconds.value + side * milliseconds.slack) * 1e6;
-        };
-        if (gbPerS.value < 1e-9 || bytes < product(-1) * 0.99 || bytes > product(1) * 1.01) {
+        if (gbPerS.value < 1e-9 || !figuresAgree(bytes, gbPerS, milliseconds, 1e-3)) {
             refuse(fmt::format(
                 "its bandwidth and time do not fit the {} bytes that the settings above it give",
                 formatCount(point.bytes)));
@@ -195,25 +177,11 @@ private:
         point.flags.emplace_back(flags::unverified.word);
 
         if (!std::exchange(m_inResults, true) || m_runs.back().start.request.experiment != id) {
-            startRun(id);
+            beginRun(m_runs, m_line, id,
+                     setting(setting("device").empty() ? "selected device" : "device"));
         }
         checkPointCount(++m_points);
         m_runs.back().points.push_back(std::move(point));
-    }
-
-    void startRun(const std::string& id) {
-        if (m_runs.size() == limits::runsPerFile) {
-            refuse(
-                fmt::format("the file holds more runs than the limit of {}", limits::runsPerFile));
-        }
-        m_runs.push_back({.start = {.request = {.experiment = id}},
-                          .end = {.complete = true},
-                          .name = fmt::format("from line {}", m_line)});
-        const std::string device =
-            setting(setting("device").empty() ? "selected device" : "device");
-        if (!device.empty()) {
-            m_runs.back().start.devices.push_back({.name = device});
-        }
     }
 
     static constexpr const char* groupSizeLabel = "work-group\\block size";
