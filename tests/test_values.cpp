@@ -67,8 +67,8 @@ private Q_SLOTS:
             QCOMPARE(readCommas(clear, GiB).doubt, "");
         }
         VERIFY_CONTAINS(readCommas("16,384", GiB).doubt.c_str(), "16,384 is read as one number");
-        VERIFY_CONTAINS(readCommas("1,500", GiB).doubt.c_str(), "part several values");
-        VERIFY_CONTAINS(readCommas("4,5GiB", GiB).doubt.c_str(), "part several values");
+        VERIFY_CONTAINS(readCommas("1,500", GiB).doubt.c_str(), "separate several values");
+        VERIFY_CONTAINS(readCommas("4,5GiB", GiB).doubt.c_str(), "separate several values");
     }
 
     void everyCountThatWePrintReadsBackOrRaisesADoubt() {

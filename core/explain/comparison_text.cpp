@@ -71,12 +71,11 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
     }
     table.summary = fmt::format("B against A: {} of {} point{}.", joined(parts, ", "),
                                 comparison.points.size(), comparison.points.size() == 1 ? "" : "s");
-    table.notes.push_back(fmt::format("The range allows for the spread of the samples and for "
-                                      "changes in the machine's speed. B is "
-                                      "the same as A where the whole range lies within {:.0f}% of "
-                                      "1, and faster or slower where all "
-                                      "of it lies further out. Otherwise the result is unclear.",
-                                      comparison.margin * 100));
+    table.notes.push_back(fmt::format(
+        "The range allows for the spread of the samples and for changes in the machine's speed. B "
+        "is the same as A where the whole range lies within {:.0f}% of 1, and faster or slower "
+        "where all of it lies further out. Otherwise the result is unclear.",
+        comparison.margin * 100));
     if (std::ranges::any_of(comparison.points, &ComparedPoint::machineChanged)) {
         table.notes.emplace_back(
             "Some points are unclear because the machine itself ran at another "

@@ -67,11 +67,11 @@ CommaReading readCommas(std::string_view text, std::int64_t largest) {
         usesSeparators = usesSeparators || meaning == Meaning::Number;
         if (meaning == Meaning::LikelyNumber) {
             reading.doubt =
-                fmt::format("{} is read as one number. For a list, put a blank after each comma.",
+                fmt::format("{} is read as one number. For a list, put a space after each comma.",
                             joined(groups, ","));
         } else if (reading.doubt.empty() &&
                    (meaning == Meaning::LikelyList || matches(parts[i + 1], found, fraction))) {
-            reading.doubt = fmt::format("The commas in {} part several values. For one number, "
+            reading.doubt = fmt::format("The commas in {} separate several values. For one number, "
                                         "write it without commas, and any fraction with a point.",
                                         inQuotes(text));
         }
