@@ -14,7 +14,6 @@ template <class Member>
 using DeviceField = std::pair<const char*, Member DeviceInfo::*>;
 
 constexpr std::array<DeviceField<std::string>, 4> deviceTexts{{
-
     {"vendor", &DeviceInfo::vendor},
     {"platform", &DeviceInfo::platform},
     {"driver", &DeviceInfo::driver},
@@ -171,6 +170,9 @@ Json toJson(const DeviceInfo& device) {
     if (!device.host.empty()) {
         json["host"] = device.host;
     }
+    if (device.isRecorded()) {
+        json["id"] = device.recordedAs;
+    }
     json["fp64"] = device.fp64;
     json["shares_host_memory"] = device.sharesHostMemory;
     if (device.peakGbPerS > 0) {
@@ -189,6 +191,9 @@ Json toJson(const DeviceInfo& device) {
             json[key] = device.*member;
         }
     }
+    if (!device.modelConstants.empty()) {
+        json["model_constants"] = figuresJson(device.modelConstants);
+    }
     return json;
 }
 
@@ -197,10 +202,12 @@ DeviceInfo deviceFrom(const Field& field) {
                       .name = field["name"].text(),
                       .kind = field["type"].oneOf(deviceKindWords, DeviceKind::Other),
                       .host = field["host"].text(),
+                      .recordedAs = field["id"].text(),
                       .fp64 = field["fp64"].flag(),
                       .sharesHostMemory = field["shares_host_memory"].flag(),
                       .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"]),
-                      .peakControlGbPerS = figureFrom(field["peak_control_gb_per_s"])};
+                      .peakControlGbPerS = figureFrom(field["peak_control_gb_per_s"]),
+                      .modelConstants = figuresFrom(field["model_constants"])};
     for (const auto& [key, member] : deviceLists) {
         for (const Field& level : field[key].items()) {
             (device.*member).push_back(amountFrom(level));

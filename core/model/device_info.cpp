@@ -16,6 +16,13 @@ bool isSameModel(const DeviceInfo& a, const DeviceInfo& b) {
            a.computeUnits == b.computeUnits;
 }
 
+void takeMeasurements(DeviceInfo& device, const DeviceInfo& measured) {
+    device.peakGbPerS = measured.peakGbPerS;
+    device.peakControlGbPerS = measured.peakControlGbPerS;
+    device.measuredCacheBytes = measured.measuredCacheBytes;
+    device.modelConstants = measured.modelConstants;
+}
+
 std::int64_t assumedCacheReach(const DeviceInfo& device) {
     // A GPU driver's figure is no guide: an H100 reports 4 MiB and has 50 MB.
     return device.isCpu() && device.cacheBytes > 0 ? 4 * device.cacheBytes : 256 * MiB;

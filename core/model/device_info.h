@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/keyed.h"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -26,6 +28,8 @@ struct DeviceInfo {
     std::string driver;
     std::string version;
     std::string host; ///< The name of the remote machine, or empty for this one.
+    /// For a recorded device, what --device calls it: "h100", or the name of its file.
+    std::string recordedAs;
     std::int64_t computeUnits = 0;
     std::int64_t clockMHz = 0;
     std::int64_t memoryBytes = 0;
@@ -46,11 +50,13 @@ struct DeviceInfo {
     double peakGbPerS = 0;        ///< From main memory; 0 where it has not been measured.
     double peakControlGbPerS = 0; ///< The speed of the control when the peak was measured, or 0.
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
+    Keyed<double> modelConstants;                 ///< Those of the limit model, or none.
 
     bool isCpu() const { return kind == DeviceKind::Cpu; }
     std::int64_t usableBytes() const {
         return availableBytes > 0 ? std::min(availableBytes, memoryBytes) : memoryBytes;
     }
+    bool isRecorded() const { return !recordedAs.empty(); }
     bool isSimulator() const { return platform == "Oclgrind"; }
     bool operator==(const DeviceInfo&) const = default;
 };
@@ -66,6 +72,8 @@ struct DeviceList {
 
 /// Not by number: the nodes of a cluster share a home folder and number their devices alike.
 bool isSameModel(const DeviceInfo& a, const DeviceInfo& b);
+/// Copies the peak, the cache sizes and the model's constants.
+void takeMeasurements(DeviceInfo& device, const DeviceInfo& measured);
 /// As cacheReachBytes, leaving out anything that was measured.
 std::int64_t assumedCacheReach(const DeviceInfo& device);
 /// Data smaller than this may have come from a cache.

@@ -21,7 +21,7 @@ struct RunStarted {
     std::int64_t plannedPoints = 0;
     Values xValues; ///< Lets a chart lay out its axis before the points arrive.
     Labels labels;
-    bool recording = false; ///< It came with the program or a lesson, and is not the user's own.
+    bool recording = false; ///< It was measured earlier, on a recorded device or for a lesson.
 
     bool operator==(const RunStarted&) const = default;
 };

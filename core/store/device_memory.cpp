@@ -55,9 +55,7 @@ std::string recallMeasurements(Devices& devices) {
     for (const DeviceInfo& known : memory.devices) {
         for (DeviceInfo& device : devices) {
             if (isSameModel(device, known)) {
-                device.peakGbPerS = known.peakGbPerS;
-                device.peakControlGbPerS = known.peakControlGbPerS;
-                device.measuredCacheBytes = known.measuredCacheBytes;
+                takeMeasurements(device, known);
             }
         }
     }

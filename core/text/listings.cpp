@@ -36,8 +36,11 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
 std::string devicesText(const Devices& devices) {
     std::vector<std::string> cards;
     for (const DeviceInfo& device : devices) {
-        std::string card = fmt::format("{}. {}{}\n", device.number, device.name,
-                                       device.number == bestDevice(devices) ? " (default)" : "");
+        std::string card =
+            device.isRecorded()
+                ? fmt::format("{}: {} (recorded)\n", device.recordedAs, device.name)
+                : fmt::format("{}. {}{}\n", device.number, device.name,
+                              device.number == bestDevice(devices) ? " (default)" : "");
         for (const auto& [label, value] : deviceFacts(device)) {
             card += fmt::format("   {:<17}{}\n", label, value);
         }

@@ -221,7 +221,9 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
     for (const int number : request.devices) {
         devices.push_back(std::to_string(number));
     }
-    add("device", joined(devices, ","));
+    const Devices& used = record.start.devices;
+    const bool recorded = !used.empty() && used.front().isRecorded();
+    add("device", recorded ? used.front().recordedAs : joined(devices, ","));
     for (const auto& [key, values] : request.values) {
         add(key, valuesText(describeParameter(record, key), values));
     }
@@ -231,7 +233,8 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
     add("via", via);
     add("remote-program", remoteProgram);
     for (const auto& [key, usual] : resolvedSettings({})) {
-        if (const Value* value = request.settings.find(key); value && *value != usual) {
+        if (const Value* value = request.settings.find(key);
+            value && *value != usual && !recorded) {
             add(key, plainText(*value));
         }
     }
