@@ -1,0 +1,242 @@
+#include "core/formats/recording_file.h"
+
+#include "core/formats/json.h"
+#include "core/model/limits.h"
+#include "core/model/settings.h"
+#include "core/model/statistics.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+#include "core/system/encoding.h"
+
+#include <boost/crc.hpp>
+#include <cmath>
+#include <fmt/format.h>
+#include <map>
+#include <set>
+
+namespace stridescope {
+namespace {
+
+constexpr const char* format = "stridescope-recording";
+constexpr int formatVersion = 1;
+
+/// Over the values and not their text, so that an editor may change line ends or indents.
+std::uint32_t checksumOf(const Json& json) {
+    boost::crc_32_type crc;
+    for (const char* key : {"device", "experiments"}) {
+        const std::vector<std::uint8_t> bytes = Json::to_cbor(json.at(key));
+        crc.process_bytes(bytes.data(), bytes.size());
+    }
+    return crc.checksum();
+}
+
+bool hasOnlyBandwidth(const Point& point) {
+    return point.metrics.size() == 1 && point.metrics.contains(figures::bandwidth);
+}
+
+/// What thousands of points have in common: all but their values, samples and control.
+Json kindOf(Point point) {
+    point.params = {};
+    point.control.reset();
+    point.cv.reset();
+    point.samplesSeconds = {point.medianSeconds = 1};
+    point.metrics = hasOnlyBandwidth(point) ? Keyed<double>{} : point.metrics;
+    Json json = toJson(point);
+    json.erase("samples_s");
+    return json;
+}
+
+Json experimentJson(const RecordedExperiment& experiment) {
+    Json keys = Json::array();
+    for (const auto& [key, value] : experiment.points.at(0).params) {
+        keys.push_back(key);
+    }
+    Json kinds = Json::array();
+    Json rows = Json::array();
+    std::map<std::string, std::size_t> known;
+    for (const Point& point : experiment.points) {
+        Json kind = kindOf(point);
+        const auto [place, isNew] = known.emplace(jsonText(kind, false), kinds.size());
+        if (isNew) {
+            kinds.push_back(std::move(kind));
+        }
+        Json row{place->second, Json::array(), Json::array(), Json::array()};
+        for (const auto& [key, value] : point.params) {
+            row[1].push_back(toJson(value));
+        }
+        for (const double seconds : point.samplesSeconds) {
+            row[2].push_back(std::max(std::llround(seconds * 1e9), 1LL));
+        }
+        if (point.control) {
+            for (const double gbPerS : {point.control->beforeGbPerS, point.control->afterGbPerS}) {
+                row[3].push_back(std::max(std::llround(gbPerS * 1e3), 1LL));
+            }
+        }
+        rows.push_back(std::move(row));
+    }
+    return {{"experiment", experiment.id},
+            {"date", experiment.date},
+            {"program_version", experiment.programVersion},
+            {"settings", toJson(experiment.settings)},
+            {"parameters", keys},
+            {"kinds", std::move(kinds)},
+            {"points", std::move(rows)}};
+}
+
+/// Reads rows without Field, whose paths would take most of the time of a large recording.
+class RowReader {
+public:
+    RowReader(const Field& section, const Experiment* experiment) : m_experiment(experiment) {
+        for (const Field& key : section.required("parameters").items()) {
+            m_keys.push_back(key.text());
+        }
+        const auto isListed = [&](const Parameter& parameter) {
+            return std::ranges::count(m_keys, parameter.key) == 1;
+        };
+        if (experiment && (m_keys.size() != experiment->parameters.size() ||
+                           !std::ranges::all_of(experiment->parameters, isListed))) {
+            section["parameters"].refuse("are not those of " + experiment->id);
+        }
+        for (const Field& kind : section.required("kinds").items()) {
+            m_kinds.push_back(pointFrom(kind));
+            if (!m_kinds.back().ok() || m_kinds.back().bytes <= 0) {
+                kind.refuse("is not a verified measurement");
+            }
+        }
+    }
+
+    /// Throws InputError, or one of the JSON library's errors.
+    Point read(const Json& row) const {
+        Point point = m_kinds.at(row.at(0).get<std::size_t>());
+        for (std::size_t i = 0; i < m_keys.size(); ++i) {
+            const Value value = Field(row.at(1).at(i), m_keys[i]).value();
+            const Parameter* parameter =
+                m_experiment ? findParameter(m_experiment->parameters, m_keys[i]) : nullptr;
+            point.params.set(m_keys[i], parameter ? checkedValue(*parameter, value) : value);
+        }
+        if (row.at(2).empty() || row.at(2).size() > mostSamples) {
+            throw InputError(fmt::format("it must have from 1 to {} samples", mostSamples));
+        }
+        for (const Json& nanoseconds : row.at(2)) {
+            point.samplesSeconds.push_back(positive(nanoseconds) / 1e9);
+        }
+        if (!row.at(3).empty()) {
+            point.control = {positive(row.at(3).at(0)) / 1e3, positive(row.at(3).at(1)) / 1e3};
+        }
+        point.medianSeconds = median(point.samplesSeconds);
+        point.cv = variationCoefficient(point.samplesSeconds);
+        if (point.metrics.empty()) {
+            point.metrics.set(figures::bandwidth,
+                              static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
+        }
+        return point;
+    }
+
+private:
+    static constexpr std::size_t mostSamples = limits::samplesPerRun / limits::pointsPerRun;
+
+    static double positive(const Json& json) {
+        const std::int64_t number = Field(json, "a figure").integer();
+        if (number <= 0) {
+            throw InputError("a figure must be above 0");
+        }
+        return static_cast<double>(number);
+    }
+
+    const Experiment* m_experiment;
+    std::vector<std::string> m_keys;
+    std::vector<Point> m_kinds;
+};
+
+RecordedExperiment experimentFrom(const Json& json, const std::string& path,
+                                  const Catalogue& catalogue) {
+    const Field section(json, path);
+    RecordedExperiment recorded{section.required("experiment").text(), section["date"].text(),
+                                section["program_version"].text()};
+    for (const auto& [key, value] : section["settings"].members()) {
+        recorded.settings.set(key, value.value());
+    }
+    recorded.settings = resolvedSettings(recorded.settings);
+    const RowReader reader(section, catalogue.find(recorded.id));
+    if (!section.required("points").isList() || json["points"].empty() ||
+        json["points"].size() > limits::pointsPerRecording) {
+        section["points"].refuse(fmt::format("must be a list of 1 to {} points",
+                                             formatCount(limits::pointsPerRecording)));
+    }
+    recorded.points.reserve(json["points"].size());
+    const auto refuse = [&](std::string_view cause) {
+        return InputError(
+            fmt::format("{}.points[{}] is damaged: {}", path, recorded.points.size(), cause));
+    };
+    for (const Json& row : json["points"]) {
+        try {
+            recorded.points.push_back(reader.read(row));
+        } catch (const InputError& error) {
+            throw refuse(error.what());
+        } catch (const Json::exception&) {
+            throw refuse("it does not have the form of a point");
+        } catch (const std::out_of_range&) {
+            throw refuse("its kind does not exist");
+        }
+    }
+    return recorded;
+}
+
+/// The planner divides by these, and shifts by their logarithms.
+void checkDevice(const DeviceInfo& device, const Field& field) {
+    const auto isWithin = [](std::int64_t number, std::int64_t least, std::int64_t most) {
+        return number >= least && number <= most;
+    };
+    if (device.name.empty() || !isWithin(device.computeUnits, 1, pow2(20)) ||
+        !isWithin(device.maxWorkgroup, 1, pow2(20)) ||
+        !isWithin(device.maxBufferBytes, MiB, pow2(46)) ||
+        !isWithin(device.usableBytes(), MiB, pow2(46)) || device.cacheBytes > pow2(46)) {
+        field.refuse("lacks the name, size or limits of a real device");
+    }
+}
+
+} // namespace
+
+std::string recordingFileText(const Recording& recording) {
+    Json json{{"device", toJson(recording.device)}, {"experiments", Json::array()}};
+    std::vector<std::string> sections;
+    for (const RecordedExperiment& experiment : recording.experiments) {
+        json["experiments"].push_back(experimentJson(experiment));
+        sections.emplace_back(trimmed(jsonRows(json["experiments"].back(), "points")));
+    }
+    return fmt::format("{{\n\"format\": \"{}\",\n\"version\": {},\n\"checksum\": {},\n\"device\": "
+                       "{},\n\"experiments\": [{}]}}\n",
+                       format, formatVersion, checksumOf(json), jsonText(json["device"], false),
+                       joined(sections, ",\n"));
+}
+
+Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
+    const Json json = parseJson(system::decodedText(bytes));
+    const Field root(json);
+    checkFormat(root, format, formatVersion);
+    Recording recording{deviceFrom(root.required("device"))};
+    checkDevice(recording.device, root["device"]);
+    std::set<std::string> ids;
+    for (std::size_t i = 0, count = root.required("experiments").items().size(); i < count; ++i) {
+        recording.experiments.push_back(
+            experimentFrom(json["experiments"][i], fmt::format("experiments[{}]", i), catalogue));
+        if (!ids.insert(recording.experiments.back().id).second) {
+            throw InputError("it holds the experiment " +
+                             inQuotes(recording.experiments.back().id) + " twice");
+        }
+    }
+    if (root.required("checksum").integer() != checksumOf(json)) {
+        throw InputError("it has been damaged or changed since it was recorded, because its "
+                         "checksum does not match. Get a new copy of it");
+    }
+    return recording;
+}
+
+bool isRecordingFile(std::string_view bytes) {
+    // Without its zeros, the start of a file in UTF-16 reads the same.
+    std::string start(bytes.substr(0, 200));
+    std::erase(start, '\0');
+    return start.find(fmt::format("\"{}\"", format)) != std::string::npos;
+}
+
+} // namespace stridescope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/catalogue.h"
+#include "core/model/recording.h"
+
+namespace stridescope {
+
+/// Times are kept to the nanosecond.
+std::string recordingFileText(const Recording& recording);
+
+/// Throws InputError, which says what is damaged. An experiment that the catalogue lacks is kept.
+Recording parseRecording(std::string_view bytes, const Catalogue& catalogue);
+
+/// Whether a file says that it is a recording, whatever else is wrong with it.
+bool isRecordingFile(std::string_view bytes);
+
+} // namespace stridescope
