@@ -13,7 +13,7 @@
 namespace stridescope {
 namespace {
 
-/// More curves than this cannot be told apart, so a series that names no values is thinned.
+/// More curves than this cannot be told apart.
 constexpr std::size_t mostDefaultSeries = 6;
 
 const Parameter& declared(const Experiment& experiment, const std::string& key) {
@@ -134,17 +134,6 @@ Values defaultSweep(const Parameter& parameter, const Scope& scope) {
     }
 }
 
-Values thinned(const Values& values) {
-    const std::size_t step = (values.size() + mostDefaultSeries - 1) / mostDefaultSeries;
-    Values kept;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if ((values.size() - 1 - i) % step == 0) {
-            kept.push_back(values[i]);
-        }
-    }
-    return kept;
-}
-
 void checkPointCount(std::size_t count) {
     if (count > limits::pointsPerRun) {
         throw InputError(fmt::format("This sweep has {} points or more; the limit is {} a run.",
@@ -248,6 +237,17 @@ void resolve(const Experiment& experiment, const std::vector<std::string>& swept
 }
 
 } // namespace
+
+Values thinned(const Values& values) {
+    const std::size_t step = (values.size() + mostDefaultSeries - 1) / mostDefaultSeries;
+    Values kept;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if ((values.size() - 1 - i) % step == 0) {
+            kept.push_back(values[i]);
+        }
+    }
+    return kept;
+}
 
 void checkSourceSize(const std::string& source) {
     if (std::ssize(source) > limits::sourceBytes) {

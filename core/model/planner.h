@@ -31,6 +31,9 @@ const PlannedPoint* longLaunch(const Plan& plan);
 /// The values that a parameter takes, in the order in which they first occur.
 Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key);
 
+/// As many of these values, evenly spread, as a series that names none should have.
+Values thinned(const Values& values);
+
 /// Why this point cannot run, or empty.
 std::string pointProblem(const Experiment& experiment, const Scope& scope);
 
