@@ -8,6 +8,7 @@ option(STRIDESCOPE_WERROR "Treat warnings as errors" OFF)
 set(STRIDESCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
 
 include(cmake/Toolchain.cmake)
+include(cmake/Embed.cmake)
 
 find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
@@ -18,6 +19,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 
 add_subdirectory(kernels)
+add_subdirectory(resources/recordings)
 add_subdirectory(core)
 add_subdirectory(app/cli)
 

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.22)
 # A folder may include only from itself and from the lines above its own. Folders that share a line
 # may not include each other.
 set(layers
-  "kernels"
+  "kernels resources"
   "core/model"
   "core/system"
   "core/text"
@@ -35,7 +35,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 function(folder_of path result)
-  string(REGEX MATCH "^(kernels|(app|core|ui)/[^/]+)" folder "${path}")
+  string(REGEX MATCH "^(kernels|resources|(app|core|ui)/[^/]+)" folder "${path}")
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 

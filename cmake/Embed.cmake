@@ -1,11 +1,26 @@
-# Writes OUT, a C++ file that holds the text of every .cl file in FOLDER.
-file(GLOB sources ${FOLDER}/*.cl)
-set(text "#include \"kernels/embedded.h\"\n#include <stdexcept>\n#include <string>\n")
-string(APPEND text "std::string_view stridescope::kernelFile(std::string_view name) {\n")
-foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME_WE)
-  file(READ ${source} code)
-  string(APPEND text "if (name == \"${name}\") return R\"opencl(${code})opencl\";\n")
-endforeach()
-string(APPEND text "throw std::logic_error(\"no kernel file \" + std::string(name));\n}\n")
-file(WRITE ${OUT} "${text}")
+# embed_texts(TARGET FUNCTION ENDING) makes a library of the files in and below the current folder
+# that have this ending. FUNCTION, which embedded.h declares, gives the text of one by its name.
+function(embed_texts target function ending)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.${ending})
+  add_custom_command(
+    OUTPUT embedded.cpp
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DFUNCTION=${function}
+            -DENDING=${ending} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    DEPENDS ${sources} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    VERBATIM)
+  add_library(${target} STATIC embedded.cpp)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)
+endfunction()
+
+if(CMAKE_SCRIPT_MODE_FILE)
+  file(GLOB_RECURSE sources RELATIVE ${FOLDER} ${FOLDER}/*.${ENDING})
+  file(WRITE embedded.cpp "#include \"${FOLDER}/embedded.h\"\nusing namespace std::literals;\n"
+    "std::string_view stridescope::${FUNCTION}([[maybe_unused]] std::string_view name) {\n")
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "[.]${ENDING}$" "" name ${source})
+    file(READ ${FOLDER}/${source} text)
+    file(APPEND embedded.cpp "if (name == \"${name}\") return R\"embedded(${text})embedded\"sv;\n")
+  endforeach()
+  file(APPEND embedded.cpp "return {};\n}\n")
+endif()
