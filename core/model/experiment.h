@@ -39,6 +39,17 @@ struct Listing {
     Keyed<std::string> arguments; ///< And the macros that it is built with.
 };
 
+/// How much a recording holds. Each level includes those before it.
+enum class Coverage { Basic, Medium, Full };
+constexpr ChoiceKey<Coverage, 3> coverageKey{"coverage", {"basic", "medium", "full"}};
+
+/// Points that a recording holds beside the default run: every combination of these values, as
+/// they would be typed, with the default sweep of each axis that they do not name.
+struct RecordedSweep {
+    Coverage coverage = Coverage::Full;
+    Keyed<std::string> values;
+};
+
 /// An experiment's one declaration. The window, the commands, the reference page and the
 /// catalogue-wide tests all derive from it.
 struct Experiment {
@@ -63,6 +74,7 @@ struct Experiment {
     Peak peak = Peak::Compares;
     /// Sizes small enough for a simulator. The catalogue-wide tests run every choice with them.
     Params smallCase;
+    std::vector<RecordedSweep> recorded;
 
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;

@@ -242,6 +242,8 @@ Experiment transferExperiment() {
         .suggestedSeries = memoryKey.name,
         .peak = Peak::Unrelated,
         .smallCase = {{sizeKey.name, 4099}},
+        .recorded = {{Coverage::Medium, {{"size", "1KiB,2KiB"}}},
+                     {Coverage::Full, {{"direction", "to-device,to-host,both"}}}},
         .work = work,
         .prepare = prepare,
         .derive = [](Point& point) { point.metrics.set("time_us", point.medianSeconds * 1e6); },

@@ -218,6 +218,7 @@ Experiment vectorAddExperiment() {
         .spansDevices = true,
         .peak = Peak::Unrelated,
         .smallCase = {{lengthKey.name, 1009}},
+        .recorded = {{Coverage::Full, {{"length", "2^10..2^24"}, {"split", "equal,weighted"}}}},
         .work = work,
         .prepare = prepare,
         .derive =

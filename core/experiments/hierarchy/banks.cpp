@@ -101,6 +101,9 @@ Experiment banksExperiment() {
         .axes = {gapKey.name},
         .peak = Peak::Unrelated,
         .smallCase = {{gapKey.name, 33}, {readsKey.name, 64}},
+        .recorded = {{Coverage::Medium, {{"gap", "0..64"}}},
+                     {Coverage::Medium, {{"reads", "128,1024"}}},
+                     {Coverage::Full, {{"reads", "32..8192"}}}},
         .check =
             [](const Scope& scope) {
                 return checkLocalMemory(scope.device(), (span + run) * wordBytes, "The tile");

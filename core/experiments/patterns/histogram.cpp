@@ -119,6 +119,8 @@ Experiment histogramExperiment() {
         .suggestedSeries = variantKey.name,
         .logarithmic = true,
         .smallCase = {{binsKey.name, 13}, {lengthKey.name, 1009}},
+        .recorded = {{Coverage::Medium, {{"bins", "1..65536"}}},
+                     {Coverage::Full, {{"length", "2^18,2^22"}}}},
         .check = check,
         .work = work,
         .prepare = prepare,

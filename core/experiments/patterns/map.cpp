@@ -122,6 +122,8 @@ Experiment mapExperiment() {
         .axes = {flopsKey.name},
         .view = View::Roofline,
         .smallCase = {{flopsKey.name, 7}, {lengthKey.name, 4099}, {workgroupKey.name, 1}},
+        .recorded = {{Coverage::Medium, {{"length", "2^16,2^20,2^24"}}},
+                     {Coverage::Full, {{"workgroup", "32..1024"}}}},
         .work = work,
         .prepare = prepare,
         .derive = derive,

@@ -80,6 +80,8 @@ Experiment reduceExperiment() {
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{lengthKey.name, 8209}},
+        .recorded = {{Coverage::Basic, {{"length", "2^16,2^20"}}},
+                     {Coverage::Medium, {{"length", "2^10..2^28"}}}},
         .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
