@@ -17,7 +17,9 @@ void SavingExecutor::run(const Request& request, const EventSink& sink, std::sto
     const auto keep = [&](const Event& event) {
         const std::scoped_lock lock(m_guard);
         m_record.apply(event);
-        m_journal.append(event);
+        if (!m_record.start.recording) {
+            m_journal.append(event);
+        }
     };
     m_inner.run(
         request,
@@ -33,7 +35,8 @@ SaveResult SavingExecutor::save() {
     const std::scoped_lock lock(m_guard);
     if (!m_result) {
         try {
-            const bool wanted = m_record.end.complete || !m_replaced.stop_requested();
+            const bool wanted = !m_record.start.recording &&
+                                (m_record.end.complete || !m_replaced.stop_requested());
             m_result = {wanted ? addToHistory(m_record) : std::filesystem::path()};
             m_journal.discard();
         } catch (const OutputError& error) {

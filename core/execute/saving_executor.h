@@ -15,7 +15,7 @@ struct SaveResult {
 };
 
 /// Saves the runs of another executor. Events go to a journal as they arrive, and the journal is
-/// deleted only once the run is in the history.
+/// deleted only once the run is in the history. A recording can be had again, so it is not saved.
 class SavingExecutor : public Executor {
 public:
     /// Once `replaced` is signalled, an unfinished run is not kept: dragging a slider starts so
