@@ -6,6 +6,11 @@
 
 namespace stridescope {
 
+std::string timeLeftText(double seconds) {
+    return seconds < 100 ? fmt::format("about {:.0f} s left", std::ceil(seconds))
+                         : fmt::format("about {:.0f} min left", seconds / 60);
+}
+
 void Progress::apply(const Event& event, double nowSeconds) {
     if (const auto* started = std::get_if<RunStarted>(&event)) {
         *this = {};
@@ -24,9 +29,7 @@ void Progress::apply(const Event& event, double nowSeconds) {
 std::string Progress::text() const {
     std::string text = fmt::format("point {} of {}", std::min(m_done + 1, m_planned), m_planned);
     if (m_done > 1 && m_done < m_planned) {
-        const double left = m_secondsPerPoint * static_cast<double>(m_planned - m_done);
-        text += left < 100 ? fmt::format(", about {:.0f} s left", std::ceil(left))
-                           : fmt::format(", about {:.0f} min left", left / 60);
+        text += ", " + timeLeftText(m_secondsPerPoint * static_cast<double>(m_planned - m_done));
     }
     return text;
 }

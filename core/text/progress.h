@@ -4,6 +4,9 @@
 
 namespace stridescope {
 
+/// "about 4 s left"
+std::string timeLeftText(double seconds);
+
 /// Follows a run's events and says how far it is.
 class Progress {
 public:
