@@ -2,6 +2,7 @@
 // for the course material and scripts that were written for that tool.
 
 #include "app/cli/commands.h"
+#include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/local_executor.h"
 #include "core/model/errors.h"

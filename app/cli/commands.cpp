@@ -1,8 +1,10 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/child_executor.h"
 #include "core/execute/local_executor.h"
+#include "core/execute/recorded_device.h"
 #include "core/execute/server.h"
 #include "core/formats/csv_export.h"
 #include "core/formats/listings_json.h"
@@ -94,7 +96,7 @@ std::vector<int> presentNumbers(const RunStarted& saved, const Devices& present)
 }
 
 Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
-                    Executor& executor) {
+                    const Target& target) {
     if (arguments.experiment.empty() == arguments.requestFile.empty()) {
         throw InputError("Name either an experiment or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
@@ -105,7 +107,10 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
         request = saved.request;
         if (arguments.devices.empty() && !request.devices.empty() &&
             saved.devices.size() == request.devices.size()) {
-            request.devices = presentNumbers(saved, executor.devices().devices);
+            request.devices = presentNumbers(saved, target.executor->devices().devices);
+        }
+        if (target.isRecorded) {
+            request.settings = {};
         }
     }
     const Experiment& experiment = catalogue->named(request.experiment);
@@ -120,8 +125,8 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
     for (const auto& [key, text] : arguments.settings) {
         request.settings.set(key, parseValue(*findParameter(settingParameters(), key), text));
     }
-    if (!arguments.devices.empty()) {
-        request.devices = parseDevices(arguments.devices);
+    if (!target.devices.empty()) {
+        request.devices = target.devices;
     }
     request.x = arguments.x.empty() ? request.x : lowerCase(arguments.x);
     request.series = arguments.series.empty() ? request.series : lowerCase(arguments.series);
@@ -164,26 +169,8 @@ void printCaveats(const RunRecord& record) {
     }
 }
 
-std::vector<int> parseDevices(std::string_view text) {
-    const Parameter device{.key = "device", .kind = Kind::Integer, .min = 1, .max = 1'000'000};
-    std::vector<int> numbers;
-    for (const Value& value : parseValues(device, text)) {
-        numbers.push_back(static_cast<int>(std::get<std::int64_t>(value)));
-    }
-    return numbers;
-}
-
-Route routeOf(const RemoteArguments& arguments) {
-    if (arguments.via && trimmed(*arguments.via).empty()) {
-        throw InputError("--via needs a command, such as \"ssh gpu-node\".");
-    }
-    return {.via = arguments.via.value_or(""),
-            .program = arguments.program,
-            .onMessage = [](const std::string& text) { printAside(text + "\n"); }};
-}
-
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote) {
-    const DeviceList list = makeExecutor(catalogue, routeOf(remote))->devices();
+    const DeviceList list = targetOf(catalogue, {}, remote).executor->devices();
     print(json ? devicesJson(list.devices) : devicesText(list.devices));
     if (list.devices.empty()) {
         throw DeviceError(noDeviceAdvice(list));
@@ -193,12 +180,21 @@ int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArgumen
     return exitDone;
 }
 
+int listRecordedDevices(const SharedCatalogue& catalogue, bool json) {
+    Devices devices;
+    for (const SharedRecordedDevice& device : builtInRecordedDevices(catalogue)) {
+        devices.push_back(device->info());
+    }
+    print(json ? devicesJson(devices) : devicesText(devices));
+    return exitDone;
+}
+
 int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
-    const auto executor = makeExecutor(catalogue, routeOf(arguments.remote));
-    const Request request = requestFrom(catalogue, arguments, *executor);
+    const Target target = targetOf(catalogue, arguments.devices, arguments.remote);
+    const Request request = requestFrom(catalogue, arguments, target);
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
-    return runInTerminal(*catalogue, *executor, request, [&](const RunRecord& record) {
+    return runInTerminal(*catalogue, *target.executor, request, [&](const RunRecord& record) {
         deliver({record}, to, arguments.dump == "-");
     });
 }

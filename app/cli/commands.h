@@ -56,6 +56,14 @@ struct RunArguments {
     Destinations destinations;
 };
 
+struct RecordArguments {
+    std::string file;
+    std::vector<std::string> experiments;
+    std::string device;
+    std::string coverage;
+    RemoteArguments remote;
+};
+
 struct ClmempatternsArguments {
     bool help = false;
     bool hostMemory = false;
@@ -71,6 +79,8 @@ struct FpgaMemBenchArguments {
 };
 
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote);
+int listRecordedDevices(const SharedCatalogue& catalogue, bool json);
+int record(const SharedCatalogue& catalogue, const RecordArguments& arguments);
 int run(const SharedCatalogue& catalogue, const RunArguments& arguments);
 /// `run` chooses one of several in a CSV file, from 1; 0 is all.
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
@@ -93,7 +103,5 @@ void printAside(const std::string& text);
 void complain(std::string_view text);
 /// Tells standard error of flags and notes, for output formats that have no room for them.
 void printCaveats(const RunRecord& record);
-Route routeOf(const RemoteArguments& arguments);
-std::vector<int> parseDevices(std::string_view text);
 
 } // namespace stridescope::cli

@@ -21,6 +21,9 @@ using Words = std::vector<std::string>;
 /// What to do if a subcommand is the one given.
 using Actions = std::vector<std::pair<CLI::App*, std::function<int()>>>;
 
+constexpr const char* deviceHelp = "A number from `devices`, a name from `devices --recorded`, or "
+                                   "a recording's file; the default is the best GPU";
+
 void addDestinations(CLI::App& command, Destinations& to) {
     command.add_option("--json", to.json, "Write the run file; - is standard output")
         ->type_name("OUT");
@@ -89,9 +92,7 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     command->add_option("experiment", arguments->experiment, "An id from `experiments`");
     command->add_option("--request", arguments->requestFile, "Repeat the request in a run file")
         ->type_name("FILE");
-    command
-        ->add_option("--device", arguments->devices, "From `devices`; the default is the best GPU")
-        ->type_name("N[,N...]");
+    command->add_option("--device", arguments->devices, deviceHelp)->type_name("N[,N...]|NAME");
     command->add_option("--x", arguments->x, "The parameter to sweep along the x axis")
         ->type_name("KEY");
     command
@@ -138,8 +139,14 @@ void addListings(CLI::App& app, const SharedCatalogue& catalogue, Actions& actio
     devices->add_flag("--json")->description("Print JSON");
     const auto remote = std::make_shared<RemoteArguments>();
     addRemote(*devices, *remote);
-    actions.emplace_back(
-        devices, [=] { return listDevices(catalogue, devices->count("--json") > 0, *remote); });
+    devices->add_flag("--recorded")
+        ->description("List the recorded devices instead")
+        ->excludes("--via");
+    actions.emplace_back(devices, [=] {
+        const bool json = devices->count("--json") > 0;
+        return devices->count("--recorded") > 0 ? listRecordedDevices(catalogue, json)
+                                                : listDevices(catalogue, json, *remote);
+    });
 
     CLI::App* experiments = app.add_subcommand("experiments", "List the experiments");
     experiments->add_flag("--json")->description("Print JSON, with parameters and metrics");
@@ -155,6 +162,27 @@ void addListings(CLI::App& app, const SharedCatalogue& catalogue, Actions& actio
         }
         return exitDone;
     });
+}
+
+void addRecord(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
+    const auto arguments = std::make_shared<RecordArguments>();
+    CLI::App* command =
+        app.add_subcommand("record", "Record a device, so that it can be explored on any computer");
+    command
+        ->add_option("out", arguments->file,
+                     "The recording. If it exists, only what it lacks is measured")
+        ->required();
+    command->add_option("experiments", arguments->experiments,
+                        "Ids from `experiments`; the default is all");
+    command
+        ->add_option("--device", arguments->device, "From `devices`; the default is the best GPU")
+        ->type_name("N");
+    command
+        ->add_option("--coverage", arguments->coverage,
+                     "How many points to record; the default is full on a GPU and basic on a CPU")
+        ->check(CLI::IsMember(coverageKey.choices()));
+    addRemote(*command, arguments->remote);
+    actions.emplace_back(command, [=] { return record(catalogue, *arguments); });
 }
 
 void addShow(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
@@ -205,8 +233,7 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     const auto lesson = std::make_shared<LessonArguments>();
     CLI::App* walking = app.add_subcommand("lesson", "Run every step of a lesson file");
     walking->add_option("file", lesson->file, "A lesson file")->required();
-    walking->add_option("--device", lesson->device, "From `devices`; the default is the best GPU")
-        ->type_name("N");
+    walking->add_option("--device", lesson->device, deviceHelp)->type_name("N|NAME");
     walking
         ->add_option("--record", lesson->record,
                      "Write the lesson with these runs as its recordings")
@@ -283,6 +310,7 @@ int dispatch(Words words) {
     Actions actions;
     addListings(app, catalogue, actions);
     addRun(app, catalogue, words, actions);
+    addRecord(app, catalogue, actions);
     addShow(app, catalogue, actions);
     addTeaching(app, catalogue, words, actions);
     addEditing(app, catalogue, actions);

@@ -1,7 +1,7 @@
 // The commands that explain, compare and walk through lessons.
 #include "app/cli/commands.h"
+#include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
-#include "core/execute/child_executor.h"
 #include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
 #include "core/formats/run_file.h"
@@ -73,13 +73,9 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
     if (!arguments.record.empty()) {
         checkWritable(arguments.record);
     }
-    const auto executor = makeExecutor(catalogue, routeOf(arguments.remote));
-    const DeviceList list = executor->devices();
-    const int chosen =
-        chooseDevices(list, arguments.device.empty() ? std::vector<int>{}
-                                                     : parseDevices(arguments.device))
-            .front()
-            .number;
+    const Target target = targetOf(catalogue, arguments.device, arguments.remote);
+    const DeviceList list = target.executor->devices();
+    const DeviceInfo chosen = chooseDevices(list, target.devices).front();
     int code = exitDone;
     for (std::size_t i = 0; i < lesson.steps.size() && code != exitInterrupted; ++i) {
         LessonStep& step = lesson.steps[i];
@@ -94,8 +90,9 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
             }
         };
         try {
-            code = std::max(code, runInTerminal(*catalogue, *executor,
-                                                requestFor(step, chosen, list.devices), deliver));
+            code = std::max(code,
+                            runInTerminal(*catalogue, *target.executor,
+                                          requestFor(step, chosen.number, list.devices), deliver));
         } catch (const InputError& error) {
             print(printable(fmt::format("Passed over: {}\n", error.what())));
         }

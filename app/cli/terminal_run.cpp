@@ -1,6 +1,7 @@
 #include "app/cli/terminal_run.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/interruption.h"
 #include "core/execute/saving_executor.h"
 #include "core/measure/sampler.h"
 #include "core/model/errors.h"
@@ -12,25 +13,17 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <mutex>
-#include <thread>
 
 namespace stridescope::cli {
 namespace {
 
-void catchSignals() {
-    static const std::string advice =
-        "stridescope-cli: The OpenCL driver ended the program. " + driverCrashAdvice() + "\n";
-    system::catchInterruptions();
-    system::explainAborts(advice, exitFailed);
-}
-
 /// Says what the user should know before the first launch. Throws InputError for a bad request.
 void lookAhead(const Experiment& experiment, const DeviceList& list, const Request& request) {
     std::ranges::for_each(list.notices, complain);
-    const Plan plan = planRun(experiment, chooseDevices(list, request.devices), request);
-    if (const std::string warning = longLaunchText(experiment, plan); !warning.empty()) {
+    const Devices chosen = chooseDevices(list, request.devices);
+    const std::string warning = longLaunchText(experiment, planRun(experiment, chosen, request));
+    if (!warning.empty() && !chosen.front().isRecorded()) {
         complain("Warning: " + warning + " Press Ctrl-C to stop it.");
     }
 }
@@ -78,29 +71,10 @@ int conclude(const RunRecord& record, const SaveResult& saved,
     return exitCode(record);
 }
 
-/// A signal handler may do next to nothing, so a thread passes the word on.
-void watchSignals(const std::stop_token& over, const std::stop_source& stop,
-                  const std::atomic<bool>& running, const std::function<void()>& giveUp) {
-    double lastCalm = steadySeconds();
-    while (!over.stop_requested()) {
-        // Only the end of the process ends a launch. A job needs longer to leave its queue.
-        const double patienceSeconds = running ? 0.7 : 3;
-        if (!system::wasInterrupted()) {
-            lastCalm = steadySeconds();
-        } else if (steadySeconds() - lastCalm < patienceSeconds) {
-            stop.request_stop();
-        } else {
-            giveUp();
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-}
-
 } // namespace
 
 int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request& request,
                   const std::function<void(const RunRecord&)>& deliver) {
-    catchSignals();
     std::mutex following;
     RunRecord record;
     SavingExecutor saving(executor);
@@ -118,11 +92,8 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
         }
     };
     {
-        std::stop_source stop;
-        std::atomic<bool> running = false;
-        const std::jthread watcher(watchSignals, stop, std::cref(running), [&] {
+        Interruption interruption([&] {
             const std::scoped_lock lock(following);
-            complain("The device is still busy, so the program ends without waiting for it.");
             try {
                 std::_Exit(conclude(record, saving.save(), deliver));
             } catch (const std::exception& error) {
@@ -131,10 +102,10 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
             }
         });
         try {
-            lookAhead(catalogue.named(request.experiment), executor.devices(stop.get_token()),
+            lookAhead(catalogue.named(request.experiment), executor.devices(interruption.stop()),
                       request);
-            running = true;
-            saving.run(request, sink, stop.get_token());
+            interruption.launchesBegin();
+            saving.run(request, sink, interruption.stop());
         } catch (const Stopped&) {
             record = {};
         } catch (const DeviceError&) {

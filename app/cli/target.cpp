@@ -1,0 +1,42 @@
+#include "app/cli/target.h"
+
+#include "core/execute/child_executor.h"
+#include "core/execute/recorded_executor.h"
+#include "core/model/strings.h"
+
+namespace stridescope::cli {
+namespace {
+
+Route routeOf(const RemoteArguments& arguments) {
+    if (arguments.via && trimmed(*arguments.via).empty()) {
+        throw InputError("--via needs a command, such as \"ssh gpu-node\".");
+    }
+    return {.via = arguments.via.value_or(""),
+            .program = arguments.program,
+            .onMessage = [](const std::string& text) { printAside(text + "\n"); }};
+}
+
+} // namespace
+
+std::vector<int> parseDevices(std::string_view text) {
+    const Parameter device{.key = "device", .kind = Kind::Integer, .min = 1, .max = 1'000'000};
+    std::vector<int> numbers;
+    for (const Value& value : text.empty() ? Values{} : parseValues(device, text)) {
+        numbers.push_back(static_cast<int>(std::get<std::int64_t>(value)));
+    }
+    return numbers;
+}
+
+Target targetOf(const SharedCatalogue& catalogue, const std::string& device,
+                const RemoteArguments& remote) {
+    if (device.find_first_not_of("0123456789,.^+- ") == std::string::npos) {
+        return {makeExecutor(catalogue, routeOf(remote)), parseDevices(device)};
+    }
+    SharedRecordedDevice recorded = recordedDeviceNamed(catalogue, device);
+    if (remote.via) {
+        throw InputError("A recorded device is on this computer, so it cannot be used with --via.");
+    }
+    return {makeRecordedExecutor(catalogue, std::move(recorded)), {1}, true};
+}
+
+} // namespace stridescope::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/cli/commands.h"
+
+namespace stridescope::cli {
+
+/// Where a command measures, as --device and --via say.
+struct Target {
+    std::unique_ptr<Executor> executor;
+    std::vector<int> devices; ///< None means the executor's best.
+    bool isRecorded = false;
+
+    /// The first of the devices. Throws InputError or DeviceError.
+    DeviceInfo device() const { return chooseDevices(executor->devices(), devices).front(); }
+};
+
+std::vector<int> parseDevices(std::string_view text);
+
+/// `device` holds numbers, the id or the file of a recorded device, or nothing. Throws InputError.
+Target targetOf(const SharedCatalogue& catalogue, const std::string& device,
+                const RemoteArguments& remote);
+
+} // namespace stridescope::cli
