@@ -62,7 +62,9 @@ void addAccumulating(Workload& workload, Session& session, const Array& sums, Re
         StoreGate gate;
         for (int tried = 0; tried < 16; ++tried) {
             const std::int64_t witness = secretPosition(items);
-            const cl_uint zeros = ~word(witness) >> repeatedBits << repeatedBits;
+            // A work-item with nothing to read adds 0, which would vouch for no kernel.
+            const cl_uint sum = word(witness);
+            const cl_uint zeros = sum == 0 ? 0 : ~sum >> repeatedBits << repeatedBits;
             gate = std::popcount(zeros) > std::popcount(gate.mask) ? StoreGate{zeros, 0, witness}
                                                                    : gate;
         }
