@@ -13,8 +13,21 @@ kernel void reread(global const uintv* data, global uint* sums, ulong count, ulo
     uintv lanes = 0;
     // mask & key is 0, but the compiler cannot know that the repeats read the same places.
     for (uint repeat = 0; repeat < repeats; ++repeat, data += mask & key) {
-#pragma unroll 8
-        for (uint i = get_local_id(0); i < length; i += GROUP) lanes += data[i * step];
+        // Eight loads at a time, with no test between them that would make one wait for another.
+        uint i = get_local_id(0);
+        global const uintv* mine = data + i * step;
+#pragma unroll 1
+        for (; i + 7 * GROUP < length; i += 8 * GROUP, mine += 8 * GROUP * step) {
+#pragma unroll
+            for (uint k = 0; k < 8; ++k) lanes += mine[k * GROUP * step];
+        }
+        if (i < length) {
+            uintv last[7];
+#pragma unroll
+            for (uint k = 0; k < 7; ++k) last[k] = i + k * GROUP < length ? mine[k * GROUP * step] : 0;
+#pragma unroll
+            for (uint k = 0; k < 7; ++k) lanes += last[k];
+        }
     }
     // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
     if ((laneSum(lanes) & mask) == key) {

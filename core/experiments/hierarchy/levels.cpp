@@ -18,8 +18,6 @@ constexpr double leastCpuStep = 1.5;
 constexpr std::size_t fewestPoints = 3;
 /// A step spread over a wider range of sizes than this may hide a level.
 constexpr double widestStep = 6;
-/// A level ends this far up the step to the next, on a logarithmic scale.
-constexpr double edgeFraction = 0.2;
 /// A step that takes a wider range of sizes than this to get that far has no edge to place.
 constexpr double widestEdge = 3;
 
@@ -126,7 +124,8 @@ bool isPlausible(const DeviceInfo& device, double bytes, bool isLast) {
 
 } // namespace
 
-std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu) {
+std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu,
+                                  double edgeFraction) {
     const double leastStep = onCpu ? leastCpuStep : leastGpuStep;
     std::vector<Stretch> flats;
     collectFlats(curve, leastStep, flats);
@@ -175,7 +174,11 @@ std::vector<Finding> levelFindings(const RunStarted& start, const std::vector<Po
                          flip(point.metrics.at(metric.key))});
     }
     const DeviceInfo& device = start.devices.front();
-    std::vector<Plateau> plateaus = findPlateaus(curve, device.isCpu());
+    // A GPU's other loads hide the first misses, so its bandwidth falls later than its latency
+    // rises.
+    const double edgeFraction =
+        metric.follows == Metric::Follows::Rate && !device.isCpu() ? 0.1 : usualEdgeFraction;
+    std::vector<Plateau> plateaus = findPlateaus(curve, device.isCpu(), edgeFraction);
     if (plateaus.empty()) {
         return {{.label = "unclear",
                  .text = "The steps in this curve are unclear, so no level is labelled."}};

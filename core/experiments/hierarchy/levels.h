@@ -24,9 +24,13 @@ struct Plateau {
     double edgeBytes = 0;
 };
 
+/// A level ends this far up the step to the next, on a logarithmic scale.
+constexpr double usualEdgeFraction = 0.2;
+
 /// Two or more rising plateaus, or none where the curve is flat, a ramp, or noisy. The curve
 /// comes in order of size.
-std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu);
+std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu,
+                                  double edgeFraction = usualEdgeFraction);
 
 /// The plateaus of `metric`, labelled, or one finding that says that they are unclear.
 std::vector<Finding> levelFindings(const RunStarted& start, const std::vector<Point>& points,
