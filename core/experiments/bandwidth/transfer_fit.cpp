@@ -31,7 +31,12 @@ std::optional<TransferFit> fitTransfers(std::span<const TimedCopy> copies) {
     if (covariance <= 0) {
         return std::nullopt;
     }
-    TransferFit fit{meanSeconds - covariance / variance * meanBytes, variance / covariance};
+    // The line only approaches its rate, so that cannot be below one that was measured.
+    double rate = variance / covariance;
+    for (const TimedCopy& copy : copies) {
+        rate = std::max(rate, copy.bytes / copy.seconds);
+    }
+    TransferFit fit{meanSeconds - meanBytes / rate, rate};
     for (const TimedCopy& copy : copies) {
         const double predicted = fit.latencySeconds + copy.bytes / fit.bytesPerSecond;
         fit.worstError = std::max(fit.worstError, std::abs(predicted / copy.seconds - 1));
