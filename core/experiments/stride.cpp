@@ -214,14 +214,23 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 
 AccessPattern accesses(const Scope& scope) {
     const bool writes = scope[accessKey] == Access::Write;
+    const StrideOrder order = orderOf(scope);
+    const std::int64_t width = scope[vectorKey];
+    // The loop is unrolled 8 times, but a compiler spares registers for only about 8 words of
+    // loads.
+    const std::int64_t loadsAtOnce =
+        order.granularity < 8 ? 1 : std::max<std::int64_t>(8 / width, 2);
     return {.kernel = writes ? "strideWrite" : "strideRead",
+            .groups = pow2(scope[gridKey] - scope[workgroupKey]),
             .groupSize = pow2(scope[workgroupKey]),
-            .walk = [writes, order = orderOf(scope), width = scope[vectorKey]](std::int64_t item,
-                                                                               Walk& walk) {
-                for (std::int64_t visit = 0; visit < walk.rounds(order.granularity); ++visit) {
+            .arrayWords = bufferBytes(scope) / wordBytes,
+            .waits = writes ? 0 : amount(ceilDiv(order.granularity, loadsAtOnce)),
+            .instructions = 20 + amount(order.granularity * (3 + (writes ? 5 : 1) * width)),
+            .walk = [=](std::int64_t item, Walk& walk) {
+                walk.repeat(order.granularity, [&](std::int64_t visit) {
                     walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
                                width);
-                }
+                });
             }};
 }
 
@@ -260,12 +269,20 @@ Experiment strideExperiment() {
         .title = "Stride",
         .topic = "Access order",
         .summary = "Visits every element of a buffer exactly once, changing only the order.",
-        .guide = "The stride is the step between one work-item's successive visits. At stride 2^0 "
-                 "each work-item walks its own run of elements, so the work-items that a GPU runs "
-                 "together touch different cache lines, and it is slow. As the stride grows, "
-                 "neighbouring work-items touch neighbouring elements and the GPU's curve rises.",
-        .onCpu = "A CPU runs one work-item after another. It likes stride 2^0, and elsewhere its "
-                 "curve follows how well its prefetcher can track the visits.",
+        .guide =
+            "The stride is the step between one work-item's successive visits. At stride 2^0 each "
+            "work-item walks its own run of elements, so one request touches 32 cache lines. No "
+            "byte is wasted, because later visits use the rest of each line, but the L1 cache "
+            "needs a pass for every line. Each doubling of the stride halves those passes, until "
+            "main memory is the limit. Memory is at first still fetched in scattered pieces, so "
+            "the curve takes two more steps to become flat. Writes lose more than reads, because "
+            "the L1 cache does not collect them. With few work-items or few work-groups the whole "
+            "curve is lower, and the Why panel says why.",
+        .onCpu = "A CPU core runs one work-item after another, so stride 2^0 is a straight walk. "
+                 "The curve often dips where visits lie 256 to 1024 bytes apart (strides 4 to 6 at "
+                 "vector 4). The core then crosses each page many times, which probably confuses "
+                 "its prefetcher. It recovers once each visit has its own page, unless there are "
+                 "too many at once.",
         .bytesCounted = "the buffer, once: 2^index × vector × 4.",
         .listing = {"stride",
                     "2^grid work-items in groups of 2^workgroup. Reads launch strideRead, and "

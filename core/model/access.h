@@ -35,12 +35,16 @@ public:
         ArrayUse use;
         std::int64_t word = 0;
         std::int64_t words = 1;
+        std::int64_t barriers = 0; ///< How many the work-item has passed.
+        double times = 1; ///< How many accesses it stands for, in a loop that was cut short.
     };
+
+    explicit Walk(std::int64_t mostRounds = 64) : m_mostRounds(mostRounds) {}
 
     /// Each access is a step, even for a work-item that sits it out.
     void touchIf(bool active, const ArrayUse& use, std::int64_t word, std::int64_t words = 1) {
         if (active) {
-            m_touches.push_back({m_step, use, word, words});
+            m_touches.push_back({m_step, use, word, words, m_barriers, m_times});
         }
         ++m_step;
     }
@@ -52,31 +56,51 @@ public:
     /// The work-items that come this way run after the others, not with them.
     void diverge() { m_step += std::int64_t{1} << 32; }
 
-    /// How many of a loop's rounds to walk. A long loop only repeats itself.
-    std::int64_t rounds(std::int64_t count) {
-        constexpr std::int64_t most = 64;
-        m_cut = m_cut || count > most;
-        return std::min(count, most);
+    void barrier() { ++m_barriers; }
+
+    /// Calls `body` with the number of each round. A long loop only repeats itself, so it is cut
+    /// short.
+    template <class Body>
+    void repeat(std::int64_t count, const Body& body) {
+        const double outer = m_times;
+        if (count > m_mostRounds) {
+            m_cut = true;
+            m_times *= static_cast<double>(count) / static_cast<double>(m_mostRounds);
+        }
+        for (std::int64_t round = 0; round < std::min(count, m_mostRounds); ++round) {
+            body(round);
+        }
+        m_times = outer;
     }
 
     const std::vector<Touch>& touches() const { return m_touches; }
     bool isCut() const { return m_cut; }
 
 private:
+    std::int64_t m_mostRounds;
     std::vector<Touch> m_touches;
     std::int64_t m_step = 0;
+    std::int64_t m_barriers = 0;
+    double m_times = 1;
     bool m_cut = false;
 };
 
-/// Which words the work-items of one work-group touch, as a GPU would run the point.
+/// Which words the work-items of one work-group touch, and how the rest of the launch repeats that.
 struct AccessPattern {
     std::string kernel;
+    std::int64_t groups = 1;
     std::int64_t groupSize = 1;
     /// The work-group to picture: the first, unless that one lies at an edge and is not typical.
     std::int64_t group = 0;
+    std::int64_t arrayWords = 0; ///< The length of each global array.
+    /// Whether any work-item of the launch touches this word. Left out, they touch them all.
+    std::function<bool(std::int64_t)> isUsed;
+    double waits = 1; ///< How often a work-item must wait for its loads before it can make more.
+    double instructions = 0; ///< About how many a work-item runs.
     std::string remark;
     /// Takes the work-item's number within its group.
     std::function<void(std::int64_t, Walk&)> walk;
+    std::vector<AccessPattern> before; ///< The kernels that run first, and are timed with this one.
 };
 
 } // namespace stridescope

@@ -177,11 +177,12 @@ Experiment randomExperiment() {
         .title = "Random numbers",
         .topic = "Bandwidth",
         .summary = "Fills an array with uniform numbers, where arithmetic can become the limit.",
-        .guide = "With one work-item a stream, a few streams leave most of a GPU idle, and the "
+        .guide = "With one work-item per stream, a few streams leave most of a GPU idle, and the "
                  "rate climbs with their number. Splitting the streams fills the device however "
-                 "few there are. Where the curve levels off, switch the metric to bandwidth: near "
-                 "the peak, memory is the limit; well below it, the generator's arithmetic is. The "
-                 "host's rate is that of one thread.",
+                 "few there are. With very many streams the rate falls a little, because each "
+                 "makes few numbers for the cost of starting it. Where the curve levels off, "
+                 "switch the metric to bandwidth: near the peak, memory is the limit; well below "
+                 "it, the generator's arithmetic is. The host's rate is that of one thread.",
         .onCpu = "A few hundred streams fill a CPU, so its curve levels off early, and arithmetic "
                  "is nearly always its limit.",
         .bytesCounted = "the numbers written: count × 4 or 8. Seeding the streams is not timed.",

@@ -35,31 +35,36 @@ void walkItem(const StreamJob& job, std::int64_t item, Walk& walk) {
 } // namespace
 
 AccessPattern streamAccesses(const StreamJob& job) {
+    const std::int64_t items = job.blocks.count() * job.lanes();
+    AccessPattern pattern{.arrayWords = job.pad + job.blocks.length,
+                          .isUsed = [pad = job.pad](std::int64_t word) { return word >= pad; },
+                          .waits = job.reads > 0 ? 1.0 : 0.0,
+                          .instructions = static_cast<double>(
+                              30 + job.vector * (job.reads == 0 ? 6 : job.reads + job.writes))};
     if (job.model == StreamModel::Single) {
-        return {.kernel = "single",
-                .remark = "One work-item does it all, so the other lanes are idle.",
-                .walk = [job](std::int64_t, Walk& walk) {
-                    for (std::int64_t item = 0;
-                         item < walk.rounds(job.blocks.count() * job.lanes()); ++item) {
-                        walkItem(job, item, walk);
-                    }
-                }};
+        pattern.kernel = "single";
+        pattern.waits *= static_cast<double>(items);
+        pattern.instructions *= static_cast<double>(items);
+        pattern.remark = "One work-item does it all.";
+        pattern.walk = [job, items](std::int64_t, Walk& walk) {
+            walk.repeat(items, [&](std::int64_t item) { walkItem(job, item, walk); });
+        };
+        return pattern;
     }
-    const std::int64_t group = job.blocks.halo > 0 && job.blocks.count() > 1 ? 1 : 0;
-    std::string remark;
+    pattern.kernel = "ndrange";
+    pattern.groups = job.blocks.count();
+    pattern.groupSize = job.lanes();
+    pattern.group = job.blocks.halo > 0 && job.blocks.count() > 1 ? 1 : 0;
     if (job.model == StreamModel::Staged) {
-        remark = "The staged model makes these accesses in two kernels. The ring between them is "
-                 "left out.";
+        pattern.remark = "The staged model makes these accesses in two kernels. The ring between "
+                         "them is left out.";
     } else if (job.pad % job.width != 0 || job.blocks.halo % job.width != 0) {
-        remark = "A compiler may split a misaligned piece into single floats.";
+        pattern.remark = "A compiler may split a misaligned piece into single floats.";
     }
-    return {.kernel = "ndrange",
-            .groupSize = job.lanes(),
-            .group = group,
-            .remark = remark,
-            .walk = [job, group](std::int64_t lane, Walk& walk) {
-                walkItem(job, group * job.lanes() + lane, walk);
-            }};
+    pattern.walk = [job, first = pattern.group * job.lanes()](std::int64_t lane, Walk& walk) {
+        walkItem(job, first + lane, walk);
+    };
+    return pattern;
 }
 
 } // namespace stridescope

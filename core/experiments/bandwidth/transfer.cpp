@@ -221,9 +221,10 @@ Experiment transferExperiment() {
         .summary = "What it costs to get data to the device and back.",
         .guide = "A small copy takes the same time whatever its size, so its bandwidth is poor; "
                  "only a large one reaches the rate of the link. Pageable memory is slower than "
-                 "pinned, because the driver first copies it to a pinned buffer of its own. Where "
-                 "the device shares the host's memory, mapping moves nothing, and the point has a "
-                 "time but no rate.",
+                 "pinned, because the driver first copies it to a pinned buffer of its own. The "
+                 "CPU makes that copy, so its curve is uneven, can fall again at large sizes, and "
+                 "fits the line badly. Where the device shares the host's memory, mapping moves "
+                 "nothing, and the point has a time but no rate.",
         .onCpu = "A CPU device has no link to cross. A copy goes from memory to the same memory, a "
                  "small one stays in the caches, and pinning gains nothing.",
         .bytesCounted = "size, or twice that for both directions at once.",

@@ -45,13 +45,19 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 }
 
 AccessPattern accesses(const Scope& scope) {
+    const std::int64_t gap = scope[gapKey];
+    const std::int64_t reads = scope[readsKey];
+    const std::int64_t group = groupSizeFor(scope.device(), 256);
     return {.kernel = "banks",
-            .groupSize = groupSizeFor(scope.device(), 256),
-            .remark = "It shows one round of reads, without the filling of the tile.",
-            .walk = [gap = scope[gapKey]](std::int64_t lane, Walk& walk) {
-                for (std::int64_t i = 0; i < run; ++i) {
-                    walk.touch(loadFrom("tile", Space::Local), tileWord(lane, gap, i));
-                }
+            .groups = 8 * scope.device().computeUnits,
+            .groupSize = group,
+            .waits = 0,
+            .instructions = amount(12 * span / group + 2 * reads),
+            .remark = "It leaves out the filling of the tile.",
+            .walk = [=](std::int64_t lane, Walk& walk) {
+                walk.repeat(reads, [&](std::int64_t read) {
+                    walk.touch(loadFrom("tile", Space::Local), tileWord(lane, gap, read % run));
+                });
             }};
 }
 

@@ -24,6 +24,10 @@ struct GapOrder {
         return access < count ? std::optional(offset + access * gap) : std::nullopt;
     }
 
+    bool touches(std::int64_t element) const {
+        return element >= offset && (element - offset) % gap == 0;
+    }
+
     std::int64_t offset;
     std::int64_t gap;
     std::int64_t count;
@@ -52,9 +56,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     Reference reference{.program = program, .key = key, .shape = {count, offset, gap, writes}};
     if (writes) {
         const Array data = session.scratch(spec);
-        const auto isWritten = [=](std::int64_t word) {
-            return word / width >= offset && (word / width - offset) % gap == 0;
-        };
+        const auto isWritten = [=](std::int64_t word) { return order.touches(word / width); };
         reference.kept = [=](std::int64_t word) { return isWritten(word) ? 0 : ~0U; };
         reference.word = [=](std::int64_t word) {
             const std::int64_t access = (word / width - offset) / gap;
@@ -87,15 +89,22 @@ Workload prepare(const Scope& scope, const Bench& bench) {
 AccessPattern accesses(const Scope& scope) {
     const bool writes = scope[accessKey] == Access::Write;
     const GapOrder order(scope);
+    const std::int64_t width = scope[vectorKey];
     return {.kernel = writes ? "gapWrite" : "gapRead",
+            .groups = ceilDiv(order.count, order.group * order.visits),
             .groupSize = order.group,
-            .walk = [writes, order, width = scope[vectorKey]](std::int64_t item, Walk& walk) {
-                for (std::int64_t visit = 0; visit < order.visits; ++visit) {
-                    const std::optional<std::int64_t> element = order.element(item, visit);
-                    walk.touchIf(element.has_value(), {"data", Space::Global, writes},
-                                 element.value_or(0) * width, width);
-                }
-            }};
+            .arrayWords = elementCount(scope) * width,
+            .isUsed = [=](std::int64_t word) { return order.touches(word / width); },
+            .waits = writes ? 0.0 : 1.0,
+            .instructions = 20 + amount(order.visits * (4 + (writes ? 5 : 1) * width)),
+            .walk =
+                [=](std::int64_t item, Walk& walk) {
+                    walk.repeat(order.visits, [&](std::int64_t visit) {
+                        const std::optional<std::int64_t> element = order.element(item, visit);
+                        walk.touchIf(element.has_value(), {"data", Space::Global, writes},
+                                     element.value_or(0) * width, width);
+                    });
+                }};
 }
 
 Work work(const Scope& scope) {
@@ -119,10 +128,14 @@ Experiment coalescingExperiment() {
         .title = "Coalescing",
         .topic = hierarchyTopic,
         .summary = "Useful bandwidth when neighbouring work-items touch elements a gap apart.",
-        .guide = "Memory is fetched in whole sectors or lines, and only the elements asked for "
+        .guide = "Memory is fetched in whole pieces, and only the elements that were asked for "
                  "count here. Doubling the gap halves the useful share, until each access has a "
-                 "fetch to itself. This gap is between neighbouring work-items; the stride "
-                 "experiment's step is between one work-item's own visits.",
+                 "fetch to itself. An H100's caches hold 32-byte sectors, but its main memory is "
+                 "read 64 bytes at a time, so the curve falls steeply until gap 16. After that it "
+                 "falls slowly, because the fetches lie further and further apart. A write with a "
+                 "gap costs about twice as much as a read, because a sector that is only partly "
+                 "written must be read first. This gap is between neighbouring work-items; the "
+                 "stride experiment's step is between one work-item's own visits.",
         .onCpu = "A CPU has no SIMD group to coalesce, so one work-item makes the neighbouring "
                  "accesses in turn. It fetches whole cache lines all the same, and its curve falls "
                  "for the same reason.",

@@ -93,10 +93,13 @@ Experiment latencyExperiment() {
         .title = "Latency",
         .topic = hierarchyTopic,
         .summary = "The time of one load, when each must wait for the one before.",
-        .guide = "One work-item follows a random chain through the cache lines of a set, so "
-                 "nothing can be fetched ahead. Each plateau is a level of the hierarchy, and each "
-                 "step up is the set outgrowing it. Levels are numbered as they are found: a large "
-                 "GPU's L2 shows as two, its near half and its far half.",
+        .guide =
+            "One work-item follows a random chain through the cache lines of a set, so nothing can "
+            "be fetched ahead. Each plateau is a level of the hierarchy, and each step up is the "
+            "set outgrowing it. Levels are numbered as they are found: a large GPU's L2 shows as "
+            "two, its near half and its far half. Each time includes the instruction that turns an "
+            "index into an address. That is about 4 ns on an H100, so tools that follow a chain of "
+            "addresses report 16 ns for its first level, where this one reports 20.",
         .onCpu = "A CPU is built to make one load quick, and a GPU to keep thousands under way. "
                  "Here the CPU wins, often by a factor of ten in its first cache.",
         .bytesCounted = "4 for every load. The figure is time, not bandwidth.",

@@ -67,8 +67,12 @@ Experiment workingSetExperiment() {
         .summary = "Read bandwidth over a set that is read again and again.",
         .guide = "While the set fits in a cache, it is read at that cache's speed; each step down "
                  "is a cache that it has outgrown. Every compute unit reads the whole set, so a "
-                 "level that each has to itself shows the size of one. Levels are numbered as they "
-                 "are found, which may not match the maker's names.",
+                 "level that each has to itself shows the size of one. The first step is gradual, "
+                 "because part of the loads still hit. The sizes differ from those of the latency "
+                 "experiment: a few misses ruin a chain of loads but hardly lower the bandwidth, "
+                 "and the two halves of a large GPU's L2 differ only in latency. A small dip "
+                 "inside a plateau is a size that does not divide evenly among the work-items. "
+                 "Levels are numbered as they are found, which may not match the maker's names.",
         .onCpu = "A CPU's prefetcher hides much of each step, and its last cache is shared with "
                  "other programs, so that level's size often stays unclear.",
         .bytesCounted = "every load: the set, times the number of times that it is read.",
@@ -102,12 +106,14 @@ Experiment mountainExperiment() {
         .title = "Memory mountain",
         .topic = hierarchyTopic,
         .summary = "Useful read bandwidth over both the size of the set and the gap within it.",
-        .guide =
-            "Going up the map, the set outgrows one cache after another: that is locality in time. "
-            "Going right, less of each fetched line is used: that is locality in space. The summit "
-            "is a small set read without gaps, and the valley a large one read with wide gaps.",
-        .onCpu = "A CPU's slope ends where the gap reaches a cache line, usually at 16 ints. A "
-                 "GPU's is set by its smaller sectors.",
+        .guide = "Going up the map, the set outgrows one cache after another: that is locality in "
+                 "time. Going right, less of each fetched piece is used: that is locality in "
+                 "space. In main memory the slope is steep until the gap reaches the size of a "
+                 "fetch, and in the L2 cache until it reaches a sector. The smallest sets lie in "
+                 "the L1 cache, which has banks as local memory does. There gap 12 beats gap 8, "
+                 "because it puts 4 work-items in a bank and not 8. At the smallest gaps those "
+                 "sets are read faster than work-groups can be started, so the cells are uneven.",
+        .onCpu = "A CPU's slope ends where the gap reaches a cache line, usually at 16 ints.",
         .bytesCounted = "4 for every load. The rest of a fetched line is not counted.",
         .listing = rereadListing(),
         .terms = {Term::ComputeUnit},

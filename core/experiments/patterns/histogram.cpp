@@ -87,9 +87,12 @@ Experiment histogramExperiment() {
         .title = "Histogram",
         .topic = patternTopic,
         .summary = "Element to many shared values: counting into bins.",
-        .guide = "With few bins, many work-items want the same counter at once and must queue; "
-                 "more bins thin the queues. A private histogram for each group, in local memory, "
-                 "keeps most of that traffic on the chip until the bins no longer fit.",
+        .guide =
+            "With few bins, many work-items want the same counter at once and must queue. More "
+            "bins help, but not steadily, because counters in the same or neighbouring cache lines "
+            "share a queue. Between 8 and 256 bins the rate can even fall, depending on where the "
+            "counters lie in memory. A private histogram for each group, in local memory, avoids "
+            "nearly all of that, until the bins take up most of the local memory.",
         .onCpu = "On a CPU the queue is one cache line passing between cores, and a private "
                  "histogram keeps it in one core's cache.",
         .bytesCounted = "the array once and the bins once. Zeroing the bins is not timed.",

@@ -20,17 +20,47 @@ Values flopsSweep(const Scope& scope) {
     return valueRange(1, device.sharesHostMemory ? 512 : 4096, true);
 }
 
+/// What one work-item takes.
+struct Share {
+    explicit Share(const Scope& scope)
+        : pieces(scope.device().isCpu() ? 4 : 1), width(bestWidth(scope.device())) {
+        // Several elements only where that still leaves enough groups.
+        if (scope[lengthKey] < enoughGroups * scope[workgroupKey] * pieces * width) {
+            pieces = width = 1;
+        }
+        shape = covering(ceilDiv(scope[lengthKey], pieces * width), scope[workgroupKey]);
+    }
+
+    std::int64_t pieces;
+    std::int64_t width;
+    Shape shape;
+};
+
+AccessPattern accesses(const Scope& scope) {
+    const Share share(scope);
+    const std::int64_t length = scope[lengthKey];
+    return {.kernel = "map",
+            .groups = share.shape.groups,
+            .groupSize = share.shape.groupSize,
+            .arrayWords = length,
+            .instructions = 30 + amount(share.pieces * share.width * ceilDiv(scope[flopsKey], 2)),
+            .walk = [=](std::int64_t item, Walk& walk) {
+                for (const ArrayUse& use : {loadFrom("in"), storeTo("out")}) {
+                    for (std::int64_t piece = 0; piece < share.pieces; ++piece) {
+                        const std::int64_t first = (item * share.pieces + piece) * share.width;
+                        walk.touchIf(first < length, use, first, share.width);
+                    }
+                }
+            }};
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t length = scope[lengthKey];
     const std::int64_t flops = scope[flopsKey];
-    const std::int64_t group = scope[workgroupKey];
-    // A work-item takes several elements only where that still leaves enough groups.
-    const std::int64_t pieces = scope.device().isCpu() ? 4 : 1;
-    const bool wide = length >= enoughGroups * group * pieces * bestWidth(scope.device());
-    const Defines defines{{"WIDTH", wide ? bestWidth(scope.device()) : 1},
-                          {"PIECES", wide ? pieces : 1}};
-    const cl::Program program = session.program("map", defines);
+    const Share share(scope);
+    const cl::Program program =
+        session.program("map", {{"WIDTH", share.width}, {"PIECES", share.pieces}});
     const Array in = session.input({"in", length}, bench.key, Data::Floats);
     const Array out = session.scratch({"out", length});
 
@@ -42,13 +72,11 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         }
         return std::bit_cast<std::uint32_t>(x + static_cast<float>(flops % 2));
     };
-    const Shape shape =
-        covering(ceilDiv(length, defines.at("WIDTH") * defines.at("PIECES")), group);
     return patternWorkload(
         {.outputs = {deviceOutput(
              session, out, {word, ceilDiv(flops, 16), Data::Floats, program, bench.key, {flops}})},
-         .launch = inTurn({Launch(session.queue(), program, "map", shape, in.buffer, out.buffer,
-                                  length, asUint(flops), 2.0F, 0.5F, 1.0F)})},
+         .launch = inTurn({Launch(session.queue(), program, "map", share.shape, in.buffer,
+                                  out.buffer, length, asUint(flops), 2.0F, 0.5F, 1.0F)})},
         bench, {in}, out);
 }
 
@@ -127,6 +155,7 @@ Experiment mapExperiment() {
         .work = work,
         .prepare = prepare,
         .derive = derive,
+        .accesses = accesses,
     };
 }
 

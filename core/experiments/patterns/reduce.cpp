@@ -56,9 +56,12 @@ Experiment reduceExperiment() {
         .title = "Reduction",
         .topic = patternTopic,
         .summary = "Element to one shared value: the sum of an array.",
-        .guide = "When every work-item adds to one word, they queue. A tree in each group shortens "
-                 "the queue to one work-item a group, but spends its time at barriers. Letting "
-                 "each work-item add many elements first leaves the memory as the only limit.",
+        .guide =
+            "When every work-item adds to one word, they queue. NVIDIA's compiler sees that they "
+            "all use one address and first adds up each SIMD group, which makes the queue 32 times "
+            "shorter; a histogram with one bin shows the full cost. A tree in each group shortens "
+            "the queue to one work-item per group, but spends its time at barriers. Letting each "
+            "work-item add many elements first leaves the memory as the only limit.",
         .onCpu = "On a CPU an atomic add takes a cache line from another core, and a barrier is "
                  "only a loop, so the tree costs instructions instead of waiting.",
         .bytesCounted = "the array once, and the total. Zeroing the total is not timed.",

@@ -49,30 +49,42 @@ AccessPattern accesses(const Scope& scope) {
     const Variant variant = scope[variantKey];
     const std::int64_t rows = scope[rowsKey];
     const std::int64_t cols = scope[colsKey];
-    const std::int64_t group = shapeFor(scope).groupSize;
+    const std::int64_t inputs = scope[inputsKey];
+    const Shape shape = shapeFor(scope);
     const bool cooperates = variant == Variant::Cooperative;
+    const bool turned = variant == Variant::Shuffled;
     const std::int64_t width = cooperates ? widthFor(scope) : 1;
-    const auto walkRow = [=, inputs = scope[inputsKey]](std::int64_t lane, Walk& walk) {
-        for (std::int64_t round = 0;
-             round < walk.rounds(cooperates ? ceilDiv(cols / width, group) : cols); ++round) {
-            const std::int64_t col = cooperates ? (round * group + lane) * width : round;
-            const bool turned = variant == Variant::Shuffled;
+    const std::int64_t rounds = cooperates ? ceilDiv(cols / width, shape.groupSize) : cols;
+    const auto walkRow = [=, inStep = turned && scope.device().isCpu()](std::int64_t lane,
+                                                                        Walk& walk) {
+        walk.repeat(rounds, [&](std::int64_t round) {
+            const std::int64_t col = cooperates ? (round * shape.groupSize + lane) * width : round;
             const std::int64_t word = turned ? elementAt(col, std::min(lane, rows - 1), rows)
                                              : elementAt(cooperates ? 0 : lane, col, cols);
             for (std::int64_t input = 0; input < inputs; ++input) {
                 walk.touchIf(cooperates ? col < cols : turned || lane < rows,
                              loadFrom(input == 0 ? "a" : "b"), word, width);
             }
-        }
+            if (inStep) {
+                walk.barrier();
+            }
+        });
     };
     return {
         .kernel = plainText(variantKey.word(variant)),
-        .groupSize = group,
+        .groups = shape.groups,
+        .groupSize = shape.groupSize,
+        .arrayWords = rows * cols,
+        .waits = amount(ceilDiv(rounds * inputs * width, 8)),
+        .instructions = (cooperates ? 100 : 20) + amount(rounds * inputs * (2 + width)),
         .remark =
-            variant == Variant::Shuffled
+            turned
                 ? "It shows the loads of the transposed matrix, without the transpose before them."
                 : "It shows the loads of the matrix, without the adding up.",
-        .walk = walkRow};
+        .walk = walkRow,
+        .before =
+            std::vector(turned ? inputs : 0,
+                        transposeAccesses(scope.device(), TransposeVariant::Tuned, rows, cols))};
 }
 
 Reference referenceFor(const Scope& scope, const cl::Program& program, std::uint32_t key) {
@@ -179,9 +191,11 @@ Experiment rowSumsExperiment() {
         .title = "Row sums",
         .topic = patternTopic,
         .summary = "Chunk to element: each row of a matrix becomes one number.",
-        .guide = "With a work-item a row, neighbours read a whole row apart, which a GPU dislikes. "
-                 "Transposing first repairs the order but moves the matrix twice more; the table "
-                 "shows that cost apart. A work-group a row gets the good order for nothing.",
+        .guide = "Giving each row one work-item has two faults: neighbours read a whole row apart, "
+                 "and there are too few work-items to keep the memory busy. Transposing first "
+                 "repairs only the order, and moves the matrix twice more; the table shows that "
+                 "cost apart. Its sum comes near the peak only when there are many more rows. "
+                 "Giving each row a work-group repairs both faults.",
         .onCpu = "A CPU runs one work-item after another, so the direct order is already the right "
                  "one, and the shuffle only costs.",
         .bytesCounted = "each matrix once and the sums once, whatever a shuffle adds.",

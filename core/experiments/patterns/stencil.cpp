@@ -41,42 +41,44 @@ std::int64_t inputAt(std::int64_t place, std::int64_t length) {
 struct Neighbourhood {
     std::int64_t length;
     std::int64_t radius;
+    bool onCpu;
 
     void walkGlobal(std::int64_t i, Walk& walk) const {
-        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+        walk.repeat(2 * radius + 1, [&](std::int64_t k) {
             walk.touchIf(i < length, loadFrom("in"), inputAt(i - radius + k, length));
-        }
+        });
         walk.touchIf(i < length, storeTo("out"), i);
     }
 
     void walkLocal(std::int64_t i, std::int64_t group, Walk& walk) const {
         const std::int64_t lane = i % group;
-        for (std::int64_t round = 0; round < walk.rounds(ceilDiv(group + 2 * radius, group));
-             ++round) {
+        walk.repeat(ceilDiv(group + 2 * radius, group), [&](std::int64_t round) {
             const std::int64_t k = lane + round * group;
             walk.touchIf(k < group + 2 * radius, loadFrom("in"),
                          inputAt(i - lane - radius + k, length));
             walk.touchIf(k < group + 2 * radius, storeTo("tile", Space::Local), k);
-        }
-        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+        });
+        walk.barrier();
+        walk.repeat(2 * radius + 1, [&](std::int64_t k) {
             walk.touchIf(i < length, loadFrom("tile", Space::Local), lane + k);
-        }
+        });
         walk.touchIf(i < length, storeTo("out"), i);
     }
 
     void walkTuned(std::int64_t first, std::int64_t width, Walk& walk) const {
         const std::int64_t reach = roundUp(radius, width);
         if (radius <= widestWindow && first >= reach && first + reach + width <= length) {
-            for (std::int64_t at = first - reach; at <= first + reach; at += width) {
+            const std::int64_t side = onCpu ? radius : reach;
+            for (std::int64_t at = first - side; at <= first + side; at += onCpu ? 1 : width) {
                 walk.touch(loadFrom("in"), at, width);
             }
             walk.touch(storeTo("out"), first, width);
             return;
         }
         walk.diverge();
-        for (std::int64_t k = 0; k < walk.rounds(2 * radius + 1); ++k) {
+        walk.repeat(2 * radius + 1, [&](std::int64_t k) {
             walk.touchIf(first < length, loadFrom("in"), inputAt(first - radius + k, length));
-        }
+        });
         for (std::int64_t i = first; i < std::min(first + width, length); ++i) {
             walk.touch(storeTo("out"), i);
             walk.touch(loadFrom("in"), inputAt(i + radius + 1, length));
@@ -91,13 +93,19 @@ const char* kernelOf(Variant variant) {
 
 AccessPattern accesses(const Scope& scope) {
     const Variant variant = scope[variantKey];
-    const Neighbourhood around{scope[lengthKey], scope[radiusKey]};
+    const Neighbourhood around{scope[lengthKey], scope[radiusKey], scope.device().isCpu()};
     const std::int64_t size = groupSize(scope);
     const std::int64_t width = variant == Variant::Tuned ? bestWidth(scope.device()) : 1;
     const std::int64_t group = around.length > size * width ? 1 : 0;
+    // Clamping a neighbour's place takes many instructions, because it has 64 bits.
+    const std::int64_t eachNeighbour = variant == Variant::Global ? 24 : width + 1;
     return {.kernel = kernelOf(variant),
+            .groups = ceilDiv(around.length, size * width),
             .groupSize = size,
             .group = group,
+            .arrayWords = around.length,
+            .instructions = (variant == Variant::Local ? 140 : 70) +
+                            amount((2 * around.radius + 1) * eachNeighbour),
             .walk = [=](std::int64_t lane, Walk& walk) {
                 const std::int64_t item = group * size + lane;
                 if (variant == Variant::Global) {
@@ -172,10 +180,12 @@ Experiment stencilExperiment() {
         .title = "Stencil",
         .topic = patternTopic,
         .summary = "Neighbourhood to element: each output adds the inputs around it.",
-        .guide = "However wide the stencil, the job needs each element only once, so a falling "
-                 "curve shows the cost of fetching neighbours again. A tile in local memory shares "
-                 "them within a group, though a cache already does much of that. The tuned kernel "
-                 "keeps a window in registers and stays near a copy's speed.",
+        .guide =
+            "However wide the stencil, the job needs each element only once, and a cache serves "
+            "the neighbours. The global curve falls mostly because of the instructions that work "
+            "out and clamp each neighbour's place. A tile in local memory makes each neighbour "
+            "cheap, but filling it has a fixed cost, so it loses at the smallest radius. The tuned "
+            "kernel keeps a window in registers and stays near a copy's speed.",
         .onCpu = "A CPU's first cache already holds the neighbours. Its slow variants are limited "
                  "by instructions, not by memory.",
         .bytesCounted = "each element read once and written once: 8 × length.",

@@ -30,19 +30,40 @@ struct Tiling {
     std::int64_t pitch;
 
     void walkFirstTile(std::int64_t lane, Walk& walk) const {
-        const std::int64_t rounds = walk.rounds(side * side / group);
-        for (std::int64_t round = 0; round < rounds; ++round) {
+        walk.repeat(side * side / group, [&](std::int64_t round) {
             const std::int64_t y = (round * group + lane) / side;
             const std::int64_t x = (round * group + lane) % side;
             walk.touch(loadFrom("in"),
                        sourceOf(std::min(x, cols - 1) * rows + std::min(y, rows - 1), rows, cols));
             walk.touch(storeTo("tile", Space::Local), y * pitch + x);
-        }
-        for (std::int64_t round = 0; round < rounds; ++round) {
+        });
+        walk.barrier();
+        walk.repeat(side * side / group, [&](std::int64_t round) {
             const std::int64_t x = (round * group + lane) / side;
             const std::int64_t y = (round * group + lane) % side;
             walk.touchIf(y < rows && x < cols, loadFrom("tile", Space::Local), y * pitch + x);
             walk.touchIf(y < rows && x < cols, storeTo("out"), x * rows + y);
+        });
+    }
+
+    /// A CPU's tuned kernel, which turns 16 rows of 16 in its registers.
+    void walkRegisterTile(std::int64_t item, Walk& walk) const {
+        const std::int64_t top = item / ceilDiv(cols, 16) * 16;
+        const std::int64_t left = item % ceilDiv(cols, 16) * 16;
+        if (top + 16 <= rows && left + 16 <= cols) {
+            walk.repeat(16, [&](std::int64_t i) {
+                walk.touch(loadFrom("in"), (top + i) * cols + left, 16);
+            });
+            walk.repeat(16, [&](std::int64_t i) {
+                walk.touch(storeTo("out"), (left + i) * rows + top, 16);
+            });
+            return;
+        }
+        for (std::int64_t row = top; row < std::min(top + 16, rows); ++row) {
+            for (std::int64_t col = left; col < std::min(left + 16, cols); ++col) {
+                walk.touch(loadFrom("in"), row * cols + col);
+                walk.touch(storeTo("out"), col * rows + row);
+            }
         }
     }
 };
@@ -58,25 +79,23 @@ void walkCopy(std::int64_t first, std::int64_t width, std::int64_t length, Walk&
     }
 }
 
+Shape shapeFor(const DeviceInfo& device, Variant variant, std::int64_t rows, std::int64_t cols) {
+    const std::int64_t group = groupSize(device);
+    const auto tiles = [&](std::int64_t side) { return ceilDiv(rows, side) * ceilDiv(cols, side); };
+    switch (variant) {
+    case Variant::Copy:
+        return covering(ceilDiv(rows * cols, bestWidth(device)), group);
+    case Variant::Naive:
+        return {rows * ceilDiv(cols, group), group};
+    case Variant::Tuned:
+        return device.isCpu() ? covering(tiles(16), group) : Shape{tiles(tunedSide(device)), group};
+    default:
+        return {tiles(32), group};
+    }
+}
+
 AccessPattern accesses(const Scope& scope) {
-    const Variant variant = scope[variantKey];
-    const std::int64_t side = variant == Variant::Tuned ? tunedSide(scope.device()) : 32;
-    const Tiling tiling{scope[rowsKey], scope[colsKey], groupSize(scope.device()), side,
-                        variant == Variant::Tiled ? side : side + 1};
-    return {.kernel = plainText(variantKey.word(variant)),
-            .groupSize = tiling.group,
-            .walk = [variant, tiling, width = bestWidth(scope.device())](std::int64_t lane,
-                                                                         Walk& walk) {
-                if (variant == Variant::Copy) {
-                    walkCopy(lane * width, width, tiling.rows * tiling.cols, walk);
-                } else if (variant != Variant::Naive) {
-                    tiling.walkFirstTile(lane, walk);
-                } else if (lane < tiling.cols) {
-                    walk.touch(loadFrom("in"),
-                               sourceOf(lane * tiling.rows, tiling.rows, tiling.cols));
-                    walk.touch(storeTo("out"), lane * tiling.rows);
-                }
-            }};
+    return transposeAccesses(scope.device(), scope[variantKey], scope[rowsKey], scope[colsKey]);
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
@@ -117,6 +136,33 @@ Work work(const Scope& scope) {
 
 } // namespace
 
+AccessPattern transposeAccesses(const DeviceInfo& device, Variant variant, std::int64_t rows,
+                                std::int64_t cols) {
+    const std::int64_t side = variant == Variant::Tuned ? tunedSide(device) : 32;
+    const Shape shape = shapeFor(device, variant, rows, cols);
+    const Tiling tiling{rows, cols, shape.groupSize, side,
+                        variant == Variant::Tiled ? side : side + 1};
+    const bool tiles = variant != Variant::Copy && variant != Variant::Naive;
+    return {.kernel = plainText(variantKey.word(variant)),
+            .groups = shape.groups,
+            .groupSize = shape.groupSize,
+            .arrayWords = rows * cols,
+            .instructions = 50 + (tiles ? amount(20 * side * side / shape.groupSize) : 0),
+            .walk = [=, width = bestWidth(device), onCpu = device.isCpu()](std::int64_t lane,
+                                                                           Walk& walk) {
+                if (variant == Variant::Copy) {
+                    walkCopy(lane * width, width, rows * cols, walk);
+                } else if (variant == Variant::Tuned && onCpu) {
+                    tiling.walkRegisterTile(lane, walk);
+                } else if (tiles) {
+                    tiling.walkFirstTile(lane, walk);
+                } else if (lane < cols) {
+                    walk.touch(loadFrom("in"), sourceOf(lane * rows, rows, cols));
+                    walk.touch(storeTo("out"), lane * rows);
+                }
+            }};
+}
+
 cl::Program transposeProgram(Session& session) {
     const DeviceInfo& device = session.info();
     return session.program(
@@ -132,21 +178,10 @@ Launch transposeLaunch(Session& session, Variant variant, const Array& in, const
         throw Unsupported(problem);
     }
     const std::int64_t cols = in.words / rows;
-    const std::int64_t group = groupSize(device);
-    const auto tiles = [&](std::int64_t side) { return ceilDiv(rows, side) * ceilDiv(cols, side); };
-    Shape shape{tiles(32), group};
-    if (variant == Variant::Copy) {
-        shape = covering(ceilDiv(in.words, bestWidth(device)), group);
-    } else if (variant == Variant::Naive) {
-        shape.groups = rows * ceilDiv(cols, group);
-    } else if (variant == Variant::Tuned) {
-        shape =
-            device.isCpu() ? covering(tiles(16), group) : Shape{tiles(tunedSide(device)), group};
-    }
     return {session.queue(),
             transposeProgram(session),
             plainText(variantKey.word(variant)),
-            shape,
+            shapeFor(device, variant, rows, cols),
             in.buffer,
             out.buffer,
             rows,
