@@ -3,45 +3,40 @@
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/model/scope.h"
-#include "core/model/strings.h"
 #include "core/model/units.h"
-
-#include <fmt/format.h>
-
-#include <map>
-#include <set>
 
 namespace stridescope {
 
 namespace {
 
-constexpr NumberKey lanesKey{"lanes"};
-constexpr NumberKey sectorKey{"sector"};
-constexpr NumberKey lineKey{"line"};
-constexpr NumberKey banksKey{"banks"};
-
-/// The aligned blocks of `blockBytes` that a request touches.
-std::set<std::int64_t> blocksOf(const MemoryRequest& request, std::int64_t blockBytes) {
-    std::set<std::int64_t> blocks;
-    for (const LaneAccess& access : request.accesses) {
-        for (std::int64_t block = access.byte / blockBytes;
-             block * blockBytes < access.byte + access.bytes; ++block) {
-            blocks.insert(block);
+void addCost(MemoryRequest& request, const AccessPattern& pattern, const Assumptions& assumed,
+             bool onCpu) {
+    const bool local = request.use.space == Space::Local;
+    if (local && !onCpu) {
+        for (const std::vector<std::int64_t>& loads : bankLoads(request, assumed.banks)) {
+            request.cost.conflictDegree =
+                std::max(request.cost.conflictDegree, std::ranges::max(loads));
+        }
+        return;
+    }
+    // A CPU's local memory is ordinary memory.
+    request.use.space = Space::Global;
+    const std::int64_t sectorWords = assumed.sectorBytes / wordBytes;
+    const std::vector<std::int64_t> sectors = blocksOf(request.accesses, assumed.sectorBytes);
+    for (const std::int64_t sector : sectors) {
+        for (std::int64_t word = sector * sectorWords; word < (sector + 1) * sectorWords && !local;
+             ++word) {
+            if (word >= pattern.arrayWords || (pattern.isUsed && !pattern.isUsed(word))) {
+                request.neverUsedWords.push_back(word);
+            }
         }
     }
-    return blocks;
-}
-
-AccessCost requestCost(const MemoryRequest& request, const Assumptions& assumed) {
-    if (request.use.space == Space::Local) {
-        return {.conflictDegree = std::ranges::max(bankLoads(request, assumed.banks))};
-    }
     const auto count = [&](std::int64_t bytes) {
-        return static_cast<double>(blocksOf(request, bytes).size());
+        return amount(std::ssize(blocksOf(request.accesses, bytes)));
     };
-    const double sectors = count(assumed.sectorBytes);
-    return {sectors, count(assumed.lineBytes),
-            count(wordBytes) * wordBytes / (sectors * static_cast<double>(assumed.sectorBytes))};
+    const double words = amount(std::ssize(sectors) * sectorWords);
+    request.cost = {amount(std::ssize(sectors)), count(assumed.lineBytes), count(pageBytes),
+                    count(wordBytes) / words, amount(std::ssize(request.neverUsedWords)) / words};
 }
 
 AccessCost meanCost(const std::vector<MemoryRequest>& requests, const ArrayUse* only) {
@@ -52,19 +47,29 @@ AccessCost meanCost(const std::vector<MemoryRequest>& requests, const ArrayUse* 
             global += request.use.space == Space::Global ? 1 : 0;
             total.sectors += request.cost.sectors;
             total.lines += request.cost.lines;
+            total.pages += request.cost.pages;
+            total.neverUsedShare += request.cost.neverUsedShare * request.cost.sectors;
             total.usedShare += request.cost.usedShare * request.cost.sectors;
             total.conflictDegree = std::max(total.conflictDegree, request.cost.conflictDegree);
         }
     }
     return global == 0 ? total
-                       : AccessCost{total.sectors / global, total.lines / global,
-                                    total.usedShare / total.sectors, total.conflictDegree};
+                       : AccessCost{total.sectors / global,
+                                    total.lines / global,
+                                    total.pages / global,
+                                    total.usedShare / total.sectors,
+                                    total.neverUsedShare / total.sectors,
+                                    total.conflictDegree};
 }
 
 /// Only what shapes a launch is taken from the real device: a file may say anything of the rest.
 DeviceInfo asModel(const DeviceInfo& device) {
     DeviceInfo model = modelGpu();
     model.maxBufferBytes = model.memoryBytes = pow2(50);
+    model.kind = device.isCpu() ? DeviceKind::Cpu : DeviceKind::Gpu;
+    if (device.computeUnits > 0) {
+        model.computeUnits = std::min(device.computeUnits, pow2(20));
+    }
     if (device.maxWorkgroup > 0 && device.localBytes > 0) {
         model.maxWorkgroup = std::min(device.maxWorkgroup, pow2(16));
         model.localBytes = device.localBytes;
@@ -73,42 +78,6 @@ DeviceInfo asModel(const DeviceInfo& device) {
 }
 
 } // namespace
-
-const Parameters& assumptionParameters() {
-    const auto declare = [](NumberKey key, const char* label, const char* help, const char* unit,
-                            std::int64_t min, std::int64_t max, std::int64_t usual) {
-        return Parameter{.key = key.name,
-                         .label = label,
-                         .help = help,
-                         .kind = Kind::PowerOfTwo,
-                         .unit = unit,
-                         .min = min,
-                         .max = max,
-                         .preset = always(usual)};
-    };
-    const Assumptions usual;
-    static const Parameters parameters{
-        declare(lanesKey, "Lanes",
-                "The work-items that access memory together: 32 on NVIDIA, 32 or 64 on AMD.",
-                "work-items", 1, 64, usual.lanes),
-        declare(sectorKey, "Sector", "The fewest bytes that memory can deliver.", "bytes", 4, 256,
-                usual.sectorBytes),
-        declare(lineKey, "Line", "The bytes in a cache line.", "bytes", 16, 256, usual.lineBytes),
-        declare(banksKey, "Banks", "The 4-byte banks of local memory.", "banks", 4, 64,
-                usual.banks),
-    };
-    return parameters;
-}
-
-Assumptions assumptionsFrom(const Params& given) {
-    const Devices none;
-    const Scope scope(assumptionParameters(), none, given);
-    if (scope[sectorKey] > scope[lineKey]) {
-        throw InputError(fmt::format("A sector of {} bytes cannot be larger than a line of {}.",
-                                     scope[sectorKey], scope[lineKey]));
-    }
-    return {scope[lanesKey], scope[sectorKey], scope[lineKey], scope[banksKey]};
-}
 
 DeviceInfo modelGpu() {
     return {.number = 1,
@@ -141,15 +110,6 @@ AccessCost AccessPicture::overallCost() const {
     return meanCost(requests, nullptr);
 }
 
-std::vector<std::int64_t> bankLoads(const MemoryRequest& request, std::int64_t banks) {
-    // Lanes that want the same word get it in one broadcast.
-    std::vector<std::int64_t> loads(banks);
-    for (const std::int64_t word : blocksOf(request, wordBytes)) {
-        ++loads[word % banks];
-    }
-    return loads;
-}
-
 std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue) {
     std::vector<const Experiment*> pictured;
     for (const Experiment& experiment : catalogue.all()) {
@@ -160,8 +120,8 @@ std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue) {
     return pictured;
 }
 
-AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, const Params& given,
-                        const Assumptions& assumptions) {
+std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const DeviceInfo& device,
+                                           const Params& given) {
     if (!experiment.accesses) {
         throw InputError("The access model does not cover " + experiment.id + ".");
     }
@@ -176,27 +136,28 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
     if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
         throw InputError(problem);
     }
-    const AccessPattern pattern = experiment.accesses(scope);
-    AccessPicture picture{experiment.id, scope.all(),
-                          assumptions,   pattern.kernel,
-                          pattern.group, std::min(assumptions.lanes, pattern.groupSize)};
+    return {experiment.accesses(scope), scope.all()};
+}
 
-    std::map<std::int64_t, MemoryRequest> steps;
-    bool cut = false;
-    for (std::int64_t lane = 0; lane < picture.lanes; ++lane) {
-        Walk walk;
-        pattern.walk(lane, walk);
-        cut = cut || walk.isCut();
-        for (const Walk::Touch& touch : walk.touches()) {
-            steps[touch.step].use = touch.use;
-            steps[touch.step].accesses.push_back(
-                {lane, touch.word * wordBytes, touch.words * wordBytes});
-        }
+AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, const Params& given,
+                        const Assumptions& assumptions) {
+    const auto [pattern, params] = patternOf(experiment, device, given);
+    const bool onCpu = device.isCpu();
+    Requests requests = onCpu ? requestsOfCore(pattern, assumptions.lanes)
+                              : requestsOfLanes(pattern, assumptions.lanes);
+    for (MemoryRequest& request : requests.list) {
+        addCost(request, pattern, assumptions, onCpu);
     }
-    for (auto& [step, request] : steps) {
-        request.cost = requestCost(request, assumptions);
-        picture.requests.push_back(std::move(request));
-    }
+    AccessPicture picture{.experiment = experiment.id,
+                          .params = params,
+                          .assumptions = assumptions,
+                          .kernel = pattern.kernel,
+                          .group = pattern.group,
+                          .lanes = onCpu ? assumptions.lanes
+                                         : std::min(assumptions.lanes, pattern.groupSize),
+                          .requests = std::move(requests.list),
+                          .labels = labelsOf(experiment),
+                          .onCpu = onCpu};
     if (picture.requests.empty()) {
         throw InputError("At this point the first work-items touch nothing.");
     }
@@ -206,12 +167,10 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
             picture.remarks.push_back(text);
         }
     };
-    picture.labels = labelsOf(experiment);
-    picture.cpuNote = device.isCpu() ? experiment.onCpu : "";
     remark(pattern.group > 0,
            "It shows the second work-group, since the first lies at the array's edge.");
     remark(!pattern.remark.empty(), pattern.remark);
-    remark(cut, "Long loops are cut short.");
+    remark(requests.isCut, "Long loops are cut short.");
     return picture;
 }
 

@@ -11,17 +11,6 @@ namespace {
 
 constexpr std::size_t usualRows = 16;
 
-std::set<std::int64_t> linesOf(const MemoryRequest& request, std::int64_t lineBytes) {
-    std::set<std::int64_t> lines;
-    for (const LaneAccess& access : request.accesses) {
-        for (std::int64_t byte = access.byte; byte < access.byte + access.bytes;
-             byte += wordBytes) {
-            lines.insert(byte / lineBytes);
-        }
-    }
-    return lines;
-}
-
 /// Deals the requests to one array into pages of a few lines, and gives the page of this one.
 std::set<std::int64_t> pageOf(const AccessPicture& picture, std::size_t current,
                               std::int64_t lineBytes) {
@@ -30,7 +19,8 @@ std::set<std::int64_t> pageOf(const AccessPicture& picture, std::size_t current,
         if (picture.requests[i].use != picture.requests[current].use) {
             continue;
         }
-        const std::set<std::int64_t> own = linesOf(picture.requests[i], lineBytes);
+        const std::vector<std::int64_t> lines = blocksOf(picture.requests[i].accesses, lineBytes);
+        const std::set<std::int64_t> own(lines.begin(), lines.end());
         std::set<std::int64_t> both = own;
         both.insert(page.begin(), page.end());
         const bool fits = both.size() <= std::max(usualRows, own.size() + 2);
@@ -74,6 +64,9 @@ MemoryGrid gridOf(const AccessPicture& picture, std::size_t request) {
                 mark((access.byte + byte) / wordBytes, access.lane, i == request);
             }
         }
+    }
+    for (const std::int64_t word : picture.requests[request].neverUsedWords) {
+        rows.at(word / grid.wordsPerRow)[word % grid.wordsPerRow].neverUsed = true;
     }
     for (auto& [line, words] : rows) {
         grid.rows.push_back({line, std::move(words)});

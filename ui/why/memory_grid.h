@@ -8,9 +8,10 @@ namespace stridescope {
 
 struct MemoryGrid {
     struct Cell {
-        int lane = -1;        ///< The first that touches this word now, or -1.
-        bool fetched = false; ///< Its sector moves, whether or not the word is wanted.
-        bool earlier = false; ///< An earlier request touched it.
+        int lane = -1;          ///< The first that touches this word now, or -1.
+        bool fetched = false;   ///< Its sector moves, whether or not the word is wanted.
+        bool neverUsed = false; ///< It moves, and no access of the whole launch wants it.
+        bool earlier = false;   ///< An earlier request touched it.
     };
 
     struct Row {

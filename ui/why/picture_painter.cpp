@@ -33,23 +33,12 @@ public:
         if (detail == Detail::Export) {
             paintTitle();
         }
-        if (!m_picture.cpuNote.empty()) {
-            addText("This pictures a GPU, and the curve is a CPU's." +
-                        (detail == Detail::Projector ? "" : " " + m_picture.cpuNote) +
-                        (detail == Detail::Panel ? " Click a recording, above, for a GPU's curve."
-                                                 : ""),
-                    ChartStyle::font(12), m_style.ink, true);
-            m_free.adjust(0, 4, 0, 0);
-        }
         addText(requestTitle(m_picture, m_index), ChartStyle::font(13, true), m_style.ink, true);
         paintFigures();
-        const std::string notes = modelCaveat(m_picture.assumptions, m_request.use.space) + " " +
-                                  joined(m_picture.remarks, " ");
-        addText(detail == Detail::Projector
-                    ? assumptionsText(m_picture.assumptions, m_request.use.space)
-                    : notes,
+        addText(assumptionsText(m_picture, m_request.use.space) +
+                    (detail == Detail::Projector ? "" : " " + joined(m_picture.remarks, " ")),
                 ChartStyle::font(smallPixels), m_style.softInk, false);
-        if (detail != Detail::Projector) {
+        if (detail == Detail::Export) {
             paintUses();
         }
         m_free.adjust(0, 0, 0, -42);
@@ -84,13 +73,17 @@ private:
     void paintFigures() {
         const AccessCost& cost = m_request.cost;
         const auto plain = [](double number) { return fmt::format("{:.3g}", number); };
+        const auto counted = [&](const std::string& noun, double count) {
+            return std::pair(noun + (count == 1 ? "" : "s"), plain(count));
+        };
         Keyed<std::string> figures{
-            {cost.sectors == 1 ? "sector a request" : "sectors a request", plain(cost.sectors)},
-            {cost.lines == 1 ? "line a request" : "lines a request", plain(cost.lines)},
-            {"of bytes used", plain(100 * cost.usedShare) + "%"}};
+            m_picture.onCpu ? counted("line", cost.lines) : counted("sector", cost.sectors),
+            m_picture.onCpu ? counted("page", cost.pages) : counted("line", cost.lines),
+            {"used now", plain(100 * cost.usedShare) + "%"},
+            {"never used", plain(100 * cost.neverUsedShare) + "%"}};
         if (m_local) {
             const std::vector<std::int64_t> loads =
-                bankLoads(m_request, m_picture.assumptions.banks);
+                bankLoads(m_request, m_picture.assumptions.banks).front();
             figures = {{cost.conflictDegree == 1 ? "no conflict" : "bank conflict",
                         fmt::format("{}-way", cost.conflictDegree)},
                        {"banks at work",
@@ -100,7 +93,7 @@ private:
         QRectF tile(m_free.left(), m_free.top(),
                     std::min(m_free.width() / static_cast<double>(figures.size()), 150.0), 26);
         for (const auto& [name, figure] : figures) {
-            m_painter.setFont(ChartStyle::font(21, true));
+            m_painter.setFont(ChartStyle::font(19, true));
             m_painter.setPen(m_style.ink);
             m_painter.drawText(tile, Qt::AlignLeft | Qt::AlignVCenter, qt(figure));
             label({tile.left(), tile.bottom(), tile.width(), 13}, Qt::AlignLeft, qt(name));
@@ -112,7 +105,7 @@ private:
     void paintUses() {
         const std::vector<ArrayUse> uses = m_picture.uses();
         for (auto use = uses.rbegin(); use != uses.rend() && uses.size() > 1; ++use) {
-            addText(useText(*use) + ": " + costText(m_picture.costOf(*use), use->space),
+            addText(useText(*use) + ": " + costText(m_picture, m_picture.costOf(*use), use->space),
                     ChartStyle::font(smallPixels),
                     *use == m_request.use ? m_style.ink : m_style.softInk, false);
         }
@@ -126,6 +119,7 @@ private:
     }
 
     QColor wasteColour() const { return {m_style.dark ? QRgb{0x7A4526} : QRgb{0xFBCFB0}}; }
+    QColor laterColour() const { return {m_style.dark ? QRgb{0x2F5170} : QRgb{0xC3DFF5}}; }
     QColor earlierColour() const { return {m_style.dark ? QRgb{0x5C616A} : QRgb{0xB9BDC4}}; }
 
     void paintRow(const MemoryGrid::Row& row, const QRectF& rect, double pitch) {
@@ -136,10 +130,11 @@ private:
             const QRectF box(rect.left() + static_cast<double>(i) * width, rect.top(), width,
                              rect.height());
             const QRectF inner = box.adjusted(startsSector ? 2 : 0.6, 0, 0, 0);
-            m_painter.fillRect(inner, cell.lane >= 0 ? laneColour(cell.lane)
-                                      : cell.fetched ? wasteColour()
-                                      : cell.earlier ? earlierColour()
-                                                     : m_style.grid);
+            m_painter.fillRect(inner, cell.lane >= 0   ? laneColour(cell.lane)
+                                      : cell.neverUsed ? wasteColour()
+                                      : cell.earlier   ? earlierColour()
+                                      : cell.fetched   ? laterColour()
+                                                       : m_style.grid);
             const bool startsLane =
                 cell.lane >= 0 && (i == 0 || row.words[i - 1].lane != cell.lane);
             if (startsLane && width >= 15 && pitch >= 9) {
@@ -151,19 +146,31 @@ private:
         }
     }
 
+    std::int64_t pageOf(const MemoryGrid::Row& row) const {
+        return row.line * m_picture.assumptions.lineBytes / pageBytes;
+    }
+
     /// Gives its lower edge.
     double paintGrid() {
         const QFontMetricsF metrics(ChartStyle::font(10));
         const double left =
             m_free.left() +
             std::max(metrics.horizontalAdvance(QString::number(m_grid.rows.back().line)), 22.0) + 4;
-        const double width = m_free.right() - left;
+        const double pageColumn =
+            m_picture.onCpu
+                ? std::max(metrics.horizontalAdvance(QString::number(pageOf(m_grid.rows.back()))),
+                           24.0) +
+                      4
+                : 0;
+        const double width = m_free.right() - left - pageColumn;
+        label({left + width + 4, m_free.top(), pageColumn, 12}, Qt::AlignLeft,
+              m_picture.onCpu ? "page" : "", 10);
         const Assumptions& assumed = m_picture.assumptions;
         label({m_free.left(), m_free.top(), left - m_free.left() - 4, 12}, Qt::AlignRight,
               m_local ? "row" : "line", 10);
         label({left + 2, m_free.top(), width, 12}, Qt::AlignLeft,
               qt(m_local ? fmt::format("one column for each of the {} banks", assumed.banks)
-                         : fmt::format("one row for each {}-byte line, one cell for 4 bytes",
+                         : fmt::format("a row is a {}-byte line, a cell is 4 bytes",
                                        assumed.lineBytes)),
               10);
         double top = m_free.top() + 15;
@@ -177,6 +184,15 @@ private:
             const QRectF rect(left, top, width,
                               pitch - (joins ? std::min(1.0, pitch / 8) : pitch / 4));
             paintRow(m_grid.rows[i], rect, pitch);
+            if (m_picture.onCpu &&
+                (i == 0 || pageOf(m_grid.rows[i]) != pageOf(m_grid.rows[i - 1]))) {
+                m_painter.fillRect(QRectF(left, top - 1.5, m_free.right() - left, 1),
+                                   m_style.softInk);
+                label({left + width + 4, top, pageColumn, rect.height()}, Qt::AlignLeft,
+                      pitch >= 9 || i % labelEvery == 0 ? QString::number(pageOf(m_grid.rows[i]))
+                                                        : "",
+                      10);
+            }
             if (i % labelEvery == 0) {
                 label({m_free.left(), top, left - m_free.left() - 4, rect.height()}, Qt::AlignRight,
                       QString::number(m_grid.rows[i].line), 10);
@@ -192,7 +208,7 @@ private:
             label({x, top, 1, 12}, Qt::AlignLeft, text);
             x += metrics.horizontalAdvance(text) + 5;
         };
-        say("work-item 0");
+        say(m_picture.onCpu ? "access 0" : "work-item 0");
         const double step = 96.0 / static_cast<double>(m_picture.lanes);
         for (std::int64_t lane = 0; lane < m_picture.lanes; ++lane, x += step) {
             m_painter.fillRect(QRectF(x, top + 1, step + 0.4, 10), laneColour(lane));
@@ -207,9 +223,10 @@ private:
             say(text + " ");
         };
         if (!m_local) {
-            swatch(wasteColour(), "moved, but not used");
+            swatch(wasteColour(), "never used");
+            swatch(laterColour(), "used later");
         }
-        swatch(earlierColour(), "earlier accesses");
+        swatch(earlierColour(), "used earlier");
     }
 
     QPainter& m_painter;
@@ -232,6 +249,10 @@ void paintPicture(QPainter& painter, QSizeF size, const AccessPicture& picture, 
 std::string requestTitle(const AccessPicture& picture, std::size_t request) {
     const MemoryRequest& own = picture.requests.at(request);
     const bool one = own.accesses.size() == 1;
+    if (picture.onCpu) {
+        return fmt::format("Step {} of {}: one core {} {}", request + 1, picture.requests.size(),
+                           own.use.writes ? "writes" : "reads", inQuotes(own.use.array));
+    }
     return fmt::format("Access {} of {}: {} work-item{} {}{} {}", request + 1,
                        picture.requests.size(), own.accesses.size(), one ? "" : "s",
                        own.use.writes ? "write" : "read", one ? "s" : "", inQuotes(own.use.array));
