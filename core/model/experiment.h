@@ -16,6 +16,8 @@ constexpr const char* bandwidth = "gb_per_s";
 constexpr const char* flopRate = "gflop_per_s";
 constexpr const char* intensity = "flop_per_byte";
 constexpr const char* cacheLevel = "cache_bytes"; ///< A finding's measured cache size.
+/// A finding with this holds all of the limit model's constants.
+constexpr const char* launchSeconds = "launch_s";
 /// A finding with these is a plateau: a metric's level, and the x values that it spans.
 constexpr const char* plateauFrom = "from_bytes";
 constexpr const char* plateauTo = "to_bytes";

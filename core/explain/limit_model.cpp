@@ -1,0 +1,108 @@
+#include "core/explain/limit_model.h"
+
+#include "core/explain/access_model.h"
+#include "core/model/units.h"
+
+namespace stridescope {
+namespace {
+
+// What a compute unit can hold at once. Where a device holds fewer, its turnover measures longer.
+constexpr std::int64_t residentItems = 2048;
+constexpr std::int64_t residentGroups = 32;
+
+using Needs = std::array<double, resourceCount>;
+
+Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
+              std::int64_t sectorBytes, bool isCached) {
+    const auto& each = demand.each;
+    const double all = amount(demand.groups) * amount(demand.simdGroupsPerGroup);
+    // The busiest compute unit ends last.
+    const std::int64_t groupsOnUnit = ceilDiv(demand.groups, units);
+    const double onUnit = amount(groupsOnUnit) * amount(demand.simdGroupsPerGroup);
+    const std::int64_t resident = std::clamp<std::int64_t>(
+        residentItems / (demand.simdGroupsPerGroup * demand.lanes), 1, residentGroups);
+    const double waves = std::max(amount(groupsOnUnit) / amount(resident), 1.0);
+
+    const double written = each.writtenSectors + each.partlyWrittenLines;
+    const double wholeCache =
+        all * (each.readSectors * amount(sectorBytes) * c.cacheReadByteSeconds +
+               written * c.cacheWriteSectorSeconds);
+    // A compute unit's link brings in two sectors in the time in which it sends one.
+    const double link = onUnit * std::max(each.readSectors / 2, written) * c.linkSectorSeconds;
+    const double firstCache =
+        std::max(each.cachePasses * c.passSeconds, each.lines * c.lineSeconds);
+    const double waiting = each.waits * (isCached ? c.cacheWaitSeconds : c.memoryWaitSeconds);
+    return {isCached ? 0
+                     : std::max(demand.movedBytes * c.memoryByteSeconds,
+                                demand.memoryVisits * c.memoryVisitSeconds),
+            std::max(wholeCache, link),
+            onUnit * firstCache,
+            onUnit * each.localPasses * c.passSeconds,
+            onUnit * each.instructions * c.instructionSeconds,
+            each.waits > 0 ? waves * (waiting + firstCache) + (waves - 1) * c.turnoverSeconds : 0,
+            amount(groupsOnUnit) * c.groupSeconds,
+            c.launchSeconds};
+}
+
+} // namespace
+
+Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
+                   const ModelConstants& constants, const Assumptions& assumed, CacheState cache) {
+    const auto fetchBytes = static_cast<std::int64_t>(constants.fetchBytes);
+    std::vector<Demand> kernels{demandOf(pattern, assumed, fetchBytes)};
+    for (const AccessPattern& earlier : pattern.before) {
+        kernels.push_back(demandOf(earlier, assumed, fetchBytes));
+    }
+    const double footprint = std::ranges::max(kernels, {}, &Demand::footprintBytes).footprintBytes;
+    Prediction prediction{.constants = constants,
+                          .computeUnits = std::max<std::int64_t>(device.computeUnits, 1),
+                          .isCached =
+                              cache == CacheState::Warm && footprint <= constants.cacheBytes};
+    double longest = -1;
+    for (const Demand& demand : kernels) {
+        const Needs needs = needsOf(demand, constants, prediction.computeUnits, assumed.sectorBytes,
+                                    prediction.isCached);
+        const double own = *std::max_element(needs.begin(), needs.end() - 1);
+        prediction.seconds += constants.launchSeconds + own;
+        std::ranges::transform(needs, prediction.needs, prediction.needs.begin(), std::plus());
+        if (own > longest) {
+            longest = own;
+            prediction.demand = demand;
+        }
+    }
+    prediction.limit = static_cast<Resource>(std::ranges::max_element(prediction.needs) -
+                                             prediction.needs.begin());
+    return prediction;
+}
+
+bool isModelled(const Experiment& experiment, const DeviceInfo& device) {
+    return experiment.accesses && device.kind == DeviceKind::Gpu && !device.isSimulator();
+}
+
+std::optional<Prediction> predictPoint(const Experiment& experiment, const DeviceInfo& device,
+                                       const Params& params, const Assumptions& assumed,
+                                       CacheState cache) {
+    const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
+    if (!constants || !isModelled(experiment, device)) {
+        return std::nullopt;
+    }
+    return predict(patternOf(experiment, device, params).first, device, *constants, assumed, cache);
+}
+
+std::optional<Prediction> predictPoint(const Experiment& experiment, const RunStarted& start,
+                                       const Params& params) {
+    if (start.devices.size() != 1 || !start.request.source.empty()) {
+        return std::nullopt;
+    }
+    const DeviceInfo& device = start.devices.front();
+    const Value* cache = start.request.settings.find(cacheKey.name);
+    try {
+        return predictPoint(experiment, device, params, assumptionsFor(device),
+                            cache && *cache == cacheKey.word(CacheState::Cold) ? CacheState::Cold
+                                                                               : CacheState::Warm);
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/explain/demand.h"
+#include "core/explain/model_constants.h"
+#include "core/model/experiment.h"
+#include "core/model/settings.h"
+
+// How long a launch needs each resource of a GPU. docs/limits.md explains the formula.
+
+namespace stridescope {
+
+enum class Resource { Memory, Cache, Lines, Banks, Arithmetic, Waiting, Groups, Launch };
+constexpr std::size_t resourceCount = 8;
+
+/// A prediction, from the access pattern and the device's constants alone.
+struct Prediction {
+    /// How long each resource is needed, in the order of Resource.
+    std::array<double, resourceCount> needs{};
+    /// The launch overhead, which nothing overlaps, and the longest of the others.
+    double seconds = 0;
+    Resource limit = Resource::Launch;
+
+    // What the words need, for the kernel that takes longest.
+    Demand demand;
+    ModelConstants constants;
+    std::int64_t computeUnits = 1;
+    bool isCached = false;
+
+    double need(Resource resource) const { return needs.at(static_cast<std::size_t>(resource)); }
+    /// Whether a measured time is within a factor of 1.5.
+    bool explains(double measuredSeconds) const {
+        return std::max(seconds / measuredSeconds, measuredSeconds / seconds) <= 1.5;
+    }
+};
+
+Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
+                   const ModelConstants& constants, const Assumptions& assumed,
+                   CacheState cache = CacheState::Warm);
+
+/// Whether the model covers this experiment on this kind of device, once that has constants.
+bool isModelled(const Experiment& experiment, const DeviceInfo& device);
+
+/// Nothing where it is not modelled, or the device has no constants. Throws InputError.
+std::optional<Prediction> predictPoint(const Experiment& experiment, const DeviceInfo& device,
+                                       const Params& params, const Assumptions& assumed,
+                                       CacheState cache = CacheState::Warm);
+/// The same for a point of a run. An edited kernel, or a point past a limit, has none.
+std::optional<Prediction> predictPoint(const Experiment& experiment, const RunStarted& start,
+                                       const Params& params);
+
+} // namespace stridescope

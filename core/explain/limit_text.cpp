@@ -1,0 +1,144 @@
+#include "core/explain/limit_text.h"
+
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+constexpr std::array<std::pair<const char*, const char*>, resourceCount> names{{
+    {"main-memory", "Main memory"},
+    {"l2-cache", "L2 cache"},
+    {"l1-lines", "L1 cache lines"},
+    {"bank-passes", "Local memory banks"},
+    {"arithmetic", "Arithmetic"},
+    {"loads-in-flight", "Waiting for loads"},
+    {"work-group-starts", "Starting work-groups"},
+    {"launch-overhead", "Launch overhead"},
+}};
+
+std::string rounded(double number) {
+    return number >= 10 ? fmt::format("{:.0f}", number) : fmt::format("{:.2g}", number);
+}
+
+std::string memoryCause(const Prediction& prediction) {
+    const Demand& demand = prediction.demand;
+    const ModelConstants& constants = prediction.constants;
+    const double factor = demand.movedBytes / demand.usedBytes;
+    if (demand.rereadBytes > demand.movedBytes / 4) {
+        return fmt::format("it moves {} times the bytes that the kernel writes, because a sector "
+                           "that is only partly written must be read first",
+                           rounded(factor));
+    }
+    if (factor > 1.2) {
+        return fmt::format("it delivers {:.0f} bytes at a time, so it moves {} times the bytes "
+                           "that the kernel uses",
+                           constants.fetchBytes, rounded(factor));
+    }
+    return demand.memoryVisits * constants.memoryVisitSeconds >
+                   demand.movedBytes * constants.memoryByteSeconds
+               ? "every byte is used, but they are fetched in small, scattered pieces, which takes "
+                 "longer"
+               : "the kernel moves its data as fast as the memory allows";
+}
+
+std::string cacheCause(const Prediction& prediction) {
+    const auto& each = prediction.demand.each;
+    if (each.partlyWrittenLines > each.writtenSectors / 8) {
+        return "the writes are scattered, so they fill its sectors a piece at a time";
+    }
+    return prediction.isCached ? "the data fits in it, and moves as fast as it allows"
+                               : "all data passes through it";
+}
+
+std::string lineCause(const Demand& demand) {
+    const auto& each = demand.each;
+    const auto perRequest = [&](double count) { return rounded(count / each.globalRequests); };
+    return each.cachePasses > 1.5 * each.fewestCachePasses
+               ? fmt::format("a request touches {} cache lines at the same positions, so the cache "
+                             "needs {} passes for it instead of {}",
+                             perRequest(each.lines), perRequest(each.cachePasses),
+                             perRequest(each.fewestCachePasses))
+               : fmt::format("it must look up {} cache lines per request", perRequest(each.lines));
+}
+
+std::string bankCause(const Demand& demand) {
+    const double passes = demand.each.localPasses / demand.each.localRequests;
+    return passes > 1.2 ? fmt::format("work-items meet in the same banks, so an average request "
+                                      "takes {} passes instead of one",
+                                      rounded(passes))
+                        : "there is no bank conflict, and it works as fast as it can";
+}
+
+std::string waitingCause(const Prediction& prediction) {
+    const Demand& demand = prediction.demand;
+    const bool fewItems =
+        demand.groups * demand.simdGroupsPerGroup * demand.lanes < 1024 * prediction.computeUnits;
+    return fewItems ? "there are too few work-items to keep the memory busy"
+                    : "each work-item has too few bytes under way to keep the memory busy";
+}
+
+/// For a resource of which each compute unit has its own.
+std::string idleUnits(const Prediction& prediction) {
+    const std::int64_t groups = prediction.demand.groups;
+    return 4 * groups < 3 * prediction.computeUnits
+               ? fmt::format(", and only {} of the {} compute units {} work", groups,
+                             prediction.computeUnits, groups == 1 ? "has" : "have")
+               : "";
+}
+
+} // namespace
+
+const char* resourceKey(Resource resource) {
+    return names.at(static_cast<std::size_t>(resource)).first;
+}
+
+const char* resourceLabel(Resource resource) {
+    return names.at(static_cast<std::size_t>(resource)).second;
+}
+
+std::string causeText(const Prediction& prediction) {
+    const Demand& demand = prediction.demand;
+    switch (prediction.limit) {
+    case Resource::Memory:
+        return "Main memory is the limit: " + memoryCause(prediction) + ".";
+    case Resource::Cache:
+        return "The L2 cache is the limit: " + cacheCause(prediction) + idleUnits(prediction) + ".";
+    case Resource::Lines:
+        return "The L1 cache is the limit: " + lineCause(demand) + idleUnits(prediction) + ".";
+    case Resource::Banks:
+        return "Local memory is the limit: " + bankCause(demand) + idleUnits(prediction) + ".";
+    case Resource::Arithmetic:
+        return fmt::format("Arithmetic is the limit: each work-item runs about {} instructions{}.",
+                           rounded(demand.each.instructions), idleUnits(prediction));
+    case Resource::Waiting:
+        return "Waiting for loads is the limit: " + waitingCause(prediction) + ".";
+    case Resource::Groups:
+        return fmt::format(
+            "Starting work-groups is the limit: there are {} of them, and each does very little.",
+            formatCount(demand.groups));
+    case Resource::Launch:
+        break;
+    }
+    return "Launch overhead is the limit: there is so little work that starting the kernel takes "
+           "longer than doing it.";
+}
+
+std::string verdictText(const Prediction& prediction, std::optional<double> measuredSeconds) {
+    if (!measuredSeconds || prediction.explains(*measuredSeconds)) {
+        return causeText(prediction);
+    }
+    return fmt::format(
+        "The model does not explain this point. It predicts {}, and {} was measured.",
+        formatSeconds(prediction.seconds), formatSeconds(*measuredSeconds));
+}
+
+std::string noPredictionText(const DeviceInfo& device) {
+    return device.kind != DeviceKind::Gpu || device.isSimulator()
+               ? "The limit model is for real GPUs, so it predicts no time for this device."
+               : "To say what limits a point, the model needs this GPU's constants, which the "
+                 "calibrate experiment measures.";
+}
+
+} // namespace stridescope
