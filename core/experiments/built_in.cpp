@@ -1,5 +1,7 @@
 #include "core/experiments/built_in.h"
 
+#include "core/experiments/calibration.h"
+
 namespace stridescope {
 
 Experiment strideExperiment();
@@ -28,6 +30,7 @@ std::shared_ptr<Catalogue> builtInCatalogue() {
           rowSumsExperiment, stencilExperiment, reduceExperiment, histogramExperiment}) {
         catalogue->add(declare());
     }
+    catalogue->add(calibrationExperiment(*catalogue));
     return catalogue;
 }
 

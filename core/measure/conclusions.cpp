@@ -93,6 +93,9 @@ DeviceInfo measuredDevice(const Experiment& experiment, const Request& asked,
         if (bytes && finding.series.empty()) {
             levels.push_back(static_cast<std::int64_t>(*bytes));
         }
+        if (finding.figures.contains(figures::launchSeconds)) {
+            device.modelConstants = finding.figures;
+        }
     }
     // A load that came and went makes a step just as a cache does.
     if (!levels.empty() && !anyHas(record, flags::drift)) {
