@@ -39,6 +39,7 @@ RecordingPlan::RecordingPlan(const Experiment& experiment, const DeviceInfo& dev
         m_covered.insert(placeOf(experiment, point.params));
     }
     add(requestOf(experiment, device, {}));
+    m_longestSeconds = longestLaunchSeconds;
     // The fullest first, because the others would cut it into many small requests.
     for (auto sweep = experiment.recorded.rbegin(); sweep != experiment.recorded.rend(); ++sweep) {
         if (sweep->coverage <= coverage) {
@@ -69,7 +70,7 @@ void RecordingPlan::add(const Request& request) {
     }
     std::erase_if(points, [](const PlannedPoint& point) { return !point.problem.empty(); });
     const std::size_t needless = std::erase_if(points, [this](const PlannedPoint& point) {
-        return point.launchSeconds > longestLaunchSeconds ||
+        return point.launchSeconds > m_longestSeconds ||
                m_covered.contains(placeOf(*m_experiment, point.params));
     });
     if (points.empty()) {

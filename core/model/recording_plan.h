@@ -2,6 +2,7 @@
 
 #include "core/model/experiment.h"
 
+#include <limits>
 #include <set>
 
 namespace stridescope {
@@ -9,8 +10,8 @@ namespace stridescope {
 /// The points that a recording of one experiment still lacks, as a few large requests.
 class RecordingPlan {
 public:
-    /// Leaves out the points in `present`, those that the device cannot run, and those whose
-    /// launches would be very long.
+    /// Leaves out the points in `present`, and those that the device cannot run. Beyond the default
+    /// run, it also leaves out very long launches.
     RecordingPlan(const Experiment& experiment, const DeviceInfo& device, Coverage coverage,
                   const std::vector<Point>& present);
 
@@ -23,6 +24,7 @@ private:
 
     const Experiment* m_experiment;
     Devices m_devices;
+    double m_longestSeconds = std::numeric_limits<double>::infinity();
     std::set<Values> m_covered;
     std::vector<Request> m_requests;
     std::int64_t m_points = 0;
