@@ -28,7 +28,7 @@ DeviceInfo listedAs(DeviceInfo device, const std::string& name) {
 
 RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::string& id)
     : m_catalogue(std::move(catalogue)),
-      // The calibration is the smallest part, and is recorded last.
+      // The calibration is a small part, so it is the one that describes the device.
       m_info(listedAs(builtInPart(id, calibrationId, *m_catalogue).value().device, id)) {}
 
 RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::filesystem::path& file)

@@ -11,13 +11,13 @@
 #include <boost/crc.hpp>
 #include <cmath>
 #include <fmt/format.h>
+#include <fstream>
 #include <map>
 #include <set>
 
 namespace stridescope {
 namespace {
 
-constexpr const char* format = "stridescope-recording";
 constexpr int formatVersion = 1;
 
 /// Over the values and not their text, so that an editor may change line ends or indents.
@@ -206,14 +206,14 @@ std::string recordingFileText(const Recording& recording) {
     }
     return fmt::format("{{\n\"format\": \"{}\",\n\"version\": {},\n\"checksum\": {},\n\"device\": "
                        "{},\n\"experiments\": [{}]}}\n",
-                       format, formatVersion, checksumOf(json), jsonText(json["device"], false),
-                       joined(sections, ",\n"));
+                       recordingFormat, formatVersion, checksumOf(json),
+                       jsonText(json["device"], false), joined(sections, ",\n"));
 }
 
 Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
-    checkFormat(root, format, formatVersion);
+    checkFormat(root, recordingFormat, formatVersion);
     Recording recording{deviceFrom(root.required("device"))};
     checkDevice(recording.device, root["device"]);
     std::set<std::string> ids;
@@ -232,11 +232,12 @@ Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
     return recording;
 }
 
-bool isRecordingFile(std::string_view bytes) {
+bool isRecordingFile(const std::filesystem::path& path) {
+    std::string start(200, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     // Without its zeros, the start of a file in UTF-16 reads the same.
-    std::string start(bytes.substr(0, 200));
     std::erase(start, '\0');
-    return start.find(fmt::format("\"{}\"", format)) != std::string::npos;
+    return start.find(fmt::format("\"{}\"", recordingFormat)) != std::string::npos;
 }
 
 } // namespace stridescope

@@ -3,7 +3,11 @@
 #include "core/model/catalogue.h"
 #include "core/model/recording.h"
 
+#include <filesystem>
+
 namespace stridescope {
+
+constexpr const char* recordingFormat = "stridescope-recording";
 
 /// Times are kept to the nanosecond.
 std::string recordingFileText(const Recording& recording);
@@ -12,6 +16,6 @@ std::string recordingFileText(const Recording& recording);
 Recording parseRecording(std::string_view bytes, const Catalogue& catalogue);
 
 /// Whether a file says that it is a recording, whatever else is wrong with it.
-bool isRecordingFile(std::string_view bytes);
+bool isRecordingFile(const std::filesystem::path& path);
 
 } // namespace stridescope

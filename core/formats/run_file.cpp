@@ -5,6 +5,7 @@
 #include "core/formats/json.h"
 #include "core/formats/printed_output.h"
 #include "core/formats/record_checks.h"
+#include "core/formats/recording_file.h"
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
@@ -135,7 +136,12 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
         return importedRuns(text, catalogue);
     }
     const Json json = parseJson(text);
-    if (!json.is_object() || !json.contains("format") || json["format"] != runFormat) {
+    const Json format = json.is_object() ? json.value("format", Json()) : Json();
+    if (format == recordingFormat) {
+        throw InputError("it is a recorded device, not a run. Use it with `stridescope-cli run "
+                         "EXPERIMENT --device FILE`");
+    }
+    if (format != runFormat) {
         refuseKind(fmt::format("it holds JSON, but it is not a {} file", runFormat));
     }
     return {recordFrom(Field(json), catalogue)};

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <regex>
 #include <set>
 
 namespace stridescope {
@@ -61,6 +62,18 @@ std::string runTitle(const RunRecord& record) {
     const std::vector<std::string> origins = originWords(record);
     return experimentTitle(record) + " on " + record.deviceNames() +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
+}
+
+std::string shortName(const DeviceInfo& device) {
+    // A processor is known by its brand, and a GPU by its model's number.
+    static const std::regex brand("Xeon|EPYC|Ryzen");
+    static const std::regex model(R"([^ ]*\d[^ ]*)");
+    const std::string name = device.name.substr(0, 100);
+    std::smatch found;
+    if (std::regex_search(name, found, device.isCpu() ? brand : model)) {
+        return found.str();
+    }
+    return device.isCpu() ? "CPU" : name;
 }
 
 std::string metricTitle(const Metric& metric) {

@@ -10,6 +10,8 @@ std::string experimentTitle(const RunRecord& record);
 std::vector<std::string> originWords(const RunRecord& record);
 /// "Stride on NVIDIA H100 (recording)"
 std::string runTitle(const RunRecord& record);
+/// "H100" or "Xeon": short enough for a button.
+std::string shortName(const DeviceInfo& device);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
 /// "vector 4", "grid 2^22" or "access read".
