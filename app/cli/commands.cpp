@@ -109,7 +109,7 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
             saved.devices.size() == request.devices.size()) {
             request.devices = presentNumbers(saved, target.executor->devices().devices);
         }
-        if (target.isRecorded) {
+        if (target.recorded) {
             request.settings = {};
         }
     }

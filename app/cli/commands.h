@@ -26,6 +26,8 @@ struct RemoteArguments {
 
 struct ExplainArguments {
     std::string experiment;
+    std::string device;
+    RemoteArguments remote;
     bool json = false;
     Keyed<std::string> values;
     Keyed<std::string> assumptions;

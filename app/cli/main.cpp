@@ -216,9 +216,14 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
 
     const auto model = std::make_shared<ExplainArguments>();
     CLI::App* explaining =
-        app.add_subcommand("explain", "Model one point's accesses; needs no device");
+        app.add_subcommand("explain", "Model one point's accesses, and what limits it");
     explaining->add_option("experiment", model->experiment, "An id from `experiments`")->required();
     explaining->add_flag("--json", model->json, "Print JSON, with every address");
+    explaining
+        ->add_option("--device", model->device,
+                     "Predict the time on this device, real or recorded, and assume its hardware")
+        ->type_name("N|NAME");
+    addRemote(*explaining, model->remote);
     addParameters(*explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
     const Experiment* experiment = experimentAmong(catalogue, words, "explain");
     if (experiment) {

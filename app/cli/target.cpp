@@ -32,11 +32,11 @@ Target targetOf(const SharedCatalogue& catalogue, const std::string& device,
     if (device.find_first_not_of("0123456789,.^+- ") == std::string::npos) {
         return {makeExecutor(catalogue, routeOf(remote)), parseDevices(device)};
     }
-    SharedRecordedDevice recorded = recordedDeviceNamed(catalogue, device);
+    const SharedRecordedDevice recorded = recordedDeviceNamed(catalogue, device);
     if (remote.via) {
         throw InputError("A recorded device is on this computer, so it cannot be used with --via.");
     }
-    return {makeRecordedExecutor(catalogue, std::move(recorded)), {1}, true};
+    return {makeRecordedExecutor(catalogue, recorded), {1}, recorded};
 }
 
 } // namespace stridescope::cli

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "app/cli/commands.h"
+#include "core/execute/recorded_device.h"
 
 namespace stridescope::cli {
 
 /// Where a command measures, as --device and --via say.
 struct Target {
     std::unique_ptr<Executor> executor;
-    std::vector<int> devices; ///< None means the executor's best.
-    bool isRecorded = false;
+    std::vector<int> devices;      ///< None means the executor's best.
+    SharedRecordedDevice recorded; ///< Null for real devices.
 
     /// The first of the devices. Throws InputError or DeviceError.
     DeviceInfo device() const { return chooseDevices(executor->devices(), devices).front(); }

@@ -1,8 +1,7 @@
-// The commands that explain, compare and walk through lessons.
+// The commands that compare runs and walk through lessons.
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
-#include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
 #include "core/formats/run_file.h"
 #include "core/model/strings.h"
@@ -15,14 +14,6 @@
 namespace stridescope::cli {
 
 namespace {
-
-Params parsedValues(const Parameters& parameters, const Keyed<std::string>& texts) {
-    Params values;
-    for (const auto& [key, text] : texts) {
-        values.set(key, parseValue(*findParameter(parameters, key), text));
-    }
-    return values;
-}
 
 std::string outcomeText(const LessonStep& step, const RunRecord& record) {
     const StepOutcome outcome = judge(step, record);
@@ -37,23 +28,6 @@ std::string outcomeText(const LessonStep& step, const RunRecord& record) {
 }
 
 } // namespace
-
-int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments) {
-    const Experiment& experiment = catalogue->named(arguments.experiment);
-    if (!experiment.accesses) {
-        std::vector<std::string> ids;
-        for (const Experiment* other : picturedExperiments(*catalogue)) {
-            ids.push_back(other->id);
-        }
-        throw InputError(fmt::format("The access model does not cover {}. It covers {}.",
-                                     experiment.id, joined(ids, ", ")));
-    }
-    const AccessPicture picture =
-        pictureOf(experiment, modelGpu(), parsedValues(experiment.parameters, arguments.values),
-                  assumptionsFrom(parsedValues(assumptionParameters(), arguments.assumptions)));
-    print(arguments.json ? explanationJson(picture) : explanationText(picture));
-    return exitDone;
-}
 
 int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second,
             bool json) {
@@ -80,6 +54,10 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
     for (std::size_t i = 0; i < lesson.steps.size() && code != exitInterrupted; ++i) {
         LessonStep& step = lesson.steps[i];
         print(printable(fmt::format("\n{}. {}\n{}\n", i + 1, step.title, step.question)));
+        if (const RunRecord* own = target.recorded ? recordingOn(step, chosen) : nullptr) {
+            print(outcomeText(step, *own));
+            continue;
+        }
         const auto deliver = [&](const RunRecord& record) {
             print(outcomeText(step, record));
             if (record.end.complete) {

@@ -1,7 +1,9 @@
 #include "core/explain/access_text.h"
 
+#include "core/explain/limit_text.h"
 #include "core/formats/json.h"
 #include "core/model/strings.h"
+#include "core/model/units.h"
 #include "core/text/run_text.h"
 
 #include <fmt/format.h>
@@ -19,7 +21,9 @@ Json costJson(const AccessCost& cost, bool global) {
     if (global) {
         json["sectors_per_request"] = cost.sectors;
         json["lines_per_request"] = cost.lines;
+        json["pages_per_request"] = cost.pages;
         json["used_share"] = cost.usedShare;
+        json["never_used_share"] = cost.neverUsedShare;
     }
     if (cost.conflictDegree > 0) {
         json["conflict_degree"] = cost.conflictDegree;
@@ -35,6 +39,49 @@ Json useJson(const ArrayUse& use, const AccessCost& cost) {
     return json;
 }
 
+std::string limitsText(const LimitReport& report) {
+    if (!report.prediction) {
+        return noPredictionText(report.device) + "\n\n";
+    }
+    std::string text = fmt::format("{}\n\nThe time that each resource of {} needs:\n",
+                                   verdictText(*report.prediction, report.recordedSeconds),
+                                   printable(report.device.name));
+    for (std::size_t i = 0; i < resourceCount; ++i) {
+        const double need = report.prediction->needs.at(i);
+        text += fmt::format("  {:<22}{}\n", resourceLabel(static_cast<Resource>(i)),
+                            need > 0 ? formatSeconds(need) : "not needed");
+    }
+    return text + fmt::format("Predicted with the launch: {}.{}\n\n",
+                              formatSeconds(report.prediction->seconds),
+                              report.recordedSeconds
+                                  ? " Recorded: " + formatSeconds(*report.recordedSeconds) + "."
+                                  : "");
+}
+
+Json limitsJson(const LimitReport& report) {
+    Json json{{"device", report.device.name},
+              {"predicted_s", nullptr},
+              {"limited_by", nullptr},
+              {"limits", Json::array()}};
+    if (!report.prediction) {
+        json["cause"] = noPredictionText(report.device);
+        return json;
+    }
+    const Prediction& prediction = *report.prediction;
+    json["predicted_s"] = prediction.seconds;
+    json["limited_by"] = resourceKey(prediction.limit);
+    for (std::size_t i = 0; i < resourceCount; ++i) {
+        json["limits"].push_back({{"resource", resourceKey(static_cast<Resource>(i))},
+                                  {"seconds", prediction.needs.at(i)}});
+    }
+    json["cause"] = verdictText(prediction, report.recordedSeconds);
+    if (report.recordedSeconds) {
+        json["recorded_s"] = *report.recordedSeconds;
+        json["explained"] = prediction.explains(*report.recordedSeconds);
+    }
+    return json;
+}
+
 } // namespace
 
 std::string useText(const ArrayUse& use) {
@@ -42,28 +89,35 @@ std::string useText(const ArrayUse& use) {
                        use.space == Space::Local ? " (local memory)" : "");
 }
 
-std::string costText(const AccessCost& cost, Space space) {
+std::string costText(const AccessPicture& picture, const AccessCost& cost, Space space) {
     if (space == Space::Local) {
         return cost.conflictDegree == 1 ? "no bank conflict (1-way)"
                                         : fmt::format("{}-way bank conflict", cost.conflictDegree);
     }
-    return fmt::format("{} in {}, {:.3g}% used", counted(cost.sectors, "sector"),
-                       counted(cost.lines, "line"), 100 * cost.usedShare);
+    const std::string blocks =
+        picture.onCpu ? counted(cost.lines, "line") + " in " + counted(cost.pages, "page")
+                      : counted(cost.sectors, "sector") + " in " + counted(cost.lines, "line");
+    std::string text = fmt::format("{}, {:.3g}% used", blocks, 100 * cost.usedShare);
+    if (const double elsewhere = 1 - cost.usedShare - cost.neverUsedShare; elsewhere > 1e-9) {
+        text += fmt::format(", {:.3g}% used by other accesses", 100 * elsewhere);
+    }
+    if (cost.neverUsedShare > 0) {
+        text += fmt::format(", {:.3g}% never used", 100 * cost.neverUsedShare);
+    }
+    return text;
 }
 
-std::string assumptionsText(const Assumptions& assumed, Space space) {
-    return space == Space::Local
-               ? fmt::format("A model, not a measurement: {} lanes, {} banks of 4 bytes.",
-                             assumed.lanes, assumed.banks)
-               : fmt::format(
-                     "A model, not a measurement: {} lanes, {}-byte sectors, {}-byte lines.",
-                     assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
-}
-
-std::string modelCaveat(const Assumptions& assumed, Space space) {
-    return assumptionsText(assumed, space) +
-           (space == Space::Local ? " It ignores whatever else the kernel waits for."
-                                  : " It ignores reuse in a cache, prefetching and page tables.");
+std::string assumptionsText(const AccessPicture& picture, Space space) {
+    const Assumptions& assumed = picture.assumptions;
+    const std::string hardware =
+        picture.onCpu
+            ? fmt::format("one core that runs one work-item after another, {}-byte lines, {} pages",
+                          assumed.lineBytes, formatBytes(pageBytes))
+        : space == Space::Local
+            ? fmt::format("{} lanes, {} banks of 4 bytes", assumed.lanes, assumed.banks)
+            : fmt::format("{} lanes, {}-byte sectors, {}-byte lines", assumed.lanes,
+                          assumed.sectorBytes, assumed.lineBytes);
+    return "A model, not a measurement: " + hardware + ".";
 }
 
 std::string parametersText(const AccessPicture& picture) {
@@ -74,14 +128,19 @@ std::string parametersText(const AccessPicture& picture) {
     return joined(values, ", ");
 }
 
-std::string explanationText(const AccessPicture& picture) {
+std::string explanationText(const AccessPicture& picture,
+                            const std::optional<LimitReport>& limits) {
+    const std::string subject =
+        picture.onCpu ? fmt::format("Every {} successive accesses of one core in", picture.lanes)
+                      : fmt::format("Each request of the first {} work-items of", picture.lanes);
     std::string text =
-        fmt::format("{}: {}\n\nEach request of the first {} work-items of kernel {}:\n",
-                    picture.labels.title, parametersText(picture), picture.lanes, picture.kernel);
+        fmt::format("{}: {}\n\n{}{} kernel {}:\n", picture.labels.title, parametersText(picture),
+                    limits ? limitsText(*limits) : "", subject, picture.kernel);
     std::vector<std::string> notes = picture.remarks;
     for (const ArrayUse& use : picture.uses()) {
-        text += fmt::format("  {}: {}\n", useText(use), costText(picture.costOf(use), use.space));
-        if (const std::string caveat = modelCaveat(picture.assumptions, use.space);
+        text += fmt::format("  {}: {}\n", useText(use),
+                            costText(picture, picture.costOf(use), use.space));
+        if (const std::string caveat = assumptionsText(picture, use.space);
             std::ranges::count(notes, caveat) == 0) {
             notes.push_back(caveat);
         }
@@ -89,7 +148,8 @@ std::string explanationText(const AccessPicture& picture) {
     return text + "\n" + joined(notes, "\n") + "\n";
 }
 
-std::string explanationJson(const AccessPicture& picture) {
+std::string explanationJson(const AccessPicture& picture,
+                            const std::optional<LimitReport>& limits) {
     const Assumptions& assumed = picture.assumptions;
     Json json{{"experiment", picture.experiment},
               {"params", toJson(picture.params)},
@@ -98,9 +158,13 @@ std::string explanationJson(const AccessPicture& picture) {
                 {"sector_bytes", assumed.sectorBytes},
                 {"line_bytes", assumed.lineBytes},
                 {"banks", assumed.banks}}},
+              {"view", picture.onCpu ? "core" : "lanes"},
               {"kernel", picture.kernel},
               {"work_group", picture.group}};
     json.update(costJson(picture.overallCost(), true));
+    if (limits) {
+        json.update(limitsJson(*limits));
+    }
     json["remarks"] = picture.remarks;
     for (const ArrayUse& use : picture.uses()) {
         json["arrays"].push_back(useJson(use, picture.costOf(use)));

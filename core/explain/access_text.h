@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/access_model.h"
+#include "core/explain/limit_model.h"
 
 // The access model in words and as JSON.
 
@@ -9,16 +10,23 @@ namespace stridescope {
 /// "reads data" or "writes tile (local memory)"
 std::string useText(const ArrayUse& use);
 /// "4 sectors in 1 line, 100% used" or "2-way bank conflict"
-std::string costText(const AccessCost& cost, Space space);
+std::string costText(const AccessPicture& picture, const AccessCost& cost, Space space);
 /// Says that it is a model, and what it assumes.
-std::string assumptionsText(const Assumptions& assumed, Space space);
-/// The same, and what it ignores.
-std::string modelCaveat(const Assumptions& assumed, Space space);
+std::string assumptionsText(const AccessPicture& picture, Space space);
 
 /// "gap 8, size 1 GiB"
 std::string parametersText(const AccessPicture& picture);
 
-std::string explanationText(const AccessPicture& picture);
-std::string explanationJson(const AccessPicture& picture);
+/// What the limit model says of a point on a named device.
+struct LimitReport {
+    DeviceInfo device;
+    std::optional<Prediction> prediction;
+    std::optional<double> recordedSeconds;
+};
+
+std::string explanationText(const AccessPicture& picture,
+                            const std::optional<LimitReport>& limits = {});
+std::string explanationJson(const AccessPicture& picture,
+                            const std::optional<LimitReport>& limits = {});
 
 } // namespace stridescope

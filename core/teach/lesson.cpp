@@ -57,6 +57,13 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
     return step;
 }
 
+const RunRecord* recordingOn(const LessonStep& step, const DeviceInfo& device) {
+    const auto found = std::ranges::find_if(step.recordings, [&](const RunRecord& record) {
+        return !record.start.devices.empty() && record.start.devices.front().name == device.name;
+    });
+    return found == step.recordings.end() ? nullptr : &*found;
+}
+
 Request requestFor(const LessonStep& step, int chosen, const Devices& all) {
     Request request = step.request;
     request.devices = {chosen};

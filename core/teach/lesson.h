@@ -62,6 +62,9 @@ inline constexpr std::array placeholders{"{a}", "{b}", "{ratio}", "{device}", "{
 LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
                     const std::string& explanation, const Catalogue& catalogue);
 
+/// The step's own recording of this model of device, or null.
+const RunRecord* recordingOn(const LessonStep& step, const DeviceInfo& device);
+
 /// The step's request for these devices: the chosen one, then as many others as it needs.
 /// Throws InputError where there are too few.
 Request requestFor(const LessonStep& step, int chosen, const Devices& all);
