@@ -169,7 +169,7 @@ void ExperimentForm::refresh() {
                            typed ? *typed : "", m_request.defaultSweep(parameter));
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
-                           scope.highest(parameter));
+                           scope.highest(parameter), m_request.recordedValues(parameter.key));
         }
     }
 }

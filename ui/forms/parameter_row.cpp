@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QSlider>
+#include <QStandardItemModel>
 #include <QWheelEvent>
 
 namespace stridescope {
@@ -74,6 +75,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     m_label->setMinimumWidth(fontMetrics().horizontalAdvance("Workgroup "));
     m_slider->setOrientation(Qt::Horizontal);
     m_slider->setPageStep(1);
+    m_slider->setTickInterval(1);
     m_field->setFixedWidth(fontMetrics().horizontalAdvance("0000 MiB") + 14);
     m_field->setAlignment(Qt::AlignRight);
     m_sweep->setToolTip(
@@ -107,17 +109,33 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     });
 }
 
-void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest) {
+void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
+                             const Values& recorded) {
     showControls(false);
+    setToolTip(escaped(
+        m_parameter.help +
+        (recorded.empty() ? "" : "\nRecorded values: " + valuesText(m_parameter, recorded))));
     const std::int64_t* number = numberIn(value);
     if (!number) {
         const QSignalBlocker quiet(m_choices);
         m_choices->setCurrentText(qt(plainText(value)));
+        const auto* items = qobject_cast<QStandardItemModel*>(m_choices->model());
+        for (int i = 0; i < m_choices->count(); ++i) {
+            items->item(i)->setEnabled(recorded.empty() ||
+                                       std::ranges::count(recorded, Value(m_parameter.choices[i])) >
+                                           0);
+        }
         return;
     }
     m_stops = stopsFor(m_parameter, std::min(lowest, std::max(*number, m_parameter.min)),
                        std::max(highest, *number));
+    if (!recorded.empty()) {
+        m_stops.resize(recorded.size());
+        std::ranges::transform(recorded, m_stops.begin(),
+                               [](const Value& stop) { return *numberIn(stop); });
+    }
     const QSignalBlocker quiet(m_slider);
+    m_slider->setTickPosition(recorded.empty() ? QSlider::NoTicks : QSlider::TicksBelow);
     m_slider->setRange(0, static_cast<int>(m_stops.size()) - 1);
     m_slider->setValue(
         static_cast<int>(std::ranges::upper_bound(m_stops, *number) - m_stops.begin()) - 1);

@@ -21,7 +21,9 @@ public:
     const Parameter& parameter() const { return m_parameter; }
     /// Just the name, the value and the slider, for a projector.
     void showSliderAlone();
-    void showValue(const Value& value, std::int64_t lowest, std::int64_t highest);
+    /// With `recorded` values, the slider stops at those alone, and marks each.
+    void showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
+                   const Values& recorded = {});
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
 
 Q_SIGNALS:

@@ -17,6 +17,7 @@ SettingsForm::SettingsForm(RequestModel& request, QWidget* parent) : QWidget(par
             // easy.
             constexpr std::int64_t sliderEnd = 1024;
             row->showValue(request.measuring().at(parameter.key), parameter.min, sliderEnd);
+            row->setEnabled(!request.isRecorded());
         };
         refresh();
         connect(&request, &RequestModel::changed, row, refresh);

@@ -29,6 +29,43 @@ Params unswept(const ParameterChoices& state) {
     return params;
 }
 
+Values typedValues(const ParameterChoices& state, const std::string& key) {
+    const std::string* typed = state.sweeps.find(key);
+    return typed && !typed->empty()
+               ? parseValues(*findParameter(state.experiment->parameters, key), *typed)
+               : Values{};
+}
+
+/// The curves that the controls ask for, with nothing firm.
+Wish wishOf(const ParameterChoices& state, const Devices& devices) {
+    Wish wish;
+    for (const std::string& axis : {state.series, state.x}) {
+        try {
+            wish.axes.set(axis, typedValues(state, axis));
+        } catch (const InputError&) {
+            // Running it names the fault.
+            wish.axes.set(axis, {});
+        }
+    }
+    wish.axes.erase("");
+    const Scope scope(state.experiment->parameters, devices, unswept(state));
+    for (const Parameter& parameter : state.experiment->parameters) {
+        if (!state.isSwept(parameter.key) && parameter.mirrors.empty()) {
+            wish.fixed.set(parameter.key, scope.value(parameter.key));
+        }
+    }
+    return wish;
+}
+
+/// Moves the sliders to the nearest recorded curves, and leaves them there.
+void snap(ParameterChoices& state, const Wish& wish) {
+    for (const auto& [key, value] : state.recorded->nearestCurves(wish)) {
+        if (findParameter(state.experiment->parameters, key)->mirrors.empty()) {
+            state.wanted.set(key, value);
+        }
+    }
+}
+
 } // namespace
 
 ParameterChoices::ParameterChoices(const Experiment& declared)
@@ -41,7 +78,16 @@ bool ParameterChoices::isSwept(const std::string& key) const {
 }
 
 Params ParameterChoices::shown(const Devices& devices) const {
-    return withinLimits(*experiment, devices, unswept(*this));
+    if (!recorded) {
+        return withinLimits(*experiment, devices, unswept(*this));
+    }
+    Wish wish = wishOf(*this, devices);
+    for (const auto& [key, value] : wish.fixed) {
+        if (wanted.contains(key)) {
+            wish.firm.push_back(key);
+        }
+    }
+    return Scope(experiment->parameters, devices, recorded->nearestCurves(wish)).all();
 }
 
 Request ParameterChoices::request(const Devices& devices) const {
@@ -51,10 +97,13 @@ Request ParameterChoices::request(const Devices& devices) const {
     }
     const Params values = shown(devices);
     for (const Parameter& parameter : experiment->parameters) {
-        const std::string* typed = sweeps.find(parameter.key);
-        if ((parameter.key == x || parameter.key == series) && typed && !typed->empty()) {
-            request.values.set(parameter.key, parseValues(parameter, *typed));
-        } else if (wanted.contains(parameter.key) && !isSwept(parameter.key)) {
+        const bool isAxis = parameter.key == x || parameter.key == series;
+        // A recorded curve need not have the default of an untouched slider.
+        const bool isSet = recorded ? parameter.mirrors.empty() : wanted.contains(parameter.key);
+        if (const Values typed = isAxis ? typedValues(*this, parameter.key) : Values{};
+            !typed.empty()) {
+            request.values.set(parameter.key, typed);
+        } else if (isSet && !isSwept(parameter.key)) {
             request.values.set(parameter.key, {values.at(parameter.key)});
         }
     }
@@ -68,6 +117,15 @@ void ParameterChoices::choose(const Devices& devices, const std::string& key, co
     // A choice may call for other sizes, so it leaves untouched sliders to their defaults.
     if (parameter.kind != Kind::Choice) {
         holdAll(next, devices);
+    }
+    if (recorded) {
+        next.wanted.set(key, value);
+        Wish wish = wishOf(next, devices);
+        wish.fixed.set(key, value);
+        wish.firm = {key};
+        wish.wantsAllCurves = false;
+        snap(*this, wish);
+        return;
     }
     Params given;
     for (const auto& [other, standing] : next.shown(devices)) {
@@ -96,7 +154,18 @@ void ParameterChoices::setAxes(const Devices& devices, const std::string& newX,
     const Parameter* twin = mirrorOf(*experiment, newX);
     x = newX;
     series = newSeries == x || (twin && twin->key == newSeries) ? "" : newSeries;
+    if (recorded) {
+        snap(*this, wishOf(*this, devices));
+    }
     holdAll(*this, devices);
+}
+
+void ParameterChoices::setSweep(const Devices& devices, const std::string& key,
+                                const std::string& text) {
+    sweeps.set(key, text);
+    if (recorded) {
+        snap(*this, wishOf(*this, devices));
+    }
 }
 
 void ParameterChoices::adoptLaunchShape(const Devices& devices, const Request& request) {

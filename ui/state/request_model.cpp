@@ -1,24 +1,42 @@
 #include "ui/state/request_model.h"
 
 #include "core/model/commas.h"
-#include "core/model/planner.h"
+#include "core/model/recorded_planner.h"
 #include "core/model/settings.h"
+#include "core/model/strings.h"
+#include "core/text/run_text.h"
 #include "ui/state/preferences.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
 
 RequestModel::RequestModel(SharedCatalogue catalogue)
-    : m_catalogue(std::move(catalogue)), m_choices(&choicesOf(m_catalogue->all().at(0))),
-      m_measuring(resolvedSettings({})) {}
+    : m_catalogue(std::move(catalogue)), m_measuring(resolvedSettings({})),
+      m_choices(&choicesOf(m_catalogue->all().at(0))) {}
 
 ParameterChoices& RequestModel::choicesOf(const Experiment& experiment) {
-    return m_all.try_emplace(experiment.id, experiment).first->second;
+    ParameterChoices& choices = m_all.try_emplace(experiment.id, experiment).first->second;
+    choices.recorded = m_recorded ? m_recorded->find(experiment) : nullptr;
+    return choices;
+}
+
+const Params& RequestModel::measuring() const {
+    return m_choices->recorded ? m_choices->recorded->recorded().settings : m_measuring;
+}
+
+Values RequestModel::recordedValues(const std::string& key) const {
+    return m_choices->recorded ? m_choices->recorded->valuesOf(key) : Values{};
+}
+
+Plan RequestModel::plan(const Request& request) const {
+    const Experiment& own = m_catalogue->named(request.experiment);
+    return m_recorded ? planRecordedRun(m_recorded->pointsOf(own), m_recorded->info(), request)
+                      : planRun(own, m_devices, request);
 }
 
 Request RequestModel::request() const {
     Request request = m_choices->request(m_devices);
-    request.settings = m_measuring;
+    request.settings = measuring();
     return request;
 }
 
@@ -26,8 +44,8 @@ std::string RequestModel::defaultSweep(const Parameter& parameter) const {
     ParameterChoices untyped = *m_choices;
     untyped.sweeps = {};
     try {
-        const Plan plan = planRun(experiment(), m_devices, untyped.request(m_devices));
-        return valuesText(parameter, distinctValues(plan.points, parameter.key));
+        return valuesText(parameter,
+                          distinctValues(plan(untyped.request(m_devices)).points, parameter.key));
     } catch (const InputError&) {
         return {};
     }
@@ -46,6 +64,33 @@ void RequestModel::announceEdit() {
     Q_EMIT edited();
 }
 
+void RequestModel::applyEdit(const std::function<void()>& edit, const Params& chosen) {
+    Params expected = m_choices->recorded ? m_choices->shown(m_devices) : Params{};
+    std::vector<std::string> moved;
+    for (const auto& [key, value] : Params(expected)) {
+        if (m_choices->isSwept(key) ||
+            !findParameter(experiment().parameters, key)->mirrors.empty()) {
+            expected.erase(key);
+        }
+    }
+    for (const auto& [key, value] : chosen) {
+        const Parameter& parameter = *findParameter(experiment().parameters, key);
+        expected.erase(parameter.mirrors);
+        expected.set(key, value);
+    }
+    edit();
+    for (const auto& [key, value] : m_choices->recorded ? m_choices->shown(m_devices) : Params{}) {
+        if (expected.contains(key) && value != expected.at(key) && !m_choices->isSwept(key)) {
+            moved.push_back(parameterText(*findParameter(experiment().parameters, key), value));
+        }
+    }
+    announceEdit();
+    if (!moved.empty()) {
+        Q_EMIT remarked("That was not recorded, so this is the nearest that was: " +
+                        qt(joined(moved, ", ")) + ".");
+    }
+}
+
 void RequestModel::setExperiment(const Experiment& experiment) {
     switchTo(experiment);
     Q_EMIT edited();
@@ -53,17 +98,14 @@ void RequestModel::setExperiment(const Experiment& experiment) {
 
 void RequestModel::setValue(const std::string& key, const Value& value, bool typed) {
     try {
-        m_choices->choose(m_devices, key, value, typed);
+        applyEdit([&] { m_choices->choose(m_devices, key, value, typed); }, {{key, value}});
     } catch (const InputError& error) {
         refuse(qt(error.what()));
-        return;
     }
-    announceEdit();
 }
 
 void RequestModel::setSweep(const std::string& key, const std::string& text) {
-    m_choices->sweeps.set(key, text);
-    announceEdit();
+    applyEdit([&] { m_choices->setSweep(m_devices, key, text); });
     if (const std::string doubt =
             readCommas(text, findParameter(experiment().parameters, key)->max).doubt;
         !doubt.empty()) {
@@ -72,8 +114,7 @@ void RequestModel::setSweep(const std::string& key, const std::string& text) {
 }
 
 void RequestModel::setAxes(const std::string& x, const std::string& series) {
-    m_choices->setAxes(m_devices, x, series);
-    announceEdit();
+    applyEdit([&] { m_choices->setAxes(m_devices, x, series); });
 }
 
 void RequestModel::setMeasuring(const std::string& key, const Value& value) {
@@ -83,6 +124,7 @@ void RequestModel::setMeasuring(const std::string& key, const Value& value) {
 
 void RequestModel::reset() {
     *m_choices = ParameterChoices(experiment());
+    m_choices = &choicesOf(experiment());
     announceEdit();
 }
 
@@ -97,8 +139,11 @@ void RequestModel::setLive(bool live) {
     }
 }
 
-void RequestModel::setDevices(const Devices& devices) {
-    if (std::exchange(m_devices, devices) != devices) {
+void RequestModel::setDevices(const Devices& devices, const SharedRecordedDevice& recorded) {
+    if (devices != m_devices || recorded != m_recorded) {
+        m_devices = devices;
+        m_recorded = recorded;
+        m_choices = &choicesOf(experiment());
         Q_EMIT changed();
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/model/catalogue.h"
+#include "core/execute/recorded_device.h"
+#include "core/model/planner.h"
 #include "ui/state/parameter_choices.h"
 
 #include <QObject>
@@ -23,12 +24,18 @@ public:
     const ParameterChoices& choices() const { return *m_choices; }
     /// The devices that limit the values. It is empty until some are known.
     const Devices& devices() const { return m_devices; }
-    const Params& measuring() const { return m_measuring; }
+    bool isRecorded() const { return m_recorded != nullptr; }
+    /// On a recorded device, the settings that it was recorded with.
+    const Params& measuring() const;
+    /// Where a slider can stand on a recorded device. On any other there are none.
+    Values recordedValues(const std::string& key) const;
     /// Whether every edit starts a run.
     bool isLive() const { return m_live; }
 
     /// Throws InputError for a mistyped sweep.
     Request request() const;
+    /// The points that a request would give on the devices. Throws InputError.
+    Plan plan(const Request& request) const;
     /// What an axis sweeps when nothing is typed for it.
     std::string defaultSweep(const Parameter& parameter) const;
 
@@ -46,7 +53,7 @@ public:
     void setLive(bool live);
 
     // These emit changed() alone. A request for an unknown experiment is ignored.
-    void setDevices(const Devices& devices);
+    void setDevices(const Devices& devices, const SharedRecordedDevice& recorded = {});
     /// Takes over a request, so that Run would repeat it.
     void adopt(const Request& request);
     /// Takes over its experiment and axes, and leaves the values as they are.
@@ -70,12 +77,15 @@ private:
     ParameterChoices& choicesOf(const Experiment& experiment);
     void switchTo(const Experiment& experiment);
     void announceEdit();
+    /// Makes an edit, and says which values had to move to reach a recorded curve.
+    void applyEdit(const std::function<void()>& edit, const Params& chosen = {});
 
     SharedCatalogue m_catalogue;
     std::map<std::string, ParameterChoices> m_all;
-    ParameterChoices* m_choices;
     Devices m_devices;
+    SharedRecordedDevice m_recorded;
     Params m_measuring;
+    ParameterChoices* m_choices;
     bool m_live = true;
 };
 

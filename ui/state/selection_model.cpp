@@ -1,6 +1,5 @@
 #include "ui/state/selection_model.h"
 
-#include "core/model/planner.h"
 #include "core/text/run_text.h"
 
 namespace stridescope {
@@ -42,7 +41,7 @@ void SelectionModel::followRequest() {
         return;
     }
     try {
-        const Plan plan = planRun(m_request.experiment(), m_request.devices(), m_request.request());
+        const Plan plan = m_request.plan(m_request.request());
         std::vector<Params> points(plan.points.size());
         std::ranges::transform(plan.points, points.begin(), &PlannedPoint::params);
         moveTo({.request = plan.request,
@@ -98,9 +97,12 @@ void SelectionModel::step(int points) {
 }
 
 SelectedPoint SelectionModel::pointOf(const RunRecord& record, const Params& params) const {
-    return {m_request.catalogue().find(record.start.request.experiment),
-            record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front(), params,
-            params.empty() ? "" : placeText(record, {.params = params})};
+    const DeviceInfo device =
+        record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
+    const Devices& chosen = m_request.devices();
+    return {m_request.catalogue().find(record.start.request.experiment), device,
+            !chosen.empty() && !m_request.isRecorded() && isSameModel(chosen.front(), device),
+            params, params.empty() ? "" : placeText(record, {.params = params})};
 }
 
 SelectedPoint SelectionModel::selected() const {
