@@ -19,13 +19,15 @@ QString verdictOn(const LessonModel::Progress& progress) {
     if (!outcome.answer) {
         return "No answer.";
     }
+    QStringList parts;
     if (progress.record->start.recording) {
-        return "From the " + shortName(*progress.record) + " recording.";
+        parts << "From the " + shortName(*progress.record) + " recording.";
     }
-    if (!progress.prediction) {
-        return {};
+    if (progress.prediction) {
+        parts << (outcome.answer == progress.prediction ? "As you predicted."
+                                                        : "Not as you predicted.");
     }
-    return outcome.answer == progress.prediction ? "As you predicted." : "Not as you predicted.";
+    return parts.join(' ');
 }
 
 QString resultText(const LessonModel& lesson, bool wide) {

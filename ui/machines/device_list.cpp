@@ -33,8 +33,7 @@ DeviceListView::DeviceListView(MachineModel& machines, QWidget* parent)
 
 void DeviceListView::refresh() {
     setCurrentIndex(m_machines.index(m_machines.currentRow()));
-    setEnabled(m_machines.currentDevice() != nullptr);
-    setFixedHeight(std::min(m_machines.rowCount(), 4) * sizeHintForRow(0) + 2 * frameWidth());
+    setFixedHeight(std::min(m_machines.rowCount(), 5) * sizeHintForRow(0) + 2 * frameWidth());
 }
 
 } // namespace stridescope

@@ -1,6 +1,6 @@
 #include "ui/state/app_state.h"
 
-#include "core/explain/access_model.h"
+#include "core/text/run_text.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
@@ -8,10 +8,10 @@ namespace stridescope {
 AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
                    ExecutorFactory factory)
     : preferences(preferencesPath), request(catalogue), edit(request),
-      machines(std::move(factory), preferences.get(preference::device).toStdString(), messages),
+      machines(catalogue, std::move(factory), preferences.get(preference::device).toStdString(),
+               messages),
       selection(request, runs), plotOptions(runs), history(catalogue, tasks), lesson(*catalogue),
-      controller(machines, runs, tasks), recordings(request, lesson, runs, controller),
-      opener(catalogue, tasks, runs, lesson, messages),
+      controller(machines, runs, tasks), opener(catalogue, tasks, runs, lesson, machines, messages),
       explore(request, edit, machines, runs, controller, messages),
       m_lessonController(lesson, request, edit, machines, runs, selection, plotOptions, controller,
                          messages) {
@@ -42,12 +42,12 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
         }
     });
     request.restore(preferences);
+    opener.reopenRecordings(preferences.get(preference::recordings),
+                            preferences.get(preference::device).toStdString());
 }
 
 void AppState::followDevices() {
-    // With no device the sliders still move the picture.
-    const Devices chosen = machines.chosen();
-    request.setDevices(chosen.empty() && machines.hasLooked() ? Devices{modelGpu()} : chosen);
+    request.setDevices(machines.chosen(), machines.currentRecording());
 }
 
 void AppState::runOnNewMachine(MachineId machine) {
@@ -55,15 +55,23 @@ void AppState::runOnNewMachine(MachineId machine) {
     if (lesson.isOpen()) {
         return;
     }
-    if (!machines.currentDevice() && atStart) {
-        recordings.replay();
-    }
     if (machine != MachineId::Local) {
         explore.runIfLive();
-    } else if (atStart && machines.currentDevice() &&
-               messages.topic() != MessageModel::Topic::Recovery) {
+    } else if (atStart && messages.topic() != MessageModel::Topic::Recovery) {
         // Not over an offer to recover a run: this may be the very run that crashed.
         explore.resume(preferences.get(preference::lastRunWentWrong));
+        offerRecordedGpu();
+    }
+}
+
+void AppState::offerRecordedGpu() {
+    const int row = machines.rowToOffer();
+    if (row >= 0 && !request.isRecorded() && preferences.get(preference::device).isEmpty() &&
+        messages.text().isEmpty()) {
+        messages.show("No GPU was found, so this curve is measured on your CPU. To see how a GPU "
+                      "behaves, explore a recording of a real one.",
+                      {{"Use the recorded " + qt(shortName(machines.deviceAt(row))),
+                        [this] { machines.setCurrentRow(machines.rowToOffer()); }}});
     }
 }
 
@@ -71,8 +79,9 @@ void AppState::remember() {
     request.save(preferences);
     preferences.set(preference::lastRunWentWrong, explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
-        preferences.set(preference::device, qt(device->name));
+        preferences.set(preference::device, qt(machines.lastingName(machines.currentRow())));
     }
+    preferences.set(preference::recordings, machines.recordingFiles());
 }
 
 } // namespace stridescope

@@ -5,7 +5,6 @@
 #include "ui/state/history_model.h"
 #include "ui/state/lesson_controller.h"
 #include "ui/state/preferences.h"
-#include "ui/state/recording_model.h"
 
 namespace stridescope {
 
@@ -18,8 +17,7 @@ public:
     AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
              ExecutorFactory factory);
 
-    /// Runs the sliders' request as soon as the devices are known. With none, it replays a
-    /// recording.
+    /// Runs the sliders' request as soon as the devices are known.
     void runAtStart() { m_runAtStart = true; }
     /// Whether a run, a replay or any background work is under way.
     bool busy() const { return controller.busy() || tasks.busy(); }
@@ -39,13 +37,13 @@ public:
     HistoryModel history;
     LessonModel lesson;
     RunController controller;
-    RecordingModel recordings;
     FileOpener opener;
     ExploreController explore;
 
 private:
     void followDevices();
     void runOnNewMachine(MachineId machine);
+    void offerRecordedGpu();
 
     LessonController m_lessonController;
     bool m_runAtStart = false;

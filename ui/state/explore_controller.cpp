@@ -1,5 +1,6 @@
 #include "ui/state/explore_controller.h"
 
+#include "core/experiments/calibration.h"
 #include "core/text/run_text.h"
 #include "ui/state/long_launch.h"
 #include "ui/state/strings.h"
@@ -67,7 +68,7 @@ void ExploreController::start(Purpose purpose) {
     try {
         const Request request = m_request.request();
         // Planned here as well, so that a bad value is refused without ending the run under way.
-        const Plan plan = planRun(m_request.experiment(), m_request.devices(), request);
+        const Plan plan = m_request.plan(request);
         std::vector<Request> requests{request};
         m_edit.applyTo(requests.back());
         checkSourceSize(requests.back().source);
@@ -76,6 +77,9 @@ void ExploreController::start(Purpose purpose) {
         requests.back().hurried = purpose == Purpose::FollowControls && !m_edit.isEditing();
         if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
             requests.insert(requests.begin(), request);
+        }
+        if (purpose == Purpose::Calibrate) {
+            requests.insert(requests.begin(), {calibrationId, request.devices});
         }
         submit(plan, [this, requests, tune] {
             m_edit.setFailure({});
@@ -123,13 +127,14 @@ void ExploreController::repeatSelected() {
     for (const DeviceInfo& device : m_machines.chosen()) {
         request.devices.push_back(device.number);
     }
+    if (m_request.isRecorded()) {
+        request.settings = {};
+    }
     if (!request.source.empty() || request.devices.empty()) {
         return;
     }
     try {
-        submit(
-            planRun(m_request.catalogue().named(request.experiment), m_machines.chosen(), request),
-            [this, request] { m_controller.start({request}); });
+        submit(m_request.plan(request), [this, request] { m_controller.start({request}); });
     } catch (const InputError& error) {
         m_messages.show(qt(error.what()));
     }
@@ -141,8 +146,8 @@ void ExploreController::followSelection() {
                     record->start.request.x == m_request.choices().x)) {
         return;
     }
-    // A recording's sizes suit the device that it was made on.
-    if (record->start.recording) {
+    // A replay's sizes suit the device that it was made on.
+    if (isReplay(record->start)) {
         m_request.adoptAxes(record->start.request);
     } else {
         m_request.adopt(record->start.request);

@@ -22,6 +22,8 @@ public:
     bool wentWrong() const { return m_wentWrong; }
     /// Searches for the fastest launch shape, and leaves the sliders on it.
     void tune() { start(Purpose::Tune); }
+    /// Measures the limit model's constants, and then runs again.
+    void calibrate() { start(Purpose::Calibrate); }
     /// Sets the sliders to the selected run's values. An edited kernel in it is not taken over.
     void adoptSelected();
     /// Runs the selected run's request again, on the chosen devices.
@@ -32,7 +34,7 @@ Q_SIGNALS:
     void foreignKernelShown();
 
 private:
-    enum class Purpose { Run, FollowControls, Tune };
+    enum class Purpose { Run, FollowControls, Tune, Calibrate };
 
     void start(Purpose purpose);
     /// Calls `begin` at once, or once the user has agreed to a long launch.

@@ -1,5 +1,6 @@
 #include "ui/state/file_opener.h"
 
+#include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "core/store/journal.h"
@@ -15,18 +16,24 @@ struct FileOpener::Content {
     QString name;
     std::optional<Lesson> lesson;
     std::vector<SharedRecord> runs;
+    SharedRecordedDevice device;
     QString problem;
 };
 
 FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
-                                          const Catalogue& catalogue) {
+                                          const SharedCatalogue& catalogue) {
     Content content{QFileInfo(path).fileName()};
     try {
-        if (isLessonFile(path.toStdString())) {
-            content.lesson = loadLesson(path.toStdString(), catalogue);
+        if (isRecordingFile(path.toStdString())) {
+            content.device = std::make_shared<RecordedDevice>(
+                catalogue, std::filesystem::path(QFileInfo(path).absoluteFilePath().toStdString()));
             return content;
         }
-        for (RunRecord& record : loadRuns(path.toStdString(), catalogue)) {
+        if (isLessonFile(path.toStdString())) {
+            content.lesson = loadLesson(path.toStdString(), *catalogue);
+            return content;
+        }
+        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
             content.runs.push_back(std::make_shared<RunRecord>(std::move(record)));
         }
         if (isJournal) {
@@ -41,9 +48,9 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
 }
 
 FileOpener::FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs,
-                       LessonModel& lesson, MessageModel& messages)
+                       LessonModel& lesson, MachineModel& machines, MessageModel& messages)
     : m_catalogue(std::move(catalogue)), m_tasks(tasks), m_runs(runs), m_lesson(lesson),
-      m_messages(messages) {}
+      m_machines(machines), m_messages(messages) {}
 
 void FileOpener::read(const QStringList& paths, bool areJournals) {
     if (paths.empty()) {
@@ -58,10 +65,23 @@ void FileOpener::read(const QStringList& paths, bool areJournals) {
                       for (const QString& path : paths) {
                           task.setProgress(static_cast<double>(contents.size()) /
                                            static_cast<double>(paths.size()));
-                          contents.push_back(contentOf(path, areJournals, *catalogue));
+                          contents.push_back(contentOf(path, areJournals, catalogue));
                       }
                       return [this, contents = std::move(contents)] { show(contents); };
                   });
+}
+
+void FileOpener::reopenRecordings(const QStringList& paths, const std::string& preferred) {
+    for (const QString& path : paths) {
+        m_tasks.start({}, this, [this, path, preferred, catalogue = m_catalogue](const Task&) {
+            return [this, path, preferred, device = contentOf(path, false, catalogue).device] {
+                if (device && !m_machines.recordingFiles().contains(path)) {
+                    const int row = m_machines.addRecorded(device);
+                    m_machines.setCurrentRow(m_machines.lastingName(row) == preferred ? row : -1);
+                }
+            };
+        });
+    }
 }
 
 void FileOpener::show(const std::vector<Content>& contents) {
@@ -69,6 +89,9 @@ void FileOpener::show(const std::vector<Content>& contents) {
     std::vector<std::pair<SharedRecord, QString>> named;
     QStringList problems;
     for (const Content& content : contents) {
+        if (content.device) {
+            m_machines.setCurrentRow(m_machines.addRecorded(content.device));
+        }
         if (content.lesson) {
             m_runs.addAll(std::exchange(named, {}));
             m_lesson.open(*content.lesson);

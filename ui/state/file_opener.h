@@ -1,22 +1,25 @@
 #pragma once
 
 #include "ui/state/lesson_model.h"
+#include "ui/state/machine_model.h"
 #include "ui/state/message_model.h"
 #include "ui/state/run_list_model.h"
 #include "ui/state/task_model.h"
 
 namespace stridescope {
 
-/// Reads runs and lessons in the background, and hands them to the models.
+/// Reads runs, lessons and recordings in the background, and hands them to the models.
 class FileOpener : public QObject {
     Q_OBJECT
 
 public:
     FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs, LessonModel& lesson,
-               MessageModel& messages);
+               MachineModel& machines, MessageModel& messages);
 
     /// Opens those that it can, and names the others in a message.
     void open(const QStringList& paths) { read(paths, false); }
+    /// Lists the recordings that still open, and chooses the one that `preferred` names.
+    void reopenRecordings(const QStringList& paths, const std::string& preferred);
     /// Puts runs from the history on the chart. `then` is called with the last of them.
     void overlay(std::vector<std::function<SharedRecord()>> loaders,
                  std::function<void(RunId)> then = {});
@@ -30,7 +33,7 @@ Q_SIGNALS:
 private:
     struct Content;
 
-    static Content contentOf(const QString& path, bool isJournal, const Catalogue& catalogue);
+    static Content contentOf(const QString& path, bool isJournal, const SharedCatalogue& catalogue);
     void read(const QStringList& paths, bool areJournals);
     void show(const std::vector<Content>& contents);
     RunId overlayOne(const SharedRecord& record);
@@ -39,6 +42,7 @@ private:
     TaskModel& m_tasks;
     RunListModel& m_runs;
     LessonModel& m_lesson;
+    MachineModel& m_machines;
     MessageModel& m_messages;
 };
 

@@ -30,6 +30,7 @@ LessonController::LessonController(LessonModel& lesson, RequestModel& request,
 void LessonController::enterStep() {
     m_job = JobId::None;
     if (!m_lesson.isOpen()) {
+        m_runs.removeRecordings();
         return;
     }
     const LessonStep& step = m_lesson.step();
@@ -50,14 +51,40 @@ void LessonController::enterStep() {
     m_edit.stopEditing();
     m_plotOptions.set(experiment.id, {step.metric, step.view, step.logarithmic});
     if (const SharedRecord record = m_lesson.progress().record) {
-        m_runs.add(record, record->start.recording ? Run::Role::Recording : Run::Role::Current);
+        m_runs.add(record, isReplay(record->start) ? Run::Role::Recording : Run::Role::Current);
+    }
+}
+
+bool LessonController::canAnswer(const LessonStep& step) const {
+    if (!m_request.isRecorded()) {
+        return true;
+    }
+    const RecordedPoints* recorded =
+        m_machines.currentRecording()->find(m_request.catalogue().named(step.request.experiment));
+    try {
+        const Plan plan = m_request.plan(step.request);
+        return step.devices == 1 &&
+               std::ranges::all_of(step.request.settings,
+                                   [&](const auto& setting) {
+                                       return plan.request.settings.at(setting.first) ==
+                                              setting.second;
+                                   }) &&
+               std::ranges::all_of(plan.points, [&](const PlannedPoint& point) {
+                   return recorded->find(point.params);
+               });
+    } catch (const InputError&) {
+        return false;
     }
 }
 
 void LessonController::runStep() {
     const LessonStep& step = m_lesson.step();
     const DeviceInfo* device = m_machines.currentDevice();
-    if (!device && !step.recordings.empty()) {
+    if (const RunRecord* own = m_request.isRecorded() ? recordingOn(step, *device) : nullptr) {
+        waitFor([&] { return m_controller.replay(*own); });
+        return;
+    }
+    if (!step.recordings.empty() && (!device || !canAnswer(step))) {
         m_lesson.showRecording();
         return;
     }
@@ -70,8 +97,11 @@ void LessonController::runStep() {
             requestFor(step, device->number, m_machines.devicesOfCurrentMachine().devices);
         const Experiment& experiment = m_request.catalogue().named(request.experiment);
         const Plan plan =
-            planRun(experiment,
-                    chooseDevices(m_machines.devicesOfCurrentMachine(), request.devices), request);
+            device->isRecorded()
+                ? m_request.plan(request)
+                : planRun(experiment,
+                          chooseDevices(m_machines.devicesOfCurrentMachine(), request.devices),
+                          request);
         const auto agree = [this] {
             if (m_lesson.isOpen()) {
                 m_agreed = true;

@@ -18,6 +18,8 @@ public:
 
 private:
     void enterStep();
+    /// False for a recorded device that lacks what the step measures.
+    bool canAnswer(const LessonStep& step) const;
     void runStep();
     /// From now on only the job that `start` gives can answer the step.
     void waitFor(const std::function<JobId()>& start);

@@ -1,12 +1,19 @@
 #include "ui/state/machine_model.h"
 
+#include "core/execute/recorded_executor.h"
+#include "core/text/run_text.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
 
-MachineModel::MachineModel(ExecutorFactory factory, std::string preferred, MessageModel& messages)
-    : m_factory(std::move(factory)), m_preferred(std::move(preferred)), m_messages(messages) {
+MachineModel::MachineModel(SharedCatalogue catalogue, ExecutorFactory factory,
+                           std::string preferred, MessageModel& messages)
+    : m_catalogue(std::move(catalogue)), m_factory(std::move(factory)),
+      m_preferred(std::move(preferred)), m_messages(messages) {
     add({});
+    for (const SharedRecordedDevice& device : builtInRecordedDevices(m_catalogue)) {
+        addRecorded(device);
+    }
 }
 
 MachineModel::~MachineModel() {
@@ -40,8 +47,51 @@ MachineId MachineModel::add(Route route) {
     return id;
 }
 
+int MachineModel::addRecorded(const SharedRecordedDevice& device) {
+    const auto older = std::ranges::find_if(m_rows, [&](const Row& row) {
+        const SharedRecordedDevice& listed = machine(row.machine).recorded;
+        return listed && !device->file().empty() && listed->file() == device->file();
+    });
+    if (older != m_rows.end()) {
+        remove(older->machine);
+    }
+    const int row = rowCount();
+    beginInsertRows({}, row, row);
+    m_rows.push_back({static_cast<MachineId>(m_machines.size()), device->info()});
+    m_machines.push_back(
+        {.worker = std::make_unique<Worker>(makeRecordedExecutor(m_catalogue, device)),
+         .recorded = device});
+    endInsertRows();
+    Q_EMIT changed();
+    return row;
+}
+
+QStringList MachineModel::recordingFiles() const {
+    QStringList files;
+    for (const Row& row : m_rows) {
+        if (const SharedRecordedDevice& recorded = machine(row.machine).recorded;
+            recorded && !recorded->file().empty()) {
+            files << qt(recorded->file().string());
+        }
+    }
+    return files;
+}
+
+int MachineModel::rowToOffer() const {
+    const auto gpu = std::ranges::find_if(m_rows, [](const Row& row) {
+        return row.device.kind == DeviceKind::Gpu && !row.device.isSimulator();
+    });
+    return gpu->device.isRecorded() ? static_cast<int>(gpu - m_rows.begin()) : -1;
+}
+
+std::string MachineModel::lastingName(int row) const {
+    const DeviceInfo& device = m_rows.at(row).device;
+    return device.isRecorded() ? "recorded " + device.recordedAs : device.name;
+}
+
 void MachineModel::connectTo(Route route) {
     if (route.isRemote()) {
+        m_lastRoute = route;
         showWaiting(add(std::move(route)), {});
         Q_EMIT changed();
     }
@@ -66,14 +116,22 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
     beginResetModel();
     m_looked = m_looked || local;
     machine(id).problems = list.problems;
-    const auto preferred = local ? std::ranges::find(list.devices, m_preferred, &DeviceInfo::name)
-                                 : list.devices.end();
+    const auto first = static_cast<int>(
+        std::ranges::count_if(m_rows, [](const Row& row) { return !row.device.isRecorded(); }));
+    int best = first;
+    int place = first;
     for (const DeviceInfo& device : list.devices) {
-        if (device.number ==
-            (preferred != list.devices.end() ? preferred->number : bestDevice(list.devices))) {
-            m_current = static_cast<int>(m_rows.size());
+        best = device.number == bestDevice(list.devices) ? place : best;
+        m_rows.insert(m_rows.begin() + place++, {id, device});
+    }
+    if (local && m_current >= 0) {
+        // The user did not wait for this machine.
+        m_current += m_current >= first ? place - first : 0;
+    } else {
+        m_current = best;
+        for (int row = rowCount() - 1; local && row >= 0; --row) {
+            m_current = lastingName(row) == m_preferred ? row : m_current;
         }
-        m_rows.push_back({id, device});
     }
     tickCurrentAlone();
     endResetModel();
@@ -81,13 +139,13 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
     if (!local) {
         m_messages.clear();
     }
-    if (list.devices.empty()) {
-        m_messages.add(qt(noDeviceAdvice(list)) + "\nLessons and recordings work without one.",
-                       MessageModel::Topic::NoDevice);
-    }
     Q_EMIT changed();
     Q_EMIT joined(id);
     // After the first run has been started, which clears the message.
+    if (list.devices.empty()) {
+        m_messages.add(qt(noDeviceAdvice(list)) + "\nUntil then you can use the recorded devices.",
+                       MessageModel::Topic::NoDevice);
+    }
     for (const std::string& notice : list.notices) {
         m_messages.add(qt(notice), MessageModel::Topic::General);
     }
@@ -96,7 +154,7 @@ void MachineModel::join(MachineId id, const DeviceList& list) {
 void MachineModel::fail(MachineId id, const std::string& reason) {
     join(id, {.problems = {reason}});
     if (id == MachineId::Local) {
-        m_messages.show(qt(reason) + "\nLessons and recordings work without a device.", {},
+        m_messages.show(qt(reason) + "\nYou can still use the recorded devices.", {},
                         MessageModel::Topic::NoDevice);
     } else {
         m_messages.show(qt(reason), {{"Try again…", [this] { Q_EMIT retryWanted(); }}});
@@ -109,10 +167,12 @@ void MachineModel::remove(MachineId id) {
 
     beginResetModel();
     const auto isGone = [id](const Row& row) { return row.machine == id; };
-    m_current = currentMachine() == id
-                    ? 0
-                    : m_current - static_cast<int>(std::count_if(
-                                      m_rows.begin(), m_rows.begin() + m_current, isGone));
+    if (m_current >= 0) {
+        m_current = currentMachine() == id
+                        ? 0
+                        : m_current - static_cast<int>(std::count_if(
+                                          m_rows.begin(), m_rows.begin() + m_current, isGone));
+    }
     std::erase_if(m_rows, isGone);
     tickCurrentAlone();
     endResetModel();
@@ -158,11 +218,11 @@ void MachineModel::setCurrentRow(int row) {
 }
 
 const DeviceInfo* MachineModel::currentDevice() const {
-    return m_rows.empty() ? nullptr : &m_rows[m_current].device;
+    return m_current < 0 ? nullptr : &m_rows[m_current].device;
 }
 
 MachineId MachineModel::currentMachine() const {
-    return m_rows.empty() ? MachineId::Local : m_rows[m_current].machine;
+    return m_current < 0 ? MachineId::Local : m_rows[m_current].machine;
 }
 
 DeviceList MachineModel::devicesOfCurrentMachine() const {
@@ -197,7 +257,7 @@ Devices MachineModel::chosen() const {
 
 void MachineModel::tickCurrentAlone() {
     for (Row& row : m_rows) {
-        row.ticked = &row == &m_rows[m_current];
+        row.ticked = &row.device == currentDevice();
     }
 }
 
@@ -207,26 +267,30 @@ void MachineModel::rowsChanged() {
 }
 
 int MachineModel::rowCount(const QModelIndex& parent) const {
-    // With no device, one row says why.
-    return parent.isValid() ? 0 : std::max(static_cast<int>(m_rows.size()), 1);
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 QVariant MachineModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    if (m_rows.empty()) {
-        return role != Qt::DisplayRole ? QVariant()
-               : m_looked              ? "No OpenCL device"
-                                       : "Looking for devices…";
-    }
     const Row& row = m_rows.at(index.row());
     const DeviceInfo& device = row.device;
     switch (role) {
     case Qt::DisplayRole:
+        if (device.isRecorded()) {
+            return qt("Recorded  " +
+                      (machine(row.machine).recorded->file().empty()
+                           ? std::string(deviceKindWord(device.kind)) + "  " + shortName(device)
+                           : device.recordedAs + ": " + device.name));
+        }
         return qt((device.host.empty() ? "" : device.host + ":") + std::to_string(device.number) +
                   "  " + deviceKindWord(device.kind) + "  " + device.name);
     case Qt::ToolTipRole:
+        if (device.isRecorded()) {
+            return escaped(device.name +
+                           "\nThese measurements were made earlier, on another computer.");
+        }
         return escaped(device.name + "\n" + device.platform +
                        (device.host.empty() ? "" : " on " + device.host));
     case Qt::CheckStateRole:
@@ -249,11 +313,12 @@ bool MachineModel::setData(const QModelIndex& index, const QVariant& value, int 
 }
 
 Qt::ItemFlags MachineModel::flags(const QModelIndex& index) const {
-    if (!index.isValid() || m_rows.empty()) {
+    if (!index.isValid()) {
         return {};
     }
     return QAbstractListModel::flags(index).setFlag(
-        Qt::ItemIsUserCheckable, m_several && m_rows.at(index.row()).machine == currentMachine());
+        Qt::ItemIsUserCheckable,
+        m_several && !currentRecording() && m_rows.at(index.row()).machine == currentMachine());
 }
 
 } // namespace stridescope

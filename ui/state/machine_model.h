@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/execute/recorded_device.h"
 #include "core/execute/route.h"
 #include "ui/state/mailbox.h"
 #include "ui/state/message_model.h"
@@ -13,24 +14,33 @@ enum class MachineId { Local = 0 };
 
 using ExecutorFactory = std::function<std::unique_ptr<Executor>(const Route&)>;
 
-/// This machine and the remote ones, with a row for each device. One device is chosen, or several
-/// of one machine where the experiment can use them together. Each machine has its own thread.
+/// This machine, the remote ones and the recordings, with a row for each device. One device is
+/// chosen, or several of one machine where the experiment can use them together. Each machine has
+/// its own thread.
 class MachineModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    /// Starts to look for this machine's devices, and will choose the one named `preferred`.
-    MachineModel(ExecutorFactory factory, std::string preferred, MessageModel& messages);
+    /// Starts to look for this machine's devices, and will choose the one that `preferred` names.
+    MachineModel(SharedCatalogue catalogue, ExecutorFactory factory, std::string preferred,
+                 MessageModel& messages);
     ~MachineModel() override;
+
+    /// Lists a recording, in place of any from the same file. Gives its row.
+    int addRecorded(const SharedRecordedDevice& device);
+    QStringList recordingFiles() const;
+    /// The row of the recorded GPU to offer, or -1 where there is a real one.
+    int rowToOffer() const;
 
     /// Its best device is chosen once it answers.
     void connectTo(Route route);
     /// Also gives up a log-in or a place in a queue.
     void disconnectAll();
     bool hasRemote() const;
+    bool isRecorded(MachineId id) const { return machine(id).recorded != nullptr; }
     const Route& routeOf(MachineId id) const { return machine(id).route; }
     /// The last one that the user asked for, whether or not it worked.
-    const Route& lastRoute() const { return m_machines.back().route; }
+    const Route& lastRoute() const { return m_lastRoute; }
     void post(MachineId id, Worker::Job job) { machine(id).worker->post(std::move(job)); }
 
     /// Whether this machine has said what devices it has, if any.
@@ -38,11 +48,18 @@ public:
     /// Takes what a run has measured about a device.
     void updateDevice(MachineId id, const DeviceInfo& device);
 
-    int currentRow() const { return m_rows.empty() ? -1 : m_current; }
+    const DeviceInfo& deviceAt(int row) const { return m_rows.at(row).device; }
+    int currentRow() const { return m_current; }
     void setCurrentRow(int row);
-    /// Null while there is no device.
+    /// Null until this machine has answered, or the user has chosen a recording.
     const DeviceInfo* currentDevice() const;
     MachineId currentMachine() const;
+    /// Null unless the current device is a recorded one.
+    const SharedRecordedDevice& currentRecording() const {
+        return machine(currentMachine()).recorded;
+    }
+    /// What names a row's device from one start to the next.
+    std::string lastingName(int row) const;
     DeviceList devicesOfCurrentMachine() const;
     void allowSeveral(bool several);
     Devices chosen() const;
@@ -68,6 +85,7 @@ private:
         std::unique_ptr<Worker> worker;
         std::stop_source connection; ///< Stopped once it is removed.
         std::vector<std::string> problems;
+        SharedRecordedDevice recorded;
 
         bool isConnectedRemote() const { return route.isRemote() && !connection.stop_requested(); }
     };
@@ -90,13 +108,15 @@ private:
     void tickCurrentAlone();
     void rowsChanged();
 
+    SharedCatalogue m_catalogue;
     ExecutorFactory m_factory;
     std::string m_preferred;
     MessageModel& m_messages;
     Mailbox m_mailbox{this};
     std::vector<Machine> m_machines;
-    std::vector<Row> m_rows;
-    int m_current = 0;
+    Route m_lastRoute;
+    std::vector<Row> m_rows; ///< The recorded devices come last.
+    int m_current = -1;
     bool m_several = false;
     bool m_looked = false;
 };

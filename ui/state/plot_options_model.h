@@ -36,12 +36,20 @@ public:
         Q_EMIT changed();
     }
 
+    /// This choice lasts from one experiment to the next.
+    bool showsPrediction() const { return m_showsPrediction; }
+    void showPrediction(bool shown) {
+        m_showsPrediction = shown;
+        Q_EMIT changed();
+    }
+
 Q_SIGNALS:
     void changed();
 
 private:
     std::string m_experiment;
     PlotOptions m_options;
+    bool m_showsPrediction = false;
 };
 
 } // namespace stridescope

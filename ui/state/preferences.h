@@ -30,6 +30,7 @@ inline const Preference<bool> lastRunWentWrong{"last-run-went-wrong"};
 inline const Preference<QByteArray> geometry{"geometry"};
 inline const Preference<QString> experiment{"experiment"};
 inline const Preference<QString> device{"device"};
+inline const Preference<QStringList> recordings{"recordings"};
 inline const Preference<QString> folder{"folder"};
 } // namespace preference
 

@@ -112,7 +112,11 @@ void RunController::launch() {
     }
     const std::shared_ptr<Job> job = m_job;
     job->launched = true;
-    RunJob work{job->requests, !job->machine, job->stop.get_token(), job->replaced.get_token()};
+    using Source = RunJob::Source;
+    const Source source = !job->machine                          ? Source::Replay
+                          : m_machines.isRecorded(*job->machine) ? Source::Recorded
+                                                                 : Source::Device;
+    RunJob work{job->requests, source, job->stop.get_token(), job->replaced.get_token()};
     work.deliver = [this, job, mailbox = m_mailbox, stop = work.stop](std::vector<Event> events,
                                                                       const Progress& progress) {
         const auto mayGoOn = std::make_shared<QSemaphore>();

@@ -10,7 +10,7 @@ namespace {
 
 /// Points are delivered in batches, a few times a second. True means that the run is complete.
 bool runOne(const RunJob& job, Executor& executor, const Request& request) {
-    const double gapSeconds = job.isReplay ? 0.06 : 0.2;
+    const double gapSeconds = job.source == RunJob::Source::Replay ? 0.06 : 0.2;
     Progress progress;
     std::vector<Event> pending;
     double lastDelivery = 0;
@@ -21,7 +21,8 @@ bool runOne(const RunJob& job, Executor& executor, const Request& request) {
         const auto* end = std::get_if<RunFinished>(&event);
         complete = end && end->complete;
         const bool isPoint = std::holds_alternative<Point>(event);
-        if (!isPoint || steadySeconds() - lastDelivery >= gapSeconds) {
+        const bool isDue = !isPoint || steadySeconds() - lastDelivery >= gapSeconds;
+        if (job.source == RunJob::Source::Recorded ? end != nullptr : isDue) {
             job.deliver(std::exchange(pending, {}), progress);
             lastDelivery = isPoint ? steadySeconds() : lastDelivery;
         }
@@ -37,7 +38,7 @@ std::string RunJob::runOn(Executor& executor) const {
     std::string problem;
     try {
         for (const Request& request : requests) {
-            if (isReplay) {
+            if (source == Source::Replay) {
                 runOne(*this, executor, request);
                 continue;
             }

@@ -10,8 +10,11 @@ struct RunJob {
     /// Hands events to the window, and returns once the thread may go on.
     using Deliver = std::function<void(std::vector<Event>, const Progress&)>;
 
+    /// A replay's points come one by one, and those of a recorded device all at once.
+    enum class Source { Device, Replay, Recorded };
+
     std::vector<Request> requests;
-    bool isReplay = false; ///< Then nothing is saved, and no repaint can do harm.
+    Source source = Source::Device;
     std::stop_token stop;
     std::stop_token replaced;
     Deliver deliver;

@@ -159,17 +159,17 @@ RunId RunListModel::begin(const RunStarted& start) {
     update(
         Rows::Other,
         [&] {
-            if (start.recording) {
+            if (isReplay(start)) {
                 std::erase_if(m_runs, [&](const Run& run) { return run.record->start == start; });
             } else {
                 makeWayFor(start);
             }
             Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}),
-                              start.recording ? Role::Recording : Role::Current, {});
+                              isReplay(start) ? Role::Recording : Role::Current, {});
             run.growing = true;
             m_selected = run.id;
         },
-        start.recording ? Cause::Other : Cause::Controls);
+        isReplay(start) ? Cause::Other : Cause::Controls);
     return static_cast<RunId>(m_lastId);
 }
 

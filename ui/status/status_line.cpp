@@ -66,7 +66,7 @@ void StatusLine::showIdle(const RunRecord* record) {
     }
     const QString count = QString::number(record->points.size());
     m_state->setText(
-        record->start.recording ? "A recording, not measured on this machine: " + count + " points"
+        record->start.recording ? "Recorded earlier, not measured now: " + count + " points"
         : record->end.complete
             ? "Finished: " + count + (record->points.size() == 1 ? " point" : " points")
             : QString("Stopped after %1 of %2 points").arg(count).arg(record->start.plannedPoints));

@@ -2,7 +2,6 @@
 
 #include <QActionGroup>
 #include <QCheckBox>
-#include <QLabel>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
@@ -59,9 +58,6 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
     bar->addWidget(button);
     bar->addActions({actions.report, actions.copyCommand});
     bar->addSeparator();
-    bar->addWidget(new QLabel(" Recordings: "));
-    bar->addAction(actions.replay);
-    bar->addSeparator();
     bar->addAction(actions.present);
     return bar;
 }
@@ -70,8 +66,8 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
 
 Actions::Actions(QMainWindow& window) {
     QMenu* file = window.menuBar()->addMenu("&File");
-    open =
-        add(file, "open", "&Open…", QKeySequence::Open, "Open saved runs, CSV files or a lesson");
+    open = add(file, "open", "&Open…", QKeySequence::Open,
+               "Open saved runs, CSV files, a lesson or a recorded device");
     save = add(file, "save", "&Save run…", QKeySequence::Save,
                "Save the selected run, with every sample");
     QMenu* exports = file->addMenu("&Export");
@@ -108,8 +104,6 @@ Actions::Actions(QMainWindow& window) {
     pin = add(running, "pin", "&Pin", {"Ctrl+P"},
               "Keep this run on the chart, to compare with later ones");
     compare = add(running, "compare", "&Compare…", {"Ctrl+D"}, "Compare two runs, point by point");
-    recordings = running->addMenu("R&ecordings");
-    replay = add(recordings, "replay", "&Replay", {"F7"}, "Replay a recording, point by point");
     running->addSeparator();
     addRemote = add(running, "add-remote", "&Add remote machine…", {},
                     "Use the devices of a machine that ssh or srun reaches");
@@ -125,7 +119,7 @@ Actions::Actions(QMainWindow& window) {
     leave = new QAction("Stop presenting", &window);
     leave->setShortcut({"Esc"});
     // While presenting there is no menu to carry their keys.
-    window.addActions({run, stop, pin, replay, present, leave});
+    window.addActions({run, stop, pin, present, leave});
     for (QAction* toggle : {live, table}) {
         toggle->setCheckable(true);
         toggle->setChecked(true);

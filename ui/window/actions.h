@@ -3,7 +3,6 @@
 class QAction;
 class QActionGroup;
 class QMainWindow;
-class QMenu;
 class QToolBar;
 
 namespace stridescope {
@@ -18,7 +17,6 @@ struct Actions {
     QAction* tune;
     QAction* pin;
     QAction* compare;
-    QAction* replay;
     QAction* addRemote;
     QAction* disconnect;
     QAction* open;
@@ -38,7 +36,6 @@ struct Actions {
     QAction* present;
     QAction* leave; ///< Ends presenting.
     QAction* about;
-    QMenu* recordings;
     QToolBar* toolBar;
     QActionGroup* themes; ///< One action for each Theme, in its order.
 };

@@ -52,10 +52,9 @@ MainWindow::MainWindow(const Options& options)
       m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
       m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages,
                 m_state.tasks),
-      m_recordingButtons(m_actions, m_state.recordings, m_state.runs),
       m_banner(new Banner(m_state.messages)),
-      m_results(
-          new ResultsPane(m_state.runs, m_state.selection, m_state.plotOptions, m_state.tasks)),
+      m_results(new ResultsPane(options.catalogue, m_state.runs, m_state.selection,
+                                m_state.plotOptions, m_state.tasks)),
       m_why(new WhyPanel(*options.catalogue, m_state.selection)),
       m_kernel(new KernelPanel(m_state.request, m_state.edit, m_state.selection)),
       m_runs(new RunsPanel(m_state.runs, m_state.history, m_state.opener)) {
@@ -175,7 +174,6 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
     on(m_actions.run, [this] { m_state.explore.run(); });
     on(m_actions.tune, [this] { m_state.explore.tune(); });
     on(m_actions.stop, [this] { m_state.controller.stop(); });
-    on(m_actions.replay, [this] { m_state.recordings.replay(); });
     on(m_actions.pin, [this] { m_state.runs.pinSelected(); });
     on(m_actions.addRemote, [this] { askForRemoteMachine(m_state.machines, this); });
     on(m_actions.disconnect, [this] { m_state.machines.disconnectAll(); });
@@ -206,7 +204,6 @@ void MainWindow::connectModels() {
     connect(&m_state.machines, &MachineModel::changed, this, &MainWindow::refresh);
     connect(&m_state.runs, &RunListModel::changed, this, &MainWindow::refresh);
     connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
-    connect(&m_state.recordings, &RecordingModel::changed, this, &MainWindow::refresh);
     connect(m_why, &WhyPanel::pictureChanged, this, &MainWindow::refresh);
     connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
     // The user must see that a file was not written.
@@ -235,6 +232,7 @@ void MainWindow::connectModels() {
     });
     connect(&m_state.explore, &ExploreController::foreignKernelShown, this,
             [this] { m_details->setCurrentWidget(m_kernel); });
+    connect(m_why, &WhyPanel::calibrationWanted, &m_state.explore, &ExploreController::calibrate);
     connect(m_kernel, &KernelPanel::runWanted, &m_state.explore, &ExploreController::run);
     connect(m_runs, &RunsPanel::repeatWanted, &m_state.explore, &ExploreController::repeatSelected);
 }
@@ -304,8 +302,8 @@ void MainWindow::present(bool presenting) {
     }
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (presenting) {
-        m_presenter = new Presenter(m_state.request, m_state.lesson, m_state.selection,
-                                    m_state.recordings, *m_banner, *m_results, *m_why);
+        m_presenter = new Presenter(m_state.request, m_state.lesson, m_state.selection, *m_banner,
+                                    *m_results, *m_why);
         m_pages->setCurrentIndex(m_pages->addWidget(m_presenter));
         m_presenter->setFocus();
     } else {
@@ -330,7 +328,6 @@ void MainWindow::refresh() {
     m_actions.stop->setEnabled(m_state.controller.busy());
     // They share a key.
     m_actions.leave->setEnabled(m_presenter && !m_state.controller.busy());
-    m_actions.replay->setEnabled(m_state.recordings.canReplay());
     m_actions.disconnect->setEnabled(m_state.machines.hasRemote());
     m_actions.pin->setEnabled(m_state.runs.canPin());
     m_actions.copyCommand->setEnabled(selected != nullptr);
@@ -343,11 +340,10 @@ void MainWindow::refresh() {
         action->setEnabled(selected && !selected->points.empty());
     }
     m_why->allowPlaying(!m_state.controller.isMeasuring());
-    m_results->setPlaceholder(
-        !m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
-        : m_state.lesson.isOpen()     ? "Make your prediction first. The plot appears here."
-        : hasDevice                   ? "Press Run, or move a slider."
-                    : "There is no device to run on. Press Replay to see a recording.");
+    m_results->setPlaceholder(!m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
+                              : m_state.lesson.isOpen()
+                                  ? "Make your prediction first. The plot appears here."
+                                  : "Press Run, or move a slider.");
     noticeIdle();
 }
 

@@ -3,7 +3,6 @@
 #include "core/experiments/built_in.h"
 #include "ui/state/app_state.h"
 #include "ui/window/export_commands.h"
-#include "ui/window/recording_buttons.h"
 
 #include <QMainWindow>
 
@@ -63,7 +62,6 @@ private:
     Actions m_actions;
     FileDialogs m_dialogs;
     ExportCommands m_exports;
-    RecordingButtons m_recordingButtons;
     Banner* m_banner;
     ResultsPane* m_results;
     WhyPanel* m_why;

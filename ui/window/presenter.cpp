@@ -22,8 +22,7 @@ constexpr std::size_t mostSliders = 5;
 } // namespace
 
 Presenter::Presenter(RequestModel& request, LessonModel& lesson, SelectionModel& selection,
-                     RecordingModel& recordings, QWidget& banner, ResultsPane& results,
-                     WhyPanel& why)
+                     QWidget& banner, ResultsPane& results, WhyPanel& why)
     : m_request(request), m_lesson(lesson), m_results(results), m_why(why),
       m_card(new LessonCard(lesson, true)), m_sliders(new QWidget), m_hint(plainLabel("keys")) {
     setObjectName("presenter");
@@ -51,12 +50,12 @@ Presenter::Presenter(RequestModel& request, LessonModel& lesson, SelectionModel&
     const auto showWhy = [&why] { why.setVisible(why.picture().has_value()); };
     connect(&why, &WhyPanel::pictureChanged, this, showWhy);
     showWhy();
-    addKeys(selection, recordings);
+    addKeys(selection);
     showSliders();
     showLesson();
 }
 
-void Presenter::addKeys(SelectionModel& selection, RecordingModel& recordings) {
+void Presenter::addKeys(SelectionModel& selection) {
     const auto on = [this](std::initializer_list<int> keys, const std::function<void()>& act) {
         for (const int key : keys) {
             connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
@@ -72,9 +71,9 @@ void Presenter::addKeys(SelectionModel& selection, RecordingModel& recordings) {
     on({Qt::Key_Down}, [this] { m_why.step(1); });
     on({Qt::Key_Up}, [this] { m_why.step(-1); });
     on({Qt::Key_P}, [this] { m_why.togglePlaying(); });
-    on({Qt::Key_R}, [this, &recordings] {
-        if (recordings.canReplay()) {
-            m_lesson.isOpen() ? m_lesson.showRecording() : recordings.replay();
+    on({Qt::Key_R}, [this] {
+        if (m_lesson.isOpen() && !m_lesson.progress().waiting) {
+            m_lesson.showRecording();
         }
     });
     for (int answer = 0; answer < 9; ++answer) {
@@ -88,12 +87,10 @@ void Presenter::addKeys(SelectionModel& selection, RecordingModel& recordings) {
 
 void Presenter::showLesson() {
     m_card->setVisible(m_lesson.isOpen());
-    m_hint->setText(
-        QString(
-            m_lesson.isOpen()
-                ? "1 to 9: predict   →: run, then next   ←: back        comma, full stop: points"
-                : "← →: points") +
-        "    ↑ ↓: accesses   P: play   R: recording   Esc: leave");
+    m_hint->setText(QString(m_lesson.isOpen() ? "1 to 9: predict   →: run, then next   ←: back   "
+                                                "R: recording   comma, full stop: points"
+                                              : "← →: points") +
+                    "    ↑ ↓: accesses   P: play   Esc: leave");
 }
 
 void Presenter::showSliders() {
@@ -120,7 +117,8 @@ void Presenter::showSliders() {
     const Scope scope(state.experiment->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
         const Parameter& parameter = row->parameter();
-        row->showValue(shown.at(parameter.key), scope.lowest(parameter), scope.highest(parameter));
+        row->showValue(shown.at(parameter.key), scope.lowest(parameter), scope.highest(parameter),
+                       m_request.recordedValues(parameter.key));
         row->showSliderAlone();
     }
 }

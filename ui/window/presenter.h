@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/state/lesson_model.h"
-#include "ui/state/recording_model.h"
 #include "ui/state/selection_model.h"
 
 #include <QWidget>
@@ -20,13 +19,13 @@ class WhyPanel;
 class Presenter : public QWidget {
 public:
     Presenter(RequestModel& request, LessonModel& lesson, SelectionModel& selection,
-              RecordingModel& recordings, QWidget& banner, ResultsPane& results, WhyPanel& why);
+              QWidget& banner, ResultsPane& results, WhyPanel& why);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void addKeys(SelectionModel& selection, RecordingModel& recordings);
+    void addKeys(SelectionModel& selection);
     void showSliders();
     void showLesson();
 
