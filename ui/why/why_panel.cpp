@@ -2,12 +2,12 @@
 
 #include "core/explain/access_text.h"
 #include "core/model/errors.h"
-#include "core/model/scope.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
+#include "ui/why/limit_view.h"
 #include "ui/why/picture_painter.h"
 #include "ui/widgets/controls.h"
 
@@ -68,7 +68,7 @@ public:
     explicit Canvas(const WhyPanel& panel) : m_panel(panel) {
         setObjectName("picture");
         setAccessibleName("Picture of the addresses");
-        setMinimumSize(300, 260);
+        setMinimumSize(300, 200);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     }
 
@@ -97,8 +97,9 @@ private:
 };
 
 WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidget* parent)
-    : QWidget(parent), m_catalogue(catalogue), m_selection(selection), m_canvas(new Canvas(*this)),
-      m_place(plainLabel("place")), m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
+    : QWidget(parent), m_catalogue(catalogue), m_selection(selection), m_limits(new LimitView),
+      m_canvas(new Canvas(*this)), m_place(plainLabel("place")),
+      m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
     setObjectName("why");
     m_place->setAlignment(Qt::AlignCenter);
     m_place->setToolTip("The point that is ringed in the chart. Click or hover over another.");
@@ -114,9 +115,11 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
     layout->addLayout(head);
+    layout->addWidget(m_limits);
     layout->addWidget(m_canvas, 1);
     layout->addWidget(m_controls);
 
+    connect(m_limits, &LimitView::calibrationWanted, this, &WhyPanel::calibrationWanted);
     m_timer.setInterval(450);
     connect(&m_timer, &QTimer::timeout, this, [this] { step(1); });
     connect(&selection, &SelectionModel::changed, this, &WhyPanel::showSelection);
@@ -158,9 +161,7 @@ QToolButton* WhyPanel::makeAssumptions() {
         for (const Value& value : valueRange(parameter.min, parameter.max, true)) {
             combo->addItem(qt(meaningText(parameter, value)), qt(plainText(value)));
         }
-        const Devices none;
-        combo->setCurrentIndex(combo->findData(
-            qt(plainText(Scope(assumptionParameters(), none, {}).value(parameter.key)))));
+        m_assumptionBoxes.set(parameter.key, combo);
         form->addRow(qt(parameter.label), combo);
         connect(combo, &QComboBox::currentIndexChanged, this, [this, combo, &parameter] {
             m_assumed.set(parameter.key, combo->currentData().toLongLong());
@@ -180,6 +181,7 @@ QToolButton* WhyPanel::makeAssumptions() {
 void WhyPanel::showSelection() {
     const SelectedPoint selected = m_selection.current();
     m_place->setText(qt(placeLine(selected)));
+    m_limits->showPoint(selected);
     std::string modelled = (selected.experiment ? selected.experiment->id : "") +
                            selected.device.name +
                            (selected.record && selected.record->isEdited() ? "edited" : "");
@@ -191,8 +193,21 @@ void WhyPanel::showSelection() {
     }
 }
 
+void WhyPanel::followDevice(const DeviceInfo& device) {
+    // What the user set was meant for another kind of device.
+    const Params usual = valuesOf(assumptionsFor(device));
+    if (std::exchange(m_usual, usual) != usual) {
+        m_assumed = {};
+        for (const auto& [key, box] : m_assumptionBoxes) {
+            const QSignalBlocker quiet(box);
+            box->setCurrentIndex(box->findData(qt(plainText(usual.at(key)))));
+        }
+    }
+}
+
 void WhyPanel::remodel() {
     const SelectedPoint selected = m_selection.current();
+    followDevice(selected.device);
     const std::string before = m_picture ? m_picture->experiment + m_picture->kernel : "";
     m_picture.reset();
     m_noPictureText = selected.experiment && !selected.experiment->accesses
@@ -201,7 +216,7 @@ void WhyPanel::remodel() {
     try {
         if (selected.experiment && selected.experiment->accesses && !selected.params.empty()) {
             m_picture = pictureOf(*selected.experiment, selected.device, selected.params,
-                                  assumptionsFrom(m_assumed));
+                                  assumptionsFor(selected.device, m_assumed));
         }
     } catch (const InputError& error) {
         m_noPictureText = std::string("There is no picture of this point. ") + error.what();
@@ -221,9 +236,10 @@ void WhyPanel::remodel() {
 
 void WhyPanel::showRequest() {
     const MemoryRequest* shown = m_picture ? &m_picture->requests[request()] : nullptr;
-    m_canvas->setAccessibleDescription(qt(shown ? requestTitle(*m_picture, request()) + ": " +
-                                                      costText(shown->cost, shown->use.space)
-                                                : m_noPictureText));
+    m_canvas->setAccessibleDescription(
+        qt(shown ? requestTitle(*m_picture, request()) + ": " +
+                       costText(*m_picture, shown->cost, shown->use.space)
+                 : m_noPictureText));
     m_canvas->update();
 }
 
@@ -255,6 +271,8 @@ void WhyPanel::allowPlaying(bool allowed) {
 
 void WhyPanel::present(double scale) {
     m_scale = scale;
+    m_limits->present(scale > 0);
+    m_limits->showPoint(m_selection.current());
     remodel();
 }
 

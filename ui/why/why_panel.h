@@ -6,15 +6,17 @@
 #include <QTimer>
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
 class QSlider;
 class QToolButton;
 
 namespace stridescope {
 
+class LimitView;
 class SelectionModel;
 
-/// The picture of the addresses that the selected point touches, access by access.
+/// What limits the selected point, and the picture of the addresses that it touches.
 class WhyPanel : public QWidget {
     Q_OBJECT
 
@@ -35,6 +37,7 @@ public:
 
 Q_SIGNALS:
     void pictureChanged();
+    void calibrationWanted();
 
 private:
     class Canvas;
@@ -42,18 +45,22 @@ private:
     QWidget* makeControls();
     QToolButton* makeAssumptions();
     void showSelection();
+    void followDevice(const DeviceInfo& device);
     void remodel();
     void showRequest();
 
     const Catalogue& m_catalogue;
     SelectionModel& m_selection;
+    LimitView* m_limits;
     Canvas* m_canvas;
     QLabel* m_place;
     QSlider* m_steps;
     QToolButton* m_play;
     QWidget* m_controls = nullptr;
     QTimer m_timer;
-    Params m_assumed;
+    Keyed<QComboBox*> m_assumptionBoxes;
+    Params m_usual;   ///< The assumptions that go with the device.
+    Params m_assumed; ///< Those that the user has changed.
     std::optional<AccessPicture> m_picture;
     std::string m_noPictureText;
     std::string m_modelled; ///< Names what the picture was made from.

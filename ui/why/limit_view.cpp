@@ -1,0 +1,126 @@
+#include "ui/why/limit_view.h"
+
+#include "core/explain/limit_text.h"
+#include "core/model/units.h"
+#include "ui/chart/chart_style.h"
+#include "ui/state/selection_model.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+
+namespace stridescope {
+namespace {
+
+constexpr int rowHeight = 13;
+constexpr int textPixels = 11;
+
+} // namespace
+
+class LimitView::Bars : public QWidget {
+public:
+    explicit Bars(const LimitView& view) : m_view(view) {
+        setObjectName("limits");
+        setAccessibleName("The time that each resource needs");
+        setFixedHeight((resourceCount + 1) * rowHeight + 4);
+    }
+
+    QString summary() const {
+        const std::optional<double> measured = m_view.m_measuredSeconds;
+        return qt("Predicted time: " + formatSeconds(m_view.m_prediction->seconds) + "." +
+                  (measured ? " Measured: " + formatSeconds(*measured) + "." : ""));
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        if (!m_view.m_prediction) {
+            return;
+        }
+        const Prediction& prediction = *m_view.m_prediction;
+        const bool trusted =
+            prediction.explains(m_view.m_measuredSeconds.value_or(prediction.seconds));
+        const ChartStyle style(isDark(palette()));
+        const QFontMetricsF metrics(ChartStyle::font(textPixels, true));
+        const double left = metrics.horizontalAdvance(resourceLabel(Resource::Groups)) + 6;
+        const double room = width() - left - metrics.horizontalAdvance("000.0 ms") - 4;
+        QPainter painter(this);
+        QRectF row(0, 0, width(), rowHeight);
+        for (std::size_t i = 0; i < resourceCount; ++i, row.translate(0, rowHeight)) {
+            const auto resource = static_cast<Resource>(i);
+            const bool isLimit = trusted && resource == prediction.limit;
+            const double need = prediction.need(resource);
+            const double length =
+                need > 0 ? std::max(room * need / prediction.need(prediction.limit), 1.0) : 0;
+            painter.setFont(ChartStyle::font(textPixels, isLimit));
+            painter.setPen(isLimit ? style.ink : style.softInk);
+            painter.drawText(row, Qt::AlignVCenter, resourceLabel(resource));
+            painter.fillRect(QRectF(left, row.top() + 2, length, rowHeight - 3),
+                             style.colourOf({.muted = !isLimit}));
+            painter.drawText(row.translated(left + length + (need > 0 ? 4 : 0), 0),
+                             Qt::AlignVCenter, need > 0 ? qt(formatSeconds(need)) : "not needed");
+        }
+        painter.setFont(ChartStyle::font(textPixels));
+        painter.setPen(style.ink);
+        painter.drawText(
+            row.translated(0, 3), Qt::AlignVCenter,
+            QFontMetricsF(painter.font()).elidedText(summary(), Qt::ElideRight, width()));
+    }
+
+private:
+    const LimitView& m_view;
+};
+
+LimitView::LimitView(QWidget* parent)
+    : QWidget(parent), m_cause(plainLabel("cause")), m_bars(new Bars(*this)),
+      m_calibrate(pushButton("calibrate-gpu", "Calibrate this GPU", this,
+                             [this] { Q_EMIT calibrationWanted(); })) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 0, 4, 0);
+    layout->setSpacing(3);
+    layout->addWidget(m_cause);
+    layout->addWidget(m_bars);
+    layout->addWidget(m_calibrate);
+    showPoint({});
+}
+
+void LimitView::showPoint(const SelectedPoint& selected) {
+    const Experiment* experiment = selected.experiment;
+    const Point* point = selected.point ? &selected.record->points[*selected.point] : nullptr;
+    const bool pictured = experiment && experiment->accesses && !selected.params.empty();
+    const bool edited = selected.record && selected.record->isEdited();
+    m_measuredSeconds = point && point->ok() ? std::optional(point->medianSeconds) : std::nullopt;
+    m_prediction.reset();
+    if (pictured && !edited) {
+        m_prediction = predictPoint(*experiment,
+                                    selected.record ? selected.record->start
+                                                    : RunStarted{.devices = {selected.device}},
+                                    selected.params);
+    }
+    const bool uncalibrated = pictured && !edited && isModelled(*experiment, selected.device) &&
+                              selected.device.modelConstants.empty();
+    std::string text;
+    if (m_prediction) {
+        text = verdictText(*m_prediction, m_measuredSeconds);
+        m_bars->setAccessibleDescription(m_bars->summary());
+    } else if (pictured && !m_presenting) {
+        text = selected.device.isCpu() ? experiment->onCpu
+               : uncalibrated          ? noPredictionText(selected.device)
+               : edited ? "The limit model knows only the original kernel, so it says nothing "
+                          "about an edit."
+                        : "";
+    }
+    m_cause->setText(qt(text));
+    m_bars->setVisible(m_prediction && !m_presenting);
+    m_bars->update();
+    m_calibrate->setVisible(uncalibrated && selected.isOnChosenDevice && !m_presenting);
+    setVisible(!text.empty());
+}
+
+void LimitView::present(bool presenting) {
+    m_presenting = presenting;
+}
+
+} // namespace stridescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/explain/limit_model.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace stridescope {
+
+struct SelectedPoint;
+
+/// What limits the selected point: one sentence, and a bar for each resource.
+class LimitView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit LimitView(QWidget* parent = nullptr);
+
+    void showPoint(const SelectedPoint& selected);
+    const std::optional<Prediction>& prediction() const { return m_prediction; }
+    /// On a projector there is room for the sentence alone.
+    void present(bool presenting);
+
+Q_SIGNALS:
+    void calibrationWanted();
+
+private:
+    class Bars;
+
+    QLabel* m_cause;
+    Bars* m_bars;
+    QPushButton* m_calibrate;
+    std::optional<Prediction> m_prediction;
+    std::optional<double> m_measuredSeconds;
+    bool m_presenting = false;
+};
+
+} // namespace stridescope
