@@ -1,3 +1,4 @@
+#include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "core/system/resources.h"
@@ -32,11 +33,13 @@ void declareOptions(QCommandLineParser& parser) {
         {"report", "Write a lab report of the files as .pdf, with no window.", "OUT"},
         {"title", "The title of --report.", "TEXT"},
         {"author", "The author of --report.", "TEXT"},
+        {"prediction", "Draw the limit model's prediction too."},
         {"screenshot", "Write a picture of the whole window as .png.", "OUT"},
         {"theme", "light or dark.", "THEME"},
     });
     parser.addPositionalArgument(
-        "FILE", "Saved runs or CSV files, which open overlaid, or a lesson.", "[FILE...]");
+        "FILE", "Saved runs or CSV files, which open overlaid, a lesson, or a recorded device.",
+        "[FILE...]");
 }
 
 PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& record) {
@@ -79,6 +82,14 @@ void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
     if (sources.empty()) {
         throw InputError("--export needs at least one run file after OUT.");
     }
+    if (parser.isSet("prediction")) {
+        addPredictions(sources, catalogue);
+        if (std::ranges::none_of(
+                sources, [](const PlotSource& source) { return source.predict != nullptr; })) {
+            throw InputError("The limit model predicts none of these runs. It needs an experiment "
+                             "with a picture, on a recorded or a calibrated GPU.");
+        }
+    }
     exportPage(plotPage(std::make_shared<PlotSpec>(
                    buildPlot(sources, 0, plotOptions(parser, *sources.front().record)))),
                parser.value("export"));
@@ -98,7 +109,9 @@ void reportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
 void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
-        if (isLessonFile(path.toStdString())) {
+        if (isRecordingFile(path.toStdString())) {
+            recordedDeviceNamed(catalogue, path.toStdString());
+        } else if (isLessonFile(path.toStdString())) {
             loadLesson(path.toStdString(), *catalogue);
         } else {
             loadRuns(path.toStdString(), *catalogue);

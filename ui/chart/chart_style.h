@@ -20,6 +20,9 @@ struct ChartStyle {
 
     QColor colourOf(const Curve& curve) const;
     QPen guidePen() const { return {softInk, 1.2, Qt::DashDotLine}; }
+    static QPen predictionPen(const QColor& colour) {
+        return {colour, 1.5, Qt::DashLine, Qt::FlatCap};
+    }
     /// From 0 to 1. Its lightness rises steadily, so it too reads in grey.
     static QColor heat(double fraction);
     static QPainterPath marker(int style, QPointF centre, double radius);

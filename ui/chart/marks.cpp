@@ -33,6 +33,8 @@ public:
                 }
             }
         }
+        std::ranges::for_each(m_spec.curves,
+                              [this](const Curve& curve) { paintPrediction(curve); });
         paintAbsent();
         paintGuideLabels();
     }
@@ -45,8 +47,7 @@ private:
 
     void paintCurve(const Curve& curve) {
         // Markers closer than their own size would only thicken the line. Flagged ones are still
-        // drawn,
-        // unless they would lie on the one before.
+        // drawn, unless they would lie on the one before.
         const bool crowded = static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
         QPointF lastDot(-1, -1);
         for (const PlotPoint& point : curve.points) {
@@ -72,6 +73,26 @@ private:
                 paintDot(curve, point, place, m_spec.form == Form::Lines ? 2.2 : 3.2);
             }
         }
+    }
+
+    /// A dashed line beside a curve, or a dashed stroke across each bar.
+    void paintPrediction(const Curve& curve) {
+        const bool bars = m_spec.form == Form::Bars;
+        m_painter.setPen(ChartStyle::predictionPen(bars ? m_style.ink : m_style.colourOf(curve)));
+        QPolygonF line;
+        for (const PlotPoint& point : curve.points) {
+            if (!point.predicted) {
+                continue;
+            }
+            const QPointF place = m_main.at(point.x, *point.predicted);
+            if (bars || curve.points.size() == 1) {
+                const QRectF mark = markRect(m_spec, m_main, curve, point).adjusted(-4, 0, 4, 0);
+                m_painter.drawLine(QLineF(mark.left(), place.y(), mark.right(), place.y()));
+            } else if (line.empty() || place.x() - line.back().x() >= 1) {
+                line << place;
+            }
+        }
+        m_painter.drawPolyline(line);
     }
 
     void paintDot(const Curve& curve, const PlotPoint& point, QPointF centre, double radius) {

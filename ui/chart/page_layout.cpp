@@ -133,6 +133,10 @@ double PageLayout::addLegend(double top) {
             entries.emplace_back(guide.label, nullptr);
         }
     }
+    const std::size_t predictionEntry = entries.size();
+    if (hasPredictions(m_spec)) {
+        entries.emplace_back("predicted by the limit model", nullptr);
+    }
 
     constexpr double keyWidth = 28;
     constexpr double rowHeight = 18;
@@ -155,7 +159,7 @@ double PageLayout::addLegend(double top) {
                                true});
             break;
         }
-        m_keys.push_back({curve, {x + 11, top + 9}});
+        m_keys.push_back({curve, {x + 11, top + 9}, m_keys.size() == predictionEntry});
         m_lines.push_back({name, {x + keyWidth, top + 13}, font, !curve || curve->muted});
         x += keyWidth + metrics.horizontalAdvance(name) + 18;
     }
@@ -197,7 +201,8 @@ void PageLayout::paint(QPainter& painter, const ChartStyle& style) const {
     for (const LegendKey& key : m_keys) {
         const QLineF stroke(key.centre - QPointF(11, 0), key.centre + QPointF(11, 0));
         if (!key.curve) {
-            painter.setPen(style.guidePen());
+            painter.setPen(key.isPrediction ? ChartStyle::predictionPen(style.ink)
+                                            : style.guidePen());
             painter.drawLine(stroke);
             continue;
         }

@@ -31,6 +31,7 @@ private:
     struct LegendKey {
         const Curve* curve; ///< Null for a guide.
         QPointF centre;
+        bool isPrediction = false;
     };
 
     double addText(const std::string& text, const QFont& font, bool soft, double top,

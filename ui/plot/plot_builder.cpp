@@ -1,5 +1,6 @@
 #include "ui/plot/plot_builder.h"
 
+#include "core/explain/limit_model.h"
 #include "core/model/statistics.h"
 #include "core/model/strings.h"
 #include "core/text/run_text.h"
@@ -222,6 +223,18 @@ private:
         return mark;
     }
 
+    std::optional<double> predictedFigure(PointRef ref, double figure) const {
+        const auto& predict = m_sources[ref.source].predict;
+        const bool drawn =
+            predict && m_metric.follows != Metric::Follows::Nothing && m_spec.form != Form::HeatMap;
+        const std::optional<double> seconds = drawn ? predict(pointAt(ref)) : std::nullopt;
+        if (!seconds) {
+            return std::nullopt;
+        }
+        const double slowdown = *seconds / pointAt(ref).medianSeconds;
+        return m_metric.follows == Metric::Follows::Rate ? figure / slowdown : figure * slowdown;
+    }
+
     int colourOf(std::size_t source, std::size_t curve) {
         if (curve < m_sources[source].colours.size()) {
             return m_sources[source].colours[curve];
@@ -264,6 +277,7 @@ private:
                 for (const std::size_t i : series.points) {
                     if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
                         curve.points.push_back(markFor({source, i}, *figure));
+                        curve.points.back().predicted = predictedFigure({source, i}, *figure);
                     } else if (!curve.muted && lacksFigures(record.points[i])) {
                         m_spec.absent.push_back(markFor({source, i}, 0));
                     }
@@ -283,6 +297,7 @@ private:
                 extent.add(mark.low);
                 extent.add(mark.high);
                 extent.add(mark.y);
+                extent.add(mark.predicted.value_or(0));
                 variation.add(mark.cvPercent.value_or(0));
             }
         }
@@ -337,6 +352,26 @@ std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListMode
         }
     }
     return {sources, selected};
+}
+
+bool isPredictable(const RunRecord& record, const Catalogue& catalogue) {
+    const Experiment* experiment = catalogue.find(record.start.request.experiment);
+    const Devices& devices = record.start.devices;
+    return experiment && !record.isEdited() && devices.size() == 1 &&
+           isModelled(*experiment, devices.front()) && !devices.front().modelConstants.empty();
+}
+
+void addPredictions(std::vector<PlotSource>& sources, const SharedCatalogue& catalogue) {
+    for (PlotSource& source : sources) {
+        if (!source.previous && isPredictable(*source.record, *catalogue)) {
+            source.predict = [catalogue, record = source.record](const Point& point) {
+                const auto prediction =
+                    predictPoint(catalogue->named(record->start.request.experiment), record->start,
+                                 point.params);
+                return prediction ? std::optional(prediction->seconds) : std::nullopt;
+            };
+        }
+    }
 }
 
 std::vector<View> viewsFor(const RunRecord& record) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/experiment.h"
+#include "core/model/catalogue.h"
 #include "ui/plot/plot_spec.h"
 #include "ui/state/plot_options_model.h"
 #include "ui/state/run_list_model.h"
@@ -17,7 +17,13 @@ struct PlotSource {
     /// A place in the palette for each curve. A curve with none gets one that no other has.
     std::vector<int> colours;
     RunId id = RunId::None;
+    /// Gives a point's predicted time. Where it is set, the prediction is drawn.
+    std::function<std::optional<double>(const Point&)> predict;
 };
+
+/// Whether the limit model can predict the points of this run.
+bool isPredictable(const RunRecord& record, const Catalogue& catalogue);
+void addPredictions(std::vector<PlotSource>& sources, const SharedCatalogue& catalogue);
 
 /// The runs that are on the chart, and the place of the selected one among them.
 std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListModel& runs);

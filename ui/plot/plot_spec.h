@@ -41,6 +41,7 @@ struct PlotPoint {
     bool flagged = false;
     std::string marks; ///< The letters of its flags, except those that every point has.
     double row = 0;    ///< Its place on a heat map's vertical axis.
+    std::optional<double> predicted; ///< By the limit model.
 };
 
 struct Curve {
@@ -83,6 +84,13 @@ using SharedPlot = std::shared_ptr<const PlotSpec>;
 /// Past either, a plot takes long enough to build and draw that it is done in the background.
 constexpr bool isLarge(std::size_t curves, std::size_t points) {
     return curves > 40 || points > 1000;
+}
+
+inline bool hasPredictions(const PlotSpec& spec) {
+    return std::ranges::any_of(spec.curves, [](const Curve& curve) {
+        return std::ranges::any_of(
+            curve.points, [](const PlotPoint& point) { return point.predicted.has_value(); });
+    });
 }
 
 inline bool isLarge(const PlotSpec& spec) {

@@ -48,11 +48,13 @@ bool hasLargePlot(const RunListModel& runs) {
 
 } // namespace
 
-ResultsPane::ResultsPane(const RunListModel& runs, SelectionModel& selection,
-                         PlotOptionsModel& options, TaskModel& tasks, QWidget* parent)
-    : QWidget(parent), m_runs(runs), m_selection(selection), m_options(options), m_tasks(tasks),
-      m_bar(new QWidget), m_chart(new ChartView(tasks)), m_table(new QTableView),
-      m_metric(new QComboBox), m_view(new QComboBox), m_logarithmic(new QCheckBox("L&ogarithmic")) {
+ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
+                         SelectionModel& selection, PlotOptionsModel& options, TaskModel& tasks,
+                         QWidget* parent)
+    : QWidget(parent), m_catalogue(std::move(catalogue)), m_runs(runs), m_selection(selection),
+      m_options(options), m_tasks(tasks), m_bar(new QWidget), m_chart(new ChartView(tasks)),
+      m_table(new QTableView), m_metric(new QComboBox), m_view(new QComboBox),
+      m_logarithmic(new QCheckBox("L&ogarithmic")), m_prediction(new QCheckBox("&Prediction")) {
     auto* row = new QHBoxLayout(m_bar);
     row->setContentsMargins(0, 0, 0, 0);
     for (const auto& [combo, name] : {std::pair(m_metric, "Metric"), std::pair(m_view, "View")}) {
@@ -66,6 +68,10 @@ ResultsPane::ResultsPane(const RunListModel& runs, SelectionModel& selection,
     }
     m_logarithmic->setObjectName("logarithmic");
     row->addWidget(m_logarithmic);
+    m_prediction->setObjectName("prediction");
+    m_prediction->setToolTip("Draws the time that the limit model predicts as a dashed line. It "
+                             "needs a recorded or a calibrated GPU.");
+    row->addWidget(m_prediction);
     row->addStretch();
 
     m_table->setObjectName("points");
@@ -115,6 +121,7 @@ void ResultsPane::connectControls() {
     connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
         changeOptions([on](PlotOptions& options) { options.logarithmic = on; });
     });
+    connect(m_prediction, &QCheckBox::toggled, &m_options, &PlotOptionsModel::showPrediction);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
                 if (index.isValid() && m_runs.selected()) {
@@ -168,14 +175,19 @@ void ResultsPane::refreshChart() {
         offer(*m_metric, {}, {});
         offer(*m_view, {}, {});
         m_logarithmic->setEnabled(false);
+        m_prediction->setEnabled(false);
         m_chart->setPlot(std::make_shared<PlotSpec>(PlotSpec{.title = m_placeholder}), {});
         m_plotted.clear();
         m_waiting.clear();
         return;
     }
 
-    const auto build = [this, plotted = plottedSources(m_runs), wanted = m_options.options(),
-                        presenting = m_presenting, record](const Task&) {
+    auto plotted = plottedSources(m_runs);
+    if (m_options.showsPrediction()) {
+        addPredictions(plotted.first, m_catalogue);
+    }
+    const auto build = [this, plotted, wanted = m_options.options(), presenting = m_presenting,
+                        record](const Task&) {
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
         const auto spec =
             std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));
@@ -211,6 +223,11 @@ void ResultsPane::finishBuilding() {
 void ResultsPane::showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
                            const PlotOptions& settled, const RunRecord& selected) {
     showOptions(selected, settled);
+    m_prediction->setEnabled((settled.view == View::Curves || settled.view == View::Roofline) &&
+                             std::ranges::any_of(sources, [this](const PlotSource& source) {
+                                 return !source.previous &&
+                                        isPredictable(*source.record, *m_catalogue);
+                             }));
     m_plotted = sources;
     m_chart->setPlot(spec, [this](PointRef ref) {
         const RunRecord& owner = *m_plotted.at(ref.source).record;

@@ -18,8 +18,8 @@ class ChartView;
 /// The chart, the choice of what it shows, and the table of points.
 class ResultsPane : public QWidget {
 public:
-    ResultsPane(const RunListModel& runs, SelectionModel& selection, PlotOptionsModel& options,
-                TaskModel& tasks, QWidget* parent = nullptr);
+    ResultsPane(SharedCatalogue catalogue, const RunListModel& runs, SelectionModel& selection,
+                PlotOptionsModel& options, TaskModel& tasks, QWidget* parent = nullptr);
 
     /// What to say while there is no run.
     void setPlaceholder(const std::string& text);
@@ -41,6 +41,7 @@ private:
     void showOptions(const RunRecord& record, const PlotOptions& settled);
     void showSelection();
 
+    SharedCatalogue m_catalogue;
     const RunListModel& m_runs;
     SelectionModel& m_selection;
     PlotOptionsModel& m_options;
@@ -51,6 +52,7 @@ private:
     QComboBox* m_metric;
     QComboBox* m_view;
     QCheckBox* m_logarithmic;
+    QCheckBox* m_prediction;
     PointModel m_points;
     std::string m_placeholder;
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
