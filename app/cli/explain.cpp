@@ -65,13 +65,12 @@ int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments)
         }
         device = target.device();
         params = pointOn(device, experiment, params);
-        const Assumptions assumed = assumptionsFor(device, assumptions);
         if (!target.recorded && isModelled(experiment, device) && device.modelConstants.empty()) {
             if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
                 return code;
             }
         }
-        limits = {device, predictPoint(experiment, device, params, assumed)};
+        limits = {device, predictPoint(experiment, device, params)};
         const RecordedPoints* recorded =
             target.recorded ? target.recorded->find(experiment) : nullptr;
         if (const Point* point = recorded ? recorded->find(params) : nullptr) {

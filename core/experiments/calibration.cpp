@@ -102,8 +102,7 @@ Probe probeOf(const Scope& scope) {
 class Solver {
 public:
     Solver(const Catalogue& others, const Devices& devices, const std::vector<Point>& points)
-        : m_others(others), m_devices(devices), m_assumed(assumptionsFor(devices.front())),
-          m_points(points) {}
+        : m_others(others), m_devices(devices), m_points(points) {}
 
     ModelConstants solve() {
         m_constants.launchSeconds = pointOf("launch").medianSeconds;
@@ -154,14 +153,13 @@ private:
         while (high > low * 1.0001) {
             m_constants.*probe.constant = std::sqrt(low * high);
             const double need =
-                predict(pattern, m_devices.front(), m_constants, m_assumed).need(probe.resource);
+                predict(pattern, m_devices.front(), m_constants).need(probe.resource);
             (need < workSeconds(probe.name) ? low : high) = m_constants.*probe.constant;
         }
     }
 
     const Catalogue& m_others;
     const Devices& m_devices;
-    Assumptions m_assumed;
     const std::vector<Point>& m_points;
     ModelConstants m_constants;
 };
@@ -186,13 +184,18 @@ std::vector<Finding> analyse(const Catalogue& others, const RunStarted& start,
                          "MiB, the event timer and a warm cache."}};
     }
     const ModelConstants constants = Solver(others, start.devices, points).solve();
+    const bool drifted =
+        std::ranges::any_of(points, [](const Point& point) { return point.has(flags::drift); });
     return {{.label = "constants",
              .text = fmt::format(
                  "The limit model now knows this GPU. A launch costs {}, main memory gives {} GB/s "
-                 "in pieces of {:.0f} bytes, and the L2 cache gives {} GB/s.",
+                 "in pieces of {:.0f} bytes, and the L2 cache gives {} GB/s.{}",
                  formatSeconds(constants.launchSeconds),
                  formatFigure(1e-9 / constants.memoryByteSeconds), constants.fetchBytes,
-                 formatFigure(1e-9 / constants.cacheReadByteSeconds)),
+                 formatFigure(1e-9 / constants.cacheReadByteSeconds),
+                 drifted ? " Its speed changed meanwhile, so run the calibrate experiment again "
+                           "when it is idle."
+                         : ""),
              .figures = figuresOf(constants)}};
 }
 

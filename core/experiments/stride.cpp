@@ -226,6 +226,9 @@ AccessPattern accesses(const Scope& scope) {
             .arrayWords = bufferBytes(scope) / wordBytes,
             .waits = writes ? 0 : amount(ceilDiv(order.granularity, loadsAtOnce)),
             .instructions = 20 + amount(order.granularity * (3 + (writes ? 5 : 1) * width)),
+            .leftOut = scope[placementKey] == Placement::Host
+                           ? "what the driver does with host memory"
+                           : "",
             .walk = [=](std::int64_t item, Walk& walk) {
                 walk.repeat(order.granularity, [&](std::int64_t visit) {
                     walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
@@ -275,9 +278,12 @@ Experiment strideExperiment() {
             "byte is wasted, because later visits use the rest of each line, but the L1 cache "
             "needs a pass for every line. Each doubling of the stride halves those passes, until "
             "main memory is the limit. Memory is at first still fetched in scattered pieces, so "
-            "the curve takes two more steps to become flat. Writes lose more than reads, because "
+            "the curve takes one or two more steps to become flat. Writes lose more than reads, "
+            "because "
             "the L1 cache does not collect them. With few work-items or few work-groups the whole "
-            "curve is lower, and the Why panel says why.",
+            "curve is lower, and the Why panel says why. With placement host, NVIDIA's driver "
+            "keeps a copy on the GPU, so the data never crosses the link and the points are "
+            "flagged as implausible.",
         .onCpu = "A CPU core runs one work-item after another, so stride 2^0 is a straight walk. "
                  "The curve often dips where visits lie 256 to 1024 bytes apart (strides 4 to 6 at "
                  "vector 4). The core then crosses each page many times, which probably confuses "

@@ -77,8 +77,8 @@ Json limitsJson(const LimitReport& report) {
     json["cause"] = verdictText(prediction, report.recordedSeconds);
     if (report.recordedSeconds) {
         json["recorded_s"] = *report.recordedSeconds;
-        json["explained"] = prediction.explains(*report.recordedSeconds);
     }
+    json["explained"] = prediction.explains(report.recordedSeconds);
     return json;
 }
 

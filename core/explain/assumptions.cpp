@@ -64,9 +64,11 @@ Assumptions assumptionsFor(const DeviceInfo& device, const Params& given) {
     const Devices none;
     const Scope scope(assumptionParameters(), none, given);
     const Assumptions usual = usualFor(device);
+    const std::int64_t line = scope.given(lineKey).value_or(usual.lineBytes);
+    const std::int64_t sector = scope.given(sectorKey).value_or(std::min(usual.sectorBytes, line));
+    // A CPU always fetches whole lines.
     const Assumptions assumed{scope.given(lanesKey).value_or(usual.lanes),
-                              scope.given(sectorKey).value_or(usual.sectorBytes),
-                              scope.given(lineKey).value_or(usual.lineBytes),
+                              device.isCpu() ? line : sector, line,
                               scope.given(banksKey).value_or(usual.banks)};
     if (assumed.sectorBytes > assumed.lineBytes) {
         throw InputError(fmt::format("A sector of {} bytes cannot be larger than a line of {}.",

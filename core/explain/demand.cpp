@@ -58,7 +58,8 @@ class Counter {
 public:
     Counter(const AccessPattern& pattern, const Assumptions& assumed, std::int64_t fetchBytes)
         : m_pattern(pattern), m_assumed(assumed), m_fetchBytes(fetchBytes),
-          m_demand{pattern.groups, ceilDiv(pattern.groupSize, assumed.lanes), assumed.lanes} {}
+          m_demand{pattern.groups, ceilDiv(pattern.groupSize, assumed.lanes), assumed.lanes,
+                   2 * assumed.lineBytes} {}
 
     Demand count() {
         const std::vector<MemoryRequest> requests =
@@ -132,8 +133,15 @@ private:
             if (i % atOnce == 0) {
                 open.clear();
             }
+            // So does an unbroken run, with those of the SIMD groups on either side.
+            const std::vector<std::int64_t> run = blocksOf(request.accesses, m_fetchBytes);
+            const bool unbroken = run.back() - run.front() < std::ssize(run);
             for (const std::int64_t byte : fetched.add(request)) {
-                visits += open.insert(byte / (2 * m_assumed.lineBytes)).second ? request.times : 0;
+                const bool opens = open.insert(byte / m_demand.visitBytes).second;
+                visits +=
+                    request.times * (unbroken ? amount(m_fetchBytes) / amount(m_demand.visitBytes)
+                                     : opens  ? 1
+                                              : 0);
             }
         }
         m_demand.each.readSectors += sectors.bytes() / amount(m_assumed.sectorBytes);

@@ -10,6 +10,7 @@ struct Demand {
     std::int64_t groups = 1;
     std::int64_t simdGroupsPerGroup = 1;
     std::int64_t lanes = 1;
+    std::int64_t visitBytes = 1; ///< The most that one visit to main memory brings.
 
     /// The counts of one SIMD group.
     struct {
@@ -28,9 +29,8 @@ struct Demand {
 
     // The counts of the whole launch, where its data is not in a cache.
     double usedBytes = 0;
-    double movedBytes = 0; ///< To and from main memory.
-    double rereadBytes =
-        0; ///< Of those, what is read only because a write does not fill its sector.
+    double movedBytes = 0;     ///< To and from main memory.
+    double rereadBytes = 0;    ///< Of those, read only because a write does not fill its sector.
     double memoryVisits = 0;   ///< Separate places in main memory, each of which must be opened.
     double footprintBytes = 0; ///< In whole lines.
 };

@@ -3,6 +3,8 @@
 #include "core/explain/access_model.h"
 #include "core/model/units.h"
 
+#include <cmath>
+
 namespace stridescope {
 namespace {
 
@@ -32,9 +34,7 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
     const double firstCache =
         std::max(each.cachePasses * c.passSeconds, each.lines * c.lineSeconds);
     const double waiting = each.waits * (isCached ? c.cacheWaitSeconds : c.memoryWaitSeconds);
-    return {isCached ? 0
-                     : std::max(demand.movedBytes * c.memoryByteSeconds,
-                                demand.memoryVisits * c.memoryVisitSeconds),
+    return {isCached ? 0 : demand.movedBytes * c.memoryByteSeconds + scatterSeconds(demand, c),
             std::max(wholeCache, link),
             onUnit * firstCache,
             onUnit * each.localPasses * c.passSeconds,
@@ -46,8 +46,20 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
 
 } // namespace
 
+double scatterSeconds(const Demand& demand, const ModelConstants& c) {
+    // A visit was timed when full and with a single fetch. Between those, its time is a line.
+    const double bytes = demand.movedBytes / std::max(demand.memoryVisits, 1.0);
+    const double full = amount(demand.visitBytes);
+    const double share =
+        std::clamp((bytes - c.fetchBytes) / std::max(full - c.fetchBytes, 1.0), 0.0, 1.0);
+    const double visit = std::lerp(c.memoryVisitSeconds, full * c.memoryByteSeconds, share);
+    return std::max(demand.memoryVisits * visit - demand.movedBytes * c.memoryByteSeconds, 0.0);
+}
+
 Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
-                   const ModelConstants& constants, const Assumptions& assumed, CacheState cache) {
+                   const ModelConstants& constants, CacheState cache) {
+    // The constants were fitted with these, whatever a user assumes for the picture.
+    const Assumptions assumed = assumptionsFor(device);
     const auto fetchBytes = static_cast<std::int64_t>(constants.fetchBytes);
     std::vector<Demand> kernels{demandOf(pattern, assumed, fetchBytes)};
     for (const AccessPattern& earlier : pattern.before) {
@@ -57,7 +69,8 @@ Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
     Prediction prediction{.constants = constants,
                           .computeUnits = std::max<std::int64_t>(device.computeUnits, 1),
                           .isCached =
-                              cache == CacheState::Warm && footprint <= constants.cacheBytes};
+                              cache == CacheState::Warm && footprint <= constants.cacheBytes,
+                          .leftOut = pattern.leftOut};
     double longest = -1;
     for (const Demand& demand : kernels) {
         const Needs needs = needsOf(demand, constants, prediction.computeUnits, assumed.sectorBytes,
@@ -80,13 +93,12 @@ bool isModelled(const Experiment& experiment, const DeviceInfo& device) {
 }
 
 std::optional<Prediction> predictPoint(const Experiment& experiment, const DeviceInfo& device,
-                                       const Params& params, const Assumptions& assumed,
-                                       CacheState cache) {
+                                       const Params& params, CacheState cache) {
     const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
     if (!constants || !isModelled(experiment, device)) {
         return std::nullopt;
     }
-    return predict(patternOf(experiment, device, params).first, device, *constants, assumed, cache);
+    return predict(patternOf(experiment, device, params).first, device, *constants, cache);
 }
 
 std::optional<Prediction> predictPoint(const Experiment& experiment, const RunStarted& start,
@@ -97,7 +109,7 @@ std::optional<Prediction> predictPoint(const Experiment& experiment, const RunSt
     const DeviceInfo& device = start.devices.front();
     const Value* cache = start.request.settings.find(cacheKey.name);
     try {
-        return predictPoint(experiment, device, params, assumptionsFor(device),
+        return predictPoint(experiment, device, params,
                             cache && *cache == cacheKey.word(CacheState::Cold) ? CacheState::Cold
                                                                                : CacheState::Warm);
     } catch (const InputError&) {

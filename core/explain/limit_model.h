@@ -25,25 +25,28 @@ struct Prediction {
     ModelConstants constants;
     std::int64_t computeUnits = 1;
     bool isCached = false;
+    std::string leftOut; ///< As in AccessPattern.
 
     double need(Resource resource) const { return needs.at(static_cast<std::size_t>(resource)); }
-    /// Whether a measured time is within a factor of 1.5.
-    bool explains(double measuredSeconds) const {
-        return std::max(seconds / measuredSeconds, measuredSeconds / seconds) <= 1.5;
+    /// Whether it leaves nothing out, and any measured time is within a factor of 1.5.
+    bool explains(std::optional<double> measuredSeconds) const {
+        const double ratio = measuredSeconds.value_or(seconds) / seconds;
+        return leftOut.empty() && std::max(ratio, 1 / ratio) <= 1.5;
     }
 };
 
+/// What main memory takes beyond its time for the bytes, because they lie in scattered pieces.
+double scatterSeconds(const Demand& demand, const ModelConstants& constants);
+
 Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
-                   const ModelConstants& constants, const Assumptions& assumed,
-                   CacheState cache = CacheState::Warm);
+                   const ModelConstants& constants, CacheState cache = CacheState::Warm);
 
 /// Whether the model covers this experiment on this kind of device, once that has constants.
 bool isModelled(const Experiment& experiment, const DeviceInfo& device);
 
 /// Nothing where it is not modelled, or the device has no constants. Throws InputError.
 std::optional<Prediction> predictPoint(const Experiment& experiment, const DeviceInfo& device,
-                                       const Params& params, const Assumptions& assumed,
-                                       CacheState cache = CacheState::Warm);
+                                       const Params& params, CacheState cache = CacheState::Warm);
 /// The same for a point of a run. An edited kernel, or a point past a limit, has none.
 std::optional<Prediction> predictPoint(const Experiment& experiment, const RunStarted& start,
                                        const Params& params);

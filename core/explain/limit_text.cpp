@@ -36,8 +36,7 @@ std::string memoryCause(const Prediction& prediction) {
                            "that the kernel uses",
                            constants.fetchBytes, rounded(factor));
     }
-    return demand.memoryVisits * constants.memoryVisitSeconds >
-                   demand.movedBytes * constants.memoryByteSeconds
+    return scatterSeconds(demand, constants) > demand.movedBytes * constants.memoryByteSeconds / 10
                ? "every byte is used, but they are fetched in small, scattered pieces, which takes "
                  "longer"
                : "the kernel moves its data as fast as the memory allows";
@@ -75,8 +74,14 @@ std::string waitingCause(const Prediction& prediction) {
     const Demand& demand = prediction.demand;
     const bool fewItems =
         demand.groups * demand.simdGroupsPerGroup * demand.lanes < 1024 * prediction.computeUnits;
-    return fewItems ? "there are too few work-items to keep the memory busy"
-                    : "each work-item has too few bytes under way to keep the memory busy";
+    const std::string cause =
+        fewItems ? "there are too few work-items to keep the memory busy"
+                 : "each work-item has too few bytes under way to keep the memory busy";
+    // More loads under way would then gain little.
+    return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2
+               ? fmt::format("{}, and each request touches {} cache lines", cause,
+                             rounded(demand.each.lines / demand.each.globalRequests))
+               : cause;
 }
 
 /// For a resource of which each compute unit has its own.
@@ -126,12 +131,20 @@ std::string causeText(const Prediction& prediction) {
 }
 
 std::string verdictText(const Prediction& prediction, std::optional<double> measuredSeconds) {
-    if (!measuredSeconds || prediction.explains(*measuredSeconds)) {
-        return causeText(prediction);
+    if (!prediction.leftOut.empty()) {
+        return "The model does not explain this point, because it leaves out " +
+               prediction.leftOut + ".";
     }
-    return fmt::format(
-        "The model does not explain this point. It predicts {}, and {} was measured.",
-        formatSeconds(prediction.seconds), formatSeconds(*measuredSeconds));
+    if (!prediction.explains(measuredSeconds)) {
+        return fmt::format(
+            "The model does not explain this point. It predicts {}, and {} was measured.",
+            formatSeconds(prediction.seconds), formatSeconds(*measuredSeconds));
+    }
+    const double share = prediction.seconds / measuredSeconds.value_or(prediction.seconds);
+    return causeText(prediction) +
+           (share < 0.85
+                ? fmt::format(" This explains only {:.0f}% of the measured time.", 100 * share)
+                : "");
 }
 
 std::string noPredictionText(const DeviceInfo& device) {

@@ -98,6 +98,8 @@ struct AccessPattern {
     double waits = 1; ///< How often a work-item must wait for its loads before it can make more.
     double instructions = 0; ///< About how many a work-item runs.
     std::string remark;
+    /// What takes time but is not in these accesses, if anything. Then no cause can be named.
+    std::string leftOut;
     /// Takes the work-item's number within its group.
     std::function<void(std::int64_t, Walk&)> walk;
     std::vector<AccessPattern> before; ///< The kernels that run first, and are timed with this one.

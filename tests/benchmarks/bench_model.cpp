@@ -52,8 +52,7 @@ void report(const Catalogue& catalogue, const RecordedDevice& recorded, bool eve
         }
         std::vector<double> ratios;
         for (const Point& point : recorded.pointsOf(experiment).recorded().points) {
-            const Prediction prediction =
-                predictPoint(experiment, device, point.params, assumptionsFor(device)).value();
+            const Prediction prediction = predictPoint(experiment, device, point.params).value();
             ratios.push_back(prediction.seconds / point.medianSeconds);
             if (everyPoint) {
                 printPoint(experiment, point, prediction);

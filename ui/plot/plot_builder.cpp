@@ -368,7 +368,9 @@ void addPredictions(std::vector<PlotSource>& sources, const SharedCatalogue& cat
                 const auto prediction =
                     predictPoint(catalogue->named(record->start.request.experiment), record->start,
                                  point.params);
-                return prediction ? std::optional(prediction->seconds) : std::nullopt;
+                return prediction && prediction->leftOut.empty()
+                           ? std::optional(prediction->seconds)
+                           : std::nullopt;
             };
         }
     }

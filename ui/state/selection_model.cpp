@@ -100,9 +100,12 @@ SelectedPoint SelectionModel::pointOf(const RunRecord& record, const Params& par
     const DeviceInfo device =
         record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
     const Devices& chosen = m_request.devices();
-    return {m_request.catalogue().find(record.start.request.experiment), device,
+    return {m_request.catalogue().find(record.start.request.experiment),
+            device,
+            record.start.request.settings,
             !chosen.empty() && !m_request.isRecorded() && isSameModel(chosen.front(), device),
-            params, params.empty() ? "" : placeText(record, {.params = params})};
+            params,
+            params.empty() ? "" : placeText(record, {.params = params})};
 }
 
 SelectedPoint SelectionModel::selected() const {

@@ -9,6 +9,7 @@ namespace stridescope {
 struct SelectedPoint {
     const Experiment* experiment = nullptr;
     DeviceInfo device;
+    Params settings;
     bool isOnChosenDevice = false; ///< That is the real device on which Run would measure.
     Params params;
     std::string place;                ///< "gap 8"

@@ -40,8 +40,7 @@ protected:
             return;
         }
         const Prediction& prediction = *m_view.m_prediction;
-        const bool trusted =
-            prediction.explains(m_view.m_measuredSeconds.value_or(prediction.seconds));
+        const bool trusted = prediction.explains(m_view.m_measuredSeconds);
         const ChartStyle style(isDark(palette()));
         const QFontMetricsF metrics(ChartStyle::font(textPixels, true));
         const double left = metrics.horizontalAdvance(resourceLabel(Resource::Groups)) + 6;
@@ -94,10 +93,12 @@ void LimitView::showPoint(const SelectedPoint& selected) {
     m_measuredSeconds = point && point->ok() ? std::optional(point->medianSeconds) : std::nullopt;
     m_prediction.reset();
     if (pictured && !edited) {
-        m_prediction = predictPoint(*experiment,
-                                    selected.record ? selected.record->start
-                                                    : RunStarted{.devices = {selected.device}},
-                                    selected.params);
+        m_prediction =
+            predictPoint(*experiment,
+                         selected.record ? selected.record->start
+                                         : RunStarted{.request = {.settings = selected.settings},
+                                                      .devices = {selected.device}},
+                         selected.params);
     }
     const bool uncalibrated = pictured && !edited && isModelled(*experiment, selected.device) &&
                               selected.device.modelConstants.empty();

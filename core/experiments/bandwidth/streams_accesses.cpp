@@ -58,6 +58,7 @@ AccessPattern streamAccesses(const StreamJob& job) {
     if (job.model == StreamModel::Staged) {
         pattern.remark = "The staged model makes these accesses in two kernels. The ring between "
                          "them is left out.";
+        pattern.leftOut = "the time that the two kernels wait for each other";
     } else if (job.pad % job.width != 0 || job.blocks.halo % job.width != 0) {
         pattern.remark = "A compiler may split a misaligned piece into single floats.";
     }

@@ -59,6 +59,7 @@ struct Tiling {
             });
             return;
         }
+        walk.diverge();
         for (std::int64_t row = top; row < std::min(top + 16, rows); ++row) {
             for (std::int64_t col = left; col < std::min(left + 16, cols); ++col) {
                 walk.touch(loadFrom("in"), row * cols + col);
