@@ -98,7 +98,7 @@ public:
             section["parameters"].refuse("are not those of " + experiment->id);
         }
         for (const Field& kind : section.required("kinds").items()) {
-            m_kinds.push_back(pointFrom(kind));
+            m_kinds.emplace_back(pointFrom(kind)).params = {};
             if (!m_kinds.back().ok() || m_kinds.back().bytes <= 0) {
                 kind.refuse("is not a verified measurement");
             }
@@ -125,9 +125,13 @@ public:
         }
         point.medianSeconds = median(point.samplesSeconds);
         point.cv = variationCoefficient(point.samplesSeconds);
-        if (point.metrics.empty()) {
+        // Figures are worked out from the samples, whatever the file says of them.
+        if (point.metrics.empty() || point.metrics.contains(figures::bandwidth)) {
             point.metrics.set(figures::bandwidth,
                               static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
+        }
+        if (m_experiment && m_experiment->derive) {
+            m_experiment->derive(point);
         }
         return point;
     }
@@ -210,7 +214,7 @@ std::string recordingFileText(const Recording& recording) {
                        jsonText(json["device"], false), joined(sections, ",\n"));
 }
 
-Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
+Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Checksum checksum) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
     checkFormat(root, recordingFormat, formatVersion);
@@ -225,7 +229,7 @@ Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
                              inQuotes(recording.experiments.back().id) + " twice");
         }
     }
-    if (root.required("checksum").integer() != checksumOf(json)) {
+    if (checksum == Checksum::Checked && root.required("checksum").integer() != checksumOf(json)) {
         throw InputError("it has been damaged or changed since it was recorded, because its "
                          "checksum does not match. Get a new copy of it");
     }

@@ -12,8 +12,11 @@ constexpr const char* recordingFormat = "stridescope-recording";
 /// Times are kept to the nanosecond.
 std::string recordingFileText(const Recording& recording);
 
+enum class Checksum { Checked, Ignored };
+
 /// Throws InputError, which says what is damaged. An experiment that the catalogue lacks is kept.
-Recording parseRecording(std::string_view bytes, const Catalogue& catalogue);
+Recording parseRecording(std::string_view bytes, const Catalogue& catalogue,
+                         Checksum checksum = Checksum::Checked);
 
 /// Whether a file says that it is a recording, whatever else is wrong with it.
 bool isRecordingFile(const std::filesystem::path& path);
