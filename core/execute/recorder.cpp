@@ -5,6 +5,7 @@
 #include "core/measure/sampler.h"
 #include "core/model/recording_plan.h"
 #include "core/model/strings.h"
+#include "core/model/units.h"
 #include "core/system/files.h"
 
 #include <fmt/format.h>
@@ -15,6 +16,11 @@ namespace {
 /// Half of what a live run takes, since a recording has thousands of points.
 constexpr std::int64_t recordedSamples = 8;
 constexpr double secondsBetweenSaves = 10;
+
+std::string modelText(const DeviceInfo& device) {
+    return fmt::format("{} (driver {}, {} compute units, {} of cache)", device.name, device.driver,
+                       device.computeUnits, formatBytes(device.cacheBytes));
+}
 
 } // namespace
 
@@ -27,12 +33,13 @@ Recorder::Recorder(const Catalogue& catalogue, RecordingOrder order)
         m_recording = parsedFile(
             m_order.file, [&](std::string_view bytes) { return parseRecording(bytes, catalogue); });
     }
-    if (!isSameModel(m_recording.device, m_order.device)) {
-        throw InputError(fmt::format("{} is a recording of {} with driver {}, and this is {} with "
-                                     "driver {}. Record into another file.",
-                                     inQuotes(m_order.file.string()), m_recording.device.name,
-                                     m_recording.device.driver, m_order.device.name,
-                                     m_order.device.driver));
+    // Virtual machines give different processors one name, and only their caches tell them apart.
+    if (!isSameModel(m_recording.device, m_order.device) ||
+        m_recording.device.cacheBytes != m_order.device.cacheBytes) {
+        throw InputError(
+            fmt::format("{} is a recording of {}, and this is {}. Record into another file.",
+                        inQuotes(m_order.file.string()), modelText(m_recording.device),
+                        modelText(m_order.device)));
     }
     for (const Experiment* experiment : m_order.experiments) {
         const auto present =
