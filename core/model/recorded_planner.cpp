@@ -30,6 +30,15 @@ Wish wishOf(const Experiment& experiment, const Request& request, const Plan& pl
     return wish;
 }
 
+/// Enough for a series. The default stays, because the most was recorded there.
+Values fewOf(Values values, const Value& usual) {
+    const Values few = thinned(values);
+    std::erase_if(values, [&](const Value& value) {
+        return value != usual && std::ranges::count(few, value) == 0;
+    });
+    return values;
+}
+
 /// Ends each curve where its recording does.
 void trimCurves(const RecordedPoints& recorded, const Wish& wish, Plan& plan) {
     const auto curveOf = [&](const PlannedPoint& point) {
@@ -71,11 +80,13 @@ Plan nearestPlan(const RecordedPoints& recorded, const DeviceInfo& device, Reque
     for (const auto& [key, value] : fixed) {
         request.values.set(key, {value});
     }
+    const Devices devices{device};
+    const Scope usualValues(experiment.parameters, devices, fixed);
     for (const auto& [key, named] : wish.axes) {
         if (named.empty()) {
             const Values values = recorded.valuesOf(key, fixed);
             const bool whole = key == request.x || experiment.axes.back() == key;
-            request.values.set(key, whole ? values : thinned(values));
+            request.values.set(key, whole ? values : fewOf(values, usualValues.value(key)));
         }
     }
     try {

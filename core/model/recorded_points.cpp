@@ -115,7 +115,7 @@ std::vector<std::uint64_t> RecordedPoints::groupsBy(const std::vector<std::strin
     return groups;
 }
 
-std::map<std::uint64_t, std::size_t>
+std::map<std::uint64_t, RecordedPoints::Fullness>
 RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& groups) const {
     std::vector<bool> unwanted(groups.size());
     for (const auto& [key, named] : wish.axes) {
@@ -143,10 +143,11 @@ RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& gro
         const std::size_t named = wish.axes.at(key).size();
         enough *= !wish.wantsAllCurves ? 1 : named > 0 ? named : 4;
     }
-    std::map<std::uint64_t, std::size_t> filled;
+    std::map<std::uint64_t, Fullness> filled;
     for (const auto& [curve, length] : lengths) {
-        filled[curve.first] =
-            std::min(filled[curve.first] + std::min(length, enoughPoints), enough);
+        auto& [longest, all] = filled[curve.first];
+        longest = std::max(longest, std::min(length, enoughPoints));
+        all = std::min(all + std::min(length, enoughPoints), enough);
     }
     return filled;
 }
@@ -159,7 +160,7 @@ Params RecordedPoints::nearestCurves(const Wish& wish) const {
     const std::vector<double> firmDistances = distancesFrom(firm);
     const std::vector<double> distances = distancesFrom(wish.fixed);
     const std::vector<std::uint64_t> groups = groupsBy(keysOf(wish.fixed));
-    std::map<std::uint64_t, std::size_t> filled = fullness(wish, groups);
+    std::map<std::uint64_t, Fullness> filled = fullness(wish, groups);
     const double least = std::ranges::min(firmDistances);
     std::optional<std::size_t> best;
     const auto rank = [&](std::size_t point) {

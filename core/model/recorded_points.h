@@ -46,14 +46,16 @@ private:
         const Value& at(std::size_t point) const { return values[places[point]]; }
     };
 
+    using Fullness = std::pair<std::size_t, std::size_t>;
+
     const Column& column(std::string_view key) const;
     /// How far each point lies from these values.
     std::vector<double> distancesFrom(const Params& params) const;
     /// For each point, a number that it shares with those that have the same values of these keys.
     std::vector<std::uint64_t> groupsBy(const std::vector<std::string>& keys) const;
-    /// For each group, how well its points fill the wish's axes.
-    std::map<std::uint64_t, std::size_t> fullness(const Wish& wish,
-                                                  const std::vector<std::uint64_t>& groups) const;
+    /// For each group, how well its points fill the wish's axes: its longest curve, then them all.
+    std::map<std::uint64_t, Fullness> fullness(const Wish& wish,
+                                               const std::vector<std::uint64_t>& groups) const;
 
     const Experiment* m_experiment;
     RecordedExperiment m_recorded;
