@@ -95,23 +95,24 @@ std::vector<int> presentNumbers(const RunStarted& saved, const Devices& present)
     return numbers;
 }
 
-Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
-                    const Target& target) {
+/// The run that --request names, or one that holds only the experiment.
+RunStarted startingPoint(const Catalogue& catalogue, const RunArguments& arguments) {
     if (arguments.experiment.empty() == arguments.requestFile.empty()) {
         throw InputError("Name either an experiment or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
     }
-    Request request{.experiment = arguments.experiment};
-    if (!arguments.requestFile.empty()) {
-        const RunStarted saved = loadRun(arguments.requestFile, *catalogue).start;
-        request = saved.request;
-        if (arguments.devices.empty() && !request.devices.empty() &&
-            saved.devices.size() == request.devices.size()) {
-            request.devices = presentNumbers(saved, target.executor->devices().devices);
-        }
-        if (target.recorded) {
-            request.settings = {};
-        }
+    return arguments.requestFile.empty() ? RunStarted{{arguments.experiment}}
+                                         : loadRun(arguments.requestFile, catalogue).start;
+}
+
+Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
+                    const RunStarted& saved, const Target& target) {
+    Request request = saved.request;
+    if (target.recorded) {
+        request.settings = {};
+    } else if (arguments.devices.empty() && !request.devices.empty() &&
+               saved.devices.size() == request.devices.size()) {
+        request.devices = presentNumbers(saved, target.executor->devices().devices);
     }
     const Experiment& experiment = catalogue->named(request.experiment);
     request.experiment = experiment.id;
@@ -190,8 +191,13 @@ int listRecordedDevices(const SharedCatalogue& catalogue, bool json) {
 }
 
 int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
-    const Target target = targetOf(catalogue, arguments.devices, arguments.remote);
-    const Request request = requestFrom(catalogue, arguments, target);
+    const RunStarted saved = startingPoint(*catalogue, arguments);
+    const bool keepsDevice =
+        arguments.devices.empty() && !arguments.remote.via && !saved.devices.empty();
+    const Target target =
+        targetOf(catalogue, keepsDevice ? saved.devices.front().recordedAs : arguments.devices,
+                 arguments.remote);
+    const Request request = requestFrom(catalogue, arguments, saved, target);
     const Destinations& to = arguments.destinations;
     checkDestinations({to.json, to.csv, arguments.dump});
     return runInTerminal(*catalogue, *target.executor, request, [&](const RunRecord& record) {

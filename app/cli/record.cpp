@@ -16,7 +16,8 @@ namespace stridescope::cli {
 namespace {
 
 RecordingOrder orderOf(const Catalogue& catalogue, const RecordArguments& arguments) {
-    if (arguments.file == "-" || catalogue.find(arguments.file)) {
+    if (arguments.file == "-" || catalogue.find(arguments.file) ||
+        isBuiltInRecording(arguments.file)) {
         throw InputError("Name the file to record into first, as in `record my-gpu.json stride`.");
     }
     checkWritable(arguments.file);

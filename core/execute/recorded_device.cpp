@@ -35,7 +35,8 @@ RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::filesystem:
     : m_catalogue(std::move(catalogue)), m_file(file) {
     Recording recording = parsedFile(
         file, [this](std::string_view bytes) { return parseRecording(bytes, *m_catalogue); });
-    m_info = listedAs(recording.device, file.filename().string());
+    const std::string name = file.filename().string();
+    m_info = listedAs(recording.device, isBuiltInRecording(name) ? "./" + name : name);
     keep(std::move(recording));
 }
 
@@ -71,6 +72,10 @@ const RecordedPoints& RecordedDevice::pointsOf(const Experiment& experiment) con
                                  ids.empty() ? "none that this program knows" : joined(ids, ", ")));
 }
 
+bool isBuiltInRecording(const std::string& name) {
+    return std::ranges::count(builtInRecordingIds, lowerCase(name)) > 0;
+}
+
 std::vector<SharedRecordedDevice> builtInRecordedDevices(const SharedCatalogue& catalogue) {
     std::vector<SharedRecordedDevice> devices(builtInRecordingIds.size());
     std::ranges::transform(builtInRecordingIds, devices.begin(),
@@ -80,7 +85,7 @@ std::vector<SharedRecordedDevice> builtInRecordedDevices(const SharedCatalogue& 
 
 SharedRecordedDevice recordedDeviceNamed(const SharedCatalogue& catalogue,
                                          const std::string& name) {
-    if (std::ranges::count(builtInRecordingIds, lowerCase(name)) > 0) {
+    if (isBuiltInRecording(name)) {
         return std::make_shared<RecordedDevice>(catalogue, lowerCase(name));
     }
     if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {

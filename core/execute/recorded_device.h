@@ -39,6 +39,7 @@ using SharedRecordedDevice = std::shared_ptr<const RecordedDevice>;
 /// The one that is offered to someone with no GPU comes first.
 inline constexpr std::array builtInRecordingIds{"h100", "h200", "xeon"};
 
+bool isBuiltInRecording(const std::string& name);
 std::vector<SharedRecordedDevice> builtInRecordedDevices(const SharedCatalogue& catalogue);
 /// Takes one of those ids, or the path of a file. Throws InputError.
 SharedRecordedDevice recordedDeviceNamed(const SharedCatalogue& catalogue, const std::string& name);
