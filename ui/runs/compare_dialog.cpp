@@ -88,7 +88,7 @@ void CompareDialog::compare() {
     if (m_first->currentIndex() < 0 || m_second->currentIndex() < 0) {
         showTable({.rows = {{}},
                    .summary = "A comparison needs two runs of one experiment. Move a slider, or "
-                              "overlay a recording, and compare again."},
+                              "choose another device, and compare again."},
                   {});
         return;
     }

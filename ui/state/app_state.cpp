@@ -42,8 +42,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
         }
     });
     request.restore(preferences);
-    opener.reopenRecordings(preferences.get(preference::recordings),
-                            preferences.get(preference::device).toStdString());
+    opener.reopenRecordings(preferences.get(preference::recordings));
 }
 
 void AppState::followDevices() {
@@ -81,7 +80,8 @@ void AppState::remember() {
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
         preferences.set(preference::device, qt(machines.lastingName(machines.currentRow())));
     }
-    preferences.set(preference::recordings, machines.recordingFiles());
+    preferences.set(preference::recordings,
+                    machines.recordingFiles() + opener.unopenedRecordings());
 }
 
 } // namespace stridescope

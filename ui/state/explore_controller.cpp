@@ -19,7 +19,7 @@ ExploreController::ExploreController(RequestModel& request, KernelEditModel& edi
     connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
     connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
     connect(&controller, &RunController::runFinished, this,
-            [this](JobId, RunId run) { reportFailure(*m_runs.find(run)->record); });
+            [this](JobId job, RunId run) { reportEnd(job, *m_runs.find(run)->record); });
     connect(&controller, &RunController::jobEnded, this, [this](JobId, const QString& problem) {
         if (!problem.isEmpty()) {
             m_messages.show(problem);
@@ -61,7 +61,6 @@ void ExploreController::runIfLive() {
 }
 
 void ExploreController::start(Purpose purpose) {
-    const bool tune = purpose == Purpose::Tune;
     if (!m_machines.currentDevice()) {
         return;
     }
@@ -72,7 +71,7 @@ void ExploreController::start(Purpose purpose) {
         std::vector<Request> requests{request};
         m_edit.applyTo(requests.back());
         checkSourceSize(requests.back().source);
-        requests.back().tune = tune;
+        requests.back().tune = purpose == Purpose::Tune;
         // An edit is measured just as its original is.
         requests.back().hurried = purpose == Purpose::FollowControls && !m_edit.isEditing();
         if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
@@ -81,10 +80,11 @@ void ExploreController::start(Purpose purpose) {
         if (purpose == Purpose::Calibrate) {
             requests.insert(requests.begin(), {calibrationId, request.devices});
         }
-        submit(plan, [this, requests, tune] {
+        submit(plan, [this, requests, purpose] {
             m_edit.setFailure({});
             const JobId job = m_controller.start(requests);
-            m_tuning = tune ? job : JobId::None;
+            m_tuning = purpose == Purpose::Tune ? job : JobId::None;
+            m_calibrating = purpose == Purpose::Calibrate ? job : JobId::None;
         });
     } catch (const InputError& error) {
         m_messages.show(qt(error.what()));
@@ -166,8 +166,8 @@ void ExploreController::followTuning(JobId job, RunId run) {
     }
 }
 
-void ExploreController::reportFailure(const RunRecord& record) {
-    if (record.start.recording) {
+void ExploreController::reportEnd(JobId job, const RunRecord& record) {
+    if (isReplay(record.start)) {
         return;
     }
     if (!record.isEdited() && (record.end.complete || !record.end.failure.empty())) {
@@ -180,6 +180,11 @@ void ExploreController::reportFailure(const RunRecord& record) {
     }
     if (!failure.empty()) {
         m_messages.show(qt(failure));
+    } else if (job == m_calibrating && record.start.request.experiment == calibrationId) {
+        // The run that follows takes its place on the chart.
+        for (const Finding& finding : record.end.findings) {
+            m_messages.show(qt(finding.text));
+        }
     }
     if (record.isEdited()) {
         m_edit.setFailure(failure, record.end.compilerErrors);

@@ -43,7 +43,7 @@ private:
     void followSelection();
     void followTuning(JobId job, RunId run);
     void reportSilence(bool silent);
-    void reportFailure(const RunRecord& record);
+    void reportEnd(JobId job, const RunRecord& record);
 
     RequestModel& m_request;
     KernelEditModel& m_edit;
@@ -52,6 +52,7 @@ private:
     RunController& m_controller;
     MessageModel& m_messages;
     JobId m_tuning = JobId::None;
+    JobId m_calibrating = JobId::None;
     bool m_wentWrong = false;
 };
 

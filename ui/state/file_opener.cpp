@@ -71,17 +71,43 @@ void FileOpener::read(const QStringList& paths, bool areJournals) {
                   });
 }
 
-void FileOpener::reopenRecordings(const QStringList& paths, const std::string& preferred) {
+void FileOpener::reopenRecordings(const QStringList& paths) {
     for (const QString& path : paths) {
-        m_tasks.start({}, this, [this, path, preferred, catalogue = m_catalogue](const Task&) {
-            return [this, path, preferred, device = contentOf(path, false, catalogue).device] {
-                if (device && !m_machines.recordingFiles().contains(path)) {
-                    const int row = m_machines.addRecorded(device);
-                    m_machines.setCurrentRow(m_machines.lastingName(row) == preferred ? row : -1);
-                }
-            };
-        });
+        // The first run is on the preferred one, so that cannot wait.
+        const SharedRecordedDevice device = m_machines.prefersRecording(path)
+                                                ? contentOf(path, false, m_catalogue).device
+                                                : nullptr;
+        if (device) {
+            m_machines.addRecorded(device);
+        } else {
+            m_unopenedRecordings << path;
+        }
     }
+    // The first run would clear a message about a damaged one.
+    connect(
+        &m_machines, &MachineModel::joined, this,
+        [this] {
+            for (const QString& path : m_unopenedRecordings) {
+                reopenRecording(path);
+            }
+        },
+        Qt::SingleShotConnection);
+}
+
+void FileOpener::reopenRecording(const QString& path) {
+    m_tasks.start({}, this, [this, path, catalogue = m_catalogue](const Task&) {
+        return [this, path, content = contentOf(path, false, catalogue)] {
+            m_unopenedRecordings.removeAll(path);
+            if (!content.device) {
+                m_messages.add(("The recorded device " + content.name +
+                                " has been taken off the list. " + content.problem)
+                                   .trimmed(),
+                               MessageModel::Topic::General);
+            } else if (!m_machines.recordingFiles().contains(path)) {
+                m_machines.addRecorded(content.device);
+            }
+        };
+    });
 }
 
 void FileOpener::show(const std::vector<Content>& contents) {
@@ -141,8 +167,7 @@ void FileOpener::overlay(std::vector<std::function<SharedRecord()>> loaders,
 RunId FileOpener::overlayOne(const SharedRecord& record) {
     const Run* listed = m_runs.find(record->start);
     if (!listed) {
-        return m_runs.overlay(record, Run::Role::Kept,
-                              record->name.empty() ? "From the history" : qt(record->name));
+        return m_runs.overlay(record, record->name.empty() ? "From the history" : qt(record->name));
     }
     const RunId id = listed->id;
     m_runs.setTicked(id, true);

@@ -18,8 +18,10 @@ public:
 
     /// Opens those that it can, and names the others in a message.
     void open(const QStringList& paths) { read(paths, false); }
-    /// Lists the recordings that still open, and chooses the one that `preferred` names.
-    void reopenRecordings(const QStringList& paths, const std::string& preferred);
+    /// Lists the recordings of the last start, and names those that no longer open.
+    void reopenRecordings(const QStringList& paths);
+    /// Those of them that have not been read yet.
+    const QStringList& unopenedRecordings() const { return m_unopenedRecordings; }
     /// Puts runs from the history on the chart. `then` is called with the last of them.
     void overlay(std::vector<std::function<SharedRecord()>> loaders,
                  std::function<void(RunId)> then = {});
@@ -35,6 +37,7 @@ private:
 
     static Content contentOf(const QString& path, bool isJournal, const SharedCatalogue& catalogue);
     void read(const QStringList& paths, bool areJournals);
+    void reopenRecording(const QString& path);
     void show(const std::vector<Content>& contents);
     RunId overlayOne(const SharedRecord& record);
 
@@ -44,6 +47,7 @@ private:
     LessonModel& m_lesson;
     MachineModel& m_machines;
     MessageModel& m_messages;
+    QStringList m_unopenedRecordings;
 };
 
 } // namespace stridescope

@@ -5,6 +5,11 @@
 #include "ui/state/strings.h"
 
 namespace stridescope {
+namespace {
+
+constexpr const char* recordedPrefix = "recorded ";
+
+} // namespace
 
 MachineModel::MachineModel(SharedCatalogue catalogue, ExecutorFactory factory,
                            std::string preferred, MessageModel& messages)
@@ -85,8 +90,14 @@ int MachineModel::rowToOffer() const {
 }
 
 std::string MachineModel::lastingName(int row) const {
-    const DeviceInfo& device = m_rows.at(row).device;
-    return device.isRecorded() ? "recorded " + device.recordedAs : device.name;
+    const SharedRecordedDevice& recorded = machine(m_rows.at(row).machine).recorded;
+    return !recorded ? m_rows.at(row).device.name
+                     : recordedPrefix + (recorded->file().empty() ? recorded->info().recordedAs
+                                                                  : recorded->file().string());
+}
+
+bool MachineModel::prefersRecording(const QString& path) const {
+    return m_preferred == recordedPrefix + path.toStdString();
 }
 
 void MachineModel::connectTo(Route route) {

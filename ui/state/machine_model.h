@@ -29,6 +29,7 @@ public:
     /// Lists a recording, in place of any from the same file. Gives its row.
     int addRecorded(const SharedRecordedDevice& device);
     QStringList recordingFiles() const;
+    bool prefersRecording(const QString& path) const;
     /// The row of the recorded GPU to offer, or -1 where there is a real one.
     int rowToOffer() const;
 

@@ -214,11 +214,11 @@ void RunListModel::addAll(const std::vector<std::pair<SharedRecord, QString>>& n
     }
 }
 
-RunId RunListModel::overlay(SharedRecord record, Role role, const QString& name) {
+RunId RunListModel::overlay(SharedRecord record, const QString& name) {
     if (!selected() || !canOverlay(*record, *selected()->record)) {
-        return add(std::move(record), role, name);
+        return add(std::move(record), Role::Kept, name);
     }
-    update(Rows::Other, [&] { append(std::move(record), role, name); });
+    update(Rows::Other, [&] { append(std::move(record), Role::Kept, name); });
     return static_cast<RunId>(m_lastId);
 }
 

@@ -39,8 +39,8 @@ public:
     RunId add(SharedRecord record, Run::Role role, const QString& name = {});
     /// Lists runs to keep, each with its name, in one change. The last is selected.
     void addAll(const std::vector<std::pair<SharedRecord, QString>>& named);
-    /// Like add(), but the selection stays where the two can share a plot.
-    RunId overlay(SharedRecord record, Run::Role role, const QString& name = {});
+    /// Adds a run to keep, but the selection stays where the two can share a plot.
+    RunId overlay(SharedRecord record, const QString& name = {});
     void select(RunId id);
     void setTicked(RunId id, bool ticked);
     bool canPin() const;
