@@ -3,10 +3,14 @@
 #include "core/execute/route.h"
 #include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
+#include "core/explain/limit_text.h"
 #include "core/formats/csv_export.h"
+#include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/formats/serve_protocol.h"
+#include "core/measure/conclusions.h"
 #include "core/model/errors.h"
+#include "core/model/recorded_planner.h"
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
@@ -42,8 +46,13 @@ void useRun(const RunRecord& record) {
         const DeviceInfo device =
             record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
         accepts([&] {
-            explanationText(pictureOf(*experiment, device, record.points.back().params, {}));
+            explanationText(pictureOf(*experiment, device, record.points.back().params,
+                                      assumptionsFor(device)));
         });
+        if (const auto prediction =
+                predictPoint(*experiment, record.start, record.points.back().params)) {
+            causeText(*prediction);
+        }
     }
 }
 
@@ -95,6 +104,38 @@ bool readLesson(std::string_view bytes) {
     return true;
 }
 
+bool readRecording(std::string_view bytes) {
+    Recording recording;
+    // Hardly any change would get past the checksum, and someone can work one out.
+    if (!accepts([&] { recording = parseRecording(bytes, *catalogue(), Checksum::Ignored); })) {
+        return false;
+    }
+    Recording again;
+    require(accepts([&] { again = parseRecording(recordingFileText(recording), *catalogue()); }),
+            "a recording that was read cannot be saved and opened");
+    for (const RecordedExperiment& recorded : recording.experiments) {
+        if (const Experiment* experiment = catalogue()->find(recorded.id)) {
+            const RecordedPoints points(*experiment, recorded);
+            require(points.find(recorded.points.back().params), "a recorded point cannot be found");
+            for (const Parameter& x : experiment->parameters) {
+                accepts([&] {
+                    const Plan plan = planRecordedRun(points, recording.device,
+                                                      {.experiment = recorded.id, .x = x.key});
+                    points.nearestPoints(plan.points.front().params);
+                });
+            }
+            RunRecord run{
+                .start = {.request = {.experiment = recorded.id, .x = experiment->axes.front()},
+                          .devices = {recording.device},
+                          .labels = labelsOf(*experiment)},
+                .points = recorded.points};
+            run.end.findings = findingsOf(*experiment, run);
+            useRun(run);
+        }
+    }
+    return true;
+}
+
 bool readEvents(std::string_view bytes) {
     accepts([&] { parseOrder(bytes); });
     ReplyReader reader(*catalogue());
@@ -121,6 +162,9 @@ bool exercise(std::string_view reader, std::string_view bytes) {
     }
     if (reader == "lesson") {
         return readLesson(bytes);
+    }
+    if (reader == "recording") {
+        return readRecording(bytes);
     }
     return reader == "events" ? readEvents(bytes) : readRuns(bytes);
 }
