@@ -36,9 +36,8 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
             }
             // The prediction was the first answer.
             QCOMPARE(result.contains("No answer."), !outcome.answer);
-            QCOMPARE(result.contains("As you predicted."), !fromRecordings && outcome.answer == 0U);
-            QCOMPARE(result.contains("Not as you predicted."),
-                     !fromRecordings && outcome.answer > 0U);
+            QCOMPARE(result.contains("As you predicted."), outcome.answer == 0U);
+            QCOMPARE(result.contains("Not as you predicted."), outcome.answer > 0U);
             QVERIFY2(outcome.answer || !fromRecordings, qPrintable(result));
             QVERIFY2(!result.contains('{'), qPrintable(result));
             QCOMPARE(window.find<QPushButton>("offer")->isVisible(), !outcome.showsEffect);

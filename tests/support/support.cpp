@@ -2,6 +2,7 @@
 
 #include "core/execute/executor.h"
 #include "core/execute/local_executor.h"
+#include "core/execute/recorded_executor.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -98,6 +99,11 @@ std::string editedTranspose(const std::string& statement) {
     std::string source = editablePart("transpose");
     const std::string original = "out[col * rows + row] = in[row * cols + col];";
     return source.replace(source.find(original), original.size(), statement);
+}
+
+RunRecord runRecorded(const std::string& device, const std::string& words) {
+    return runWith(*makeRecordedExecutor(catalogue(), recordedDeviceNamed(catalogue(), device)),
+                   requestOf(words));
 }
 
 QString troubleIn(const RunRecord& record) {

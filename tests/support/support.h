@@ -16,6 +16,8 @@ DeviceInfo paperGpu();
 Request requestOf(const std::string& words);
 /// Runs in this process, on one executor that all calls share.
 RunRecord runHere(const std::string& words);
+/// The same on a recorded device: "h100", or the path of a file.
+RunRecord runRecorded(const std::string& device, const std::string& words);
 /// The reason of the first point that is not ok, or of the run's failure; empty if all went well.
 QString troubleIn(const RunRecord& record);
 

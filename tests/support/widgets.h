@@ -55,7 +55,20 @@ public:
         }
     }
 
-    int deviceCount() const { return find<QListView>("devices")->model()->rowCount(); }
+    /// Those that are not recordings.
+    int deviceCount() const {
+        const QAbstractItemModel* model = find<QListView>("devices")->model();
+        return model->rowCount() -
+               static_cast<int>(
+                   model->match(model->index(0, 0), Qt::DisplayRole, "Recorded", -1).size());
+    }
+
+    void chooseRecorded(const QString& name) const {
+        const QAbstractItemModel* model = find<QListView>("devices")->model();
+        chooseDevice(model->match(model->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchContains)
+                         .at(0)
+                         .row());
+    }
 
     void chooseDevice(int row) const {
         auto* list = find<QListView>("devices");

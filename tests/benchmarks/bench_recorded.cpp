@@ -1,0 +1,63 @@
+// How quickly the real window opens, and follows the sliders on the recorded H100.
+
+#include "core/measure/sampler.h"
+#include "core/model/statistics.h"
+#include "tests/support/widgets.h"
+
+#include <QApplication>
+#include <fmt/format.h>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+/// Until the new curves have been painted.
+double secondsFor(const Driver& window, const std::function<void()>& act) {
+    const double start = steadySeconds();
+    act();
+    while (window.busy()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    QCoreApplication::processEvents();
+    return steadySeconds() - start;
+}
+
+void dragSliders(const Driver& window, const char* what) {
+    std::vector<double> seconds;
+    for (const char* key : {"index", "grid", "workgroup"}) {
+        auto* slider = window.find<QSlider>(QString("slider-") + key);
+        const int usual = slider->value();
+        for (int position = 0; position <= slider->maximum(); ++position) {
+            if (position != slider->value()) {
+                seconds.push_back(secondsFor(window, [&] { slider->setValue(position); }));
+            }
+        }
+        secondsFor(window, [&] { slider->setValue(usual); });
+    }
+    fmt::print("{:<40}median {:.3f} s, worst {:.3f} s\n", what, median(seconds),
+               quantile(seconds, 1));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    QApplication::setStyle("Fusion");
+    qputenv("STRIDESCOPE_STATE_DIR", scratchPath("state").toUtf8());
+    const double start = steadySeconds();
+    const std::size_t listed = builtInRecordedDevices(catalogue()).size();
+    fmt::print("{:<40}{:.3f} s\n", fmt::format("Listing {} recorded devices", listed),
+               steadySeconds() - start);
+
+    const Driver window;
+    window.waitForDevices();
+    fmt::print("{:<40}{:.3f} s\n", "Choosing the H100",
+               secondsFor(window, [&] { window.chooseRecorded("H100"); }));
+    dragSliders(window, "A slider, one curve");
+    window.click("prediction");
+    dragSliders(window, "The same with the prediction");
+    window.click("prediction");
+    window.choose("series", "vector");
+    dragSliders(window, "A slider, a curve for each vector width");
+}
