@@ -65,15 +65,42 @@ class AddressesTest : public QObject {
         return trace;
     }
 
-    std::unique_ptr<Rig> m_rig;
+    static void check(Rig& rig) {
+        QFETCH(QString, words);
+        const Request request = requestOf(words.toStdString());
+        const Experiment& experiment = experimentNamed(request.experiment);
+        Params given;
+        for (const auto& [key, values] : request.values) {
+            given.set(key, values.front());
+        }
+        const AccessPattern pattern = patternOf(experiment, rig.devices().front(), given).first;
+        // By lanes for a CPU too, since it is each work-item's own accesses that are compared.
+        const AccessPicture picture{.group = pattern.group,
+                                    .requests = requestsOfLanes(pattern, 32).list};
+        const Workload workload = rig.prepare(experiment, given);
+        const KernelUse last = kernelsLaunchedBy([&] { waitFor(workload.launch()); }).back();
+        QCOMPARE(last.name, pattern.kernel);
+        QCOMPARE(last.groups, pattern.groups);
+        QCOMPARE(last.groupSize, pattern.groupSize);
+        for (std::int64_t lane = 0; lane < std::min<std::int64_t>(last.groupSize, 32); ++lane) {
+            QCOMPARE(pictured(picture, lane), logged(picture, lane));
+        }
+    }
+
+    std::unique_ptr<Rig> m_gpu;
+    std::unique_ptr<Rig> m_cpu;
 
 private Q_SLOTS:
     void initTestCase() {
         qputenv("ACCESS_LOG", scratchPath("accesses").toUtf8());
-        m_rig = std::make_unique<Rig>(asType("GPU"));
+        m_gpu = std::make_unique<Rig>(asType("GPU"));
+        m_cpu = std::make_unique<Rig>(asType("CPU"));
     }
 
-    void cleanupTestCase() { m_rig.reset(); }
+    void cleanupTestCase() {
+        m_gpu.reset();
+        m_cpu.reset();
+    }
 
     void thePictureHoldsTheKernelsOwnAddresses_data() {
         QTest::addColumn<QString>("words");
@@ -119,6 +146,8 @@ private Q_SLOTS:
                 row("row-sums " + shape + " --variant " + variant);
             }
         }
+        row("map --length 300 --workgroup 32");
+        row("map --length 16384 --workgroup 32");
         for (const QString shape : {"--length 3000 --radius 5", "--length 27 --radius 2"}) {
             for (const char* variant : {"global", "local", "tuned"}) {
                 row("stencil " + shape + " --variant " + variant);
@@ -126,23 +155,22 @@ private Q_SLOTS:
         }
     }
 
-    void thePictureHoldsTheKernelsOwnAddresses() {
-        QFETCH(QString, words);
-        const Request request = requestOf(words.toStdString());
-        const Experiment& experiment = experimentNamed(request.experiment);
-        Params given;
-        for (const auto& [key, values] : request.values) {
-            given.set(key, values.front());
-        }
-        const AccessPicture picture = pictureOf(experiment, m_rig->devices().front(), given, {});
-        const Workload workload = m_rig->prepare(experiment, given);
-        const KernelUse last = kernelsLaunchedBy([&] { waitFor(workload.launch()); }).back();
-        QCOMPARE(last.name, picture.kernel);
-        QCOMPARE(std::min<std::int64_t>(last.groupSize, 32), picture.lanes);
-        for (std::int64_t lane = 0; lane < picture.lanes; ++lane) {
-            QCOMPARE(pictured(picture, lane), logged(picture, lane));
+    void thePictureHoldsTheKernelsOwnAddresses() { check(*m_gpu); }
+
+    void soDoesThatOfACpu_data() {
+        QTest::addColumn<QString>("words");
+        for (const char* words :
+             {"stride --index 9 --grid 6 --workgroup 5 --stride 2",
+              "coalescing --size 512 --gap 3 --offset 2",
+              "streams --size 8KiB --block 512 --vector 32", "map --length 8192 --workgroup 2",
+              "row-sums --rows 40 --cols 48 --variant direct", "row-sums --rows 5 --cols 64",
+              "stencil --length 9000 --radius 2", "transpose --rows 32 --cols 40",
+              "transpose --rows 5 --cols 9"}) {
+            QTest::newRow(words) << words;
         }
     }
+
+    void soDoesThatOfACpu() { check(*m_cpu); }
 };
 
 QTEST_GUILESS_MAIN(AddressesTest)

@@ -160,7 +160,7 @@ private Q_SLOTS:
                    QString("if (out[col * rows + row] != in[row * cols + col]) ") + assignment),
             edited("coalescing --access write --gap 3 --size 1MiB --offset 7",
                    "ulong gap, uint key", "const ulong gap, uint key"),
-            edited("working-set --size 48KiB --loads 2^16", "#pragma unroll 8", ""),
+            edited("working-set --size 48KiB --loads 2^16", "#pragma unroll 1", ""),
             edited("streams --kernel R3W1 --size 1MiB --pad 3 --halo 5",
                    "toD[p] += load(b + pad, i, n, inside);",
                    "toD[p] += load(b + pad, i, n, inside) + load(c + pad, i, n, inside) - load(c + "

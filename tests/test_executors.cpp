@@ -9,18 +9,32 @@
 using namespace stridescope;
 using namespace stridescope::test;
 
+/// Gives a saved run as if it were being measured now.
+class Repeater : public Executor {
+public:
+    explicit Repeater(RunRecord record) : m_record(std::move(record)) {}
+
+    DeviceList devices(std::stop_token /*stop*/) override { return {m_record.start.devices}; }
+
+    void run(const Request& /*request*/, const EventSink& sink, std::stop_token /*stop*/) override {
+        sink(m_record.start);
+        std::ranges::for_each(m_record.points, sink);
+        sink(m_record.end);
+    }
+
+private:
+    RunRecord m_record;
+};
+
 class ExecutorsTest : public QObject {
     Q_OBJECT
 
     static RunRecord saved() { return loadRun(dataPath("run-v1.json").toStdString()); }
 
     static SaveResult runAndSave(const RunRecord& record, const std::stop_token& replaced = {}) {
-        const std::unique_ptr<Executor> inner = makeReplayExecutor(record);
-        SavingExecutor saving(*inner, replaced);
-        std::stop_source hurry;
-        hurry.request_stop();
-        saving.run(
-            {}, [](const Event&) {}, hurry.get_token());
+        Repeater inner(record);
+        SavingExecutor saving(inner, replaced);
+        saving.run({}, [](const Event&) {}, {});
         return saving.save();
     }
 

@@ -57,7 +57,22 @@ private Q_SLOTS:
         row("banks --gap 2", "conflict_degree", 2);
         row("banks --gap 32", "conflict_degree", 32);
         row("banks --gap 33", "conflict_degree", 1);
-        row("banks --gap 1 --banks 16", "conflict_degree", 2);
+        row("banks --gap 1 --banks 16", "conflict_degree", 1);
+        row("banks --gap 2 --banks 16", "conflict_degree", 2);
+        row("banks --gap 1 --lanes 64", "conflict_degree", 1);
+        row("banks --gap 32 --lanes 64", "conflict_degree", 32);
+        row("coalescing --gap 8", "never_used_share", 0.875);
+        row("coalescing --gap 1 --offset 8", "never_used_share", 0);
+        row("stride --stride 0", "used_share", 0.125);
+        row("stride --stride 0", "never_used_share", 0);
+        row("transpose --variant naive", "never_used_share", 0);
+        row("stride --device xeon --stride 0", "lines_per_request", 4);
+        row("stride --device xeon --stride 4", "lines_per_request", 16);
+        row("stride --device xeon --stride 8 --line 128", "used_share", 0.125);
+        row("stride --device xeon --stride 8 --line 32", "used_share", 0.5);
+        row("stride --device xeon --stride 4", "pages_per_request", 1);
+        row("stride --device xeon --stride 8", "pages_per_request", 16);
+        row("coalescing --device xeon --gap 16", "never_used_share", 0.9375);
         row("stride --stride 0", "sectors_per_request", 32);
         row("stride --stride 5", "sectors_per_request", 4);
         row("transpose --variant naive", "sectors_per_request", 18);
@@ -75,6 +90,42 @@ private Q_SLOTS:
                 {"OCL_ICD_VENDORS=/nonexistent"});
         QCOMPARE(QJsonDocument::fromJson(outcome.out.toUtf8()).object().value(key).toDouble(-1),
                  value);
+    }
+
+    void theAssumptionsFollowTheVendor() {
+        const auto assumed = [](const char* vendor, const char* name, const Params& given = {}) {
+            const Assumptions own =
+                assumptionsFor({.name = name, .kind = DeviceKind::Gpu, .vendor = vendor}, given);
+            return std::array{own.lanes, own.sectorBytes, own.lineBytes, own.banks};
+        };
+        using Four = std::array<std::int64_t, 4>;
+        QCOMPARE(assumed("NVIDIA Corporation", "NVIDIA H100"), (Four{32, 32, 128, 32}));
+        QCOMPARE(assumed("Intel(R) Corporation", "Intel(R) Iris(R) Xe Graphics"),
+                 (Four{16, 64, 64, 16}));
+        QCOMPARE(assumed("Advanced Micro Devices, Inc.", "gfx90a:sramecc+"),
+                 (Four{64, 64, 64, 32}));
+        QCOMPARE(assumed("Advanced Micro Devices, Inc.", "gfx1036"), (Four{32, 64, 128, 32}));
+        QCOMPARE(assumed("Intel(R) Corporation", "Arc", {{"lanes", 8}}), (Four{8, 64, 64, 16}));
+    }
+
+    void aCoreRunsItsWorkItemsInTurnFromBarrierToBarrier() {
+        DeviceInfo cpu = paperGpu();
+        cpu.kind = DeviceKind::Cpu;
+        const auto firstBytes = [&](const char* variant) {
+            const AccessPicture picture = pictureOf(
+                experimentNamed("row-sums"), cpu,
+                {{"rows", 512}, {"cols", 512}, {"variant", variant}}, assumptionsFor(cpu));
+            const std::vector<LaneAccess>& accesses = picture.requests.at(0).accesses;
+            return std::array{accesses.at(0).byte, accesses.at(1).byte, accesses.at(15).byte};
+        };
+        // One work-item walks along its row. With a barrier in each round, they take turns instead.
+        QCOMPARE(firstBytes("direct"), (std::array<std::int64_t, 3>{0, 4, 60}));
+        QCOMPARE(firstBytes("shuffled"), (std::array<std::int64_t, 3>{0, 4, 60}));
+        const AccessPicture tiled = pictureOf(experimentNamed("transpose"), cpu,
+                                              {{"variant", "tiled"}}, assumptionsFor(cpu));
+        QCOMPARE(tiled.overallCost().conflictDegree, 0);
+        QCOMPARE(tiled.requests.at(31).use, storeTo("tile"));
+        QCOMPARE(tiled.requests.at(32).use, loadFrom("tile"));
     }
 
     void explainRefusesWhatItCannotModel() {

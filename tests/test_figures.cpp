@@ -10,7 +10,6 @@
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 
-#include <QDirIterator>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -229,16 +228,16 @@ private Q_SLOTS:
     }
 
     void noRecordingContradictsItself() {
-        int runs = 0;
-        for (QDirIterator file(SOURCE_DIR "/resources/reference", {"*.json"}, QDir::Files,
-                               QDirIterator::Subdirectories);
-             file.hasNext(); ++runs) {
-            for (const Point& point : loadRun(file.next().toStdString()).points) {
-                QVERIFY2(!point.has(flags::unverified) && !point.has(flags::implausible),
-                         qPrintable(file.filePath()));
+        for (const char* device : {"h100", "h200", "xeon"}) {
+            for (const Experiment& experiment : catalogue()->all()) {
+                for (const Point& point :
+                     parseRun(runFileText(runRecorded(device, experiment.id))).points) {
+                    QVERIFY2(point.ok() && !point.has(flags::unverified) &&
+                                 !point.has(flags::implausible),
+                             experiment.id.c_str());
+                }
             }
         }
-        QVERIFY(runs > 10);
     }
 
     void oneSampleHasNoVariation() {

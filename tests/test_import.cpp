@@ -71,10 +71,9 @@ private Q_SLOTS:
 
     void ourCsvGivesBackEveryFigureOfEveryExperiment() {
         for (const Experiment& experiment : catalogue()->all()) {
-            const RunRecord run =
-                loadRun(SOURCE_DIR "/resources/reference/h100/" + experiment.id + ".json");
+            const RunRecord run = runRecorded("h100", experiment.id);
             const RunRecord again = parseRun(csvText(run));
-            QCOMPARE(again.deviceNames(), run.deviceNames());
+            QCOMPARE(again.deviceNames(), run.deviceNames() + " (recording)");
             QCOMPARE(again.start.request.x, run.start.request.x);
             QCOMPARE(again.series().size(), run.series().size());
             QCOMPARE(again.points.size(), run.points.size());

@@ -57,8 +57,7 @@ private Q_SLOTS:
     void everyBuiltInExperimentsLabelsSurviveItsFile() {
         const Catalogue empty;
         for (const Experiment& experiment : catalogue()->all()) {
-            const RunRecord record =
-                loadRun(SOURCE_DIR "/resources/reference/h100/" + experiment.id + ".json");
+            const RunRecord record = runRecorded("h100", experiment.id);
             const RunRecord elsewhere = parseRun(runFileText(record), empty);
             QCOMPARE(elsewhere.start.labels, labelsOf(experiment));
             QCOMPARE(pointRows(elsewhere).front(), pointRows(record).front());

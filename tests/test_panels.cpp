@@ -64,19 +64,25 @@ private Q_SLOTS:
     void curvesKeepTheirColoursWhenASliderMoves() {
         const Driver window;
         QVERIFY(window.runSmall());
-        window.press("recording-H100");
+        window.press("pin");
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
         QCOMPARE(colourOf(window, "H100"), 1);
         window.find<QSlider>("slider-vector")->setValue(0);
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(colourOf(window, "H100"), 1);
-        QCOMPARE(colourOf(window, window.selected().deviceNames().c_str()), 0);
+        QCOMPARE(window.plot().curves.back().style, 1);
+        QCOMPARE(colourOf(window, window.runs().runs().front().record->deviceNames().c_str()), 0);
     }
 
     void exportsAndReportsUseTheWindowsColours() {
         const Driver window({.runAtOnce = false});
-        window.press("recording-H100");
-        window.press("recording-H200");
-        window.press("recording-H100");
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        window.press("pin");
+        window.chooseRecorded("H200");
+        QVERIFY(window.waitUntilIdle());
+        QAbstractItemModel* runs = window.find<QListView>("runs")->model();
+        runs->setData(runs->index(0, 0), Qt::Unchecked, Qt::CheckStateRole);
         QCOMPARE(window.plot().curves.at(0).style, 1);
         window.press("export-png");
         window.useFile(scratchPath("plot.png"));
@@ -91,20 +97,19 @@ private Q_SLOTS:
 
     void theControlsFollowARecordingWithAnotherXAxis() {
         const Driver window;
-        QVERIFY(window.runSmall());
-        const auto* button = window.find<QAction>("recording-H100");
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        window.press("pin");
         const auto axis = [&] { return window.find<QComboBox>("x-axis")->currentText(); };
-        window.press("recording-H100");
         window.choose("x-axis", "vector");
         QVERIFY(window.waitUntilIdle());
-        QVERIFY(!button->isChecked() && colourOf(window, "H100") < 0);
 
-        window.press("recording-H100");
-        QVERIFY(button->isChecked() && window.plot().x.title.starts_with("Stride"));
+        auto* runs = window.find<QListView>("runs");
+        runs->setCurrentIndex(runs->model()->index(0, 0));
+        QVERIFY(window.plot().x.title.starts_with("Stride"));
         QCOMPARE(axis(), "Stride");
-        QCOMPARE(window.find<QLineEdit>("field-index")->text(), "14");
-        window.press("recording-H100");
-        QVERIFY(!button->isChecked() && window.plot().x.title.starts_with("Vector"));
+        runs->setCurrentIndex(runs->model()->index(1, 0));
+        QVERIFY(window.plot().x.title.starts_with("Vector"));
         QCOMPARE(axis(), "Vector");
     }
 
@@ -128,7 +133,7 @@ private Q_SLOTS:
         window.showTab("details", "Runs");
         QVERIFY(window.runSmall());
         window.press("pin");
-        window.press("replay");
+        window.chooseRecorded("H100");
         QVERIFY(window.waitUntilIdle());
         window.press("compare");
         QTRY_VERIFY(window.findChild<QTableView*>("comparison"));

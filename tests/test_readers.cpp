@@ -20,6 +20,7 @@ private Q_SLOTS:
                                            {"run", "run-edited.json"},
                                            {"run", "journal-v1.jsonl"},
                                            {"lesson", "lesson-v1.json"},
+                                           {"recording", "recording-v1.json"},
                                            {"events", "serve-v1.jsonl"}}) {
             QTest::newRow(file) << reader << contentOf(dataPath(file));
         }

@@ -26,6 +26,14 @@ class StateTest : public QObject {
                shown.x == state.request.choices().x;
     }
 
+    static RunRecord lessonRecording(FakeState& state) {
+        return state.lesson.listed().front().lesson.steps.front().recordings.front();
+    }
+
+    static void overlayRecording(FakeState& state, const char* device) {
+        state.runs.overlay(std::make_shared<RunRecord>(runRecorded(device, "stride")));
+    }
+
     static bool hangLocalMachine(FakeState& state) {
         state.local->hangs = true;
         state.explore.run();
@@ -90,10 +98,29 @@ private Q_SLOTS:
     void aHungMachineDoesNotBlockAReplay() {
         FakeState state;
         QVERIFY(hangLocalMachine(state));
-        state.controller.replay(state.recordings.recordings().front());
+        state.controller.replay(lessonRecording(state));
         state.controller.stop();
         QVERIFY(state.waitUntilIdle());
-        QCOMPARE(state.selected(), state.recordings.recordings().front());
+        QCOMPARE(state.selected(), lessonRecording(state));
+    }
+
+    void aHungMachineDoesNotBlockARecordedDevice() {
+        FakeState state;
+        QVERIFY(hangLocalMachine(state));
+        state.machines.setCurrentRow(2);
+        state.explore.run();
+        QVERIFY(state.waitUntilIdle());
+        QVERIFY(state.selected().start.recording && state.selected().end.complete);
+        QCOMPARE(state.machines.rowToOffer(), -1);
+    }
+
+    void calibratingRunsTheProbesAndThenTheSlidersRequest() {
+        FakeState state;
+        state.explore.calibrate();
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(runWith(state, Run::Role::Previous).record->start.request.experiment, "calibrate");
+        QVERIFY(state.selected().start.request.experiment == "stride" &&
+                controlsMatchTheChart(state));
     }
 
     void ticksBelongToOneMachineAndDisconnectingReturnsToThisOne() {
@@ -102,12 +129,12 @@ private Q_SLOTS:
         QVERIFY(state.machines.setData(state.machines.index(1), Qt::Checked, Qt::CheckStateRole));
         QCOMPARE(state.request.request().devices, (std::vector{1, 2}));
         state.machines.connectTo({"far"});
-        QTRY_COMPARE(state.machines.rowCount(), 4);
+        QTRY_COMPARE(state.machines.rowCount(), 4 + 3);
         QCOMPARE(state.request.devices().size(), 1U);
         QCOMPARE(state.request.devices().at(0).host, "far");
         QVERIFY(!state.machines.setData(state.machines.index(0), Qt::Checked, Qt::CheckStateRole));
         state.machines.disconnectAll();
-        QCOMPARE(state.machines.rowCount(), 2);
+        QCOMPARE(state.machines.rowCount(), 2 + 3);
         QCOMPARE(state.request.devices().at(0).host, "");
         QVERIFY(state.waitUntilIdle());
     }
@@ -115,8 +142,8 @@ private Q_SLOTS:
     void aReplayDoesNotAnswerAStepThatWaitsForAMeasurement() {
         FakeState state;
         state.lesson.open(state.lesson.listed().front().lesson);
-        const RunRecord recording = state.recordings.recordings().front();
-        state.recordings.replay();
+        const RunRecord recording = lessonRecording(state);
+        state.controller.replay(recording);
         QVERIFY(FakeState::waitFor([&] { return state.runs.selected() != nullptr; }));
         state.local->hangs = true;
         state.lesson.run(0);
@@ -173,10 +200,10 @@ private Q_SLOTS:
         FakeState state;
         QVERIFY(state.slide("grid", 12));
         const RunId first = state.runs.selected()->id;
-        state.recordings.setPlotted(0, true);
+        overlayRecording(state, "h100");
         QVERIFY(state.slide("vector", 1));
         QCOMPARE(runWith(state, Run::Role::Current).colours, std::vector{0});
-        QCOMPARE(runWith(state, Run::Role::Recording).colours, std::vector{1});
+        QCOMPARE(runWith(state, Run::Role::Kept).colours, std::vector{1});
         QCOMPARE(runWith(state, Run::Role::Previous).id, first);
         state.runs.select(first);
         QCOMPARE(state.runs.selected()->colours, std::vector{2});
@@ -190,16 +217,13 @@ private Q_SLOTS:
         for (int step = 0; step < 300; ++step) {
             const std::vector<Run> listed = state.runs.runs();
             const RunId any = listed.empty() ? RunId::None : listed[random() % listed.size()].id;
-            const std::size_t recording = random() % 3;
             const std::vector<std::function<void()>> actions{
                 [&] { state.explore.run(); },
                 [&] {
                     state.request.setAxes(random() % 2 == 0 ? "stride" : "vector",
                                           random() % 2 == 0 ? "" : "access");
                 },
-                [&] {
-                    state.recordings.setPlotted(recording, !state.recordings.isPlotted(recording));
-                },
+                [&] { overlayRecording(state, "xeon"); },
                 [&] { state.runs.pinSelected(); },
                 [&] { state.runs.select(any); },
                 [&] { state.runs.setTicked(any, random() % 2 == 0); },
@@ -298,8 +322,8 @@ private Q_SLOTS:
     void anotherExperimentCanBeChosenWhileARecordingIsSelected() {
         FakeState state;
         QVERIFY(state.slide("grid", 12));
-        state.recordings.setPlotted(0, true);
-        state.runs.select(runWith(state, Run::Role::Recording).id);
+        overlayRecording(state, "h100");
+        state.runs.select(runWith(state, Run::Role::Kept).id);
         state.request.setExperiment(experimentNamed("transpose"));
         QVERIFY(state.waitUntilIdle());
         QCOMPARE(state.selected().start.request.experiment, "transpose");

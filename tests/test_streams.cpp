@@ -137,6 +137,13 @@ private Q_SLOTS:
         QVERIFY(std::abs(fit.latencySeconds / 9e-6 - 1) < 1e-9 &&
                 std::abs(fit.bytesPerSecond / 53e9 - 1) < 1e-9);
         QVERIFY(!fitTransfers(std::vector<TimedCopy>{{1, 3}, {2, 2}, {3, 1}}));
+
+        // Slow copies of middling size must not pull the peak below the largest copy's rate.
+        for (TimedCopy& copy : copies) {
+            copy.seconds *= copy.bytes > 1e5 && copy.bytes < 1e7 ? 1.5 : 1;
+        }
+        QCOMPARE(fitTransfers(copies).value().bytesPerSecond,
+                 copies.back().bytes / copies.back().seconds);
     }
 
     void tuningClimbsToTheFastestShapeAndIgnoresWrongOnes() {

@@ -36,13 +36,14 @@ private Q_SLOTS:
         QCOMPARE(pictureIn(window).params.at("stride"), Value(2));
         QEvent leave(QEvent::Leave);
         QApplication::sendEvent(window.find<ChartView>("chart"), &leave);
-        QCOMPARE(pictureIn(window).overallCost().sectors, 16.0);
+        QCOMPARE(pictureIn(window).overallCost().pages, 2.0);
         VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2\\^5: .* GB/s"));
         // No event is handled in between, so no run has begun.
         window.find<QSlider>("slider-vector")->setValue(0);
-        QCOMPARE(pictureIn(window).overallCost().sectors, 4.0);
-        window.choose("assume-sector", "64");
-        QCOMPARE(pictureIn(window).overallCost().sectors, 2.0);
+        QCOMPARE(pictureIn(window).overallCost().pages, 1.0);
+        QCOMPARE(pictureIn(window).overallCost().lines, 16.0);
+        window.choose("assume-line", "256");
+        QCOMPARE(pictureIn(window).overallCost().lines, 8.0);
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(pictureIn(window).params.at("stride"), Value(5));
     }
@@ -56,7 +57,7 @@ private Q_SLOTS:
         window.press("export-picture");
         window.useFile(scratchPath("addresses.svg"));
         const QString svg = contentOf(scratchPath("addresses.svg"));
-        QVERIFY(svg.contains("Access 2 of 16") && svg.contains("not a measurement") &&
+        QVERIFY(svg.contains("Step 2 of 16") && svg.contains("not a measurement") &&
                 !svg.contains("<image"));
         window.click("play");
         QVERIFY(window.waitFor([&] { return why->request() == 3; }));
@@ -69,7 +70,10 @@ private Q_SLOTS:
         QCOMPARE(grid.rows.size(), 16U);
         const std::vector<MemoryGrid::Cell>& words = grid.rows[1].words;
         QVERIFY(words[1].lane == 2 && words[17].lane == 3 && words[0].earlier && words[0].lane < 0);
-        QVERIFY(words[7].fetched && !words[8].fetched);
+        QVERIFY(words[7].fetched && !words[7].neverUsed && !words[8].fetched);
+        const MemoryGrid gapped =
+            gridOf(pictureOf(experimentNamed("coalescing"), modelGpu(), {{"gap", 2}}, {}), 0);
+        QVERIFY(gapped.rows[0].words[1].neverUsed && !gapped.rows[0].words[2].neverUsed);
     }
 
     void theKernelTabShowsTheSourceAndOptionsThatRan() {
@@ -82,26 +86,20 @@ private Q_SLOTS:
         QVERIFY(source->isReadOnly() && source->toPlainText().contains("kernel void strideRead"));
     }
 
-    void everyExperimentHasRecordingsThatOverlayInOneClick() {
-        for (const Experiment& experiment : catalogue()->all()) {
-            const std::vector<RunRecord> recordings = recordingsOf(experiment, *catalogue());
-            QCOMPARE(recordings.size(), 3U);
-            QVERIFY(std::ranges::all_of(recordings, [](const RunRecord& record) {
-                return record.end.complete && record.count(Status::Ok) > 0;
-            }));
-        }
-        const Driver window;
-        QVERIFY(window.runSmall());
-        window.press("recording-H100");
+    void theFirstStartMeasuresTheCpuAndOffersTheRecordedH100() {
+        const Driver window({.runAtOnce = true});
+        QVERIFY(window.waitFor(
+            [&] { return window.runs().selected() && !window.selected().points.empty(); }));
+        QVERIFY(isFromCpu(window.selected()) && !window.selected().start.recording);
+        const QList<QAbstractButton*> buttons =
+            window.find<Banner>("banner")->findChildren<QAbstractButton*>();
+        const auto offer =
+            std::ranges::find(buttons, "Use the recorded H100", &QAbstractButton::text);
+        QVERIFY(offer != buttons.end());
+        (*offer)->click();
+        QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.plot().curves.size(), 2U);
         VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 80GB HBM3, recording");
-        QVERIFY(!window.selected().start.recording);
-        window.press("recording-H100");
-        QCOMPARE(window.plot().curves.size(), 1U);
-        window.press("replay");
-        QVERIFY(window.waitFor([&] { return window.selected().start.recording; }));
-        QVERIFY(window.selected().points.size() < 23);
-        QVERIFY(window.waitUntilIdle());
         window.press("save");
         window.useFile(scratchPath("recording.json"));
         QVERIFY(loadRun(scratchPath("recording.json").toStdString()).start.recording);
