@@ -93,7 +93,7 @@ RunController::Activity RunController::activity() const {
     if (!m_job) {
         return Activity::Idle;
     }
-    if (!m_job->machine) {
+    if (!m_job->machine || m_machines.isRecorded(*m_job->machine)) {
         return Activity::Replaying;
     }
     if (m_job->stop.stop_requested()) {
