@@ -97,8 +97,13 @@ public:
                            !std::ranges::all_of(experiment->parameters, isListed))) {
             section["parameters"].refuse("are not those of " + experiment->id);
         }
+        // Copying the keys is quicker than adding them to each point.
+        Params blank;
+        for (const std::string& key : m_keys) {
+            blank.set(key, {});
+        }
         for (const Field& kind : section.required("kinds").items()) {
-            m_kinds.emplace_back(pointFrom(kind)).params = {};
+            m_kinds.emplace_back(pointFrom(kind)).params = blank;
             if (!m_kinds.back().ok() || m_kinds.back().bytes <= 0) {
                 kind.refuse("is not a verified measurement");
             }

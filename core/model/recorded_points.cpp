@@ -116,8 +116,8 @@ std::vector<std::uint64_t> RecordedPoints::groupsBy(const std::vector<std::strin
 }
 
 std::map<std::uint64_t, RecordedPoints::Fullness>
-RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& groups) const {
-    std::vector<bool> unwanted(groups.size());
+RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& groups,
+                         std::vector<bool> unwanted) const {
     for (const auto& [key, named] : wish.axes) {
         const Column& own = column(key);
         const std::set<Value> wanted(named.begin(), named.end());
@@ -160,14 +160,17 @@ Params RecordedPoints::nearestCurves(const Wish& wish) const {
     const std::vector<double> firmDistances = distancesFrom(firm);
     const std::vector<double> distances = distancesFrom(wish.fixed);
     const std::vector<std::uint64_t> groups = groupsBy(keysOf(wish.fixed));
-    std::map<std::uint64_t, Fullness> filled = fullness(wish, groups);
     const double least = std::ranges::min(firmDistances);
+    std::vector<bool> tooFar(groups.size());
+    std::transform(firmDistances.begin(), firmDistances.end(), tooFar.begin(),
+                   [&](double distance) { return distance > least; });
+    std::map<std::uint64_t, Fullness> filled = fullness(wish, groups, tooFar);
     std::optional<std::size_t> best;
     const auto rank = [&](std::size_t point) {
         return std::pair(filled[groups[point]], -distances[point]);
     };
     for (std::size_t point = 0; point < groups.size(); ++point) {
-        if (firmDistances[point] == least &&
+        if (!tooFar[point] &&
             (!best || (groups[point] != groups[*best] && rank(point) > rank(*best)))) {
             best = point;
         }

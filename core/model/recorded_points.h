@@ -55,7 +55,8 @@ private:
     std::vector<std::uint64_t> groupsBy(const std::vector<std::string>& keys) const;
     /// For each group, how well its points fill the wish's axes: its longest curve, then them all.
     std::map<std::uint64_t, Fullness> fullness(const Wish& wish,
-                                               const std::vector<std::uint64_t>& groups) const;
+                                               const std::vector<std::uint64_t>& groups,
+                                               std::vector<bool> unwanted) const;
 
     const Experiment* m_experiment;
     RecordedExperiment m_recorded;

@@ -39,6 +39,27 @@ void dragSliders(const Driver& window, const char* what) {
                quantile(seconds, 1));
 }
 
+double secondsToFirstPoint(const QString& device) {
+    const QString settings = scratchFile("start.ini", "[General]\ndevice=" + device.toUtf8());
+    const double start = steadySeconds();
+    const Driver window({.preferencesPath = settings, .runAtOnce = true});
+    while (!window.runs().selected() || window.selected().points.empty()) {
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    return steadySeconds() - start;
+}
+
+void startInTurn() {
+    std::vector<double> real;
+    std::vector<double> recorded;
+    for (int round = 0; round < 7; ++round) {
+        real.push_back(secondsToFirstPoint({}));
+        recorded.push_back(secondsToFirstPoint("recorded h100"));
+    }
+    fmt::print("{:<40}{:.3f} s on the real device, {:.3f} s on the H100\n",
+               "Launch to the first point", median(real), median(recorded));
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -49,6 +70,8 @@ int main(int argc, char** argv) {
     const std::size_t listed = builtInRecordedDevices(catalogue()).size();
     fmt::print("{:<40}{:.3f} s\n", fmt::format("Listing {} recorded devices", listed),
                steadySeconds() - start);
+
+    startInTurn();
 
     const Driver window;
     window.waitForDevices();

@@ -42,6 +42,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
         }
     });
     request.restore(preferences);
+    machines.readAhead(request.experiment());
     opener.reopenRecordings(preferences.get(preference::recordings));
 }
 

@@ -96,6 +96,17 @@ std::string MachineModel::lastingName(int row) const {
                                                                   : recorded->file().string());
 }
 
+void MachineModel::readAhead(const Experiment& experiment) {
+    for (int row = 0; row < rowCount(); ++row) {
+        const MachineId id = m_rows[row].machine;
+        if (isRecorded(id) && lastingName(row) == m_preferred) {
+            post(id, [recorded = machine(id).recorded, &experiment](std::unique_ptr<Executor>&) {
+                recorded->find(experiment);
+            });
+        }
+    }
+}
+
 bool MachineModel::prefersRecording(const QString& path) const {
     return m_preferred == recordedPrefix + path.toStdString();
 }

@@ -30,6 +30,8 @@ public:
     int addRecorded(const SharedRecordedDevice& device);
     QStringList recordingFiles() const;
     bool prefersRecording(const QString& path) const;
+    /// Where a recording is preferred, reads this part of it while the window is being built.
+    void readAhead(const Experiment& experiment);
     /// The row of the recorded GPU to offer, or -1 where there is a real one.
     int rowToOffer() const;
 
