@@ -87,6 +87,17 @@ private Q_SLOTS:
         }
     }
 
+    void noRecordedStreamFromMemoryBeatsItsDevicesPeak() {
+        for (const char* name : builtInRecordingIds) {
+            const RunRecord run = runRecorded(name, "streams");
+            for (const Point& point : run.points) {
+                QVERIFY2(point.has(flags::cache) ||
+                             point.metrics.at(figures::bandwidth) <= 1.001 * peakGbPerS(run),
+                         name);
+            }
+        }
+    }
+
     void allRecordingsTogetherStayUnderTenMebibytes() {
         qint64 bytes = 0;
         for (QDirIterator file(SOURCE_DIR "/resources", {"*.json"}, QDir::Files,
