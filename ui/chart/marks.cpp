@@ -128,7 +128,10 @@ private:
         m_painter.setPen(QPen(ink, 1.2));
         m_painter.drawLines(QList<QLineF>{
             {x, top, x, bottom}, {x - cap, top, x + cap, top}, {x - cap, bottom, x + cap, bottom}});
-        paintBarLabel(point, {x, top - 4}, rect.width(), ink);
+        // The stroke of a prediction just above the bar would cross the label out.
+        const double stroke = point.predicted ? m_main.at(point.x, *point.predicted).y() : top;
+        paintBarLabel(point, {x, (stroke > top - 18 ? std::min(stroke, top) : top) - 4},
+                      rect.width(), ink);
     }
 
     /// The figure, upright where the bar is narrow, and its flags above it so that they are no
