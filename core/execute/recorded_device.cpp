@@ -37,11 +37,11 @@ RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::filesystem:
         file, [this](std::string_view bytes) { return parseRecording(bytes, *m_catalogue); });
     const std::string name = file.filename().string();
     m_info = listedAs(recording.device, isBuiltInRecording(name) ? "./" + name : name);
-    keep(std::move(recording));
+    keep(std::move(recording.experiments));
 }
 
-void RecordedDevice::keep(Recording recording) const {
-    for (RecordedExperiment& recorded : recording.experiments) {
+void RecordedDevice::keep(std::vector<RecordedExperiment> experiments) const {
+    for (RecordedExperiment& recorded : experiments) {
         if (const Experiment* experiment = m_catalogue->find(recorded.id)) {
             m_experiments.try_emplace(experiment->id, *experiment, std::move(recorded));
         }
@@ -51,7 +51,9 @@ void RecordedDevice::keep(Recording recording) const {
 const RecordedPoints* RecordedDevice::find(const Experiment& experiment) const {
     const std::scoped_lock lock(m_guard);
     if (m_file.empty() && !m_experiments.contains(experiment.id)) {
-        keep(builtInPart(m_info.recordedAs, experiment.id, *m_catalogue).value_or(Recording{}));
+        keep(builtInPart(m_info.recordedAs, experiment.id, *m_catalogue)
+                 .value_or(Recording{})
+                 .experiments);
     }
     const auto found = m_experiments.find(experiment.id);
     return found == m_experiments.end() ? nullptr : &found->second;
