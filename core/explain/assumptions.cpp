@@ -53,7 +53,7 @@ const Parameters& assumptionParameters() {
                 "The work-items that access memory together: 32 on NVIDIA, 32 or 64 on AMD, "
                 "usually 16 on Intel.",
                 "work-items", 1, 64),
-        declare(sectorKey, "Sector", "The fewest bytes that memory can deliver.", "bytes", 4, 256),
+        declare(sectorKey, "Sector", "The fewest bytes that a cache can deliver.", "bytes", 4, 256),
         declare(lineKey, "Line", "The bytes in a cache line.", "bytes", 16, 256),
         declare(banksKey, "Banks", "The 4-byte banks of local memory.", "banks", 4, 64),
     };
