@@ -8,8 +8,10 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPainter>
 #include <QSlider>
 #include <QStandardItemModel>
+#include <QStyle>
 #include <QWheelEvent>
 
 namespace stridescope {
@@ -33,6 +35,27 @@ protected:
     }
 };
 
+/// The style's own tick marks cannot be seen in the dark theme.
+class MarkedSlider : public WheelOnFocus<QSlider> {
+public:
+    using WheelOnFocus::WheelOnFocus;
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        QSlider::paintEvent(event);
+        if (tickPosition() == NoTicks) {
+            return;
+        }
+        const int handle = style()->pixelMetric(QStyle::PM_SliderLength, nullptr, this);
+        QPainter painter(this);
+        for (int stop = 0; stop <= maximum(); ++stop) {
+            const int x =
+                handle / 2 + QStyle::sliderPositionFromValue(0, maximum(), stop, width() - handle);
+            painter.fillRect(x, height() - 3, 1, 3, palette().windowText());
+        }
+    }
+};
+
 /// Small whole numbers one by one, then doubling. The field takes any value between.
 std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowest,
                                    std::int64_t highest) {
@@ -52,9 +75,8 @@ std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowe
 
 ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     : QWidget(parent), m_parameter(parameter), m_label(new QLabel(qt(parameter.label), this)),
-      m_meaning(new QLabel(this)), m_slider(new WheelOnFocus<QSlider>(this)),
-      m_field(new QLineEdit(this)), m_choices(new WheelOnFocus<QComboBox>(this)),
-      m_sweep(new QLineEdit(this)) {
+      m_meaning(new QLabel(this)), m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
+      m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
     setToolTip(escaped(parameter.help));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
         control->setObjectName(kind + "-" + qt(parameter.key));

@@ -25,7 +25,7 @@ public:
     explicit Bars(const LimitView& view) : m_view(view) {
         setObjectName("limits");
         setAccessibleName("The time that each resource needs");
-        setFixedHeight((resourceCount + 1) * rowHeight + 4);
+        setFixedHeight((resourceCount + 1) * rowHeight + 8);
     }
 
     QString summary() const {
@@ -43,10 +43,11 @@ protected:
         const bool trusted = prediction.explains(m_view.m_measuredSeconds);
         const ChartStyle style(isDark(palette()));
         const QFontMetricsF metrics(ChartStyle::font(textPixels, true));
-        const double left = metrics.horizontalAdvance(resourceLabel(Resource::Groups)) + 6;
-        const double room = width() - left - metrics.horizontalAdvance("000.0 ms") - 4;
+        const double left = metrics.horizontalAdvance(resourceLabel(Resource::Groups)) + 10;
+        const double room = width() - left - metrics.horizontalAdvance("000.0 ms") - 8;
         QPainter painter(this);
-        QRectF row(0, 0, width(), rowHeight);
+        painter.fillRect(rect(), style.paper);
+        QRectF row(4, 2, width() - 8, rowHeight);
         for (std::size_t i = 0; i < resourceCount; ++i, row.translate(0, rowHeight)) {
             const auto resource = static_cast<Resource>(i);
             const bool isLimit = trusted && resource == prediction.limit;
@@ -58,14 +59,14 @@ protected:
             painter.drawText(row, Qt::AlignVCenter, resourceLabel(resource));
             painter.fillRect(QRectF(left, row.top() + 2, length, rowHeight - 3),
                              style.colourOf({.muted = !isLimit}));
-            painter.drawText(row.translated(left + length + (need > 0 ? 4 : 0), 0),
+            painter.drawText(row.translated(left + length - (need > 0 ? 0 : 4), 0),
                              Qt::AlignVCenter, need > 0 ? qt(formatSeconds(need)) : "not needed");
         }
         painter.setFont(ChartStyle::font(textPixels));
         painter.setPen(style.ink);
         painter.drawText(
             row.translated(0, 3), Qt::AlignVCenter,
-            QFontMetricsF(painter.font()).elidedText(summary(), Qt::ElideRight, width()));
+            QFontMetricsF(painter.font()).elidedText(summary(), Qt::ElideRight, row.width()));
     }
 
 private:
@@ -77,7 +78,8 @@ LimitView::LimitView(QWidget* parent)
       m_calibrate(pushButton("calibrate-gpu", "Calibrate this GPU", this,
                              [this] { Q_EMIT calibrationWanted(); })) {
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 0, 4, 0);
+    layout->setContentsMargins(0, 0, 0, 0);
+    m_cause->setContentsMargins(4, 0, 4, 0);
     layout->setSpacing(3);
     layout->addWidget(m_cause);
     layout->addWidget(m_bars);
