@@ -246,6 +246,16 @@ private Q_SLOTS:
         }
     }
 
+    void aRecordingWithoutItsFiguresGivesNoLevels() {
+        Recording bare = read(SOURCE_DIR "/resources/recordings/h200/working-set.json");
+        for (Point& point : bare.experiments.at(0).points) {
+            point.metrics = {{"other", 1}};
+        }
+        const QString file = scratchFile("bare.json", recordingFileText(bare).c_str());
+        const RunRecord run = runRecorded(file.toStdString(), "working-set");
+        QVERIFY(run.end.complete && run.end.findings.empty());
+    }
+
     void aDamagedRecordingIsRefusedByName() {
         const QByteArray text = contentOf(dataPath("recording-v1.json"));
         QByteArray changed = text;

@@ -161,7 +161,10 @@ std::vector<Plateau> findPlateaus(std::span<const SizeCost> curve, bool onCpu,
 
 std::vector<Finding> levelFindings(const RunStarted& start, const std::vector<Point>& points,
                                    const Metric& metric) {
-    if (start.request.x != sizeKey.name || points.size() < 2) {
+    // The points of a recording come from a file, which may lack the figure.
+    const auto hasFigure = [&](const Point& point) { return point.metrics.contains(metric.key); };
+    if (start.request.x != sizeKey.name || points.size() < 2 ||
+        !std::ranges::all_of(points, hasFigure)) {
         return {};
     }
     const auto flip = [&](double figure) {
