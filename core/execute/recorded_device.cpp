@@ -40,7 +40,7 @@ RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::filesystem:
     keep(std::move(recording.experiments));
 }
 
-void RecordedDevice::keep(std::vector<RecordedExperiment> experiments) const {
+void RecordedDevice::keep(std::vector<RecordedExperiment>&& experiments) const {
     for (RecordedExperiment& recorded : experiments) {
         if (const Experiment* experiment = m_catalogue->find(recorded.id)) {
             m_experiments.try_emplace(experiment->id, *experiment, std::move(recorded));

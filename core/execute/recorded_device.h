@@ -25,7 +25,7 @@ public:
     const RecordedPoints& pointsOf(const Experiment& experiment) const;
 
 private:
-    void keep(std::vector<RecordedExperiment> experiments) const;
+    void keep(std::vector<RecordedExperiment>&& experiments) const;
 
     SharedCatalogue m_catalogue;
     std::filesystem::path m_file;
