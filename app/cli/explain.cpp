@@ -57,28 +57,32 @@ int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments)
     const Params assumptions = parsedValues(assumptionParameters(), arguments.assumptions);
     Params params = parsedValues(experiment.parameters, arguments.values);
     DeviceInfo device = modelGpu();
-    std::optional<LimitReport> limits;
+    std::optional<Target> target;
     if (!arguments.device.empty() || arguments.remote.via) {
-        const Target target = targetOf(catalogue, arguments.device, arguments.remote);
-        if (target.devices.size() > 1) {
+        target = targetOf(catalogue, arguments.device, arguments.remote);
+        if (target->devices.size() > 1) {
             throw InputError("explain takes one device at a time.");
         }
-        device = target.device();
+        device = target->device();
         params = pointOn(device, experiment, params);
-        if (!target.recorded && isModelled(experiment, device) && device.modelConstants.empty()) {
-            if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
+    }
+    // Before any calibration, so that bad assumptions are refused at once.
+    const AccessPicture picture =
+        pictureOf(experiment, device, params, assumptionsFor(device, assumptions));
+    std::optional<LimitReport> limits;
+    if (target) {
+        if (!target->recorded && isModelled(experiment, device) && device.modelConstants.empty()) {
+            if (const int code = calibrate(*catalogue, *target, device); code != exitDone) {
                 return code;
             }
         }
         limits = {device, predictPoint(experiment, device, params)};
         const RecordedPoints* recorded =
-            target.recorded ? target.recorded->find(experiment) : nullptr;
+            target->recorded ? target->recorded->find(experiment) : nullptr;
         if (const Point* point = recorded ? recorded->find(params) : nullptr) {
             limits->recordedSeconds = point->medianSeconds;
         }
     }
-    const AccessPicture picture =
-        pictureOf(experiment, device, params, assumptionsFor(device, assumptions));
     print(arguments.json ? explanationJson(picture, limits) : explanationText(picture, limits));
     return exitDone;
 }
