@@ -279,10 +279,9 @@ Experiment strideExperiment() {
             "needs a pass for every line. Each doubling of the stride halves those passes, until "
             "main memory is the limit. Memory is at first still fetched in scattered pieces, so "
             "the curve takes one or two more steps to become flat. Writes lose more than reads, "
-            "because "
-            "the L1 cache does not collect them. With few work-items or few work-groups the whole "
-            "curve is lower, and the Why panel says why. With placement host, NVIDIA's driver "
-            "keeps a copy on the GPU, so the data never crosses the link and the points are "
+            "because the L1 cache does not collect them. With few work-items or few work-groups "
+            "the whole curve is lower, and the Why panel says why. With placement host, NVIDIA's "
+            "driver keeps a copy on the GPU, so the data never crosses the link and the points are "
             "flagged as implausible.",
         .onCpu = "A CPU core runs one work-item after another, so stride 2^0 is a straight walk. "
                  "The curve often dips where visits lie 256 to 1024 bytes apart (strides 4 to 6 at "

@@ -138,10 +138,11 @@ private:
             const bool unbroken = run.back() - run.front() < std::ssize(run);
             for (const std::int64_t byte : fetched.add(request)) {
                 const bool opens = open.insert(byte / m_demand.visitBytes).second;
-                visits +=
-                    request.times * (unbroken ? amount(m_fetchBytes) / amount(m_demand.visitBytes)
-                                     : opens  ? 1
-                                              : 0);
+                if (unbroken) {
+                    visits += request.times * (amount(m_fetchBytes) / amount(m_demand.visitBytes));
+                } else if (opens) {
+                    visits += request.times;
+                }
             }
         }
         m_demand.each.readSectors += sectors.bytes() / amount(m_assumed.sectorBytes);

@@ -47,7 +47,7 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
 } // namespace
 
 double scatterSeconds(const Demand& demand, const ModelConstants& c) {
-    // A visit was timed when full and with a single fetch. Between those, its time is a line.
+    // The constants time a full visit and one with a single fetch. Other sizes are interpolated.
     const double bytes = demand.movedBytes / std::max(demand.memoryVisits, 1.0);
     const double full = amount(demand.visitBytes);
     const double share =
