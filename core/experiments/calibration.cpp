@@ -193,8 +193,8 @@ std::vector<Finding> analyse(const Catalogue& others, const RunStarted& start,
                  formatSeconds(constants.launchSeconds),
                  formatFigure(1e-9 / constants.memoryByteSeconds), constants.fetchBytes,
                  formatFigure(1e-9 / constants.cacheReadByteSeconds),
-                 drifted ? " Its speed changed meanwhile, so run the calibrate experiment again "
-                           "when it is idle."
+                 drifted ? " The GPU's speed changed during this run, so run the calibrate "
+                           "experiment again when nothing else is using it."
                          : ""),
              .figures = figuresOf(constants)}};
 }
