@@ -125,7 +125,7 @@ private Q_SLOTS:
         const Point point =
             runHere("transfer --size 1MiB --memory mapped --samples 2").points.at(0);
         QVERIFY(point.ok() && point.medianSeconds > 0 && !point.metrics.contains("gb_per_s"));
-        QCOMPARE(point.flags.back(), "no-copy");
+        QVERIFY(point.has(flags::noCopy) && !point.has(flags::cache));
     }
 
     void theFitRecoversLatencyAndRate() {
