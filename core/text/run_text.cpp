@@ -6,16 +6,22 @@
 
 #include <fmt/format.h>
 
-#include <regex>
+#include <numeric>
 #include <set>
 
 namespace stridescope {
 namespace {
 
-std::set<Value> valuesOf(const RunRecord& record, const std::string& key) {
+Series allPoints(const RunRecord& record) {
+    Series all{.points = std::vector<std::size_t>(record.points.size())};
+    std::iota(all.points.begin(), all.points.end(), 0);
+    return all;
+}
+
+std::set<Value> valuesOf(const RunRecord& record, const Series& curve, const std::string& key) {
     std::set<Value> values;
-    for (const Point& point : record.points) {
-        values.insert(point.params.at(key));
+    for (const std::size_t i : curve.points) {
+        values.insert(record.points[i].params.at(key));
     }
     return values;
 }
@@ -64,18 +70,6 @@ std::string runTitle(const RunRecord& record) {
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
-std::string shortName(const DeviceInfo& device) {
-    // A processor is known by its brand, and a GPU by its model's number.
-    static const std::regex brand("Xeon|EPYC|Ryzen");
-    static const std::regex model(R"([^ ]*\d[^ ]*)");
-    const std::string name = device.name.substr(0, 100);
-    std::smatch found;
-    if (std::regex_search(name, found, device.isCpu() ? brand : model)) {
-        return found.str();
-    }
-    return device.isCpu() ? "CPU" : name;
-}
-
 std::string metricTitle(const Metric& metric) {
     return metric.unit.empty() ? metric.label : fmt::format("{} ({})", metric.label, metric.unit);
 }
@@ -100,7 +94,7 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
     if (!record.points.empty()) {
         for (const auto& [key, value] : record.points.front().params) {
             if (key != x && std::ranges::find(keys, key) == keys.end() &&
-                valuesOf(record, key).size() > 1) {
+                valuesOf(record, allPoints(record), key).size() > 1) {
                 keys.push_back(key);
             }
         }
@@ -110,18 +104,22 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
 }
 
 Keyed<std::string> fixedParameters(const RunRecord& record) {
+    return fixedParameters(record, allPoints(record));
+}
+
+Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve) {
     Keyed<std::string> texts;
-    if (record.points.empty()) {
+    if (curve.points.empty()) {
         return texts;
     }
     const std::string& x = record.start.request.x;
     const std::vector<std::string> series = record.seriesKeys();
-    for (const auto& [key, value] : record.points.front().params) {
+    for (const auto& [key, value] : record.points[curve.points.front()].params) {
         if (key == x || std::ranges::find(series, key) != series.end()) {
             continue;
         }
         const Parameter parameter = describeParameter(record, key);
-        const std::set<Value> values = valuesOf(record, key);
+        const std::set<Value> values = valuesOf(record, curve, key);
         texts.set(key, values.size() == 1
                            ? parameterText(parameter, value)
                            : fmt::format("{} to {}", parameterText(parameter, *values.begin()),
@@ -139,35 +137,50 @@ std::string fixedText(const RunRecord& record) {
 }
 
 std::string methodText(const RunRecord& record) {
+    return methodText(std::vector{&record});
+}
+
+std::string methodText(const std::vector<const RunRecord*>& records) {
     std::set<std::size_t> counts;
     std::set<std::string> timers;
-    for (const Point& point : record.points) {
-        if (!point.samplesSeconds.empty()) {
+    std::set<std::string> caches;
+    std::set<std::string> drivers;
+    for (const RunRecord* record : records) {
+        for (const Point& point : record->points) {
             counts.insert(point.samplesSeconds.size());
-        }
-        if (!point.timer.empty()) {
             timers.insert(point.timer);
         }
+        if (const Value* cache = record->start.request.settings.find(cacheKey.name)) {
+            caches.insert(plainText(*cache));
+        }
+        for (const DeviceInfo& device : record->start.devices) {
+            drivers.insert(device.driver);
+        }
     }
+    counts.erase(0);
+    timers.erase("");
+    drivers.erase("");
+
     std::vector<std::string> parts;
     if (counts.size() > 1) {
         parts.push_back(
             fmt::format("medians of {} to {} samples", *counts.begin(), *counts.rbegin()));
     } else if (!counts.empty()) {
         parts.push_back(*counts.begin() == 1
-                            ? "one sample a point"
+                            ? "one sample per point"
                             : fmt::format("medians of {} samples", *counts.begin()));
     }
+    const auto listed = [](const std::set<std::string>& words) {
+        return joined({words.begin(), words.end()}, " and ");
+    };
     if (!timers.empty()) {
-        parts.push_back(joined({timers.begin(), timers.end()}, " and ") + " timer");
+        parts.push_back(listed(timers) + " timer");
     }
-    if (const Value* cache = record.start.request.settings.find(cacheKey.name)) {
-        parts.push_back(plainText(*cache) + " cache");
+    if (!caches.empty()) {
+        parts.push_back(listed(caches) + " cache");
     }
-    for (const DeviceInfo& device : record.start.devices) {
-        if (!device.driver.empty()) {
-            parts.push_back("driver " + device.driver);
-        }
+    if (!drivers.empty()) {
+        parts.push_back((drivers.size() > 1 ? "drivers " : "driver ") + listed(drivers));
     }
     return joined(parts, ", ");
 }

@@ -10,8 +10,6 @@ std::string experimentTitle(const RunRecord& record);
 std::vector<std::string> originWords(const RunRecord& record);
 /// "Stride on NVIDIA H100 (recording)"
 std::string runTitle(const RunRecord& record);
-/// "H100" or "Xeon": short enough for a button.
-std::string shortName(const DeviceInfo& device);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
 /// "vector 4", "grid 2^22" or "access read".
@@ -24,9 +22,13 @@ std::string placeText(const RunRecord& record, const Point& point);
 std::vector<std::string> varyingKeys(const RunRecord& record);
 /// Each parameter that is not an axis, in words: its value, or how it varies with the sweep.
 Keyed<std::string> fixedParameters(const RunRecord& record);
+/// The same for one of the run's curves.
+Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve);
 std::string fixedText(const RunRecord& record);
 /// Samples, timer, cache state and driver.
 std::string methodText(const RunRecord& record);
+/// The same for several runs, with what they share said once.
+std::string methodText(const std::vector<const RunRecord*>& records);
 
 /// "noisy: the variation coefficient is above 10%", for each flag that these runs carry.
 std::vector<std::string> flagNotes(const std::vector<const RunRecord*>& records);

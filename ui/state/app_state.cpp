@@ -1,6 +1,6 @@
 #include "ui/state/app_state.h"
 
-#include "core/text/run_text.h"
+#include "core/text/device_names.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {

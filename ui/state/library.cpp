@@ -1,7 +1,7 @@
 #include "ui/state/library.h"
 
 #include "core/teach/lesson_file.h"
-#include "core/text/run_text.h"
+#include "core/text/device_names.h"
 #include "ui/state/strings.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "ui/state/machine_model.h"
 
 #include "core/execute/recorded_executor.h"
-#include "core/text/run_text.h"
+#include "core/text/device_names.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
@@ -307,7 +307,7 @@ QVariant MachineModel::data(const QModelIndex& index, int role) const {
                            : device.recordedAs + ": " + device.name));
         }
         return qt((device.host.empty() ? "" : device.host + ":") + std::to_string(device.number) +
-                  "  " + deviceKindWord(device.kind) + "  " + device.name);
+                  "  " + deviceKindWord(device.kind) + "  " + readableName(device));
     case Qt::ToolTipRole:
         if (device.isRecorded()) {
             return escaped(device.name +
