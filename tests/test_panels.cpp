@@ -1,6 +1,7 @@
 // The panels show one state, and slow work leaves the window's thread.
 
 #include "core/store/drafts.h"
+#include "core/text/device_names.h"
 #include "tests/support/widgets.h"
 #include "ui/chart/export.h"
 
@@ -71,7 +72,8 @@ private Q_SLOTS:
         window.find<QSlider>("slider-vector")->setValue(0);
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.plot().curves.back().style, 1);
-        QCOMPARE(colourOf(window, window.runs().runs().front().record->deviceNames().c_str()), 0);
+        const DeviceInfo& cpu = window.runs().runs().front().record->start.devices.at(0);
+        QCOMPARE(colourOf(window, shortName(cpu).c_str()), 0);
     }
 
     void exportsAndReportsUseTheWindowsColours() {

@@ -1,38 +1,15 @@
-#include "core/formats/run_file.h"
 #include "core/model/statistics.h"
-#include "tests/support/support.h"
+#include "tests/support/plots.h"
 #include "ui/chart/chart_scene.h"
-#include "ui/chart/export.h"
-#include "ui/plot/captions.h"
+#include "ui/plot/notes.h"
 
 #include <QGraphicsTextItem>
-#include <QXmlStreamReader>
 
 using namespace stridescope;
 using namespace stridescope::test;
 
 class PlotTest : public QObject {
     Q_OBJECT
-
-    static RunRecord saved() { return loadRun(dataPath("run-v1.json").toStdString()); }
-    static PlotSource source(const RunRecord& record) {
-        return {std::make_shared<RunRecord>(record)};
-    }
-
-    /// The text of an exported SVG file, which must be well-formed and hold no bitmap.
-    static QString svgText(const PlotSpec& spec) {
-        exportPage(plotPage(std::make_shared<PlotSpec>(spec)), scratchPath("plot.svg"));
-        QXmlStreamReader reader(contentOf(scratchPath("plot.svg")));
-        QString text;
-        while (!reader.atEnd()) {
-            reader.readNext();
-            if (reader.name() == u"image") {
-                return "a bitmap";
-            }
-            text += reader.isCharacters() ? " " + reader.text().toString() : "";
-        }
-        return reader.hasError() ? reader.errorString() : text.simplified();
-    }
 
 private Q_SLOTS:
     void theCurveHoldsMediansSpreadAndMarkers() {
@@ -56,16 +33,16 @@ private Q_SLOTS:
         record.points[4] = {
             .params = record.points[4].params, .status = Status::Wrong, .reason = "it differs"};
         const QString text = svgText(buildPlot({source(record)}, 0));
-        for (const char* part :
-             {"Stride on NVIDIA H100 80GB HBM3", "index 2^28, grid 2^22", "Bandwidth (GB/s)",
-              "Variation (%)", "grid striding", "10th to the 90th percentile",
-              "Hollow points are flagged noisy", "wrong (1 of 23 points)", "3000"}) {
+        for (const char* part : {"Stride on NVIDIA H100 80GB HBM3", "index 2^28, grid 2^22",
+                                 "Bandwidth (GB/s)", "Variation (%)", "grid striding",
+                                 "10th to the 90th percentile", "Hollow points are flagged noisy",
+                                 "Wrong result at 1 of 23 points: it differs", "3000"}) {
             VERIFY_CONTAINS(text, part);
         }
         record.points[5].flags = {"cache", "short"};
         const PlotSpec lettered = buildPlot({source(record)}, 0);
         QCOMPARE(lettered.curves.at(0).points.at(4).marks, "cs");
-        VERIFY_CONTAINS(svgText(lettered), "n = noisy");
+        VERIFY_CONTAINS(svgText(lettered), "Flag “noisy”");
     }
 
     void theLegendNamesWhatDiffersAndKeepsTextAsText() {
@@ -75,10 +52,10 @@ private Q_SLOTS:
             point.params.set("workgroup", 7);
         }
         const PlotSpec spec = buildPlot({source(saved()), source(other)}, 0);
-        QCOMPARE(spec.curves.at(0).name, "NVIDIA H100 80GB HBM3, workgroup 2^8");
-        QVERIFY(spec.subtitle.find("workgroup") == std::string::npos);
+        QCOMPARE(spec.curves.at(0).name, "H100");
+        VERIFY_CONTAINS(spec.subtitle.c_str(), "access read; H100: workgroup 2^8; <b>");
         QCOMPARE(spec.markers.size(), 2U);
-        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>, workgroup 2^7");
+        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: workgroup 2^7");
     }
 
     void theAxisLabelsStandWhereThePointsAreDrawn() {

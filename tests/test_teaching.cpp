@@ -99,7 +99,7 @@ private Q_SLOTS:
         (*offer)->click();
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.plot().curves.size(), 2U);
-        VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 80GB HBM3, recording");
+        VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 (recording)");
         window.press("save");
         window.useFile(scratchPath("recording.json"));
         QVERIFY(loadRun(scratchPath("recording.json").toStdString()).start.recording);

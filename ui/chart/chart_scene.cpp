@@ -2,6 +2,7 @@
 
 #include "ui/chart/chart_scene.h"
 
+#include "ui/chart/flag_rows.h"
 #include "ui/chart/lines.h"
 #include "ui/chart/marks.h"
 #include "ui/state/strings.h"
@@ -69,6 +70,7 @@ void paintForeground(QPainter& painter, const PlotSpec& spec, const PageLayout& 
     layout.paint(painter, style);
     if (spec.form != Form::Empty) {
         paintMarks(painter, spec, layout, style);
+        paintFlagRows(painter, spec, layout, style);
     }
     painter.restore();
 }
@@ -182,9 +184,7 @@ std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
     };
     const Frame& frame = m_layout.main();
     for (const PlotPoint& point : m_spec->absent) {
-        const QPointF place = frame.at(point.x, point.row);
-        const double y = m_spec->form == Form::HeatMap ? place.y() : frame.rect.bottom() - 7;
-        consider(point.ref, {place.x() - 4, y - 4, 8, 8});
+        consider(point.ref, {absentPlace(*m_spec, frame, point) - QPointF(4, 4), QSizeF(8, 8)});
     }
     for (const Curve& curve : m_spec->curves) {
         for (const PlotPoint& point : curve.points) {

@@ -14,6 +14,8 @@ public:
     /// Paints the same as render(), but on any thread, and after the scene has gone.
     std::function<void(QPainter&)> detachedPainter();
 
+    const PageLayout& layout() const { return m_layout; }
+
     struct Hit {
         PointRef ref;
         QRectF rect;

@@ -19,7 +19,9 @@ struct ChartStyle {
     explicit ChartStyle(bool onDarkPaper);
 
     QColor colourOf(const Curve& curve) const;
-    QPen guidePen() const { return {softInk, 1.2, Qt::DashDotLine}; }
+    QPen guidePen(const Guide& guide) const {
+        return {guide.style ? colourOf({.style = *guide.style}) : softInk, 1.2, Qt::DashDotLine};
+    }
     static QPen predictionPen(const QColor& colour) {
         return {colour, 1.5, Qt::DashLine, Qt::FlatCap};
     }

@@ -19,7 +19,7 @@ public:
     MarkPainter(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
                 const ChartStyle& style)
         : m_painter(painter), m_spec(spec), m_main(layout.main()), m_lower(layout.variation()),
-          m_style(style), m_metrics(ChartStyle::font(notePixels)) {
+          m_top(layout.flagRows().top()), m_style(style), m_metrics(ChartStyle::font(notePixels)) {
         m_painter.setFont(ChartStyle::font(notePixels));
     }
 
@@ -46,10 +46,8 @@ private:
     }
 
     void paintCurve(const Curve& curve) {
-        // Markers closer than their own size would only thicken the line. Flagged ones are still
-        // drawn, unless they would lie on the one before.
+        // Markers closer than their own size would only thicken the line.
         const bool crowded = static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
-        QPointF lastDot(-1, -1);
         for (const PlotPoint& point : curve.points) {
             const QRectF rect = markRect(m_spec, m_main, curve, point);
             if (m_spec.form == Form::HeatMap) {
@@ -58,14 +56,8 @@ private:
             }
             if (m_spec.form != Form::Lines) {
                 paintBar(curve, point, rect);
-            } else if (!crowded || (!point.marks.empty() &&
-                                    (rect.center() - lastDot).manhattanLength() >= 0.5)) {
-                lastDot = rect.center();
+            } else if (!crowded) {
                 paintDot(curve, point, rect.center(), curve.muted ? 2.4 : markerRadius);
-                if (!crowded) {
-                    centred(qt(point.marks), rect.center() - QPointF(0, 8),
-                            m_style.colourOf(curve));
-                }
             }
             if (point.cvPercent && !crowded && !m_lower.rect.isEmpty() &&
                 (m_spec.form != Form::StackedBars || &curve == &m_spec.curves.front())) {
@@ -109,19 +101,10 @@ private:
             const double y = m_spec.form == Form::Bars ? rect.bottom() - 7 : rect.center().y();
             m_painter.fillPath(ChartStyle::marker(curve.style, {x, y}, 3), m_style.paper);
         }
-        const double top = m_main.at(point.x, point.high).y();
         if (m_spec.form == Form::StackedBars) {
-            const auto isAbove = [&](const Curve& other) {
-                return other.slot == curve.slot &&
-                       std::ranges::any_of(other.points, [&](const PlotPoint& piece) {
-                           return piece.x == point.x && piece.y > point.y;
-                       });
-            };
-            if (std::ranges::none_of(m_spec.curves, isAbove)) {
-                centred(qt(point.marks), {x, top - 4}, m_style.ink);
-            }
             return;
         }
+        const double top = m_main.at(point.x, point.high).y();
         const QColor ink = curve.muted ? m_style.softInk : m_style.ink;
         const double bottom = m_main.at(point.x, point.low).y();
         const double cap = std::min(rect.width() / 4, 6.0);
@@ -134,8 +117,7 @@ private:
                       rect.width(), ink);
     }
 
-    /// The figure, upright where the bar is narrow, and its flags above it so that they are no
-    /// unit.
+    /// The figure, upright where the bar is narrow.
     void paintBarLabel(const PlotPoint& point, QPointF baseline, double room, const QColor& ink) {
         const QString figure = qt(formatFigure(point.y));
         const double width = m_metrics.horizontalAdvance(figure);
@@ -143,7 +125,6 @@ private:
         if (width <= room + 4) {
             m_painter.fillRect(behind.translated(baseline), m_style.paper);
             centred(figure, baseline, ink);
-            baseline.ry() -= 12;
         } else if (room >= 9 && baseline.y() - width > m_main.rect.top() - 10) {
             m_painter.save();
             m_painter.translate(baseline + QPointF(4, -width / 2));
@@ -151,9 +132,7 @@ private:
             m_painter.fillRect(behind, m_style.paper);
             centred(figure, {}, ink);
             m_painter.restore();
-            baseline.ry() -= width + 3;
         }
-        centred(qt(point.marks), baseline, m_style.softInk);
     }
 
     void paintCell(const PlotPoint& point, const QRectF& rect) {
@@ -168,13 +147,10 @@ private:
 
     void paintAbsent() {
         for (const PlotPoint& point : m_spec.absent) {
-            QPointF centre = m_main.at(point.x, point.row);
-            if (m_spec.form != Form::HeatMap) {
-                centre.setY(m_main.rect.bottom() - 7);
-            }
+            const QPointF centre = absentPlace(m_spec, m_main, point);
             if (point.flagged) {
                 // It ran, and its flag says why it has no such figure.
-                centred(qt(point.marks).right(1), centre + QPointF(0, 3), m_style.softInk);
+                centred("–", centre + QPointF(0, 3), m_style.softInk);
                 continue;
             }
             m_painter.setPen(QPen(m_style.warning, 1.6));
@@ -189,11 +165,10 @@ private:
         for (const Tick& marker : std::views::reverse(m_spec.markers)) {
             const double x = m_main.at(marker.value, m_spec.y.max).x();
             m_painter.setPen(QPen(m_style.softInk, 1, Qt::DashLine));
-            m_painter.drawLine(QPointF(x, m_main.rect.top() - 3),
-                               QPointF(x, m_lower.rect.bottom()));
+            m_painter.drawLine(QPointF(x, m_top - 2), QPointF(x, m_lower.rect.bottom()));
             const double width = m_metrics.horizontalAdvance(qt(marker.label));
             const double left = std::min(x - width / 2, free - width);
-            m_painter.drawText(QPointF(left, m_main.rect.top() - 7), qt(marker.label));
+            m_painter.drawText(QPointF(left, m_top - 5), qt(marker.label));
             free = left - 10;
         }
     }
@@ -203,8 +178,8 @@ private:
     }
 
     void paintGuideLines() {
-        m_painter.setPen(m_style.guidePen());
         for (const Guide& guide : m_spec.guides) {
+            m_painter.setPen(m_style.guidePen(guide));
             m_painter.drawLine(lineOf(guide));
         }
     }
@@ -242,7 +217,7 @@ private:
             std::optional<QPointF> before;
             for (const PlotPoint& point : curve.points) {
                 const QRectF rect = markRect(m_spec, m_main, curve, point);
-                taken.push_back(rect.adjusted(-1, point.marks.empty() ? -1 : -12, 1, 1));
+                taken.push_back(rect.adjusted(-1, -1, 1, 1));
                 taken.push_back(QRectF(before.value_or(rect.center()), rect.center()).normalized());
                 before = rect.center();
             }
@@ -259,6 +234,7 @@ private:
     const PlotSpec& m_spec;
     const Frame& m_main;
     const Frame& m_lower;
+    double m_top; ///< Of the plot with its rows of flags.
     const ChartStyle& m_style;
     QFontMetricsF m_metrics;
 };
@@ -276,8 +252,18 @@ QRectF markRect(const PlotSpec& spec, const Frame& frame, const Curve& curve,
     }
     const double width = std::min(0.8 / spec.barsPerGroup, 0.11 * (spec.x.max - spec.x.min));
     const double left = point.x + (curve.slot - spec.barsPerGroup / 2.0) * width;
-    const double base = spec.form == Form::StackedBars ? point.low : 0;
+    const double base = spec.form == Form::StackedBars ? point.low : spec.y.min;
     return {frame.at(left + 0.04 * width, point.y), frame.at(left + 0.96 * width, base)};
+}
+
+QPointF absentPlace(const PlotSpec& spec, const Frame& frame, const PlotPoint& point) {
+    if (spec.form == Form::HeatMap) {
+        return frame.at(point.x, point.row);
+    }
+    const double x = point.missingBar
+                         ? markRect(spec, frame, {.slot = *point.missingBar}, point).center().x()
+                         : frame.at(point.x, spec.y.min).x();
+    return {x, frame.rect.bottom() - 7};
 }
 
 void paintMarks(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,

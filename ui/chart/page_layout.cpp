@@ -3,7 +3,6 @@
 #include "ui/state/strings.h"
 
 #include <QPainter>
-#include <QTextLayout>
 
 namespace stridescope {
 namespace {
@@ -12,11 +11,9 @@ using Form = PlotSpec::Form;
 
 constexpr double margin = 12;
 constexpr double axisTitleRoom = 22;
+constexpr double xAxisRoom = 40;
 constexpr double scaleWidth = 14;
-
-double widthOf(const std::string& text, int pixels) {
-    return QFontMetricsF(ChartStyle::font(pixels)).horizontalAdvance(qt(text));
-}
+constexpr double panelGap = 12;
 
 double widestLabel(const Axis& axis) {
     double widest = 0;
@@ -24,21 +21,6 @@ double widestLabel(const Axis& axis) {
         widest = std::max(widest, widthOf(tick.label, tickPixels));
     }
     return widest;
-}
-
-QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines) {
-    QStringList lines;
-    QTextLayout layout(text, font);
-    layout.beginLayout();
-    for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < mostLines;
-         line = layout.createLine()) {
-        line.setLineWidth(width);
-        const bool last = lines.size() + 1 == mostLines;
-        lines << QFontMetricsF(font).elidedText(
-            text.mid(line.textStart(), last ? -1 : line.textLength()).trimmed(), Qt::ElideRight,
-            width + 1);
-    }
-    return lines;
 }
 
 void drawUpright(QPainter& painter, const std::string& title, double x, const QRectF& beside) {
@@ -75,7 +57,8 @@ std::vector<Tick> fittingTicks(const Axis& axis, double length, bool horizontal)
     }
 }
 
-PageLayout::PageLayout(const PlotSpec& spec, QSizeF size) : m_spec(spec), m_size(size) {
+PageLayout::PageLayout(const PlotSpec& spec, QSizeF size)
+    : m_spec(spec), m_size(size), m_legend(spec) {
     if (spec.form == Form::Empty) {
         const QFont font = ChartStyle::font(15);
         addText(spec.title, font, true, size.height() / 2 - 30, 6);
@@ -87,23 +70,47 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size) : m_spec(spec), m_size
     }
     double top = addText(spec.title, ChartStyle::font(16, true), false, 8, 2);
     top = addText(spec.subtitle, ChartStyle::font(tickPixels), true, top + 1, 3);
-    top = addLegend(top + 3) + (spec.markers.empty() ? 8 : 20);
-    const double bottom = addNotes() - axisTitleRoom - tickPixels - 12;
+    const QRectF room(margin, top + 3, size.width() - 2 * margin, addNotes() - top - 3);
 
+    m_legend.place({room.topLeft(), QSizeF(room.width(), size.height() / 4)}, Legend::Shape::Rows);
+    placePanels(room.adjusted(0, m_legend.rect().height(), 0, 0));
+    // A legend of several rows moves to the side before it squeezes the curves.
+    const bool squeezes = m_main.rect.height() < size.height() / 2 && m_legend.rect().height() > 20;
+    if ((squeezes || !m_legend.isComplete()) && size.width() >= 560) {
+        const double width = std::min(m_legend.widestEntry(), 0.29 * size.width());
+        placePanels(room.adjusted(0, 0, -width, 0));
+        m_legend.place({QPointF(room.right() - width, m_main.rect.top()), room.bottomRight()},
+                       Legend::Shape::Column);
+    }
+}
+
+void PageLayout::placePanels(const QRectF& room) {
+    const PlotSpec& spec = m_spec;
     const bool heatMap = spec.form == Form::HeatMap;
-    const double left =
-        margin + axisTitleRoom + std::max({widestLabel(spec.y), widestLabel(spec.variation), 24.0});
+    double labels =
+        axisTitleRoom + std::max({widestLabel(spec.y), widestLabel(spec.variation), 24.0});
+    for (const Flag& flag : spec.flagRows) {
+        labels = std::max(labels, widthOf(flag.word, 10));
+    }
     const double lastLabel =
         spec.x.ticks.empty() ? 0 : widthOf(spec.x.ticks.back().label, tickPixels);
-    const double right =
-        heatMap ? 2 * margin + scaleWidth + widestLabel(spec.colour) + axisTitleRoom + 6
-                : margin + std::min(lastLabel / 2, 20.0);
-    const double width = std::max(size.width() - left - right, 40.0);
-    const double height = std::max(bottom - top, 60.0);
+    const double right = heatMap
+                             ? margin + scaleWidth + widestLabel(spec.colour) + axisTitleRoom + 6
+                             : std::clamp(lastLabel / 2, margin, 20.0);
+    const double left = room.left() + labels;
+    const double width = std::max(room.right() - right - left, 40.0);
+
+    m_flagRows = {left, room.top() + (spec.markers.empty() ? 6 : 17), width,
+                  flagRowHeight * static_cast<double>(spec.flagRows.size())};
+    // The label of the highest tick may reach above the plot.
+    const double top = m_flagRows.bottom() + (spec.flagRows.empty() ? 0 : 4);
+    const double height = std::max(room.bottom() - xAxisRoom - top, 60.0);
     const bool onePanel = heatMap || spec.variation.title.empty();
-    const double lower = onePanel ? 0 : std::clamp(height * 0.2, std::min(58.0, height / 3), 110.0);
-    const double between = onePanel ? 0 : 14;
-    m_main = {{left, top, width, height - lower - between}, &spec.x, &spec.y};
+    // The variation gives way until the curves have half of the page.
+    const double spare = height - panelGap - m_size.height() / 2 - 1;
+    const double lower =
+        onePanel ? 0 : std::clamp(std::min(height * 0.2, spare), std::min(40.0, height / 3), 110.0);
+    m_main = {{left, top, width, height - (onePanel ? 0 : lower + panelGap)}, &spec.x, &spec.y};
     m_variation = {{left, top + height - lower, width, lower}, &spec.x, &spec.variation};
 }
 
@@ -120,59 +127,14 @@ double PageLayout::addText(const std::string& text, const QFont& font, bool soft
     return top;
 }
 
-double PageLayout::addLegend(double top) {
-    std::vector<std::pair<std::string, const Curve*>> entries;
-    for (const Curve& curve : m_spec.curves) {
-        const bool repeats = !entries.empty() && entries.back().first == curve.name;
-        if (m_spec.form != Form::HeatMap && !curve.name.empty() && !repeats) {
-            entries.emplace_back(curve.name, &curve);
-        }
-    }
-    for (const Guide& guide : m_spec.guides) {
-        if (guide.inLegend) {
-            entries.emplace_back(guide.label, nullptr);
-        }
-    }
-    const std::size_t predictionEntry = entries.size();
-    if (hasPredictions(m_spec)) {
-        entries.emplace_back("predicted by the limit model", nullptr);
-    }
-
-    constexpr double keyWidth = 28;
-    constexpr double rowHeight = 18;
-    const QFont font = ChartStyle::font(tickPixels);
-    const QFontMetricsF metrics(font);
-    const double right = m_size.width() - margin;
-    const double lowest = top + m_size.height() / 5;
-    double x = margin;
-    for (const auto& [text, curve] : entries) {
-        const QString name =
-            metrics.elidedText(qt(text), Qt::ElideRight, right - margin - keyWidth);
-        if (x + keyWidth + metrics.horizontalAdvance(name) > right + 1) {
-            x = margin;
-            top += rowHeight;
-        }
-        if (top > lowest) {
-            m_lines.push_back({QString("and %1 more").arg(entries.size() - m_keys.size()),
-                               {x, top + 13},
-                               font,
-                               true});
-            break;
-        }
-        m_keys.push_back({curve, {x + 11, top + 9}, m_keys.size() == predictionEntry});
-        m_lines.push_back({name, {x + keyWidth, top + 13}, font, !curve || curve->muted});
-        x += keyWidth + metrics.horizontalAdvance(name) + 18;
-    }
-    return entries.empty() ? top : top + rowHeight;
-}
-
 double PageLayout::addNotes() {
     const std::size_t first = m_lines.size();
     double height = addText(m_spec.method, ChartStyle::font(notePixels), true, 0, 4);
     for (const std::string& note : m_spec.notes) {
-        const bool full = height > m_size.height() / 4;
+        // The first tells of the flags, which no figure may lose.
+        const bool full = height > m_size.height() / 4 && &note != &m_spec.notes.front();
         height = addText(full ? "More notes are in the run file." : note,
-                         ChartStyle::font(notePixels), true, height, 4);
+                         ChartStyle::font(notePixels), true, height, 6);
         if (full) {
             break;
         }
@@ -198,33 +160,16 @@ void PageLayout::paint(QPainter& painter, const ChartStyle& style) const {
     if (m_spec.form == Form::HeatMap) {
         paintColourScale(painter, style);
     }
-    for (const LegendKey& key : m_keys) {
-        const QLineF stroke(key.centre - QPointF(11, 0), key.centre + QPointF(11, 0));
-        if (!key.curve) {
-            painter.setPen(key.isPrediction ? ChartStyle::predictionPen(style.ink)
-                                            : style.guidePen());
-            painter.drawLine(stroke);
-            continue;
-        }
-        const QColor colour = style.colourOf(*key.curve);
-        painter.setPen(QPen(colour, 2));
-        if (m_spec.form == Form::Lines) {
-            painter.drawLine(stroke);
-            painter.fillPath(ChartStyle::marker(key.curve->style, key.centre, 4), colour);
-        } else {
-            painter.fillRect(QRectF(key.centre - QPointF(11, 6), QSizeF(22, 12)), colour);
-            painter.fillPath(ChartStyle::marker(key.curve->style, key.centre, 3), style.paper);
-        }
-    }
+    m_legend.paint(painter, style);
 }
 
 void PageLayout::paintAxisTitles(QPainter& painter) const {
     painter.setFont(ChartStyle::font(13));
     drawUpright(painter, m_spec.y.title, margin + 10, m_main.rect);
     const double bottom = std::max(m_main.rect.bottom(), m_variation.rect.bottom());
-    painter.drawText(QPointF(m_main.rect.center().x() - widthOf(m_spec.x.title, 13) / 2,
-                             bottom + tickPixels + 25),
-                     qt(m_spec.x.title));
+    painter.drawText(
+        QPointF(m_main.rect.center().x() - widthOf(m_spec.x.title, 13) / 2, bottom + xAxisRoom - 6),
+        qt(m_spec.x.title));
     if (!m_variation.rect.isEmpty()) {
         painter.setFont(ChartStyle::font(notePixels));
         drawUpright(painter, m_spec.variation.title, margin + 10, m_variation.rect);

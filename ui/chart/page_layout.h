@@ -1,13 +1,11 @@
 #pragma once
 
-#include "ui/chart/chart_style.h"
-
-class QPainter;
+#include "ui/chart/legend.h"
+#include "ui/chart/text_lines.h"
 
 namespace stridescope {
 
-constexpr int tickPixels = 12;
-constexpr int notePixels = 11;
+constexpr double flagRowHeight = 10;
 
 /// Places the title, legend, panels and notes on a page, and draws the words among them.
 /// The spec must outlive it.
@@ -18,6 +16,9 @@ public:
     const Frame& main() const { return m_main; }
     /// Its rectangle is empty where the plot has no such panel.
     const Frame& variation() const { return m_variation; }
+    /// It has no height where the plot has no such rows.
+    const QRectF& flagRows() const { return m_flagRows; }
+    const Legend& legend() const { return m_legend; }
 
     void paint(QPainter& painter, const ChartStyle& style) const;
 
@@ -28,25 +29,21 @@ private:
         QFont font;
         bool soft = false;
     };
-    struct LegendKey {
-        const Curve* curve; ///< Null for a guide.
-        QPointF centre;
-        bool isPrediction = false;
-    };
 
     double addText(const std::string& text, const QFont& font, bool soft, double top,
                    int mostLines);
-    double addLegend(double top);
     double addNotes();
+    void placePanels(const QRectF& room);
     void paintAxisTitles(QPainter& painter) const;
     void paintColourScale(QPainter& painter, const ChartStyle& style) const;
 
     const PlotSpec& m_spec;
     QSizeF m_size;
+    Legend m_legend;
+    QRectF m_flagRows;
     Frame m_main;
     Frame m_variation;
     std::vector<Line> m_lines;
-    std::vector<LegendKey> m_keys;
 };
 
 /// The ticks whose labels fit along `length` pixels without touching.

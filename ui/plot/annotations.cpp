@@ -38,21 +38,24 @@ std::vector<Tick> markersFor(const std::vector<PlotSource>& sources, const Param
     return ticks;
 }
 
-std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Axis& x) {
-    std::map<std::string, double> peaks;
-    for (const PlotSource& source : sources) {
-        if (const double peak = peakGbPerS(*source.record); peak > 0 && !source.previous) {
-            double& known = peaks[source.record->deviceNames()];
+std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Captions& captions,
+                              const PlotSpec& spec) {
+    std::map<std::string, std::pair<double, int>> peaks;
+    for (const Curve& curve : spec.curves) {
+        const double peak = peakGbPerS(*sources[curve.source].record);
+        if (peak > 0 && !curve.muted) {
+            double& known = peaks.try_emplace(captions.deviceName(curve.source), peak, curve.style)
+                                .first->second.first;
             known = std::max(known, peak);
         }
     }
     std::vector<Guide> guides;
-    guides.reserve(peaks.size());
-    for (const auto& [device, peak] : peaks) {
-        guides.push_back(
-            {fmt::format("measured memory peak{}: {} GB/s",
-                         sources.size() > 1 ? " of " + device : "", formatFigure(peak)),
-             x.min, peak, x.max, peak, true});
+    for (const auto& [device, found] : peaks) {
+        const auto [peak, style] = found;
+        guides.push_back({fmt::format("{} memory peak: {} GB/s",
+                                      device.empty() ? "measured" : device, formatFigure(peak)),
+                          spec.x.min, peak, spec.x.max, peak, true,
+                          device.empty() ? std::nullopt : std::optional(style)});
     }
     return guides;
 }

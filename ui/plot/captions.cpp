@@ -2,185 +2,205 @@
 
 #include "core/model/settings.h"
 #include "core/model/strings.h"
-#include "core/model/units.h"
-#include "core/text/notes.h"
+#include "core/text/device_names.h"
 #include "core/text/run_text.h"
-#include "core/text/tables.h"
 
-#include <fmt/format.h>
-
-#include <set>
+#include <fmt/ranges.h>
 
 namespace stridescope {
 namespace {
 
-void addOnce(std::vector<std::string>& texts, const std::string& text) {
-    if (!text.empty() && std::ranges::find(texts, text) == texts.end()) {
-        texts.push_back(text);
-    }
+std::string namesOf(const RunRecord& record, std::string (*name)(const DeviceInfo&)) {
+    std::vector<std::string> names(record.start.devices.size());
+    std::ranges::transform(record.start.devices, names.begin(), name);
+    return names.empty() ? record.deviceNames() : joined(names, " + ");
 }
 
-/// Everything that could tell one run from another.
-Keyed<std::string> traitsOf(const RunRecord& record, bool besideAnEdit) {
-    std::vector<std::string> numbers;
-    numbers.reserve(record.start.request.devices.size());
-    for (const int number : record.start.request.devices) {
-        numbers.push_back(std::to_string(number));
-    }
-    Keyed<std::string> traits{{"/name", record.name},
-                              {"/device", record.deviceNames()},
-                              {"/origin", joined(originWords(record), ", ")}};
-    if (besideAnEdit && traits.at("/origin").empty()) {
-        traits.set("/origin", "original");
-    }
-    traits.set("/host", record.start.devices.empty() ? "" : record.start.devices.front().host);
-    for (const auto& [key, text] : fixedParameters(record)) {
-        traits.set(key, text);
-    }
-    for (const auto& [key, value] : record.start.request.settings) {
-        const Parameter* setting = findParameter(settingParameters(), key);
-        traits.set("/" + key,
-                   key + " " + (setting ? displayText(*setting, value) : plainText(value)));
-    }
-    traits.set("/number", numbers.empty() ? "" : "device " + joined(numbers, " + "));
-    return traits;
+std::string listed(std::vector<std::string> parts, std::string_view separator = ", ") {
+    std::erase(parts, "");
+    return joined(parts, separator);
 }
 
 } // namespace
 
-Captions captionsFor(const std::vector<PlotSource>& sources, std::size_t selected) {
-    std::vector<Keyed<std::string>> traits;
-    traits.reserve(sources.size());
-    const bool anyEdited = std::ranges::any_of(
-        sources, [](const PlotSource& source) { return source.record->isEdited(); });
+Captions::Captions(const std::vector<PlotSource>& sources, std::size_t selected)
+    : m_sources(sources), m_selected(selected), m_legendKeys(sources.size()) {
     for (const PlotSource& source : sources) {
-        traits.push_back(traitsOf(*source.record, anyEdited));
+        m_traits.push_back(traitsOf(*source.record));
+        for (const std::string& key : source.record->seriesKeys()) {
+            m_seriesKeys.insert(key);
+        }
     }
-    const auto isShared = [&](const std::string& key, const std::string& text) {
-        return std::ranges::all_of(traits, [&](const Keyed<std::string>& other) {
-            return other.contains(key) && other.at(key) == text;
-        });
-    };
+    nameDevices();
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        for (const auto& [key, text] : m_traits[i].details) {
+            if (isInLegend(i, key)) {
+                m_legendKeys[i].push_back(key);
+            }
+        }
+    }
+}
 
-    const RunRecord& record = *sources[selected].record;
-    const bool oneDevice = isShared("/device", record.deviceNames());
-    const bool oneTitle = oneDevice && isShared("/origin", traits[selected].at("/origin"));
-    Captions captions{.title = oneTitle
-                                   ? runTitle(record)
-                                   : experimentTitle(record) + " on " +
-                                         (oneDevice ? record.deviceNames() : "several devices")};
+Captions::Traits Captions::traitsOf(const RunRecord& record) {
+    std::vector<std::string> origins = originWords(record);
+    if (std::ranges::any_of(record.points,
+                            [](const Point& point) { return point.has(flags::unverified); })) {
+        origins.emplace_back(flags::unverified.word);
+    }
+    Traits traits{record.name, record.deviceNames(), joined(origins, ", ")};
+    traits.details.set("/host", record.start.devices.empty() ? "" : record.start.devices[0].host);
+    for (const auto& [key, text] : fixedParameters(record)) {
+        traits.details.set(key, text);
+    }
+    for (const auto& [key, value] : record.start.request.settings) {
+        const Parameter* setting = findParameter(settingParameters(), key);
+        traits.details.set("/" + key,
+                           key + " " + (setting ? displayText(*setting, value) : plainText(value)));
+    }
+    const std::vector<int>& numbers = record.start.request.devices;
+    traits.details.set("/number",
+                       numbers.empty() ? "" : fmt::format("device {}", fmt::join(numbers, " + ")));
+    return traits;
+}
+
+void Captions::nameDevices() {
+    Keyed<DeviceNames> wanted;
+    for (const PlotSource& source : m_sources) {
+        wanted.set(source.record->deviceNames(),
+                   {namesOf(*source.record, readableName), namesOf(*source.record, shortName)});
+    }
+    // Two devices must not get one name.
+    for (const auto& [full, names] : wanted) {
+        const auto isUnique = [&, &own = names](std::string DeviceNames::*name) {
+            return std::ranges::count_if(wanted, [&](const auto& other) {
+                       return other.second.*name == own.*name;
+                   }) == 1;
+        };
+        const std::string readable = isUnique(&DeviceNames::readable) ? names.readable : full;
+        m_devices.set(full, {readable, isUnique(&DeviceNames::brief) ? names.brief : readable});
+    }
+}
+
+bool Captions::isShared(std::string Traits::*trait) const {
+    return std::ranges::count(m_traits, m_traits.front().*trait, trait) == std::ssize(m_traits);
+}
+
+bool Captions::isShared(const std::string& key) const {
+    const std::string* wanted = m_traits[m_selected].details.find(key);
+    return wanted && std::ranges::all_of(m_traits, [&](const Traits& other) {
+               const std::string* text = other.details.find(key);
+               return text && *text == *wanted;
+           });
+}
+
+/// What all the runs of a device share is said once, in the subtitle.
+bool Captions::isInLegend(std::size_t source, const std::string& key) const {
+    const Traits& own = m_traits[source];
+    return m_seriesKeys.contains(key) || std::ranges::any_of(m_traits, [&](const Traits& other) {
+               const std::string* text = other.details.find(key);
+               return other.device == own.device && (!text || *text != own.details.at(key));
+           });
+}
+
+std::string Captions::title() const {
+    return experimentTitle(*m_sources[m_selected].record) + " on " + subject();
+}
+
+std::string Captions::subject() const {
+    std::vector<std::string> names;
+    for (const auto& [full, device] : m_devices) {
+        names.push_back(device.readable);
+    }
+    const std::string devices =
+        names.size() > 2 ? fmt::format("{} devices", names.size()) : joined(names, " and ");
+    std::string origin = isShared(&Traits::origin) ? m_traits.front().origin : "";
+    // In the singular, the word would seem to belong to the last device alone.
+    if (!origin.empty() && names.size() > 1 && m_sources.front().record->start.recording) {
+        origin.insert(originWords(*m_sources.front().record).front().size(), "s");
+    }
+    return origin.empty() ? devices : devices + " (" + origin + ")";
+}
+
+std::string Captions::subtitle() const {
     std::vector<std::string> common;
-    for (const auto& [key, text] : traits[selected]) {
-        if (!key.starts_with('/') && isShared(key, text)) {
+    for (const auto& [key, text] : m_traits[m_selected].details) {
+        if (!key.starts_with('/') && isShared(key)) {
             common.push_back(text);
         }
     }
-    captions.subtitle = joined(common, ", ");
-
-    for (std::size_t i = 0; i < sources.size(); ++i) {
+    std::vector<std::string> parts{listed(common)};
+    for (const auto& [full, device] : m_devices) {
+        const auto source = static_cast<std::size_t>(
+            std::ranges::find(m_traits, full, &Traits::device) - m_traits.begin());
         std::vector<std::string> own;
-        for (const auto& [key, text] : traits[i]) {
-            const bool tells = key == "/origin" ? !oneTitle : !isShared(key, text);
-            if (tells && !text.empty() && (key != "/number" || oneDevice)) {
+        if (m_devices.size() > 2 && device.brief != device.readable) {
+            own.push_back(device.readable);
+        }
+        for (const auto& [key, text] : m_traits[source].details) {
+            // The method gives the samples, and a number only tells equal devices apart.
+            const bool matters = key != "/number" && key != std::string("/") + samplesKey.name;
+            if (matters && !isShared(key) && !isInLegend(source, key)) {
                 own.push_back(text);
             }
         }
-        std::string name = joined(own, ", ");
-        const bool hasTwin = std::ranges::count(traits, traits[i]) > 1;
-        if (sources[i].previous) {
-            name.insert(0, name.empty() ? "previous run" : "previous: ");
-        } else if (hasTwin) {
-            const auto shown = std::ranges::count(sources, false, &PlotSource::previous);
-            const std::string& label = sources[i].label;
-            const bool labelTells =
-                !label.empty() && std::ranges::count(sources, label, &PlotSource::label) == 1;
-            name += (name.empty() ? "" : ", ") + (shown == 1   ? "this run"
-                                                  : labelTells ? label
-                                                               : fmt::format("run {}", i + 1));
+        if (const std::string text = listed(own); !text.empty()) {
+            parts.push_back(device.brief + ": " + text);
         }
-        captions.names.push_back(name);
     }
-    return captions;
+    return listed(parts, "; ");
 }
 
-FlagKey flagKey(const std::vector<PlotSource>& sources, bool hollow) {
-    FlagKey key;
-    std::vector<std::string> sentences;
-    for (const Flag& flag : flags::all) {
-        std::int64_t measured = 0;
-        std::int64_t flagged = 0;
-        for (const PlotSource& source : sources) {
-            for (const Point& point : source.record->points) {
-                measured += point.ok() ? 1 : 0;
-                flagged += point.ok() && point.has(flag) ? 1 : 0;
-            }
-        }
-        if (flag.mark == 0) {
-            continue;
-        }
-        if (flagged > 0 && flagged == measured) {
-            sentences.push_back(
-                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
-        } else if (flagged > 0) {
-            key.lettered.push_back(flag);
-            sentences.push_back(fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning));
-        }
-    }
-    if (hollow && sentences.size() == 1 && key.lettered.size() == 1) {
-        return {{},
-                fmt::format("Hollow points are flagged {}: {}.", key.lettered[0].word,
-                            key.lettered[0].meaning)};
-    }
-    key.note = joined(sentences, " ");
-    return key;
+std::string Captions::origin(std::size_t source) const {
+    return isShared(&Traits::origin) ? "" : m_traits[source].origin;
 }
 
-std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread) {
-    std::vector<std::string> methods;
-    for (const PlotSource& source : sources) {
-        if (!source.previous) {
-            addOnce(methods, methodText(*source.record));
-        }
-    }
-    return methods.empty() ? "" : "Method: " + joined(methods, "; ") + ". " + spread;
+std::string Captions::deviceName(std::size_t source) const {
+    return m_devices.size() > 1 ? m_devices.at(m_traits[source].device).brief : "";
 }
 
-std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key) {
-    std::vector<std::string> remarks;
-    addOnce(remarks, key.note);
-    for (const PlotSource& source : sources) {
-        const RunRecord& record = *source.record;
-        std::set<Status> explained;
-        for (const Point& point : record.points) {
-
-            if (!point.ok() && !source.previous && explained.insert(point.status).second) {
-                addOnce(remarks, fmt::format("× {} ({} of {} points), first because: {}",
-                                             statusWord(point.status), record.count(point.status),
-                                             record.points.size(), reasonLine(point)));
-            }
-        }
-        if (!source.previous) {
-
-            for (const std::string& remark :
-                 source.running ? noteTexts(record.notes) : runRemarks(record, false)) {
-                addOnce(remarks, remark);
-            }
-        }
+/// For a run that differs from another in nothing but when it was made.
+std::string Captions::twinName(std::size_t source) const {
+    if (m_sources[source].previous || std::ranges::count(m_traits, m_traits[source]) == 1) {
+        return {};
     }
-
-    return remarks;
+    if (std::ranges::count(m_sources, false, &PlotSource::previous) == 1) {
+        return "this run";
+    }
+    const std::string& label = m_sources[source].label;
+    return !label.empty() && std::ranges::count(m_sources, label, &PlotSource::label) == 1
+               ? label
+               : fmt::format("run {}", source + 1);
 }
 
-std::string pointText(const RunRecord& record, const Point& point) {
-    const PointTable table(record);
-    const std::vector<std::string> cells = table.row(point);
-    std::vector<std::string> lines{runTitle(record)};
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (!cells[i].empty()) {
-            lines.push_back(table.headers()[i] + ": " + cells[i]);
-        }
+std::string Captions::curveName(std::size_t source, const Series& curve) const {
+    const RunRecord& record = *m_sources[source].record;
+    const Traits& traits = m_traits[source];
+    const bool previous = m_sources[source].previous;
+    std::vector<std::string> parts{isShared(&Traits::name) ? "" : traits.name};
+
+    const std::string device = deviceName(source);
+    const std::string from = origin(source);
+    const bool besideAnEdit = std::ranges::any_of(
+        m_sources, [](const PlotSource& other) { return other.record->isEdited(); });
+    parts.push_back(!device.empty() && !from.empty() ? device + " (" + from + ")" : device + from);
+    parts.emplace_back(besideAnEdit && traits.origin.empty() ? "original" : "");
+
+    // All the curves of the previous run share one entry.
+    for (const auto& [key, value] : previous ? Params{} : curve.params) {
+        const Parameter parameter = describeParameter(record, key);
+        parts.push_back(parameter.kind == Kind::Choice ? plainText(value)
+                                                       : parameterText(parameter, value));
     }
-    return joined(lines, "\n");
+    const Keyed<std::string> own = previous || m_legendKeys[source].empty()
+                                       ? Keyed<std::string>{}
+                                       : fixedParameters(record, curve);
+    for (const std::string& key : m_legendKeys[source]) {
+        parts.push_back(own.contains(key) ? own.at(key) : traits.details.at(key));
+    }
+    parts.push_back(twinName(source));
+
+    std::string name = listed(parts);
+    return !previous ? name : name.empty() ? "previous run" : "previous: " + name;
 }
 
 } // namespace stridescope

@@ -6,7 +6,7 @@
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
 #include "ui/plot/annotations.h"
-#include "ui/plot/captions.h"
+#include "ui/plot/notes.h"
 
 #include <fmt/format.h>
 
@@ -51,22 +51,31 @@ Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& ke
 /// On a linear axis, a CPU's curve beside a GPU's would be a flat line along the bottom.
 bool lieFarApart(const std::vector<PlotSource>& sources, const std::string& metric) {
     std::map<std::string, double> tops;
+    double previous = 0;
     for (const PlotSource& source : sources) {
-        Extent own;
+        double& top = source.previous ? previous : tops[source.record->deviceNames()];
         for (const Point& point : source.record->points) {
             const double* figure = point.metrics.find(metric);
-            own.add(figure ? *figure : 0);
-        }
-        if (!source.previous) {
-            double& top = tops[source.record->deviceNames()];
-            top = std::max(top, own.highest);
+            top = std::max(top, figure ? *figure : 0);
         }
     }
     Extent apart;
     for (const auto& [device, top] : tops) {
         apart.add(top);
     }
-    return apart.highest / 10 > apart.lowest;
+    // The previous run may lie flat, but it must not flatten the others.
+    return std::max(apart.highest, previous) / 10 > apart.lowest;
+}
+
+bool hasBars(const RunRecord& record) {
+    return describeParameter(record, record.start.request.x).kind == Kind::Choice;
+}
+
+Form formOf(const RunRecord& record, std::optional<View> view) {
+    return view == View::HeatMap                     ? Form::HeatMap
+           : view == View::Phases                    ? Form::StackedBars
+           : view == View::Curves && hasBars(record) ? Form::Bars
+                                                     : Form::Lines;
 }
 
 class Builder {
@@ -77,17 +86,16 @@ public:
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
               options.view == View::HeatMap || options.view == View::Phases),
-          m_captions(captionsFor(sources, selected)),
-          m_flags(flagKey(sources, options.view == View::Roofline ||
-                                       (options.view == View::Curves && !hasBars()))),
-          m_spec{.title = m_captions.title, .subtitle = m_captions.subtitle, .x = m_x.axis()} {}
+          m_captions(sources, selected), m_flags(flagKey(sources, formOf(m_record, options.view))),
+          m_spec{.form = formOf(m_record, options.view),
+                 .title = m_captions.title(),
+                 .subtitle = m_captions.subtitle(),
+                 .x = m_x.axis()} {}
 
     PlotSpec curves() {
-        const bool bars = hasBars();
-        m_spec.form = bars ? Form::Bars : Form::Lines;
         addCurves();
         if (m_metric.key == figures::bandwidth) {
-            m_spec.guides = peakGuides(m_sources, m_spec.x);
+            m_spec.guides = peakGuides(m_sources, m_captions, m_spec);
         }
         if (m_spec.curves.size() == 1 + static_cast<std::size_t>(std::ranges::count(
                                             m_sources, true, &PlotSource::previous))) {
@@ -96,13 +104,11 @@ public:
             }
         }
         m_spec.markers = markersFor(m_sources, m_x, m_key);
-        // A bar's length means nothing on a logarithmic axis.
-        return finish(metricTitle(m_metric), m_options.logarithmic == true && !bars,
-                      bars ? "Whiskers" : "Bands");
+        return finish(metricTitle(m_metric), m_options.logarithmic == true,
+                      m_spec.form == Form::Bars ? "Whiskers" : "Bands");
     }
 
     PlotSpec roofline() {
-        m_spec.form = Form::Lines;
         m_metric = describeMetric(m_record, figures::flopRate);
         addCurves();
         m_spec.absent.clear();
@@ -121,7 +127,6 @@ public:
     }
 
     PlotSpec heatMap() {
-        m_spec.form = Form::HeatMap;
         const std::string key = m_record.seriesKeys().front();
         const ParameterAxis rows(describeParameter(m_record, key), valuesAlong(m_sources, key),
                                  true);
@@ -146,7 +151,6 @@ public:
 
     /// One bar for each device at each x, in which that device's phases are stacked.
     PlotSpec phases() {
-        m_spec.form = Form::StackedBars;
         std::vector<int> devices;
         for (std::size_t i = 0; i < m_record.points.size(); ++i) {
             const Point& point = m_record.points[i];
@@ -183,8 +187,6 @@ public:
     }
 
 private:
-    bool hasBars() const { return describeParameter(m_record, m_key).kind == Kind::Choice; }
-
     const Point& pointAt(PointRef ref) const {
         return m_sources[ref.source].record->points[ref.point];
     }
@@ -208,7 +210,7 @@ private:
         if (const std::optional<double> variation = point.variation()) {
             mark.cvPercent = *variation * 100;
         }
-        for (const Flag& flag : m_flags.lettered) {
+        for (const Flag& flag : m_flags.marked) {
             if (std::ranges::count(point.flags, flag.word) > 0) {
                 mark.marks += flag.mark;
             }
@@ -245,24 +247,14 @@ private:
         return m_nextColour++;
     }
 
-    Curve startCurve(std::size_t source, std::size_t place, const Params& series) {
+    Curve startCurve(std::size_t source, std::size_t place, const Series& series) {
         const bool previous = m_sources[source].previous;
-        std::vector<std::string> parts;
-        for (const auto& [key, value] : series) {
-            const Parameter parameter = describeParameter(m_record, key);
-            parts.push_back(parameter.kind == Kind::Choice ? plainText(value)
-                                                           : parameterText(parameter, value));
-        }
-        if (previous) {
-            parts.clear();
-        }
-        if (!m_captions.names[source].empty()) {
-            parts.push_back(m_captions.names[source]);
-        }
-        return {.name = joined(parts, ", "),
+        return {.name = m_captions.curveName(source, series),
                 .style = previous ? 0 : colourOf(source, place),
                 .muted = previous,
-                .slot = static_cast<int>(m_spec.curves.size())};
+                .slot = static_cast<int>(m_spec.curves.size()),
+                .source = source,
+                .origin = m_captions.origin(source)};
     }
 
     void addCurves() {
@@ -273,13 +265,15 @@ private:
             const RunRecord& record = *m_sources[source].record;
             std::size_t place = 0;
             for (const Series& series : record.series()) {
-                Curve curve = startCurve(source, place++, series.params);
+                Curve curve = startCurve(source, place++, series);
                 for (const std::size_t i : series.points) {
                     if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
                         curve.points.push_back(markFor({source, i}, *figure));
                         curve.points.back().predicted = predictedFigure({source, i}, *figure);
                     } else if (!curve.muted && lacksFigures(record.points[i])) {
                         m_spec.absent.push_back(markFor({source, i}, 0));
+                        m_spec.absent.back().missingBar =
+                            m_spec.form == Form::Bars ? std::optional(curve.slot) : std::nullopt;
                     }
                 }
                 std::ranges::stable_sort(curve.points, {}, &PlotPoint::x);
@@ -307,7 +301,9 @@ private:
                    guide.y1 > 6 * extent.highest;
         });
         if (m_spec.form == Form::Bars) {
-            extent.add(extent.highest * 1.12);
+            // Room for the labels above the bars, and on a logarithmic axis for the shortest bar.
+            extent.add(extent.highest * (logarithmic ? 1.5 : 1.12));
+            extent.add(logarithmic && extent.highest > 0 ? extent.lowest / 2 : 0);
         }
         for (const Guide& guide : m_spec.guides) {
             extent.add(guide.y1);
@@ -318,10 +314,14 @@ private:
             figureAxis("Variation (%)", 0, std::max(variation.highest, 1.0), false, 2);
         const bool hasSpread = !spread.empty() && m_metric.follows != Metric::Follows::Nothing;
         m_spec.method = methodFor(
-            m_sources,
-            (hasSpread ? spread + " span the 10th to the 90th percentile of the samples. " : "") +
-                "Variation is their standard deviation over their mean.");
+            m_sources, (hasSpread ? spread + " span the 10th to the 90th percentile. " : "") +
+                           "Variation is the standard deviation divided by the mean.");
+        m_spec.flagRows = m_flags.marked;
         m_spec.notes = notesFor(m_sources, m_flags);
+        if (m_spec.form == Form::Bars && m_spec.y.logarithmic) {
+            m_spec.notes.emplace_back(
+                "The axis is logarithmic, so compare the numbers and not the lengths of the bars.");
+        }
         return m_spec;
     }
 
@@ -407,8 +407,9 @@ PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t s
         labels.view != View::Roofline || labels.defaultAxis == record.start.request.x;
     const View wanted = options.view.value_or(usual ? labels.view : View::Curves);
     settled.view = std::ranges::count(viewsFor(record), wanted) > 0 ? wanted : View::Curves;
-    settled.logarithmic =
-        options.logarithmic.value_or(labels.logarithmic || lieFarApart(sources, settled.metric));
+    settled.logarithmic = options.logarithmic.value_or(
+        (labels.logarithmic && formOf(record, settled.view) != Form::Bars) ||
+        lieFarApart(sources, settled.metric));
     return settled;
 }
 

@@ -42,6 +42,7 @@ struct PlotPoint {
     std::string marks; ///< The letters of its flags, except those that every point has.
     double row = 0;    ///< Its place on a heat map's vertical axis.
     std::optional<double> predicted; ///< By the limit model.
+    std::optional<int> missingBar;   ///< Without a figure: the slot that its bar would have had.
 };
 
 struct Curve {
@@ -50,6 +51,8 @@ struct Curve {
     bool muted = false;
     int slot = 0; ///< Which of a group's bars it is.
     std::vector<PlotPoint> points;
+    std::size_t source = 0;
+    std::string origin; ///< Such as "recording". The legend says it, whatever becomes of the name.
 };
 
 /// A labelled straight line, in the axes' units.
@@ -57,6 +60,7 @@ struct Guide {
     std::string label;
     double x1 = 0, y1 = 0, x2 = 0, y2 = 0;
     bool inLegend = false; ///< For a line across the whole plot, where any label would hit a point.
+    std::optional<int> style; ///< That of the curve it belongs to, where that needs saying.
 };
 
 struct PlotSpec {
@@ -74,6 +78,7 @@ struct PlotSpec {
     std::vector<Tick> markers;     ///< Named places on the x axis.
     std::vector<Guide> guides;     ///< Peaks, plateaus and roofs.
     std::vector<PlotPoint> absent; ///< Points with no figure.
+    std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
 };

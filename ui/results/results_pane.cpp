@@ -2,7 +2,7 @@
 
 #include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
-#include "ui/plot/captions.h"
+#include "ui/plot/notes.h"
 #include "ui/state/strings.h"
 
 #include <QBoxLayout>
@@ -248,10 +248,8 @@ void ResultsPane::showOptions(const RunRecord& record, const PlotOptions& settle
     offer(*m_metric, metrics, qt(settled.metric));
     offer(*m_view, views, static_cast<int>(settled.view.value_or(View::Curves)));
     const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
-    const bool bars = settled.view == View::Curves &&
-                      describeParameter(record, record.start.request.x).kind == Kind::Choice;
     m_metric->setEnabled(showsMetric && metrics.size() > 1);
-    m_logarithmic->setEnabled(showsMetric && !bars);
+    m_logarithmic->setEnabled(showsMetric);
     m_logarithmic->setChecked(m_logarithmic->isEnabled() ? settled.logarithmic == true
                                                          : settled.view == View::Roofline);
 }

@@ -1,0 +1,30 @@
+#include "ui/chart/text_lines.h"
+
+#include "ui/chart/chart_style.h"
+#include "ui/state/strings.h"
+
+#include <QFontMetricsF>
+#include <QTextLayout>
+
+namespace stridescope {
+
+double widthOf(const std::string& text, int pixels) {
+    return QFontMetricsF(ChartStyle::font(pixels)).horizontalAdvance(qt(text));
+}
+
+QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines) {
+    QStringList lines;
+    QTextLayout layout(text, font);
+    layout.beginLayout();
+    for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < mostLines;
+         line = layout.createLine()) {
+        line.setLineWidth(width);
+        const bool last = lines.size() + 1 == mostLines;
+        lines << QFontMetricsF(font).elidedText(
+            text.mid(line.textStart(), last ? -1 : line.textLength()).trimmed(), Qt::ElideRight,
+            width + 1);
+    }
+    return lines;
+}
+
+} // namespace stridescope

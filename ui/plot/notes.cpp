@@ -1,0 +1,117 @@
+#include "ui/plot/notes.h"
+
+#include "core/model/strings.h"
+#include "core/text/notes.h"
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stridescope {
+namespace {
+
+void addOnce(std::vector<std::string>& texts, const std::string& text) {
+    if (!text.empty() && std::ranges::find(texts, text) == texts.end()) {
+        texts.push_back(text);
+    }
+}
+
+/// "× Wrong result at 2 of 23 points. The first: …"
+std::string failureNote(const RunRecord& record, const Point& first) {
+    const std::int64_t count = record.count(first.status);
+    const char* what = first.status == Status::Wrong         ? "Wrong result"
+                       : first.status == Status::Unsupported ? "Not supported"
+                                                             : "Error";
+    const std::string where = record.points.size() == 1
+                                  ? ""
+                                  : fmt::format(" at {} of {} points", count, record.points.size());
+    return fmt::format("× {}{}{}: {}", what, where, count > 1 ? ". The first" : "",
+                       reasonLine(first));
+}
+
+} // namespace
+
+FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
+    FlagKey key;
+    std::vector<std::string> sentences;
+    for (const Flag& flag : flags::all) {
+        std::int64_t measured = 0;
+        std::int64_t flagged = 0;
+        for (const PlotSource& source : sources) {
+            for (const Point& point : source.record->points) {
+                measured += point.ok() ? 1 : 0;
+                flagged += point.ok() && point.has(flag) ? 1 : 0;
+            }
+        }
+        if (flag.mark == 0) {
+            continue;
+        }
+        if (flagged > 0 && flagged == measured) {
+            sentences.push_back(
+                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
+        } else if (flagged > 0) {
+            key.marked.push_back(flag);
+            // A heat map has room for a letter in each cell, and none for rows of marks.
+            sentences.push_back(
+                form == PlotSpec::Form::HeatMap
+                    ? fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning)
+                    : fmt::format("Flag “{}”: {}.", flag.word, flag.meaning));
+        }
+    }
+    if (form == PlotSpec::Form::Lines && sentences.size() == 1 && key.marked.size() == 1) {
+        return {{},
+                fmt::format("Hollow points are flagged {}: {}.", key.marked[0].word,
+                            key.marked[0].meaning)};
+    }
+    key.note = joined(sentences, " ");
+    return key;
+}
+
+std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread) {
+    std::vector<const RunRecord*> records;
+    for (const PlotSource& source : sources) {
+        if (!source.previous) {
+            records.push_back(source.record.get());
+        }
+    }
+    const std::string method = methodText(records);
+    return method.empty() ? "" : "Method: " + method + ". " + spread;
+}
+
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key) {
+    std::vector<std::string> remarks;
+    addOnce(remarks, key.note);
+    for (const PlotSource& source : sources) {
+        if (source.previous) {
+            continue;
+        }
+        const RunRecord& record = *source.record;
+        std::set<Status> explained;
+        for (const Point& point : record.points) {
+            if (!point.ok() && explained.insert(point.status).second) {
+                addOnce(remarks, failureNote(record, point));
+            }
+        }
+        for (const std::string& remark :
+             source.running ? noteTexts(record.notes) : runRemarks(record, false)) {
+            addOnce(remarks, remark);
+        }
+    }
+    return remarks;
+}
+
+std::string pointText(const RunRecord& record, const Point& point) {
+    const PointTable table(record);
+    const std::vector<std::string> cells = table.row(point);
+    std::vector<std::string> lines{runTitle(record)};
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!cells[i].empty()) {
+            lines.push_back(table.headers()[i] + ": " + cells[i]);
+        }
+    }
+    return joined(lines, "\n");
+}
+
+} // namespace stridescope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/plot/plot_builder.h"
+
+// The small print under a plot, and a point's tooltip.
+namespace stridescope {
+
+struct FlagKey {
+    /// The flags that only some points have, where hollow markers alone would not tell which.
+    std::vector<Flag> marked;
+    std::string note;
+};
+FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form);
+
+/// `spread` says how the spread is drawn. Empty where no source has samples.
+std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread);
+
+/// The flags, points without a figure, and remarks.
+std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key);
+
+/// All of a point's figures, for a tooltip.
+std::string pointText(const RunRecord& record, const Point& point);
+
+} // namespace stridescope
