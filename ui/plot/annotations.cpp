@@ -25,7 +25,7 @@ std::vector<Tick> markersFor(const std::vector<PlotSource>& sources, const Param
     std::vector<Tick> ticks;
     for (const Marker& marker : shared.value_or(std::vector<Marker>{})) {
         const auto place = static_cast<double>(marker.value);
-        if (x.isEven() || place < x.axis().min || place > x.axis().max) {
+        if (x.axis().isEven || !x.axis().contains(place)) {
             continue;
         }
         const auto same = std::ranges::find(ticks, place, &Tick::value);
@@ -43,7 +43,7 @@ std::vector<Guide> peakGuides(const std::vector<PlotSource>& sources, const Capt
     std::map<std::string, std::pair<double, int>> peaks;
     for (const Curve& curve : spec.curves) {
         const double peak = peakGbPerS(*sources[curve.source].record);
-        if (peak > 0 && !curve.muted) {
+        if (peak > 0 && !curve.muted && !curve.hidden) {
             double& known = peaks.try_emplace(captions.deviceName(curve.source), peak, curve.style)
                                 .first->second.first;
             known = std::max(known, peak);

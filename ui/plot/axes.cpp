@@ -45,42 +45,107 @@ std::string titleOf(const Parameter& parameter) {
                : fmt::format("{} ({})", parameter.label, parameter.unit);
 }
 
-} // namespace
-
-double Axis::fraction(double value) const {
-    return logarithmic ? std::log(std::max(value, min / 2) / min) / std::log(max / min)
-                       : (value - min) / (max - min);
-}
-
-Axis figureAxis(std::string title, double lowest, double highest, bool logarithmic, int ticks) {
-    Axis axis{.title = std::move(title),
-              .logarithmic = logarithmic && lowest > 0 && highest >= lowest};
+std::vector<Tick> figureTicks(const Axis& axis, int wanted) {
+    std::vector<Tick> ticks;
     if (axis.logarithmic) {
-        axis.min = lowest / 1.4;
-        axis.max = highest * 1.5;
         const bool wide = axis.max / axis.min > 2000;
         for (auto power = static_cast<int>(std::floor(std::log10(axis.min)));
              power <= std::log10(axis.max); ++power) {
             for (const double factor : {1.0, 2.0, 5.0}) {
                 const double value = factor * std::pow(10, power);
-                if (value >= axis.min && value <= axis.max && (!wide || factor == 1)) {
-                    axis.ticks.push_back(tickAt(value));
+                if (axis.contains(value) && (!wide || factor == 1)) {
+                    ticks.push_back(tickAt(value));
                 }
             }
         }
+    }
+    // A short stretch of a logarithmic axis is labelled like a linear one.
+    if (ticks.size() < 2) {
+        ticks.clear();
+        const double step = roundStep((axis.max - axis.min) / (wanted + 1));
+        const double first = std::ceil(axis.min / step);
+        for (int i = 0; i <= wanted + 1 && (first + i) * step <= axis.max; ++i) {
+            ticks.push_back(tickAt((first + i) * step));
+        }
+    }
+    return ticks;
+}
+
+std::vector<Tick> parameterTicks(const Axis& axis, std::int64_t first, std::int64_t last) {
+    std::vector<Tick> ticks;
+    const auto add = [&](std::int64_t number) {
+        if (number >= first) {
+            ticks.push_back({static_cast<double>(number), displayText(*axis.parameter, number)});
+        }
+    };
+    if (axis.logarithmic && first > 0 && last / 3 >= first) {
+        for (std::int64_t power = floorLog2(first); power <= floorLog2(last); ++power) {
+            add(pow2(power));
+        }
+    }
+    if (ticks.size() < 2 && last >= first) {
+        ticks.clear();
+        const double rough = std::max(1.0, static_cast<double>(last - first) / 40);
+        const std::int64_t step = axis.parameter->kind == Kind::Bytes
+                                      ? ceilPow2(static_cast<std::int64_t>(2 * rough))
+                                      : static_cast<std::int64_t>(roundStep(rough));
+        for (std::int64_t number = first / step * step; number <= last; number += step) {
+            add(number);
+        }
+    }
+    return ticks;
+}
+
+} // namespace
+
+double Axis::fraction(double value) const {
+    const double place = !logarithmic ? (value - min) / (max - min)
+                         : value > 0  ? std::log(value / min) / std::log(max / min)
+                                      : -0.05;
+    // Qt draws nothing of a line whose ends lie too far outside the picture.
+    return std::clamp(place, -1e4, 1e4);
+}
+
+double Axis::valueAt(double fraction) const {
+    return logarithmic ? min * std::pow(max / min, fraction) : std::lerp(min, max, fraction);
+}
+
+Axis figureAxis(std::string title, double lowest, double highest, bool logarithmic, int ticks) {
+    Axis axis{.title = std::move(title),
+              .logarithmic = logarithmic && lowest > 0 && highest >= lowest};
+    axis.min = axis.logarithmic ? lowest / 1.4 : 0;
+    axis.max = axis.logarithmic ? highest * 1.5 : highest > 0 ? highest * 1.08 : 1;
+    axis.ticks = figureTicks(axis, ticks);
+    return axis;
+}
+
+bool canShow(const Axis& axis, const AxisRange& range) {
+    const double from = range.from.value_or(axis.min);
+    const double to = range.to.value_or(axis.max);
+    return (from > 0 || !axis.logarithmic) && from > -1e18 && to < 1e18 &&
+           to - from > 1e-9 * std::max(std::abs(to), 1e-9);
+}
+
+Axis withRange(Axis axis, const AxisRange& range) {
+    if (range == AxisRange{} || !canShow(axis, range)) {
         return axis;
     }
-    const double top = highest > 0 ? highest * 1.08 : 1;
-    const double step = roundStep(top / (ticks + 1));
-    axis.max = top;
-    for (int i = 0; i * step <= top; ++i) {
-        axis.ticks.push_back(tickAt(i * step));
+    axis.min = range.from.value_or(axis.min);
+    axis.max = range.to.value_or(axis.max);
+    if (axis.isEven) {
+        std::erase_if(axis.ticks, [&](const Tick& tick) { return !axis.contains(tick.value); });
+    } else if (axis.parameter) {
+        axis.ticks = parameterTicks(axis, std::llround(std::ceil(std::max(axis.min, 0.0))),
+                                    std::llround(std::floor(axis.max)));
+    } else {
+        axis.ticks = figureTicks(axis, 6);
     }
     return axis;
 }
 
-ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool evenly)
-    : m_axis{.title = titleOf(parameter)} {
+ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool evenly,
+                             std::optional<bool> logarithmic)
+    : m_axis{.title = titleOf(parameter), .parameter = parameter} {
     const bool numeric =
         std::ranges::all_of(values, [](const Value& value) { return numberIn(value) != nullptr; });
     if (numeric) {
@@ -89,7 +154,8 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
     if (values.empty()) {
         return;
     }
-    if (evenly || !numeric || (parameter.kind == Kind::Integer && isHandPicked(values)) ||
+    if (evenly || !numeric ||
+        (parameter.kind == Kind::Integer && !logarithmic && isHandPicked(values)) ||
         values.front() == values.back()) {
         for (const Value& value : values) {
             const auto place = static_cast<double>(m_places.size());
@@ -97,6 +163,7 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
                 m_axis.ticks.push_back({place, displayText(parameter, value)});
             }
         }
+        m_axis.isEven = true;
         m_axis.min = -0.5;
         m_axis.max = static_cast<double>(m_places.size()) - 0.5;
         return;
@@ -104,34 +171,24 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
 
     const std::int64_t first = *numberIn(values.front());
     const std::int64_t last = *numberIn(values.back());
-    const auto addTick = [&](std::int64_t number) {
-        m_axis.ticks.push_back({static_cast<double>(number), displayText(parameter, number)});
-    };
     constexpr double margin = 0.025;
-    m_axis.logarithmic = parameter.doubles() && first > 0 && last / 4 >= first;
+    m_axis.logarithmic =
+        first > 0 && logarithmic.value_or(parameter.doubles() && last / 4 >= first);
     if (m_axis.logarithmic) {
         const double room =
             std::pow(static_cast<double>(last) / static_cast<double>(first), margin);
         m_axis.min = static_cast<double>(first) / room;
         m_axis.max = static_cast<double>(last) * room;
-        for (std::int64_t power = floorLog2(ceilPow2(first)); power <= floorLog2(last); ++power) {
-            addTick(pow2(power));
-        }
     } else {
         const double span = static_cast<double>(last) - static_cast<double>(first);
         m_axis.min = static_cast<double>(first) - margin * span;
         m_axis.max = static_cast<double>(last) + margin * span;
-        const auto step = static_cast<std::int64_t>(roundStep(std::max(1.0, span / 40)));
-        for (std::int64_t number = first / step * step; number <= last; number += step) {
-            if (number >= first) {
-                addTick(number);
-            }
-        }
     }
+    m_axis.ticks = parameterTicks(m_axis, first, last);
 }
 
 double ParameterAxis::place(const Value& value) const {
-    return isEven() ? m_places.at(value) : static_cast<double>(std::get<std::int64_t>(value));
+    return m_axis.isEven ? m_places.at(value) : static_cast<double>(std::get<std::int64_t>(value));
 }
 
 } // namespace stridescope

@@ -6,6 +6,7 @@
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
 #include "ui/plot/annotations.h"
+#include "ui/plot/normalise.h"
 #include "ui/plot/notes.h"
 
 #include <fmt/format.h>
@@ -85,26 +86,24 @@ public:
         : m_sources(sources), m_record(*sources[selected].record), m_options(options),
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
-              options.view == View::HeatMap || options.view == View::Phases),
+              options.view == View::HeatMap || options.view == View::Phases, options.logarithmicX),
           m_captions(sources, selected), m_flags(flagKey(sources, formOf(m_record, options.view))),
           m_spec{.form = formOf(m_record, options.view),
                  .title = m_captions.title(),
                  .subtitle = m_captions.subtitle(),
-                 .x = m_x.axis()} {}
+                 .x = m_x.axis(),
+                 .notes = notesFor(sources, m_flags)} {}
 
     PlotSpec curves() {
         addCurves();
-        if (m_metric.key == figures::bandwidth) {
-            m_spec.guides = peakGuides(m_sources, m_captions, m_spec);
-        }
-        if (m_spec.curves.size() == 1 + static_cast<std::size_t>(std::ranges::count(
-                                            m_sources, true, &PlotSource::previous))) {
-            for (const Guide& guide : plateauGuides(m_record, m_metric.key)) {
-                m_spec.guides.push_back(guide);
-            }
+        std::string title = metricTitle(m_metric);
+        if (m_options.normalise == Normalise::None) {
+            addGuides();
+        } else {
+            title = normaliseCurves(m_spec, m_sources, m_metric, m_options.normalise);
         }
         m_spec.markers = markersFor(m_sources, m_x, m_key);
-        return finish(metricTitle(m_metric), m_options.logarithmic == true,
+        return finish(title, m_options.logarithmic == true,
                       m_spec.form == Form::Bars ? "Whiskers" : "Bands");
     }
 
@@ -145,7 +144,6 @@ public:
         m_spec.colour = figureAxis(metricTitle(m_metric), extent.lowest, extent.highest,
                                    m_options.logarithmic == true);
         m_spec.method = methodFor(m_sources, "");
-        m_spec.notes = notesFor(m_sources, m_flags);
         return m_spec;
     }
 
@@ -187,6 +185,19 @@ public:
     }
 
 private:
+    void addGuides() {
+        if (m_metric.key == figures::bandwidth) {
+            m_spec.guides = peakGuides(m_sources, m_captions, m_spec);
+        }
+        const auto isMain = [](const Curve& curve) { return !curve.muted; };
+        if (std::ranges::count_if(m_spec.curves, isMain) == 1 &&
+            !std::ranges::find_if(m_spec.curves, isMain)->hidden) {
+            for (const Guide& guide : plateauGuides(m_record, m_metric.key)) {
+                m_spec.guides.push_back(guide);
+            }
+        }
+    }
+
     const Point& pointAt(PointRef ref) const {
         return m_sources[ref.source].record->points[ref.point];
     }
@@ -249,12 +260,30 @@ private:
 
     Curve startCurve(std::size_t source, std::size_t place, const Series& series) {
         const bool previous = m_sources[source].previous;
-        return {.name = m_captions.curveName(source, series),
-                .style = previous ? 0 : colourOf(source, place),
-                .muted = previous,
-                .slot = static_cast<int>(m_spec.curves.size()),
-                .source = source,
-                .origin = m_captions.origin(source)};
+        Curve curve{.name = m_captions.curveName(source, series),
+                    .style = previous ? 0 : colourOf(source, place),
+                    .muted = previous,
+                    .slot = m_slots,
+                    .source = source,
+                    .origin = m_captions.origin(source)};
+        curve.hidden = canHide(m_spec, curve) && m_options.hidden.contains(curve.key());
+        m_slots += curve.hidden ? 0 : 1;
+        return curve;
+    }
+
+    void addPoints(Curve& curve, const Series& series) {
+        for (const std::size_t i : series.points) {
+            const PointRef ref{curve.source, i};
+            if (const double* figure = pointAt(ref).metrics.find(m_metric.key)) {
+                curve.points.push_back(markFor(ref, *figure));
+                curve.points.back().predicted = predictedFigure(ref, *figure);
+            } else if (!curve.muted && lacksFigures(pointAt(ref))) {
+                m_spec.absent.push_back(markFor(ref, 0));
+                m_spec.absent.back().missingBar =
+                    m_spec.form == Form::Bars ? std::optional(curve.slot) : std::nullopt;
+            }
+        }
+        std::ranges::stable_sort(curve.points, {}, &PlotPoint::x);
     }
 
     void addCurves() {
@@ -262,25 +291,15 @@ private:
             m_taken.insert(source.colours.begin(), source.colours.end());
         }
         for (std::size_t source = 0; source < m_sources.size(); ++source) {
-            const RunRecord& record = *m_sources[source].record;
             std::size_t place = 0;
-            for (const Series& series : record.series()) {
-                Curve curve = startCurve(source, place++, series);
-                for (const std::size_t i : series.points) {
-                    if (const double* figure = record.points[i].metrics.find(m_metric.key)) {
-                        curve.points.push_back(markFor({source, i}, *figure));
-                        curve.points.back().predicted = predictedFigure({source, i}, *figure);
-                    } else if (!curve.muted && lacksFigures(record.points[i])) {
-                        m_spec.absent.push_back(markFor({source, i}, 0));
-                        m_spec.absent.back().missingBar =
-                            m_spec.form == Form::Bars ? std::optional(curve.slot) : std::nullopt;
-                    }
+            for (const Series& series : m_sources[source].record->series()) {
+                Curve& curve = m_spec.curves.emplace_back(startCurve(source, place++, series));
+                if (!curve.hidden) {
+                    addPoints(curve, series);
                 }
-                std::ranges::stable_sort(curve.points, {}, &PlotPoint::x);
-                m_spec.curves.push_back(std::move(curve));
             }
         }
-        m_spec.barsPerGroup = std::max(1, static_cast<int>(m_spec.curves.size()));
+        m_spec.barsPerGroup = std::max(1, m_slots);
     }
 
     PlotSpec finish(const std::string& title, bool logarithmic, const std::string& spread) {
@@ -317,7 +336,6 @@ private:
             m_sources, (hasSpread ? spread + " span the 10th to the 90th percentile. " : "") +
                            "Variation is the standard deviation divided by the mean.");
         m_spec.flagRows = m_flags.marked;
-        m_spec.notes = notesFor(m_sources, m_flags);
         if (m_spec.form == Form::Bars && m_spec.y.logarithmic) {
             m_spec.notes.emplace_back(
                 "The axis is logarithmic, so compare the numbers and not the lengths of the bars.");
@@ -336,6 +354,7 @@ private:
     PlotSpec m_spec;
     std::set<int> m_taken;
     int m_nextColour = 0;
+    int m_slots = 0;
 };
 
 } // namespace
@@ -407,9 +426,13 @@ PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t s
         labels.view != View::Roofline || labels.defaultAxis == record.start.request.x;
     const View wanted = options.view.value_or(usual ? labels.view : View::Curves);
     settled.view = std::ranges::count(viewsFor(record), wanted) > 0 ? wanted : View::Curves;
+    if (settled.view != View::Curves ||
+        (settled.normalise == Normalise::Peak && !hasPeaks(sources, settled.metric))) {
+        settled.normalise = Normalise::None;
+    }
     settled.logarithmic = options.logarithmic.value_or(
         (labels.logarithmic && formOf(record, settled.view) != Form::Bars) ||
-        lieFarApart(sources, settled.metric));
+        (settled.normalise == Normalise::None && lieFarApart(sources, settled.metric)));
     return settled;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/plot_options.h"
 #include "core/model/record.h"
 
 #include <memory>
@@ -18,9 +19,14 @@ struct Axis {
     double min = 0;
     double max = 1;
     std::vector<Tick> ticks; ///< The chart drops some where they would collide.
+    /// For an axis of a parameter's values, which are whole numbers or words.
+    std::optional<Parameter> parameter;
+    bool isEven = false; ///< Its values have places of equal width, numbered from 0.
 
     /// Where a value lies, from 0 at min to 1 at max.
     double fraction(double value) const;
+    double valueAt(double fraction) const;
+    bool contains(double value) const { return value >= min && value <= max; }
 };
 
 /// Leads from a mark in the chart back to its point.
@@ -52,7 +58,10 @@ struct Curve {
     int slot = 0; ///< Which of a group's bars it is.
     std::vector<PlotPoint> points;
     std::size_t source = 0;
-    std::string origin; ///< Such as "recording". The legend says it, whatever becomes of the name.
+    std::string origin;  ///< Such as "recording". The legend says it, whatever becomes of the name.
+    bool hidden = false; ///< It has no points, but keeps its place in the legend.
+
+    int key() const { return muted ? previousRunKey : style; }
 };
 
 /// A labelled straight line, in the axes' units.
@@ -89,6 +98,12 @@ using SharedPlot = std::shared_ptr<const PlotSpec>;
 /// Past either, a plot takes long enough to build and draw that it is done in the background.
 constexpr bool isLarge(std::size_t curves, std::size_t points) {
     return curves > 40 || points > 1000;
+}
+
+/// A hidden curve comes back through its entry in the legend, so it needs one.
+inline bool canHide(const PlotSpec& spec, const Curve& curve) {
+    return (spec.form == PlotSpec::Form::Lines || spec.form == PlotSpec::Form::Bars) &&
+           !curve.name.empty();
 }
 
 inline bool hasPredictions(const PlotSpec& spec) {
