@@ -171,6 +171,14 @@ std::function<void(QPainter&)> ChartScene::detachedPainter() {
     };
 }
 
+std::optional<QRectF> ChartScene::visiblePart(const QRectF& mark) const {
+    const QRectF& area = m_layout.main().rect;
+    if (m_spec->form == Form::Lines) {
+        return area.contains(mark.center()) ? std::optional(mark) : std::nullopt;
+    }
+    return area.intersects(mark) ? std::optional(mark & area) : std::nullopt;
+}
+
 std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
     std::optional<Hit> best;
     double nearest = 24;
@@ -189,8 +197,11 @@ std::optional<ChartScene::Hit> ChartScene::hitAt(QPointF position) const {
     for (const Curve& curve : m_spec->curves) {
         for (const PlotPoint& point : curve.points) {
             const QRectF rect = markRect(*m_spec, frame, curve, point);
-            consider(point.ref, rect);
-            if (point.cvPercent && !m_layout.variation().rect.isEmpty()) {
+            if (const std::optional<QRectF> visible = visiblePart(rect)) {
+                consider(point.ref, *visible);
+            }
+            if (point.cvPercent && m_spec->x.contains(point.x) &&
+                !m_layout.variation().rect.isEmpty()) {
                 const double y = m_layout.variation().at(point.x, *point.cvPercent).y();
                 consider(point.ref, {rect.center().x() - 3, y - 3, 6, 6});
             }
@@ -203,7 +214,7 @@ std::optional<QRectF> ChartScene::rectOf(PointRef ref) const {
     for (const Curve& curve : m_spec->curves) {
         const auto found = std::ranges::find(curve.points, ref, &PlotPoint::ref);
         if (found != curve.points.end()) {
-            return markRect(*m_spec, m_layout.main(), curve, *found);
+            return visiblePart(markRect(*m_spec, m_layout.main(), curve, *found));
         }
     }
     return std::nullopt;

@@ -30,6 +30,7 @@ protected:
 
 private:
     void addPanel(const Frame& frame, bool isVariation);
+    std::optional<QRectF> visiblePart(const QRectF& mark) const;
 
     SharedPlot m_spec;
     ChartStyle m_style;

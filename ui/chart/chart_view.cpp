@@ -1,7 +1,10 @@
 #include "ui/chart/chart_view.h"
 
+#include "ui/chart/chart_gestures.h"
+#include "ui/plot/viewport.h"
 #include "ui/state/strings.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -24,15 +27,74 @@ ChartView::ChartView(TaskModel& tasks, QWidget* parent) : QWidget(parent), m_tas
     setMinimumSize(400, 300);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setFocusPolicy(Qt::StrongFocus);
+    new ChartGestures(*this);
 }
 
 void ChartView::setPlot(SharedPlot spec, Describe describe) {
-    m_spec = std::move(spec);
+    m_whole = std::move(spec);
     m_describe = std::move(describe);
     m_selected.reset();
+    setAccessibleDescription(qt(m_whole->title + ". " + m_whole->subtitle));
+    applyViewport();
+}
+
+void ChartView::setViewport(const Viewport& viewport) {
+    m_viewport = viewport;
+    QToolTip::hideText();
+    applyViewport();
+}
+
+void ChartView::applyViewport() {
+    m_spec = isZoomed() ? std::make_shared<PlotSpec>(zoomed(*m_whole, m_viewport)) : m_whole;
     setHovered(std::nullopt);
-    setAccessibleDescription(qt(m_spec->title + ". " + m_spec->subtitle));
     invalidate();
+}
+
+void ChartView::showPart(const QRectF& part) {
+    if (m_whole->form != PlotSpec::Form::Empty) {
+        Q_EMIT viewportWanted({rangeBetween(m_whole->x, m_spec->x, part.left(), part.right()),
+                               rangeBetween(m_whole->y, m_spec->y, part.top(), part.bottom())});
+    }
+}
+
+void ChartView::zoomIn() {
+    zoom(2.0 / 3);
+}
+
+void ChartView::zoomOut() {
+    zoom(3.0 / 2);
+}
+
+/// Around the selected point, because the middle of a plot is often empty.
+void ChartView::zoom(double factor) {
+    const QRectF area = plotArea();
+    const std::optional<QRectF> mark = m_selected ? rectOf(*m_selected) : std::nullopt;
+    const QPointF place = !mark ? area.center()
+                          : m_spec->form == PlotSpec::Form::Bars
+                              ? QPointF(mark->center().x(), mark->top())
+                              : mark->center();
+    const QPointF anchor((place.x() - area.left()) / area.width(),
+                         (area.bottom() - place.y()) / area.height());
+    showPart({anchor * (1 - factor), QSizeF(factor, factor)});
+}
+
+double ChartView::scale() const {
+    // The chart's own type suits the usual system font, of 12 or 13 pixels.
+    return m_scale > 0 ? m_scale : std::max(1.0, QFontInfo(font()).pixelSize() / 13.0);
+}
+
+QRectF ChartView::onScreen(const QRectF& rect) const {
+    return QTransform::fromScale(scale(), scale()).mapRect(rect);
+}
+
+QRectF ChartView::plotArea() {
+    return onScreen(scene().layout().main().rect);
+}
+
+std::optional<QRectF> ChartView::legendRectOf(int key) {
+    const std::optional<QRectF> rect = scene().layout().legend().rectOf(key);
+    return rect ? std::optional(onScreen(*rect)) : rect;
 }
 
 void ChartView::setScale(double scale) {
@@ -48,12 +110,12 @@ void ChartView::highlight(std::optional<PointRef> ref) {
 
 std::optional<QRectF> ChartView::rectOf(PointRef ref) {
     const std::optional<QRectF> rect = scene().rectOf(ref);
-    return rect ? std::optional(QTransform::fromScale(m_scale, m_scale).mapRect(*rect)) : rect;
+    return rect ? std::optional(onScreen(*rect)) : rect;
 }
 
 ChartScene& ChartView::scene() {
     if (!m_scene) {
-        m_scene = std::make_unique<ChartScene>(m_spec, QSizeF(size()) / m_scale, isDark(palette()));
+        m_scene = std::make_unique<ChartScene>(m_spec, QSizeF(size()) / scale(), isDark(palette()));
     }
     return *m_scene;
 }
@@ -83,7 +145,7 @@ void ChartView::drawInBackground() {
     m_stale = false;
     m_tasks.start({}, this,
                   [this, paint = scene().detachedPainter(), size = size(),
-                   ratio = devicePixelRatio(), scale = m_scale](const Task&) {
+                   ratio = devicePixelRatio(), scale = scale()](const Task&) {
                       QImage image = blankImage(size, ratio);
                       QPainter painter(&image);
                       painter.setRenderHint(QPainter::Antialiasing);
@@ -103,8 +165,13 @@ void ChartView::drawInBackground() {
 }
 
 std::optional<PointRef> ChartView::pointUnder(const QMouseEvent& event) {
-    const std::optional<ChartScene::Hit> hit = scene().hitAt(event.position() / m_scale);
+    const std::optional<ChartScene::Hit> hit = scene().hitAt(event.position() / scale());
     return hit ? std::optional(hit->ref) : std::nullopt;
+}
+
+const Curve* ChartView::legendEntryUnder(const QMouseEvent& event) {
+    const Curve* curve = scene().layout().legend().curveAt(event.position() / scale());
+    return curve && canHide(*m_spec, *curve) ? curve : nullptr;
 }
 
 void ChartView::setHovered(std::optional<PointRef> ref) {
@@ -124,12 +191,16 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         painter.fillRect(rect(), ChartStyle(isDark(palette())).paper);
     }
     painter.drawImage(0, 0, m_picture);
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(QPen(palette().highlight(), 2));
+        painter.drawRect(rect().adjusted(1, 1, -1, -1));
+    }
     const std::optional<PointRef> ringed = m_hovered ? m_hovered : m_selected;
     if (const std::optional<QRectF> ring = ringed ? rectOf(*ringed) : std::nullopt) {
         // A bar's label stands just above it.
-        const double room = (m_spec->form == PlotSpec::Form::Lines ? 4 : 1) * m_scale;
+        const double room = (m_spec->form == PlotSpec::Form::Lines ? 4 : 1) * scale();
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(palette().text(), 1.5 * m_scale));
+        painter.setPen(QPen(palette().text(), 1.5 * scale()));
         painter.drawRoundedRect(ring->adjusted(-room, -room, room, room), 2 * room, 2 * room);
     }
 }
@@ -139,14 +210,20 @@ void ChartView::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void ChartView::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         invalidate();
     }
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
-    const std::optional<PointRef> ref = pointUnder(*event);
-    if (!ref) {
+    const Curve* entry = legendEntryUnder(*event);
+    setCursor(entry ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    const std::optional<PointRef> ref = entry ? std::nullopt : pointUnder(*event);
+    if (entry) {
+        QToolTip::showText(
+            event->globalPosition().toPoint(),
+            entry->hidden ? "Click to show this curve." : "Click to hide this curve.", this);
+    } else if (!ref) {
         QToolTip::hideText();
     } else if (ref != m_hovered) {
         QToolTip::showText(
@@ -157,9 +234,37 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event) {
-    if (const std::optional<PointRef> ref = pointUnder(*event)) {
+    if (event->button() != Qt::LeftButton) {
+        return;
+    }
+    if (const Curve* entry = legendEntryUnder(*event)) {
+        QToolTip::hideText();
+        Q_EMIT curveToggled(entry->key());
+    } else if (const std::optional<PointRef> ref = pointUnder(*event)) {
         Q_EMIT clicked(*ref);
     }
+}
+
+/// The legend for the keyboard, and for the curves that it has no room for.
+void ChartView::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    std::set<int> listed;
+    for (const Curve& curve : m_spec->curves) {
+        if (canHide(*m_spec, curve) && listed.size() < 100 && listed.insert(curve.key()).second) {
+            QAction* action =
+                menu->addAction(qt(curve.name).simplified().left(100).replace('&', "&&"), this,
+                                [this, key = curve.key()] { Q_EMIT curveToggled(key); });
+            action->setCheckable(true);
+            action->setChecked(!curve.hidden);
+        }
+    }
+    menu->addSeparator();
+    menu->addAction("Zoom &in\t+", this, &ChartView::zoomIn);
+    menu->addAction("Zoom &out\t-", this, &ChartView::zoomOut)->setEnabled(isZoomed());
+    menu->addAction("&Reset the zoom\t0", this, [this] { Q_EMIT viewportWanted({}); })
+        ->setEnabled(isZoomed());
+    menu->popup(event->globalPos());
 }
 
 void ChartView::leaveEvent(QEvent* /*event*/) {

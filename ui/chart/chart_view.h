@@ -8,7 +8,8 @@
 
 namespace stridescope {
 
-/// Shows a plot, and a point's figures under the mouse.
+/// Shows a plot, and a point's figures under the mouse. It asks for a zoom or for a curve to be
+/// hidden, and leaves it to its owner to make the change.
 class ChartView : public QWidget {
     Q_OBJECT
 
@@ -18,20 +19,34 @@ public:
     explicit ChartView(TaskModel& tasks, QWidget* parent = nullptr);
 
     void setPlot(SharedPlot spec, Describe describe);
+    void setViewport(const Viewport& viewport);
+    /// As it is shown, with the viewport's ranges.
     const SharedPlot& plot() const { return m_spec; }
-    /// Enlarges type and lines alike, for a projector.
+    /// Enlarges type and lines alike, for a projector. With 0 they follow the system's font.
     void setScale(double scale);
     /// Rings a point until the next plot.
     void highlight(std::optional<PointRef> ref);
     std::optional<QRectF> rectOf(PointRef ref);
+    std::optional<QRectF> legendRectOf(int key);
+    /// The main panel, without titles and legend.
+    QRectF plotArea();
+
+    bool isZoomed() const { return m_viewport != Viewport{}; }
+    /// `part` is in fractions of what is shown now, with y upwards.
+    void showPart(const QRectF& part);
+    void zoomIn();
+    void zoomOut();
 
 Q_SIGNALS:
     /// Nothing once the mouse has left the point.
     void hovered(std::optional<stridescope::PointRef> ref);
     void clicked(stridescope::PointRef ref);
+    void viewportWanted(const stridescope::Viewport& viewport);
+    void curveToggled(int key);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -40,14 +55,21 @@ protected:
 
 private:
     ChartScene& scene();
+    double scale() const;
+    QRectF onScreen(const QRectF& rect) const;
+    void applyViewport();
+    void zoom(double factor);
     void invalidate();
     void draw();
     void drawInBackground();
     std::optional<PointRef> pointUnder(const QMouseEvent& event);
+    const Curve* legendEntryUnder(const QMouseEvent& event);
     void setHovered(std::optional<PointRef> ref);
 
     TaskModel& m_tasks;
-    SharedPlot m_spec = std::make_shared<PlotSpec>();
+    SharedPlot m_whole = std::make_shared<PlotSpec>();
+    Viewport m_viewport;
+    SharedPlot m_spec = m_whole;
     Describe m_describe;
     std::unique_ptr<ChartScene> m_scene;
     /// Hovering copies this instead of drawing again, which would disturb a run.
@@ -56,7 +78,7 @@ private:
     bool m_drawing = false;
     std::optional<PointRef> m_selected;
     std::optional<PointRef> m_hovered;
-    double m_scale = 1;
+    double m_scale = 0;
 };
 
 } // namespace stridescope

@@ -88,6 +88,24 @@ QRectF Legend::rect() const {
     return all;
 }
 
+const Curve* Legend::curveAt(QPointF position) const {
+    for (std::size_t i = 0; i < m_placed; ++i) {
+        if (m_entries[i].rect.contains(position)) {
+            return m_entries[i].curve;
+        }
+    }
+    return nullptr;
+}
+
+std::optional<QRectF> Legend::rectOf(int key) const {
+    for (std::size_t i = 0; i < m_placed; ++i) {
+        if (m_entries[i].curve && m_entries[i].curve->key() == key) {
+            return m_entries[i].rect;
+        }
+    }
+    return std::nullopt;
+}
+
 QString Legend::restText() const {
     QStringList origins;
     for (std::size_t i = m_placed; i < m_entries.size(); ++i) {
@@ -101,9 +119,13 @@ QString Legend::restText() const {
 }
 
 void Legend::paint(QPainter& painter, const ChartStyle& style) const {
-    painter.setFont(ChartStyle::font(tickPixels));
+    QFont font = ChartStyle::font(tickPixels);
     for (std::size_t i = 0; i < m_placed; ++i) {
         const Entry& entry = m_entries[i];
+        const bool hidden = entry.curve && entry.curve->hidden;
+        font.setStrikeOut(hidden);
+        painter.setFont(font);
+        painter.setOpacity(hidden ? 0.45 : 1);
         paintKey(painter, entry, style);
         painter.setPen(entry.curve && !entry.curve->muted ? style.ink : style.softInk);
         QPointF baseline = entry.rect.topLeft() + QPointF(keyWidth, 13);
@@ -112,7 +134,9 @@ void Legend::paint(QPainter& painter, const ChartStyle& style) const {
             baseline.ry() += lineHeight;
         }
     }
+    painter.setOpacity(1);
     if (!isComplete()) {
+        painter.setFont(ChartStyle::font(tickPixels));
         painter.setPen(style.softInk);
         painter.drawText(m_rest, Qt::TextWordWrap, restText());
     }

@@ -21,6 +21,9 @@ public:
     bool isComplete() const { return m_placed == m_entries.size(); }
     /// What the entries cover.
     QRectF rect() const;
+    /// The curve whose entry lies here, or null.
+    const Curve* curveAt(QPointF position) const;
+    std::optional<QRectF> rectOf(int key) const;
 
     void paint(QPainter& painter, const ChartStyle& style) const;
 

@@ -60,23 +60,29 @@ QPen linePen(const Curve& curve, bool isVariation, const ChartStyle& style) {
 
 void paintLines(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
                 const ChartStyle& style) {
-    for (const bool muted : {true, false}) {
-        for (const Curve& curve : spec.curves) {
-            if (curve.muted != muted || curve.points.size() < 2) {
-                continue;
-            }
-            if (!muted && hasBands(spec)) {
-                painter.setPen(Qt::NoPen);
-                painter.setBrush(bandColour(curve, style));
-                painter.drawPolygon(bandOf(curve, layout.main()));
-            }
-            painter.setPen(linePen(curve, false, style));
-            painter.drawLines(segmentsOf(curve, layout.main(), &PlotPoint::y));
-            if (!layout.variation().rect.isEmpty()) {
-                painter.setPen(linePen(curve, true, style));
-                painter.drawLines(segmentsOf(curve, layout.variation(), &PlotPoint::cvPercent));
+    const auto paintPanel = [&](const Frame& frame, bool isVariation) {
+        painter.save();
+        painter.setClipRect(frame.rect, Qt::IntersectClip);
+        for (const bool muted : {true, false}) {
+            for (const Curve& curve : spec.curves) {
+                if (curve.muted != muted || curve.points.size() < 2) {
+                    continue;
+                }
+                if (!isVariation && !muted && hasBands(spec)) {
+                    painter.setPen(Qt::NoPen);
+                    painter.setBrush(bandColour(curve, style));
+                    painter.drawPolygon(bandOf(curve, frame));
+                }
+                painter.setPen(linePen(curve, isVariation, style));
+                painter.drawLines(isVariation ? segmentsOf(curve, frame, &PlotPoint::cvPercent)
+                                              : segmentsOf(curve, frame, &PlotPoint::y));
             }
         }
+        painter.restore();
+    };
+    paintPanel(layout.main(), false);
+    if (!layout.variation().rect.isEmpty()) {
+        paintPanel(layout.variation(), true);
     }
 }
 

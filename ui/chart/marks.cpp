@@ -25,7 +25,15 @@ public:
 
     void paint() {
         paintMarkers();
+        paintVariation();
+        // A marker on the edge is drawn whole.
+        const double room = m_spec.form == Form::Lines ? markerRadius + 2 : 0;
+        m_painter.save();
+        m_painter.setClipRect(m_main.rect, Qt::IntersectClip);
         paintGuideLines();
+        m_painter.restore();
+        m_painter.save();
+        m_painter.setClipRect(m_main.rect.adjusted(-room, -room, room, room), Qt::IntersectClip);
         for (const bool muted : {true, false}) {
             for (const Curve& curve : m_spec.curves) {
                 if (curve.muted == muted) {
@@ -36,6 +44,7 @@ public:
         std::ranges::for_each(m_spec.curves,
                               [this](const Curve& curve) { paintPrediction(curve); });
         paintAbsent();
+        m_painter.restore();
         paintGuideLabels();
     }
 
@@ -45,24 +54,39 @@ private:
         m_painter.drawText(baseline - QPointF(m_metrics.horizontalAdvance(text) / 2, 0), text);
     }
 
+    /// Markers closer than their own size would only thicken the line.
+    bool isCrowded(const Curve& curve) const {
+        return static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
+    }
+
     void paintCurve(const Curve& curve) {
-        // Markers closer than their own size would only thicken the line.
-        const bool crowded = static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
+        if (m_spec.form == Form::Lines && isCrowded(curve)) {
+            return;
+        }
         for (const PlotPoint& point : curve.points) {
             const QRectF rect = markRect(m_spec, m_main, curve, point);
             if (m_spec.form == Form::HeatMap) {
                 paintCell(point, rect);
-                continue;
-            }
-            if (m_spec.form != Form::Lines) {
+            } else if (m_spec.form != Form::Lines) {
                 paintBar(curve, point, rect);
-            } else if (!crowded) {
+            } else if (m_spec.x.contains(point.x) && m_spec.y.contains(point.y)) {
                 paintDot(curve, point, rect.center(), curve.muted ? 2.4 : markerRadius);
             }
-            if (point.cvPercent && !crowded && !m_lower.rect.isEmpty() &&
-                (m_spec.form != Form::StackedBars || &curve == &m_spec.curves.front())) {
-                const QPointF place(rect.center().x(), m_lower.at(point.x, *point.cvPercent).y());
-                paintDot(curve, point, place, m_spec.form == Form::Lines ? 2.2 : 3.2);
+        }
+    }
+
+    void paintVariation() {
+        for (const Curve& curve : m_spec.curves) {
+            if (m_lower.rect.isEmpty() || isCrowded(curve) ||
+                (m_spec.form == Form::StackedBars && &curve != &m_spec.curves.front())) {
+                continue;
+            }
+            for (const PlotPoint& point : curve.points) {
+                const double x = markRect(m_spec, m_main, curve, point).center().x();
+                if (point.cvPercent && x >= m_lower.rect.left() && x <= m_lower.rect.right()) {
+                    paintDot(curve, point, {x, m_lower.at(point.x, *point.cvPercent).y()},
+                             m_spec.form == Form::Lines ? 2.2 : 3.2);
+                }
             }
         }
     }
@@ -125,7 +149,7 @@ private:
         if (width <= room + 4) {
             m_painter.fillRect(behind.translated(baseline), m_style.paper);
             centred(figure, baseline, ink);
-        } else if (room >= 9 && baseline.y() - width > m_main.rect.top() - 10) {
+        } else if (room >= 9 && baseline.y() - width > m_main.rect.top()) {
             m_painter.save();
             m_painter.translate(baseline + QPointF(4, -width / 2));
             m_painter.rotate(-90);

@@ -1,40 +1,16 @@
 #include "ui/results/results_pane.h"
 
-#include "core/text/run_text.h"
 #include "ui/chart/chart_view.h"
 #include "ui/plot/notes.h"
-#include "ui/state/strings.h"
+#include "ui/results/chart_bar.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
 #include <QHeaderView>
-#include <QLabel>
 #include <QSplitter>
 #include <QTableView>
 
 namespace stridescope {
 namespace {
-
-constexpr std::array viewNames{"Curves or bars", "Heat map", "Roofline", "Stacked time"};
-
-using Choices = QList<std::pair<QString, QVariant>>;
-
-/// Leaves an unchanged list alone, because a run refreshes it while the user may have it open.
-void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
-    Choices standing;
-    for (int i = 0; i < combo.count(); ++i) {
-        standing.emplace_back(combo.itemText(i), combo.itemData(i));
-    }
-    if (standing != choices) {
-        combo.clear();
-        for (const auto& [text, value] : choices) {
-            combo.addItem(text, value);
-        }
-    }
-    combo.setCurrentIndex(combo.findData(current));
-    combo.setEnabled(choices.size() > 1);
-}
 
 bool hasLargePlot(const RunListModel& runs) {
     std::size_t curves = 0;
@@ -52,28 +28,8 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
                          SelectionModel& selection, PlotOptionsModel& options, TaskModel& tasks,
                          QWidget* parent)
     : QWidget(parent), m_catalogue(std::move(catalogue)), m_runs(runs), m_selection(selection),
-      m_options(options), m_tasks(tasks), m_bar(new QWidget), m_chart(new ChartView(tasks)),
-      m_table(new QTableView), m_metric(new QComboBox), m_view(new QComboBox),
-      m_logarithmic(new QCheckBox("L&ogarithmic")), m_prediction(new QCheckBox("&Prediction")) {
-    auto* row = new QHBoxLayout(m_bar);
-    row->setContentsMargins(0, 0, 0, 0);
-    for (const auto& [combo, name] : {std::pair(m_metric, "Metric"), std::pair(m_view, "View")}) {
-        combo->setObjectName(QString(name).toLower());
-        combo->setAccessibleName(name);
-        combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-        combo->setMinimumWidth(70);
-        combo->setToolTip(name);
-        row->addWidget(combo);
-        row->addSpacing(6);
-    }
-    m_logarithmic->setObjectName("logarithmic");
-    row->addWidget(m_logarithmic);
-    m_prediction->setObjectName("prediction");
-    m_prediction->setToolTip("Draws the time that the limit model predicts as a dashed line. It "
-                             "needs a recorded or a calibrated GPU.");
-    row->addWidget(m_prediction);
-    row->addStretch();
-
+      m_options(options), m_tasks(tasks), m_chart(new ChartView(tasks)),
+      m_bar(new ChartBar(runs, options, *m_chart)), m_table(new QTableView) {
     m_table->setObjectName("points");
     m_table->setAccessibleName("Points");
     m_table->setModel(&m_points);
@@ -108,20 +64,10 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
 }
 
 void ResultsPane::connectControls() {
-    connect(m_metric, &QComboBox::activated, this, [this] {
-        changeOptions([this](PlotOptions& options) {
-            options.metric = m_metric->currentData().toString().toStdString();
-        });
-    });
-    connect(m_view, &QComboBox::activated, this, [this] {
-        changeOptions([this](PlotOptions& options) {
-            options.view = static_cast<View>(m_view->currentData().toInt());
-        });
-    });
-    connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
-        changeOptions([on](PlotOptions& options) { options.logarithmic = on; });
-    });
-    connect(m_prediction, &QCheckBox::toggled, &m_options, &PlotOptionsModel::showPrediction);
+    connect(m_chart, &ChartView::viewportWanted, &m_options, &PlotOptionsModel::setViewport);
+    connect(m_chart, &ChartView::curveToggled, &m_options, &PlotOptionsModel::toggleCurve);
+    connect(&m_options, &PlotOptionsModel::viewportChanged, this,
+            [this] { m_chart->setViewport(m_options.viewport()); });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) {
                 if (index.isValid() && m_runs.selected()) {
@@ -138,14 +84,6 @@ void ResultsPane::connectControls() {
     connect(m_chart, &ChartView::hovered, this, [this](std::optional<PointRef> ref) {
         m_selection.hover(ref ? m_plotted.at(ref->source).id : RunId::None, ref ? ref->point : 0);
     });
-}
-
-void ResultsPane::changeOptions(const std::function<void(PlotOptions&)>& change) {
-    if (const SharedRecord record = m_runs.selectedRecord()) {
-        PlotOptions options = m_options.options();
-        change(options);
-        m_options.set(record->start.request.experiment, options);
-    }
 }
 
 void ResultsPane::refresh() {
@@ -171,11 +109,8 @@ void ResultsPane::refreshChart() {
         std::exchange(m_building, std::nullopt)->request_stop();
     }
     const SharedRecord record = m_runs.selectedRecord();
+    m_bar->setEnabled(record != nullptr);
     if (!record) {
-        offer(*m_metric, {}, {});
-        offer(*m_view, {}, {});
-        m_logarithmic->setEnabled(false);
-        m_prediction->setEnabled(false);
         m_chart->setPlot(std::make_shared<PlotSpec>(PlotSpec{.title = m_placeholder}), {});
         m_plotted.clear();
         m_waiting.clear();
@@ -222,36 +157,13 @@ void ResultsPane::finishBuilding() {
 
 void ResultsPane::showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
                            const PlotOptions& settled, const RunRecord& selected) {
-    showOptions(selected, settled);
-    m_prediction->setEnabled((settled.view == View::Curves || settled.view == View::Roofline) &&
-                             std::ranges::any_of(sources, [this](const PlotSource& source) {
-                                 return !source.previous &&
-                                        isPredictable(*source.record, *m_catalogue);
-                             }));
+    m_bar->showChoices(sources, selected, settled, *m_catalogue);
     m_plotted = sources;
     m_chart->setPlot(spec, [this](PointRef ref) {
         const RunRecord& owner = *m_plotted.at(ref.source).record;
         return pointText(owner, owner.points.at(ref.point));
     });
     showSelection();
-}
-
-void ResultsPane::showOptions(const RunRecord& record, const PlotOptions& settled) {
-    Choices metrics;
-    for (const std::string& key : metricKeys(record)) {
-        metrics.emplace_back(qt(metricTitle(describeMetric(record, key))), qt(key));
-    }
-    Choices views;
-    for (const View view : viewsFor(record)) {
-        views.emplace_back(viewNames.at(static_cast<std::size_t>(view)), static_cast<int>(view));
-    }
-    offer(*m_metric, metrics, qt(settled.metric));
-    offer(*m_view, views, static_cast<int>(settled.view.value_or(View::Curves)));
-    const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
-    m_metric->setEnabled(showsMetric && metrics.size() > 1);
-    m_logarithmic->setEnabled(showsMetric);
-    m_logarithmic->setChecked(m_logarithmic->isEnabled() ? settled.logarithmic == true
-                                                         : settled.view == View::Roofline);
 }
 
 void ResultsPane::setPlaceholder(const std::string& text) {
@@ -269,7 +181,7 @@ void ResultsPane::present(double scale) {
     m_presenting = scale > 0;
     m_bar->setVisible(!m_presenting);
     showTable(m_wantsTable);
-    m_chart->setScale(m_presenting ? scale : 1);
+    m_chart->setScale(scale);
     refreshChart();
 }
 

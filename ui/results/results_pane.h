@@ -7,12 +7,11 @@
 
 #include <QWidget>
 
-class QCheckBox;
-class QComboBox;
 class QTableView;
 
 namespace stridescope {
 
+class ChartBar;
 class ChartView;
 
 /// The chart, the choice of what it shows, and the table of points.
@@ -32,13 +31,11 @@ public:
 
 private:
     void connectControls();
-    void changeOptions(const std::function<void(PlotOptions&)>& change);
     void refresh();
     void refreshChart();
     void finishBuilding();
     void showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
                   const PlotOptions& settled, const RunRecord& selected);
-    void showOptions(const RunRecord& record, const PlotOptions& settled);
     void showSelection();
 
     SharedCatalogue m_catalogue;
@@ -46,13 +43,9 @@ private:
     SelectionModel& m_selection;
     PlotOptionsModel& m_options;
     TaskModel& m_tasks;
-    QWidget* m_bar;
     ChartView* m_chart;
+    ChartBar* m_bar;
     QTableView* m_table;
-    QComboBox* m_metric;
-    QComboBox* m_view;
-    QCheckBox* m_logarithmic;
-    QCheckBox* m_prediction;
     PointModel m_points;
     std::string m_placeholder;
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.

@@ -1,0 +1,156 @@
+#include "ui/results/chart_bar.h"
+
+#include "core/text/run_text.h"
+#include "core/text/tables.h"
+#include "ui/chart/chart_view.h"
+#include "ui/plot/normalise.h"
+#include "ui/state/strings.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QToolButton>
+
+namespace stridescope {
+namespace {
+
+constexpr std::array viewNames{"Curves or bars", "Heat map", "Roofline", "Stacked time"};
+
+using Choices = QList<std::pair<QString, QVariant>>;
+
+/// Leaves an unchanged list alone, because a run refreshes it while the user may have it open.
+void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
+    Choices standing;
+    for (int i = 0; i < combo.count(); ++i) {
+        standing.emplace_back(combo.itemText(i), combo.itemData(i));
+    }
+    if (standing != choices) {
+        combo.clear();
+        for (const auto& [text, value] : choices) {
+            combo.addItem(text, value);
+        }
+    }
+    combo.setCurrentIndex(combo.findData(current));
+    combo.setVisible(choices.size() > 1);
+}
+
+} // namespace
+
+ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartView& chart)
+    : m_runs(runs), m_options(options), m_logarithmic(new QCheckBox("L&og scale")),
+      m_prediction(new QCheckBox("&Prediction")) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    m_metric = addCombo("Metric", "Choose which result is plotted.",
+                        [](PlotOptions& chosen, const QVariant& key) {
+                            chosen.metric = key.toString().toStdString();
+                        });
+    m_view = addCombo("View", "Choose how the results are drawn.",
+                      [](PlotOptions& chosen, const QVariant& view) {
+                          chosen.view = static_cast<View>(view.toInt());
+                      });
+    m_normalise = addCombo("Normalise",
+                           "Show each curve as a percentage, to compare the shapes of a fast and a "
+                           "slow device. \"% of peak\" needs each device's memory peak, which the "
+                           "Streams experiment measures.",
+                           [](PlotOptions& chosen, const QVariant& to) {
+                               chosen.normalise = static_cast<Normalise>(to.toInt());
+                           });
+
+    m_logarithmic->setObjectName("logarithmic");
+    m_logarithmic->setToolTip("Use a logarithmic scale for the results.");
+    connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
+        changeOptions([on](PlotOptions& chosen) { chosen.logarithmic = on; });
+    });
+    row->addWidget(m_logarithmic);
+    m_prediction->setObjectName("prediction");
+    m_prediction->setToolTip("Draws the time that the limit model predicts as a dashed line. It "
+                             "needs a recorded or a calibrated GPU.");
+    connect(m_prediction, &QCheckBox::toggled, &options, &PlotOptionsModel::showPrediction);
+    row->addWidget(m_prediction);
+    row->addStretch();
+
+    connect(addButton("zoom-in", "+", "Zoom in",
+                      "Zoom in. You can also turn the mouse wheel, or drag a box on the chart."),
+            &QToolButton::clicked, &chart, &ChartView::zoomIn);
+    connect(addButton("zoom-out", "−", "Zoom out", "Zoom out."), &QToolButton::clicked, &chart,
+            &ChartView::zoomOut);
+    QToolButton* all = addButton("show-all", "Show all", "Show all",
+                                 "End the zoom, and show the curves that you have hidden.");
+    connect(all, &QToolButton::clicked, &options, &PlotOptionsModel::showEverything);
+    const auto enable = [all, &options] { all->setEnabled(options.hidesData()); };
+    connect(&options, &PlotOptionsModel::changed, all, enable);
+    connect(&options, &PlotOptionsModel::viewportChanged, all, enable);
+    enable();
+}
+
+QComboBox* ChartBar::addCombo(const QString& name, const QString& tip,
+                              const std::function<void(PlotOptions&, const QVariant&)>& choose) {
+    auto* combo = new QComboBox;
+    combo->setObjectName(name.toLower());
+    combo->setAccessibleName(name);
+    combo->setToolTip("<qt>" + tip.toHtmlEscaped() + "</qt>");
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    combo->setMinimumWidth(50);
+    layout()->addWidget(combo);
+    combo->hide();
+    connect(combo, &QComboBox::activated, this, [this, combo, choose] {
+        changeOptions([&](PlotOptions& options) { choose(options, combo->currentData()); });
+    });
+    return combo;
+}
+
+QToolButton* ChartBar::addButton(const QString& name, const QString& text, const QString& spoken,
+                                 const QString& tip) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAccessibleName(spoken);
+    button->setToolTip(tip);
+    layout()->addWidget(button);
+    return button;
+}
+
+void ChartBar::changeOptions(const std::function<void(PlotOptions&)>& change) {
+    if (const SharedRecord record = m_runs.selectedRecord()) {
+        PlotOptions options = m_options.options();
+        change(options);
+        m_options.set(record->start.request.experiment, options);
+    }
+}
+
+void ChartBar::showChoices(const std::vector<PlotSource>& sources, const RunRecord& selected,
+                           const PlotOptions& settled, const Catalogue& catalogue) {
+    const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
+    Choices metrics;
+    for (const std::string& key : showsMetric ? metricKeys(selected) : std::vector<std::string>{}) {
+        metrics.emplace_back(qt(metricTitle(describeMetric(selected, key))), qt(key));
+    }
+    offer(*m_metric, metrics, qt(settled.metric));
+
+    Choices views;
+    for (const View view : viewsFor(selected)) {
+        views.emplace_back(viewNames.at(static_cast<std::size_t>(view)), static_cast<int>(view));
+    }
+    offer(*m_view, views, static_cast<int>(settled.view.value_or(View::Curves)));
+
+    Choices wholes{{"Actual values", static_cast<int>(Normalise::None)}};
+    if (settled.view == View::Curves) {
+        wholes.emplace_back("% of best point", static_cast<int>(Normalise::Best));
+        if (hasPeaks(sources, settled.metric)) {
+            wholes.emplace_back("% of peak", static_cast<int>(Normalise::Peak));
+        }
+    }
+    offer(*m_normalise, wholes, static_cast<int>(settled.normalise));
+
+    m_logarithmic->setEnabled(showsMetric);
+    m_logarithmic->setChecked(showsMetric ? settled.logarithmic == true
+                                          : settled.view == View::Roofline);
+    m_prediction->setEnabled((settled.view == View::Curves || settled.view == View::Roofline) &&
+                             std::ranges::any_of(sources, [&](const PlotSource& source) {
+                                 return !source.previous &&
+                                        isPredictable(*source.record, catalogue);
+                             }));
+}
+
+} // namespace stridescope

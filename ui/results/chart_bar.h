@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/plot/plot_builder.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QToolButton;
+
+namespace stridescope {
+
+class ChartView;
+
+/// The controls above the chart, which choose what it shows.
+class ChartBar : public QWidget {
+public:
+    ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartView& chart);
+
+    /// Offers the choices that make sense for the plot of these sources.
+    void showChoices(const std::vector<PlotSource>& sources, const RunRecord& selected,
+                     const PlotOptions& settled, const Catalogue& catalogue);
+
+private:
+    QComboBox* addCombo(const QString& name, const QString& tip,
+                        const std::function<void(PlotOptions&, const QVariant&)>& choose);
+    QToolButton* addButton(const QString& name, const QString& text, const QString& spoken,
+                           const QString& tip);
+    void changeOptions(const std::function<void(PlotOptions&)>& change);
+
+    const RunListModel& m_runs;
+    PlotOptionsModel& m_options;
+    QComboBox* m_metric = nullptr;
+    QComboBox* m_view = nullptr;
+    QComboBox* m_normalise = nullptr;
+    QCheckBox* m_logarithmic;
+    QCheckBox* m_prediction;
+};
+
+} // namespace stridescope
