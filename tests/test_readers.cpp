@@ -19,6 +19,7 @@ private Q_SLOTS:
                                            {"csv", "trust/fpga-mem-bench-cpu.txt"},
                                            {"run", "run-edited.json"},
                                            {"run", "journal-v1.jsonl"},
+                                           {"run", "figure-v1.json"},
                                            {"lesson", "lesson-v1.json"},
                                            {"recording", "recording-v1.json"},
                                            {"events", "serve-v1.jsonl"}}) {

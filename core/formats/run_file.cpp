@@ -2,6 +2,7 @@
 
 #include "core/formats/csv_import.h"
 #include "core/formats/figure_checks.h"
+#include "core/formats/figure_file.h"
 #include "core/formats/json.h"
 #include "core/formats/printed_output.h"
 #include "core/formats/record_checks.h"
@@ -140,6 +141,13 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
     if (format == recordingFormat) {
         throw InputError("it is a recorded device, not a run. Use it with `stridescope-cli run "
                          "EXPERIMENT --device FILE`");
+    }
+    if (format == figureFormat) {
+        std::vector<RunRecord> runs;
+        for (const FigureRun& run : parseFigure(bytes, catalogue).runs) {
+            runs.push_back(*run.record);
+        }
+        return runs;
     }
     if (format != runFormat) {
         refuseKind(fmt::format("it holds JSON, but it is not a {} file", runFormat));

@@ -8,8 +8,8 @@ namespace stridescope {
 
 std::string runFileText(const RunRecord& record);
 
-/// Reads a run file, a journal, or a CSV file, which may hold several runs. Throws InputError,
-/// which names the place of the fault.
+/// Reads a run file or a journal, or a CSV or figure file, which may hold several runs. Throws
+/// InputError, which names the place of the fault.
 std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalogue);
 std::vector<RunRecord> loadRuns(const std::filesystem::path& path, const Catalogue& catalogue);
 /// These also refuse a file with several runs.

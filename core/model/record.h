@@ -79,6 +79,12 @@ inline bool isFromCpu(const RunRecord& record) {
     return !record.start.devices.empty() && record.start.devices.front().isCpu();
 }
 
+/// Runs share a plot when they are of one experiment and have one x axis.
+inline bool canOverlay(const RunRecord& a, const RunRecord& b) {
+    return a.start.request.experiment == b.start.request.experiment &&
+           a.start.request.x == b.start.request.x;
+}
+
 /// The machine's speed around a point. A hurried first point has no readings of its own, so the
 /// run's first stands in.
 std::optional<ControlReadings> controlAround(const RunRecord& record, const Point& point);

@@ -39,10 +39,4 @@ inline bool isReplay(const RunStarted& start) {
     return start.recording && std::ranges::none_of(start.devices, &DeviceInfo::isRecorded);
 }
 
-/// Runs share a plot when they are of one experiment and have one x axis.
-inline bool canOverlay(const RunRecord& a, const RunRecord& b) {
-    return a.start.request.experiment == b.start.request.experiment &&
-           a.start.request.x == b.start.request.x;
-}
-
 } // namespace stridescope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/model/catalogue.h"
+#include "core/model/figure.h"
+
+#include <filesystem>
+
+namespace stridescope {
+
+constexpr const char* figureFormat = "stridescope-figure";
+
+/// The settings and the whole of every run, so that the figure can be made again from this file
+/// alone. Throws InputError for a figure too large to be read back.
+std::string figureFileText(const Figure& figure);
+
+/// These throw InputError, which names the place of the fault.
+Figure parseFigure(std::string_view bytes, const Catalogue& catalogue);
+Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue);
+
+/// Whether a file says that it is a figure, whatever else is wrong with it.
+bool isFigureFile(const std::filesystem::path& path);
+
+} // namespace stridescope
