@@ -114,7 +114,7 @@ private Q_SLOTS:
         const Driver window({.runAtOnce = true});
         QVERIFY(window.waitForDevices() && window.waitUntilIdle());
         VERIFY_CONTAINS(window.textOf("cause"), "The L1 cache is the limit");
-        QVERIFY(window.find<QWidget>("limits")->isVisible() && !hasPredictions(window.plot()));
+        QVERIFY(window.find<QWidget>("limits")->isVisible() && !window.plot().hasPredictions);
         window.click("prediction");
         const PlotPoint& first = window.plot().curves.at(0).points.at(0);
         QVERIFY(std::abs(first.predicted.value() / first.y - 1) < 0.05);

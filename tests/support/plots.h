@@ -33,7 +33,7 @@ inline QString svgText(const QString& path) {
 }
 
 inline QString svgText(const PlotSpec& spec) {
-    exportPage(plotPage(std::make_shared<PlotSpec>(spec)), scratchPath("plot.svg"));
+    exportPages({plotPage(std::make_shared<PlotSpec>(spec))}, scratchPath("plot.svg"));
     return svgText(scratchPath("plot.svg"));
 }
 

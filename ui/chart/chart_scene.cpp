@@ -124,7 +124,7 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
             }
             QLineSeries* line = isVariation ? makeLine(frame, curve, &PlotPoint::cvPercent)
                                             : makeLine(frame, curve, &PlotPoint::y);
-            line->setPen(linePen(curve, isVariation, m_style));
+            line->setPen(linePen(*m_spec, curve, isVariation, m_style));
             add(line);
         }
     }

@@ -195,6 +195,11 @@ void ChartView::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(QPen(palette().highlight(), 2));
         painter.drawRect(rect().adjusted(1, 1, -1, -1));
     }
+    if (isZoomed() && !hasVisiblePoints(*m_spec)) {
+        painter.setPen(ChartStyle(isDark(palette())).softInk);
+        painter.drawText(plotArea(), Qt::AlignCenter | Qt::TextWordWrap,
+                         "There are no points in this range. Double-click to zoom out.");
+    }
     const std::optional<PointRef> ringed = m_hovered ? m_hovered : m_selected;
     if (const std::optional<QRectF> ring = ringed ? rectOf(*ringed) : std::nullopt) {
         // A bar's label stands just above it.

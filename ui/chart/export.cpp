@@ -14,13 +14,45 @@
 namespace stridescope {
 namespace {
 
-constexpr int printDpi = 300;
-
-void paintPage(const Page& page, QPaintDevice& device, double scale = 1) {
-    QPainter painter(&device);
+void paintPage(const Page& page, QPainter& painter, double scale) {
+    painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.scale(scale, scale);
     page.paint(painter);
+    painter.restore();
+}
+
+void writeSvg(const Page& page, QIODevice& buffer) {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&buffer);
+    svg.setResolution(layoutDpi);
+    svg.setSize((page.format.inches() * layoutDpi).toSize());
+    svg.setViewBox(QRectF({0, 0}, page.format.layoutSize()));
+    // Some versions of Qt escape the title and some do not, so it holds no user's text.
+    svg.setTitle("Stridescope plot");
+    QPainter painter(&svg);
+    paintPage(page, painter, 1);
+}
+
+void writePdf(const std::vector<Page>& pages, QIODevice& buffer) {
+    const PageFormat& format = pages.front().format;
+    QPdfWriter pdf(&buffer);
+    pdf.setResolution(layoutDpi);
+    pdf.setPageSize(QPageSize(format.inches(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({0, 0, 0, 0});
+    pdf.setTitle(qt(pages.front().title));
+    pdf.setCreator("Stridescope");
+    QPainter painter(&pdf);
+    for (const Page& page : pages) {
+        if (&page != &pages.front()) {
+            pdf.newPage();
+        }
+        paintPage(page, painter, format.pixelsPerUnit * layoutDpi / format.dpi);
+    }
+}
+
+void writePng(const QImage& image, QIODevice& buffer) {
+    image.save(&buffer, "PNG", 70);
 }
 
 QString endingOf(const QString& path) {
@@ -37,14 +69,16 @@ void writeThroughMemory(const QString& path, const std::function<void(QIODevice&
               {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
 }
 
-Page plotPage(const SharedPlot& spec) {
-    return {spec->title, ChartScene(spec, pageSize, false).detachedPainter()};
+Page plotPage(const SharedPlot& spec, const PageFormat& format, bool dark) {
+    return {spec->title, ChartScene(spec, format.layoutSize(), dark).detachedPainter(), format};
 }
 
 QImage pageImage(const Page& page) {
-    QImage image(pageSize * printDpi / layoutDpi, QImage::Format_RGB32);
-    paintPage(page, image, 1.0 * printDpi / layoutDpi);
-    const int dotsPerMetre = qRound(printDpi / 0.0254);
+    QImage image(page.format.pixels, QImage::Format_RGB32);
+    QPainter painter(&image);
+    paintPage(page, painter, page.format.pixelsPerUnit);
+    painter.end();
+    const int dotsPerMetre = qRound(page.format.dpi / 0.0254);
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
     return image;
@@ -54,36 +88,29 @@ void savePng(const QImage& image, const QString& path) {
     if (endingOf(path) != "png") {
         throw InputError(inQuotes(path.toStdString()) + " must end in .png.");
     }
-    writeThroughMemory(path, [&](QIODevice& buffer) { image.save(&buffer, "PNG", 70); });
+    writeThroughMemory(path, [&](QIODevice& buffer) { writePng(image, buffer); });
 }
 
-void exportPage(const Page& page, const QString& path) {
-    if (endingOf(path) == "png") {
-        savePng(pageImage(page), path);
-    } else if (endingOf(path) == "svg") {
-        writeThroughMemory(path, [&](QIODevice& buffer) {
-            QSvgGenerator svg;
-            svg.setOutputDevice(&buffer);
-            svg.setResolution(layoutDpi);
-            svg.setSize(pageSize);
-            svg.setViewBox(QRect({0, 0}, pageSize));
-            // Some versions of Qt escape the title and some do not, so it holds no user's text.
-            svg.setTitle("Stridescope plot");
-            paintPage(page, svg);
-        });
-    } else if (endingOf(path) == "pdf") {
-        writeThroughMemory(path, [&](QIODevice& buffer) {
-            QPdfWriter pdf(&buffer);
-            pdf.setResolution(layoutDpi);
-            pdf.setPageSize(QPageSize(QSizeF(pageSize) / layoutDpi, QPageSize::Inch, {},
-                                      QPageSize::ExactMatch));
-            pdf.setPageMargins({0, 0, 0, 0});
-            pdf.setTitle(qt(page.title));
-            pdf.setCreator("Stridescope");
-            paintPage(page, pdf);
-        });
-    } else {
+void exportPages(const std::vector<Page>& pages, const QString& path, const Task& task) {
+    const QString ending = endingOf(path);
+    if (ending != "png" && ending != "svg" && ending != "pdf") {
         throw InputError(inQuotes(path.toStdString()) + " must end in .png, .svg or .pdf.");
+    }
+    const std::size_t files = ending == "pdf" ? 1 : pages.size();
+    for (std::size_t i = 0; i < files; ++i) {
+        const QString step = i + 1 < files ? QString::asprintf("-step-%02zu", i + 1) : "";
+        const QString name = QString(path).insert(path.size() - ending.size() - 1, step);
+        writeThroughMemory(name, [&](QIODevice& buffer) {
+            if (ending == "pdf") {
+                writePdf(pages, buffer);
+            } else if (ending == "svg") {
+                writeSvg(pages[i], buffer);
+            } else {
+                writePng(pageImage(pages[i]), buffer);
+            }
+            // The last moment at which Cancel can leave this file alone.
+            task.setProgress((static_cast<double>(i) + 0.9) / static_cast<double>(files));
+        });
     }
 }
 

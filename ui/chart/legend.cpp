@@ -31,7 +31,7 @@ Legend::Legend(const PlotSpec& spec) : m_spec(&spec) {
             m_entries.push_back({qt(guide.label).simplified(), nullptr, &guide});
         }
     }
-    if (hasPredictions(spec)) {
+    if (spec.hasPredictions) {
         m_entries.push_back({"predicted by the limit model"});
     }
 }
@@ -122,6 +122,10 @@ void Legend::paint(QPainter& painter, const ChartStyle& style) const {
     QFont font = ChartStyle::font(tickPixels);
     for (std::size_t i = 0; i < m_placed; ++i) {
         const Entry& entry = m_entries[i];
+        if ((entry.curve && m_spec->withheld.contains(entry.curve->key())) ||
+            (entry.guide && m_spec->isWithheld(*entry.guide))) {
+            continue;
+        }
         const bool hidden = entry.curve && entry.curve->hidden;
         font.setStrikeOut(hidden);
         painter.setFont(font);

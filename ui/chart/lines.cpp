@@ -53,8 +53,8 @@ QColor bandColour(const Curve& curve, const ChartStyle& style) {
     return colour;
 }
 
-QPen linePen(const Curve& curve, bool isVariation, const ChartStyle& style) {
-    const bool thin = isVariation || curve.points.size() > 500;
+QPen linePen(const PlotSpec& spec, const Curve& curve, bool isVariation, const ChartStyle& style) {
+    const bool thin = isVariation || curve.points.size() > 500 || spec.curves.size() > 40;
     return {style.colourOf(curve), thin ? 1.0 : 2.0, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin};
 }
 
@@ -73,7 +73,7 @@ void paintLines(QPainter& painter, const PlotSpec& spec, const PageLayout& layou
                     painter.setBrush(bandColour(curve, style));
                     painter.drawPolygon(bandOf(curve, frame));
                 }
-                painter.setPen(linePen(curve, isVariation, style));
+                painter.setPen(linePen(spec, curve, isVariation, style));
                 painter.drawLines(isVariation ? segmentsOf(curve, frame, &PlotPoint::cvPercent)
                                               : segmentsOf(curve, frame, &PlotPoint::y));
             }

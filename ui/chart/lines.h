@@ -9,7 +9,7 @@ namespace stridescope {
 /// With many curves, bands would only hide each other.
 bool hasBands(const PlotSpec& spec);
 QColor bandColour(const Curve& curve, const ChartStyle& style);
-QPen linePen(const Curve& curve, bool isVariation, const ChartStyle& style);
+QPen linePen(const PlotSpec& spec, const Curve& curve, bool isVariation, const ChartStyle& style);
 
 /// Draws them without Qt Charts. The time grows only in proportion to the points.
 void paintLines(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,

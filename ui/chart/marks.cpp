@@ -19,7 +19,8 @@ public:
     MarkPainter(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
                 const ChartStyle& style)
         : m_painter(painter), m_spec(spec), m_main(layout.main()), m_lower(layout.variation()),
-          m_top(layout.flagRows().top()), m_style(style), m_metrics(ChartStyle::font(notePixels)) {
+          m_top(layout.flagRows().top()), m_style(style), m_metrics(ChartStyle::font(notePixels)),
+          m_points(pointCount(spec)) {
         m_painter.setFont(ChartStyle::font(notePixels));
     }
 
@@ -54,9 +55,11 @@ private:
         m_painter.drawText(baseline - QPointF(m_metrics.horizontalAdvance(text) / 2, 0), text);
     }
 
-    /// Markers closer than their own size would only thicken the line.
+    /// Markers closer than their own size would only thicken the line, and thousands of them
+    /// would hide each other and be slow to draw.
     bool isCrowded(const Curve& curve) const {
-        return static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
+        return (m_points > 1000 && curve.points.size() > 1) ||
+               static_cast<double>(curve.points.size()) * 5 > m_main.rect.width();
     }
 
     void paintCurve(const Curve& curve) {
@@ -203,8 +206,10 @@ private:
 
     void paintGuideLines() {
         for (const Guide& guide : m_spec.guides) {
-            m_painter.setPen(m_style.guidePen(guide));
-            m_painter.drawLine(lineOf(guide));
+            if (!m_spec.isWithheld(guide)) {
+                m_painter.setPen(m_style.guidePen(guide));
+                m_painter.drawLine(lineOf(guide));
+            }
         }
     }
 
@@ -261,6 +266,7 @@ private:
     double m_top; ///< Of the plot with its rows of flags.
     const ChartStyle& m_style;
     QFontMetricsF m_metrics;
+    std::size_t m_points;
 };
 
 } // namespace

@@ -68,7 +68,8 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size)
         }
         return;
     }
-    double top = addText(spec.title, ChartStyle::font(16, true), false, 8, 2);
+    const bool isNarrow = size.width() < 560;
+    double top = addText(spec.title, ChartStyle::font(isNarrow ? 14 : 16, true), false, 8, 2);
     top = addText(spec.subtitle, ChartStyle::font(tickPixels), true, top + 1, 3);
     const QRectF room(margin, top + 3, size.width() - 2 * margin, addNotes() - top - 3);
 
@@ -76,7 +77,7 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size)
     placePanels(room.adjusted(0, m_legend.rect().height(), 0, 0));
     // A legend of several rows moves to the side before it squeezes the curves.
     const bool squeezes = m_main.rect.height() < size.height() / 2 && m_legend.rect().height() > 20;
-    if ((squeezes || !m_legend.isComplete()) && size.width() >= 560) {
+    if ((squeezes || !m_legend.isComplete()) && !isNarrow) {
         const double width = std::min(m_legend.widestEntry(), 0.29 * size.width());
         placePanels(room.adjusted(0, 0, -width, 0));
         m_legend.place({QPointF(room.right() - width, m_main.rect.top()), room.bottomRight()},

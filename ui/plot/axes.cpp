@@ -154,8 +154,7 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
     if (values.empty()) {
         return;
     }
-    if (evenly || !numeric ||
-        (parameter.kind == Kind::Integer && !logarithmic && isHandPicked(values)) ||
+    if (evenly || !numeric || (parameter.kind == Kind::Integer && isHandPicked(values)) ||
         values.front() == values.back()) {
         for (const Value& value : values) {
             const auto place = static_cast<double>(m_places.size());
@@ -172,6 +171,7 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
     const std::int64_t first = *numberIn(values.front());
     const std::int64_t last = *numberIn(values.back());
     constexpr double margin = 0.025;
+    m_axis.canBeLogarithmic = first > 0;
     m_axis.logarithmic =
         first > 0 && logarithmic.value_or(parameter.doubles() && last / 4 >= first);
     if (m_axis.logarithmic) {

@@ -43,6 +43,18 @@ bool hasPeaks(const std::vector<PlotSource>& sources, const std::string& metric)
            });
 }
 
+std::vector<NormaliseChoice> normaliseChoices(const std::vector<PlotSource>& sources,
+                                              const PlotOptions& settled) {
+    std::vector<NormaliseChoice> choices{{"Actual values", Normalise::None}};
+    if (settled.view == View::Curves) {
+        choices.push_back({"% of best point", Normalise::Best});
+        if (hasPeaks(sources, settled.metric)) {
+            choices.push_back({"% of peak", Normalise::Peak});
+        }
+    }
+    return choices;
+}
+
 std::string normaliseCurves(PlotSpec& spec, const std::vector<PlotSource>& sources,
                             const Metric& metric, Normalise normalise) {
     const bool toPeak = normalise == Normalise::Peak;

@@ -60,7 +60,14 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
                     : fmt::format("Flag “{}”: {}.", flag.word, flag.meaning));
         }
     }
-    if (form == PlotSpec::Form::Lines && sentences.size() == 1 && key.marked.size() == 1) {
+    // With more points than this, the chart may have no room for their markers.
+    constexpr std::size_t mostMarkers = 70;
+    std::size_t points = 0;
+    for (const PlotSource& source : sources) {
+        points += source.record->points.size();
+    }
+    if (form == PlotSpec::Form::Lines && points <= mostMarkers && sentences.size() == 1 &&
+        key.marked.size() == 1) {
         return {{},
                 fmt::format("Hollow points are flagged {}: {}.", key.marked[0].word,
                             key.marked[0].meaning)};

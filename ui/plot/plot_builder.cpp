@@ -91,6 +91,7 @@ public:
           m_spec{.form = formOf(m_record, options.view),
                  .title = m_captions.title(),
                  .subtitle = m_captions.subtitle(),
+                 .subject = m_captions.subject(),
                  .x = m_x.axis(),
                  .notes = notesFor(sources, m_flags)} {}
 
@@ -311,6 +312,7 @@ private:
                 extent.add(mark.high);
                 extent.add(mark.y);
                 extent.add(mark.predicted.value_or(0));
+                m_spec.hasPredictions = m_spec.hasPredictions || mark.predicted;
                 variation.add(mark.cvPercent.value_or(0));
             }
         }

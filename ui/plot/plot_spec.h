@@ -21,7 +21,8 @@ struct Axis {
     std::vector<Tick> ticks; ///< The chart drops some where they would collide.
     /// For an axis of a parameter's values, which are whole numbers or words.
     std::optional<Parameter> parameter;
-    bool isEven = false; ///< Its values have places of equal width, numbered from 0.
+    bool isEven = false;           ///< Its values have places of equal width, numbered from 0.
+    bool canBeLogarithmic = false; ///< Its parameter's values are to scale, and all above 0.
 
     /// Where a value lies, from 0 at min to 1 at max.
     double fraction(double value) const;
@@ -78,6 +79,8 @@ struct PlotSpec {
     Form form = Form::Empty;
     std::string title; ///< For an empty plot, what to do to get one.
     std::string subtitle;
+    std::string
+        subject; ///< The devices and the labels in the title, which another title must not lose.
     Axis x;
     Axis y;
     Axis variation; ///< Without a title there is no such panel.
@@ -90,6 +93,13 @@ struct PlotSpec {
     std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
+    bool hasPredictions = false;
+    /// The keys of curves that a later page adds. They keep their room in the legend.
+    std::set<int> withheld;
+
+    bool isWithheld(const Guide& guide) const {
+        return guide.style && withheld.contains(*guide.style);
+    }
 };
 
 /// Never changed once it is shared, so any thread may draw it.
@@ -106,19 +116,16 @@ inline bool canHide(const PlotSpec& spec, const Curve& curve) {
            !curve.name.empty();
 }
 
-inline bool hasPredictions(const PlotSpec& spec) {
-    return std::ranges::any_of(spec.curves, [](const Curve& curve) {
-        return std::ranges::any_of(
-            curve.points, [](const PlotPoint& point) { return point.predicted.has_value(); });
-    });
-}
-
-inline bool isLarge(const PlotSpec& spec) {
+inline std::size_t pointCount(const PlotSpec& spec) {
     std::size_t points = spec.absent.size();
     for (const Curve& curve : spec.curves) {
         points += curve.points.size();
     }
-    return isLarge(spec.curves.size(), points);
+    return points;
+}
+
+inline bool isLarge(const PlotSpec& spec) {
+    return isLarge(spec.curves.size(), pointCount(spec));
 }
 
 } // namespace stridescope

@@ -46,6 +46,15 @@ PlotSpec zoomed(PlotSpec spec, const Viewport& viewport) {
     return spec;
 }
 
+bool hasVisiblePoints(const PlotSpec& spec) {
+    return spec.form != PlotSpec::Form::Lines ||
+           std::ranges::any_of(spec.curves, [&](const Curve& curve) {
+               return std::ranges::any_of(curve.points, [&](const PlotPoint& point) {
+                   return spec.x.contains(point.x) && spec.y.contains(point.y);
+               });
+           });
+}
+
 AxisRange rangeBetween(const Axis& whole, const Axis& shown, double from, double to) {
     const double start = whole.fraction(shown.min);
     const double span = whole.fraction(shown.max) - start;

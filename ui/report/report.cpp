@@ -24,13 +24,14 @@ constexpr double footerHeight = 24;
 /// is painted and not embedded, so that it stays a vector drawing.
 class SectionPrinter {
 public:
-    SectionPrinter(QPdfWriter& pdf, QPainter& painter)
-        : m_pdf(pdf), m_painter(painter), m_body(pdf.width(), pdf.height() - footerHeight) {}
+    SectionPrinter(QPdfWriter& pdf, QPainter& painter, bool dark)
+        : m_pdf(pdf), m_painter(painter), m_style(dark),
+          m_body(pdf.width(), pdf.height() - footerHeight) {}
 
     void print(const QString& heading, const Section& section, const QString& footer,
                const Task& task) {
         Page plot;
-        task.inWindowThread([&] { plot = plotPage(section.plot); });
+        task.inWindowThread([&] { plot = plotPage(section.plot, {}, m_style.dark); });
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&m_pdf);
         document.setDefaultFont(ChartStyle::font(12));
@@ -52,6 +53,11 @@ public:
             if (m_pages++ > 0) {
                 m_pdf.newPage();
             }
+            if (m_style.dark) {
+                // Past the margins, to the edge of the paper.
+                m_painter.fillRect(QRectF({0, 0}, m_body).adjusted(-200, -200, 200, 200),
+                                   m_style.paper);
+            }
             paintText(document, page);
             if (page == 0) {
                 m_painter.save();
@@ -69,7 +75,7 @@ private:
         QAbstractTextDocumentLayout::PaintContext context;
         context.clip = QRectF({0, page * m_body.height()}, m_body);
         // Whatever the window's theme.
-        context.palette.setColor(QPalette::Text, Qt::black);
+        context.palette.setColor(QPalette::Text, m_style.ink);
         m_painter.save();
         m_painter.translate(-context.clip.topLeft());
         m_painter.setClipRect(context.clip);
@@ -80,7 +86,7 @@ private:
     void paintFooter(const QString& text) {
         const QRectF strip(0, m_body.height(), m_body.width(), footerHeight);
         m_painter.setFont(ChartStyle::font(10));
-        m_painter.setPen(ChartStyle(false).softInk);
+        m_painter.setPen(m_style.softInk);
         m_painter.drawText(
             strip, Qt::AlignLeft | Qt::AlignBottom,
             m_painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(strip.width()) - 40));
@@ -89,6 +95,7 @@ private:
 
     QPdfWriter& m_pdf;
     QPainter& m_painter;
+    ChartStyle m_style;
     QSizeF m_body;
     int m_pages = 0;
 };
@@ -115,7 +122,7 @@ void writeReport(const Report& report, const QString& path, const Task& task) {
         pdf.setCreator("Stridescope");
         QPainter painter(&pdf);
         painter.setRenderHint(QPainter::Antialiasing);
-        SectionPrinter printer(pdf, painter);
+        SectionPrinter printer(pdf, painter, report.dark);
         QString top = "<h1>" + title.toHtmlEscaped() + "</h1><p>" + byline.toHtmlEscaped() + "</p>";
         const double share = 0.8 / static_cast<double>(sections.size());
         double done = 0.2;

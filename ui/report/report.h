@@ -11,6 +11,7 @@ struct Report {
     std::string title = "Lab report";
     std::string author;
     std::vector<PlotSource> runs;
+    bool dark = false;
 };
 
 /// Writes a PDF on A4. Throws InputError, OutputError or Stopped, and then writes nothing.

@@ -48,8 +48,9 @@ QString tableOf(const TextRows& rows) {
     }
     QString text = "<table cellspacing='0' cellpadding='2' width='100%' style='font-size:10px'>";
     for (std::size_t row = 0; row < shown; ++row) {
-        text += row == 0       ? "<thead><tr bgcolor='#dfe3e8'>"
-                : row % 2 == 0 ? "<tr bgcolor='#f3f5f7'>"
+        // A grey that lets the paper through suits both themes.
+        text += row == 0       ? "<thead><tr bgcolor='#40808890'>"
+                : row % 2 == 0 ? "<tr bgcolor='#18808890'>"
                                : "<tr>";
         for (std::size_t column = 0; column < rows[row].size(); ++column) {
             if (used[column]) {
@@ -114,8 +115,9 @@ std::vector<Section> sectionsOf(const Report& report, const Task& task) {
         // Letters tie the legend to the tables.
         for (std::size_t i = 0; i < group.size() && group.size() > 1 && group.size() <= 26; ++i) {
             auto lettered = std::make_shared<RunRecord>(*group[i].record);
-            lettered->name.insert(0, std::string("Run ") + static_cast<char>('A' + i) +
-                                         (lettered->name.empty() ? "" : ", "));
+            const std::string own = lettered->name.empty() ? group[i].label : lettered->name;
+            lettered->name =
+                std::string("Run ") + static_cast<char>('A' + i) + (own.empty() ? "" : ", ") + own;
             group[i].record = lettered;
         }
         const RunRecord& first = *group.front().record;

@@ -134,12 +134,9 @@ void ChartBar::showChoices(const std::vector<PlotSource>& sources, const RunReco
     }
     offer(*m_view, views, static_cast<int>(settled.view.value_or(View::Curves)));
 
-    Choices wholes{{"Actual values", static_cast<int>(Normalise::None)}};
-    if (settled.view == View::Curves) {
-        wholes.emplace_back("% of best point", static_cast<int>(Normalise::Best));
-        if (hasPeaks(sources, settled.metric)) {
-            wholes.emplace_back("% of peak", static_cast<int>(Normalise::Peak));
-        }
+    Choices wholes;
+    for (const auto& [text, value] : normaliseChoices(sources, settled)) {
+        wholes.emplace_back(text, static_cast<int>(value));
     }
     offer(*m_normalise, wholes, static_cast<int>(settled.normalise));
 

@@ -113,7 +113,6 @@ void ResultsPane::refreshChart() {
     if (!record) {
         m_chart->setPlot(std::make_shared<PlotSpec>(PlotSpec{.title = m_placeholder}), {});
         m_plotted.clear();
-        m_waiting.clear();
         return;
     }
 
@@ -148,10 +147,6 @@ void ResultsPane::finishBuilding() {
     m_building.reset();
     if (m_stale) {
         refreshChart();
-        return;
-    }
-    for (const auto& use : std::exchange(m_waiting, {})) {
-        use(m_chart->plot());
     }
 }
 
@@ -193,14 +188,6 @@ void ResultsPane::showSelection() {
             ? std::optional(
                   PointRef{static_cast<std::size_t>(source - m_plotted.begin()), *selected.point})
             : std::nullopt);
-}
-
-void ResultsPane::withPlot(const std::function<void(const SharedPlot&)>& use) {
-    if (m_building) {
-        m_waiting.push_back(use);
-    } else {
-        use(m_chart->plot());
-    }
 }
 
 } // namespace stridescope

@@ -26,9 +26,6 @@ public:
     /// The chart alone, enlarged. 0 brings the rest back.
     void present(double scale);
 
-    /// Calls `use` with the plot of the runs as they are now, which may have to be built first.
-    void withPlot(const std::function<void(const SharedPlot&)>& use);
-
 private:
     void connectControls();
     void refresh();
@@ -51,7 +48,6 @@ private:
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
     std::optional<std::stop_source> m_building;
     bool m_stale = false; ///< The runs have changed since that build began.
-    std::vector<std::function<void(const SharedPlot&)>> m_waiting;
     bool m_wantsTable = true;
     bool m_presenting = false;
 };

@@ -258,10 +258,16 @@ std::string requestTitle(const AccessPicture& picture, std::size_t request) {
                        own.use.writes ? "write" : "read", one ? "s" : "", inQuotes(own.use.array));
 }
 
-Page picturePage(const AccessPicture& picture, std::size_t request) {
-    return {requestTitle(picture, request), [=](QPainter& painter) {
-                paintPicture(painter, pageSize, picture, request, false, Detail::Export);
-            }};
+std::vector<Page> picturePages(const AccessPicture& picture) {
+    const auto shared = std::make_shared<AccessPicture>(picture);
+    std::vector<Page> pages;
+    for (std::size_t request = 0; request < picture.requests.size(); ++request) {
+        pages.push_back({requestTitle(picture, request), [shared, request](QPainter& painter) {
+                             paintPicture(painter, pageSize, *shared, request, false,
+                                          Detail::Export);
+                         }});
+    }
+    return pages;
 }
 
 } // namespace stridescope

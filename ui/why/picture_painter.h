@@ -17,6 +17,7 @@ void paintPicture(QPainter& painter, QSizeF size, const AccessPicture& picture, 
 /// "Access 2 of 8: 32 work-items read data"
 std::string requestTitle(const AccessPicture& picture, std::size_t request);
 
-Page picturePage(const AccessPicture& picture, std::size_t request);
+/// One for each access.
+std::vector<Page> picturePages(const AccessPicture& picture);
 
 } // namespace stridescope

@@ -247,8 +247,8 @@ std::size_t WhyPanel::request() const {
     return m_picture ? std::min<std::size_t>(m_steps->value(), m_picture->requests.size() - 1) : 0;
 }
 
-Page WhyPanel::page() const {
-    return picturePage(m_picture.value(), request());
+std::vector<Page> WhyPanel::pages() const {
+    return picturePages(m_picture.value());
 }
 
 void WhyPanel::step(int requests) {

@@ -26,7 +26,8 @@ public:
     /// Nothing where the model does not cover the point.
     const std::optional<AccessPicture>& picture() const { return m_picture; }
     std::size_t request() const;
-    Page page() const;
+    /// One for each access.
+    std::vector<Page> pages() const;
 
     void step(int requests);
     void togglePlaying();

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/figure.h"
+#include "ui/plot/plot_builder.h"
+
+namespace stridescope {
+
+/// What the chart shows now, with the standard look. There must be a selected run.
+Figure chartFigure(const RunListModel& runs, const PlotOptionsModel& options);
+
+std::vector<PlotSource> sourcesOf(const Figure& figure);
+
+/// The figure's plot before its viewport is applied. Hidden curves are gone, from the legend too.
+PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue);
+
+/// Plots that each show one more curve, with everything else in the same place. The last is `spec`.
+/// Throws InputError where there would be too many.
+std::vector<PlotSpec> buildUp(const PlotSpec& spec);
+
+} // namespace stridescope
