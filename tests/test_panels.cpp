@@ -201,17 +201,14 @@ private Q_SLOTS:
         QCOMPARE(window.statusBar()->currentMessage(), "");
     }
 
-    void anExportWaitsForThePlotThatIsBeingBuilt() {
+    void anExportHasTheLatestChoicesWhileTheChartIsStillBeingBuilt() {
         const Driver window({.files = {largeRun()}});
         window.choose("metric", "gb_per_s");
-        window.find<QCheckBox>("logarithmic")->click();
+        window.choose("normalise", "% of best point");
         window.press("export-svg");
-        QVERIFY(!window.findChild<QFileDialog*>());
-        window.waitForTasks();
-        QVERIFY(window.plot().y.logarithmic);
+        QVERIFY(!window.plot().y.title.ends_with("(% of best)"));
         window.useFile(scratchPath("fresh.svg"));
-        VERIFY_CONTAINS(QString(contentOf(scratchPath("fresh.svg"))),
-                        (">" + window.plot().y.title + "<").c_str());
+        VERIFY_CONTAINS(QString(contentOf(scratchPath("fresh.svg"))), " (% of best)<");
     }
 
     void theWindowStaysOpenWhenItsLastFileFails() {

@@ -1,5 +1,6 @@
 #include "ui/state/file_opener.h"
 
+#include "core/formats/figure_file.h"
 #include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
@@ -15,6 +16,7 @@ namespace stridescope {
 struct FileOpener::Content {
     QString name;
     std::optional<Lesson> lesson;
+    std::optional<Figure> figure;
     std::vector<SharedRecord> runs;
     SharedRecordedDevice device;
     QString problem;
@@ -27,6 +29,13 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
         if (isRecordingFile(path.toStdString())) {
             content.device = std::make_shared<RecordedDevice>(
                 catalogue, std::filesystem::path(QFileInfo(path).absoluteFilePath().toStdString()));
+            return content;
+        }
+        if (isFigureFile(path.toStdString())) {
+            content.figure = loadFigure(path.toStdString(), *catalogue);
+            for (const FigureRun& run : content.figure->runs) {
+                content.runs.push_back(run.record);
+            }
             return content;
         }
         if (isLessonFile(path.toStdString())) {
@@ -131,6 +140,11 @@ void FileOpener::show(const std::vector<Content>& contents) {
     if (!named.empty()) {
         m_runs.addAll(named);
         Q_EMIT runsOpened();
+    }
+    for (const Content& content : contents) {
+        if (content.figure) {
+            Q_EMIT figureOpened(*content.figure);
+        }
     }
 
     problems.removeAll("");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/figure.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/machine_model.h"
 #include "ui/state/message_model.h"
@@ -8,7 +9,7 @@
 
 namespace stridescope {
 
-/// Reads runs, lessons and recordings in the background, and hands them to the models.
+/// Reads runs, figures, lessons and recordings in the background, and hands them to the models.
 class FileOpener : public QObject {
     Q_OBJECT
 
@@ -31,6 +32,8 @@ public:
 Q_SIGNALS:
     /// The last of them is selected.
     void runsOpened();
+    /// Its runs have been listed too.
+    void figureOpened(const stridescope::Figure& figure);
 
 private:
     struct Content;

@@ -67,10 +67,14 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
 Actions::Actions(QMainWindow& window) {
     QMenu* file = window.menuBar()->addMenu("&File");
     open = add(file, "open", "&Open…", QKeySequence::Open,
-               "Open saved runs, CSV files, a lesson or a recorded device");
+               "Open saved runs, CSV files, a figure, a lesson or a recorded device");
     save = add(file, "save", "&Save run…", QKeySequence::Save,
                "Save the selected run, with every sample");
     QMenu* exports = file->addMenu("&Export");
+    editFigure =
+        add(exports, "edit-figure", "Make a &figure for a report or a slide…", {"Ctrl+Shift+E"},
+            "Choose the title, legend, axes, size and colours, with a preview");
+    exports->addSeparator();
     exportPng = add(exports, "export-png", "Plot as &PNG, 300 dpi…", {"Ctrl+E"}, "Export the plot");
     exportSvg = add(exports, "export-svg", "Plot as &SVG…", {}, "Export the plot");
     exportPdf = add(exports, "export-pdf", "Plot as P&DF…", {}, "Export the plot");
@@ -79,7 +83,9 @@ Actions::Actions(QMainWindow& window) {
     exports->addSeparator();
     exportPicture = add(exports, "export-picture", "Picture of the &addresses…", {},
                         "Export the Why tab's picture");
-    exportPicture->setEnabled(false);
+    exportAccesses =
+        add(exports, "export-accesses", "Picture of the addresses, &one access per page…", {},
+            "Export the Why tab's picture for slides that build up");
     exportCsv = add(exports, "export-csv", "Points as CS&V…", {}, "Export the table");
     screenshot = add(exports, "screenshot", "Whole &window as PNG…", {}, "Save a screenshot");
     report = add(file, "report", "Lab &report…", {"Ctrl+R"},

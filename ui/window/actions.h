@@ -23,7 +23,9 @@ struct Actions {
     QAction* report;
     QAction* saveStep;
     QAction* saveLesson;
+    QAction* editFigure;
     QAction* exportPicture;
+    QAction* exportAccesses;
     QAction* save;
     QAction* exportPng;
     QAction* exportSvg;

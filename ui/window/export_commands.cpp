@@ -4,7 +4,6 @@
 #include "core/formats/run_file.h"
 #include "core/text/run_text.h"
 #include "ui/chart/export.h"
-#include "ui/results/results_pane.h"
 #include "ui/state/strings.h"
 #include "ui/why/why_panel.h"
 
@@ -13,26 +12,11 @@
 #include <QGuiApplication>
 
 namespace stridescope {
-namespace {
-
-FileDialogs::Writer writerOf(const Page& page) {
-    return [page](const QString& path, const Task& task) {
-        exportPage({page.title,
-                    [&](QPainter& painter) {
-                        page.paint(painter);
-                        // The last moment at which Cancel can leave the file alone.
-                        task.setProgress(0.8);
-                    }},
-                   path);
-    };
-}
-
-} // namespace
 
 ExportCommands::ExportCommands(const Actions& actions, FileDialogs& dialogs,
                                const RunListModel& runs, const MachineModel& machines,
-                               MessageModel& messages, TaskModel& tasks)
-    : m_dialogs(dialogs), m_runs(runs), m_machines(machines), m_messages(messages), m_tasks(tasks) {
+                               MessageModel& messages)
+    : m_dialogs(dialogs), m_runs(runs), m_machines(machines), m_messages(messages) {
     const auto onText = [this](QAction* action, const QString& title, const QString& ending,
                                std::string (*text)(const RunRecord&)) {
         connect(action, &QAction::triggered, this, [this, title, ending, text] {
@@ -46,39 +30,21 @@ ExportCommands::ExportCommands(const Actions& actions, FileDialogs& dialogs,
     connect(actions.copyCommand, &QAction::triggered, this, &ExportCommands::copyCommand);
 }
 
-void ExportCommands::connectPictures(const Actions& actions, QWidget& window, ResultsPane& results,
-                                     const WhyPanel& why) {
-    const auto onPlot = [&](QAction* action, const QString& ending) {
-        connect(action, &QAction::triggered, this, [this, ending, &results] {
-            results.withPlot([this, ending](const SharedPlot& plot) {
-                m_dialogs.askToSave("Export the plot", fileName(), ending,
-                                    writerOf(plotPage(plot)));
-            });
-        });
+void ExportCommands::connectPictures(const Actions& actions, QWidget& window, const WhyPanel& why) {
+    const auto save = [this](const QString& endings, const std::vector<Page>& pages) {
+        m_dialogs.askToSave(
+            "Export the picture", "addresses", endings,
+            [pages](const QString& path, const Task& task) { exportPages(pages, path, task); });
     };
-    onPlot(actions.exportPng, "png");
-    onPlot(actions.exportSvg, "svg");
-    onPlot(actions.exportPdf, "pdf");
-    connect(actions.copyPlot, &QAction::triggered, this, [this, &results] {
-        results.withPlot([this](const SharedPlot& plot) { copyPlot(plot); });
-    });
-    connect(actions.exportPicture, &QAction::triggered, this, [this, &why] {
-        m_dialogs.askToSave("Export the picture", "addresses", "png svg pdf", writerOf(why.page()));
-    });
+    connect(actions.exportPicture, &QAction::triggered, this,
+            [save, &why] { save("png svg pdf", {why.pages().at(why.request())}); });
+    connect(actions.exportAccesses, &QAction::triggered, this,
+            [save, &why] { save("pdf png svg", why.pages()); });
     connect(actions.screenshot, &QAction::triggered, this, [this, &window] {
         m_dialogs.askToSave("Save a screenshot", fileName(), "png",
                             [image = window.grab().toImage()](const QString& path, const Task&) {
                                 savePng(image, path);
                             });
-    });
-}
-
-void ExportCommands::copyPlot(const SharedPlot& plot) {
-    m_tasks.start("Copying the plot…", this, [this, page = plotPage(plot)](const Task&) {
-        return [this, image = pageImage(page)] {
-            QGuiApplication::clipboard()->setImage(image);
-            m_messages.confirm("Copied the plot.");
-        };
     });
 }
 

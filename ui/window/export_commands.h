@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/plot/plot_spec.h"
 #include "ui/state/machine_model.h"
 #include "ui/state/run_list_model.h"
 #include "ui/window/actions.h"
@@ -8,29 +7,25 @@
 
 namespace stridescope {
 
-class ResultsPane;
 class WhyPanel;
 
-/// Saves, exports and copies what the window shows. Each command takes its content when it is
-/// given, so a run that goes on cannot change it.
+/// Saves, exports and copies what the window shows, apart from the plot. Each command takes its
+/// content when it is given, so a run that goes on cannot change it.
 class ExportCommands : public QObject {
 public:
     ExportCommands(const Actions& actions, FileDialogs& dialogs, const RunListModel& runs,
-                   const MachineModel& machines, MessageModel& messages, TaskModel& tasks);
+                   const MachineModel& machines, MessageModel& messages);
 
-    void connectPictures(const Actions& actions, QWidget& window, ResultsPane& results,
-                         const WhyPanel& why);
+    void connectPictures(const Actions& actions, QWidget& window, const WhyPanel& why);
 
 private:
     QString fileName() const;
-    void copyPlot(const SharedPlot& plot);
     void copyCommand();
 
     FileDialogs& m_dialogs;
     const RunListModel& m_runs;
     const MachineModel& m_machines;
     MessageModel& m_messages;
-    TaskModel& m_tasks;
 };
 
 } // namespace stridescope

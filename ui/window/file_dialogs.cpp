@@ -10,16 +10,17 @@ FileDialogs::FileDialogs(QWidget& window, Preferences& preferences, TaskModel& t
                          MessageModel& messages)
     : m_window(window), m_preferences(preferences), m_tasks(tasks), m_messages(messages) {}
 
-QFileDialog* FileDialogs::makeDialog(const QString& title, const QString& filter) {
-    auto* dialog = new QFileDialog(&m_window, title, m_preferences.get(preference::folder), filter);
+QFileDialog* FileDialogs::makeDialog(const QString& title, const QString& filter, QWidget* parent) {
+    auto* dialog = new QFileDialog(parent ? parent : &m_window, title,
+                                   m_preferences.get(preference::folder), filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     return dialog;
 }
 
 void FileDialogs::askToOpen(const std::function<void(const QStringList&)>& open) {
     QFileDialog* dialog =
-        makeDialog("Open runs or a lesson",
-                   "Runs and lessons (*.json *.jsonl *.csv *.tsv *.txt);;All files (*)");
+        makeDialog("Open runs, a figure or a lesson",
+                   "Runs, figures and lessons (*.json *.jsonl *.csv *.tsv *.txt);;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this, open](const QStringList& paths) {
         m_preferences.set(preference::folder, QFileInfo(paths.value(0)).absolutePath());
@@ -29,11 +30,13 @@ void FileDialogs::askToOpen(const std::function<void(const QStringList&)>& open)
 }
 
 void FileDialogs::askToSave(const QString& title, const QString& name, const QString& endings,
-                            const Writer& write) {
+                            const Writer& write, QWidget* parent) {
     const QString ending = endings.section(' ', 0, 0);
-    QFileDialog* dialog = makeDialog(title, QString("%1 (*.%2)")
-                                                .arg(endings.toUpper().replace(' ', ", "),
-                                                     QString(endings).replace(' ', " *.")));
+    QFileDialog* dialog = makeDialog(
+        title,
+        QString("%1 (*.%2)")
+            .arg(endings.toUpper().replace(' ', ", "), QString(endings).replace(' ', " *.")),
+        parent);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(ending);
     dialog->selectFile(QFileInfo(name).fileName() + "." + ending);

@@ -19,15 +19,16 @@ public:
                 MessageModel& messages);
 
     void askToOpen(const std::function<void(const QStringList&)>& open);
-    /// `endings` are separated by blanks, and the first is the default.
+    /// `endings` are separated by blanks, and the first is the default. The dialog belongs to
+    /// `parent`, or else to the window.
     void askToSave(const QString& title, const QString& name, const QString& endings,
-                   const Writer& write);
+                   const Writer& write, QWidget* parent = nullptr);
     /// `text` is called in the background.
     void askToSaveText(const QString& title, const QString& name, const QString& ending,
                        const std::function<std::string()>& text);
 
 private:
-    QFileDialog* makeDialog(const QString& title, const QString& filter);
+    QFileDialog* makeDialog(const QString& title, const QString& filter, QWidget* parent = nullptr);
 
     QWidget& m_window;
     Preferences& m_preferences;

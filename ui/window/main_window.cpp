@@ -50,8 +50,8 @@ MainWindow::MainWindow(const Options& options)
                                           : makeIsolatedExecutor(catalogue);
               }),
       m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
-      m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages,
-                m_state.tasks),
+      m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages),
+      m_figures(m_actions, *this, m_dialogs, m_state, options.catalogue),
       m_banner(new Banner(m_state.messages)),
       m_results(new ResultsPane(options.catalogue, m_state.runs, m_state.selection,
                                 m_state.plotOptions, m_state.tasks)),
@@ -192,7 +192,7 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
     connect(m_actions.themes, &QActionGroup::triggered, this,
             [this] { applyTheme(chosenTheme(m_actions)); });
 
-    m_exports.connectPictures(m_actions, *this, *m_results, *m_why);
+    m_exports.connectPictures(m_actions, *this, *m_why);
     connectCompareAndReport(m_actions, *this, m_dialogs, m_state.runs, m_state.history,
                             m_state.tasks);
     connectLessonSaving(m_actions, *this, m_dialogs, m_state.runs, m_state.lesson, catalogue);
@@ -332,11 +332,13 @@ void MainWindow::refresh() {
     m_actions.pin->setEnabled(m_state.runs.canPin());
     m_actions.copyCommand->setEnabled(selected != nullptr);
     m_actions.exportPicture->setEnabled(m_why->picture().has_value());
+    m_actions.exportAccesses->setEnabled(m_why->picture().has_value());
     m_actions.saveLesson->setEnabled(m_state.lesson.isOpen());
     m_actions.saveStep->setEnabled(selected && selected->end.complete &&
                                    selected->points.size() > 1);
-    for (QAction* action : {m_actions.save, m_actions.exportPng, m_actions.exportSvg,
-                            m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
+    for (QAction* action :
+         {m_actions.save, m_actions.editFigure, m_actions.exportPng, m_actions.exportSvg,
+          m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
         action->setEnabled(selected && !selected->points.empty());
     }
     m_why->allowPlaying(!m_state.controller.isMeasuring());

@@ -3,6 +3,7 @@
 #include "core/experiments/built_in.h"
 #include "ui/state/app_state.h"
 #include "ui/window/export_commands.h"
+#include "ui/window/figure_commands.h"
 
 #include <QMainWindow>
 
@@ -16,6 +17,7 @@ namespace stridescope {
 class Banner;
 class KernelPanel;
 class Presenter;
+class ResultsPane;
 class RunsPanel;
 
 /// Builds the models, lays out the panels, and hands each the models that it needs.
@@ -62,6 +64,7 @@ private:
     Actions m_actions;
     FileDialogs m_dialogs;
     ExportCommands m_exports;
+    FigureCommands m_figures;
     Banner* m_banner;
     ResultsPane* m_results;
     WhyPanel* m_why;

@@ -1,0 +1,119 @@
+#include "ui/figure/axis_fields.h"
+
+#include "core/model/units.h"
+#include "ui/plot/axes.h"
+#include "ui/state/strings.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace stridescope {
+
+AxisFields::AxisFields(const QString& name, const AxisRange& range, std::optional<bool> logarithmic)
+    : m_name(name), m_range(range), m_logarithmic(logarithmic),
+      m_ends{{{new QLineEdit, &AxisRange::from, 0.5}, {new QLineEdit, &AxisRange::to, -0.5}}},
+      m_scale(new QCheckBox("Log")) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    for (End& end : m_ends) {
+        const bool first = &end == &m_ends.front();
+        end.field->setObjectName("figure-" + name + (first ? "-from" : "-to"));
+        end.field->setAccessibleName((first ? "Start of the " : "End of the ") + name + " axis");
+        end.field->setToolTip("Leave it empty to fit the data.");
+        connect(end.field, &QLineEdit::textEdited, this, [this, &end] { read(end); });
+        row->addWidget(end.field);
+        if (first) {
+            row->addWidget(new QLabel("to"));
+        }
+    }
+    m_scale->setObjectName("figure-" + name + "-log");
+    m_scale->setAccessibleName("Logarithmic " + name + " axis");
+    connect(m_scale, &QCheckBox::clicked, this, [this](bool on) {
+        m_logarithmic = on;
+        Q_EMIT changed();
+    });
+    row->addWidget(m_scale);
+    setFocusProxy(m_ends.front().field);
+}
+
+void AxisFields::showAxis(const Axis& whole, bool scaleIsFree) {
+    const bool first = !std::exchange(m_axis, whole);
+    for (const End& end : m_ends) {
+        end.field->setPlaceholderText(textFor(end, end.inwards > 0 ? whole.min : whole.max));
+        if (const std::optional<double> value = m_range.*end.value; first && value) {
+            end.field->setText(textFor(end, *value));
+        }
+    }
+    m_scale->setChecked(whole.logarithmic);
+    m_scale->setEnabled(scaleIsFree);
+}
+
+void AxisFields::clearRange() {
+    m_range = {};
+    for (End& end : m_ends) {
+        end.field->clear();
+        end.problem.clear();
+    }
+}
+
+QString AxisFields::textFor(const End& end, double value) const {
+    if (m_axis->isEven) {
+        const auto tick =
+            std::ranges::find(m_axis->ticks, std::round(value + end.inwards), &Tick::value);
+        return tick == m_axis->ticks.end() ? "" : qt(tick->label);
+    }
+    return m_axis->parameter && m_axis->parameter->kind == Kind::Bytes && value >= 1
+               ? qt(formatBytes(std::llround(value)))
+               : QString::number(value, std::abs(value) < 1000 ? 'g' : 'f',
+                                 std::abs(value) < 1000 ? 3 : 0);
+}
+
+void AxisFields::read(End& end) {
+    const QString text = end.field->text().trimmed();
+    std::optional<double>& value = m_range.*end.value;
+    value.reset();
+    end.problem.clear();
+    bool isNumber = false;
+    if (text.isEmpty() || !m_axis) {
+        // It follows the data.
+    } else if (m_axis->isEven) {
+        const auto tick = std::ranges::find_if(m_axis->ticks, [&](const Tick& candidate) {
+            return qt(candidate.label)
+                       .remove(' ')
+                       .compare(QString(text).remove(' '), Qt::CaseInsensitive) == 0;
+        });
+        if (tick == m_axis->ticks.end()) {
+            end.problem = "Type one of the labels of the " + m_name + " axis, such as “" +
+                          end.field->placeholderText() + "”.";
+        } else {
+            value = tick->value - end.inwards;
+        }
+    } else if (const double number = text.toDouble(&isNumber); isNumber && std::isfinite(number)) {
+        value = number;
+    } else {
+        try {
+            value = static_cast<double>(parseQuantity(text.toStdString()));
+        } catch (const InputError&) {
+            end.problem = "Type a number for the " + m_name + " axis, such as 2.5, 2^20 or 64MiB.";
+        }
+    }
+    Q_EMIT changed();
+}
+
+QString AxisFields::problem() const {
+    for (const End& end : m_ends) {
+        if (!end.problem.isEmpty()) {
+            return end.problem;
+        }
+    }
+    if (!m_axis || canShow(*m_axis, m_range)) {
+        return {};
+    }
+    return m_axis->logarithmic && m_range.from.value_or(1) <= 0
+               ? "The " + m_name + " axis is logarithmic, so it must start above 0."
+               : "The " + m_name + " axis must end above its start, and below 10^18.";
+}
+
+} // namespace stridescope

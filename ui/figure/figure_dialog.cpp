@@ -1,0 +1,172 @@
+#include "ui/figure/figure_dialog.h"
+
+#include "ui/chart/chart_style.h"
+#include "ui/chart/figure_pages.h"
+#include "ui/figure/figure_form.h"
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
+
+namespace stridescope {
+
+/// Shows a page as large as it fits.
+class FigureDialog::Preview : public QWidget {
+public:
+    Preview() {
+        setObjectName("figure-preview");
+        setAccessibleName("Preview of the figure");
+        setMinimumSize(320, 240);
+    }
+
+    void showPage(Page page) {
+        m_page = std::move(page);
+        setAccessibleDescription(qt(m_page.title));
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.fillRect(rect(), QColor(128, 128, 128, 60));
+        if (!m_page.paint) {
+            return;
+        }
+        const QSizeF page = m_page.format.layoutSize();
+        const double scale =
+            std::min((width() - 24) / page.width(), (height() - 24) / page.height());
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.translate(qRound((width() - scale * page.width()) / 2),
+                          qRound((height() - scale * page.height()) / 2));
+        painter.scale(scale, scale);
+        m_page.paint(painter);
+    }
+
+private:
+    Page m_page;
+};
+
+FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& tasks,
+                           QWidget* parent)
+    : QDialog(parent), m_figure(std::move(figure)), m_catalogue(std::move(catalogue)),
+      m_tasks(tasks), m_preview(new Preview), m_form(new FigureForm(m_figure.settings)),
+      m_status(plainLabel("figure-status")) {
+    setWindowTitle("Make a figure");
+    setObjectName("figure-dialog");
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(m_form);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setFixedWidth(m_form->minimumSizeHint().width() + 4 * fontMetrics().height());
+    auto* left = new QVBoxLayout;
+    left->addWidget(m_preview, 1);
+    left->addWidget(m_status);
+    auto* top = new QHBoxLayout;
+    top->addLayout(left, 1);
+    top->addWidget(scroller);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(top, 1);
+    layout->addLayout(makeButtons());
+    resize(QSize(1160, 660).boundedTo(screen()->availableSize() - QSize(20, 60)));
+    m_form->setFocus();
+
+    connect(m_form, &FigureForm::changed, this, &FigureDialog::refresh);
+    offerCurves();
+    refresh();
+}
+
+QLayout* FigureDialog::makeButtons() {
+    m_savesSettings = new QCheckBox("Also save its settings and &data, to edit it later");
+    m_savesSettings->setObjectName("figure-saves-settings");
+    m_savesSettings->setToolTip("<qt>Writes a file that ends in .figure.json beside the picture. "
+                                "Open that file to come back to this editor.</qt>");
+    m_savesSettings->setChecked(true);
+    m_ending = new QComboBox;
+    m_ending->setObjectName("figure-ending");
+    m_ending->setAccessibleName("File type");
+    m_ending->addItem("PNG image", "png");
+    m_ending->addItem("PDF (vector)", "pdf");
+    m_ending->addItem("SVG (vector)", "svg");
+    m_save = pushButton("figure-save", "&Save…", this, [this] { Q_EMIT saveWanted(); });
+    m_copy = pushButton("figure-copy", "&Copy image", this, [this] { Q_EMIT copyWanted(); });
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_savesSettings, 1);
+    row->addWidget(m_ending);
+    row->addWidget(m_save);
+    row->addWidget(m_copy);
+    row->addWidget(pushButton("figure-close", "Close", this, [this] { reject(); }));
+    return row;
+}
+
+Figure FigureDialog::figure() const {
+    return {m_figure.runs, m_figure.selected, m_form->settings()};
+}
+
+QString FigureDialog::ending() const {
+    return m_ending->currentData().toString();
+}
+
+bool FigureDialog::savesSettings() const {
+    return m_savesSettings->isChecked();
+}
+
+void FigureDialog::showStatus(const QString& text, bool isProblem) {
+    QPalette colours;
+    if (isProblem) {
+        colours.setColor(QPalette::WindowText, ChartStyle(isDark(palette())).warning);
+    }
+    m_status->setPalette(colours);
+    m_status->setText(text);
+}
+
+void FigureDialog::offerCurves() {
+    m_tasks.start({}, this, [this, figure = m_figure](const Task&) {
+        const std::vector<PlotSource> sources = sourcesOf(figure);
+        PlotOptions options = settledOptions(sources, figure.selected, figure.settings.plot);
+        options.hidden.clear();
+        return [this, spec = buildPlot(sources, figure.selected, options),
+                values = normaliseChoices(sources, options)] { m_form->offerCurves(spec, values); };
+    });
+}
+
+void FigureDialog::refresh() {
+    m_drawing.request_stop();
+    m_drawing = m_tasks.start(
+        {}, this, [this, figure = figure(), catalogue = m_catalogue](const Task& task) {
+            const auto spec = std::make_shared<PlotSpec>(figurePlot(figure, catalogue));
+            const bool scalesAreFree =
+                settledOptions(sourcesOf(figure), figure.selected, figure.settings.plot).view ==
+                View::Curves;
+            std::vector<Page> pages;
+            QString problem;
+            try {
+                pages = figurePages(*spec, figure.settings, task);
+            } catch (const InputError& error) {
+                problem = qt(error.what());
+            }
+            return [this, spec, scalesAreFree, pages, problem] {
+                m_form->showAxes(*spec, scalesAreFree);
+                if (!pages.empty()) {
+                    m_preview->showPage(pages.back());
+                }
+                const QString fault = problem.isEmpty() ? m_form->problem() : problem;
+                const QString count =
+                    pages.size() > 1 ? QString("This is the last of %1 pages.").arg(pages.size())
+                                     : "";
+                showStatus(fault.isEmpty() ? count : fault, !fault.isEmpty());
+                m_save->setEnabled(fault.isEmpty());
+                m_copy->setEnabled(fault.isEmpty());
+            };
+        });
+}
+
+} // namespace stridescope

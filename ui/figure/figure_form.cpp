@@ -1,0 +1,259 @@
+#include "ui/figure/figure_form.h"
+
+#include "ui/chart/chart_style.h"
+#include "ui/figure/axis_fields.h"
+#include "ui/state/strings.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPainter>
+#include <QSpinBox>
+
+namespace stridescope {
+namespace {
+
+constexpr std::size_t mostCurveRows = 60;
+
+QIcon markerIcon(const Curve& curve, const QPalette& palette) {
+    QPixmap picture(32, 32);
+    picture.fill(Qt::transparent);
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillPath(ChartStyle::marker(curve.style, {16, 16}, 10),
+                     ChartStyle(isDark(palette)).colourOf(curve));
+    painter.end();
+    return picture;
+}
+
+} // namespace
+
+FigureForm::FigureForm(const FigureSettings& settings)
+    : m_settings(settings), m_rows(new QFormLayout(this)),
+      m_title(new QLineEdit(qt(settings.title))), m_width(new QSpinBox), m_height(new QSpinBox),
+      m_paper(new QLabel), m_type(new QDoubleSpinBox), m_values(new QComboBox),
+      m_x(new AxisFields("x", settings.viewport.x, settings.plot.logarithmicX)),
+      m_y(new AxisFields("y", settings.viewport.y, settings.plot.logarithmic)) {
+    m_rows->setContentsMargins(4, 0, 8, 0);
+    m_rows->setVerticalSpacing(5);
+    m_title->setObjectName("figure-title");
+    m_title->setMaxLength(300);
+    connect(m_title, &QLineEdit::textEdited, this, [this](const QString& text) {
+        m_settings.title = text.toStdString();
+        Q_EMIT changed();
+    });
+    m_rows->addRow("&Title", m_title);
+    setFocusProxy(m_title);
+    addFormat();
+    addAxes();
+
+    addHeading("Show");
+    FigureLook& look = m_settings.look;
+    m_variation = addSwitch("variation", "The v&ariation panel",
+                            "The small plot of how much the samples of each point vary.",
+                            look.showsVariation);
+    m_method = addSwitch("method", "The &method",
+                         "The lines that say how it was measured. Warnings, and the labels of "
+                         "recorded, edited or unverified data, are always shown.",
+                         look.showsMethod);
+    m_buildUp =
+        addSwitch("build-up", "One more curve on each pa&ge",
+                  "For slides that build up. A PDF file gets several pages. With PNG or SVG, "
+                  "the earlier pages are saved beside the file, as NAME-step-01 and so on.",
+                  m_settings.buildsUp);
+    m_last = m_buildUp;
+    showLook();
+}
+
+void FigureForm::addHeading(const QString& text) {
+    auto* heading = new QLabel("<b>" + text + "</b>");
+    heading->setContentsMargins(0, 6, 0, 0);
+    m_rows->addRow(heading);
+}
+
+void FigureForm::addFormat() {
+    FigureLook& look = m_settings.look;
+    auto* presets = new QComboBox;
+    presets->setObjectName("figure-preset");
+    for (const FigurePreset& preset : figurePresets) {
+        presets->addItem(preset.title, preset.word);
+    }
+    presets->setCurrentIndex(presets->findData(look.preset->word));
+    connect(presets, &QComboBox::activated, this, [this, &look](int index) {
+        const bool dark = look.dark;
+        look = FigureLook(figurePresets.at(index));
+        look.dark = dark;
+        showLook();
+        Q_EMIT changed();
+    });
+    m_rows->addRow("&Preset", presets);
+
+    auto* theme = new QComboBox;
+    theme->setObjectName("figure-theme");
+    theme->addItems({"Light", "Dark"});
+    theme->setCurrentIndex(look.dark ? 1 : 0);
+    connect(theme, &QComboBox::activated, this, [this, &look](int index) {
+        look.dark = index == 1;
+        Q_EMIT changed();
+    });
+    m_rows->addRow("Col&ours", theme);
+
+    auto* size = new QHBoxLayout;
+    const auto addSide = [&](QSpinBox* box, const QString& name, std::int64_t& pixels) {
+        box->setObjectName("figure-" + name.toLower());
+        box->setAccessibleName(name + " in pixels");
+        box->setRange(limits::fewestFigurePixels, limits::mostFigurePixels);
+        box->setSingleStep(50);
+        box->setSuffix(" px");
+        box->setKeyboardTracking(false);
+        connect(box, &QSpinBox::valueChanged, this, [this, &pixels](int value) {
+            pixels = value;
+            showLook();
+            Q_EMIT changed();
+        });
+        size->addWidget(box, 1);
+    };
+    addSide(m_width, "Width", look.width);
+    size->addWidget(new QLabel("×"));
+    addSide(m_height, "Height", look.height);
+    auto* label = new QLabel("Si&ze");
+    label->setBuddy(m_width);
+    m_rows->addRow(label, size);
+    m_rows->addRow("", m_paper);
+
+    m_type->setObjectName("figure-text-size");
+    m_type->setDecimals(1);
+    m_type->setSingleStep(1);
+    m_type->setRange(limits::smallestTypePoints, limits::largestTypePoints);
+    m_type->setSuffix(" pt");
+    m_type->setKeyboardTracking(false);
+    m_type->setToolTip("At the preset's own size, the text shrinks a little when the curves need "
+                       "the room. Any other size is kept exactly.");
+    connect(m_type, &QDoubleSpinBox::valueChanged, this, [this, &look](double points) {
+        look.typePoints = points == look.preset->typePoints ? std::nullopt : std::optional(points);
+        Q_EMIT changed();
+    });
+    m_rows->addRow("Text s&ize", m_type);
+}
+
+void FigureForm::addAxes() {
+    addHeading("Axes");
+    m_values->setObjectName("figure-values");
+    connect(m_values, &QComboBox::activated, this, [this] {
+        m_settings.plot.normalise = static_cast<Normalise>(m_values->currentData().toInt());
+        m_y->clearRange();
+        m_settings.viewport.y = {};
+        Q_EMIT changed();
+    });
+    m_rows->addRow("&Values", m_values);
+    m_rows->addRow("&X axis", m_x);
+    m_rows->addRow("&Y axis", m_y);
+    for (const AxisFields* axis : {m_x, m_y}) {
+        connect(axis, &AxisFields::changed, this, [this] {
+            m_settings.viewport = {m_x->range(), m_y->range()};
+            m_settings.plot.logarithmicX = m_x->logarithmic();
+            m_settings.plot.logarithmic = m_y->logarithmic();
+            Q_EMIT changed();
+        });
+    }
+}
+
+QCheckBox* FigureForm::addSwitch(const QString& name, const QString& text, const QString& tip,
+                                 bool& setting) {
+    auto* box = new QCheckBox(text);
+    box->setObjectName("figure-" + name);
+    box->setToolTip("<qt>" + tip + "</qt>");
+    box->setChecked(setting);
+    connect(box, &QCheckBox::clicked, this, [this, &setting](bool on) {
+        setting = on;
+        Q_EMIT changed();
+    });
+    m_rows->addRow(box);
+    return box;
+}
+
+void FigureForm::showLook() {
+    const FigureLook& look = m_settings.look;
+    const std::array quiet{QSignalBlocker(m_width), QSignalBlocker(m_height),
+                           QSignalBlocker(m_type)};
+    m_width->setValue(static_cast<int>(look.width));
+    m_height->setValue(static_cast<int>(look.height));
+    m_type->setValue(look.typePoints.value_or(look.preset->typePoints));
+    m_variation->setChecked(look.showsVariation);
+    m_method->setChecked(look.showsMethod);
+    const double centimetres = 2.54 / look.dpi();
+    m_paper->setText(QString("%1 × %2 cm at %3 dpi")
+                         .arg(static_cast<double>(look.width) * centimetres, 0, 'f', 1)
+                         .arg(static_cast<double>(look.height) * centimetres, 0, 'f', 1)
+                         .arg(qRound(look.dpi())));
+}
+
+void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseChoice>& values) {
+    m_title->setPlaceholderText(qt(spec.title));
+    for (const auto& [text, value] : values) {
+        m_values->addItem(text, static_cast<int>(value));
+    }
+    m_values->setCurrentIndex(
+        std::max(m_values->findData(static_cast<int>(m_settings.plot.normalise)), 0));
+    m_values->setEnabled(values.size() > 1);
+    const bool heatMap = spec.form == PlotSpec::Form::HeatMap;
+    m_variation->setEnabled(!heatMap);
+    m_buildUp->setEnabled(!heatMap && spec.curves.size() > 1);
+    if (heatMap) {
+        return;
+    }
+    addHeading("Legend");
+    std::set<int> listed;
+    for (const Curve& curve : spec.curves) {
+        if (listed.size() < mostCurveRows && listed.insert(curve.key()).second) {
+            addCurve(curve, canHide(spec, curve));
+        }
+    }
+}
+
+void FigureForm::addCurve(const Curve& curve, bool mayHide) {
+    const int key = curve.key();
+    const QString usual = curve.name.empty() ? "(no name)" : qt(curve.name);
+    auto* shown = new QCheckBox;
+    shown->setObjectName(QString("figure-show-%1").arg(key));
+    shown->setAccessibleName("Show " + usual);
+    shown->setToolTip("Show this curve.");
+    shown->setIcon(markerIcon(curve, palette()));
+    shown->setChecked(!mayHide || !m_settings.plot.hidden.contains(key));
+    shown->setEnabled(mayHide);
+    connect(shown, &QCheckBox::clicked, this, [this, key](bool on) {
+        if (on) {
+            m_settings.plot.hidden.erase(key);
+        } else {
+            m_settings.plot.hidden.insert(key);
+        }
+        Q_EMIT changed();
+    });
+    auto* name = new QLineEdit(m_settings.names.contains(key) ? qt(m_settings.names.at(key)) : "");
+    name->setObjectName(QString("figure-name-%1").arg(key));
+    name->setAccessibleName("Name for " + usual);
+    name->setPlaceholderText(usual);
+    name->setMaxLength(200);
+    connect(name, &QLineEdit::textEdited, this, [this, key](const QString& text) {
+        m_settings.names[key] = text.toStdString();
+        Q_EMIT changed();
+    });
+    m_rows->addRow(shown, name);
+    // Made later than the dialog's buttons, they would otherwise be reached after them.
+    setTabOrder(m_last, shown);
+    setTabOrder(shown, name);
+    m_last = name;
+}
+
+void FigureForm::showAxes(const PlotSpec& spec, bool scalesAreFree) {
+    m_x->showAxis(spec.x, scalesAreFree && spec.x.canBeLogarithmic);
+    m_y->showAxis(spec.y, scalesAreFree);
+}
+
+QString FigureForm::problem() const {
+    return m_x->problem().isEmpty() ? m_y->problem() : m_x->problem();
+}
+
+} // namespace stridescope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/model/figure.h"
+#include "ui/plot/normalise.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QDoubleSpinBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace stridescope {
+
+class AxisFields;
+
+/// The fields that edit a figure's settings.
+class FigureForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FigureForm(const FigureSettings& settings);
+
+    /// Adds the fields that depend on the runs. `spec` has all their curves, under their usual
+    /// names.
+    void offerCurves(const PlotSpec& spec, const std::vector<NormaliseChoice>& values);
+    /// `spec` is the figure's plot before its ranges are applied.
+    void showAxes(const PlotSpec& spec, bool scalesAreFree);
+
+    const FigureSettings& settings() const { return m_settings; }
+    /// Why a typed range cannot be used, or empty.
+    QString problem() const;
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void addHeading(const QString& text);
+    void addFormat();
+    void addAxes();
+    QCheckBox* addSwitch(const QString& name, const QString& text, const QString& tip,
+                         bool& setting);
+    void addCurve(const Curve& curve, bool mayHide);
+    void showLook();
+
+    FigureSettings m_settings;
+    QFormLayout* m_rows;
+    QLineEdit* m_title;
+    QSpinBox* m_width;
+    QSpinBox* m_height;
+    QLabel* m_paper;
+    QDoubleSpinBox* m_type;
+    QComboBox* m_values;
+    AxisFields* m_x;
+    AxisFields* m_y;
+    QCheckBox* m_variation = nullptr;
+    QCheckBox* m_method = nullptr;
+    QCheckBox* m_buildUp = nullptr;
+    QWidget* m_last = nullptr; ///< The last field in the order of the Tab key.
+};
+
+} // namespace stridescope
