@@ -1,12 +1,10 @@
+#include "app/gui/export_files.h"
 #include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "core/system/resources.h"
 #include "core/teach/lesson_file.h"
-#include "core/text/tables.h"
 #include "ui/chart/export.h"
-#include "ui/plot/plot_builder.h"
-#include "ui/report/report.h"
 #include "ui/state/strings.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
@@ -27,83 +25,16 @@ void declareOptions(QCommandLineParser& parser) {
     parser.addOptions({
         {{"h", "help"}, "Show this help."},
         {"version", "Show the version."},
-        {"export", "Write the plot of the files as .png, .svg or .pdf, with no window.", "OUT"},
-        {"metric", "The metric that --export plots.", "KEY"},
-        {"view", "How --export draws: curves, heat-map, roofline or stacked.", "VIEW"},
-        {"report", "Write a lab report of the files as .pdf, with no window.", "OUT"},
-        {"title", "The title of --report.", "TEXT"},
-        {"author", "The author of --report.", "TEXT"},
-        {"prediction", "Draw the limit model's prediction too."},
+    });
+    declareExportOptions(parser);
+    parser.addOptions({
         {"screenshot", "Write a picture of the whole window as .png.", "OUT"},
-        {"theme", "light or dark.", "THEME"},
+        {"theme", "The colours of the window, figure or report: light or dark.", "THEME"},
     });
     parser.addPositionalArgument(
-        "FILE", "Saved runs or CSV files, which open overlaid, a lesson, or a recorded device.",
+        "FILE",
+        "Saved runs or CSV files, which open overlaid, a figure, a lesson, or a recorded device.",
         "[FILE...]");
-}
-
-PlotOptions plotOptions(const QCommandLineParser& parser, const RunRecord& record) {
-    PlotOptions options{.metric = parser.value("metric").toStdString()};
-    const std::vector<std::string> metrics = metricKeys(record);
-    if (parser.isSet("metric") && std::ranges::count(metrics, options.metric) == 0) {
-        throw InputError("This run has no metric " + inQuotes(options.metric) + ". It has " +
-                         joined(metrics, ", ") + ".");
-    }
-    std::vector<std::string> offered;
-    for (const View view : viewsFor(record)) {
-        offered.emplace_back(viewWords.at(static_cast<std::size_t>(view)));
-        if (parser.value("view").toLower() == qt(offered.back())) {
-            options.view = view;
-        }
-    }
-    if (parser.isSet("view") && !options.view) {
-        throw InputError("This run has no view " + inQuotes(parser.value("view").toStdString()) +
-                         ". It has " + joined(offered, ", ") + ".");
-    }
-    return options;
-}
-
-void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
-    std::vector<PlotSource> sources;
-    for (const QString& path : parser.positionalArguments()) {
-        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
-            sources.push_back({std::make_shared<RunRecord>(std::move(record))});
-        }
-        const RunRecord& first = *sources.front().record;
-        if (!std::ranges::all_of(sources, [&](const PlotSource& source) {
-                return canOverlay(*source.record, first);
-            })) {
-            throw InputError(inQuotes(path.toStdString()) +
-                             " cannot share a plot with the first file, which is " +
-                             first.start.request.experiment + " along " + first.start.request.x +
-                             ".");
-        }
-    }
-    if (sources.empty()) {
-        throw InputError("--export needs at least one run file after OUT.");
-    }
-    if (parser.isSet("prediction")) {
-        addPredictions(sources, catalogue);
-        if (std::ranges::none_of(
-                sources, [](const PlotSource& source) { return source.predict != nullptr; })) {
-            throw InputError("The limit model predicts none of these runs. It needs an experiment "
-                             "with a picture, on a recorded or a calibrated GPU.");
-        }
-    }
-    exportPage(plotPage(std::make_shared<PlotSpec>(
-                   buildPlot(sources, 0, plotOptions(parser, *sources.front().record)))),
-               parser.value("export"));
-}
-
-void reportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
-    Report report{.author = parser.value("author").toStdString()};
-    report.title = parser.isSet("title") ? parser.value("title").toStdString() : report.title;
-    for (const QString& path : parser.positionalArguments()) {
-        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
-            report.runs.push_back({std::make_shared<RunRecord>(std::move(record))});
-        }
-    }
-    writeReport(report, parser.value("report"));
 }
 
 void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
@@ -172,6 +103,7 @@ int runProgram(int argc, char** argv) {
                                            : "stridescope " + std::string(programVersion()) + "\n");
         return 0;
     }
+    checkExportOptions(parser);
     const SharedCatalogue catalogue = builtInCatalogue();
     if (parser.isSet("export")) {
         exportFiles(parser, catalogue);
