@@ -104,6 +104,13 @@ private Q_SLOTS:
         QVERIFY(layout.flagRows().bottom() < layout.main().rect.top());
     }
 
+    void aFlagStaysVisibleAmongManyPoints() {
+        RunRecord record = saved();
+        record.points[3].flags = {"noisy"};
+        QVERIFY(buildPlot({source(record)}, 0).flagRows.empty());
+        QCOMPARE(buildPlot(std::vector(9, source(record)), 0).flagRows.size(), 1U);
+    }
+
     void theLegendNeverCoversThePlotAndKeepsItsLabels() {
         std::vector<PlotSource> sources;
         for (int i = 0; i < 30; ++i) {

@@ -1,0 +1,321 @@
+// Figures for reports and slides: the editor, the options of --export, and the figure file.
+
+#include "core/formats/figure_file.h"
+#include "tests/support/plots.h"
+#include "tests/support/widgets.h"
+#include "ui/chart/figure_pages.h"
+#include "ui/chart/page_layout.h"
+
+#include <QCheckBox>
+#include <QProcess>
+#include <QSpinBox>
+
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class FigureExportTest : public QObject {
+    Q_OBJECT
+
+    static Outcome exported(const QString& words) {
+        return runProgram("stridescope", QProcess::splitCommand("--export " + words),
+                          {"QT_QPA_PLATFORM=", "DISPLAY="});
+    }
+
+    static Figure figureOf(const std::vector<RunRecord>& records) {
+        Figure figure;
+        for (const RunRecord& record : records) {
+            figure.runs.push_back({std::make_shared<RunRecord>(record)});
+        }
+        return figure;
+    }
+
+    static void edit(const Driver& window, const QString& field, const QString& text) {
+        auto* line = window.find<QLineEdit>("figure-" + field);
+        line->selectAll();
+        QTest::keyClick(line, Qt::Key_Delete);
+        QTest::keyClicks(line, text);
+        window.waitForTasks();
+    }
+
+    static QString pdfText(const QString& name, int page) {
+        const QString number = QString::number(page);
+        return runProgram("pdftotext", {"-f", number, "-l", number, name, "-"}).out;
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        scratchFile(
+            "widths.json",
+            runFileText(runRecorded("h100", "stride --vector 1,2,4,8,16 --series vector")).c_str());
+        scratchFile("xeon.json", runFileText(runRecorded("xeon", "stride")).c_str());
+        scratchFile("live.json", runFileText(saved()).c_str());
+        scratchFile("again.json", runFileText(saved()).c_str());
+    }
+
+    void eachPresetHasItsSize() {
+        for (const auto& [options, size, dpi] :
+             {std::tuple("", QSize(2400, 1575), 300),
+              std::tuple("--preset report", QSize(1890, 1575), 300),
+              std::tuple("--preset column", QSize(1050, 1140), 300),
+              std::tuple("--preset SLIDE", QSize(1920, 1080), 144),
+              std::tuple("--preset slide --size 3840x2160", QSize(3840, 2160), 288),
+              std::tuple("--size 801x601", QSize(801, 601), 107)}) {
+            QCOMPARE(exported(QString("size.png live.json ") + options).code, 0);
+            const QImage image(scratchPath("size.png"));
+            QCOMPARE(image.size(), size);
+            QCOMPARE(qRound(image.dotsPerMeterX() * 0.0254), dpi);
+            QCOMPARE(image.pixelColor(size.width() - 1, size.height() - 1), QColor(Qt::white));
+        }
+    }
+
+    void sixCurvesGetHalfOfEveryPreset() {
+        RunRecord gpu = loadRun(scratchPath("widths.json").toStdString());
+        gpu.points.at(3).flags = {"noisy"};
+        Figure figure = figureOf({gpu, runRecorded("xeon", "stride")});
+        for (const FigurePreset& preset : figurePresets) {
+            figure.settings.look = FigureLook(preset);
+            const PlotSpec spec = figurePlot(figure, builtInCatalogue());
+            const QSizeF size = figurePages(spec, figure.settings).at(0).format.layoutSize();
+            const PageLayout layout(spec, size);
+            const double share = layout.main().rect.height() / size.height();
+            QVERIFY2(share >= 0.5 && layout.legend().isComplete(),
+                     qPrintable(QString("%1: %2").arg(preset.word).arg(share)));
+        }
+    }
+
+    void theOptionsChangeTheFigure() {
+        QCOMPARE(exported("plain.svg live.json again.json").code, 0);
+        const QString plain = svgText(scratchPath("plain.svg"));
+        VERIFY_CONTAINS(plain, "live.json again.json");
+        VERIFY_CONTAINS(plain, "Variation (%)");
+        QCOMPARE(plain.count("medians of"), 1);
+
+        QCOMPARE(
+            exported("own.svg live.json --title \"<b>Mine</b> & more\" --normalise --no-method "
+                     "--no-variation")
+                .code,
+            0);
+        const QString own = svgText(scratchPath("own.svg"));
+        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; index");
+        VERIFY_CONTAINS(own, "Bandwidth (% of best)");
+        QVERIFY(!own.contains("Variation") && !own.contains("Method"));
+
+        QCOMPARE(
+            exported("slide.svg xeon.json --preset slide --with-method --normalise-to-peak").code,
+            0);
+        const QString slide = svgText(scratchPath("slide.svg"));
+        QVERIFY(slide.contains("Method") && slide.contains("% of peak") &&
+                !slide.contains("Variation (%)"));
+    }
+
+    void aDarkThemeReachesFiguresAndReports() {
+        QCOMPARE(exported("dark.png live.json again.json --theme dark --report dark.pdf").code, 0);
+        QCOMPARE(
+            runProgram("pdftoppm", {"-png", "-r", "20", "-singlefile", "dark.pdf", "page"}).code,
+            0);
+        for (const char* name : {"dark.png", "page.png"}) {
+            QVERIFY2(QImage(scratchPath(name)).pixelColor(1, 1).lightness() < 60, name);
+        }
+        VERIFY_CONTAINS(pdfText("dark.pdf", 1), "Run B, again.json");
+    }
+
+    void aBadOptionIsRefusedAndNothingIsWritten() {
+        for (const auto& [options, message] : {
+                 std::pair("--preset poster", "The presets are standard, report, column, slide"),
+                 std::pair("--size big", "such as 1600x900"),
+                 std::pair("--size 0x0", "from 200 to 8000 pixels"),
+                 std::pair("--size 999999999x999999999", "from 200 to 8000 pixels"),
+                 std::pair("--size 8000x200", "at most three times"),
+                 std::pair("--text-size nan", "from 5 to 18 points"),
+                 std::pair("--preset column --text-size 20", "from 5 to 9 points"),
+                 std::pair("--normalise-to-peak --metric gb_per_s unknown.json", "Run the streams"),
+             }) {
+            RunRecord unknown = saved();
+            unknown.start.devices[0].peakGbPerS = 0;
+            scratchFile("unknown.json", runFileText(unknown).c_str());
+            const Outcome outcome = exported(QString("bad.png live.json ") + options);
+            QCOMPARE(outcome.code, 2);
+            VERIFY_CONTAINS(outcome.err, message);
+        }
+        QVERIFY(!QFile::exists(scratchPath("bad.png")));
+        VERIFY_CONTAINS(runProgram("stridescope", {"--preset", "slide", "live.json"}).err,
+                        "needs --export");
+    }
+
+    void noChoiceRemovesTheLabelsOfTheData() {
+        RunRecord edited = saved();
+        edited.start.request.source = "kernel void k() {}";
+        RunRecord imported = saved();
+        for (Point& point : imported.points) {
+            point.flags = {flags::unverified.word};
+        }
+        const RunRecord recorded = runRecorded("h100", "stride");
+        const auto textOf = [](const std::vector<RunRecord>& records) {
+            Figure figure = figureOf(records);
+            figure.settings = {.look = FigureLook(figurePresetNamed("slide")),
+                               .title = "Mine",
+                               .names = {{0, "A"}, {1, "B"}, {2, "C"}, {3, "D"}}};
+            exportFigure(figure, builtInCatalogue(), scratchPath("labels.svg"));
+            return svgText(scratchPath("labels.svg"));
+        };
+        VERIFY_CONTAINS(textOf({saved(), edited, imported, recorded}),
+                        "A B (edited kernel) C (unverified) D (recording)");
+        VERIFY_CONTAINS(textOf({recorded}), "Mine NVIDIA H100 80GB HBM3 (recording)");
+        VERIFY_CONTAINS(textOf({edited}), "(edited kernel)");
+        VERIFY_CONTAINS(textOf({imported}), "(unverified)");
+    }
+
+    void eachPageAddsOneCurveAndNothingMoves() {
+        QCOMPARE(exported("steps.pdf widths.json xeon.json --build-up").code, 0);
+        VERIFY_CONTAINS(runProgram("pdfinfo", {"steps.pdf"}).out, QRegularExpression("Pages: +6"));
+        QVERIFY(pdfText("steps.pdf", 2).contains("H100, vector 2") &&
+                !pdfText("steps.pdf", 2).contains("H100, vector 4"));
+        QVERIFY(!pdfText("steps.pdf", 5).contains("Xeon memory") &&
+                pdfText("steps.pdf", 6).contains("Xeon memory"));
+        QCOMPARE(exported("steps.svg widths.json --build-up").code, 0);
+        QCOMPARE(
+            QDir(scratchPath("")).entryList({"steps*.svg"}).join(' '),
+            "steps-step-01.svg steps-step-02.svg steps-step-03.svg steps-step-04.svg steps.svg");
+
+        const PlotSpec whole =
+            figurePlot(figureOf({saved(), runRecorded("xeon", "stride")}), builtInCatalogue());
+        const PlotSpec first = buildUp(whole).at(0);
+        QVERIFY(first.curves[0].points.size() == 23 && first.curves[1].points.empty());
+        QCOMPARE(PageLayout(first, pageSize).main().rect, PageLayout(whole, pageSize).main().rect);
+    }
+
+    void theAddressPictureHasAPageForEachAccess() {
+        const Driver window({.files = {scratchPath("live.json")}});
+        window.press("export-accesses");
+        window.useFile(scratchPath("accesses"));
+        VERIFY_CONTAINS(pdfText("accesses.pdf", 3), "Access 3 of 64");
+        VERIFY_CONTAINS(runProgram("pdfinfo", {"accesses.pdf"}).out,
+                        QRegularExpression("Pages: +64"));
+    }
+
+    void aQuickExportShowsWhatTheChartShows() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        auto* chart = window.find<ChartView>("chart");
+        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->legendRectOf(1)->center().toPoint());
+        chart->showPart({0, 0, 0.25, 1});
+        window.press("export-svg");
+        window.useFile(scratchPath("quick.svg"));
+        const QString text = svgText(scratchPath("quick.svg"));
+        QVERIFY2(text.contains("serial") && !text.contains("striding") && !text.contains("Xeon"),
+                 qPrintable(text));
+        QVERIFY(!QFile::exists(scratchPath("quick.svg.figure.json")));
+    }
+
+    void theEditorsFigureCanBeMadeAgain() {
+        {
+            const Driver window({.files = {scratchPath("widths.json"), scratchPath("xeon.json")}});
+            window.press("edit-figure");
+            window.waitForTasks();
+            edit(window, "title", "Wider loads");
+            QCOMPARE(window.find<QWidget>("figure-preview")->accessibleDescription(),
+                     "Wider loads");
+            window.choose("figure-preset", "slide");
+            window.choose("figure-theme", "Dark");
+            window.find<QSpinBox>("figure-width")->setValue(1600);
+            window.click("figure-method");
+            window.click("figure-show-1");
+            edit(window, "name-5", "Our server");
+            edit(window, "x-to", "2^3");
+            edit(window, "y-from", "50");
+            window.click("figure-save");
+            window.useFile(scratchPath("talk"));
+            VERIFY_CONTAINS(window.textOf("figure-status"), "talk.png");
+        }
+        const QImage made(scratchPath("talk.png"));
+        QCOMPARE(made.size(), QSize(1600, 1080));
+        QCOMPARE(exported("remade.png talk.png.figure.json").code, 0);
+        QCOMPARE(QImage(scratchPath("remade.png")), made);
+        QCOMPARE(exported("remade.svg talk.png.figure.json").code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("remade.svg")),
+                        "H100, vector 1 H100, vector 4 H100, vector 8 H100, vector 16 Our server");
+
+        const Driver window({.files = {scratchPath("talk.png.figure.json")}});
+        QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Wider loads");
+        QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "8");
+        QVERIFY(!window.find<QCheckBox>("figure-show-1")->isChecked());
+        QCOMPARE(window.runs().runs().size(), 2U);
+    }
+
+    void theEditorSaysWhyItCannotSave() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        window.press("edit-figure");
+        window.waitForTasks();
+        for (const auto& [field, text, message] :
+             {std::tuple("y-from", "0", "must start above 0"),
+              std::tuple("x-from", "40", "must end above its start"),
+              std::tuple("x-to", "soon", "Type a number")}) {
+            edit(window, field, text);
+            VERIFY_CONTAINS(window.textOf("figure-status"), message);
+            QVERIFY(!window.find<QWidget>("figure-save")->isEnabled());
+            edit(window, field, "");
+            QVERIFY(window.find<QWidget>("figure-save")->isEnabled());
+        }
+        const QSize least = window.find<QDialog>("figure-dialog")->minimumSizeHint();
+        QVERIFY(least.width() <= 940 && least.height() <= 480);
+    }
+
+    void anyFigureSurvivesItsFile() {
+        std::mt19937 random(14);
+        const auto flip = [&] { return random() % 2 == 0; };
+        const auto maybe = [&](auto value) { return flip() ? std::optional(value) : std::nullopt; };
+        Figure figure = figureOf({saved(), saved()});
+        for (int round = 0; round < 40; ++round) {
+            FigureSettings& settings = figure.settings;
+            settings = {.look = FigureLook(figurePresets.at(random() % figurePresets.size())),
+                        .plot = {"gb_per_s",
+                                 maybe(static_cast<View>(random() % 4)),
+                                 maybe(flip()),
+                                 maybe(flip()),
+                                 static_cast<Normalise>(random() % 3),
+                                 {previousRunKey, round}},
+                        .viewport = {{maybe(round / 7.0), maybe(9.1)}, {maybe(1e-7), maybe(3e12)}},
+                        .showsPrediction = flip(),
+                        .title = "“Größe” \"a\"\n" + std::to_string(round),
+                        .names = {{previousRunKey, "old"}, {round, "=1+1"}},
+                        .buildsUp = flip()};
+            settings.look.width += round;
+            settings.look.typePoints = maybe(6.5);
+            settings.look.dark = flip();
+            settings.look.showsMethod = flip();
+            settings.look.showsVariation = flip();
+            figure.selected = 1;
+            figure.runs[0].previous = flip();
+            figure.runs[1].colours = {round};
+            const Figure read = parseFigure(figureFileText(figure), *builtInCatalogue());
+            QVERIFY(read.settings == settings && read.selected == 1);
+            QVERIFY(read.runs[0].previous == figure.runs[0].previous &&
+                    read.runs[1].colours == figure.runs[1].colours);
+            QCOMPARE(*read.runs[1].record, *figure.runs[1].record);
+        }
+    }
+
+    void versionOneOfTheFigureFileOpensAndItsFaultsAreNamed() {
+        const QByteArray text = contentOf(dataPath("figure-v1.json"));
+        const Figure figure = parseFigure(text.toStdString(), *builtInCatalogue());
+        QCOMPARE(figure.settings.title, "Three strides");
+        QVERIFY(figure.settings.look.dark && figure.settings.plot.normalise == Normalise::Best);
+        QCOMPARE(figurePlot(figure, builtInCatalogue()).curves.size(), 2U);
+        for (const auto& [right, wrong, message] : {
+                 std::tuple("\"version\": 1", "\"version\": 2", "newer Stridescope"),
+                 std::tuple("\"width\":1920", "\"width\":-5", "from 200 to 8000"),
+                 std::tuple("\"selected\": 0", "\"selected\": 2", "selected must be"),
+                 std::tuple("\"colours\":[]", "\"colours\":[-3]",
+                            "runs[0].colours[0] must be from 0"),
+                 std::tuple("\"from\":null,\"to\":null", "\"from\":2,\"to\":1",
+                            "settings.x.to must be above"),
+             }) {
+            const std::string changed = QByteArray(text).replace(right, wrong).toStdString();
+            VERIFY_CONTAINS(refusal([&] { parseFigure(changed, *builtInCatalogue()); }), message);
+        }
+    }
+};
+
+QTEST_MAIN(FigureExportTest)
+#include "test_figure_export.moc"
