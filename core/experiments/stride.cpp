@@ -54,6 +54,7 @@ Parameters parameters() {
     return {
         {.key = indexKey.name,
          .label = "Index",
+         .caption = "Elements (index magnitude)",
          .help = "The buffer holds 2^index elements.",
          .kind = Kind::Magnitude,
          .unit = "elements",
@@ -71,6 +72,7 @@ Parameters parameters() {
              }},
         {.key = gridKey.name,
          .label = "Grid",
+         .caption = "Work-items (grid magnitude)",
          .help = "2^grid work-items share the elements, so each visits 2^(index - grid).",
          .kind = Kind::Magnitude,
          .unit = "work-items",
@@ -90,6 +92,7 @@ Parameters parameters() {
          .launchShape = true},
         {.key = workgroupKey.name,
          .label = "Workgroup",
+         .caption = "Work-group size (magnitude)",
          .help = "A work-group has 2^workgroup work-items.",
          .kind = Kind::Magnitude,
          .unit = "work-items",
@@ -100,6 +103,7 @@ Parameters parameters() {
         intVectorParameter([](const Scope& scope) { return scope.device().isCpu() ? 4 : 1; }),
         {.key = sizeKey.name,
          .label = "Buffer",
+         .caption = "Buffer size",
          .help = "The buffer's size, 2^index × vector × 4 bytes. It sets index.",
          .kind = Kind::Bytes,
          .min = wordBytes,
@@ -113,6 +117,7 @@ Parameters parameters() {
          .mirrors = indexKey.name},
         {.key = strideKey.name,
          .label = "Stride",
+         .caption = "Step between visits (stride)",
          .help = "One work-item's successive visits lie 2^stride elements apart.",
          .kind = Kind::Magnitude,
          .unit = "elements",
@@ -123,7 +128,7 @@ Parameters parameters() {
              [](const Scope& scope) {
                  return Limit{lastStride(scope),
                               scope[gridKey] == scope[indexKey]
-                                  ? "with grid equal to index each work-item makes one visit"
+                                  ? "with as many work-items as elements, each makes only one visit"
                                   : "stride cannot be larger than grid"};
              },
          .sweep = [](const Scope& scope) { return valueRange(0, lastStride(scope), false); }},
@@ -272,6 +277,7 @@ Experiment strideExperiment() {
         .title = "Stride",
         .topic = "Access order",
         .summary = "Visits every element of a buffer exactly once, changing only the order.",
+        .caution = "CUDA textbooks use “stride” for something else, which Coalescing shows.",
         .guide =
             "The stride is the step between one work-item's successive visits. At stride 2^0 each "
             "work-item walks its own run of elements, so one request touches 32 cache lines. No "

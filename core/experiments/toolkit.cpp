@@ -14,9 +14,10 @@ Parameter accessParameter() {
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
     return {.key = vectorKey.name,
             .label = "Vector",
+            .caption = "Vector width",
             .help = "The 4-byte ints in one element.",
             .kind = Kind::PowerOfTwo,
-            .unit = "× int an element",
+            .unit = "ints per element",
             .min = 1,
             .max = 16,
             .preset = std::move(preset)};
@@ -25,6 +26,7 @@ Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
 Parameter sizeParameter(std::string help, std::int64_t arrays) {
     return {.key = sizeKey.name,
             .label = "Buffer",
+            .caption = "Buffer size",
             .help = std::move(help),
             .kind = Kind::Bytes,
             .min = wordBytes,

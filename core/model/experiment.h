@@ -59,6 +59,7 @@ struct Experiment {
     std::string title;
     std::string topic;
     std::string summary;
+    std::string caution;      ///< Where its name has another meaning in textbooks or in CUDA.
     std::string guide;        ///< How to read the curve.
     std::string onCpu;        ///< Where a CPU behaves differently.
     std::string bytesCounted; ///< Completes "Bytes counted: ".

@@ -43,8 +43,12 @@ std::string valueText(const Parameter& parameter, const Value& value) {
 }
 
 [[noreturn]] void refuseValue(const Parameter& parameter, const std::string& text) {
-    throw InputError(fmt::format("{} {} is not allowed: it must be {}.", parameter.key, text,
-                                 domainText(parameter)));
+    const std::string advice =
+        parameter.kind == Kind::Magnitude
+            ? fmt::format(" It is an exponent: for 256 {}, give 8.", parameter.unit)
+            : "";
+    throw InputError(fmt::format("{} {} is not allowed: it must be {}.{}", parameter.key, text,
+                                 domainText(parameter), advice));
 }
 
 } // namespace
@@ -174,11 +178,15 @@ std::string meaningText(const Parameter& parameter, const Value& value) {
     if (!number || !hasUnit || (*number == 0 && !parameter.zeroWord.empty())) {
         return {};
     }
-    if (parameter.kind == Kind::Magnitude) {
-        return fmt::format("2^{} = {} {}", *number, formatCount(pow2(*number)), parameter.unit);
+    const bool isMagnitude = parameter.kind == Kind::Magnitude;
+    const std::int64_t count = isMagnitude ? pow2(*number) : *number;
+    std::string unit = parameter.kind == Kind::Bytes ? "bytes" : parameter.unit;
+    // The noun is the unit's first word.
+    if (const std::size_t end = std::min(unit.find(' '), unit.size());
+        count == 1 && end > 0 && unit[end - 1] == 's') {
+        unit.erase(end - 1, 1);
     }
-    return fmt::format("{} {}", formatCount(*number),
-                       parameter.kind == Kind::Bytes ? "bytes" : parameter.unit);
+    return (isMagnitude ? fmt::format("2^{} = ", *number) : "") + formatCount(count) + " " + unit;
 }
 
 std::string domainText(const Parameter& parameter) {

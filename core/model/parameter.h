@@ -52,6 +52,7 @@ struct Limit {
 struct Parameter {
     std::string key;
     std::string label;
+    std::string caption; ///< For its slider, where the label alone would not say what it means.
     std::string help;
     Kind kind = Kind::Count;
     std::string unit; ///< A plural noun: what is counted.

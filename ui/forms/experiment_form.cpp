@@ -3,6 +3,7 @@
 #include "core/model/scope.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -36,19 +37,22 @@ QLabel* labelFor(QWidget* control, const QString& text) {
 
 ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
     : QWidget(parent), m_request(request), m_experiments(makeCombo("experiment", "Experiment")),
-      m_x(makeCombo("x-axis", "X axis")), m_series(makeCombo("series", "Series")),
-      m_body(new QWidget), m_rowLayout(new QVBoxLayout) {
-    m_x->setToolTip("The parameter to sweep.");
+      m_x(makeCombo("x-axis", "X axis")), m_series(makeCombo("series", "One curve for each")),
+      m_summary(plainLabel("summary-of-experiment")), m_body(new QWidget),
+      m_rowLayout(new QVBoxLayout) {
+    m_x->setToolTip("The parameter that changes along the x axis.");
     m_series->setToolTip("A second parameter, which gets one curve for each of its values.");
     auto* reset = new QPushButton("Reset to the device's defaults");
     reset->setObjectName("reset");
 
-    auto* axes = new QHBoxLayout;
-    axes->addWidget(labelFor(m_x, "&X axis"));
-    axes->addWidget(m_x, 1);
-    axes->addWidget(labelFor(m_series, "Ser&ies"));
-    axes->addWidget(m_series, 1);
-    m_rowLayout->setSpacing(5);
+    auto* axes = new QGridLayout;
+    axes->addWidget(labelFor(m_x, "&X axis"), 0, 0);
+    axes->addWidget(m_x, 0, 1);
+    axes->addWidget(labelFor(m_series, "One &curve per"), 1, 0);
+    axes->addWidget(m_series, 1, 1);
+    axes->setColumnStretch(1, 1);
+    axes->setVerticalSpacing(3);
+    m_rowLayout->setSpacing(7);
     auto* body = new QVBoxLayout(m_body);
     body->setContentsMargins(0, 0, 0, 0);
     body->addLayout(axes);
@@ -62,6 +66,7 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addLayout(head);
+    layout->addWidget(m_summary);
     layout->addWidget(m_body);
     layout->addStretch();
 
@@ -91,7 +96,7 @@ void ExperimentForm::fillExperiments() {
             heading->setFlags(Qt::NoItemFlags);
             model->appendRow(heading);
         }
-        auto* item = new QStandardItem("  " + qt(each.title));
+        auto* item = new QStandardItem(qt(each.title));
         item->setData(qt(each.id), Qt::UserRole);
         item->setToolTip(escaped(each.summary));
         model->appendRow(item);
@@ -109,10 +114,13 @@ void ExperimentForm::buildRows() {
     }
     m_experiments->setCurrentIndex(m_experiments->findData(qt(experiment.id)));
 
+    m_summary->setText(qt(experiment.summary + " " + experiment.caution).trimmed());
+
+    m_moved.clear();
     qDeleteAll(std::exchange(m_rows, {}));
     m_x->clear();
     m_series->clear();
-    m_series->addItem("None", "");
+    m_series->addItem("(one curve only)", "");
     QWidget* before = m_series;
     for (const Parameter& parameter : experiment.parameters) {
         m_x->addItem(qt(parameter.label), qt(parameter.key));
@@ -133,11 +141,24 @@ void ExperimentForm::addRow(const Parameter& parameter) {
     m_rowLayout->addWidget(row);
     connect(row, &ParameterRow::mistyped, &m_request, &RequestModel::refuse);
     connect(row, &ParameterRow::chosen, this, [this, &parameter](const Value& value, bool typed) {
-        m_request.setValue(parameter.key, value, typed);
+        choose(parameter, value, typed);
     });
     connect(row, &ParameterRow::sweepTyped, this, [this, &parameter](const std::string& text) {
         m_request.setSweep(parameter.key, text);
     });
+}
+
+void ExperimentForm::choose(const Parameter& parameter, const Value& value, bool typed) {
+    const Params before = m_values;
+    m_moved.clear();
+    m_request.setValue(parameter.key, value, typed);
+    m_cause = &parameter;
+    for (const auto& [key, now] : m_values) {
+        if (key != parameter.key && before.contains(key) && before.at(key) != now) {
+            m_moved.insert(key);
+        }
+    }
+    refresh();
 }
 
 void ExperimentForm::refresh() {
@@ -157,6 +178,9 @@ void ExperimentForm::refresh() {
     m_series->setCurrentIndex(m_series->findData(qt(choices.series)));
 
     const Params shown = choices.shown(devices);
+    if (std::exchange(m_values, shown) != shown) {
+        m_moved.clear();
+    }
     const Scope scope(m_shown->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
         const Parameter& parameter = row->parameter();
@@ -164,13 +188,21 @@ void ExperimentForm::refresh() {
         row->setVisible(isAxis || !choices.isSwept(parameter.key));
         if (isAxis) {
             const std::string* typed = choices.sweeps.find(parameter.key);
-            row->showSweep(parameter.key == choices.x ? "swept along the x axis"
-                                                      : "one curve for each",
+            row->showSweep(parameter.key == choices.x ? "These values go along the x axis."
+                                                      : "Each value gets its own curve.",
                            typed ? *typed : "", m_request.defaultSweep(parameter));
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
                            scope.highest(parameter), m_request.recordedValues(parameter.key));
+            if (m_moved.contains(parameter.key)) {
+                row->showMovedBy(*m_cause);
+            }
         }
+        const bool isStuck = parameter.key == choices.x && parameter.ceiling &&
+                             scope.lowest(parameter) == scope.highest(parameter);
+        row->showRemark(
+            isStuck ? qt("The curve has only one point: " + parameter.ceiling(scope).reason + ".")
+                    : "");
     }
 }
 

@@ -3,8 +3,10 @@
 #include "ui/state/request_model.h"
 
 #include <QWidget>
+#include <set>
 
 class QComboBox;
+class QLabel;
 class QVBoxLayout;
 
 namespace stridescope {
@@ -20,6 +22,7 @@ private:
     void fillExperiments();
     void buildRows();
     void addRow(const Parameter& parameter);
+    void choose(const Parameter& parameter, const Value& value, bool typed);
     void refresh();
 
     RequestModel& m_request;
@@ -27,9 +30,14 @@ private:
     QComboBox* m_experiments;
     QComboBox* m_x;
     QComboBox* m_series;
+    QLabel* m_summary;
     QWidget* m_body;
     QVBoxLayout* m_rowLayout;
     std::vector<ParameterRow*> m_rows;
+    Params m_values; ///< As they are shown.
+    /// The parameter that the user changed last, and those that moved with it.
+    const Parameter* m_cause = nullptr;
+    std::set<std::string> m_moved;
 };
 
 } // namespace stridescope

@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/units.h"
 #include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -71,16 +72,31 @@ std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowe
     return stops;
 }
 
+QString captionOf(const Parameter& parameter) {
+    return qt(parameter.caption.empty() ? parameter.label : parameter.caption);
+}
+
+/// The field of a magnitude holds an exponent, but 2^8 and 256 can only mean 8.
+std::string asExponent(const Parameter& parameter, const QString& text) {
+    if (text.startsWith("2^")) {
+        return text.mid(2).toStdString();
+    }
+    const qint64 count = QString(text).remove(',').toLongLong();
+    return count > parameter.max && isPow2(count) ? std::to_string(floorLog2(count))
+                                                  : text.toStdString();
+}
+
 } // namespace
 
 ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
-    : QWidget(parent), m_parameter(parameter), m_label(new QLabel(qt(parameter.label), this)),
-      m_meaning(new QLabel(this)), m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
+    : QWidget(parent), m_parameter(parameter), m_label(new QLabel(captionOf(parameter), this)),
+      m_meaning(new QLabel(this)), m_remark(plainLabel("remark-" + qt(parameter.key))),
+      m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
       m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
     setToolTip(escaped(parameter.help));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
         control->setObjectName(kind + "-" + qt(parameter.key));
-        control->setAccessibleName(qt(parameter.label) + spoken);
+        control->setAccessibleName(captionOf(parameter) + spoken);
         control->setAccessibleDescription(qt(parameter.help));
     };
     name(m_slider, "slider", "");
@@ -88,17 +104,21 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     name(m_choices, "choice", "");
     name(m_sweep, "sweep", " values to sweep");
 
-    QFont small = font();
-    small.setPointSizeF(QFontInfo(small).pointSizeF() * 0.9);
-    m_meaning->setFont(small);
-    m_meaning->setForegroundRole(QPalette::PlaceholderText);
-    m_meaning->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    for (QLabel* label : {m_label, m_meaning}) {
+        label->setTextFormat(Qt::PlainText);
+    }
+    QFont bold;
+    bold.setBold(parameter.kind != Kind::Choice);
+    m_label->setFont(bold);
+    m_meaning->setObjectName("meaning-" + qt(parameter.key));
     m_meaning->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_label->setMinimumWidth(fontMetrics().horizontalAdvance("Workgroup "));
+    m_label->setMinimumWidth(fontMetrics().horizontalAdvance("Placement "));
+    m_remark->setStyleSheet(attentionStyle);
+    m_remark->hide();
     m_slider->setOrientation(Qt::Horizontal);
     m_slider->setPageStep(1);
     m_slider->setTickInterval(1);
-    m_field->setFixedWidth(fontMetrics().horizontalAdvance("0000 MiB") + 14);
+    m_field->setFixedWidth(fontMetrics().horizontalAdvance("000MiB") + 18);
     m_field->setAlignment(Qt::AlignRight);
     m_sweep->setToolTip(
         "A list such as 1,2,4 or a range such as 0..18. Leave it empty for the usual sweep.");
@@ -110,12 +130,14 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setVerticalSpacing(0);
     grid->setColumnStretch(1, 1);
-    grid->addWidget(m_label, 0, 0);
-    grid->addWidget(m_meaning, 0, 1, 1, 2);
+    const bool isChoice = parameter.kind == Kind::Choice;
+    grid->addWidget(m_label, 0, 0, 1, isChoice ? 1 : 3);
     grid->addWidget(m_choices, 0, 1, 1, 2);
     grid->addWidget(m_slider, 1, 0, 1, 2);
     grid->addWidget(m_field, 1, 2);
     grid->addWidget(m_sweep, 1, 0, 1, 3);
+    grid->addWidget(m_meaning, 2, 0, 1, 3);
+    grid->addWidget(m_remark, 3, 0, 1, 3);
     showControls(false);
 
     connect(m_slider, &QSlider::valueChanged, this,
@@ -164,6 +186,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
     m_meaning->setText(qt(meaningText(m_parameter, value)));
+    m_meaning->setVisible(!m_meaning->text().isEmpty());
 }
 
 void ParameterRow::showSweep(const QString& role, const std::string& typed,
@@ -174,11 +197,26 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     m_sweep->setPlaceholderText(qt(usual));
 }
 
+void ParameterRow::showMovedBy(const Parameter& cause) {
+    // In place of the line that is there, so that no slider shifts while it is being dragged.
+    m_meaning->setText(qt(cause.label) + " changed this to " +
+                       (m_parameter.kind == Kind::Choice      ? m_choices->currentText()
+                        : m_parameter.kind == Kind::Magnitude ? "2^" + m_field->text()
+                                                              : m_field->text()));
+    m_meaning->setStyleSheet(attentionStyle);
+}
+
+void ParameterRow::showRemark(const QString& text) {
+    m_remark->setText(text);
+    m_remark->setVisible(!text.isEmpty());
+}
+
 void ParameterRow::showSliderAlone() {
-    m_meaning->setText(m_parameter.kind == Kind::Magnitude ? "2^" + m_field->text()
-                                                           : m_field->text());
-    m_meaning->setFont(parentWidget()->font());
-    m_meaning->setForegroundRole(QPalette::WindowText);
+    m_label->setText(qt(m_parameter.label) + (m_parameter.kind == Kind::Choice ? ""
+                                              : m_parameter.kind == Kind::Magnitude
+                                                  ? ": 2^" + m_field->text()
+                                                  : ": " + m_field->text()));
+    m_meaning->hide();
     m_field->hide();
 }
 
@@ -187,8 +225,12 @@ void ParameterRow::readField() {
         return;
     }
     m_field->setModified(false);
+    const QString text = m_field->text().trimmed();
     try {
-        Q_EMIT chosen(parseValue(m_parameter, m_field->text().toStdString()), true);
+        Q_EMIT chosen(parseValue(m_parameter, m_parameter.kind == Kind::Magnitude
+                                                  ? asExponent(m_parameter, text)
+                                                  : text.toStdString()),
+                      true);
     } catch (const InputError& error) {
         Q_EMIT mistyped(qt(error.what()));
     }
@@ -196,6 +238,7 @@ void ParameterRow::readField() {
 
 void ParameterRow::showControls(bool sweeping) {
     const bool isChoice = m_parameter.kind == Kind::Choice;
+    m_meaning->setStyleSheet({});
     m_sweep->setVisible(sweeping);
     m_meaning->setVisible(sweeping || !isChoice);
     m_choices->setVisible(!sweeping && isChoice);

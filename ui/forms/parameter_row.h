@@ -25,6 +25,10 @@ public:
     void showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
                    const Values& recorded = {});
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
+    /// Says that another control has moved this one, until the value is shown again.
+    void showMovedBy(const Parameter& cause);
+    /// A sentence below the control, or none.
+    void showRemark(const QString& text);
 
 Q_SIGNALS:
     /// `typed` values were not bounded by the slider, so they may be past a limit.
@@ -39,6 +43,7 @@ private:
     const Parameter& m_parameter;
     QLabel* m_label;
     QLabel* m_meaning;
+    QLabel* m_remark;
     QSlider* m_slider;
     QLineEdit* m_field;
     QComboBox* m_choices;

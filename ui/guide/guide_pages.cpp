@@ -22,8 +22,8 @@ QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
 QString guideOf(const Experiment& experiment) {
     return QString("<h3>%1</h3><p>%2</p><p><b>Reading the plot.</b> %3</p><p><b>On a CPU.</b> "
                    "%4</p><p><b>Bytes counted:</b> %5</p><p><b>In CUDA's words</b></p>%6")
-        .arg(html(experiment.title), html(experiment.summary), html(experiment.guide),
-             html(experiment.onCpu), html(experiment.bytesCounted),
+        .arg(html(experiment.title), html(experiment.summary + " " + experiment.caution),
+             html(experiment.guide), html(experiment.onCpu), html(experiment.bytesCounted),
              tableOf(cudaWords(experiment), "i"));
 }
 

@@ -12,20 +12,6 @@
 
 namespace stridescope {
 
-namespace {
-
-QScrollArea* scrolling(QWidget* content) {
-    auto* area = new QScrollArea;
-    area->setWidget(content);
-    area->setWidgetResizable(true);
-    area->setFrameShape(QFrame::NoFrame);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return area;
-}
-
-} // namespace
-
 LessonPanel::LessonPanel(LessonModel& lesson, QWidget* parent)
     : QStackedWidget(parent), m_lesson(lesson), m_list(new QWidget) {
     setObjectName("lessons");

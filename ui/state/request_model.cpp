@@ -86,7 +86,7 @@ void RequestModel::applyEdit(const std::function<void()>& edit, const Params& ch
     }
     announceEdit();
     if (!moved.empty()) {
-        Q_EMIT remarked("That was not recorded, so this is the nearest that was: " +
+        Q_EMIT remarked("Those values were not recorded together. The nearest recorded curve has " +
                         qt(joined(moved, ", ")) + ".");
     }
 }

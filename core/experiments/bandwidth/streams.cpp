@@ -163,6 +163,8 @@ Experiment streamsExperiment() {
         .title = "Streams",
         .topic = "Bandwidth",
         .summary = "The most that the device can move, and what misalignment and overlap cost.",
+        .caution =
+            "These streams are arrays that are read or written in order, and not CUDA streams.",
         .guide =
             "Each bar reads and writes whole arrays in the best order, so the tallest is the "
             "device's practical peak. Mixing reads with writes costs a little, because the memory "
