@@ -102,12 +102,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(own, "Bandwidth (% of best)");
         QVERIFY(!own.contains("Variation") && !own.contains("Method"));
 
-        QCOMPARE(
-            exported("slide.svg xeon.json --preset slide --with-method --normalise-to-peak").code,
-            0);
+        QCOMPARE(exported("slide.svg xeon.json --preset slide --with-method --no-parameters "
+                          "--normalise-to-peak")
+                     .code,
+                 0);
         const QString slide = svgText(scratchPath("slide.svg"));
         QVERIFY(slide.contains("Method") && slide.contains("% of peak") &&
-                !slide.contains("Variation (%)"));
+                !slide.contains("Variation (%)") && !slide.contains("placement"));
     }
 
     void aDarkThemeReachesFiguresAndReports() {
@@ -240,7 +241,29 @@ private Q_SLOTS:
         QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Wider loads");
         QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "8");
         QVERIFY(!window.find<QCheckBox>("figure-show-1")->isChecked());
-        QCOMPARE(window.runs().runs().size(), 2U);
+        QVERIFY(window.runs().runs().empty());
+        window.click("figure-save");
+        QCOMPARE(window.find<QLineEdit>("fileNameEdit")->text(), "talk.png");
+    }
+
+    void theEditorLeavesOutThePreviousRunAndKeepsItsEdits() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        for (const char* workgroup : {"6", "7"}) {
+            window.type("field-workgroup", workgroup);
+            QVERIFY(window.waitUntilIdle());
+        }
+        window.press("edit-figure");
+        window.waitForTasks();
+        QVERIFY(!window.find<QCheckBox>("figure-show--1")->isChecked());
+        edit(window, "title", "Not saved yet");
+        edit(window, "y-to", "5000");
+        window.click("figure-close");
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        window.press("edit-figure");
+        window.waitForTasks();
+        QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Not saved yet");
+        QCOMPARE(window.find<QLineEdit>("figure-y-to")->text(), "5000");
     }
 
     void theEditorSaysWhyItCannotSave() {
@@ -283,6 +306,7 @@ private Q_SLOTS:
             settings.look.width += round;
             settings.look.typePoints = maybe(6.5);
             settings.look.dark = flip();
+            settings.look.showsParameters = flip();
             settings.look.showsMethod = flip();
             settings.look.showsVariation = flip();
             figure.selected = 1;

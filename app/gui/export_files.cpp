@@ -25,6 +25,7 @@ QList<QCommandLineOption> figureOptions() {
         {"normalise-to-peak", "Show each curve as a percentage of its device's memory peak."},
         {"no-method", "Leave out the lines that say how it was measured."},
         {"no-variation", "Leave out the variation panel."},
+        {"no-parameters", "Leave out the parameters under the title."},
         {"with-method", "Show the method, where the preset leaves it out."},
         {"with-variation", "Show the variation panel, where the preset leaves it out."},
         {"build-up", "Write several pages, each with one more curve."},
@@ -92,6 +93,7 @@ void chooseLook(const QCommandLineParser& parser, FigureLook& look) {
     const auto shown = [&](const QString& part, bool usual) {
         return !parser.isSet("no-" + part) && (usual || parser.isSet("with-" + part));
     };
+    look.showsParameters = look.showsParameters && !parser.isSet("no-parameters");
     look.showsMethod = shown("method", look.showsMethod);
     look.showsVariation = shown("variation", look.showsVariation);
     look.check();

@@ -57,6 +57,7 @@ Json settingsJson(const FigureSettings& settings) {
             {"height", look.height},
             {"type_points", orNull(look.typePoints)},
             {"dark", look.dark},
+            {"parameters", look.showsParameters},
             {"variation", look.showsVariation},
             {"method", look.showsMethod},
             {"title", settings.title},
@@ -78,6 +79,7 @@ FigureLook lookFrom(const Field& field) {
     look.height = ifGiven(field, "height", &Field::integer).value_or(look.height);
     look.typePoints = ifGiven(field, "type_points", &Field::number);
     look.dark = field["dark"].flag();
+    look.showsParameters = ifGiven(field, "parameters", &Field::flag).value_or(true);
     look.showsVariation = ifGiven(field, "variation", &Field::flag).value_or(look.showsVariation);
     look.showsMethod = ifGiven(field, "method", &Field::flag).value_or(look.showsMethod);
     look.check();

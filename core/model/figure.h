@@ -53,6 +53,7 @@ struct FigureLook {
     /// Without one, the preset's is used, or a little less where the curves need the room.
     std::optional<double> typePoints;
     bool dark = false;
+    bool showsParameters = true; ///< The line under the title.
     bool showsVariation;
     bool showsMethod;
 
@@ -76,6 +77,8 @@ struct FigureRun {
     std::string label; ///< Tells it from a run that is otherwise the same.
     bool previous = false;
     std::vector<int> colours;
+
+    bool operator==(const FigureRun&) const = default;
 };
 
 struct Figure {

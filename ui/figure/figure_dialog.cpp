@@ -65,7 +65,7 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);
     scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setFixedWidth(m_form->minimumSizeHint().width() + 4 * fontMetrics().height());
+    scroller->setFixedWidth(m_form->minimumSizeHint().width() + 6 * fontMetrics().height());
     auto* left = new QVBoxLayout;
     left->addWidget(m_preview, 1);
     left->addWidget(m_status);
@@ -84,10 +84,11 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
 }
 
 QLayout* FigureDialog::makeButtons() {
-    m_savesSettings = new QCheckBox("Also save its settings and &data, to edit it later");
+    m_savesSettings =
+        new QCheckBox("Also save a .figure.json file, which you can open to e&dit it again");
     m_savesSettings->setObjectName("figure-saves-settings");
-    m_savesSettings->setToolTip("<qt>Writes a file that ends in .figure.json beside the picture. "
-                                "Open that file to come back to this editor.</qt>");
+    m_savesSettings->setToolTip(
+        "That file holds the settings and the data. Use File > Open on it.");
     m_savesSettings->setChecked(true);
     m_ending = new QComboBox;
     m_ending->setObjectName("figure-ending");
@@ -113,6 +114,10 @@ Figure FigureDialog::figure() const {
 
 QString FigureDialog::ending() const {
     return m_ending->currentData().toString();
+}
+
+void FigureDialog::chooseEnding(const QString& ending) {
+    m_ending->setCurrentIndex(std::max(m_ending->findData(ending), 0));
 }
 
 bool FigureDialog::savesSettings() const {

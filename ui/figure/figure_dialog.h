@@ -27,6 +27,7 @@ public:
     Figure figure() const;
     /// "png", "svg" or "pdf".
     QString ending() const;
+    void chooseEnding(const QString& ending);
     bool savesSettings() const;
     void showStatus(const QString& text, bool isProblem = false);
 

@@ -51,6 +51,10 @@ FigureForm::FigureForm(const FigureSettings& settings)
 
     addHeading("Show");
     FigureLook& look = m_settings.look;
+    m_parameters =
+        addSwitch("parameters", "The paramete&rs under the title",
+                  "If you leave them out, say in your own text what differs between the devices.",
+                  look.showsParameters);
     m_variation = addSwitch("variation", "The v&ariation panel",
                             "The small plot of how much the samples of each point vary.",
                             look.showsVariation);
@@ -59,7 +63,7 @@ FigureForm::FigureForm(const FigureSettings& settings)
                          "recorded, edited or unverified data, are always shown.",
                          look.showsMethod);
     m_buildUp =
-        addSwitch("build-up", "One more curve on each pa&ge",
+        addSwitch("build-up", "Build up: add one curve per pa&ge",
                   "For slides that build up. A PDF file gets several pages. With PNG or SVG, "
                   "the earlier pages are saved beside the file, as NAME-step-01 and so on.",
                   m_settings.buildsUp);
@@ -181,6 +185,7 @@ void FigureForm::showLook() {
     m_width->setValue(static_cast<int>(look.width));
     m_height->setValue(static_cast<int>(look.height));
     m_type->setValue(look.typePoints.value_or(look.preset->typePoints));
+    m_parameters->setChecked(look.showsParameters);
     m_variation->setChecked(look.showsVariation);
     m_method->setChecked(look.showsMethod);
     const double centimetres = 2.54 / look.dpi();

@@ -56,6 +56,7 @@ private:
     QComboBox* m_values;
     AxisFields* m_x;
     AxisFields* m_y;
+    QCheckBox* m_parameters = nullptr;
     QCheckBox* m_variation = nullptr;
     QCheckBox* m_method = nullptr;
     QCheckBox* m_buildUp = nullptr;

@@ -191,11 +191,11 @@ std::string Captions::curveName(std::size_t source, const Series& curve) const {
         parts.push_back(parameter.kind == Kind::Choice ? plainText(value)
                                                        : parameterText(parameter, value));
     }
-    const Keyed<std::string> own = previous || m_legendKeys[source].empty()
-                                       ? Keyed<std::string>{}
-                                       : fixedParameters(record, curve);
+    const Keyed<std::string> own =
+        m_legendKeys[source].empty() ? Keyed<std::string>{} : fixedParameters(record, curve);
     for (const std::string& key : m_legendKeys[source]) {
-        parts.push_back(own.contains(key) ? own.at(key) : traits.details.at(key));
+        const std::string& text = own.contains(key) ? own.at(key) : traits.details.at(key);
+        parts.push_back(previous && text != traits.details.at(key) ? "" : text);
     }
     parts.push_back(twinName(source));
 

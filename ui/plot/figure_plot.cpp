@@ -12,13 +12,7 @@ constexpr std::size_t mostSteps = 40;
 /// A run that has no curve left must not be named in the title, the method or the notes.
 void dropHiddenRuns(std::vector<PlotSource>& sources, std::size_t& selected,
                     const std::set<int>& hidden) {
-    const auto isShown = [&](const PlotSource& source) {
-        return source.previous
-                   ? !hidden.contains(previousRunKey)
-                   : source.colours.empty() || !std::ranges::all_of(source.colours, [&](int key) {
-                         return hidden.contains(key);
-                     });
-    };
+    const auto isShown = [&](const PlotSource& source) { return !isHidden(source, hidden); };
     const auto canLead = [&](const PlotSource& source) {
         return !source.previous && isShown(source);
     };
@@ -85,6 +79,9 @@ PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue) {
     }
     PlotSpec spec = buildPlot(sources, selected, options);
     std::erase_if(spec.curves, std::mem_fn(&Curve::hidden));
+    if (!settings.look.showsParameters) {
+        spec.subtitle.clear();
+    }
     relabel(spec, settings);
     if (!settings.look.showsVariation) {
         spec.variation = {};

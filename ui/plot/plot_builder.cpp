@@ -50,13 +50,16 @@ Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& ke
 }
 
 /// On a linear axis, a CPU's curve beside a GPU's would be a flat line along the bottom.
-bool lieFarApart(const std::vector<PlotSource>& sources, const std::string& metric) {
+bool lieFarApart(const std::vector<PlotSource>& sources, const PlotOptions& options) {
     std::map<std::string, double> tops;
     double previous = 0;
     for (const PlotSource& source : sources) {
+        if (isHidden(source, options.hidden)) {
+            continue;
+        }
         double& top = source.previous ? previous : tops[source.record->deviceNames()];
         for (const Point& point : source.record->points) {
-            const double* figure = point.metrics.find(metric);
+            const double* figure = point.metrics.find(options.metric);
             top = std::max(top, figure ? *figure : 0);
         }
     }
@@ -375,6 +378,13 @@ std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListMode
     return {sources, selected};
 }
 
+bool isHidden(const PlotSource& source, const std::set<int>& hidden) {
+    return source.previous ? hidden.contains(previousRunKey)
+                           : !source.colours.empty() &&
+                                 std::ranges::all_of(source.colours,
+                                                     [&](int key) { return hidden.contains(key); });
+}
+
 bool isPredictable(const RunRecord& record, const Catalogue& catalogue) {
     const Experiment* experiment = catalogue.find(record.start.request.experiment);
     const Devices& devices = record.start.devices;
@@ -434,7 +444,7 @@ PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t s
     }
     settled.logarithmic = options.logarithmic.value_or(
         (labels.logarithmic && formOf(record, settled.view) != Form::Bars) ||
-        (settled.normalise == Normalise::None && lieFarApart(sources, settled.metric)));
+        (settled.normalise == Normalise::None && lieFarApart(sources, settled)));
     return settled;
 }
 

@@ -33,9 +33,6 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
         }
         if (isFigureFile(path.toStdString())) {
             content.figure = loadFigure(path.toStdString(), *catalogue);
-            for (const FigureRun& run : content.figure->runs) {
-                content.runs.push_back(run.record);
-            }
             return content;
         }
         if (isLessonFile(path.toStdString())) {
@@ -143,7 +140,7 @@ void FileOpener::show(const std::vector<Content>& contents) {
     }
     for (const Content& content : contents) {
         if (content.figure) {
-            Q_EMIT figureOpened(*content.figure);
+            Q_EMIT figureOpened(*content.figure, content.name);
         }
     }
 

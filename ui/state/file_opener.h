@@ -32,8 +32,7 @@ public:
 Q_SIGNALS:
     /// The last of them is selected.
     void runsOpened();
-    /// Its runs have been listed too.
-    void figureOpened(const stridescope::Figure& figure);
+    void figureOpened(const stridescope::Figure& figure, const QString& fileName);
 
 private:
     struct Content;

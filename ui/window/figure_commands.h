@@ -7,6 +7,8 @@
 
 namespace stridescope {
 
+class FigureDialog;
+
 /// Exports and copies the plot, at once or through the figure editor. Each command takes its
 /// content when it is given, so a run that goes on cannot change it.
 class FigureCommands : public QObject {
@@ -16,15 +18,20 @@ public:
 
 private:
     Figure shownFigure() const;
-    void edit(const Figure& figure);
-    void save(const Figure& figure, const QString& ending, bool withSettings, QWidget* parent);
+    QString usualName() const;
+    void editChart();
+    FigureDialog* edit(const Figure& figure, const QString& name);
+    void save(const Figure& figure, const QString& name, const QString& ending, bool withSettings,
+              QWidget* parent);
     void copy(Figure figure);
 
     QWidget& m_window;
     FileDialogs& m_dialogs;
     AppState& m_state;
     SharedCatalogue m_catalogue;
-    FigureLook m_lastLook; ///< The figures of one report or talk should match.
+    /// The chart that the editor was last opened on, and what the user made of it there.
+    Figure m_lastChart;
+    FigureSettings m_lastSettings;
 };
 
 } // namespace stridescope
