@@ -24,7 +24,7 @@ ChartView::ChartView(TaskModel& tasks, QWidget* parent) : QWidget(parent), m_tas
     setObjectName("chart");
     setAccessibleName("Chart");
     setMouseTracking(true);
-    setMinimumSize(400, 300);
+    setMinimumSize(320, 240);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setFocusPolicy(Qt::StrongFocus);

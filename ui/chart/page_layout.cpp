@@ -30,7 +30,7 @@ void drawUpright(QPainter& painter, const std::string& title, double x, const QR
     const QString text = qt(title);
     // Beside a low panel it would run into its neighbours.
     const double excess =
-        QFontMetricsF(painter.font()).horizontalAdvance(text) / (beside.height() + 20);
+        QFontMetricsF(painter.font()).horizontalAdvance(text) / (beside.height() + panelGap - 2);
     painter.setFont(
         ChartStyle::font(std::max(8, qFloor(painter.font().pixelSize() / std::max(excess, 1.0)))));
     painter.drawText(QPointF(-QFontMetricsF(painter.font()).horizontalAdvance(text) / 2, 0), text);
@@ -73,7 +73,9 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size)
     top = addText(spec.subtitle, ChartStyle::font(tickPixels), true, top + 1, 3);
     const QRectF room(margin, top + 3, size.width() - 2 * margin, addNotes() - top - 3);
 
-    m_legend.place({room.topLeft(), QSizeF(room.width(), size.height() / 4)}, Legend::Shape::Rows);
+    m_legend.place(
+        {room.topLeft(), QSizeF(room.width(), size.height() / (spec.hasBriefNotes ? 6 : 4))},
+        Legend::Shape::Rows);
     placePanels(room.adjusted(0, m_legend.rect().height(), 0, 0));
     // A legend of several rows moves to the side before it squeezes the curves.
     const bool squeezes = m_main.rect.height() < size.height() / 2 && m_legend.rect().height() > 20;
@@ -110,7 +112,8 @@ void PageLayout::placePanels(const QRectF& room) {
     // The variation gives way until the curves have half of the page.
     const double spare = height - panelGap - m_size.height() / 2 - 1;
     const double lower =
-        onePanel ? 0 : std::clamp(std::min(height * 0.2, spare), std::min(40.0, height / 3), 110.0);
+        onePanel ? 0
+                 : std::clamp(std::min(height * 0.12, spare), std::min(40.0, height / 3), 110.0);
     m_main = {{left, top, width, height - (onePanel ? 0 : lower + panelGap)}, &spec.x, &spec.y};
     m_variation = {{left, top + height - lower, width, lower}, &spec.x, &spec.variation};
 }
@@ -130,12 +133,14 @@ double PageLayout::addText(const std::string& text, const QFont& font, bool soft
 
 double PageLayout::addNotes() {
     const std::size_t first = m_lines.size();
-    double height = addText(m_spec.method, ChartStyle::font(notePixels), true, 0, 4);
-    for (const std::string& note : m_spec.notes) {
-        // The first tells of the flags, which no figure may lose.
-        const bool full = height > m_size.height() / 4 && &note != &m_spec.notes.front();
-        height = addText(full ? "More notes are in the run file." : note,
-                         ChartStyle::font(notePixels), true, height, 6);
+    const QFont font = ChartStyle::font(notePixels);
+    double height = m_spec.hasBriefNotes ? addText(joined(m_spec.notes, " "), font, true, 0, 2)
+                                         : addText(m_spec.method, font, true, 0, 4);
+    for (std::size_t i = 0; i < m_spec.notes.size() && !m_spec.hasBriefNotes; ++i) {
+        // No figure may lose the note on its flags.
+        const bool full = height > m_size.height() / 4 && i >= 3;
+        height = addText(full ? "More notes are in the run file." : m_spec.notes[i], font, true,
+                         height, 6);
         if (full) {
             break;
         }
@@ -173,7 +178,9 @@ void PageLayout::paintAxisTitles(QPainter& painter) const {
         qt(m_spec.x.title));
     if (!m_variation.rect.isEmpty()) {
         painter.setFont(ChartStyle::font(notePixels));
-        drawUpright(painter, m_spec.variation.title, margin + 10, m_variation.rect);
+        // There is room beside the labels of the x axis.
+        drawUpright(painter, m_spec.variation.title, margin + 10,
+                    m_variation.rect.adjusted(0, 0, 0, 16));
     }
 }
 

@@ -22,7 +22,7 @@ void addOnce(std::vector<std::string>& texts, const std::string& text) {
 std::string failureNote(const RunRecord& record, const Point& first) {
     const std::int64_t count = record.count(first.status);
     const char* what = first.status == Status::Wrong         ? "Wrong result"
-                       : first.status == Status::Unsupported ? "Not supported"
+                       : first.status == Status::Unsupported ? "No result"
                                                              : "Error";
     const std::string where = record.points.size() == 1
                                   ? ""
@@ -89,7 +89,7 @@ std::string methodFor(const std::vector<PlotSource>& sources, const std::string&
 
 std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key) {
     std::vector<std::string> remarks;
-    addOnce(remarks, key.note);
+    std::vector<std::string> notes;
     for (const PlotSource& source : sources) {
         if (source.previous) {
             continue;
@@ -98,7 +98,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
         std::set<Status> explained;
         for (const Point& point : record.points) {
             if (!point.ok() && explained.insert(point.status).second) {
-                addOnce(remarks, failureNote(record, point));
+                addOnce(notes.size() < 2 ? notes : remarks, failureNote(record, point));
             }
         }
         for (const std::string& remark :
@@ -106,7 +106,11 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
             addOnce(remarks, remark);
         }
     }
-    return remarks;
+    addOnce(notes, key.note);
+    for (const std::string& remark : remarks) {
+        addOnce(notes, remark);
+    }
+    return notes;
 }
 
 std::string pointText(const RunRecord& record, const Point& point) {

@@ -15,7 +15,7 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form);
 /// `spread` says how the spread is drawn. Empty where no source has samples.
 std::string methodFor(const std::vector<PlotSource>& sources, const std::string& spread);
 
-/// The flags, points without a figure, and remarks.
+/// Points without a figure, the flags, and remarks. The flags are among the first three.
 std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key);
 
 /// All of a point's figures, for a tooltip.

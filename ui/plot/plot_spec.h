@@ -93,6 +93,7 @@ struct PlotSpec {
     std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
+    bool hasBriefNotes = false; ///< They share two lines, and the method is left out.
     bool hasPredictions = false;
     /// The keys of curves that a later page adds. They keep their room in the legend.
     std::set<int> withheld;

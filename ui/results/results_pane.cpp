@@ -51,9 +51,11 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
     splitter->addWidget(m_table);
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({500, 108});
+    splitter->setSizes({500, 160});
+    m_table->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(4);
     layout->addWidget(m_bar);
     layout->addWidget(splitter, 1);
 
@@ -121,10 +123,11 @@ void ResultsPane::refreshChart() {
         addPredictions(plotted.first, m_catalogue);
     }
     const auto build = [this, plotted, wanted = m_options.options(), presenting = m_presenting,
-                        record](const Task&) {
+                        notes = m_wantsNotes, record](const Task&) {
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
         const auto spec =
             std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));
+        spec->hasBriefNotes = !notes && !presenting;
         if (presenting) {
             // The bands still show the spread, and every caveat stays.
             spec->variation = {};
@@ -170,6 +173,11 @@ void ResultsPane::setPlaceholder(const std::string& text) {
 void ResultsPane::showTable(bool visible) {
     m_wantsTable = visible;
     m_table->setVisible(visible && !m_presenting);
+}
+
+void ResultsPane::showNotes(bool visible) {
+    m_wantsNotes = visible;
+    refreshChart();
 }
 
 void ResultsPane::present(double scale) {

@@ -23,6 +23,8 @@ public:
     /// What to say while there is no run.
     void setPlaceholder(const std::string& text);
     void showTable(bool visible);
+    /// The method and the whole of every note, in place of their first two lines.
+    void showNotes(bool visible);
     /// The chart alone, enlarged. 0 brings the rest back.
     void present(double scale);
 
@@ -48,7 +50,8 @@ private:
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
     std::optional<std::stop_source> m_building;
     bool m_stale = false; ///< The runs have changed since that build began.
-    bool m_wantsTable = true;
+    bool m_wantsTable = false;
+    bool m_wantsNotes = false;
     bool m_presenting = false;
 };
 
