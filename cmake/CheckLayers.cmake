@@ -21,7 +21,7 @@ set(layers
   "ui/plot"
   "ui/chart"
   "ui/widgets"
-  "ui/figure ui/forms ui/guide ui/kernel ui/lessons ui/machines ui/report ui/results ui/runs ui/status ui/why"
+  "ui/figure ui/forms ui/guide ui/help ui/kernel ui/lessons ui/machines ui/report ui/results ui/runs ui/status ui/why"
   "ui/window"
   "app/gui")
 

@@ -9,3 +9,7 @@ target_precompile_headers(stridescope_ui PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QGraphicsScene> <QLabel> <QPainter> <QWidget>
     <QAction> <QDialog> <QMainWindow> <QPushButton> <QTimer>
   <fmt/format.h> <filesystem> <set>)
+
+# The manual that Help opens.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
+qt_add_resources(stridescope_ui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})

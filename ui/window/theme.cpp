@@ -14,6 +14,7 @@ QPalette makePalette(bool dark) {
     palette.setColor(QPalette::AlternateBase, pick(0xF5F7FA, 0x26292E));
     palette.setColor(QPalette::ToolTipBase, pick(0xFFFFFF, 0x3A3E45));
     palette.setColor(QPalette::Highlight, pick(0x0072B2, 0x2F7FB8));
+    palette.setColor(QPalette::Link, pick(0x0072B2, 0x7CC4F0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::PlaceholderText, pick(0x5F646D, 0xAEB3BB));
     for (const auto role :
