@@ -60,12 +60,12 @@ CodeView::CodeView(QWidget* parent)
     setObjectName("source");
     setAccessibleName("Kernel source");
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(font().pointSizeF() * 0.95);
+    fixed.setPointSizeF(QFontInfo(font()).pointSizeF() * 0.95);
     setFont(fixed);
     setLineWrapMode(NoWrap);
     // Tab moves on to the next control, so that the keyboard is never trapped here.
     setTabChangesFocus(true);
-    setViewportMargins(fontMetrics().horizontalAdvance("000") + 8, 0, 0, 0);
+    placeGutter();
     m_gutter->installEventFilter(this);
     connect(this, &QPlainTextEdit::updateRequest, m_gutter, [this] { m_gutter->update(); });
 }
@@ -105,6 +105,27 @@ void CodeView::showKernel(const QString& name) {
 
 void CodeView::resizeEvent(QResizeEvent* event) {
     QPlainTextEdit::resizeEvent(event);
+    placeGutter();
+}
+
+/// Qt's own zoom works only while the text is read-only.
+void CodeView::wheelEvent(QWheelEvent* event) {
+    if (!event->modifiers().testFlag(Qt::ControlModifier)) {
+        QPlainTextEdit::wheelEvent(event);
+        return;
+    }
+    QFont zoomed = font();
+    zoomed.setPointSizeF(
+        std::clamp(zoomed.pointSizeF() + event->angleDelta().y() / 120.0, 5.0, 48.0));
+    setFont(zoomed);
+    placeGutter();
+}
+
+void CodeView::placeGutter() {
+    const int width = fontMetrics().horizontalAdvance("000") + 8;
+    if (viewportMargins().left() != width) {
+        setViewportMargins(width, 0, 0, 0);
+    }
     m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), viewportMargins().left(),
                           viewport()->height());
 }

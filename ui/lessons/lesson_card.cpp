@@ -9,6 +9,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace stridescope {
 
@@ -36,7 +37,7 @@ QString resultText(const LessonModel& lesson, bool wide) {
         return "Running…";
     }
     if (!progress.outcome) {
-        return wide ? "" : "Choose your prediction, and the step runs.";
+        return wide ? "" : "Click your prediction, or press its number. The step then runs.";
     }
     const StepOutcome& outcome = *progress.outcome;
     QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
@@ -61,6 +62,11 @@ LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
     for (QLabel* label : {m_heading, m_result}) {
         label->setTextFormat(Qt::RichText);
     }
+    if (!wide) {
+        QFont large = font();
+        large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.15);
+        m_question->setFont(large);
+    }
     m_result->setTextInteractionFlags(wide ? Qt::NoTextInteraction : Qt::TextSelectableByMouse);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, wide ? 0 : 6, 4, 0);
@@ -78,6 +84,11 @@ LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
         layout->addWidget(m_offer);
         layout->addLayout(makeNavigation());
         layout->addStretch();
+    }
+    // They work only while the card is shown, and a field that is being typed in keeps its digits.
+    for (int answer = 0; answer < 9; ++answer) {
+        connect(new QShortcut(QKeySequence(Qt::Key_1 + answer), this), &QShortcut::activated, this,
+                [this, answer] { m_lesson.run(answer); });
     }
     connect(&lesson, &LessonModel::changed, this, &LessonCard::refresh);
     refresh();
@@ -116,6 +127,10 @@ void LessonCard::refresh() {
     const bool done = progress.outcome && !progress.waiting;
     m_question->setVisible(!m_wide || !done);
     m_result->setVisible(!m_wide || done);
+    // The answer buttons are made anew, and the keyboard must not wander off with the old ones.
+    if (!m_wide && isAncestorOf(window()->focusWidget())) {
+        m_next->setFocus();
+    }
     showAnswers();
 
     const RunRecord* offered =
