@@ -93,7 +93,7 @@ private:
         QRectF tile(m_free.left(), m_free.top(),
                     std::min(m_free.width() / static_cast<double>(figures.size()), 150.0), 26);
         for (const auto& [name, figure] : figures) {
-            m_painter.setFont(ChartStyle::font(19, true));
+            m_painter.setFont(ChartStyle::font(tile.width() < 76 ? 16 : 19, true));
             m_painter.setPen(m_style.ink);
             m_painter.drawText(tile, Qt::AlignLeft | Qt::AlignVCenter, qt(figure));
             label({tile.left(), tile.bottom(), tile.width(), 13}, Qt::AlignLeft, qt(name));
@@ -137,7 +137,7 @@ private:
                                                        : m_style.grid);
             const bool startsLane =
                 cell.lane >= 0 && (i == 0 || row.words[i - 1].lane != cell.lane);
-            if (startsLane && width >= 15 && pitch >= 9) {
+            if (startsLane && width >= 13 && pitch >= 9) {
                 m_painter.setFont(ChartStyle::font(pitch >= 14 ? 10 : 8));
                 m_painter.setPen(qGray(laneColour(cell.lane).rgb()) > 140 ? Qt::black : Qt::white);
                 m_painter.drawText(inner, Qt::AlignCenter | Qt::TextDontClip,

@@ -68,7 +68,7 @@ public:
     explicit Canvas(const WhyPanel& panel) : m_panel(panel) {
         setObjectName("picture");
         setAccessibleName("Picture of the addresses");
-        setMinimumSize(300, 200);
+        setMinimumSize(270, 280);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     }
 
@@ -102,7 +102,7 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
       m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
     setObjectName("why");
     m_place->setAlignment(Qt::AlignCenter);
-    m_place->setToolTip("The point that is ringed in the chart. Click or hover over another.");
+    m_place->setToolTip("This is the selected point. Click a point in the chart to select it.");
     auto* head = new QHBoxLayout;
     head->addWidget(arrowButton("previous-point", "Previous point", Qt::LeftArrow, this,
                                 [this] { m_selection.step(-1); }));

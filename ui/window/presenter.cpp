@@ -4,12 +4,15 @@
 #include "ui/forms/parameter_row.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/results/results_pane.h"
+#include "ui/state/strings.h"
 #include "ui/why/why_panel.h"
 #include "ui/widgets/controls.h"
+#include "ui/window/spotlight.h"
 
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QShortcut>
 #include <QToolButton>
 
@@ -21,10 +24,10 @@ constexpr std::size_t mostSliders = 5;
 
 } // namespace
 
-Presenter::Presenter(RequestModel& request, LessonModel& lesson, SelectionModel& selection,
-                     QWidget& banner, ResultsPane& results, WhyPanel& why)
-    : m_request(request), m_lesson(lesson), m_results(results), m_why(why),
-      m_card(new LessonCard(lesson, true)), m_sliders(new QWidget), m_hint(plainLabel("keys")) {
+Presenter::Presenter(AppState& state, QWidget& banner, ResultsPane& results, WhyPanel& why)
+    : m_request(state.request), m_lesson(state.lesson), m_machines(state.machines),
+      m_results(results), m_why(why), m_card(new LessonCard(state.lesson, true)),
+      m_sliders(new QWidget), m_hint(plainLabel("keys")) {
     setObjectName("presenter");
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
@@ -45,13 +48,15 @@ Presenter::Presenter(RequestModel& request, LessonModel& lesson, SelectionModel&
     layout->addWidget(m_sliders);
     layout->addWidget(m_hint);
 
-    connect(&request, &RequestModel::changed, this, &Presenter::showSliders);
-    connect(&lesson, &LessonModel::moved, this, &Presenter::showLesson);
-    const auto showWhy = [&why] { why.setVisible(why.picture().has_value()); };
-    connect(&why, &WhyPanel::pictureChanged, this, showWhy);
-    showWhy();
-    addKeys(selection);
-    showSliders();
+    connect(&m_request, &RequestModel::changed, this, &Presenter::showSliders);
+    connect(&m_lesson, &LessonModel::moved, this, &Presenter::showLesson);
+    connect(&why, &WhyPanel::pictureChanged, this, [this] {
+        // Enlarging the picture announces it again.
+        if (m_why.picture().has_value() != m_hasPicture) {
+            arrange();
+        }
+    });
+    addKeys(state.selection);
     showLesson();
 }
 
@@ -76,21 +81,55 @@ void Presenter::addKeys(SelectionModel& selection) {
             m_lesson.showRecording();
         }
     });
-    for (int answer = 0; answer < 9; ++answer) {
-        on({Qt::Key_1 + answer}, [this, answer] {
-            if (m_lesson.isOpen()) {
-                m_lesson.run(answer);
-            }
-        });
+    on({Qt::Key_C}, [this] { focusOn(Focus::Chart); });
+    on({Qt::Key_A}, [this] { focusOn(Focus::Picture); });
+    on({Qt::Key_S}, [light = new Spotlight(this)] { light->setVisible(light->isHidden()); });
+    on({Qt::Key_L}, [this] { chooseLesson(); });
+    on({Qt::Key_D}, [this] { chooseDevice(); });
+}
+
+void Presenter::chooseLesson() {
+    auto* menu = new QMenu(this);
+    for (const LessonModel::Listed& listed : m_lesson.listed()) {
+        menu->addAction(withoutMnemonic(qt(listed.lesson.title)), this,
+                        [this, &listed] { m_lesson.open(listed.lesson); });
     }
+    menu->addSeparator();
+    menu->addAction("No lesson", this, [this] { m_lesson.close(); })->setEnabled(m_lesson.isOpen());
+    popUp(menu);
+}
+
+void Presenter::chooseDevice() {
+    auto* menu = new QMenu(this);
+    for (int row = 0; row < m_machines.rowCount(); ++row) {
+        QAction* action = menu->addAction(withoutMnemonic(m_machines.index(row).data().toString()),
+                                          this, [this, row] { m_machines.setCurrentRow(row); });
+        action->setCheckable(true);
+        action->setChecked(row == m_machines.currentRow());
+    }
+    popUp(menu);
+}
+
+void Presenter::popUp(QMenu* menu) {
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setFont(font());
+    const QSize size = menu->sizeHint();
+    menu->popup(mapToGlobal(rect().center() - QPoint(size.width(), size.height()) / 2));
+    menu->setActiveAction(menu->actions().value(0));
+}
+
+void Presenter::focusOn(Focus focus) {
+    m_focus = m_focus == focus ? Focus::Both : focus;
+    arrange();
 }
 
 void Presenter::showLesson() {
-    m_card->setVisible(m_lesson.isOpen());
-    m_hint->setText(QString(m_lesson.isOpen() ? "1 to 9: predict   →: run, then next   ←: back   "
-                                                "R: recording   comma, full stop: points"
+    m_hint->setText(QString(m_lesson.isOpen() ? "1–9: predict    →: run, then next    ←: back    "
+                                                "R: recording    comma, full stop: points"
                                               : "← →: points") +
-                    "    ↑ ↓: accesses   P: play   Esc: leave");
+                    "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
+                    "S: spotlight    L: lesson    D: device    Esc: leave");
+    arrange();
 }
 
 void Presenter::showSliders() {
@@ -124,14 +163,25 @@ void Presenter::showSliders() {
 }
 
 void Presenter::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+void Presenter::arrange() {
+    m_hasPicture = m_why.picture().has_value();
+    const Focus focus = m_focus == Focus::Picture && !m_hasPicture ? Focus::Both : m_focus;
+    m_results.setVisible(focus != Focus::Picture);
+    m_why.setVisible(focus != Focus::Chart && m_hasPicture);
+    m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
+    m_sliders->setVisible(focus == Focus::Both);
+
     // Everything is laid out for 960 by 540, and enlarged to fit.
     const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));
     QFont large = font();
     large.setPixelSize(qRound(14 * scale));
     setFont(large);
-    large.setPixelSize(qRound(11.5 * scale));
+    large.setPixelSize(qRound(10.5 * scale));
     m_hint->setFont(large);
-    m_results.present(scale);
+    m_results.present(focus == Focus::Chart ? 1.25 * scale : scale);
     m_why.present(scale);
     showSliders();
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/state/lesson_model.h"
-#include "ui/state/selection_model.h"
+#include "ui/state/app_state.h"
 
 #include <QWidget>
 
 class QLabel;
+class QMenu;
 
 namespace stridescope {
 
@@ -18,25 +18,35 @@ class WhyPanel;
 /// must take them back before this goes.
 class Presenter : public QWidget {
 public:
-    Presenter(RequestModel& request, LessonModel& lesson, SelectionModel& selection,
-              QWidget& banner, ResultsPane& results, WhyPanel& why);
+    Presenter(AppState& state, QWidget& banner, ResultsPane& results, WhyPanel& why);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    enum class Focus { Both, Chart, Picture };
+
     void addKeys(SelectionModel& selection);
+    void chooseLesson();
+    void chooseDevice();
+    void popUp(QMenu* menu);
+    /// Pressed again, the same key brings the other part back.
+    void focusOn(Focus focus);
+    void arrange();
     void showSliders();
     void showLesson();
 
     RequestModel& m_request;
     LessonModel& m_lesson;
+    MachineModel& m_machines;
     ResultsPane& m_results;
     WhyPanel& m_why;
     QWidget* m_card;
     QWidget* m_sliders;
     QLabel* m_hint;
     std::vector<ParameterRow*> m_rows;
+    bool m_hasPicture = false;
+    Focus m_focus = Focus::Both;
 };
 
 } // namespace stridescope
