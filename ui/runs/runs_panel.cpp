@@ -62,7 +62,7 @@ RunsPanel::RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& open
     layout->setContentsMargins(6, 6, 6, 6);
     layout->addLayout(head);
     layout->addWidget(m_listed, 2);
-    layout->addWidget(headingFor(m_saved, "Histor&y. A run that you name is kept for good."));
+    layout->addWidget(headingFor(m_saved, "Histor&y. Name a run to keep it forever."));
     layout->addWidget(m_saved, 4);
     layout->addLayout(makeHistoryButtons());
 

@@ -61,7 +61,20 @@ void AppState::runOnNewMachine(MachineId machine) {
         // Not over an offer to recover a run: this may be the very run that crashed.
         explore.resume(preferences.get(preference::lastRunWentWrong));
         offerRecordedGpu();
+        welcome();
     }
+}
+
+void AppState::welcome() {
+    if (!preferences.get(preference::experiment).isEmpty()) {
+        return;
+    }
+    hints.show(
+        "Each point shows how fast the same data is read in a different order, and higher is "
+        "faster. Click a point to see why, or move a slider and watch the curve change.");
+    // It describes the first experiment alone.
+    connect(&request, &RequestModel::experimentChanged, &hints, [this] { hints.clear(); });
+    connect(&lesson, &LessonModel::moved, &hints, [this] { hints.clear(); });
 }
 
 void AppState::offerRecordedGpu() {

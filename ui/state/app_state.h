@@ -27,6 +27,7 @@ public:
     // Each may refer only to those above it.
     Preferences preferences;
     MessageModel messages;
+    MessageModel hints; ///< For a newcomer. They stay while messages come and go.
     TaskModel tasks;
     RequestModel request;
     KernelEditModel edit;
@@ -43,6 +44,7 @@ public:
 private:
     void followDevices();
     void runOnNewMachine(MachineId machine);
+    void welcome();
     void offerRecordedGpu();
 
     LessonController m_lessonController;

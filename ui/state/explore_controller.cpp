@@ -115,7 +115,7 @@ void ExploreController::adoptSelected() {
     if (!request.source.empty() && request.experiment == m_request.experiment().id) {
         m_edit.stopEditing();
         m_messages.show("This run was made with an edited kernel, which has not been run. Read it "
-                        "in the Kernel tab; until you take it over there, Run uses the original.");
+                        "on the Code page. Until you trust it there, Run uses the original.");
         Q_EMIT foreignKernelShown();
     }
 }

@@ -7,9 +7,9 @@
 
 namespace stridescope {
 
-Banner::Banner(MessageModel& messages, QWidget* parent)
-    : QFrame(parent), m_messages(messages), m_label(new QLabel), m_buttons(new QHBoxLayout) {
-    setObjectName("banner");
+Banner::Banner(MessageModel& messages, Tone tone)
+    : m_messages(messages), m_tone(tone), m_label(new QLabel), m_buttons(new QHBoxLayout) {
+    setObjectName(tone == Tone::Hint ? "hint" : "banner");
     setAccessibleName("Message");
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     m_label->setTextFormat(Qt::PlainText);
@@ -37,7 +37,7 @@ void Banner::refresh() {
         addButton(m_messages.offers()[i].label, [this, i] { m_messages.accept(i); });
     }
     if (!text.isEmpty()) {
-        addButton("Dismiss", [this] { m_messages.clear(); });
+        addButton(m_tone == Tone::Hint ? "Got it" : "Dismiss", [this] { m_messages.clear(); });
     }
     setVisible(!text.isEmpty());
 }
@@ -54,8 +54,10 @@ QString Banner::text() const {
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(rect(), QColor(0xE6, 0x9F, 0x00, 50));
-    painter.fillRect(0, 0, 4, height(), QColor(0xE6, 0x9F, 0x00));
+    QColor colour(m_tone == Tone::Hint ? QRgb{0x56B4E9} : QRgb{0xE69F00});
+    painter.fillRect(0, 0, 4, height(), colour);
+    colour.setAlpha(50);
+    painter.fillRect(rect(), colour);
 }
 
 } // namespace stridescope

@@ -13,7 +13,9 @@ namespace stridescope {
 /// lecture.
 class Banner : public QFrame {
 public:
-    explicit Banner(MessageModel& messages, QWidget* parent = nullptr);
+    enum class Tone { Warning, Hint };
+
+    explicit Banner(MessageModel& messages, Tone tone = Tone::Warning);
 
     /// Empty while it is hidden.
     QString text() const;
@@ -26,6 +28,7 @@ private:
     void addButton(const QString& label, const std::function<void()>& act);
 
     MessageModel& m_messages;
+    Tone m_tone;
     QLabel* m_label;
     QHBoxLayout* m_buttons;
 };

@@ -76,7 +76,11 @@ void StatusLine::showIdle(const RunRecord* record) {
     QStringList parts{QString("%1 verified").arg(verified)};
     for (const Status status : {Status::Unsupported, Status::Wrong, Status::Error}) {
         if (record->count(status) > 0) {
-            parts << QString("%1 %2").arg(record->count(status)).arg(statusWord(status));
+            parts << QString("%1 %2")
+                         .arg(record->count(status))
+                         .arg(status == Status::Unsupported && record->start.recording
+                                  ? "not recorded"
+                                  : statusWord(status));
         }
     }
     m_verdict->setText(parts.join(", "));

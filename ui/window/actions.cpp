@@ -1,10 +1,12 @@
 #include "ui/window/actions.h"
 
+#include "ui/widgets/icons.h"
+
 #include <QActionGroup>
 #include <QCheckBox>
+#include <QLayout>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QPainter>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -20,16 +22,38 @@ QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySeque
     return action;
 }
 
-QIcon shapeIcon(const QPolygon& shape, QRgb colour) {
-    QPixmap picture(64, 64);
-    picture.fill(Qt::transparent);
-    QPainter painter(&picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(QColor(colour));
-    painter.drawPolygon(shape);
-    painter.end();
-    return picture;
+/// One button runs and stops. It keeps its width, so that its neighbours stay where they are.
+QToolButton* makeRunButton(const Actions& actions, QToolBar* bar) {
+    auto* button = new QToolButton;
+    button->setObjectName("run-or-stop");
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setDefaultAction(actions.stop);
+    button->setMinimumWidth(button->sizeHint().width());
+    const auto follow = [button, run = actions.run, stop = actions.stop] {
+        // With two actions the button would grow a menu.
+        button->removeAction(button->defaultAction());
+        button->setDefaultAction(stop->isEnabled() ? stop : run);
+    };
+    // For the bar, because a button cuts its connections to an action that it gives up.
+    QObject::connect(actions.stop, &QAction::enabledChanged, bar, follow);
+    return button;
+}
+
+QActionGroup* addPages(QMainWindow& window, QMenu* menu) {
+    auto* pages = new QActionGroup(&window);
+    const auto addPage = [&](const char* name, const QString& text, Symbol symbol,
+                             const QString& letter, const QString& tip) {
+        const QKeySequence keys(QString("Ctrl+%1").arg(pages->actions().size() + 1));
+        QAction* page = pages->addAction(add(menu, name, text, keys, tip));
+        page->setShortcuts({keys, QKeySequence("Alt+" + letter)});
+        page->setIcon(iconOf(symbol));
+        page->setCheckable(true);
+    };
+    addPage("page-explore", "&Explore", Symbol::Chart, "S", "Move the sliders and watch the curve");
+    addPage("page-lessons", "Le&ssons", Symbol::Book, "L", "Predict a result, then measure it");
+    addPage("page-code", "&Code", Symbol::Code, "K", "Read and edit the experiment's kernel");
+    return pages;
 }
 
 QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* exports) {
@@ -37,8 +61,12 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
     bar->setMovable(false);
     bar->toggleViewAction()->setVisible(false);
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->setIconSize({16, 16});
-    bar->addActions({actions.run, actions.stop});
+    bar->setIconSize(QSize(1, 1) * (window.fontMetrics().height() + 2));
+    bar->layout()->setSpacing(6);
+    bar->layout()->setContentsMargins(2, 1, 2, 1);
+    bar->addActions(actions.pages->actions());
+    bar->addSeparator();
+    bar->addWidget(makeRunButton(actions, bar));
 
     auto* live = new QCheckBox("Live");
     live->setToolTip(actions.live->toolTip());
@@ -46,18 +74,17 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
     QObject::connect(live, &QCheckBox::toggled, actions.live, &QAction::setChecked);
     QObject::connect(actions.live, &QAction::toggled, live, &QCheckBox::setChecked);
     bar->addWidget(live);
+    bar->addAction(actions.pin);
     bar->addSeparator();
-    bar->addActions({actions.tune, actions.pin, actions.compare});
-    bar->addSeparator();
-    bar->addActions({actions.open, actions.save});
 
     auto* button = new QToolButton;
     button->setText("Export ");
+    button->setIcon(iconOf(Symbol::Export));
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setMenu(exports);
     button->setPopupMode(QToolButton::InstantPopup);
     bar->addWidget(button);
-    bar->addActions({actions.report, actions.copyCommand});
-    bar->addSeparator();
     bar->addAction(actions.present);
     return bar;
 }
@@ -88,7 +115,8 @@ Actions::Actions(QMainWindow& window) {
             "Export the Why tab's picture for slides that build up");
     exportCsv = add(exports, "export-csv", "Points as CS&V…", {}, "Export the table");
     screenshot = add(exports, "screenshot", "Whole &window as PNG…", {}, "Save a screenshot");
-    report = add(file, "report", "Lab &report…", {"Ctrl+R"},
+    exports->addSeparator();
+    report = add(exports, "report", "Lab &report…", {"Ctrl+R"},
                  "Write a PDF of chosen runs, with plots, tables and methods");
     copyCommand = add(file, "copy-command", "&Copy command", {"Ctrl+T"},
                       "Copy the command that repeats the selected run in a terminal");
@@ -115,20 +143,31 @@ Actions::Actions(QMainWindow& window) {
                     "Use the devices of a machine that ssh or srun reaches");
     disconnect = add(running, "disconnect", "&Disconnect remote machines", {},
                      "End every connection, and give back any place in a queue");
-    run->setIcon(shapeIcon(QPolygon({{12, 6}, {58, 32}, {12, 58}}), 0x009E73));
-    stop->setIcon(shapeIcon(QPolygon(QRect(10, 10, 44, 44)), 0xD55E00));
+    run->setIcon(iconOf(Symbol::Play));
+    stop->setIcon(iconOf(Symbol::Stop));
+    pin->setIcon(iconOf(Symbol::Pin));
 
     QMenu* view = window.menuBar()->addMenu("&View");
-    table = add(view, "table", "&Table of points", {"F9"}, "Show the table");
+    pages = addPages(window, view);
+    view->addSeparator();
+    controls = add(view, "controls", "Device &and controls", {"F7"}, "Show or fold the left panel");
+    details =
+        add(view, "details-panel", "&Why, Guide and Runs", {"F8"}, "Show or fold the right panel");
+    table = add(view, "table", "&Table of points", {"F9"}, "Show the numbers of each point");
+    table->setIconText("Table");
+    notes = add(view, "notes", "&Method and notes", {"Ctrl+I"},
+                "Show how it was measured, and every note in full");
+    view->addSeparator();
     present = add(view, "present", "&Present", {"F11"}, "Full screen, with large type");
     present->setCheckable(true);
+    present->setIcon(iconOf(Symbol::Screen));
     leave = new QAction("Stop presenting", &window);
     leave->setShortcut({"Esc"});
     // While presenting there is no menu to carry their keys.
     window.addActions({run, stop, pin, present, leave});
-    for (QAction* toggle : {live, table}) {
+    for (QAction* toggle : {live, controls, details, table, notes}) {
         toggle->setCheckable(true);
-        toggle->setChecked(true);
+        toggle->setChecked(toggle != table && toggle != notes);
     }
     view->addSeparator();
     themes = new QActionGroup(&window);
@@ -140,7 +179,11 @@ Actions::Actions(QMainWindow& window) {
     }
     themes->actions().front()->setChecked(true);
 
-    about = add(window.menuBar()->addMenu("&Help"), "about", "&About", {}, "About Stridescope");
+    QMenu* help = window.menuBar()->addMenu("&Help");
+    manual = add(help, "open-manual", "&Manual", {"F1"}, "Open the manual");
+    glossary = add(help, "open-glossary", "&Glossary", {}, "Look up a word, or its name in CUDA");
+    help->addSeparator();
+    about = add(help, "about", "&About Stridescope", {}, "Show the version and the licence");
     toolBar = buildToolBar(window, *this, exports);
 }
 

@@ -7,6 +7,8 @@ class QToolBar;
 
 namespace stridescope {
 
+enum class WindowPage { Explore, Lessons, Code };
+
 /// Builds the menus and the toolbar. The window owns the actions and gives them their effects.
 struct Actions {
     explicit Actions(QMainWindow& window);
@@ -34,11 +36,17 @@ struct Actions {
     QAction* screenshot;
     QAction* copyPlot;
     QAction* copyCommand;
+    QAction* controls; ///< This and the next three are ticked while their part is shown.
+    QAction* details;
     QAction* table;
+    QAction* notes;
     QAction* present;
     QAction* leave; ///< Ends presenting.
+    QAction* manual;
+    QAction* glossary;
     QAction* about;
     QToolBar* toolBar;
+    QActionGroup* pages;  ///< One action for each WindowPage, in its order.
     QActionGroup* themes; ///< One action for each Theme, in its order.
 };
 

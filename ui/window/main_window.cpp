@@ -1,36 +1,27 @@
 #include "ui/window/main_window.h"
 
 #include "core/execute/child_executor.h"
-#include "ui/forms/experiment_form.h"
-#include "ui/forms/settings_form.h"
-#include "ui/guide/guide_pages.h"
+#include "ui/help/help_window.h"
 #include "ui/kernel/kernel_panel.h"
-#include "ui/lessons/lesson_panel.h"
-#include "ui/machines/device_list.h"
 #include "ui/machines/remote_dialog.h"
 #include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
-#include "ui/state/strings.h"
 #include "ui/status/banner.h"
 #include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
 #include "ui/window/presenter.h"
 #include "ui/window/run_dialogs.h"
 #include "ui/window/theme.h"
+#include "ui/window/workspace.h"
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDialog>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QScrollArea>
-#include <QSplitter>
 #include <QStackedWidget>
-#include <QTabWidget>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -52,12 +43,7 @@ MainWindow::MainWindow(const Options& options)
       m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
       m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages),
       m_figures(m_actions, *this, m_dialogs, m_state, options.catalogue),
-      m_banner(new Banner(m_state.messages)),
-      m_results(new ResultsPane(options.catalogue, m_state.runs, m_state.selection,
-                                m_state.plotOptions, m_state.tasks)),
-      m_why(new WhyPanel(*options.catalogue, m_state.selection)),
-      m_kernel(new KernelPanel(m_state.request, m_state.edit, m_state.selection)),
-      m_runs(new RunsPanel(m_state.runs, m_state.history, m_state.opener)) {
+      m_workspace(new Workspace(m_state, m_actions, options.catalogue)) {
     setWindowTitle("Stridescope");
     setWindowIcon(QIcon(":/stridescope.svg"));
     setAcceptDrops(true);
@@ -79,91 +65,20 @@ MainWindow::MainWindow(const Options& options)
 MainWindow::~MainWindow() {
     // The panels refer to the models, which as members would go before them.
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
-    m_details->blockSignals(true);
     delete takeCentralWidget();
     delete statusBar();
 }
 
-QWidget* MainWindow::makeControls() {
-    auto* devices = new DeviceListView(m_state.machines);
-    auto* form = new ExperimentForm(m_state.request);
-    auto* heading = new QLabel("&Devices");
-    heading->setBuddy(devices);
-    auto* remote = new QToolButton;
-    remote->setDefaultAction(m_actions.addRemote);
-    remote->setAutoRaise(true);
-    auto* head = new QHBoxLayout;
-    head->addWidget(heading, 1);
-    head->addWidget(remote);
-
-    form->setContentsMargins(6, 6, 6, 4);
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(form);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setMinimumWidth(
-        fontMetrics().horizontalAdvance("Workgroup  2^28 = 268,435,456 work-items") + 14);
-    m_modes = new QTabWidget;
-    m_modes->setObjectName("modes");
-    m_modes->setAccessibleName("Sliders or lessons");
-    m_modes->addTab(scroller, "&Sliders");
-    m_modes->addTab(new LessonPanel(m_state.lesson), "&Lessons");
-
-    auto* controls = new QWidget;
-    auto* column = new QVBoxLayout(controls);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(3);
-    column->addLayout(head);
-    column->addWidget(devices);
-    column->addWidget(m_modes, 1);
-    return controls;
-}
-
-QWidget* MainWindow::makeDetails() {
-    auto* measuring = new QWidget;
-    auto* column = new QVBoxLayout(measuring);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(new SettingsForm(m_state.request));
-    column->addWidget(makeDevicePage(m_state.machines), 1);
-
-    m_details = new QTabWidget;
-    m_details->setObjectName("details");
-    m_details->setAccessibleName("Details");
-    // The Kernel tab's buttons would otherwise set the width of every tab.
-    m_details->setMinimumWidth(fontMetrics().horizontalAdvance("Why Guide Kernel Runs Measuring") +
-                               120);
-    m_details->addTab(m_why, "&Why");
-    m_details->addTab(makeGuidePage(m_state.request), "&Guide");
-    m_details->addTab(m_kernel, "&Kernel");
-    m_details->addTab(m_runs, "R&uns");
-    m_details->addTab(measuring, "&Measuring");
-    // Queued, because a file may open that tab before the columns have their widths.
-    connect(
-        m_details, &QTabWidget::currentChanged, this,
-        [this] { widenForKernel(m_details->currentWidget() == m_kernel); }, Qt::QueuedConnection);
-    return m_details;
-}
-
 void MainWindow::layOut() {
-    auto* middle = new QWidget;
-    m_middle = new QVBoxLayout(middle);
-    m_middle->setContentsMargins(2, 0, 2, 0);
-    m_middle->addWidget(m_banner);
-    m_middle->addWidget(m_results, 1);
-
-    m_columns = new QSplitter;
-    m_columns->setContentsMargins(6, 4, 6, 2);
-    m_columns->addWidget(makeControls());
-    m_columns->addWidget(middle);
-    m_columns->addWidget(makeDetails());
-    m_columns->setCollapsible(1, false);
-    m_columns->setStretchFactor(1, 1);
-    m_columns->setSizes({290, 630, 340});
-    m_pages = new QStackedWidget;
-    m_pages->addWidget(m_columns);
-    setCentralWidget(m_pages);
+    m_screens = new QStackedWidget;
+    m_screens->addWidget(m_workspace);
+    setCentralWidget(m_screens);
     setStatusBar(new StatusLine(m_state.controller, m_state.runs, m_state.messages, m_state.tasks));
+    for (QAction* action : {m_actions.notes, m_actions.table}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        statusBar()->addPermanentWidget(button);
+    }
     resize(1280, 720);
 }
 
@@ -181,18 +96,24 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
         m_dialogs.askToOpen([this](const QStringList& paths) { m_state.opener.open(paths); });
     });
     on(m_actions.leave, [this] { m_actions.present->setChecked(false); });
-    on(m_actions.about, [this] {
-        m_state.messages.show("Stridescope " + qt(programVersion()) +
-                              " shows how the order of memory accesses decides speed. It is free "
-                              "software under the GNU GPL, version 3 or later.");
+    on(m_actions.manual, [this] { showHelp("window.md"); });
+    on(m_actions.glossary, [this] { showHelp("glossary.md"); });
+    on(m_actions.about, [this] { showAbout(this); });
+    connect(m_actions.pages, &QActionGroup::triggered, this, [this](QAction* page) {
+        m_workspace->showPage(static_cast<WindowPage>(m_actions.pages->actions().indexOf(page)));
+        m_state.hints.clear();
+        // Queued, because a page may make its controls only when it is first shown.
+        QMetaObject::invokeMethod(
+            this, [this] { m_workspace->focusPage(); }, Qt::QueuedConnection);
     });
     connect(m_actions.live, &QAction::toggled, &m_state.request, &RequestModel::setLive);
-    connect(m_actions.table, &QAction::toggled, m_results, &ResultsPane::showTable);
+    connect(m_actions.table, &QAction::toggled, &m_workspace->results(), &ResultsPane::showTable);
+    connect(m_actions.notes, &QAction::toggled, &m_workspace->results(), &ResultsPane::showNotes);
     connect(m_actions.present, &QAction::toggled, this, &MainWindow::present);
     connect(m_actions.themes, &QActionGroup::triggered, this,
             [this] { applyTheme(chosenTheme(m_actions)); });
 
-    m_exports.connectPictures(m_actions, *this, *m_why);
+    m_exports.connectPictures(m_actions, *this, m_workspace->why());
     connectCompareAndReport(m_actions, *this, m_dialogs, m_state.runs, m_state.history,
                             m_state.tasks);
     connectLessonSaving(m_actions, *this, m_dialogs, m_state.runs, m_state.lesson, catalogue);
@@ -204,19 +125,19 @@ void MainWindow::connectModels() {
     connect(&m_state.machines, &MachineModel::changed, this, &MainWindow::refresh);
     connect(&m_state.runs, &RunListModel::changed, this, &MainWindow::refresh);
     connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
-    connect(m_why, &WhyPanel::pictureChanged, this, &MainWindow::refresh);
+    connect(&m_workspace->why(), &WhyPanel::pictureChanged, this, &MainWindow::refresh);
     connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
     // The user must see that a file was not written.
     connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
-        m_modes->setCurrentIndex(1);
+        m_workspace->showPage(WindowPage::Lessons);
         refresh();
     });
 
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
     connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
         // A lesson's question is still open, or has been answered for the last device.
-        if (m_modes->currentIndex() == 0 || !m_state.lesson.isOpen()) {
+        if (m_workspace->page() != WindowPage::Lessons || !m_state.lesson.isOpen()) {
             m_state.explore.runIfLive();
         }
     });
@@ -225,16 +146,19 @@ void MainWindow::connectModels() {
         QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         QApplication::sendPostedEvents(this, QEvent::UpdateRequest);
     });
-    connect(&m_state.controller, &RunController::runsSaved, m_runs, [this] {
+    connect(&m_state.controller, &RunController::runsSaved, m_workspace, [this] {
         if (!m_state.controller.busy()) {
-            m_runs->reloadHistory();
+            m_workspace->runs().reloadHistory();
         }
     });
     connect(&m_state.explore, &ExploreController::foreignKernelShown, this,
-            [this] { m_details->setCurrentWidget(m_kernel); });
-    connect(m_why, &WhyPanel::calibrationWanted, &m_state.explore, &ExploreController::calibrate);
-    connect(m_kernel, &KernelPanel::runWanted, &m_state.explore, &ExploreController::run);
-    connect(m_runs, &RunsPanel::repeatWanted, &m_state.explore, &ExploreController::repeatSelected);
+            [this] { m_workspace->showPage(WindowPage::Code); });
+    connect(&m_workspace->why(), &WhyPanel::calibrationWanted, &m_state.explore,
+            &ExploreController::calibrate);
+    connect(&m_workspace->kernel(), &KernelPanel::runWanted, &m_state.explore,
+            &ExploreController::run);
+    connect(&m_workspace->runs(), &RunsPanel::repeatWanted, &m_state.explore,
+            &ExploreController::repeatSelected);
 }
 
 void MainWindow::restore() {
@@ -246,6 +170,7 @@ void MainWindow::restore() {
         setWindowState(Qt::WindowMaximized);
     }
     m_actions.table->setChecked(preferences.get(preference::showsTable));
+    m_actions.notes->setChecked(preferences.get(preference::showsNotes));
     if (preferences.theme() != Theme::Desktop) {
         m_actions.themes->actions().at(static_cast<int>(preferences.theme()))->trigger();
     }
@@ -255,6 +180,7 @@ void MainWindow::remember() {
     m_state.remember();
     m_state.preferences.set(preference::geometry, saveGeometry());
     m_state.preferences.set(preference::showsTable, m_actions.table->isChecked());
+    m_state.preferences.set(preference::showsNotes, m_actions.notes->isChecked());
     m_state.preferences.setTheme(chosenTheme(m_actions));
 }
 
@@ -284,15 +210,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->acceptProposedAction();
 }
 
-void MainWindow::widenForKernel(bool wide) {
-    if (wide && m_narrowSizes.empty()) {
-        m_narrowSizes = m_columns->sizes();
-        const int shared = m_narrowSizes[1] + m_narrowSizes[2];
-        const int width = std::max(std::min(shared * 56 / 100, 800), m_narrowSizes[2]);
-        m_columns->setSizes({m_narrowSizes[0], shared - width, width});
-    } else if (!wide && !m_narrowSizes.empty()) {
-        m_columns->setSizes(std::exchange(m_narrowSizes, {}));
-    }
+void MainWindow::showHelp(const QString& page) {
+    auto* help = dynamic_cast<HelpWindow*>(findChild<QDialog*>("help"));
+    help = help ? help : new HelpWindow(this);
+    help->showPage(page);
+    help->show();
+    help->raise();
+    help->activateWindow();
 }
 
 void MainWindow::present(bool presenting) {
@@ -302,16 +226,15 @@ void MainWindow::present(bool presenting) {
     }
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     if (presenting) {
-        m_presenter = new Presenter(m_state.request, m_state.lesson, m_state.selection, *m_banner,
-                                    *m_results, *m_why);
-        m_pages->setCurrentIndex(m_pages->addWidget(m_presenter));
+        m_workspace->lendPanels();
+        m_presenter = new Presenter(m_state, m_workspace->banner(), m_workspace->results(),
+                                    m_workspace->why());
+        m_screens->setCurrentIndex(m_screens->addWidget(m_presenter));
         m_presenter->setFocus();
     } else {
-        m_middle->addWidget(m_banner);
-        m_middle->addWidget(m_results, 1);
-        m_details->setCurrentIndex(m_details->insertTab(0, m_why, "&Why"));
-        m_results->present(0);
-        m_why->present(0);
+        m_workspace->takePanelsBack();
+        m_workspace->results().present(0);
+        m_workspace->why().present(0);
         delete std::exchange(m_presenter, nullptr);
     }
     refresh();
@@ -331,8 +254,8 @@ void MainWindow::refresh() {
     m_actions.disconnect->setEnabled(m_state.machines.hasRemote());
     m_actions.pin->setEnabled(m_state.runs.canPin());
     m_actions.copyCommand->setEnabled(selected != nullptr);
-    m_actions.exportPicture->setEnabled(m_why->picture().has_value());
-    m_actions.exportAccesses->setEnabled(m_why->picture().has_value());
+    m_actions.exportPicture->setEnabled(m_workspace->why().picture().has_value());
+    m_actions.exportAccesses->setEnabled(m_workspace->why().picture().has_value());
     m_actions.saveLesson->setEnabled(m_state.lesson.isOpen());
     m_actions.saveStep->setEnabled(selected && selected->end.complete &&
                                    selected->points.size() > 1);
@@ -341,11 +264,11 @@ void MainWindow::refresh() {
           m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
         action->setEnabled(selected && !selected->points.empty());
     }
-    m_why->allowPlaying(!m_state.controller.isMeasuring());
-    m_results->setPlaceholder(!m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
-                              : m_state.lesson.isOpen()
-                                  ? "Make your prediction first. The plot appears here."
-                                  : "Press Run, or move a slider.");
+    m_workspace->why().allowPlaying(!m_state.controller.isMeasuring());
+    m_workspace->results().setPlaceholder(
+        !m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
+        : m_state.lesson.isOpen()     ? "Make your prediction first. The plot appears here."
+                                      : "Press Run, or move a slider.");
     noticeIdle();
 }
 

@@ -7,20 +7,14 @@
 
 #include <QMainWindow>
 
-class QSplitter;
 class QStackedWidget;
-class QTabWidget;
-class QVBoxLayout;
 
 namespace stridescope {
 
-class Banner;
-class KernelPanel;
 class Presenter;
-class ResultsPane;
-class RunsPanel;
+class Workspace;
 
-/// Builds the models, lays out the panels, and hands each the models that it needs.
+/// Builds the models and the workspace, and gives the actions their effects.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -48,14 +42,12 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QWidget* makeControls();
-    QWidget* makeDetails();
     void layOut();
     void connectActions(const SharedCatalogue& catalogue);
     void connectModels();
     void restore();
     void remember();
-    void widenForKernel(bool wide);
+    void showHelp(const QString& page);
     void present(bool presenting);
     void refresh();
     void noticeIdle();
@@ -65,19 +57,10 @@ private:
     FileDialogs m_dialogs;
     ExportCommands m_exports;
     FigureCommands m_figures;
-    Banner* m_banner;
-    ResultsPane* m_results;
-    WhyPanel* m_why;
-    KernelPanel* m_kernel;
-    RunsPanel* m_runs;
-    QStackedWidget* m_pages = nullptr;
-    QSplitter* m_columns = nullptr;
-    QTabWidget* m_modes = nullptr;
-    QTabWidget* m_details = nullptr;
-    QVBoxLayout* m_middle = nullptr;
+    Workspace* m_workspace;
+    QStackedWidget* m_screens = nullptr; ///< The workspace, or the presenter.
     Presenter* m_presenter = nullptr;
-    QList<int> m_narrowSizes; ///< The columns' widths before the Kernel tab widened its own.
-    bool m_closing = false;   ///< It closes once a file has been written.
+    bool m_closing = false; ///< It closes once a file has been written.
 };
 
 } // namespace stridescope

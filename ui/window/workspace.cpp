@@ -1,0 +1,196 @@
+#include "ui/window/workspace.h"
+
+#include "ui/forms/experiment_form.h"
+#include "ui/forms/settings_form.h"
+#include "ui/guide/guide_pages.h"
+#include "ui/kernel/kernel_panel.h"
+#include "ui/lessons/lesson_panel.h"
+#include "ui/machines/device_list.h"
+#include "ui/results/results_pane.h"
+#include "ui/runs/runs_panel.h"
+#include "ui/status/banner.h"
+#include "ui/why/why_panel.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/folding_panel.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace stridescope {
+namespace {
+
+enum Column { Controls, Code, Chart, Details };
+
+} // namespace
+
+Workspace::Workspace(AppState& state, const Actions& actions, const SharedCatalogue& catalogue)
+    : m_actions(actions), m_banner(new Banner(state.messages)),
+      m_results(
+          new ResultsPane(catalogue, state.runs, state.selection, state.plotOptions, state.tasks)),
+      m_why(new WhyPanel(*catalogue, state.selection)),
+      m_kernel(new KernelPanel(state.request, state.edit, state.selection)),
+      m_runs(new RunsPanel(state.runs, state.history, state.opener)) {
+    setObjectName("workspace");
+    setContentsMargins(2, 4, 2, 0);
+    setHandleWidth(2);
+    setChildrenCollapsible(false);
+    addWidget(new FoldingPanel(makeControls(state), "Device and controls", Qt::LeftEdge,
+                               actions.controls));
+    addWidget(m_kernel);
+    addWidget(makeChart(state));
+    addWidget(new FoldingPanel(makeDetails(state), "Why, Guide and Runs", Qt::RightEdge,
+                               actions.details));
+
+    const auto follow = [this](const QAction* action, bool Arrangement::*open) {
+        connect(action, &QAction::toggled, this, [this, open](bool on) {
+            arrangement().*open = on;
+            arrange();
+        });
+    };
+    follow(actions.controls, &Arrangement::controls);
+    follow(actions.details, &Arrangement::details);
+    connect(this, &QSplitter::splitterMoved, this,
+            [this] { std::ranges::copy(sizes(), arrangement().widths.begin()); });
+    showPage(WindowPage::Explore);
+}
+
+QWidget* Workspace::makeControls(AppState& state) {
+    auto* devices = new DeviceListView(state.machines);
+    auto* heading = new QLabel("&Device");
+    heading->setBuddy(devices);
+    auto* remote = new QToolButton;
+    remote->setDefaultAction(m_actions.addRemote);
+    remote->setAutoRaise(true);
+    auto* head = new QHBoxLayout;
+    head->addWidget(heading, 1);
+    head->addWidget(remote);
+    auto* machines = new QWidget;
+    auto* rows = new QVBoxLayout(machines);
+    rows->setContentsMargins(4, 0, 2, 4);
+    rows->setSpacing(2);
+    rows->addLayout(head);
+    rows->addWidget(devices);
+
+    auto* form = new ExperimentForm(state.request);
+    form->setContentsMargins(4, 4, 2, 4);
+    m_modes = new QStackedWidget;
+    m_modes->addWidget(scrolling(form));
+    m_modes->addWidget(new LessonPanel(state.lesson));
+    m_modes->setMinimumWidth(fontMetrics().horizontalAdvance("2^28 = 268,435,456 work-items") + 46);
+
+    m_controls = new QWidget;
+    auto* column = new QVBoxLayout(m_controls);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(3);
+    column->addWidget(machines);
+    column->addWidget(m_modes, 1);
+    return m_controls;
+}
+
+QWidget* Workspace::makeChart(AppState& state) {
+    auto* middle = new QWidget;
+    m_middle = new QVBoxLayout(middle);
+    m_middle->setContentsMargins(0, 0, 0, 0);
+    m_middle->setSpacing(4);
+    m_middle->addWidget(new Banner(state.hints, Banner::Tone::Hint));
+    takePanelsBack();
+    return middle;
+}
+
+QWidget* Workspace::makeDetails(AppState& state) {
+    auto* measuring = new QWidget;
+    auto* column = new QVBoxLayout(measuring);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(new SettingsForm(state.request));
+    column->addWidget(makeDevicePage(state.machines), 1);
+
+    m_whyScroller = scrolling(m_why);
+    auto* details = new QTabWidget;
+    details->setObjectName("details");
+    details->setAccessibleName("Details");
+    details->setMinimumWidth(
+        std::max(fontMetrics().horizontalAdvance("Why Guide Runs Measuring") + 110, 300));
+    details->addTab(m_whyScroller, "&Why");
+    details->addTab(makeGuidePage(state.request), "&Guide");
+    details->addTab(m_runs, "R&uns");
+    details->addTab(measuring, "&Measuring");
+    return details;
+}
+
+void Workspace::lendPanels() {
+    m_whyScroller->takeWidget();
+}
+
+void Workspace::takePanelsBack() {
+    m_middle->addWidget(m_banner);
+    m_middle->addWidget(m_results, 1);
+    m_results->show();
+    if (m_whyScroller) {
+        m_whyScroller->setWidget(m_why);
+    }
+}
+
+void Workspace::showPage(WindowPage page) {
+    m_page = page;
+    m_actions.pages->actions().at(static_cast<int>(page))->setChecked(true);
+    const bool lessons = page == WindowPage::Lessons;
+    m_modes->setCurrentIndex(lessons ? 1 : 0);
+    // A lesson's question comes first, and the choice of device after it.
+    static_cast<QBoxLayout*>(m_controls->layout())
+        ->setDirection(lessons ? QBoxLayout::BottomToTop : QBoxLayout::TopToBottom);
+    m_kernel->setVisible(page == WindowPage::Code);
+    m_actions.controls->setChecked(arrangement().controls);
+    m_actions.details->setChecked(arrangement().details);
+    arrange();
+}
+
+void Workspace::focusPage() {
+    const QWidget* main = m_page == WindowPage::Code ? m_kernel : m_modes->currentWidget();
+    for (QWidget* control : main->findChildren<QWidget*>()) {
+        if (control->isVisible() && control->isEnabled() &&
+            (control->focusPolicy() & Qt::TabFocus) != 0) {
+            control->setFocus(Qt::ShortcutFocusReason);
+            return;
+        }
+    }
+}
+
+/// The side panels keep their widths, and the chart gets the rest.
+void Workspace::arrange() {
+    const std::array<int, 4> usual{
+        m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, 30 * fontMetrics().height()) : 0,
+        width() / 2, 0, 0};
+    QList<int> widths(count());
+    int rest = contentsRect().width() - (count() - 1) * handleWidth();
+    for (const Column column : {Controls, Code, Details}) {
+        const QWidget* panel = widget(column);
+        const int dragged = arrangement().widths.at(column);
+        if (!panel->isHidden()) {
+            widths[column] = std::min(std::max(dragged > 0 ? dragged : usual.at(column),
+                                               panel->minimumSizeHint().width()),
+                                      panel->maximumWidth());
+            rest -= widths[column];
+        }
+    }
+    widths[Chart] = std::max(rest, 1);
+    setSizes(widths);
+}
+
+void Workspace::resizeEvent(QResizeEvent* event) {
+    QSplitter::resizeEvent(event);
+    // Three columns would leave a small screen's chart too little room.
+    const bool narrow = width() < 76 * fontMetrics().height();
+    if (std::exchange(m_narrow, narrow) != narrow) {
+        for (const WindowPage page : {WindowPage::Explore, WindowPage::Lessons}) {
+            m_arrangements.at(static_cast<std::size_t>(page)).details = !narrow;
+        }
+    }
+    showPage(m_page);
+}
+
+} // namespace stridescope

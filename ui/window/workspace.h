@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ui/state/app_state.h"
+#include "ui/window/actions.h"
+
+#include <QSplitter>
+
+class QScrollArea;
+class QStackedWidget;
+class QVBoxLayout;
+
+namespace stridescope {
+
+class Banner;
+class KernelPanel;
+class ResultsPane;
+class RunsPanel;
+class WhyPanel;
+
+/// The panels of the window, in four columns: the controls, the code, the chart and the details.
+/// Each page shows some of them.
+class Workspace : public QSplitter {
+public:
+    Workspace(AppState& state, const Actions& actions, const SharedCatalogue& catalogue);
+
+    WindowPage page() const { return m_page; }
+    void showPage(WindowPage page);
+    /// Moves the keyboard to the first control of the page.
+    void focusPage();
+
+    /// The presenter borrows the banner, the chart and the Why panel in between these two calls.
+    void lendPanels();
+    void takePanelsBack();
+
+    Banner& banner() const { return *m_banner; }
+    ResultsPane& results() const { return *m_results; }
+    WhyPanel& why() const { return *m_why; }
+    KernelPanel& kernel() const { return *m_kernel; }
+    RunsPanel& runs() const { return *m_runs; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    /// What the user has made of a page.
+    struct Arrangement {
+        bool controls = true;
+        bool details = true;
+        std::array<int, 4> widths{}; ///< 0 until a column has been dragged.
+    };
+
+    QWidget* makeControls(AppState& state);
+    QWidget* makeChart(AppState& state);
+    QWidget* makeDetails(AppState& state);
+    Arrangement& arrangement() { return m_arrangements.at(static_cast<std::size_t>(m_page)); }
+    void arrange();
+
+    const Actions& m_actions;
+    Banner* m_banner;
+    ResultsPane* m_results;
+    WhyPanel* m_why;
+    KernelPanel* m_kernel;
+    RunsPanel* m_runs;
+    QWidget* m_controls = nullptr;
+    QStackedWidget* m_modes = nullptr;
+    QVBoxLayout* m_middle = nullptr;
+    QScrollArea* m_whyScroller = nullptr;
+    WindowPage m_page = WindowPage::Explore;
+    std::array<Arrangement, 3> m_arrangements{{{}, {}, {false, false}}};
+    bool m_narrow = false;
+};
+
+} // namespace stridescope
