@@ -167,7 +167,7 @@ private Q_SLOTS:
         QVERIFY(window.editTranspose());
         window.runEdit(editedTranspose(right));
         QVERIFY(ranThere() && window.selected().isEdited());
-        window.showTab("modes", "Lessons");
+        window.press("page-lessons");
         window.click("lesson-8");
         window.click("answer-2");
         QVERIFY(ranThere() && window.lesson().progress().outcome);

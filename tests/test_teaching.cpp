@@ -79,7 +79,7 @@ private Q_SLOTS:
     void theKernelTabShowsTheSourceAndOptionsThatRan() {
         const Driver window;
         QVERIFY(window.runSmall());
-        window.showTab("details", "Kernel");
+        window.press("page-code");
         VERIFY_CONTAINS(window.textOf("launch"),
                         "strideRead in 4 groups of 256, built with -w -DON_CPU=1 -DWIDTH=4");
         const auto* source = window.find<QPlainTextEdit>("source");
@@ -174,8 +174,10 @@ private Q_SLOTS:
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.ranWith("offset"), 5);
         QTest::keyClick(&window, Qt::Key_Escape);
-        QVERIFY(!window.isFullScreen() && window.find<ChartView>("chart")->isVisible() &&
-                window.find<WhyPanel>("why")->isVisible());
+        // The offscreen platform does not give a window its size back.
+        window.resize(1280, 720);
+        QTRY_VERIFY(!window.isFullScreen() && window.find<ChartView>("chart")->isVisible() &&
+                    window.find<WhyPanel>("why")->isVisible());
     }
 };
 

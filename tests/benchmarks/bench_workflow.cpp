@@ -30,7 +30,7 @@ double secondsOf(const std::function<void()>& work) {
 void lessonSteps() {
     const Driver window;
     window.waitForDevices();
-    window.showTab("modes", "Lessons");
+    window.press("page-lessons");
     const std::vector<Lesson> lessons = builtInLessons(*catalogue());
     std::vector<double> all;
     for (std::size_t number = 1; number <= lessons.size(); ++number) {

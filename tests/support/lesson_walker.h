@@ -9,7 +9,7 @@ namespace stridescope::test {
 /// Clicks through every built-in lesson. Which answer a device gives is not asserted, only that the
 /// card claims no more than the figures show, and that a recording makes up for it.
 inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
-    window.showTab("modes", "Lessons");
+    window.press("page-lessons");
     const std::vector<Lesson> lessons = builtInLessons(*catalogue());
     QVERIFY(lessons.size() >= 8);
     for (std::size_t number = 1; number <= lessons.size(); ++number) {

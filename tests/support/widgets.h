@@ -149,7 +149,7 @@ public:
         choose("choice-variant", "naive");
         type("field-cols", "256");
         type("sweep-rows", "64,128,256");
-        showTab("details", "Kernel");
+        press("page-code");
         click("edit");
         return true;
     }

@@ -1,0 +1,299 @@
+// The window's pages, panels, sliders and keys, and whether they fit a small screen.
+
+#include "tests/support/plots.h"
+#include "tests/support/widgets.h"
+#include "ui/window/theme.h"
+
+#include <QApplication>
+#include <QListWidget>
+#include <QMenu>
+#include <QScrollArea>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QToolBar>
+#include <QToolButton>
+#include <QWheelEvent>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class LayoutTest : public QObject {
+    Q_OBJECT
+
+    static void settle(const Driver& window) {
+        window.waitForTasks();
+        // One layout's change can ask for another's.
+        for (int round = 0; round < 4; ++round) {
+            QApplication::processEvents();
+        }
+    }
+
+    static bool activate(Driver& window) {
+        window.activateWindow();
+        return window.waitForDevices() && QTest::qWaitForWindowActive(&window);
+    }
+
+    static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+        QWidget* popup = QApplication::activePopupWidget();
+        QTest::keyClick(popup ? popup : QApplication::focusWidget(), key, modifiers);
+        QApplication::processEvents();
+    }
+
+    static QString nameOf(const QWidget* widget) {
+        return QString(widget->metaObject()->className()) + " " + widget->objectName();
+    }
+
+    /// The first widget that sticks out of its parent or lies on a neighbour.
+    static QString firstMisfit(const QWidget& window) {
+        for (const QWidget* parent : window.findChildren<QWidget*>()) {
+            if (const auto* area = qobject_cast<const QScrollArea*>(parent);
+                area && area->isVisible() && area->widget()->width() > area->viewport()->width()) {
+                return nameOf(area->widget()) + " is wider than its scroll area";
+            }
+            std::vector<const QWidget*> placed;
+            for (const QWidget* child :
+                 parent->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+                if (!parent->layout() || !child->isVisible() || child->isWindow()) {
+                    continue;
+                }
+                if (!parent->rect().contains(child->geometry())) {
+                    return nameOf(child) + " sticks out of " + nameOf(parent);
+                }
+                for (const QWidget* other : placed) {
+                    if (other->geometry().intersects(child->geometry())) {
+                        return nameOf(child) + " lies on " + nameOf(other);
+                    }
+                }
+                placed.push_back(child);
+            }
+        }
+        return {};
+    }
+
+private Q_SLOTS:
+    void initTestCase() { QApplication::setStyle("Fusion"); }
+
+    void theToolbarHasEightItemsWithIcons() {
+        const Driver window;
+        const QList<QAction*> items = window.findChild<QToolBar*>()->actions();
+        QCOMPARE(std::ranges::count(items, false, &QAction::isSeparator), 8);
+        for (const QToolButton* button :
+             window.findChild<QToolBar*>()->findChildren<QToolButton*>()) {
+            const QImage icon = button->icon().pixmap(16).toImage();
+            QImage blank = icon;
+            blank.fill(Qt::transparent);
+            QVERIFY2(!button->isVisible() || icon != blank, qPrintable(button->text()));
+        }
+    }
+
+    void oneButtonRunsAndStops() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        auto* button = window.find<QToolButton>("run-or-stop");
+        QCOMPARE(button->text(), "Run");
+        button->click();
+        QCOMPARE(button->text(), "Stop");
+        button->click();
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(button->text(), "Run");
+    }
+
+    void theCurvesGetThreeTenthsOfALaptopsScreen() {
+        Driver window;
+        QVERIFY(window.waitForDevices());
+        window.resize(1366, 768);
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        settle(window);
+        const QRectF plot = window.find<ChartView>("chart")->plotArea();
+        const double share = plot.width() * plot.height() / (1366 * 768);
+        qInfo("The main plot has %.1f%% of the window.", 100 * share);
+        QVERIFY(window.find<QWidget>("why")->isVisible() && share >= 0.3);
+    }
+
+    void nothingIsClippedOrOverlaps_data() {
+        QTest::addColumn<QSize>("size");
+        // Less the title bar and the task bar.
+        QTest::newRow("1024x600") << QSize(1024, 530);
+        QTest::newRow("1920x1080 at 150%") << QSize(1280, 650);
+        QTest::newRow("1920x1080 at 200%") << QSize(960, 470);
+    }
+
+    void nothingIsClippedOrOverlaps() {
+        QFETCH(QSize, size);
+        QStringList files;
+        for (int i = 0; i < 30; ++i) {
+            files << scratchFile(QString("run-%1.json").arg(i), runFileText(saved()).c_str());
+        }
+        Driver window({.files = files});
+        QVERIFY(window.waitForDevices());
+        window.resize(size);
+        for (const Theme theme : {Theme::Dark, Theme::Light}) {
+            applyTheme(theme);
+            for (const char* action :
+                 {"page-lessons", "page-code", "page-explore", "details-panel", "details-panel"}) {
+                window.press(action);
+                settle(window);
+                QCOMPARE(window.size(), size);
+                QCOMPARE(firstMisfit(window), "");
+                QVERIFY2(window.find<ChartView>("chart")->plotArea().height() >= 120, action);
+            }
+        }
+        window.find<QAction>("live")->setChecked(false);
+        for (const Experiment& experiment : catalogue()->all()) {
+            window.choose("experiment", QString::fromStdString(experiment.id));
+            settle(window);
+            QCOMPARE(firstMisfit(window), "");
+        }
+    }
+
+    void panelsFoldAndEachPageKeepsItsOwn() {
+        const Driver window;
+        const auto shown = [&](const char* name) {
+            return window.find<QWidget>(name)->isVisible();
+        };
+        const int before = window.find<QWidget>("chart")->width();
+        window.click("fold-details-panel");
+        settle(window);
+        QVERIFY(!shown("why") && window.find<QWidget>("chart")->width() > before + 250);
+        window.press("page-code");
+        settle(window);
+        QVERIFY(shown("source") && shown("chart") && !shown("experiment"));
+        QVERIFY(window.find<QWidget>("kernel")->width() >= window.width() / 2);
+        window.press("page-lessons");
+        QVERIFY(shown("lessons") && shown("why") && !shown("source"));
+        window.press("page-explore");
+        QVERIFY(shown("experiment") && !shown("why") && !shown("points"));
+        window.press("table");
+        QVERIFY(shown("points"));
+        QVERIFY(window.runSmall() && window.plot().hasBriefNotes);
+        window.press("notes");
+        QVERIFY(!window.plot().hasBriefNotes);
+    }
+
+    void aSliderSaysWhenAnotherMovedIt() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.find<QAction>("live")->setChecked(false);
+        window.type("field-index", "12");
+        QCOMPARE(window.textOf("meaning-size"), "Index changed this to 64KiB");
+        QCOMPARE(window.textOf("meaning-grid"), "2^10 = 1,024 work-items");
+        QVERIFY(window.find<QWidget>("remark-stride")->isHidden());
+        window.find<QSlider>("slider-index")->setValue(9);
+        QCOMPARE(window.textOf("meaning-grid"), "Index changed this to 2^9");
+        VERIFY_CONTAINS(window.textOf("remark-stride"), "only one point: with as many work-items");
+        window.type("field-size", "1MiB");
+        QCOMPARE(window.textOf("meaning-index"), "Buffer changed this to 2^16");
+        window.type("field-vector", "1");
+        QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
+    }
+
+    void aMagnitudeTakesACountThatCannotBeAnExponent() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.find<QAction>("live")->setChecked(false);
+        for (const auto& [typed, exponent] :
+             {std::pair("64", "6"), {"2^4", "4"}, {"256", "8"}, {"5", "5"}}) {
+            window.type("field-workgroup", typed);
+            QCOMPARE(window.find<QLineEdit>("field-workgroup")->text(), exponent);
+        }
+        window.type("field-workgroup", "100");
+        VERIFY_CONTAINS(window.message(), "for 256 work-items, give 8");
+    }
+
+    void wordsWithAnotherMeaningInCudaAreExplained() {
+        const Driver window;
+        window.find<QAction>("live")->setChecked(false);
+        VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "CUDA textbooks use");
+        QTest::keyClicks(window.find<QComboBox>("experiment"), "stre");
+        VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "not CUDA streams");
+    }
+
+    void onlyTheFirstStartHasAHint() {
+        const MainWindow::Options options{.preferencesPath = scratchPath("first.ini")};
+        for (const bool first : {true, false}) {
+            Driver window(options);
+            QVERIFY(window.waitFor([&] { return window.runs().selected() != nullptr; }));
+            QCOMPARE(window.find<Banner>("hint")->text().contains("move a slider"), first);
+            window.close();
+        }
+    }
+
+    void aLessonCanBeAnsweredWithTheKeyboard() {
+        Driver window;
+        QVERIFY(activate(window));
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        window.find<QWidget>("devices")->setFocus();
+        press(Qt::Key_L, Qt::AltModifier);
+        QTRY_COMPARE(QApplication::focusWidget()->objectName(), "lesson-1");
+        press(Qt::Key_Space);
+        press(Qt::Key_2);
+        QCOMPARE(window.lesson().progress().prediction, 1U);
+        QVERIFY(window.waitUntilIdle());
+        press(Qt::Key_Space);
+        QCOMPARE(window.lesson().index(), 1U);
+    }
+
+    void thePresenterEnlargesPointsAndSwitches() {
+        Driver window;
+        QVERIFY(activate(window));
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        const auto shown = [&](const char* name) {
+            return window.find<QWidget>(name)->isVisible();
+        };
+        window.press("present");
+        press(Qt::Key_C);
+        QVERIFY(shown("chart") && !shown("why"));
+        press(Qt::Key_A);
+        QVERIFY(!shown("chart") && shown("why"));
+        const QColor plain = window.grab().toImage().pixelColor(window.width() - 2, 2);
+        press(Qt::Key_S);
+        QVERIFY(window.grab().toImage().pixelColor(window.width() - 2, 2).lightness() <
+                plain.lightness() / 2);
+
+        press(Qt::Key_D);
+        window.find<QWidget>("presenter")->findChild<QMenu*>()->actions().back()->trigger();
+        press(Qt::Key_Escape);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.selected().start.devices.at(0).recordedAs, "xeon");
+        QVERIFY(activate(window));
+        press(Qt::Key_L);
+        press(Qt::Key_Down);
+        press(Qt::Key_Return);
+        QCOMPARE(window.lesson().lesson().title, "Alignment and halos");
+        QVERIFY(window.isFullScreen());
+        window.press("present");
+        // The offscreen platform does not give a window its size back.
+        window.resize(1280, 720);
+        QTRY_VERIFY(shown("chart") && shown("why") && shown("question"));
+    }
+
+    void helpOpensTheManualAndFollowsItsLinks() {
+        const Driver window;
+        window.press("open-glossary");
+        auto* page = window.find<QTextBrowser>("manual");
+        VERIFY_CONTAINS(page->toPlainText(), "Shared memory");
+        Q_EMIT page->anchorClicked(QUrl("measuring.md#flags"));
+        QCOMPARE(page->textCursor().block().text(), "Flags");
+        QCOMPARE(window.find<QListWidget>("help-contents")->count(),
+                 QDir(SOURCE_DIR "/docs").entryList({"*.md"}).size());
+        window.press("about");
+        QVERIFY(window.find<QDialog>("about-box")->isVisible() && window.message().isEmpty());
+    }
+
+    void theCodeZoomsWhileItIsEdited() {
+        const Driver window;
+        QVERIFY(window.editTranspose());
+        auto* code = window.find<QPlainTextEdit>("source");
+        const double before = code->font().pointSizeF();
+        QWheelEvent wheel({9, 9}, {}, {}, {0, 240}, {}, Qt::ControlModifier, Qt::NoScrollPhase,
+                          false);
+        QApplication::sendEvent(code->viewport(), &wheel);
+        QCOMPARE(code->font().pointSizeF(), before + 2);
+    }
+};
+
+QTEST_MAIN(LayoutTest)
+#include "test_layout.moc"
