@@ -198,7 +198,8 @@ void ExperimentForm::refresh() {
                 row->showMovedBy(*m_cause);
             }
         }
-        const bool isStuck = parameter.key == choices.x && parameter.ceiling &&
+        const bool isStuck = parameter.key == choices.x && choices.series.empty() &&
+                             parameter.ceiling &&
                              scope.lowest(parameter) == scope.highest(parameter);
         row->showRemark(
             isStuck ? qt("The curve has only one point: " + parameter.ceiling(scope).reason + ".")

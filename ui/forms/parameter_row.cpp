@@ -197,12 +197,13 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     m_sweep->setPlaceholderText(qt(usual));
 }
 
+QString ParameterRow::amountText() const {
+    return (m_parameter.kind == Kind::Magnitude ? "2^" : "") + m_field->text();
+}
+
 void ParameterRow::showMovedBy(const Parameter& cause) {
     // In place of the line that is there, so that no slider shifts while it is being dragged.
-    m_meaning->setText(qt(cause.label) + " changed this to " +
-                       (m_parameter.kind == Kind::Choice      ? m_choices->currentText()
-                        : m_parameter.kind == Kind::Magnitude ? "2^" + m_field->text()
-                                                              : m_field->text()));
+    m_meaning->setText(qt(cause.label) + " changed this to " + amountText());
     m_meaning->setStyleSheet(attentionStyle);
 }
 
@@ -212,10 +213,9 @@ void ParameterRow::showRemark(const QString& text) {
 }
 
 void ParameterRow::showSliderAlone() {
-    m_label->setText(qt(m_parameter.label) + (m_parameter.kind == Kind::Choice ? ""
-                                              : m_parameter.kind == Kind::Magnitude
-                                                  ? ": 2^" + m_field->text()
-                                                  : ": " + m_field->text()));
+    if (m_parameter.kind != Kind::Choice) {
+        m_label->setText(qt(m_parameter.label) + ": " + amountText());
+    }
     m_meaning->hide();
     m_field->hide();
 }

@@ -37,6 +37,7 @@ Q_SIGNALS:
     void mistyped(const QString& reason);
 
 private:
+    QString amountText() const;
     void readField();
     void showControls(bool sweeping);
 
