@@ -326,6 +326,11 @@ private Q_SLOTS:
         QCOMPARE(figure.settings.title, "Three strides");
         QVERIFY(figure.settings.look.dark && figure.settings.plot.normalise == Normalise::Best);
         QCOMPARE(figurePlot(figure, builtInCatalogue()).curves.size(), 2U);
+        const QByteArray format = R"("format": "stridescope-figure",)";
+        const QByteArray moved =
+            QByteArray(text).replace(format, "").replace("\"runs\":", format + "\"runs\":");
+        QVERIFY(isFigureFile(scratchFile("moved.json", moved).toStdString()));
+        QVERIFY(!isFigureFile(scratchPath("live.json").toStdString()));
         for (const auto& [right, wrong, message] : {
                  std::tuple("\"version\": 1", "\"version\": 2", "newer Stridescope"),
                  std::tuple("\"width\":1920", "\"width\":-5", "from 200 to 8000"),

@@ -169,7 +169,16 @@ Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue)
 }
 
 bool isFigureFile(const std::filesystem::path& path) {
-    return announcesFormat(path, figureFormat);
+    try {
+        // A script that rewrites the file may put the key anywhere.
+        std::string text = system::decodedText(readFile(path));
+        std::erase_if(text, [](char letter) {
+            return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+        });
+        return text.find(fmt::format(R"("format":"{}")", figureFormat)) != std::string::npos;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 } // namespace stridescope

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <fstream>
 
 namespace stridescope {
 namespace {
@@ -157,14 +156,6 @@ Value Field::value() const {
 
 void Field::refuse(const std::string& why) const {
     throw InputError(fmt::format("{} {}", m_path.empty() ? "its content" : printable(m_path), why));
-}
-
-bool announcesFormat(const std::filesystem::path& path, std::string_view format) {
-    std::string start(200, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    // Without its zeros, the start of a file in UTF-16 reads the same.
-    std::erase(start, '\0');
-    return start.find(fmt::format("\"{}\"", format)) != std::string::npos;
 }
 
 void checkFormat(const Field& root, const std::string& format, int newest) {

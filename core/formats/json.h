@@ -7,8 +7,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <filesystem>
-
 namespace stridescope {
 
 using Json = nlohmann::ordered_json;
@@ -55,8 +53,6 @@ private:
     std::string m_path;
 };
 
-/// Whether the name of a format stands near the start of a file, whatever else is wrong with it.
-bool announcesFormat(const std::filesystem::path& path, std::string_view format);
 /// Refuses a file of another kind, or of a later version than `newest`.
 void checkFormat(const Field& root, const std::string& format, int newest);
 

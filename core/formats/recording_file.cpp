@@ -11,6 +11,7 @@
 #include <boost/crc.hpp>
 #include <cmath>
 #include <fmt/format.h>
+#include <fstream>
 #include <map>
 #include <set>
 
@@ -241,7 +242,11 @@ Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Che
 }
 
 bool isRecordingFile(const std::filesystem::path& path) {
-    return announcesFormat(path, recordingFormat);
+    std::string start(200, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    // Without its zeros, the start of a file in UTF-16 reads the same.
+    std::erase(start, '\0');
+    return start.find(fmt::format("\"{}\"", recordingFormat)) != std::string::npos;
 }
 
 } // namespace stridescope
