@@ -179,20 +179,20 @@ private Q_SLOTS:
         window.press("pin");
         window.chooseRecorded("Xeon");
         QVERIFY(window.waitUntilIdle() && window.plot().y.logarithmic);
-        const PlotSpec measured = window.plot();
-        const std::size_t cpu = measured.curves.size() - 1;
+        const std::vector<Curve> measured(window.plot().curves.begin(), window.plot().curves.end());
+        const std::size_t cpu = measured.size() - 1;
 
         window.choose("normalise", "% of best point");
         QCOMPARE(window.plot().y.title, "Bandwidth (% of best)");
         QVERIFY(!window.plot().y.logarithmic && window.plot().guides.empty());
         for (std::size_t i = 0; i <= cpu; ++i) {
-            const Curve& own = measured.curves[i];
+            const Curve& own = measured[i];
             QCOMPARE(highest(window.plot().curves[i]), 100.0);
             QCOMPARE(window.plot().curves[i].points[0].low, own.points[0].low / highest(own) * 100);
         }
         window.choose("normalise", "% of peak");
         QCOMPARE(window.plot().curves[cpu].points[0].y,
-                 measured.curves[cpu].points[0].y / peakGbPerS(window.selected()) * 100);
+                 measured[cpu].points[0].y / peakGbPerS(window.selected()) * 100);
         QCOMPARE(window.plot().guides.at(0).y1, 100.0);
     }
 

@@ -43,7 +43,8 @@ void FigureLook::check() const {
         std::min(static_cast<double>(width) / 28, static_cast<double>(height) / 20) / dpi() * 72;
     const double largest =
         std::clamp(std::floor(fitting), preset->typePoints, limits::largestTypePoints);
-    if (!(*typePoints >= limits::smallestTypePoints && *typePoints <= largest)) {
+    if (std::isnan(*typePoints) || *typePoints < limits::smallestTypePoints ||
+        *typePoints > largest) {
         throw InputError(fmt::format("For a figure of this size, the text size must be from {} to "
                                      "{} points.",
                                      limits::smallestTypePoints, largest));

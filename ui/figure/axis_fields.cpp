@@ -72,34 +72,35 @@ QString AxisFields::textFor(const End& end, double value) const {
 
 void AxisFields::read(End& end) {
     const QString text = end.field->text().trimmed();
-    std::optional<double>& value = m_range.*end.value;
-    value.reset();
+    const bool isGiven = !text.isEmpty() && m_axis;
+    m_range.*end.value = isGiven ? valueOf(end, text) : std::nullopt;
     end.problem.clear();
-    bool isNumber = false;
-    if (text.isEmpty() || !m_axis) {
-        // It follows the data.
-    } else if (m_axis->isEven) {
-        const auto tick = std::ranges::find_if(m_axis->ticks, [&](const Tick& candidate) {
-            return qt(candidate.label)
-                       .remove(' ')
-                       .compare(QString(text).remove(' '), Qt::CaseInsensitive) == 0;
-        });
-        if (tick == m_axis->ticks.end()) {
-            end.problem = "Type one of the labels of the " + m_name + " axis, such as “" +
-                          end.field->placeholderText() + "”.";
-        } else {
-            value = tick->value - end.inwards;
-        }
-    } else if (const double number = text.toDouble(&isNumber); isNumber && std::isfinite(number)) {
-        value = number;
-    } else {
-        try {
-            value = static_cast<double>(parseQuantity(text.toStdString()));
-        } catch (const InputError&) {
-            end.problem = "Type a number for the " + m_name + " axis, such as 2.5, 2^20 or 64MiB.";
-        }
+    if (isGiven && !(m_range.*end.value)) {
+        end.problem = m_axis->isEven ? "Type one of the labels of the " + m_name +
+                                           " axis, such as “" + end.field->placeholderText() + "”."
+                                     : "Type a number for the " + m_name +
+                                           " axis, such as 2.5, 2^20 or 64MiB.";
     }
     Q_EMIT changed();
+}
+
+std::optional<double> AxisFields::valueOf(const End& end, const QString& text) const {
+    if (m_axis->isEven) {
+        const auto plain = [](const QString& label) { return label.toLower().remove(' '); };
+        const auto tick = std::ranges::find(
+            m_axis->ticks, plain(text), [&](const Tick& each) { return plain(qt(each.label)); });
+        return tick == m_axis->ticks.end() ? std::nullopt
+                                           : std::optional(tick->value - end.inwards);
+    }
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    try {
+        return isNumber && std::isfinite(number)
+                   ? number
+                   : static_cast<double>(parseQuantity(text.toStdString()));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 QString AxisFields::problem() const {
