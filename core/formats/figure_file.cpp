@@ -142,9 +142,7 @@ std::string figureFileText(const Figure& figure) {
     return text;
 }
 
-Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
-    const Json json = parseJson(system::decodedText(bytes));
-    const Field root(json);
+Figure figureFrom(const Field& root, const Catalogue& catalogue) {
     checkFormat(root, figureFormat, formatVersion);
     Figure figure{.settings = settingsFrom(root["settings"])};
     const std::vector<Field> runs = root["runs"].items();
@@ -162,6 +160,10 @@ Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
         root["selected"].refuse("must be the place, from 0, of a run that is not \"previous\"");
     }
     return figure;
+}
+
+Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
+    return figureFrom(Field(parseJson(system::decodedText(bytes))), catalogue);
 }
 
 Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue) {

@@ -7,6 +7,8 @@
 
 namespace stridescope {
 
+class Field;
+
 constexpr const char* figureFormat = "stridescope-figure";
 
 /// The settings and the whole of every run, so that the figure can be made again from this file
@@ -14,6 +16,7 @@ constexpr const char* figureFormat = "stridescope-figure";
 std::string figureFileText(const Figure& figure);
 
 /// These throw InputError, which names the place of the fault.
+Figure figureFrom(const Field& root, const Catalogue& catalogue);
 Figure parseFigure(std::string_view bytes, const Catalogue& catalogue);
 Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue);
 

@@ -144,7 +144,7 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
     }
     if (format == figureFormat) {
         std::vector<RunRecord> runs;
-        for (const FigureRun& run : parseFigure(bytes, catalogue).runs) {
+        for (const FigureRun& run : figureFrom(Field(json), catalogue).runs) {
             runs.push_back(*run.record);
         }
         return runs;

@@ -92,9 +92,10 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
     const std::string& x = record.start.request.x;
     std::vector<std::string> keys = record.seriesKeys();
     if (!record.points.empty()) {
+        const Series all = allPoints(record);
         for (const auto& [key, value] : record.points.front().params) {
             if (key != x && std::ranges::find(keys, key) == keys.end() &&
-                valuesOf(record, allPoints(record), key).size() > 1) {
+                valuesOf(record, all, key).size() > 1) {
                 keys.push_back(key);
             }
         }

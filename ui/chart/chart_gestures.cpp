@@ -51,21 +51,14 @@ bool ChartGestures::eventFilter(QObject* /*watched*/, QEvent* event) {
     }
 }
 
-QPointF ChartGestures::fractionAt(QPointF position) const {
-    const QRectF area = m_view.plotArea();
-    return {(position.x() - area.left()) / area.width(),
-            (area.bottom() - position.y()) / area.height()};
-}
-
 /// Beside an axis, only that axis zooms.
 bool ChartGestures::turnWheel(const QWheelEvent& event) {
-    const QPointF at = fractionAt(event.position());
+    const QPointF at = m_view.fractionAt(event.position());
     if (at.x() > 1 || at.y() > 1 || event.angleDelta().y() == 0) {
         return false;
     }
     const double factor = std::pow(0.8, event.angleDelta().y() / 120.0);
-    const QSizeF part(at.x() < 0 ? 1 : factor, at.y() < 0 ? 1 : factor);
-    m_view.showPart({QPointF(at.x() * (1 - part.width()), at.y() * (1 - part.height())), part});
+    m_view.zoomAround(event.position(), {at.x() < 0 ? 1 : factor, at.y() < 0 ? 1 : factor});
     return true;
 }
 
@@ -109,7 +102,8 @@ void ChartGestures::moveMouse(const QMouseEvent& event) {
         m_view.setCursor(pans ? Qt::ClosedHandCursor : Qt::CrossCursor);
     }
     if (m_drag == Drag::Pan) {
-        m_view.showPart(unchanged.translated(fractionAt(*m_anchor) - fractionAt(position)));
+        m_view.showPart(
+            unchanged.translated(m_view.fractionAt(*m_anchor) - m_view.fractionAt(position)));
         m_anchor = position;
     } else if (m_drag == Drag::Box) {
         m_box->setGeometry((QRectF(*m_anchor, position).normalized() & m_view.plotArea()).toRect());
@@ -121,7 +115,8 @@ void ChartGestures::endDrag(QPointF position) {
     m_box->hide();
     m_view.unsetCursor();
     if (std::exchange(m_drag, Drag::None) == Drag::Box && m_anchor) {
-        QRectF part = QRectF(fractionAt(*m_anchor), fractionAt(position)).normalized();
+        QRectF part =
+            QRectF(m_view.fractionAt(*m_anchor), m_view.fractionAt(position)).normalized();
         // A drag along one axis leaves the other alone.
         const QPointF moved = position - *m_anchor;
         if (std::abs(moved.x()) < QApplication::startDragDistance()) {

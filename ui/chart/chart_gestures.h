@@ -26,8 +26,6 @@ protected:
 private:
     enum class Drag { None, Pan, Box };
 
-    /// From 0 to 1 across the plot, and upwards.
-    QPointF fractionAt(QPointF position) const;
     bool turnWheel(const QWheelEvent& event);
     bool pressKey(const QKeyEvent& event);
     void moveMouse(const QMouseEvent& event);

@@ -68,15 +68,23 @@ void ChartView::zoomOut() {
 
 /// Around the selected point, because the middle of a plot is often empty.
 void ChartView::zoom(double factor) {
-    const QRectF area = plotArea();
     const std::optional<QRectF> mark = m_selected ? rectOf(*m_selected) : std::nullopt;
-    const QPointF place = !mark ? area.center()
+    const QPointF place = !mark ? plotArea().center()
                           : m_spec->form == PlotSpec::Form::Bars
                               ? QPointF(mark->center().x(), mark->top())
                               : mark->center();
-    const QPointF anchor((place.x() - area.left()) / area.width(),
-                         (area.bottom() - place.y()) / area.height());
-    showPart({anchor * (1 - factor), QSizeF(factor, factor)});
+    zoomAround(place, {factor, factor});
+}
+
+void ChartView::zoomAround(QPointF position, QSizeF factors) {
+    const QPointF at = fractionAt(position);
+    showPart({QPointF(at.x() * (1 - factors.width()), at.y() * (1 - factors.height())), factors});
+}
+
+QPointF ChartView::fractionAt(QPointF position) {
+    const QRectF area = plotArea();
+    return {(position.x() - area.left()) / area.width(),
+            (area.bottom() - position.y()) / area.height()};
 }
 
 double ChartView::scale() const {

@@ -30,10 +30,14 @@ public:
     std::optional<QRectF> legendRectOf(int key);
     /// The main panel, without titles and legend.
     QRectF plotArea();
+    /// From 0 to 1 across that panel, and upwards.
+    QPointF fractionAt(QPointF position);
 
     bool isZoomed() const { return m_viewport != Viewport{}; }
     /// `part` is in fractions of what is shown now, with y upwards.
     void showPart(const QRectF& part);
+    /// Multiplies the axes' ranges, and keeps what lies at `position` in its place.
+    void zoomAround(QPointF position, QSizeF factors);
     void zoomIn();
     void zoomOut();
 

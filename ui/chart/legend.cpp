@@ -14,7 +14,7 @@ constexpr double rowGap = 3;
 constexpr double columnGap = 16;
 
 double textWidth(const QString& text) {
-    return QFontMetricsF(ChartStyle::font(tickPixels)).horizontalAdvance(text);
+    return widthOf(text.toStdString(), tickPixels);
 }
 
 } // namespace

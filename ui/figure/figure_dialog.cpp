@@ -60,11 +60,7 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
       m_status(plainLabel("figure-status")) {
     setWindowTitle("Make a figure");
     setObjectName("figure-dialog");
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(m_form);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFocusPolicy(Qt::NoFocus);
+    QScrollArea* scroller = scrolling(m_form);
     scroller->setFixedWidth(m_form->minimumSizeHint().width() + 6 * fontMetrics().height());
     auto* left = new QVBoxLayout;
     left->addWidget(m_preview, 1);

@@ -168,7 +168,7 @@ QCheckBox* FigureForm::addSwitch(const QString& name, const QString& text, const
                                  bool& setting) {
     auto* box = new QCheckBox(text);
     box->setObjectName("figure-" + name);
-    box->setToolTip("<qt>" + tip + "</qt>");
+    box->setToolTip(escaped(tip.toStdString()));
     box->setChecked(setting);
     connect(box, &QCheckBox::clicked, this, [this, &setting](bool on) {
         setting = on;

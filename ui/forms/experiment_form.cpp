@@ -153,12 +153,14 @@ void ExperimentForm::choose(const Parameter& parameter, const Value& value, bool
     m_moved.clear();
     m_request.setValue(parameter.key, value, typed);
     m_cause = &parameter;
-    for (const auto& [key, now] : m_values) {
-        if (key != parameter.key && before.contains(key) && before.at(key) != now) {
+    for (ParameterRow* row : m_rows) {
+        const std::string& key = row->parameter().key;
+        if (key != parameter.key && !m_request.choices().isSwept(key) && before.contains(key) &&
+            before.at(key) != m_values.at(key)) {
             m_moved.insert(key);
+            row->showMovedBy(parameter);
         }
     }
-    refresh();
 }
 
 void ExperimentForm::refresh() {

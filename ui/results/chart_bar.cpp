@@ -89,7 +89,7 @@ QComboBox* ChartBar::addCombo(const QString& name, const QString& tip,
     auto* combo = new QComboBox;
     combo->setObjectName(name.toLower());
     combo->setAccessibleName(name);
-    combo->setToolTip("<qt>" + tip.toHtmlEscaped() + "</qt>");
+    combo->setToolTip(escaped(tip.toStdString()));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     combo->setMinimumWidth(50);
     layout()->addWidget(combo);

@@ -15,7 +15,7 @@ void PlotOptionsModel::follow(const RunListModel& runs) {
     if (request.experiment != m_experiment) {
         set(request.experiment, {});
     }
-    if (std::exchange(m_xKey, request.x) != request.x && hidesData()) {
+    if (std::exchange(m_xKey, request.x) != request.x) {
         showEverything();
     }
     // A later run that gets the colour of a removed one must not start out hidden. One that is

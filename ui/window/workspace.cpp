@@ -98,7 +98,8 @@ QWidget* Workspace::makeChart(AppState& state) {
     m_middle->setContentsMargins(0, 0, 0, 0);
     m_middle->setSpacing(4);
     m_middle->addWidget(new Banner(state.hints, Banner::Tone::Hint));
-    takePanelsBack();
+    m_middle->addWidget(m_banner);
+    m_middle->addWidget(m_results, 1);
     return middle;
 }
 
@@ -130,9 +131,7 @@ void Workspace::takePanelsBack() {
     m_middle->addWidget(m_banner);
     m_middle->addWidget(m_results, 1);
     m_results->show();
-    if (m_whyScroller) {
-        m_whyScroller->setWidget(m_why);
-    }
+    m_whyScroller->setWidget(m_why);
 }
 
 void Workspace::showPage(WindowPage page) {
