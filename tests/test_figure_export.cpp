@@ -111,6 +111,12 @@ private Q_SLOTS:
                 !slide.contains("Variation (%)") && !slide.contains("placement"));
     }
 
+    void aRunCanComeThroughAPipe() {
+        const QString command = "cat live.json | \"$0\" --export piped.svg /dev/stdin";
+        QCOMPARE(runProgram("sh", {"-c", command, BIN_DIR "/stridescope"}).code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("piped.svg")), "Stride on NVIDIA H100");
+    }
+
     void aDarkThemeReachesFiguresAndReports() {
         QCOMPARE(exported("dark.png live.json again.json --theme dark --report dark.pdf").code, 0);
         QCOMPARE(

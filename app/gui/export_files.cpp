@@ -53,18 +53,27 @@ Figure figureOf(const QStringList& paths, const Catalogue& catalogue) {
     if (paths.empty()) {
         throw InputError("--export needs at least one run file after OUT.");
     }
-    const bool saved = isFigureFile(paths.front().toStdString());
-    Figure figure = saved ? loadFigure(paths.front().toStdString(), catalogue) : Figure{};
-    for (const QString& path : paths.mid(saved ? 1 : 0)) {
-        for (RunRecord& record : loadRuns(path.toStdString(), catalogue)) {
-            figure.runs.push_back(
-                {std::make_shared<RunRecord>(std::move(record)), labelOf(path, paths)});
-            const Request& first = figure.runs.front().record->start.request;
-            if (!canOverlay(*figure.runs.back().record, *figure.runs.front().record)) {
-                throw InputError(inQuotes(path.toStdString()) +
-                                 " cannot share a plot with the first file, which is " +
-                                 first.experiment + " along " + first.x + ".");
+    Figure figure;
+    for (const QString& path : paths) {
+        // Each is read once, because it may be a pipe.
+        parsedFile(path.toStdString(), [&](std::string_view bytes) {
+            if (figure.runs.empty() && isFigureText(bytes)) {
+                figure = parseFigure(bytes, catalogue);
+                return;
             }
+            for (RunRecord& record : parseRuns(bytes, catalogue)) {
+                figure.runs.push_back(
+                    {std::make_shared<RunRecord>(std::move(record)), labelOf(path, paths)});
+            }
+        });
+        const RunRecord& first = *figure.runs.front().record;
+        if (!std::ranges::all_of(figure.runs, [&](const FigureRun& run) {
+                return canOverlay(*run.record, first);
+            })) {
+            throw InputError(inQuotes(path.toStdString()) +
+                             " cannot share a plot with the first file, which is " +
+                             first.start.request.experiment + " along " + first.start.request.x +
+                             ".");
         }
     }
     return figure;

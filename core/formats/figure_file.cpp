@@ -170,10 +170,10 @@ Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue)
     return parsedFile(path, [&](std::string_view bytes) { return parseFigure(bytes, catalogue); });
 }
 
-bool isFigureFile(const std::filesystem::path& path) {
+bool isFigureText(std::string_view bytes) {
     try {
         // A script that rewrites the file may put the key anywhere.
-        std::string text = system::decodedText(readFile(path));
+        std::string text = system::decodedText(bytes);
         std::erase_if(text, [](char letter) {
             return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
         });
@@ -181,6 +181,10 @@ bool isFigureFile(const std::filesystem::path& path) {
     } catch (const InputError&) {
         return false;
     }
+}
+
+bool isFigureFile(const std::filesystem::path& path) {
+    return isFigureText(readFile(path));
 }
 
 } // namespace stridescope

@@ -20,7 +20,9 @@ Figure figureFrom(const Field& root, const Catalogue& catalogue);
 Figure parseFigure(std::string_view bytes, const Catalogue& catalogue);
 Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue);
 
-/// Whether a file says that it is a figure, whatever else is wrong with it.
+/// Whether a file says that it is a figure, whatever else is wrong with it. Throws InputError for a
+/// file that cannot be read.
+bool isFigureText(std::string_view bytes);
 bool isFigureFile(const std::filesystem::path& path);
 
 } // namespace stridescope
