@@ -175,7 +175,7 @@ private Q_SLOTS:
         window.press("disconnect");
         QCOMPARE(window.deviceCount(), 1);
         // The window's own child stays.
-        QTRY_VERIFY(serverProcesses().empty() && childProcesses().size() == 1);
+        QVERIFY(childrenComeTo(1) && serverProcesses().empty());
     }
 
     void aQueueWaitBlocksNothingAndCanBeCancelled() {

@@ -90,18 +90,21 @@ private Q_SLOTS:
 
     void noChildOutlivesAParentThatIsKilled() {
         QFETCH(QStringList, via);
+        const qsizetype before = journalledPoints();
         QProcess parent;
         parent.start(
             BIN_DIR "/stridescope-cli",
             QProcess::splitCommand(
-                "run transpose --variant naive --rows 128 --cols 256 --timeout 600 --source " +
+                "run transpose --variant naive --rows 64,128 --cols 256 --timeout 600 --source " +
                 scratchFile("endless.cl", editedTranspose(endless).c_str())) +
                 via);
-        QTRY_COMPARE_WITH_TIMEOUT(childProcesses().size(), via.empty() ? 1 : 2, 60'000);
+        // Children are replaced before the first point, which is the only one that ends.
+        QTRY_COMPARE_WITH_TIMEOUT(journalledPoints(), before + 1, 120'000);
+        QVERIFY(childrenComeTo(via.empty() ? 1 : 2));
         QTest::qWait(1500);
         parent.kill();
         parent.waitForFinished();
-        QTRY_VERIFY_WITH_TIMEOUT(childProcesses().empty(), 30'000);
+        QVERIFY(childrenComeTo(0));
     }
 
     void aSavedEditRunsOnlyWhenItIsTrusted() {

@@ -198,12 +198,7 @@ private Q_SLOTS:
         process.start("env", withFaults("hang=8") +
                                  QProcess::splitCommand(
                                      QString(BIN_DIR "/stridescope-cli run --json - ") + sweep));
-        const QDir journals(scratchPath("state/journals"));
-        const auto journalled = [&] {
-            return contentOf(QDir(journals.path()).entryInfoList(QDir::Files).value(0).filePath())
-                .count("{\"point\"");
-        };
-        QTRY_COMPARE_WITH_TIMEOUT(journalled(), 2, 120'000);
+        QTRY_COMPARE_WITH_TIMEOUT(journalledPoints(), 2, 120'000);
         QTest::qWait(300);
         process.terminate();
         QVERIFY(process.waitForFinished(60'000));

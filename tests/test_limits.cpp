@@ -59,13 +59,6 @@ class LimitsTest : public QObject {
                              .filePath());
     }
 
-    static int journalledPoints() {
-        return static_cast<int>(
-            contentOf(
-                QDir(scratchPath("state/journals")).entryInfoList(QDir::Files).value(0).filePath())
-                .count("{\"point\""));
-    }
-
 private Q_SLOTS:
     void longLaunchesAreForeseenAndNoDefaultIsOne() {
         for (const char* words : {"map --flops 65536", "stencil --radius 65536 --length 2^25",

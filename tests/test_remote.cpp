@@ -37,7 +37,7 @@ class RemoteTest : public QObject {
 private Q_SLOTS:
     void initTestCase() { QCOMPARE(m_server.problem(), ""); }
 
-    void cleanup() { QTRY_VERIFY_WITH_TIMEOUT(childProcesses().empty(), 30'000); }
+    void cleanup() { QVERIFY(childrenComeTo(0)); }
 
     void aSweepRunsThroughSshFromTheCommandLine() {
         const QStringList via{"--via", m_server.command(), "--remote-program",

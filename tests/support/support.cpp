@@ -87,12 +87,24 @@ QList<qint64> childProcesses() {
     return found;
 }
 
+bool childrenComeTo(qsizetype count) {
+    return QTest::qWaitFor([=] { return childProcesses().size() == count; }, 30'000);
+}
+
 QList<qint64> serverProcesses() {
     QList<qint64> found = childProcesses();
     found.removeIf([](qint64 pid) {
         return contentOf(QString("/proc/%1/cmdline").arg(pid)).contains("--expendable");
     });
     return found;
+}
+
+qsizetype journalledPoints() {
+    qsizetype points = 0;
+    for (const QFileInfo& file : QDir(scratchPath("state/journals")).entryInfoList(QDir::Files)) {
+        points += contentOf(file.filePath()).count("{\"point\"");
+    }
+    return points;
 }
 
 std::string editedTranspose(const std::string& statement) {
