@@ -1,5 +1,6 @@
-// Local memory is dealt out over banks, word by word, and a bank serves one word at a time.
-// Neighbouring work-items read `gap` words apart; those that meet in a bank take turns.
+// Consecutive words of local memory are in consecutive banks, and a bank delivers one word at a
+// time. Neighbouring work-items read words that are `gap` apart. If they read different words of
+// one bank at the same time, there is a bank conflict, and the reads happen one after another.
 
 kernel void banks(global uint* sums, uint gap, uint rounds, uint seed, uint mask, uint key) {
     local uint tile[SPAN + RUN];
@@ -8,7 +9,7 @@ kernel void banks(global uint* sums, uint gap, uint rounds, uint seed, uint mask
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    // volatile, or the compiler would read each word once and keep it.
+    // Without volatile, the compiler could read each word only once and keep it in a register.
     volatile local const uint* mine = tile + get_local_id(0) * gap % SPAN;
     uint sum = 0;
     for (uint round = 0; round < rounds; ++round) {

@@ -1,5 +1,6 @@
-// Access k goes to element offset + k * gap, and neighbouring work-items make neighbouring
-// accesses. Each makes VISITS of them, a work-group apart, to keep enough in flight.
+// Access k goes to element offset + k * gap, and neighbouring work-items make consecutive accesses.
+// Each work-item makes up to VISITS accesses, so that many can be in progress at the same time.
+// From one of them to the next, k increases by GROUP, which is the work-group size.
 
 #define FOR_MY_ACCESSES(k, BODY)                                                                   \
     const ulong first = get_group_id(0) * GROUP * VISITS + get_local_id(0);                        \
@@ -16,7 +17,8 @@ kernel void gapRead(global const uintv* data, global uint* sums, ulong count, ul
                     ulong gap, uint mask, uint key) {
     uintv lanes = 0;
     FOR_MY_ACCESSES(k, lanes += data[offset + k * gap])
-    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
+    // This test is rarely true in a timed launch. It depends on the sum, so the compiler cannot
+    // remove any of the loads.
     if ((laneSum(lanes) & mask) == key) sums[get_global_id(0)] = laneSum(lanes);
 }
 

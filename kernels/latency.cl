@@ -1,5 +1,5 @@
-// Each load gives the address of the next, so none can start before the last has ended, and the
-// order is random, so no prefetcher can guess it.
+// Each load returns the index for the next load, so a load cannot start until the previous one has
+// finished. The order is random, so a prefetcher cannot predict the next address.
 kernel void chase(global const uint* next, global uint* end, uint start, uint loads) {
     uint word = start;
 #pragma unroll 8

@@ -1,7 +1,8 @@
-// Each element is read, put through a chain of `flops` operations, and written. A work-item runs
-// PIECES * WIDTH chains side by side, which keeps the multiply-add units full.
+// The kernel reads each element, applies `flops` operations to it, and writes the result. Each
+// operation needs the result of the previous one. A work-item therefore works on PIECES * WIDTH
+// independent elements together, to keep the multiply-add units busy.
 
-// `up` is 2 and `down` is 0.5, so every step is exact and each pair of steps adds 1.
+// `up` is 2 and `down` is 0.5, so there is no rounding error, and each pair of steps adds 1 to x.
 #define CHAIN(EACH, x)                                                                             \
     _Pragma("unroll 8") for (uint pair = 0; pair < flops / 4; ++pair) {                            \
         EACH x = x * up + one;                                                                     \

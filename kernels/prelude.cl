@@ -1,4 +1,5 @@
-// Stands before every program. WIDTH, the vector width, and ON_CPU come from the build options.
+// This code is placed before every program. The build options define WIDTH, which is the vector
+// width, and ON_CPU.
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
@@ -32,7 +33,7 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #endif
 #endif
 
-// vloadn and vstoren, which need no alignment beyond that of one lane.
+// These macros load and store a vector. The pointer only has to be aligned for one component.
 #if !defined(WIDTH) || WIDTH == 1
 #define loadLanes(pointer) (*(pointer))
 #define storeLanes(v, pointer) (*(pointer) = (v))
@@ -41,7 +42,8 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #define storeLanes(v, pointer) JOIN(vstore, WIDTH)(v, 0, pointer)
 #endif
 
-// A CPU reads a cache line before it writes to it, unless the store is marked as streaming.
+// A CPU normally reads a cache line before it writes to it. A non-temporal (streaming) store avoids
+// that read, so streamOut uses one on a CPU if the compiler supports it.
 #if ON_CPU && defined(__has_builtin)
 #if __has_builtin(__builtin_nontemporal_store)
 #define streamOut(v, pointer) __builtin_nontemporal_store(v, pointer)
@@ -51,7 +53,9 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #define streamOut(v, pointer) (*(pointer) = (v))
 #endif
 
-// Makes a CPU core take its work-items through a loop in step, as a GPU does, not one by one.
+// On a CPU, this barrier makes all work-items of a work-group finish one iteration of a loop before
+// any starts the next. That is similar to the order on a GPU. Without the barrier, a core may run
+// the whole loop for one work-item after another.
 #if ON_CPU
 #define keepInStep() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -59,8 +63,8 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #endif
 
 #ifdef GROUP
-// Gives work-item 0 the sum of the whole group's values. GROUP is a power of two, and half of the
-// work-items still at work retire in each round.
+// Adds up `value` over the work-group. Work-item 0 gets the sum, and the others get 0. GROUP is the
+// work-group size and must be a power of two. Each round halves the number of active work-items.
 uint groupSum(uint value, local uint* partial) {
     const uint lane = get_local_id(0);
     partial[lane] = value;
@@ -74,21 +78,22 @@ uint groupSum(uint value, local uint* partial) {
 }
 #endif
 
-// Cheap enough for a timed kernel, yet irregular enough that no GPU can compress it.
+// This hash is fast enough for a timed kernel. Its values look random, so a GPU cannot compress
+// them.
 #define NOISE(n) ((((n) * 0x9E3779B1u) ^ (((n) * 0x9E3779B1u) >> 15)) * 0x85EBCA77u)
 
-// The input word at a position. core/model/pattern.h is the host's twin.
+// Returns the input word at a position. core/model/pattern.h has the same function for the host.
 uint pattern(ulong position, uint key) {
     const uint n = (uint)position + (uint)(position >> 32) * 0x3C6EF372u + key;
     const uint x = NOISE(n);
     return x ^ (x >> 13);
 }
 
-// A whole number below 2^22, so that a sum of up to four is exact in a float.
+// Returns a whole number below 2^22, so a sum of up to four of them is exact in a float.
 float patternFloat(ulong position, uint key) { return (float)(int)(pattern(position, key) >> 10); }
 
-// A float with 30 bits that vary. Floats at one position share their sign and exponent and have two
-// bits to spare, so that a sum of up to four is exact here too.
+// Returns a float in which 30 bits vary. All floats for one position have the same sign and
+// exponent, and their two lowest bits are 0, so a sum of up to four of them is also exact.
 float patternScaled(ulong position, uint key) {
     const uint top = pattern(position, 0x5CA1Eu) & 0xFF800000u;
     const uint exponent = top >> 23 & 255;
@@ -98,8 +103,8 @@ float patternScaled(ulong position, uint key) {
 
 uint arrayKey(uint key, uint array) { return key + array * 0x51ED270Bu; }
 
-// Deals out `count` positions for untimed passes: a CPU wants a run for each work-item, and a
-// GPU wants neighbouring work-items side by side.
+// FOR_MY_SHARE divides `count` positions among the work-items. On a CPU, each work-item gets one
+// contiguous range. On a GPU, neighbouring work-items get consecutive positions.
 #if ON_CPU
 #define SHARE(count) (((count) + get_global_size(0) - 1) / get_global_size(0))
 #define FOR_MY_SHARE(i, count)                                                                     \

@@ -1,5 +1,5 @@
-// Number i is draw i / streams of stream i % streams, so neighbouring work-items write side by
-// side. GENERATOR is 0 for mrg31k3p, 1 for mrg32k3a and 2 for lfsr113.
+// Output i is number i / streams of the random stream i % streams, so neighbouring work-items write
+// consecutive elements. GENERATOR is 0 for mrg31k3p, 1 for mrg32k3a and 2 for lfsr113.
 
 #if DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -12,7 +12,8 @@ typedef float Number;
 #define M2 (GENERATOR == 0 ? 2147462579UL : 4294944443UL)
 #define JUMP_WORDS (GENERATOR == 2 ? 128 : 18)
 
-// For a modulus just under 2^bits, the high part folds onto the low part without a division.
+// Makes t smaller without changing t % modulus, and without a division. The modulus must be just
+// below 2^bits. The result can still be larger than the modulus.
 ulong fold(ulong t, int bits, ulong modulus) {
     return (t & ((1UL << bits) - 1)) + (ulong)(uint)(t >> bits) * (uint)((1UL << bits) - modulus);
 }
@@ -23,7 +24,8 @@ uint tausworthe(uint z, int k, int q, int s) {
     return ((z & (~0u << (32 - k))) << s) ^ (((z << q) ^ z) >> (k - s));
 }
 
-// s[0..2] and s[3..5] are an MRG's two components, newest value first.
+// Advances the state s by one step and returns the next random integer. In the two MRG generators,
+// s[0..2] and s[3..5] are the two components, each with its newest value first.
 uint advance(uint s[6]) {
 #if GENERATOR == 2
     s[0] = tausworthe(s[0], 31, 6, 18);
@@ -56,7 +58,7 @@ Number uniform(uint z) {
 #endif
 }
 
-// A step is linear in the state, so any number of steps is one multiplication by a matrix.
+// One step is a linear function of the state, so one matrix multiplication can skip many steps.
 void jump(uint s[6], global const uint* matrix) {
     uint next[6] = {0};
 #pragma unroll
@@ -80,8 +82,9 @@ void jump(uint s[6], global const uint* matrix) {
     }
 }
 
-// Each stream is cut into segments of `draws` numbers, one for each work-item. With a single
-// segment this is the per-stream variant. jumps[b] skips 2^b segments.
+// Each stream is divided into segments of `draws` numbers, and each work-item generates one
+// segment. The per-stream variant has only one segment per stream. Matrix b in `jumps` skips 2^b
+// segments.
 kernel void generate(global Number* restrict numbers, global const uint* restrict seeds,
                      global const uint* restrict jumps, ulong count, uint streams, ulong draws) {
     const uint stream = (uint)get_global_id(0) % streams;

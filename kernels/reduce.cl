@@ -1,20 +1,22 @@
-// *total is the wrapping sum of the whole array. GROUP is the work-group's size.
+// The kernels add up the whole array in *total, modulo 2^32. GROUP is the work-group size.
 
 #define ARRAYS global const uint *restrict in, global uint *total, ulong length
 
-// Every work-item queues up at one word.
+// Every work-item adds its element atomically to the same word, so they must wait for each other.
 kernel void atomic(ARRAYS) {
     if (get_global_id(0) < length) atomic_add(total, in[get_global_id(0)]);
 }
 
-// Each group adds its elements up as a tree in local memory, and only its leader queues.
+// Each work-group adds up its elements with a tree reduction in local memory. Then only work-item 0
+// makes an atomic addition, so there is one per work-group.
 kernel void tree(ARRAYS) {
     local uint partial[GROUP];
     const uint sum = groupSum(get_global_id(0) < length ? in[get_global_id(0)] : 0, partial);
     if (get_local_id(0) == 0) atomic_add(total, sum);
 }
 
-// Each work-item first adds PIECES wide loads on its own, so the tree is a small part of the work.
+// Each work-item first adds up PIECES vectors of WIDTH elements by itself, so the tree reduction is
+// only a small part of the work.
 kernel void tuned(ARRAYS) {
     local uint partial[GROUP];
     const ulong first = get_group_id(0) * GROUP * PIECES * WIDTH;

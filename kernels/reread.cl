@@ -1,6 +1,7 @@
-// Reads every gap-th element of a set, again and again. Work-groups take the set's chunks in turn,
-// round and round, so an element's next read comes only after all the others'. A set smaller than
-// a chunk is repeated inside the group.
+// The kernel reads every gap-th element of the working set many times. Each work-group reads one
+// chunk of the set. Consecutive work-groups take consecutive chunks, and start again after the last
+// one, so the rest of the set is read before a chunk is read again. If the set is small and has
+// only one chunk, each work-group reads it `repeats` times.
 
 kernel void reread(global const uintv* data, global uint* sums, ulong count, ulong gap,
                    uint chunks, uint chunkLength, uint repeats, uint mask, uint key) {
@@ -11,9 +12,9 @@ kernel void reread(global const uintv* data, global uint* sums, ulong count, ulo
     data += first * step;
 
     uintv lanes = 0;
-    // mask & key is 0, but the compiler cannot know that the repeats read the same places.
+    // mask & key is always 0, but the compiler does not know that, so it must repeat the loads.
     for (uint repeat = 0; repeat < repeats; ++repeat, data += mask & key) {
-        // Eight loads at a time, with no test between them that would make one wait for another.
+        // Each iteration makes eight loads with no branch between them, so that they can overlap.
         uint i = get_local_id(0);
         global const uintv* mine = data + i * step;
 #pragma unroll 1
@@ -29,7 +30,8 @@ kernel void reread(global const uintv* data, global uint* sums, ulong count, ulo
             for (uint k = 0; k < 7; ++k) lanes += last[k];
         }
     }
-    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
+    // This test is rarely true in a timed launch. It depends on the sum, so the compiler cannot
+    // remove any of the loads.
     if ((laneSum(lanes) & mask) == key) {
         atomic_add(&sums[(ulong)chunk * GROUP + get_local_id(0)], laneSum(lanes));
     }

@@ -1,11 +1,12 @@
-// sums[row] adds up a row of a, or with two INPUTS the products of the rows of a and b.
+// sums[row] is the sum of that row of a. If INPUTS is 2, it is the dot product of that row of a and
+// the same row of b.
 
 #define MATRICES                                                                                   \
     global const uint *restrict a, global const uint *restrict b, global uint *restrict sums,      \
         ulong rows, ulong cols
 #define TERM(a, b, i) (INPUTS == 2 ? (a)[i] * (b)[i] : (a)[i])
 
-// A work-item a row: neighbours read a whole row apart.
+// There is one work-item per row, so neighbouring work-items read elements a whole row apart.
 kernel void direct(MATRICES) {
     const ulong row = get_global_id(0);
     if (row < rows) {
@@ -15,7 +16,8 @@ kernel void direct(MATRICES) {
     }
 }
 
-// The same, once the matrices have been transposed: now neighbours read side by side.
+// There is still one work-item per row, but the matrices have been transposed first. Neighbouring
+// work-items now read consecutive elements.
 kernel void shuffled(MATRICES) {
     const ulong row = get_global_id(0);
     uint sum = 0;
@@ -29,7 +31,8 @@ kernel void shuffled(MATRICES) {
     if (row < rows) sums[row] = sum;
 }
 
-// A work-group a row: neighbours read side by side with no shuffle, then add their sums up.
+// There is one work-group per row, so neighbouring work-items read consecutive vectors without a
+// transpose. At the end, the work-group adds up the sums of its work-items.
 kernel void cooperative(MATRICES) {
     local uint partial[GROUP];
     const ulong row = get_group_id(0), pieces = cols / WIDTH;

@@ -1,9 +1,10 @@
-// out[i] adds the 2 * radius + 1 elements around in[i]. Past an end, the end element repeats.
+// out[i] is the sum of the 2 * radius + 1 elements from in[i - radius] to in[i + radius]. For an
+// index outside the array, the first or the last element is used instead.
 
 #define ARRAYS global const uint *restrict in, global uint *restrict out, long length, int radius
 #define AT(i) in[clamp((long)(i), 0L, length - 1)]
 
-// Every work-item fetches its whole neighbourhood from global memory.
+// Each work-item reads all of its 2 * radius + 1 inputs from global memory.
 kernel void fromGlobal(ARRAYS) {
     const long i = get_global_id(0);
     if (i < length) {
@@ -13,7 +14,8 @@ kernel void fromGlobal(ARRAYS) {
     }
 }
 
-// The group fetches its tile and a halo on each side once, and shares them in local memory.
+// The work-group copies its tile to local memory once, with a halo of `radius` extra elements on
+// each side. Each work-item then reads its inputs from local memory.
 kernel void fromLocal(ARRAYS, local uint* tile) {
     const int lane = get_local_id(0), size = get_local_size(0);
     const long i = get_global_id(0);
@@ -26,8 +28,9 @@ kernel void fromLocal(ARRAYS, local uint* tile) {
     }
 }
 
-// A work-item makes WIDTH outputs from one window in registers. That needs the radius at compile
-// time, as RADIUS; it is negative where the window would be too large.
+// Each work-item computes WIDTH outputs. On a GPU, it first loads the inputs for all of them (the
+// window) into registers. For that, the radius must be the compile-time constant RADIUS. RADIUS is
+// negative if the window would be too large for the registers.
 #define REACH ((RADIUS + WIDTH - 1) / WIDTH)
 kernel void tuned(ARRAYS) {
     const long first = get_global_id(0) * WIDTH;
@@ -54,7 +57,8 @@ kernel void tuned(ARRAYS) {
         return;
     }
 #endif
-    // Otherwise the window slides: one element comes in and one goes out.
+    // Near the ends of the array, or if RADIUS is negative, the kernel uses a sliding window. To
+    // get the next sum, it adds one element and subtracts one.
     uint sum = 0;
     for (int offset = -radius; offset <= radius && first < length; ++offset) {
         sum += AT(first + offset);

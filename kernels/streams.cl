@@ -1,5 +1,6 @@
-// Moves READS arrays in and WRITES arrays out, one block at a time. A work-item moves PIECES
-// pieces of WIDTH floats, side by side with its neighbours', and loads them all before it stores.
+// The kernels read READS arrays and write WRITES arrays, in blocks of floats. In a block, each
+// work-item handles PIECES vectors of WIDTH floats, and loads all of them before it stores any.
+// Neighbouring work-items access consecutive vectors.
 
 #define ARRAYS(only)                                                                               \
     global const float *only a, global const float *only b, global float *only c,                  \
@@ -70,13 +71,14 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
             store(toD[p], d + pad, i, n, inside);
         }
     }
-    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
+    // This test is rarely true in a timed launch. It depends on the sum, so the compiler cannot
+    // remove any of the loads.
     if (WRITES == 0 && stage != FEED && (laneSum(bits) & mask) == key) {
         sums[block * lanes + lane] = laneSum(bits);
     }
 }
 
-// Only a block that hangs over an end of the array pays for checking each float.
+// The index of each float is checked only in a block that goes past an end of the array.
 INLINE void move(ARRAYS(), long block, int lane, int stage) {
     const int floats = lanes * PIECES * WIDTH;
     const long start = block * (floats - 2 * halo) - halo;
@@ -99,7 +101,8 @@ kernel void single(ARRAYS(restrict), long first, long count) {
     }
 }
 
-// The staged model: one kernel feeds a chunk into a ring buffer, and another drains it.
+// The staged model uses two kernels. `feed` writes a chunk of the data to a ring buffer, and
+// `drain` reads it from there.
 kernel void feed(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
     move(ARGUMENTS, first + get_group_id(0), get_local_id(0), FEED);

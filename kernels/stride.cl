@@ -1,5 +1,7 @@
-// Every element is visited exactly once; only the order changes. `stride` neighbouring work-items
-// form a team that walks through its own stretch of the buffer, side by side.
+// Every element is accessed exactly once, and the stride changes only the order. Each set of
+// `stride` neighbouring work-items (`team` in the code) shares one contiguous part of the buffer.
+// In each iteration they access `stride` consecutive elements, and then each of them moves forward
+// by `stride` elements.
 
 ulong firstElement(ulong id, uint strideLog, ulong visits) {
     const ulong team = id >> strideLog;
@@ -19,7 +21,8 @@ kernel void strideRead(global const uintv* data, global uint* sums, uint strideL
         lanes += *element;
     }
 
-    // Rarely true in a timed launch, but only the loads can tell when, so all must be made.
+    // This test is rarely true in a timed launch. It depends on the sum, so the compiler cannot
+    // remove any of the loads.
     const uint sum = laneSum(lanes);
     if ((sum & mask) == key) {
         sums[id] = sum;

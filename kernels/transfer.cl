@@ -1,4 +1,4 @@
-// The driver does the copying, so there is no kernel to time.
+// The OpenCL driver copies the data, so this experiment has no kernel to time.
 
 // ---- Verification. shape: the bytes copied. Past them, the last word keeps its poison.
 

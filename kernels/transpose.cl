@@ -1,9 +1,9 @@
-// out[col][row] = in[row][col], as a ladder. GROUP is the work-group's size.
+// A transpose sets out[col][row] = in[row][col]. GROUP is the work-group size.
 
 #define MATRICES global const uint *restrict in, global uint *restrict out, ulong rows, ulong cols
 #define INLINE __attribute__((always_inline))
 
-// The ceiling: the same bytes, with nothing to rearrange.
+// This kernel only copies the matrix. Its bandwidth is the target for the transposes below.
 kernel void copy(MATRICES) {
     const ulong first = get_global_id(0) * WIDTH;
     if (first + WIDTH <= rows * cols) {
@@ -13,7 +13,7 @@ kernel void copy(MATRICES) {
     }
 }
 
-// Neighbours read side by side, but write a whole row apart.
+// Neighbouring work-items read consecutive elements, but their writes are `rows` elements apart.
 kernel void naive(MATRICES) {
     const uint groupsAcross = (cols + GROUP - 1) / GROUP;
     const ulong row = (uint)get_group_id(0) / groupsAcross;
@@ -23,8 +23,9 @@ kernel void naive(MATRICES) {
     }
 }
 
-// A square goes into local memory row by row and comes out column by column, so that both the
-// reads and the writes of global memory are side by side. `pitch` is the length of a tile's row.
+// The work-group writes a square tile to local memory row by row, and reads it back column by
+// column. Neighbouring work-items then access consecutive elements of global memory, both when they
+// read and when they write. `pitch` is the number of words per row of the tile.
 INLINE void throughTile(global const uint* in, global uint* out, ulong rows, ulong cols,
                         local uint* tile, uint side, uint pitch, ulong top, ulong left) {
     const uint height = min((ulong)side, rows - top), width = min((ulong)side, cols - left);
@@ -44,14 +45,16 @@ INLINE void throughTile(global const uint* in, global uint* out, ulong rows, ulo
     }
 }
 
-// A column of this tile lies in one bank of local memory, so its reads queue up.
+// With 32 banks of local memory, a whole column of this tile is in the same bank. Reading a column
+// therefore causes bank conflicts.
 kernel void tiled(MATRICES) {
     local uint tile[32 * 32];
     const uint across = (cols + 31) / 32, id = get_group_id(0);
     throughTile(in, out, rows, cols, tile, 32, 32, id / across * 32UL, id % across * 32UL);
 }
 
-// One unused word a row spreads each column over all the banks.
+// The tile has one unused word per row. The words of a column are then in different banks, which
+// avoids the bank conflicts.
 kernel void padded(MATRICES) {
     local uint tile[32 * 33];
     const uint across = (cols + 31) / 32, id = get_group_id(0);
@@ -59,7 +62,8 @@ kernel void padded(MATRICES) {
 }
 
 #if !ON_CPU
-// Larger tiles, taken down the columns, so that the writes of successive groups join up.
+// The tiles are SIDE x SIDE, and larger than above if the device allows it. Consecutive work-groups
+// go down a column of tiles in the input, so they write neighbouring parts of the output.
 kernel void tuned(MATRICES) {
     local uint tile[SIDE * (SIDE + 1)];
     const uint down = (rows + SIDE - 1) / SIDE, id = get_group_id(0);
@@ -67,7 +71,8 @@ kernel void tuned(MATRICES) {
     throughTile(in, out, rows, cols, tile, SIDE, SIDE + 1, top, left);
 }
 #else
-// A CPU's tile is its registers. Four rounds of dealing even and odd lanes apart transpose 16 rows.
+// On a CPU, each work-item transposes a 16 x 16 tile in vector registers. It takes four rounds, and
+// each round separates the even and the odd components of every pair of rows.
 kernel void tuned(MATRICES) {
     const ulong across = (cols + 15) / 16;
     const ulong top = get_global_id(0) / across * 16, left = get_global_id(0) % across * 16;

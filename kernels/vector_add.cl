@@ -1,5 +1,6 @@
-// A grid-stride loop: however many work-items there are, together they cover the whole array.
-// On a CPU each takes RUN elements at a time, since a core wants neighbours to itself.
+// This is a grid-stride loop, so any number of work-items can process the whole array. On a CPU,
+// each work-item takes RUN consecutive elements at a time, because a core is fastest when it
+// accesses contiguous memory.
 
 #define RUN (ON_CPU ? 16384 : 1)
 
