@@ -21,13 +21,16 @@ using Words = std::vector<std::string>;
 /// What to do if a subcommand is the one given.
 using Actions = std::vector<std::pair<CLI::App*, std::function<int()>>>;
 
-constexpr const char* deviceHelp = "A number from `devices`, a name from `devices --recorded`, or "
-                                   "a recording's file; the default is the best GPU";
+constexpr const char* deviceHelp =
+    "The device: a number from `devices`, a name from `devices --recorded`, or a recording's file. "
+    "The default is the best GPU";
 
 void addDestinations(CLI::App& command, Destinations& to) {
-    command.add_option("--json", to.json, "Write the run file; - is standard output")
+    command.add_option("--json", to.json, "Save the run as JSON. Give - for standard output")
         ->type_name("OUT");
-    command.add_option("--csv", to.csv, "Write one row a point; - is standard output")
+    command
+        .add_option("--csv", to.csv,
+                    "Save a CSV table with one row per point. Give - for standard output")
         ->type_name("OUT");
 }
 
@@ -46,11 +49,12 @@ void addParameters(CLI::App& command, const Parameters& parameters, const std::s
 }
 
 void addRemote(CLI::App& command, RemoteArguments& remote) {
-    CLI::Option* via = command
-                           .add_option_function<std::string>(
-                               "--via", [&remote](const std::string& text) { remote.via = text; },
-                               "Run on another machine: starts COMMAND stridescope-cli serve")
-                           ->type_name("COMMAND");
+    CLI::Option* via =
+        command
+            .add_option_function<std::string>(
+                "--via", [&remote](const std::string& text) { remote.via = text; },
+                "Run on another machine, by starting `COMMAND stridescope-cli serve`")
+            ->type_name("COMMAND");
     command
         .add_option("--remote-program", remote.program,
                     "The path of stridescope-cli on that machine")
@@ -97,26 +101,27 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
         ->type_name("KEY");
     command
         ->add_option("--series", arguments->series,
-                     "The parameter that gets a curve for each value")
+                     "The parameter that gets one curve for each of its values")
         ->type_name("KEY");
     command->add_flag("--tune", arguments->tune,
-                      "Search for the fastest launch shape first, and run with it");
+                      "First search for the fastest launch configuration, then run with them");
     addDestinations(*command, arguments->destinations);
     command
         ->add_option("--dump", arguments->dump,
-                     "Write the last point's output array, raw and little-endian")
+                     "Save the last point's output array as raw, little-endian bytes")
         ->type_name("OUT");
     command
         ->add_option_function<std::string>(
             "--source", [arguments](const std::string& path) { arguments->source = path; },
-            "Run an edited kernel; `kernel EXPERIMENT` prints the original")
+            "Run an edited kernel. `kernel EXPERIMENT` prints the original")
         ->type_name("FILE");
     command
-        ->add_option("--timeout", arguments->timeout,
-                     "The time limit for each point of an edited kernel (20)")
+        ->add_option(
+            "--timeout", arguments->timeout,
+            "The time limit in seconds for each point of an edited kernel. The default is 20")
         ->type_name("SECONDS");
     command->add_flag("--trust-source", arguments->trustSource,
-                      "Run the edited kernel in the file of --request");
+                      "Allow the edited kernel in the file of --request to run");
     addRemote(*command, arguments->remote);
     addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
     const Experiment* experiment = experimentAmong(catalogue, words, "run");
@@ -170,16 +175,17 @@ void addRecord(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions
         app.add_subcommand("record", "Record a device, so that it can be explored on any computer");
     command
         ->add_option("out", arguments->file,
-                     "The recording. If it exists, only what it lacks is measured")
+                     "The file to record into. If it exists, only the missing points are measured")
         ->required();
     command->add_option("experiments", arguments->experiments,
-                        "Ids from `experiments`; the default is all");
+                        "Ids from `experiments`. The default is all of them");
     command
-        ->add_option("--device", arguments->device, "From `devices`; the default is the best GPU")
+        ->add_option("--device", arguments->device,
+                     "A number from `devices`. The default is the best GPU")
         ->type_name("N");
     command
         ->add_option("--coverage", arguments->coverage,
-                     "How many points to record; the default is full on a GPU and basic on a CPU")
+                     "How many points to record. The default is full on a GPU and basic on a CPU")
         ->check(CLI::IsMember(coverageKey.choices()));
     addRemote(*command, arguments->remote);
     actions.emplace_back(command, [=] { return record(catalogue, *arguments); });
@@ -195,7 +201,7 @@ void addShow(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) 
             "A run file, a journal, a CSV file, or the output of clmempatterns or FPGAMemBench")
         ->required();
     const auto run = std::make_shared<std::size_t>(0);
-    command->add_option("--run", *run, "Which of several runs in a CSV file")
+    command->add_option("--run", *run, "Which run to take, if the file holds several")
         ->type_name("N")
         ->check(CLI::Range(1, 1000));
     addDestinations(*command, *destinations);
@@ -206,7 +212,7 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
                  Actions& actions) {
     const auto files = std::make_shared<Words>();
     CLI::App* comparing = app.add_subcommand("compare", "Compare two saved runs, point by point");
-    comparing->add_option("files", *files, "A and B; the ratios are B's speed over A's")
+    comparing->add_option("files", *files, "Runs A and B. Each ratio is B's speed divided by A's")
         ->required()
         ->expected(2);
     comparing->add_flag("--json")->description("Print JSON");
@@ -215,8 +221,8 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     });
 
     const auto model = std::make_shared<ExplainArguments>();
-    CLI::App* explaining =
-        app.add_subcommand("explain", "Model one point's accesses, and what limits it");
+    CLI::App* explaining = app.add_subcommand(
+        "explain", "Show the memory accesses of one point, and what limits its speed");
     explaining->add_option("experiment", model->experiment, "An id from `experiments`")->required();
     explaining->add_flag("--json", model->json, "Print JSON, with every address");
     explaining
@@ -241,9 +247,9 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     walking->add_option("--device", lesson->device, deviceHelp)->type_name("N|NAME");
     walking
         ->add_option("--record", lesson->record,
-                     "Write the lesson with these runs as its recordings")
+                     "Save the lesson with these runs as its recordings")
         ->type_name("OUT");
-    walking->add_flag("--check", lesson->checkOnly, "Only check the file; needs no device")
+    walking->add_flag("--check", lesson->checkOnly, "Only check the file, which needs no device")
         ->excludes("--record");
     addRemote(*walking, lesson->remote);
     actions.emplace_back(walking, [=] { return walkLesson(catalogue, *lesson); });
@@ -256,9 +262,10 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, Actions& action
     kernel->add_option("experiment", *experiment, "An id from `experiments`")->required();
     actions.emplace_back(kernel, [=] { return printKernel(catalogue, *experiment); });
 
-    CLI::App* serving =
-        app.add_subcommand("serve", "Be the child process of --via: requests in, events out");
-    serving->add_flag("--expendable")->description("Run edited kernels in this very process");
+    CLI::App* serving = app.add_subcommand(
+        "serve", "Answer requests on standard input. --via starts this on the other machine");
+    serving->add_flag("--expendable")
+        ->description("Run edited kernels in this process, and not in a child process");
     actions.emplace_back(
         serving, [=]() -> int { serveOrders(catalogue, serving->count("--expendable") > 0); });
 }
@@ -266,7 +273,7 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, Actions& action
 void addClmempatterns(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     const auto arguments = std::make_shared<ClmempatternsArguments>();
     CLI::App* command = app.add_subcommand(
-        "clmempatterns", "The stride sweep, with that tool's arguments and output");
+        "clmempatterns", "Run the stride sweep with the arguments and output of clmempatterns");
     command->set_help_flag();
     command->add_flag("-h,--help", arguments->help);
     command->add_flag("-H,--host", arguments->hostMemory);
@@ -280,15 +287,17 @@ void addFpgaMemBench(CLI::App& app, const SharedCatalogue& catalogue, Words& wor
                      Actions& actions) {
     const auto arguments = std::make_shared<FpgaMemBenchArguments>();
     CLI::App* command = app.add_subcommand(
-        "fpga-mem-bench", "The streams experiment, with that tool's arguments and output");
-    const Keyed<std::string> options{{"id", "Device, counted from 0; also -id"},
-                                     {"s", "MiB in each array (100)"},
-                                     {"n", "Iterations (1)"},
-                                     {"pad", "Unused floats before each array (0); also -pad"},
-                                     {"hw", "Halo width (0); also -hw"},
-                                     {"block", "Floats in a block (1024)"},
-                                     {"vector", "Floats a work-item (1)"},
-                                     {"model", "ndrange, single or staged"}};
+        "fpga-mem-bench",
+        "Run the streams experiment with the arguments and output of FPGAMemBench");
+    const Keyed<std::string> options{
+        {"id", "The device, counted from 0. -id also works"},
+        {"s", "The size of each array in MiB. The default is 100"},
+        {"n", "The number of timed launches. The default is 1"},
+        {"pad", "The unused floats before each array. The default is 0, and -pad also works"},
+        {"hw", "The halo width. The default is 0, and -hw also works"},
+        {"block", "The floats in one block. The default is 1024"},
+        {"vector", "The floats per work-item. The default is 1"},
+        {"model", "ndrange, single or staged"}};
     for (const auto& [name, help] : options) {
         const auto store = [arguments, key = name](const std::string& text) {
             arguments->options.set(key, text);
@@ -302,7 +311,7 @@ void addFpgaMemBench(CLI::App& app, const SharedCatalogue& catalogue, Words& wor
     }
     command->add_flag("--verbose", arguments->verbose, "Print the steps");
     command->add_flag("--verify", arguments->verify,
-                      "Print the verdict on each kernel, which is always checked");
+                      "Print whether each kernel's output is right. It is checked in any case");
     actions.emplace_back(command, [=] { return fpgaMemBench(catalogue, *arguments); });
 }
 

@@ -72,7 +72,7 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
                             runInTerminal(*catalogue, *target.executor,
                                           requestFor(step, chosen.number, list.devices), deliver));
         } catch (const InputError& error) {
-            print(printable(fmt::format("Passed over: {}\n", error.what())));
+            print(printable(fmt::format("Skipped: {}\n", error.what())));
         }
     }
     if (!arguments.record.empty()) {

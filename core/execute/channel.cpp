@@ -32,21 +32,22 @@ std::string adviceFor(const Route& route, std::string_view said, int code) {
         return said.find(words) != std::string_view::npos;
     };
     if (code == 255 && (mentions("Permission denied") || mentions("authentication failures"))) {
-        return "The log-in was refused. Check that the command works in a terminal, and set up a "
-               "key or a shared connection if it asks for a password.";
+        return "The login was refused. Check that the command works in a terminal. If it asks for "
+               "a password, set up an SSH key or a shared connection.";
     }
     if (mentions("Host key verification failed")) {
-        return "The machine's key is not known. Run the command once in a terminal to check and "
-               "accept it.";
+        return "The other machine's SSH key is not known yet. Run the command once in a terminal, "
+               "to check the key and accept it.";
     }
     if (code == 127 || code == 126 || mentions("execve(")) {
-        return fmt::format("{} was not found there, or cannot run. Install it there, or give its "
-                           "path as the remote program.",
+        return fmt::format("{} was not found there, or cannot run. Install it on the other "
+                           "machine, or give its path as the remote program.",
                            inQuotes(route.program));
     }
-    return code == 0 || code == 2 ? fmt::format("{} there does not answer as Stridescope {} does.",
-                                                inQuotes(route.program), programVersion())
-                                  : "Check that the command works in a terminal.";
+    return code == 0 || code == 2
+               ? fmt::format("{} on the other machine does not answer as Stridescope {} does.",
+                             inQuotes(route.program), programVersion())
+               : "Check that the command works in a terminal.";
 }
 
 } // namespace
@@ -143,8 +144,8 @@ void Channel::explainEnd() {
             m_ranEdit ? fmt::format("The edited kernel crashed its process ({}). Look for an index "
                                     "that is out of range.{}",
                                     cause, quote)
-                      : fmt::format("The process that measures ended unexpectedly ({}). {}{}",
-                                    cause, driverCrashAdvice(), quote));
+                      : fmt::format("The measuring process ended unexpectedly ({}). {}{}", cause,
+                                    driverCrashAdvice(), quote));
     }
     if (m_greeted) {
         throw DeviceError(

@@ -116,7 +116,7 @@ private:
             now - m_lastEvent > static_cast<double>(limit)) {
             throw DeviceError(
                 fmt::format("The edited kernel did not finish a point within the time limit of {} "
-                            "s, and was ended. Look for an endless loop, or raise the limit.",
+                            "s, so it was stopped. Look for an endless loop, or raise the limit.",
                             limit));
         }
     }

@@ -19,7 +19,7 @@ void checkAnswerable(const Request& request, const Params& recordedSettings) {
     }
     if (!request.dump.empty()) {
         throw InputError(
-            "A recording holds times and no output arrays, so there is nothing to dump.");
+            "A recording holds only times and no output arrays, so there is nothing to dump.");
     }
     for (const auto& [key, value] : resolvedSettings(request.settings)) {
         if (request.settings.contains(key) && value != recordedSettings.at(key)) {

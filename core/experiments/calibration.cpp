@@ -179,9 +179,10 @@ std::vector<Finding> analyse(const Catalogue& others, const RunStarted& start,
     if (start.request.x != probeKey || points.size() != probesFor(GiB).size() ||
         settings.cache != CacheState::Warm || settings.timer != Timer::Events ||
         points.front().number(sizeKey.name) <= amount(largestSet)) {
-        return {{.label = "no constants",
-                 .text = "The model's constants need a figure for every probe, a size above 128 "
-                         "MiB, the event timer and a warm cache."}};
+        return {
+            {.label = "no constants",
+             .text = "To work out the model's constants, every probe needs a result, the size must "
+                     "be above 128 MiB, and the run must use the event timer and a warm cache."}};
     }
     const ModelConstants constants = Solver(others, start.devices, points).solve();
     const bool drifted =
@@ -205,13 +206,13 @@ Experiment calibrationExperiment(const Catalogue& others) {
     Parameter probe{.key = probeKey,
                     .label = "Probe",
                     .help = "Each probe is a point of another experiment, in which one resource is "
-                            "the limit. The sets find the size of the L2 cache.",
+                            "the limit. The probes named \"set\" find the size of the L2 cache.",
                     .kind = Kind::Choice};
     for (const Probe& each : probesFor(GiB)) {
         probe.choices.push_back(each.name);
     }
-    Parameter size =
-        withPreset(sizeParameter("The bytes in the largest array of any probe.", 2), defaultSize);
+    Parameter size = withPreset(
+        sizeParameter("The size of the largest array that any probe uses.", 2), defaultSize);
     size.min = 16 * KiB;
     return {
         .id = calibrationId,

@@ -45,7 +45,7 @@ Value defaultGrid(const Scope& scope) {
 Limit workgroupCeiling(const Scope& scope) {
     const DeviceInfo& device = scope.device();
     if (scope[gridKey] <= floorLog2(device.maxWorkgroup)) {
-        return {scope[gridKey], "a work-group cannot be larger than the grid"};
+        return {scope[gridKey], "a work-group cannot have more work-items than the whole grid"};
     }
     return {floorLog2(device.maxWorkgroup), workgroupLimit(device).reason};
 }
@@ -53,9 +53,11 @@ Limit workgroupCeiling(const Scope& scope) {
 Parameters parameters() {
     return {
         {.key = indexKey.name,
-         .label = "Index",
+         .label = "Elements",
          .caption = "Elements (index magnitude)",
-         .help = "The buffer holds 2^index elements.",
+         .help = "How many elements the buffer holds. A magnitude is a power of two, so 20 means "
+                 "2^20 elements. A small buffer fits in a cache, and a large one shows the speed "
+                 "of main memory.",
          .kind = Kind::Magnitude,
          .unit = "elements",
          .max = 40,
@@ -71,29 +73,33 @@ Parameters parameters() {
                                    false);
              }},
         {.key = gridKey.name,
-         .label = "Grid",
+         .label = "Work-items",
          .caption = "Work-items (grid magnitude)",
-         .help = "2^grid work-items share the elements, so each visits 2^(index - grid).",
+         .help = "How many work-items the kernel is launched with, as a power of two. They divide "
+                 "the elements equally, so each visits 2^(index - grid) of them. Too few "
+                 "work-items cannot keep a GPU's memory busy.",
          .kind = Kind::Magnitude,
          .unit = "work-items",
          .max = 40,
          .preset = defaultGrid,
          .floor =
              [](const Scope& scope) {
-                 return Limit{
-                     scope.device().isCpu() ? 0 : scope[indexKey] - mostVisitsMagnitude,
-                     "with fewer work-items a launch runs so long that a display driver may "
-                     "reset the device"};
+                 return Limit{scope.device().isCpu() ? 0 : scope[indexKey] - mostVisitsMagnitude,
+                              "with fewer work-items, a launch takes so long that a display driver "
+                              "might reset the device"};
              },
          .ceiling =
              [](const Scope& scope) {
-                 return Limit{scope[indexKey], "grid cannot be larger than index"};
+                 return Limit{scope[indexKey],
+                              "there cannot be more work-items (grid) than elements (index)"};
              },
          .launchShape = true},
         {.key = workgroupKey.name,
-         .label = "Workgroup",
+         .label = "Work-group size",
          .caption = "Work-group size (magnitude)",
-         .help = "A work-group has 2^workgroup work-items.",
+         .help = "How many work-items one work-group has, as a power of two, so 8 means 256. A "
+                 "work-group runs on one compute unit. Very small work-groups leave part of a GPU "
+                 "idle.",
          .kind = Kind::Magnitude,
          .unit = "work-items",
          .max = 40,
@@ -102,23 +108,26 @@ Parameters parameters() {
          .launchShape = true},
         intVectorParameter([](const Scope& scope) { return scope.device().isCpu() ? 4 : 1; }),
         {.key = sizeKey.name,
-         .label = "Buffer",
+         .label = "Buffer size",
          .caption = "Buffer size",
-         .help = "The buffer's size, 2^index × vector × 4 bytes. It sets index.",
+         .help = "How much memory the kernel reads or writes: elements × vector width × 4 bytes. "
+                 "Changing it changes the number of elements (index).",
          .kind = Kind::Bytes,
          .min = wordBytes,
          .max = pow2(46),
          .preset = bufferBytes,
          .floor =
              [](const Scope& scope) {
-                 return Limit{elementBytes(scope), "the buffer must hold one element"};
+                 return Limit{elementBytes(scope), "the buffer must hold at least one element"};
              },
          .ceiling = [](const Scope& scope) { return arrayLimit(scope, 1); },
          .mirrors = indexKey.name},
         {.key = strideKey.name,
          .label = "Stride",
          .caption = "Step between visits (stride)",
-         .help = "One work-item's successive visits lie 2^stride elements apart.",
+         .help = "How far one work-item moves from one visit to its next, as a power of two, so 3 "
+                 "means 8 elements. The larger the stride, the more work-items visit neighbouring "
+                 "elements at the same time.",
          .kind = Kind::Magnitude,
          .unit = "elements",
          .max = 40,
@@ -126,16 +135,18 @@ Parameters parameters() {
              [](const Scope& scope) { return std::min(scope[workgroupKey], lastStride(scope)); },
          .ceiling =
              [](const Scope& scope) {
-                 return Limit{lastStride(scope),
-                              scope[gridKey] == scope[indexKey]
-                                  ? "with as many work-items as elements, each makes only one visit"
-                                  : "stride cannot be larger than grid"};
+                 return Limit{
+                     lastStride(scope),
+                     scope[gridKey] == scope[indexKey]
+                         ? "with as many work-items as elements, each makes only one visit"
+                         : "the stride cannot be larger than the number of work-items (grid)"};
              },
          .sweep = [](const Scope& scope) { return valueRange(0, lastStride(scope), false); }},
         {.key = placementKey.name,
          .label = "Placement",
-         .help = "host asks the driver for host memory (CL_MEM_ALLOC_HOST_PTR). A driver may "
-                 "still keep a copy on the device.",
+         .help = "Where the buffer is. \"device\" is the device's own memory. \"host\" asks the "
+                 "driver for host memory (CL_MEM_ALLOC_HOST_PTR), but the driver may still keep a "
+                 "copy on the device.",
          .kind = Kind::Choice,
          .choices = placementKey.choices()},
         accessParameter(),
@@ -144,12 +155,13 @@ Parameters parameters() {
 
 std::string check(const Scope& scope) {
     if (!isPow2(scope[sizeKey])) {
-        return fmt::format("size {} is not a power of two; the nearest below is {}.",
-                           exactBytes(scope[sizeKey]), exactBytes(floorPow2(scope[sizeKey])));
+        return fmt::format(
+            "The buffer size {} is not a power of two. The nearest smaller one is {}.",
+            exactBytes(scope[sizeKey]), exactBytes(floorPow2(scope[sizeKey])));
     }
     if (scope[sizeKey] != bufferBytes(scope)) {
-        return fmt::format("size {} contradicts index {} and vector {}, which make {}. Give size "
-                           "or index, not both.",
+        return fmt::format("The buffer size {} contradicts index {} and vector {}, which make {}. "
+                           "Give either size or index.",
                            exactBytes(scope[sizeKey]), scope[indexKey], scope[vectorKey],
                            exactBytes(bufferBytes(scope)));
     }
@@ -247,8 +259,8 @@ std::vector<Marker> markers(const Scope& scope) {
         return {};
     }
     return {{strideKey.name, 0, "serial"},
-            {strideKey.name, scope[workgroupKey], "workgroup striding"},
-            {strideKey.name, scope[gridKey], "grid striding"}};
+            {strideKey.name, scope[workgroupKey], "stride = work-group size"},
+            {strideKey.name, scope[gridKey], "stride = grid size"}};
 }
 
 Work work(const Scope& scope) {
@@ -276,32 +288,35 @@ Experiment strideExperiment() {
         .id = "stride",
         .title = "Stride",
         .topic = "Access order",
-        .summary = "Visits every element of a buffer exactly once, changing only the order.",
-        .caution = "CUDA textbooks use “stride” for something else, which Coalescing shows.",
+        .summary = "Visits every element once, in different orders.",
+        .caution = "What CUDA textbooks call a stride is in Coalescing.",
         .guide =
-            "The stride is the step between one work-item's successive visits. At stride 2^0 each "
-            "work-item walks its own run of elements, so one request touches 32 cache lines. No "
-            "byte is wasted, because later visits use the rest of each line, but the L1 cache "
-            "needs a pass for every line. Each doubling of the stride halves those passes, until "
-            "main memory is the limit. Memory is at first still fetched in scattered pieces, so "
-            "the curve takes one or two more steps to become flat. Writes lose more than reads, "
-            "because the L1 cache does not collect them. With few work-items or few work-groups "
-            "the whole curve is lower, and the Why panel says why. With placement host, NVIDIA's "
-            "driver keeps a copy on the GPU, so the data never crosses the link and the points are "
-            "flagged as implausible.",
-        .onCpu = "A CPU core runs one work-item after another, so stride 2^0 is a straight walk. "
-                 "The curve often dips where visits lie 256 to 1024 bytes apart (strides 4 to 6 at "
-                 "vector 4). The core then crosses each page many times, which probably confuses "
-                 "its prefetcher. It recovers once each visit has its own page, unless there are "
-                 "too many at once.",
-        .bytesCounted = "the buffer, once: 2^index × vector × 4.",
+            "The stride is the step from one visit of a work-item to its next visit. At stride "
+            "2^0, each work-item goes through its own range of elements in serial order, so one "
+            "request from 32 work-items touches 32 cache lines. No byte is wasted, because later "
+            "visits use the rest of each line, but the L1 cache needs one pass for every "
+            "line.\n\nEach doubling of the stride halves the number of passes, until main memory "
+            "is the limit. At first, memory is still fetched in scattered pieces, so the curve "
+            "needs one or two more steps to become flat.\n\nThe dashed vertical lines mark two "
+            "common ways to write a kernel. When the stride equals the work-group size, each "
+            "work-group has its own range of elements. When it equals the grid size, the kernel is "
+            "a grid-stride loop.\n\nWrites lose more than reads, because the L1 cache does not "
+            "collect them. With few work-items or few work-groups the whole curve is lower, and "
+            "the Why panel gives the reason. With host placement, NVIDIA's driver keeps a copy on "
+            "the GPU, so the data never crosses the link, and the points are flagged as "
+            "implausible.",
+        .onCpu = "A CPU core runs one work-item after another, so at stride 2^0 it reads memory in "
+                 "order. Some CPUs are slower when the visits are 256 to 1024 bytes apart (strides "
+                 "2^4 to 2^6 at vector width 4), probably because their prefetcher cannot follow. "
+                 "Other CPUs show no such dip.",
+        .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
-                    "2^grid work-items in groups of 2^workgroup. Reads launch strideRead, and "
-                    "writes strideWrite.",
+                    "There are 2^grid work-items, in work-groups of 2^workgroup. Reads launch "
+                    "strideRead, and writes launch strideWrite.",
                     {{"data", "The buffer, of 2^index elements."},
                      {"sums", "One word for each work-item: the sum of all that it read."},
                      {"strideLog", "The stride magnitude."},
-                     {"visits", "The elements that each work-item visits."},
+                     {"visits", "How many elements each work-item visits."},
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning}}},
         .terms = {Term::HostAllocation},

@@ -13,9 +13,10 @@ Parameter accessParameter() {
 
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
     return {.key = vectorKey.name,
-            .label = "Vector",
+            .label = "Vector width",
             .caption = "Vector width",
-            .help = "The 4-byte ints in one element.",
+            .help = "How many 4-byte ints one element has. With 4, each element is an int4, which "
+                    "a work-item loads or stores in one access.",
             .kind = Kind::PowerOfTwo,
             .unit = "ints per element",
             .min = 1,
@@ -25,7 +26,7 @@ Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
 
 Parameter sizeParameter(std::string help, std::int64_t arrays) {
     return {.key = sizeKey.name,
-            .label = "Buffer",
+            .label = "Buffer size",
             .caption = "Buffer size",
             .help = std::move(help),
             .kind = Kind::Bytes,
@@ -39,7 +40,7 @@ Parameter lengthParameter(std::int64_t arrays) {
     return {
         .key = lengthKey.name,
         .label = "Length",
-        .help = "The 4-byte elements in each array.",
+        .help = "How many 4-byte elements each array has.",
         .unit = "elements",
         .min = 1,
         .preset = [](const Scope& scope) { return defaultArrayBytes(scope.device()) / wordBytes; },
@@ -75,13 +76,14 @@ Parameter withSweep(Parameter parameter, std::function<Values(const Scope&)> swe
 std::string checkWholeWords(const Scope& scope) {
     return scope[sizeKey] % wordBytes == 0
                ? ""
-               : fmt::format("size {} is not a multiple of 4, the bytes in one element.",
+               : fmt::format("The size {} is not a multiple of 4, which is the size of one element "
+                             "in bytes.",
                              scope[sizeKey]);
 }
 
 Limit workgroupLimit(const DeviceInfo& device) {
-    return {device.maxWorkgroup,
-            fmt::format("{} allows work-groups of up to {}", device.name, device.maxWorkgroup)};
+    return {device.maxWorkgroup, fmt::format("{} allows work-groups of up to {} work-items",
+                                             device.name, device.maxWorkgroup)};
 }
 
 std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted) {
@@ -132,10 +134,12 @@ Limit arrayLimit(const Scope& scope, std::int64_t arrays) {
                      fmt::format("{} allows buffers of up to {}", device.name,
                                  formatBytes(device.maxBufferBytes))};
         } else if (share < limit.value) {
-            limit = {share, fmt::format("{} has {} of memory{}, and this needs {} such array{}",
-                                        device.name, formatBytes(device.usableBytes()),
-                                        device.availableBytes > 0 ? " free for this program" : "",
-                                        arrays, arrays == 1 ? "" : "s")};
+            limit = {share,
+                     fmt::format(
+                         "{} has {} of memory{}, and this experiment needs {} array{} of that size",
+                         device.name, formatBytes(device.usableBytes()),
+                         device.availableBytes > 0 ? " free for this program" : "", arrays,
+                         arrays == 1 ? "" : "s")};
         }
     }
     return limit;

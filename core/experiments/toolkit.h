@@ -19,11 +19,11 @@ constexpr NumberKey gapKey{"gap"};
 constexpr NumberKey workgroupKey{"workgroup"};
 
 // What several listings say of their arguments and macros.
-constexpr const char* gateMeaning = "A read-only kernel stores its sum only where (sum & mask) == "
-                                    "key. Keep that test: the few sums "
-                                    "that pass it show that a timed launch made its loads.";
-constexpr const char* widthMeaning = "The lanes in the vector types uintv and floatv.";
-constexpr const char* groupMeaning = "The work-items in a group.";
+constexpr const char* gateMeaning =
+    "A kernel that only reads stores its sum only if (sum & mask) == key. Keep this test in your "
+    "edit. The few sums that pass it prove that a timed launch really made its loads.";
+constexpr const char* widthMeaning = "How many components the vector types uintv and floatv have.";
+constexpr const char* groupMeaning = "The work-group size.";
 
 Parameter accessParameter();
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset);

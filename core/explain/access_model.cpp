@@ -159,7 +159,7 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
                           .labels = labelsOf(experiment),
                           .onCpu = onCpu};
     if (picture.requests.empty()) {
-        throw InputError("At this point the first work-items touch nothing.");
+        throw InputError("At this point, the first work-items make no accesses.");
     }
 
     const auto remark = [&](bool applies, const std::string& text) {
@@ -168,9 +168,9 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
         }
     };
     remark(pattern.group > 0,
-           "It shows the second work-group, since the first lies at the array's edge.");
+           "The second work-group is shown, because the first is at the edge of the array.");
     remark(!pattern.remark.empty(), pattern.remark);
-    remark(requests.isCut, "Long loops are cut short.");
+    remark(requests.isCut, "Only the start of a long loop is shown.");
     return picture;
 }
 

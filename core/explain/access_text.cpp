@@ -51,7 +51,7 @@ std::string limitsText(const LimitReport& report) {
         text += fmt::format("  {:<22}{}\n", resourceLabel(static_cast<Resource>(i)),
                             need > 0 ? formatSeconds(need) : "not needed");
     }
-    return text + fmt::format("Predicted with the launch: {}.{}\n\n",
+    return text + fmt::format("Predicted time, including the launch: {}.{}\n\n",
                               formatSeconds(report.prediction->seconds),
                               report.recordedSeconds
                                   ? " Recorded: " + formatSeconds(*report.recordedSeconds) + "."
@@ -114,10 +114,11 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
             ? fmt::format("one core that runs one work-item after another, {}-byte lines, {} pages",
                           assumed.lineBytes, formatBytes(pageBytes))
         : space == Space::Local
-            ? fmt::format("{} lanes, {} banks of 4 bytes", assumed.lanes, assumed.banks)
-            : fmt::format("{} lanes, {}-byte sectors, {}-byte lines", assumed.lanes,
-                          assumed.sectorBytes, assumed.lineBytes);
-    return "A model, not a measurement: " + hardware + ".";
+            ? fmt::format("SIMD groups of {} work-items, and {} banks of 4 bytes", assumed.lanes,
+                          assumed.banks)
+            : fmt::format("SIMD groups of {} work-items, {}-byte sectors and {}-byte lines",
+                          assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
+    return "This is a model, not a measurement. It assumes " + hardware + ".";
 }
 
 std::string parametersText(const AccessPicture& picture) {

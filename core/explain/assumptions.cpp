@@ -49,13 +49,15 @@ const Parameters& assumptionParameters() {
                          .max = max};
     };
     static const Parameters parameters{
-        declare(lanesKey, "Lanes",
-                "The work-items that access memory together: 32 on NVIDIA, 32 or 64 on AMD, "
-                "usually 16 on Intel.",
+        declare(lanesKey, "SIMD group size",
+                "How many work-items access memory together: 32 on NVIDIA GPUs, 32 or 64 on AMD "
+                "GPUs, and usually 16 on Intel GPUs.",
                 "work-items", 1, 64),
-        declare(sectorKey, "Sector", "The fewest bytes that a cache can deliver.", "bytes", 4, 256),
-        declare(lineKey, "Line", "The bytes in a cache line.", "bytes", 16, 256),
-        declare(banksKey, "Banks", "The 4-byte banks of local memory.", "banks", 4, 64),
+        declare(sectorKey, "Sector size", "The smallest piece of memory that a cache can deliver.",
+                "bytes", 4, 256),
+        declare(lineKey, "Line size", "The size of a cache line.", "bytes", 16, 256),
+        declare(banksKey, "Banks", "How many banks the local memory has. Each is 4 bytes wide.",
+                "banks", 4, 64),
     };
     return parameters;
 }

@@ -11,7 +11,7 @@ namespace stridescope {
 
 namespace {
 
-constexpr std::array verdictWords{"faster", "slower", "same", "unclear", "no figure"};
+constexpr std::array verdictWords{"faster", "slower", "same", "unclear", "no result"};
 
 const char* wordOf(Verdict verdict) {
     return verdictWords.at(static_cast<std::size_t>(verdict));
@@ -69,25 +69,25 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second)
             parts.push_back(fmt::format("{} at {}", verdictWords.at(i), counts.at(i)));
         }
     }
-    table.summary = fmt::format("B against A: {} of {} point{}.", joined(parts, ", "),
+    table.summary = fmt::format("B compared with A: {} of {} point{}.", joined(parts, ", "),
                                 comparison.points.size(), comparison.points.size() == 1 ? "" : "s");
     table.notes.push_back(fmt::format(
         "The range allows for the spread of the samples and for changes in the machine's speed. B "
-        "is the same as A where the whole range lies within {:.0f}% of 1, and faster or slower "
-        "where all of it lies further out. Otherwise the result is unclear.",
+        "counts as the same as A if the whole range is within {:.0f}% of 1. It counts as faster or "
+        "slower if the whole range is further from 1 than that. Otherwise the result is unclear.",
         comparison.margin * 100));
     if (std::ranges::any_of(comparison.points, &ComparedPoint::machineChanged)) {
-        table.notes.emplace_back(
-            "Some points are unclear because the machine itself ran at another "
-            "speed. Close other programs, and run both again.");
+        table.notes.emplace_back("Some points are unclear because the machine's own speed differed "
+                                 "between the runs. Close other programs, and run both again.");
     }
     if (spreadUnknown) {
-        table.notes.emplace_back("Where a point has fewer than 3 samples its spread is unknown, so "
-                                 "there is no verdict.");
+        table.notes.emplace_back(
+            "A point with fewer than 3 samples has no known spread, so its result is unclear.");
     }
     if (comparison.unmatched > 0) {
-        table.notes.push_back(fmt::format(
-            "Left out, with no partner in the other run: {} of the points.", comparison.unmatched));
+        table.notes.push_back(
+            fmt::format("Points that are left out because the other run does not have them: {}.",
+                        comparison.unmatched));
     }
     for (const std::string& note : flagNotes({&first, &second})) {
         table.notes.push_back(note);

@@ -64,7 +64,7 @@ std::string lineCause(const Demand& demand) {
 
 std::string bankCause(const Demand& demand) {
     const double passes = demand.each.localPasses / demand.each.localRequests;
-    return passes > 1.2 ? fmt::format("work-items meet in the same banks, so an average request "
+    return passes > 1.2 ? fmt::format("several work-items use the same bank, so an average request "
                                       "takes {} passes instead of one",
                                       rounded(passes))
                         : "there is no bank conflict, and it works as fast as it can";
@@ -76,7 +76,7 @@ std::string waitingCause(const Prediction& prediction) {
         demand.groups * demand.simdGroupsPerGroup * demand.lanes < 1024 * prediction.computeUnits;
     const std::string cause =
         fewItems ? "there are too few work-items to keep the memory busy"
-                 : "each work-item has too few bytes under way to keep the memory busy";
+                 : "each work-item waits for too few bytes at a time to keep the memory busy";
     // More loads under way would then gain little.
     return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2
                ? fmt::format("{}, and each request touches {} cache lines", cause,

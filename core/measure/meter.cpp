@@ -55,7 +55,7 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
         reason += " The first launch passed its check, so look for a race between work-items, or "
                   "for work that later launches skip.";
     } else if (wroteNothing(workload)) {
-        reason += " The output looks untouched, as if the kernel did nothing.";
+        reason += " The output is unchanged, as if the kernel did nothing.";
     }
     throw WrongResult(reason, mismatch);
 }

@@ -48,7 +48,7 @@ Request tuned(const Experiment& experiment, const Devices& devices, Request requ
         }
     }
     if (searched.empty()) {
-        throw InputError("This run of " + experiment.id + " has no launch shape to tune.");
+        throw InputError("This run of " + experiment.id + " has no launch configuration to tune.");
     }
 
     std::vector<Params> tried;

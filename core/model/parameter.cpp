@@ -121,7 +121,7 @@ Values parseValues(const Parameter& parameter, std::string_view text) {
             const auto first = std::get<std::int64_t>(parseValue(parameter, item.substr(0, dots)));
             const auto last = std::get<std::int64_t>(parseValue(parameter, item.substr(dots + 2)));
             if (first > last) {
-                throw InputError(fmt::format("{} {} runs backwards: put the smaller end first.",
+                throw InputError(fmt::format("{} {} runs backwards. Put the smaller end first.",
                                              parameter.key, inQuotes(item)));
             }
             part = valueRange(first, last, parameter.doubles());

@@ -136,9 +136,9 @@ Values defaultSweep(const Parameter& parameter, const Scope& scope) {
 
 void checkPointCount(std::size_t count) {
     if (count > limits::pointsPerRun) {
-        throw InputError(fmt::format("This sweep has {} points or more; the limit is {} a run.",
-                                     formatCount(static_cast<std::int64_t>(count)),
-                                     formatCount(limits::pointsPerRun)));
+        throw InputError(fmt::format(
+            "This sweep has {} points or more, and the limit is {} per run.",
+            formatCount(static_cast<std::int64_t>(count)), formatCount(limits::pointsPerRun)));
     }
 }
 
@@ -318,7 +318,7 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
     }
     const std::int64_t samples = Settings(plan.request.settings).samples * std::ssize(plan.points);
     if (samples > limits::samplesPerRun) {
-        throw InputError(fmt::format("This run would take {} samples; the limit is {} a run.",
+        throw InputError(fmt::format("This run would take {} samples, and the limit is {} per run.",
                                      formatCount(samples), formatCount(limits::samplesPerRun)));
     }
     std::ranges::copy(reducedSweeps(experiment, devices, plan, swept),

@@ -23,18 +23,18 @@ struct Flag {
 };
 
 namespace flags {
-constexpr Flag noisy{"noisy", "the variation coefficient is above 10%", 'n'};
+constexpr Flag noisy{"noisy", "the samples vary by more than 10%", 'n'};
 constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory", 'c'};
-constexpr Flag brief{"short", "the launch is so short that its overhead shapes the figure", 's'};
-constexpr Flag unverified{"unverified", "imported or corrected from a file, and not checked here",
-                          'u'};
-constexpr Flag noCopy{"no-copy", "nothing was moved, so there is a time but no rate", 'z'};
-constexpr Flag edited{"edited", "measured with an edited kernel", 0};
+constexpr Flag brief{"short", "the launch is so short that its overhead affects the result", 's'};
+constexpr Flag unverified{"unverified",
+                          "it was imported or corrected from a file, and not checked here", 'u'};
+constexpr Flag noCopy{"no-copy", "no data was moved, so there is a time but no bandwidth", 'z'};
+constexpr Flag edited{"edited", "it was measured with an edited kernel", 0};
 constexpr Flag drift{
     "drift", "the machine's speed changed during the run, so a step in the curve may not be real",
     'd'};
 constexpr Flag implausible{
-    "implausible", "the figure is beyond what this device or path can do, so do not trust it", 'i'};
+    "implausible", "the result is higher than this hardware can reach, so do not trust it", 'i'};
 inline constexpr std::array all{implausible, noisy,      drift,  cache,
                                 brief,       unverified, noCopy, edited};
 } // namespace flags

@@ -52,8 +52,8 @@ cl::Kernel Launch::kernelNamed(const cl::Program& program, const std::string& na
 }
 
 void Launch::refuseArgument(cl_uint position, const cl::Error& error) const {
-    throw DeviceError(fmt::format("The kernel {} has the wrong arguments: number {} is missing or "
-                                  "has another type than the experiment gives it. {}",
+    throw DeviceError(fmt::format("The kernel {} has the wrong arguments: number {} is missing, or "
+                                  "its type is not the one that the experiment passes. {}",
                                   m_kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), position + 1,
                                   describe(error)));
 }
@@ -66,7 +66,7 @@ void Launch::checkGroupCount() const {
     // OpenCL has no query for this, and drivers count work-groups in 32 bits.
     constexpr std::int64_t mostGroups = std::numeric_limits<std::int32_t>::max();
     if (m_shape.groups > mostGroups) {
-        throw Unsupported(fmt::format("{} work-groups are above the limit of {}.",
+        throw Unsupported(fmt::format("The launch needs {} work-groups, and the limit is {}.",
                                       formatCount(m_shape.groups), formatCount(mostGroups)));
     }
 }
@@ -86,8 +86,8 @@ cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
         const bool refused =
             error.err() == CL_INVALID_WORK_GROUP_SIZE || error.err() == CL_OUT_OF_RESOURCES;
         if (refused && m_shape.groupSize > limit) {
-            throw Unsupported(fmt::format("A work-group of {} is above the limit of {} that the "
-                                          "driver sets for the kernel {}.",
+            throw Unsupported(fmt::format("A work-group of {} work-items is above the limit of {} "
+                                          "that the driver sets for the kernel {}.",
                                           m_shape.groupSize, limit,
                                           m_kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()));
         }

@@ -62,12 +62,12 @@ std::optional<Found> sampleFigure(const Point& point, const std::string& key) {
 Found read(const RunRecord& record, const Reading& reading) {
     const std::optional<std::size_t> place = pointAt(record, reading.at);
     if (!place) {
-        throw std::domain_error("The run has no point at the place that this step asks about.");
+        throw std::domain_error("The run does not have the point that this step asks about.");
     }
     const Point& point = record.points[*place];
     if (!point.ok()) {
         throw std::domain_error(
-            fmt::format("There is no figure at {}. {}", placeText(record, point), point.reason));
+            fmt::format("There is no result at {}. {}", placeText(record, point), point.reason));
     }
     const std::vector<Metric>& metrics = record.start.labels.metrics;
     const Metric metric = reading.metric.empty() && !metrics.empty()
@@ -126,11 +126,12 @@ std::string figuresText(const RunRecord& record, const Found& a, const std::opti
     };
     const std::string spread =
         brief(ratio.low) != brief(ratio.high)
-            ? fmt::format(", or {} to {} within the spread", brief(ratio.low), brief(ratio.high))
+            ? fmt::format(", and could be from {} to {} given how much the samples vary",
+                          brief(ratio.low), brief(ratio.high))
             : "";
     return fmt::format(
         "{} on {}: {}{}{}.", record.start.recording ? "Recorded" : "Measured", record.deviceNames(),
-        one(a), b ? fmt::format(" against {}. The ratio is {}", one(*b), brief(ratio.value)) : "",
+        one(a), b ? fmt::format(" and {}. The ratio is {}", one(*b), brief(ratio.value)) : "",
         spread);
 }
 
@@ -165,7 +166,7 @@ Estimate driftBetween(const RunRecord& record, const Found& a, const Found& b) {
 StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     // "largest" would name another point than the step means.
     if (!record.end.complete) {
-        return {.text = "The run did not finish, so it answers nothing."};
+        return {.text = "The run did not finish, so there is no answer. Run it again."};
     }
     Found a;
     std::optional<Found> b;
@@ -180,17 +181,17 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
                         .figures = figuresText(record, a, b, ratio),
                         .point = step.picturesB && b ? b->point : a.point};
     if (outcome.possible.empty()) {
-        return {.text = "The figures lie beyond every answer."};
+        return {.text = "The results do not match any of the answers."};
     }
     if (outcome.possible.size() > 1) {
         outcome.text =
             ratio.hasSpread
-                ? fmt::format("That is too noisy to tell: the spread reaches across {}, which "
-                              "divides {} from {}.",
+                ? fmt::format("The measurements vary too much to decide between {} and {}. Run it "
+                              "again, or use the recorded H100.",
                               brief(step.answers[outcome.possible.front()].below.value()),
                               inQuotes(step.answers[outcome.possible.front()].text),
                               inQuotes(step.answers[outcome.possible.at(1)].text))
-                : "There are too few samples to tell.";
+                : "There are too few samples to decide.";
         return outcome;
     }
     const Answer& answer = step.answers[outcome.possible.front()];

@@ -29,7 +29,7 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
         throw InputError("A lesson cannot hold an edited kernel. Go back to the original first.");
     }
     if (a == b) {
-        throw InputError("A step compares two different points.");
+        throw InputError("A step must compare two different points.");
     }
     const Experiment& experiment = catalogue.named(record.start.request.experiment);
     LessonStep step{.title = experiment.title,

@@ -17,14 +17,15 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Platform", device.platform},
         {"Driver", device.driver},
         {"Compute units", fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
-        {"Memory", formatBytes(device.memoryBytes) + (device.sharesHostMemory ? ", shared" : "")},
+        {"Memory", formatBytes(device.memoryBytes) +
+                       (device.sharesHostMemory ? ", shared with the host" : "")},
         {"Largest buffer", formatBytes(device.maxBufferBytes)},
         {"Local memory", formatBytes(device.localBytes)},
-        {"Largest group", formatCount(device.maxWorkgroup) + " work-items"},
-        {"Doubles", device.fp64 ? "yes" : "no"},
-        {"Cache, claimed", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
-        {"Cache, measured", levels.empty() ? "not yet" : joined(levels, ", ")},
-        {"Peak, measured",
+        {"Largest work-group", formatCount(device.maxWorkgroup) + " work-items"},
+        {"Double precision", device.fp64 ? "yes" : "no"},
+        {"Cache size (reported)", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
+        {"Cache sizes (measured)", levels.empty() ? "not yet" : joined(levels, ", ")},
+        {"Memory peak (measured)",
          device.peakGbPerS > 0 ? formatFigure(device.peakGbPerS) + " GB/s" : "not yet"},
     };
     if (!device.host.empty()) {

@@ -30,22 +30,23 @@ std::string samplingSentence(const RunRecord& record) {
         if (!point.samplesSeconds.empty()) {
             counts.insert(point.samplesSeconds.size());
             clocks.insert(Value(point.timer) == timerKey.word(Timer::Host)
-                              ? "the host's steady clock"
-                              : "the device's profiling events");
+                              ? "the CPU's clock"
+                              : "the device's own timer (profiling events)");
         }
     }
     if (counts.empty()) {
         return "The file holds no samples, so nothing is known of their number, spread or timer.";
     }
     const Value* cache = record.start.request.settings.find(cacheKey.name);
-    return fmt::format(
-        "After an untimed launch, each point was timed with {}{}; its figure is from the median of "
-        "{} sample{}. Variation is the samples' standard deviation over their mean.",
-        joined({clocks.begin(), clocks.end()}, " or "),
-        cache ? ", with " + plainText(*cache) + " caches" : "",
-        counts.size() == 1 ? std::to_string(*counts.begin())
+    return fmt::format("After one untimed launch, each point was timed with {}{}. Its result comes "
+                       "from the median of {} sample{}. Variation is the standard deviation of the "
+                       "samples divided by their mean.",
+                       joined({clocks.begin(), clocks.end()}, " or "),
+                       cache ? ", with " + plainText(*cache) + " caches" : "",
+                       counts.size() == 1
+                           ? std::to_string(*counts.begin())
                            : fmt::format("{} to {}", *counts.begin(), *counts.rbegin()),
-        *counts.rbegin() == 1 ? "" : "s");
+                       *counts.rbegin() == 1 ? "" : "s");
 }
 
 std::string sweepSentence(const RunRecord& record) {
@@ -81,7 +82,8 @@ std::string methodsParagraph(const RunRecord& record) {
             sentences.push_back(sentence);
         }
     };
-    add(record.start.recording, "This is a recording, not a measurement by this report's author.");
+    add(record.start.recording,
+        "This is a recording. The author of this report did not measure it.");
     add(!start.date.empty(), fmt::format("It was measured on {} with Stridescope {}.",
                                          dateText(record), start.programVersion));
     for (const DeviceInfo& device : start.devices) {
@@ -91,13 +93,13 @@ std::string methodsParagraph(const RunRecord& record) {
     add(!record.points.empty(), sweepSentence(record));
     add(true, samplingSentence(record));
     add(!start.labels.bytesCounted.empty(),
-        "GB/s is 10⁹ bytes a second. Bytes counted: " + start.labels.bytesCounted);
+        "One GB/s is 10⁹ bytes per second. Bytes counted: " + start.labels.bytesCounted);
     add(record.isEdited(),
-        "The kernel was edited, so the bytes are those that the original moves.");
+        "The kernel was edited, but the bytes counted are those that the original kernel moves.");
     const auto verified = std::ranges::count_if(record.points, [](const Point& point) {
         return point.ok() && !point.has(flags::unverified);
     });
-    add(true, fmt::format("{} of the {} points had their output verified.", verified,
+    add(true, fmt::format("The output was verified at {} of the {} points.", verified,
                           record.points.size()));
     return joined(sentences, " ");
 }

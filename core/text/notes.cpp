@@ -13,25 +13,26 @@ std::string textOf(const ReducedDefault& note) {
     const std::string wanted = displayText({.kind = note.kind}, note.wanted);
     const std::string used = displayText({.kind = note.kind}, note.used);
     return note.ofSweep
-               ? fmt::format("The default sweep of {} shrank, and ends at {} instead of {}: {}.",
-                             note.key, used, wanted, note.reason)
-               : fmt::format("The default {} shrank from {} to {}: {}.", note.key, wanted, used,
-                             note.reason);
+               ? fmt::format(
+                     "The default sweep of {} was shortened, and ends at {} instead of {}: {}.",
+                     note.key, used, wanted, note.reason)
+               : fmt::format("The default {} was reduced from {} to {}: {}.", note.key, wanted,
+                             used, note.reason);
 }
 
 std::string textOf(const HostClockUsed& note) {
-    constexpr std::array faults{"missing", "zero", "reversed", "longer than the host waited",
-                                "far shorter than the host waited"};
-    return fmt::format("The driver's event times were {}, so the host clock was used instead.",
+    constexpr std::array faults{"missing", "zero", "reversed",
+                                "longer than the CPU's clock measured",
+                                "much shorter than the CPU's clock measured"};
+    return fmt::format("The driver's event times were {}, so the CPU's clock was used instead.",
                        faults.at(static_cast<std::size_t>(note.fault)));
 }
 
 std::string textOf(const CorrectedFigures& note) {
-    return fmt::format(
-        "At {} of its points, the file gave figures that contradict the measured "
-        "times, so it has been changed or damaged. The figures shown were worked out "
-        "again from the times, and are flagged as unverified.",
-        note.points);
+    return fmt::format("At {} of its points, the file gave results that contradict the measured "
+                       "times, so it has been changed or damaged. The results shown were worked "
+                       "out again from the times, and are flagged as unverified.",
+                       note.points);
 }
 
 std::string textOf(const FewerCores& note) {

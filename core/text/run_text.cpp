@@ -210,8 +210,8 @@ std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) 
         }
     }
     if (!record.end.complete && std::ssize(record.points) < record.start.plannedPoints) {
-        remarks.push_back(fmt::format("Incomplete: {} of {} points.", record.points.size(),
-                                      record.start.plannedPoints));
+        remarks.push_back(fmt::format("This run is incomplete: it has {} of {} points.",
+                                      record.points.size(), record.start.plannedPoints));
     }
     return remarks;
 }

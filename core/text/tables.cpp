@@ -71,7 +71,7 @@ PointTable::PointTable(const RunRecord& record) {
         addMetric(metrics.front());
     }
     if (const double peak = peakGbPerS(record); peak > 0) {
-        add("Of peak", [peak](const Point& point) {
+        add("Share of peak", [peak](const Point& point) {
             const double* figure = point.metrics.find(figures::bandwidth);
             return figure ? formatPercent(*figure / peak) : "";
         });

@@ -34,20 +34,23 @@ QString argumentsPage(const Listing& listing) {
         page += "<tr><td style='white-space:pre'><code>" + html(names) + " </code></td><td>" +
                 html(meaning) + "</td></tr>";
     }
-    return page + "</table>An edit must keep the kernel's name and arguments. Names in capitals "
-                  "are macros from the build options.";
+    return page + "</table>An edit must keep the kernel's name and arguments. The names in capital "
+                  "letters are macros, which the build options define.";
 }
 
 std::string launchText(const SelectedPoint& selected) {
     if (!selected.point || selected.record->points[*selected.point].kernels.empty()) {
-        return selected.point ? "No launch is on record for " + selected.place + "."
-                              : "The launch shape and build options appear once the point has run.";
+        return selected.point
+                   ? "This run does not say how the kernel was launched at " + selected.place + "."
+                   : "The launch configuration and build options appear here after the point has "
+                     "run.";
     }
     std::vector<std::string> lines;
     for (const KernelUse& kernel : selected.record->points[*selected.point].kernels) {
-        lines.push_back(fmt::format("At {}: {} in {} groups of {}, built with {}", selected.place,
-                                    kernel.name, formatCount(kernel.groups),
-                                    formatCount(kernel.groupSize), kernel.options));
+        lines.push_back(fmt::format(
+            "At {}, the kernel {} ran in {} work-groups of {}. Its build options were {}",
+            selected.place, kernel.name, formatCount(kernel.groups), formatCount(kernel.groupSize),
+            kernel.options));
     }
     if (selected.record->start.programVersion != programVersion() && !selected.record->isEdited()) {
         lines.push_back(fmt::format("It ran in version {}, whose kernel may differ from this one.",
@@ -65,8 +68,8 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit,
       m_notes(new QTabWidget), m_arguments(textPage("Arguments")), m_errors(new QListWidget),
       m_timeout(new QSpinBox) {
     setObjectName("kernel");
-    m_notice->setText("This run holds an edited kernel, shown below. It can do whatever a program "
-                      "can, so nothing runs it unless you trust it.");
+    m_notice->setText("This run holds an edited kernel, which is shown below. A kernel can do "
+                      "anything that a program can, so it will not run until you trust it.");
     m_notice->setStyleSheet("background: rgba(230, 159, 0, 50); padding: 5px");
     m_launch->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_errors->setObjectName("errors");
@@ -120,13 +123,15 @@ QWidget* KernelPanel::makeButtons() {
         m_edit.beginEditing();
         m_code->setFocus();
     });
-    m_begin->setToolTip("Opens your copy of this source. Its curve is drawn over the original's.");
+    m_begin->setToolTip("Opens a copy of this source that you can edit. Its curve is drawn "
+                        "together with the original's.");
     m_trust = pushButton("trust", "Trust it, and edit it", this,
                          [this] { m_edit.replaceSource(sourceOfRun()); });
 
     m_timeout->setObjectName("timeout");
     m_timeout->setAccessibleName("Time limit");
-    m_timeout->setToolTip("The time limit for each point, its build included.");
+    m_timeout->setToolTip(
+        "The time limit for each point, including the time to compile the kernel.");
     m_timeout->setRange(1, limits::timeoutSeconds);
     m_timeout->setValue(m_edit.timeoutSeconds());
     m_timeout->setPrefix("limit ");

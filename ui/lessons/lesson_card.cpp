@@ -18,15 +18,15 @@ namespace {
 QString verdictOn(const LessonModel::Progress& progress) {
     const StepOutcome& outcome = *progress.outcome;
     if (!outcome.answer) {
-        return "No answer.";
+        return "There is no answer.";
     }
     QStringList parts;
     if (progress.record->start.recording) {
         parts << "From the " + shortName(*progress.record) + " recording.";
     }
     if (progress.prediction) {
-        parts << (outcome.answer == progress.prediction ? "As you predicted."
-                                                        : "Not as you predicted.");
+        parts << (outcome.answer == progress.prediction ? "Your prediction matches."
+                                                        : "Your prediction does not match.");
     }
     return parts.join(' ');
 }
@@ -37,7 +37,9 @@ QString resultText(const LessonModel& lesson, bool wide) {
         return "Running…";
     }
     if (!progress.outcome) {
-        return wide ? "" : "Click your prediction, or press its number. The step then runs.";
+        return wide ? ""
+                    : "Click the answer that you predict, or press its number. Stridescope then "
+                      "measures it.";
     }
     const StepOutcome& outcome = *progress.outcome;
     QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
@@ -142,7 +144,7 @@ void LessonCard::refresh() {
     m_offer->setMinimumWidth(m_offer->sizeHint().width());
     if (!m_wide) {
         m_back->setEnabled(m_lesson.index() > 0);
-        m_again->setText(progress.outcome ? "Run again" : "Just run");
+        m_again->setText(progress.outcome ? "Run again" : "Run without predicting");
         m_again->setEnabled(!progress.waiting);
         m_next->setText(m_lesson.index() + 1 < count ? "Next" : "Finish");
     }

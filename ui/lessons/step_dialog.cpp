@@ -34,8 +34,8 @@ StepDialog::StepDialog(const Catalogue& catalogue, RunRecord record, std::option
     m_append->setText(m_open ? withoutMnemonic("Add it to " + qt(inQuotes(m_open->title))) : "");
     m_append->setChecked(m_open.has_value());
     m_lessonTitle->setEnabled(!m_open);
-    m_explanation->setPlaceholderText("Shown only where a student's device gives the same answer. "
-                                      "{a}, {b} and {ratio} become that student's own figures.");
+    m_explanation->setPlaceholderText("Students see this if their device gives the same answer. "
+                                      "{a}, {b} and {ratio} are replaced with their own results.");
 
     auto* form = new QFormLayout(this);
     if (m_open) {
@@ -92,7 +92,7 @@ void StepDialog::preview() {
             qt(outcome.figures +
                "\nStudents choose among lower, the same and higher. The answer here is " +
                inQuotes(made.answers.at(outcome.answer.value()).text) +
-               ". This run goes with the step, as its recording."));
+               ". This run is saved with the step, as its recording."));
     } catch (const InputError& error) {
         m_preview->setText(qt(error.what()));
     }

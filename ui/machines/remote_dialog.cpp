@@ -25,9 +25,9 @@ void askForRemoteMachine(MachineModel& machines, QWidget* parent) {
     program->setObjectName("remote-program");
     QLabel* help = plainLabel("remote-help");
     help->setText(
-        "The command starts the program on the other machine, and stays connected. Examples:\n\n   "
-        " ssh gpu-node\n    srun --gpus=1\n    ssh login.cluster srun --gpus=1\n\nThere is no "
-        "terminal here to type a password in, so use a key, or a connection that is already open.");
+        "Give a command that starts a program on the other machine. For example:\n\n    ssh "
+        "gpu-node\n    srun --gpus=1\n    ssh login.cluster srun --gpus=1\n\nYou cannot type a "
+        "password here, so use an SSH key, or a connection that is already open.");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QPushButton* go = buttons->button(QDialogButtonBox::Ok);
     go->setText("Connect");

@@ -45,11 +45,11 @@ bool hasPeaks(const std::vector<PlotSource>& sources, const std::string& metric)
 
 std::vector<NormaliseChoice> normaliseChoices(const std::vector<PlotSource>& sources,
                                               const PlotOptions& settled) {
-    std::vector<NormaliseChoice> choices{{"Actual values", Normalise::None}};
+    std::vector<NormaliseChoice> choices{{"Normalise: off", Normalise::None}};
     if (settled.view == View::Curves) {
-        choices.push_back({"% of best point", Normalise::Best});
+        choices.push_back({"Normalise: % of best point", Normalise::Best});
         if (hasPeaks(sources, settled.metric)) {
-            choices.push_back({"% of peak", Normalise::Peak});
+            choices.push_back({"Normalise: % of peak", Normalise::Peak});
         }
     }
     return choices;
@@ -77,7 +77,7 @@ std::string normaliseCurves(PlotSpec& spec, const std::vector<PlotSource>& sourc
             "Each curve is divided by its own {} point, so compare shapes and not heights.", best));
     }
     if (anyLost) {
-        spec.notes.back() += " A curve that has nothing to be divided by is left out.";
+        spec.notes.back() += " A curve without such a value is left out.";
     }
     return fmt::format("{} (% of {})", metric.label, toPeak ? "peak" : best);
 }

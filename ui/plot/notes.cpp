@@ -50,14 +50,14 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
         }
         if (flagged > 0 && flagged == measured) {
             sentences.push_back(
-                fmt::format("Every point is flagged {}: {}.", flag.word, flag.meaning));
+                fmt::format("Every point is flagged “{}”: {}.", flag.word, flag.meaning));
         } else if (flagged > 0) {
             key.marked.push_back(flag);
             // A heat map has room for a letter in each cell, and none for rows of marks.
             sentences.push_back(
                 form == PlotSpec::Form::HeatMap
                     ? fmt::format("{} = {}: {}.", flag.mark, flag.word, flag.meaning)
-                    : fmt::format("Flag “{}”: {}.", flag.word, flag.meaning));
+                    : fmt::format("Points marked “{}”: {}.", flag.word, flag.meaning));
         }
     }
     // With more points than this, the chart may have no room for their markers.
@@ -69,7 +69,7 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
     if (form == PlotSpec::Form::Lines && points <= mostMarkers && sentences.size() == 1 &&
         key.marked.size() == 1) {
         return {{},
-                fmt::format("Hollow points are flagged {}: {}.", key.marked[0].word,
+                fmt::format("Hollow points are flagged “{}”: {}.", key.marked[0].word,
                             key.marked[0].meaning)};
     }
     key.note = joined(sentences, " ");

@@ -471,7 +471,8 @@ PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t selected,
         mark.ref.source = selected;
     }
     if (std::ranges::count(sources, false, &PlotSource::previous) > 1) {
-        spec.notes.emplace_back("This view shows one run; the curves view overlays them all.");
+        spec.notes.emplace_back(
+            "This view shows only one run. Choose the view with curves to see them all.");
     }
     return spec;
 }

@@ -24,7 +24,8 @@ ReportDialog::ReportDialog(std::vector<RunChoice> choices, QWidget* parent)
         (new QListWidgetItem(choice.label, m_runs))
             ->setCheckState(choice.plotted ? Qt::Checked : Qt::Unchecked);
     }
-    auto* heading = new QLabel("Tick the &runs. Those of one experiment and x axis share a plot.");
+    auto* heading = new QLabel(
+        "Tick the &runs to include. Runs with the same experiment and x axis share one plot.");
     heading->setBuddy(m_runs);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Save)->setText("Save as PDF…");

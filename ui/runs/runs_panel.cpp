@@ -54,7 +54,7 @@ RunsPanel::RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& open
     m_saved->setEditTriggers(QAbstractItemView::EditKeyPressed);
     QPushButton* remove =
         pushButton("remove", "Remove", this, [this] { m_runs.remove(m_runs.selected()->id); });
-    remove->setToolTip("Takes the selected run off the chart. It stays in the history.");
+    remove->setToolTip("Removes the selected run from the chart. It stays in the history.");
     auto* head = new QHBoxLayout;
     head->addWidget(headingFor(m_listed, "On the chart"), 1);
     head->addWidget(remove);
@@ -62,7 +62,7 @@ RunsPanel::RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& open
     layout->setContentsMargins(6, 6, 6, 6);
     layout->addLayout(head);
     layout->addWidget(m_listed, 2);
-    layout->addWidget(headingFor(m_saved, "Histor&y. Name a run to keep it forever."));
+    layout->addWidget(headingFor(m_saved, "Histor&y (name a run to keep it)"));
     layout->addWidget(m_saved, 4);
     layout->addLayout(makeHistoryButtons());
 
@@ -84,8 +84,8 @@ RunsPanel::RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& open
 
 QLayout* RunsPanel::makeHistoryButtons() {
     const std::array buttons{
-        pushButton("overlay", "Overlay", this, [this] { overlay(); }),
-        pushButton("repeat", "Repeat", this,
+        pushButton("overlay", "Add to chart", this, [this] { overlay(); }),
+        pushButton("repeat", "Run again", this,
                    [this] {
                        overlay([this](RunId run) {
                            m_runs.select(run);

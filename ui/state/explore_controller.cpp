@@ -36,8 +36,8 @@ void ExploreController::reportSilence(bool silent) {
     // An edit is never run at the start.
     m_wentWrong = m_wentWrong || !m_edit.isEditing();
     m_messages.show(
-        "The device has not answered for 10 s. It is busy with a long launch, or its driver "
-        "hangs. You can wait, or press Stop and choose smaller values.",
+        "The device has not answered for 10 s. Either it is busy with a long launch, or its driver "
+        "has stopped responding. You can wait, or press Stop and choose smaller values.",
         {}, MessageModel::Topic::Waiting);
 }
 
@@ -114,8 +114,9 @@ void ExploreController::adoptSelected() {
     m_request.adopt(request);
     if (!request.source.empty() && request.experiment == m_request.experiment().id) {
         m_edit.stopEditing();
-        m_messages.show("This run was made with an edited kernel, which has not been run. Read it "
-                        "on the Code page. Until you trust it there, Run uses the original.");
+        m_messages.show(
+            "This run was made with an edited kernel, which has not been run here. You can read it "
+            "on the Code page. Until you trust it there, Run uses the original kernel.");
         Q_EMIT foreignKernelShown();
     }
 }

@@ -88,7 +88,8 @@ void KernelEditModel::saveDrafts() {
                 draft = {draft.text, draft.text};
             }
         } catch (const OutputError& error) {
-            Q_EMIT notified("Your edit would not survive a crash. " + qt(error.what()));
+            Q_EMIT notified("Your edit could not be backed up, so a crash would lose it. " +
+                            qt(error.what()));
         }
     }
 }

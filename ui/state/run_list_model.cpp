@@ -313,7 +313,9 @@ QVariant RunListModel::data(const QModelIndex& index, int role) const {
     case Qt::ToolTipRole:
         return escaped(
             runTitle(record) + "\n" + fixedText(record) + "\n" + dateText(record) +
-            (overlays ? "" : "\nIt has another experiment or x axis. Select it to see it."));
+            (overlays
+                 ? ""
+                 : "\nThis run has a different experiment or x axis. Select it to see its plot."));
     case overlaysRole:
         return overlays;
     default:

@@ -36,7 +36,7 @@ void StatusLine::refresh() {
     case Activity::Preparing:
         return showBusy("Preparing…");
     case Activity::Tuning:
-        return showBusy("Searching for the fastest launch shape…");
+        return showBusy("Searching for the fastest launch configuration…");
     case Activity::Measuring:
         return showBusy(qt("Measuring " + progress.text()), progress.done(), progress.planned());
     case Activity::Stopping:

@@ -86,7 +86,7 @@ private:
                 bankLoads(m_request, m_picture.assumptions.banks).front();
             figures = {{cost.conflictDegree == 1 ? "no conflict" : "bank conflict",
                         fmt::format("{}-way", cost.conflictDegree)},
-                       {"banks at work",
+                       {"banks in use",
                         fmt::format("{} of {}", std::ssize(loads) - std::ranges::count(loads, 0),
                                     loads.size())}};
         }
@@ -170,7 +170,7 @@ private:
               m_local ? "row" : "line", 10);
         label({left + 2, m_free.top(), width, 12}, Qt::AlignLeft,
               qt(m_local ? fmt::format("one column for each of the {} banks", assumed.banks)
-                         : fmt::format("a row is a {}-byte line, a cell is 4 bytes",
+                         : fmt::format("each row is a {}-byte line, each cell 4 bytes",
                                        assumed.lineBytes)),
               10);
         double top = m_free.top() + 15;

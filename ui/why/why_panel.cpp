@@ -58,7 +58,8 @@ std::string withoutModel(const Experiment& experiment, const Catalogue& catalogu
         titles.push_back(other->title);
     }
     return experiment.guide + "\n\n" + experiment.onCpu +
-           "\n\nThere is a picture of the addresses for " + joined(titles, ", ") + ".";
+           "\n\nThese experiments also have a picture of their addresses: " + joined(titles, ", ") +
+           ".";
 }
 
 } // namespace
@@ -128,8 +129,8 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
 QWidget* WhyPanel::makeControls() {
     m_play->setObjectName("play");
     m_play->setText("Play");
-    m_play->setToolTip(
-        "Goes through the successive accesses. It rests during a run, which it would disturb.");
+    m_play->setToolTip("Shows the accesses one after another. It pauses during a run, so that it "
+                       "does not disturb the measurement.");
     m_play->setCheckable(true);
     m_steps->setObjectName("access");
     m_steps->setAccessibleName("Access");
@@ -223,7 +224,7 @@ void WhyPanel::remodel() {
     }
     if (m_picture && selected.record && selected.record->isEdited()) {
         m_picture->remarks.insert(m_picture->remarks.begin(),
-                                  "It shows the original kernel, not the edit.");
+                                  "The original kernel is shown, and not your edit.");
     }
     m_steps->setRange(0, m_picture ? static_cast<int>(m_picture->requests.size()) - 1 : 0);
     if (m_picture && m_picture->experiment + m_picture->kernel != before) {

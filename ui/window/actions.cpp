@@ -122,7 +122,7 @@ Actions::Actions(QMainWindow& window) {
                       "Copy the command that repeats the selected run in a terminal");
     file->addSeparator();
     saveStep = add(file, "save-step", "Save run as a lesson s&tep…", {},
-                   "Make a step of the run on the chart");
+                   "Make a lesson step from the run on the chart");
     saveLesson = add(file, "save-lesson", "Save &lesson…", {},
                      "Write the open lesson to a file, to edit or hand out");
     file->addSeparator();
@@ -130,11 +130,12 @@ Actions::Actions(QMainWindow& window) {
                      &QMainWindow::close);
 
     QMenu* running = window.menuBar()->addMenu("&Run");
-    run = add(running, "run", "&Run", {"F5"}, "Run the sweep");
+    run = add(running, "run", "&Run", {"F5"}, "Measure the curve now");
     stop = add(running, "stop", "&Stop", {"Esc"}, "Stop, and keep the finished points");
-    live = add(running, "live", "&Live", {"Ctrl+L"}, "Run again whenever a value changes");
+    live = add(running, "live", "&Live", {"Measure again whenever you change a value"},
+               "Run again whenever a value changes");
     tune = add(running, "tune", "&Find the peak", {"F6"},
-               "Search for the fastest launch shape and leave the sliders on it");
+               "Search for the fastest launch configuration, and move the sliders to them");
     pin = add(running, "pin", "&Pin", {"Ctrl+P"},
               "Keep this run on the chart, to compare with later ones");
     compare = add(running, "compare", "&Compare…", {"Ctrl+D"}, "Compare two runs, point by point");
@@ -142,7 +143,7 @@ Actions::Actions(QMainWindow& window) {
     addRemote = add(running, "add-remote", "&Add remote machine…", {},
                     "Use the devices of a machine that ssh or srun reaches");
     disconnect = add(running, "disconnect", "&Disconnect remote machines", {},
-                     "End every connection, and give back any place in a queue");
+                     "End every connection, and cancel any job that waits in a queue");
     run->setIcon(iconOf(Symbol::Play));
     stop->setIcon(iconOf(Symbol::Stop));
     pin->setIcon(iconOf(Symbol::Pin));
@@ -158,7 +159,8 @@ Actions::Actions(QMainWindow& window) {
     notes = add(view, "notes", "&Method and notes", {"Ctrl+I"},
                 "Show how it was measured, and every note in full");
     view->addSeparator();
-    present = add(view, "present", "&Present", {"F11"}, "Full screen, with large type");
+    present =
+        add(view, "present", "&Present", {"F11"}, "Show the chart full screen, with large text");
     present->setCheckable(true);
     present->setIcon(iconOf(Symbol::Screen));
     leave = new QAction("Stop presenting", &window);

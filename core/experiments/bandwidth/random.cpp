@@ -26,7 +26,8 @@ Parameters parameters() {
     return {
         {.key = streamsKey.name,
          .label = "Streams",
-         .help = "Number i is draw i div streams of stream i mod streams.",
+         .help = "How many independent sequences of random numbers there are. Output i is number i "
+                 "/ streams of stream i % streams.",
          .unit = "streams",
          .min = 1,
          .max = pow2(22),
@@ -34,7 +35,7 @@ Parameters parameters() {
          .sweep = [](const Scope&) { return Values{256, 1024, 4096, 16384, 65536, 262144}; }},
         {.key = countKey.name,
          .label = "Count",
-         .help = "How many numbers to make.",
+         .help = "How many random numbers to generate.",
          .unit = "numbers",
          .min = 1,
          .preset =
@@ -48,33 +49,35 @@ Parameters parameters() {
                  const Limit limit = arrayLimit(scope, 1);
                  return Limit{limit.value / numberBytes(scope), limit.reason};
              }},
-        choiceParameter(
-            generatorKey, "Generator",
-            "One of clRNG's generators, with its seeds and stream spacing. --seed does not apply."),
-        withPreset(choiceParameter(
-                       precisionKey, "Precision",
-                       "Doubles equal clRNG's bit for bit. A single is made from the top 23 bits."),
+        choiceParameter(generatorKey, "Generator",
+                        "One of clRNG's generators, with its seeds and its spacing between "
+                        "streams. --seed has no effect on it."),
+        withPreset(choiceParameter(precisionKey, "Precision",
+                                   "In double precision, the numbers are exactly those of clRNG. "
+                                   "In single precision, each is made from the top 23 bits."),
                    [](const Scope& scope) {
                        return precisionKey.word(scope.device().fp64 ? Precision::Double
                                                                     : Precision::Single);
                    }),
-        choiceParameter(variantKey, "Variant",
-                        "per-stream gives each stream one work-item. split skips ahead inside the "
-                        "streams to fill the device, and makes the same numbers."),
+        choiceParameter(
+            variantKey, "Variant",
+            "\"per-stream\" gives each stream one work-item. \"split\" divides each stream among "
+            "several work-items, so that the whole device is used. Both give the same numbers."),
     };
 }
 
 std::string check(const Scope& scope) {
     if (scope[precisionKey] == Precision::Double && !scope.device().fp64) {
-        return fmt::format("precision double needs cl_khr_fp64, which {} lacks. Use single.",
+        return fmt::format("Double precision needs the extension cl_khr_fp64, which {} does not "
+                           "have. Use single precision.",
                            scope.device().name);
     }
     const std::int64_t draws = ceilDiv(scope[countKey], scope[streamsKey]);
     if (scope[variantKey] == Variant::PerStream && !scope.device().isCpu() && draws > mostDraws) {
-        return fmt::format(
-            "{} draws for one work-item are above the limit of {}: the launch would run so long "
-            "that a display driver may reset the device. Use more streams, or variant split.",
-            formatCount(draws), formatCount(mostDraws));
+        return fmt::format("Each work-item would generate {} numbers, and the limit is {}. The "
+                           "launch would take so long that a display driver might reset the "
+                           "device. Use more streams, or the split variant.",
+                           formatCount(draws), formatCount(mostDraws));
     }
     return {};
 }
@@ -176,29 +179,32 @@ Experiment randomExperiment() {
         .id = "random",
         .title = "Random numbers",
         .topic = "Bandwidth",
-        .summary = "Fills an array with uniform numbers, where arithmetic can become the limit.",
-        .guide = "With one work-item per stream, a few streams leave most of a GPU idle, and the "
-                 "rate climbs with their number. Splitting the streams fills the device however "
-                 "few there are. With very many streams the rate falls a little, because each "
-                 "makes few numbers for the cost of starting it. Where the curve levels off, "
-                 "switch the metric to bandwidth: near the peak, memory is the limit; well below "
-                 "it, the generator's arithmetic is. The host's rate is that of one thread.",
-        .onCpu = "A few hundred streams fill a CPU, so its curve levels off early, and arithmetic "
-                 "is nearly always its limit.",
-        .bytesCounted = "the numbers written: count × 4 or 8. Seeding the streams is not timed.",
+        .summary = "Fills an array with random numbers, which can be limited by arithmetic instead "
+                   "of memory.",
+        .guide = "With one work-item per stream, a few streams leave most of a GPU idle, so the "
+                 "rate grows with the number of streams. The split variant uses the whole device "
+                 "even with few streams. With very many streams the rate falls a little, because "
+                 "each stream has a cost to start and then makes only a few numbers.\n\nWhere the "
+                 "curve becomes flat, change the metric to bandwidth. If that is near the peak, "
+                 "memory is the limit. If it is far below, the generator's arithmetic is the "
+                 "limit. The host's rate is measured on one CPU core.",
+        .onCpu = "A few hundred streams are enough to keep a CPU busy, so its curve becomes flat "
+                 "early. Arithmetic is nearly always its limit.",
+        .bytesCounted =
+            "the numbers that are written, 4 or 8 bytes each. Seeding the streams is not timed.",
         .listing = {"random",
-                    "streams × segments work-items, rounded up to groups of 128.",
+                    "There are streams × segments work-items, rounded up to work-groups of 128.",
                     {{"numbers", "The output."},
                      {"seeds", "Six words of state for each stream."},
                      {"jumps", "Matrices that skip 1, 2, 4, ... segments."},
                      {"count, streams", "How many numbers to make, and from how many streams."},
-                     {"draws", "The numbers in a segment."},
+                     {"draws", "How many numbers one segment has."},
                      {"GENERATOR, DOUBLES", "Which generator, and 1 for double precision."}}},
         .parameters = parameters(),
         .metrics = {{"giga_numbers_per_s", "Rate", "10⁹ numbers/s"},
                     bandwidthMetric(),
-                    {"host_giga_numbers_per_s", "Host", "10⁹/s", Nothing},
-                    {"differing_numbers", "Differing", "", Nothing},
+                    {"host_giga_numbers_per_s", "Rate on the host", "10⁹/s", Nothing},
+                    {"differing_numbers", "Numbers that differ", "", Nothing},
                     {"mean_difference", "Mean difference", "", Nothing}},
         .axes = {streamsKey.name},
         .suggestedSeries = variantKey.name,

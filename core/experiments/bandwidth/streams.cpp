@@ -36,17 +36,17 @@ Value defaultVector(const Scope& scope) {
 
 Parameters parameters() {
     return {
-        withPreset(
-            choiceParameter(
-                kernelKey, "Kernel",
-                "How many arrays are read and written: R1W0 reads A, R0W1 writes D, R1W1 is D = A, "
-                "R2W1 is D = A + B, R3W1 is D = A + B + C, and R2W2 is C = A with D = B."),
-            always("R1W1")),
-        withPreset(sizeParameter("The bytes in each of the float arrays A, B, C and D.", 4),
+        withPreset(choiceParameter(kernelKey, "Kernel",
+                                   "How many arrays are read (R) and written (W). R1W0 reads A, "
+                                   "R0W1 writes D, R1W1 is D = A, R2W1 is D = A + B, R3W1 is D = A "
+                                   "+ B + C, and R2W2 is C = A together with D = B."),
+                   always("R1W1")),
+        withPreset(sizeParameter("The size of each of the float arrays A, B, C and D.", 4),
                    defaultSize),
         {.key = blockKey.name,
-         .label = "Block",
-         .help = "The floats that one work-group moves. It has block / vector work-items.",
+         .label = "Block length",
+         .help = "How many floats one work-group moves. The work-group size is this length divided "
+                 "by the vector width.",
          .unit = "floats",
          .min = 1,
          .max = pow2(22),
@@ -56,37 +56,38 @@ Parameters parameters() {
              },
          .floor =
              [](const Scope& scope) {
-                 return Limit{scope[vectorKey], "a block must hold one vector"};
+                 return Limit{scope[vectorKey], "a block must hold at least one vector"};
              },
          .ceiling =
              [](const Scope& scope) {
                  const Limit group = workgroupLimit(scope.device());
                  return scope[modelKey] == StreamModel::Single
-                            ? Limit{pow2(22), "no block is larger"}
+                            ? Limit{pow2(22), "a block cannot be longer than that"}
                             : Limit{group.value * scope[vectorKey],
-                                    group.reason + ", and one has block / vector work-items"};
+                                    group.reason + ", and the work-group size is the block length "
+                                                   "divided by the vector width"};
              },
          .launchShape = true},
         {.key = vectorKey.name,
-         .label = "Vector",
-         .help = "The floats that one work-item moves, in pieces of up to 4 (16 on a CPU) that lie "
-                 "side by side with its neighbours'.",
+         .label = "Vector width",
+         .help = "How many floats one work-item moves. It moves them in pieces of up to 4 floats "
+                 "(16 on a CPU), which lie next to the pieces of the neighbouring work-items.",
          .kind = Kind::PowerOfTwo,
-         .unit = "floats a work-item",
+         .unit = "floats per work-item",
          .min = 1,
          .max = 256,
          .preset = defaultVector,
          .launchShape = true},
         {.key = padKey.name,
-         .label = "Pad",
-         .help = "Unused floats before each array, which shift its alignment.",
+         .label = "Padding",
+         .help = "How many unused floats come before each array. They change its alignment.",
          .kind = Kind::Integer,
          .unit = "floats",
          .max = pow2(20),
          .preset = always(0)},
         {.key = haloKey.name,
          .label = "Halo",
-         .help = "The floats at each end of a block that its neighbour moves too.",
+         .help = "How many floats at each end of a block are also moved by the neighbouring block.",
          .kind = Kind::Integer,
          .unit = "floats",
          .max = pow2(21),
@@ -94,19 +95,20 @@ Parameters parameters() {
          .ceiling =
              [](const Scope& scope) {
                  return Limit{(scope[blockKey] - 1) / 2,
-                              "the halo must be less than half the block"};
+                              "the halo must be less than half of the block length"};
              }},
-        choiceParameter(modelKey, "Model",
-                        "ndrange gives each block a work-group. single loops over the blocks in "
-                        "one work-item, as an FPGA does. staged hands chunks from a reading kernel "
-                        "to a writing kernel on another queue."),
+        choiceParameter(
+            modelKey, "Model",
+            "\"ndrange\" gives each block of floats to one work-group. \"single\" loops over all "
+            "the blocks in one work-item, as an FPGA does. \"staged\" has one kernel that reads "
+            "and another that writes, and they run at the same time."),
     };
 }
 
 std::string check(const Scope& scope) {
     if (scope[blockKey] % scope[vectorKey] != 0) {
-        return fmt::format("block {} is not a multiple of vector {}.", scope[blockKey],
-                           scope[vectorKey]);
+        return fmt::format("The block length, {}, must be a multiple of the vector width, {}.",
+                           scope[blockKey], scope[vectorKey]);
     }
     return checkWholeWords(scope);
 }
@@ -162,35 +164,41 @@ Experiment streamsExperiment() {
         .id = "streams",
         .title = "Streams",
         .topic = "Bandwidth",
-        .summary = "The most that the device can move, and what misalignment and overlap cost.",
+        .summary = "Measures the highest bandwidth of the device, and the cost of misaligned or "
+                   "overlapping accesses.",
         .caution =
-            "These streams are arrays that are read or written in order, and not CUDA streams.",
-        .guide =
-            "Each bar reads and writes whole arrays in the best order, so the tallest is the "
-            "device's practical peak. Mixing reads with writes costs a little, because the memory "
-            "bus has to turn round. Make pad the x axis to see misalignment, or halo to see the "
-            "overlap that a blocked stencil pays; useful bandwidth leaves the repeated floats out.",
-        .onCpu = "A CPU reads a line before it writes to it, unless the store is aligned and "
-                 "marked as streaming. A pad therefore costs a CPU's writes far more than a GPU's.",
-        .bytesCounted = "arrays moved × floats covered × 4, with overlaps counted each time.",
-        .listing = {"streams",
-                    "ndrange, feed and drain get a group of block / vector work-items for each "
-                    "block. single is one work-item.",
-                    {{"a, b, c, d", "The arrays. Those that the point does not use are null."},
-                     {"ring", "The staged model's buffer between its two kernels."},
-                     {"sums", "One word for each work-item of a kernel that only reads."},
-                     {"pad, n, halo",
-                      "The floats before an array, in it, and shared at each end of a block."},
-                     {"lanes", "The work-items for one block."},
-                     {"seed", "Chooses what R0W1 writes."},
-                     {"mask, key", gateMeaning},
-                     {"first, count", "The blocks of this launch."},
-                     {"READS, WRITES", "How many arrays are read and written."},
-                     {"PIECES, WIDTH", "A work-item moves PIECES vectors of WIDTH floats."},
-                     {"ALIGNED", "1 where pad and halo keep the vectors aligned."}}},
+            "Here a stream is an array that is read or written in order. It is not a CUDA stream.",
+        .guide = "Each kernel reads and writes whole arrays in the best order, so the tallest bar "
+                 "is the highest bandwidth that the device reaches in practice. Mixing reads with "
+                 "writes costs a little, because the memory bus has to change direction.\n\nPut "
+                 "the padding on the x axis to see the cost of misalignment. Put the halo there to "
+                 "see the cost of blocks that overlap, as they do in a stencil. The useful "
+                 "bandwidth does not count floats that are moved more than once.",
+        .onCpu = "A CPU reads a cache line before it writes to it, unless the store is aligned and "
+                 "marked as streaming. Padding therefore slows down a CPU's writes much more than "
+                 "a GPU's.",
+        .bytesCounted = "4 bytes for every float that is read or written. A float in a halo counts "
+                        "each time that it is moved.",
+        .listing =
+            {"streams",
+             "The kernels ndrange, feed and drain get one work-group for each block of floats, "
+             "with block / vector work-items. The kernel single runs in one work-item.",
+             {{"a, b, c, d", "The arrays. Those that this point does not use are null."},
+              {"ring", "The staged model's buffer between its two kernels."},
+              {"sums", "One word for each work-item, if the kernel only reads."},
+              {"pad, n, halo", "How many floats come before an array, are in it, and overlap at "
+                               "each end of a block."},
+              {"lanes", "How many work-items move one block of floats."},
+              {"seed", "Chooses the values that R0W1 writes."},
+              {"mask, key", gateMeaning},
+              {"first, count", "The blocks of floats that this launch moves."},
+              {"READS, WRITES", "How many arrays are read and written."},
+              {"PIECES, WIDTH", "A work-item moves PIECES vectors of WIDTH floats."},
+              {"ALIGNED",
+               "1 if the padding and the halo keep the vectors aligned, and otherwise 0."}}},
         .parameters = parameters(),
         .metrics = {bandwidthMetric(),
-                    {"useful_gb_per_s", "Useful", "GB/s"},
+                    {"useful_gb_per_s", "Useful bandwidth", "GB/s"},
                     {"gib_per_s", "Bandwidth", "GiB/s"},
                     {"redundancy_percent", "Redundancy", "%", Metric::Follows::Nothing}},
         .axes = {kernelKey.name},

@@ -45,7 +45,7 @@ AccessPattern streamAccesses(const StreamJob& job) {
         pattern.kernel = "single";
         pattern.waits *= static_cast<double>(items);
         pattern.instructions *= static_cast<double>(items);
-        pattern.remark = "One work-item does it all.";
+        pattern.remark = "One work-item makes all the accesses.";
         pattern.walk = [job, items](std::int64_t, Walk& walk) {
             walk.repeat(items, [&](std::int64_t item) { walkItem(job, item, walk); });
         };
@@ -56,8 +56,8 @@ AccessPattern streamAccesses(const StreamJob& job) {
     pattern.groupSize = job.lanes();
     pattern.group = job.blocks.halo > 0 && job.blocks.count() > 1 ? 1 : 0;
     if (job.model == StreamModel::Staged) {
-        pattern.remark = "The staged model makes these accesses in two kernels. The ring between "
-                         "them is left out.";
+        pattern.remark = "The staged model makes these accesses in two kernels. The buffer between "
+                         "them is not shown.";
         pattern.leftOut = "the time that the two kernels wait for each other";
     } else if (job.pad % job.width != 0 || job.blocks.halo % job.width != 0) {
         pattern.remark = "A compiler may split a misaligned piece into single floats.";

@@ -187,16 +187,17 @@ std::vector<Finding> analyse(const RunStarted& start, const std::vector<Point>& 
         return {};
     }
     const double rate = fit->bytesPerSecond / 1e9;
-    return {{.label = "fit",
-             .text = fmt::format(
-                 "fitted latency {}, peak rate {} GB/s{}.", formatSeconds(fit->latencySeconds),
-                 formatFigure(rate),
-                 fit->worstError > 0.25
-                     ? fmt::format(" (a poor fit: off by up to {:.0f}%)", fit->worstError * 100)
-                     : ""),
-             .figures = {{"latency_s", fit->latencySeconds},
-                         {"peak_gb_per_s", rate},
-                         {"worst_error_percent", fit->worstError * 100}}}};
+    return {
+        {.label = "fit",
+         .text = fmt::format("a fitted line gives a latency of {} and a peak rate of {} GB/s{}.",
+                             formatSeconds(fit->latencySeconds), formatFigure(rate),
+                             fit->worstError > 0.25
+                                 ? fmt::format(" (a poor fit, which is wrong by up to {:.0f}%)",
+                                               fit->worstError * 100)
+                                 : ""),
+         .figures = {{"latency_s", fit->latencySeconds},
+                     {"peak_gb_per_s", rate},
+                     {"worst_error_percent", fit->worstError * 100}}}};
 }
 
 Work work(const Scope& scope) {
@@ -207,10 +208,9 @@ Work work(const Scope& scope) {
 } // namespace
 
 Experiment transferExperiment() {
-    Parameter size =
-        withPreset(sizeParameter("The bytes copied in each direction.", 4), [](const Scope& scope) {
-            return std::min(defaultArrayBytes(scope.device()), 256 * MiB);
-        });
+    Parameter size = withPreset(
+        sizeParameter("How many bytes are copied in each direction.", 4),
+        [](const Scope& scope) { return std::min(defaultArrayBytes(scope.device()), 256 * MiB); });
     size.label = "Size";
     size.min = 1;
     size.sweep = [](const Scope& scope) { return valueRange(4 * KiB, scope[sizeKey], true); };
@@ -218,26 +218,28 @@ Experiment transferExperiment() {
         .id = "transfer",
         .title = "Transfers",
         .topic = "Bandwidth",
-        .summary = "What it costs to get data to the device and back.",
-        .guide = "A small copy takes the same time whatever its size, so its bandwidth is poor; "
-                 "only a large one reaches the rate of the link. Pageable memory is slower than "
-                 "pinned, because the driver first copies it to a pinned buffer of its own. The "
-                 "CPU makes that copy, so its curve is uneven, can fall again at large sizes, and "
-                 "fits the line badly. Where the device shares the host's memory, mapping moves "
-                 "nothing, and the point has a time but no rate.",
-        .onCpu = "A CPU device has no link to cross. A copy goes from memory to the same memory, a "
-                 "small one stays in the caches, and pinning gains nothing.",
-        .bytesCounted = "size, or twice that for both directions at once.",
+        .summary = "Measures how long it takes to copy data to the device and back.",
+        .guide =
+            "Every small copy takes about the same time, so its bandwidth is low. Only a large "
+            "copy reaches the full speed of the link between the host and the device.\n\nPageable "
+            "memory is slower than pinned memory, because the driver first copies it to a pinned "
+            "buffer of its own. The CPU makes that extra copy, so the curve is uneven, can fall "
+            "again at large sizes, and does not fit a simple line well. If the device shares the "
+            "host's memory, mapping moves no data, so the point has a time but no bandwidth.",
+        .onCpu = "A CPU device has no link to cross. A copy goes from main memory to the same main "
+                 "memory, a small copy stays in the caches, and pinned memory is no faster.",
+        .bytesCounted = "the size of the copy, or twice that when both directions run at once.",
         .listing = {"transfer"},
         .terms = {Term::CommandQueue, Term::PinnedMemory, Term::BufferCopy},
         .parameters =
             {size,
              choiceParameter(directionKey, "Direction",
-                             "both runs the two copies at once, on two queues."),
+                             "Whether data is copied to the device or from it. \"both\" runs the "
+                             "two copies at the same time."),
              choiceParameter(
                  memoryKey, "Memory",
-                 "pageable is ordinary host memory, and pinned is the driver's own. mapped times "
-                 "the map or unmap call that hands the device's buffer over.")},
+                 "\"pageable\" is ordinary host memory, and \"pinned\" is host memory from the "
+                 "driver. \"mapped\" times the call that maps or unmaps the device's buffer.")},
         .metrics = {bandwidthMetric(), {"time_us", "Time", "µs", Metric::Follows::Time}},
         .axes = {sizeKey.name},
         .suggestedSeries = memoryKey.name,

@@ -189,25 +189,29 @@ Experiment vectorAddExperiment() {
         .id = "vector-add",
         .title = "Vector addition",
         .topic = "Bandwidth",
-        .summary = "C = A + B from end to end, split over one device or several.",
-        .guide = "Each bar stacks one device's upload, kernel and download. On a GPU the kernel is "
-                 "the thin slice: the copies decide. Tick a second device to split the work. The "
-                 "speed-up is over the best device on its own, and it falls below 1 when a slow "
-                 "device holds the job up or the devices share one memory; a weighted split gives "
-                 "each device a share to match its measured speed.",
-        .onCpu = "On a CPU the copies and the kernel all use the same memory, so the three slices "
-                 "are alike.",
-        .bytesCounted = "the three arrays once, 12 × length, over the end-to-end time.",
+        .summary = "Times C = A + B together with its copies, on one device or on several.",
+        .guide = "Each bar shows the upload, the kernel and the download of one device. On a GPU "
+                 "the kernel is only a thin part, and the copies take nearly all of the "
+                 "time.\n\nTick a second device to split the work. The speed-up is measured "
+                 "against the best device alone. It falls below 1 when a slow device delays the "
+                 "job, or when the devices share one memory. A weighted split gives each device a "
+                 "share that matches its measured speed.",
+        .onCpu = "On a CPU, the copies and the kernel all use the same memory, so the three parts "
+                 "take a similar time.",
+        .bytesCounted =
+            "each of the three arrays once (12 × length). The time includes the copies.",
         .listing = {"vector_add",
-                    "Enough work-items to fill each device, however long the arrays are.",
+                    "There are enough work-items to keep each device busy, whatever the length of "
+                    "the arrays.",
                     {{"a, b", "This device's share of the inputs."},
                      {"c", "Its share of the output."},
-                     {"length", "The elements in the share."}}},
+                     {"length", "How many elements the share has."}}},
         .terms = {Term::Upload},
-        .parameters = {length, choiceParameter(splitKey, "Split",
-                                               "equal gives each device the same share; weighted "
-                                               "goes by the speed of each on its own.")},
-        .metrics = {{"end_to_end_ms", "End to end", "ms", Time},
+        .parameters = {length,
+                       choiceParameter(splitKey, "Split",
+                                       "\"equal\" gives every device the same share of the work. "
+                                       "\"weighted\" gives a faster device a larger share.")},
+        .metrics = {{"end_to_end_ms", "Time with copies", "ms", Time},
                     {"speed_up_ratio", "Speed-up", "×"},
                     bandwidthMetric(),
                     {"upload_ms", "Upload", "ms", Nothing},

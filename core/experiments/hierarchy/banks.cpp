@@ -53,7 +53,7 @@ AccessPattern accesses(const Scope& scope) {
             .groupSize = group,
             .waits = 0,
             .instructions = amount(12 * span / group + 2 * reads),
-            .remark = "It leaves out the filling of the tile.",
+            .remark = "The accesses that fill the tile are not shown.",
             .walk = [=](std::int64_t lane, Walk& walk) {
                 walk.repeat(reads, [&](std::int64_t read) {
                     walk.touch(loadFrom("tile", Space::Local), tileWord(lane, gap, read % run));
@@ -70,40 +70,43 @@ Work work(const Scope& scope) {
 } // namespace
 
 Experiment banksExperiment() {
-    Parameter gap = gapParameter(
-        "Neighbouring work-items read this many words apart. At 0 they all read one word.", "words",
-        valueRange(1, 33, false));
+    Parameter gap = gapParameter("How many words apart neighbouring work-items read. With a gap of "
+                                 "0, they all read the same word.",
+                                 "words", valueRange(1, 33, false));
     gap.min = 0;
     gap.max = widestGap;
     return {
         .id = "banks",
         .title = "Bank conflicts",
         .topic = hierarchyTopic,
-        .summary = "Local-memory reads a gap apart, and the conflicts that they cause.",
-        .guide = "A GPU's local memory has banks, usually 32, and work-items that meet in one take "
-                 "turns. An odd gap reaches every bank; each factor of two in the gap halves the "
-                 "speed, down to one bank at 32. That is why tiles are padded to 33.",
-        .onCpu = "A CPU's local memory is ordinary cached memory with no banks, so its curve is "
-                 "flat and says little.",
-        .bytesCounted = "4 for every read of local memory.",
+        .summary =
+            "Reads local memory with a gap between work-items, to show the cost of bank conflicts.",
+        .guide = "A GPU's local memory is divided into banks, usually 32. Work-items that read "
+                 "different words of the same bank are served one after another, which is called a "
+                 "bank conflict.\n\nAn odd gap uses every bank. Each factor of two in the gap "
+                 "halves the speed, until a gap of 32 uses only one bank. That is why the rows of "
+                 "a tile are often padded to 33 words.",
+        .onCpu = "On a CPU, local memory is ordinary cached memory and has no banks. The curve is "
+                 "therefore flat, and does not show bank conflicts.",
+        .bytesCounted = "4 bytes for every read of local memory.",
         .listing = {"banks",
-                    "Eight groups of up to 256 work-items for each compute unit.",
+                    "There are eight work-groups per compute unit, each with up to 256 work-items.",
                     {{"sums", "One word for each work-item: the sum of all that it read."},
-                     {"gap", "The words between neighbours' reads."},
+                     {"gap", "How many words apart neighbouring work-items read."},
                      {"rounds", "How often a work-item reads its RUN words."},
                      {"seed", "Chooses the tile's content."},
                      {"mask, key", gateMeaning},
-                     {"SPAN", "The words in which work-items start."}}},
+                     {"SPAN", "The number of words at which work-items can start."}}},
         .parameters = {gap,
                        {.key = readsKey.name,
                         .label = "Reads",
-                        .help = "The reads that each work-item makes.",
+                        .help = "How many reads each work-item makes.",
                         .kind = Kind::PowerOfTwo,
-                        .unit = "a work-item",
+                        .unit = "reads per work-item",
                         .min = run,
                         .max = pow2(16),
                         .preset = always(4096)}},
-        .metrics = {{figures::bandwidth, "Local-memory bandwidth", "GB/s"}},
+        .metrics = {{figures::bandwidth, "Local memory bandwidth", "GB/s"}},
         .axes = {gapKey.name},
         .peak = Peak::Unrelated,
         .smallCase = {{gapKey.name, 33}, {readsKey.name, 64}},

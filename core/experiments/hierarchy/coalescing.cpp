@@ -119,30 +119,34 @@ Work work(const Scope& scope) {
 } // namespace
 
 Experiment coalescingExperiment() {
-    Parameter size = sizeParameter("The bytes that the accesses span.", 2);
+    Parameter size = sizeParameter("The size of the buffer over which the accesses are spread.", 2);
     size.floor = [](const Scope& scope) {
-        return Limit{scope[vectorKey] * wordBytes, "the buffer must hold one element"};
+        return Limit{scope[vectorKey] * wordBytes, "the buffer must hold at least one element"};
     };
     return {
         .id = "coalescing",
         .title = "Coalescing",
         .topic = hierarchyTopic,
-        .summary = "Useful bandwidth when neighbouring work-items touch elements a gap apart.",
-        .guide = "Memory is fetched in whole pieces, and only the elements that were asked for "
-                 "count here. Doubling the gap halves the useful share, until each access has a "
-                 "fetch to itself. An H100's caches hold 32-byte sectors, but its main memory is "
-                 "read 64 bytes at a time, so the curve falls steeply until gap 16. After that it "
-                 "falls slowly, because the fetches lie further and further apart. A write with a "
-                 "gap costs about twice as much as a read, because a sector that is only partly "
-                 "written must be read first. This gap is between neighbouring work-items; the "
-                 "stride experiment's step is between one work-item's own visits.",
-        .onCpu = "A CPU has no SIMD group to coalesce, so one work-item makes the neighbouring "
-                 "accesses in turn. It fetches whole cache lines all the same, and its curve falls "
-                 "for the same reason.",
-        .bytesCounted = "the elements touched, and nothing that lies between them.",
+        .summary = "Leaves a gap between the elements of neighbouring work-items, to show the cost "
+                   "of uncoalesced accesses.",
+        .guide =
+            "Memory is always fetched in whole pieces, but this plot counts only the elements that "
+            "the kernel asked for. Doubling the gap halves the useful part of each piece, until "
+            "every access needs a piece of its own. An H100's caches hold 32-byte sectors, but its "
+            "main memory is read 64 bytes at a time, so the curve falls steeply until gap 16. "
+            "After that it falls slowly, because the pieces lie further and further apart.\n\nWith "
+            "a gap, a write costs about twice as much as a read, because a sector that is only "
+            "partly written must be read first.\n\nThis gap is between neighbouring work-items, "
+            "and CUDA textbooks call it the stride. The Stride experiment instead changes the step "
+            "between the accesses of a single work-item.",
+        .onCpu = "A CPU has no SIMD groups, so one work-item makes the neighbouring accesses one "
+                 "after another. The CPU still fetches whole cache lines, so its curve falls for "
+                 "the same reason as a GPU's.",
+        .bytesCounted =
+            "only the elements that are read or written, and not the gaps between them.",
         .listing = {"coalescing",
-                    "One work-item for every VISITS accesses, in groups of GROUP. Reads launch "
-                    "gapRead, and writes gapWrite.",
+                    "Each work-item makes VISITS accesses, and a work-group has GROUP work-items. "
+                    "Reads launch gapRead, and writes launch gapWrite.",
                     {{"data", "The buffer."},
                      {"sums", "One word for each work-item: the sum of all that it read."},
                      {"count", "How many accesses to make."},
@@ -150,13 +154,13 @@ Experiment coalescingExperiment() {
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning},
                      {"GROUP", groupMeaning}}},
-        .parameters = {gapParameter("Access k goes to element offset + k × gap. Neighbouring "
-                                    "work-items make neighbouring accesses.",
+        .parameters = {gapParameter("How many elements apart the accesses of neighbouring "
+                                    "work-items are. Access k goes to element offset + k × gap.",
                                     "elements", valueRange(1, 32, false)),
                        size,
                        {.key = offsetKey.name,
                         .label = "Offset",
-                        .help = "The first element touched, which shifts the alignment.",
+                        .help = "The first element that is accessed. It changes the alignment.",
                         .kind = Kind::Integer,
                         .unit = "elements",
                         .max = pow2(20),

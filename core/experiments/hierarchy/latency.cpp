@@ -92,24 +92,27 @@ Experiment latencyExperiment() {
         .id = "latency",
         .title = "Latency",
         .topic = hierarchyTopic,
-        .summary = "The time of one load, when each must wait for the one before.",
-        .guide =
-            "One work-item follows a random chain through the cache lines of a set, so nothing can "
-            "be fetched ahead. Each plateau is a level of the hierarchy, and each step up is the "
-            "set outgrowing it. Levels are numbered as they are found: a large GPU's L2 shows as "
-            "two, its near half and its far half. Each time includes the instruction that turns an "
-            "index into an address. That is about 4 ns on an H100, so tools that follow a chain of "
-            "addresses report 16 ns for its first level, where this one reports 20.",
-        .onCpu = "A CPU is built to make one load quick, and a GPU to keep thousands under way. "
-                 "Here the CPU wins, often by a factor of ten in its first cache.",
-        .bytesCounted = "4 for every load. The figure is time, not bandwidth.",
+        .summary = "Measures the time of one load, when each load must wait for the one before it.",
+        .guide = "One work-item follows a random chain through the cache lines of a working set, "
+                 "so nothing can be fetched in advance. Each flat part of the curve is one level "
+                 "of the memory hierarchy. The curve steps up where the working set no longer fits "
+                 "in that level.\n\nLevels are numbered in the order in which they are found. A "
+                 "large GPU's L2 cache appears as two levels: its near half and its far "
+                 "half.\n\nEach time includes the instruction that turns an index into an address, "
+                 "which takes about 4 ns on an H100. Tools that follow a chain of addresses "
+                 "therefore report 16 ns for its first level, where Stridescope reports 20 ns.",
+        .onCpu = "A CPU is built to make one load fast, and a GPU is built to run thousands of "
+                 "loads at once. In this experiment the CPU is faster, often by a factor of ten in "
+                 "its first cache.",
+        .bytesCounted = "4 bytes for every load. The main result is a time, and not a bandwidth.",
         .listing = {"latency",
-                    "One work-item.",
-                    {{"next", "Each line's first word holds the position of the next line's."},
-                     {"end", "Where the chase ended."},
+                    "There is only one work-item.",
+                    {{"next",
+                      "The first word of each cache line holds the position of the next line."},
+                     {"end", "The position at which the chain ended."},
                      {"start, loads", "Where to begin, and how many links to follow."}}},
         .parameters = {levelSizeParameter(
-            "The bytes in the set, rounded up to whole cache lines.")},
+            "The size of the working set, rounded up to whole cache lines.")},
         .metrics = {latencyMetric()},
         .axes = {sizeKey.name},
         .logarithmic = true,

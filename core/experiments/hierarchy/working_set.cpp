@@ -9,9 +9,9 @@ constexpr NumberKey loadsKey{"loads"};
 Parameter loadsParameter(std::int64_t usual) {
     return {.key = loadsKey.name,
             .label = "Loads",
-            .help = "About how many loads each compute unit makes in a launch. The set is read at "
-                    "least once.",
-            .unit = "a compute unit",
+            .help = "Roughly how many loads each compute unit makes in one launch. The working set "
+                    "is always read at least once.",
+            .unit = "loads per compute unit",
             .min = 1,
             .max = pow2(28),
 
@@ -22,17 +22,18 @@ Parameter loadsParameter(std::int64_t usual) {
 }
 
 Listing rereadListing() {
-    return {"reread",
-            "A group for each chunk of the set, several times over.",
-            {{"data", "The set."},
-             {"sums", "What each work-item of each chunk read, added to what is there."},
-             {"count, gap", "How many elements to read, and the step between them."},
-             {"chunks, chunkLength", "How the elements are shared among groups."},
-             {"repeats", "How often a group reads its chunk."},
-             {"mask, key", gateMeaning},
-             {"WIDTH", widthMeaning},
-             {"GROUP", groupMeaning},
-             {"SPACED", "0 where the gap is 1."}}};
+    return {
+        "reread",
+        "The working set is divided into chunks, and each chunk is read by several work-groups.",
+        {{"data", "The working set."},
+         {"sums", "Each work-item of each chunk adds the sum of what it read to its word here."},
+         {"count, gap", "How many elements to read, and the step between them."},
+         {"chunks, chunkLength", "How the elements are divided among the work-groups."},
+         {"repeats", "How many times a work-group reads its chunk."},
+         {"mask, key", gateMeaning},
+         {"WIDTH", widthMeaning},
+         {"GROUP", groupMeaning},
+         {"SPACED", "0 if the gap is 1."}}};
 }
 
 RereadJob workingSetJob(const Scope& scope) {
@@ -64,21 +65,26 @@ Experiment workingSetExperiment() {
         .id = "working-set",
         .title = "Working set",
         .topic = hierarchyTopic,
-        .summary = "Read bandwidth over a set that is read again and again.",
-        .guide = "While the set fits in a cache, it is read at that cache's speed; each step down "
-                 "is a cache that it has outgrown. Every compute unit reads the whole set, so a "
-                 "level that each has to itself shows the size of one. The first step is gradual, "
-                 "because part of the loads still hit. The sizes differ from those of the latency "
-                 "experiment: a few misses ruin a chain of loads but hardly lower the bandwidth, "
-                 "and the two halves of a large GPU's L2 differ only in latency. A small dip "
-                 "inside a plateau is a size that does not divide evenly among the work-items. "
-                 "Levels are numbered as they are found, which may not match the maker's names.",
-        .onCpu = "A CPU's prefetcher hides much of each step, and its last cache is shared with "
-                 "other programs, so that level's size often stays unclear.",
-        .bytesCounted = "every load: the set, times the number of times that it is read.",
+        .summary =
+            "Reads the same data many times, to show the size and the bandwidth of each cache.",
+        .guide =
+            "The working set is the data that is read again and again. While it fits in a cache, "
+            "it is read at that cache's speed. The curve steps down where it no longer fits. Every "
+            "compute unit reads the whole working set, so if each has its own cache, the step "
+            "shows the size of one of them. The first step is gradual, because some loads still "
+            "hit the cache.\n\nThe sizes differ from those in the Latency experiment. A few misses "
+            "slow down a chain of loads a lot, but hardly lower the bandwidth. Also, the two "
+            "halves of a large GPU's L2 cache differ only in latency.\n\nA small dip in a flat "
+            "part is a size that does not divide evenly among the work-items. Levels are numbered "
+            "in the order in which they are found, which may not match the manufacturer's names.",
+        .onCpu = "A CPU's prefetcher hides much of each step. Its last cache is shared with other "
+                 "programs, so the size of that level often stays unclear.",
+        .bytesCounted = "every load, which is the size of the working set times the number of "
+                        "times that it is read.",
         .listing = rereadListing(),
         .terms = {Term::ComputeUnit},
-        .parameters = {levelSizeParameter("The bytes in the set."), loadsParameter(pow2(21))},
+        .parameters = {levelSizeParameter("The size of the working set."),
+                       loadsParameter(pow2(21))},
         .metrics = {bandwidthMetric()},
         .axes = {sizeKey.name},
         .logarithmic = true,
@@ -98,28 +104,31 @@ Experiment workingSetExperiment() {
 
 Experiment mountainExperiment() {
     Parameter size =
-        withSweep(sizeParameter("The bytes that the set spans.", 2),
+        withSweep(sizeParameter("The size of the working set, including its gaps.", 2),
                   [](const Scope& scope) { return valueRange(16 * KiB, scope[sizeKey], true); });
     size.label = "Size";
     return {
         .id = "mountain",
         .title = "Memory mountain",
         .topic = hierarchyTopic,
-        .summary = "Useful read bandwidth over both the size of the set and the gap within it.",
-        .guide = "Going up the map, the set outgrows one cache after another: that is locality in "
-                 "time. Going right, less of each fetched piece is used: that is locality in "
-                 "space. In main memory the slope is steep until the gap reaches the size of a "
-                 "fetch, and in the L2 cache until it reaches a sector. The smallest sets lie in "
-                 "the L1 cache, which has banks as local memory does. There gap 12 beats gap 8, "
-                 "because it puts 4 work-items in a bank and not 8. At the smallest gaps those "
+        .summary = "Varies both the size of the working set and the gap, to show the two kinds of "
+                   "locality.",
+        .guide = "Going up the map, the working set becomes too large for one cache after another. "
+                 "This shows temporal locality. Going to the right, less of each fetched piece of "
+                 "memory is used. This shows spatial locality. In main memory the bandwidth falls "
+                 "steeply until the gap is as large as one fetch, and in the L2 cache until it is "
+                 "as large as one sector.\n\nThe smallest working sets fit in the L1 cache, which "
+                 "has banks as local memory does. There, gap 12 is faster than gap 8, because it "
+                 "puts 4 work-items in each bank and not 8. At the smallest gaps, those working "
                  "sets are read faster than work-groups can be started, so the cells are uneven.",
-        .onCpu = "A CPU's slope ends where the gap reaches a cache line, usually at 16 ints.",
-        .bytesCounted = "4 for every load. The rest of a fetched line is not counted.",
+        .onCpu = "On a CPU, the bandwidth stops falling when the gap is as large as a cache line, "
+                 "which is usually 16 ints.",
+        .bytesCounted = "4 bytes for every load. The rest of a fetched cache line is not counted.",
         .listing = rereadListing(),
         .terms = {Term::ComputeUnit},
-        .parameters = {gapParameter(
-                           "Every gap-th int is read, by neighbouring work-items on a GPU.", "ints",
-                           {1, 2, 3, 4, 6, 8, 12, 16, 32}),
+        .parameters = {gapParameter("How many ints apart the reads are. On a GPU, neighbouring "
+                                    "work-items make neighbouring reads.",
+                                    "ints", {1, 2, 3, 4, 6, 8, 12, 16, 32}),
                        size, loadsParameter(pow2(22))},
         .metrics = {bandwidthMetric()},
         .axes = {gapKey.name, sizeKey.name},

@@ -35,7 +35,7 @@ Counts hostCounts(const Bench& bench, std::int64_t length, std::int64_t bins) {
 std::string check(const Scope& scope) {
     return scope[variantKey] == Variant::Local
                ? checkLocalMemory(scope.device(), scope[binsKey] * wordBytes,
-                                  fmt::format("bins {}", scope[binsKey]))
+                                  fmt::format("A histogram with {} bins", scope[binsKey]))
                : "";
 }
 
@@ -86,37 +86,38 @@ Experiment histogramExperiment() {
         .id = "histogram",
         .title = "Histogram",
         .topic = patternTopic,
-        .summary = "Element to many shared values: counting into bins.",
-        .guide =
-            "With few bins, many work-items want the same counter at once and must queue. More "
-            "bins help, but not steadily, because counters in the same or neighbouring cache lines "
-            "share a queue. Between 8 and 256 bins the rate can even fall, depending on where the "
-            "counters lie in memory. A private histogram for each group, in local memory, avoids "
-            "nearly all of that, until the bins take up most of the local memory.",
-        .onCpu = "On a CPU the queue is one cache line passing between cores, and a private "
-                 "histogram keeps it in one core's cache.",
-        .bytesCounted = "the array once and the bins once. Zeroing the bins is not timed.",
+        .summary = "Counts the elements of an array into bins, with atomic additions.",
+        .guide = "With few bins, many work-items add to the same counter at once, and have to wait "
+                 "for each other. More bins help, but not steadily, because counters in the same "
+                 "or neighbouring cache lines also wait for each other. Between 8 and 256 bins the "
+                 "rate can even fall, depending on where the counters lie in memory.\n\nA private "
+                 "histogram for each work-group, in local memory, avoids nearly all of this "
+                 "waiting, until the bins fill most of the local memory.",
+        .onCpu = "On a CPU, the waiting comes from a cache line that moves between the cores. A "
+                 "private histogram stays in the cache of one core.",
+        .bytesCounted = "the array once and the bins once. Setting the bins to zero is not timed.",
         .listing = {"histogram",
-                    "Enough work-items to fill the device. FOR_MY_SHARE deals the elements out "
-                    "among them.",
+                    "There are enough work-items to keep the device busy. FOR_MY_SHARE divides the "
+                    "elements among them.",
                     {{"in", "The array."},
-                     {"counts", "The bins, zeroed before each launch."},
+                     {"counts", "The bins, which are set to zero before each launch."},
                      {"length, bins", "How many elements and bins there are."},
-                     {"ours", "Local memory for the group's own bins."}}},
-        .parameters = {{.key = binsKey.name,
-                        .label = "Bins",
-                        .help = "An element counts in bin value mod bins.",
-                        .unit = "bins",
-                        .min = 1,
-                        .max = pow2(24),
-                        .preset = always(256),
-                        .sweep =
-                            [](const Scope&) { return Values{1, 4, 16, 64, 256, 1024, 4096}; }},
-                       length,
-                       withPreset(choiceParameter(variantKey, "Variant",
-                                                  "global counts straight into global memory. "
-                                                  "local counts in each group first."),
-                                  always("local"))},
+                     {"ours", "Local memory for the work-group's own bins."}}},
+        .parameters =
+            {{.key = binsKey.name,
+              .label = "Bins",
+              .help = "How many bins there are. An element is counted in bin value % bins.",
+              .unit = "bins",
+              .min = 1,
+              .max = pow2(24),
+              .preset = always(256),
+              .sweep = [](const Scope&) { return Values{1, 4, 16, 64, 256, 1024, 4096}; }},
+             length,
+             withPreset(
+                 choiceParameter(variantKey, "Variant",
+                                 "\"global\" counts directly in global memory. \"local\" first "
+                                 "counts in local memory, separately for each work-group."),
+                 always("local"))},
         .metrics = patternMetrics(),
         .axes = {binsKey.name},
         .suggestedSeries = variantKey.name,

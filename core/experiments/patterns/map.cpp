@@ -102,40 +102,46 @@ Work work(const Scope& scope) {
 Experiment mapExperiment() {
     std::vector<Metric> metrics = patternMetrics();
     metrics.insert(metrics.begin(), {figures::flopRate, "Arithmetic", "GFLOP/s"});
-    metrics.push_back({figures::intensity, "Intensity", "FLOP/byte", Metric::Follows::Nothing});
+    metrics.push_back(
+        {figures::intensity, "Arithmetic intensity", "FLOP/byte", Metric::Follows::Nothing});
     return {
         .id = "map",
         .title = "Map and the roofline",
         .topic = patternTopic,
-        .summary = "Element to element, with more and more arithmetic on each.",
-        .guide = "On the slope, memory is the limit and extra arithmetic is free. On the flat, the "
-                 "multiply-add units are the limit. The corner between them says how many "
-                 "operations a byte a kernel needs before its arithmetic matters on this device. "
-                 "Both roofs are the best figures of this run.",
-        .onCpu = "A CPU has far less of both bandwidth and arithmetic. Its roof depends on how "
-                 "well the driver's compiler fills the vector units.",
-        .bytesCounted = "each float read once and written once: 8 × length.",
+        .summary = "Does more and more arithmetic on each element, to show when memory stops being "
+                   "the limit.",
+        .guide = "On the sloping part of the roofline, memory is the limit, and extra arithmetic "
+                 "costs no time. On the flat part, the multiply-add units are the limit. The "
+                 "corner between them shows how many operations per byte a kernel needs before its "
+                 "arithmetic matters on this device. The two straight lines are the best bandwidth "
+                 "and the best arithmetic rate of this run.",
+        .onCpu =
+            "A CPU has much less bandwidth and much less arithmetic power than a GPU. The height "
+            "of the flat part depends on how well the driver's compiler uses the vector units.",
+        .bytesCounted = "each float is read once and written once (8 × length).",
         .listing = {"map",
-                    "One work-item for every PIECES × WIDTH elements.",
+                    "There is one work-item for every PIECES × WIDTH elements.",
                     {{"in, out", "The arrays."},
-                     {"length", "The floats in each."},
-                     {"flops", "The operations on each element."},
-                     {"up, down, one", "2, 0.5 and 1, which the compiler must not know."},
+                     {"length", "How many floats each array has."},
+                     {"flops", "How many operations to do on each element."},
+                     {"up, down, one", "The values 2, 0.5 and 1. They are arguments so that the "
+                                       "compiler cannot remove the arithmetic."},
                      {"WIDTH", widthMeaning}}},
         .parameters =
             {{.key = flopsKey.name,
               .label = "Operations",
-              .help = "Floating-point operations on each element; a multiply-add counts as two.",
-              .unit = "FLOP an element",
+              .help = "How many floating-point operations are done on each element. A multiply-add "
+                      "counts as two.",
+              .unit = "operations per element",
               .min = 1,
               .max = pow2(16),
               .preset = always(2),
               .sweep = flopsSweep},
              lengthParameter(2),
              {.key = workgroupKey.name,
-              .label = "Workgroup",
-              .help = "The work-items in a group. The default is the largest of 512, 256, 128 and "
-                      "64 that still gives 64 groups, else 32.",
+              .label = "Work-group size",
+              .help = "How many work-items one work-group has. The default is the largest of 512, "
+                      "256, 128 and 64 that still gives 64 work-groups, or else 32.",
               .unit = "work-items",
               .min = 1,
               .max = pow2(16),

@@ -52,8 +52,8 @@ std::int64_t defaultRows(const Scope& scope) {
 
 std::vector<Metric> patternMetrics() {
     return {bandwidthMetric(),
-            {"kernel_ms", "Kernel", "ms", Metric::Follows::Time},
-            {"with_copies_ms", "With copies", "ms", Metric::Follows::Nothing}};
+            {"kernel_ms", "Kernel time", "ms", Metric::Follows::Time},
+            {"with_copies_ms", "Time with copies", "ms", Metric::Follows::Nothing}};
 }
 
 void deriveKernelTime(Point& point) {
@@ -97,7 +97,7 @@ Parameters matrixParameters(const std::function<std::int64_t(const Scope&)>& mat
     return {
         {.key = rowsKey.name,
          .label = "Rows",
-         .help = "The rows of the matrix.",
+         .help = "How many rows the matrix has.",
          .unit = "rows",
          .min = 1,
          .preset = defaultRows,
@@ -107,7 +107,7 @@ Parameters matrixParameters(const std::function<std::int64_t(const Scope&)>& mat
              }},
         {.key = colsKey.name,
          .label = "Columns",
-         .help = "The 4-byte elements in each row.",
+         .help = "How many 4-byte elements each row has.",
          .unit = "columns",
          .min = 1,
          .preset =

@@ -55,31 +55,33 @@ Experiment reduceExperiment() {
         .id = "reduce",
         .title = "Reduction",
         .topic = patternTopic,
-        .summary = "Element to one shared value: the sum of an array.",
+        .summary = "Adds up an array, with atomic additions, with a tree, and with a tuned kernel.",
         .guide =
-            "When every work-item adds to one word, they queue. NVIDIA's compiler sees that they "
-            "all use one address and first adds up each SIMD group, which makes the queue 32 times "
-            "shorter; a histogram with one bin shows the full cost. A tree in each group shortens "
-            "the queue to one work-item per group, but spends its time at barriers. Letting each "
-            "work-item add many elements first leaves the memory as the only limit.",
-        .onCpu = "On a CPU an atomic add takes a cache line from another core, and a barrier is "
-                 "only a loop, so the tree costs instructions instead of waiting.",
-        .bytesCounted = "the array once, and the total. Zeroing the total is not timed.",
+            "When every work-item adds to the same word, they have to wait for each other. "
+            "NVIDIA's compiler sees that they all use one address, and first adds up the values of "
+            "each SIMD group. That leaves 32 times fewer atomic additions. A histogram with one "
+            "bin shows the full cost.\n\nA tree in each work-group leaves one atomic addition per "
+            "work-group, but spends its time waiting at barriers. If each work-item first adds up "
+            "many elements alone, memory is the only limit that remains.",
+        .onCpu = "On a CPU, an atomic addition must take a cache line from another core. A barrier "
+                 "is only a loop there, so the tree costs instructions and not waiting.",
+        .bytesCounted = "the array once, and the total. Setting the total to zero is not timed.",
         .listing = {"reduce",
-                    "The variant names the kernel. atomic and tree get a work-item for each "
-                    "element, and tuned one for every PIECES × WIDTH, rounded up to whole groups.",
+                    "Each variant launches the kernel with its name. atomic and tree get one "
+                    "work-item per element, and tuned gets one for every PIECES × WIDTH elements, "
+                    "rounded up to whole work-groups.",
                     {{"in", "The array."},
-                     {"total", "One word, zeroed before each launch."},
-                     {"length", "The elements in the array."},
+                     {"total", "One word, which is set to zero before each launch."},
+                     {"length", "How many elements the array has."},
                      {"GROUP", groupMeaning},
                      {"WIDTH", widthMeaning}}},
         .parameters = {lengthParameter(1),
-                       withPreset(
-                           choiceParameter(
-                               variantKey, "Variant",
-                               "atomic adds each element to the total. tree adds up each group "
-                               "first. tuned adds many elements in each work-item before that."),
-                           always("tuned"))},
+                       withPreset(choiceParameter(
+                                      variantKey, "Variant",
+                                      "\"atomic\" adds each element to the total. \"tree\" first "
+                                      "adds up the elements of each work-group. \"tuned\" adds up "
+                                      "many elements in each work-item before the tree."),
+                                  always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{lengthKey.name, 8209}},

@@ -14,8 +14,8 @@ std::string check(const Scope& scope) {
     constexpr std::int64_t longestWalk = pow2(22);
     if (!scope.device().isCpu() && scope[variantKey] != Variant::Cooperative &&
         scope[colsKey] > longestWalk) {
-        return fmt::format("cols {} is above the limit of {} for one work-item: the launch would "
-                           "run so long that a display driver may reset the device.",
+        return fmt::format("One work-item would add up {} columns, and the limit is {}. The launch "
+                           "would take so long that a display driver might reset the device.",
                            scope[colsKey], longestWalk);
     }
     return {};
@@ -77,10 +77,9 @@ AccessPattern accesses(const Scope& scope) {
         .arrayWords = rows * cols,
         .waits = amount(ceilDiv(rounds * inputs * width, 8)),
         .instructions = (cooperates ? 100 : 20) + amount(rounds * inputs * (2 + width)),
-        .remark =
-            turned
-                ? "It shows the loads of the transposed matrix, without the transpose before them."
-                : "It shows the loads of the matrix, without the adding up.",
+        .remark = turned ? "Only the loads of the transposed matrix are shown, and not the "
+                           "transpose before them."
+                         : "Only the loads of the matrix are shown, and not how they are added up.",
         .walk = walkRow,
         .before =
             std::vector(turned ? inputs : 0,
@@ -169,45 +168,48 @@ Work work(const Scope& scope) {
 Experiment rowSumsExperiment() {
     Parameters parameters =
         matrixParameters([](const Scope& scope) { return 2 * scope[inputsKey] + 1; });
-    parameters.push_back(
-        {.key = inputsKey.name,
-         .label = "Inputs",
-         .help = "1 adds up each row; 2 takes the dot products of two matrices' rows.",
-         .kind = Kind::Integer,
-         .unit = "to read",
-         .min = 1,
-         .max = 2,
-         .preset = always(1)});
+    parameters.push_back({.key = inputsKey.name,
+                          .label = "Inputs",
+                          .help = "With 1 input, each row is added up. With 2 inputs, the result "
+                                  "is the dot product of the rows of two matrices.",
+                          .kind = Kind::Integer,
+                          .unit = "inputs",
+                          .min = 1,
+                          .max = 2,
+                          .preset = always(1)});
     parameters.push_back(withPreset(
-        choiceParameter(
-            variantKey, "Variant",
-            "direct gives each row a work-item. shuffled transposes first, and its time includes "
-            "that. cooperative gives each row a work-group, or on a CPU the lanes of one core."),
+        choiceParameter(variantKey, "Variant",
+                        "\"direct\" gives each row one work-item. \"shuffled\" transposes the "
+                        "matrix first, and its time includes that. \"cooperative\" gives each row "
+                        "a whole work-group, or on a CPU the vector lanes of one core."),
         always("cooperative")));
     std::vector<Metric> metrics = patternMetrics();
-    metrics.push_back({"shuffle_ms", "Shuffle", "ms", Metric::Follows::Nothing});
+    metrics.push_back({"shuffle_ms", "Transpose time", "ms", Metric::Follows::Nothing});
     return {
         .id = "row-sums",
         .title = "Row sums",
         .topic = patternTopic,
-        .summary = "Chunk to element: each row of a matrix becomes one number.",
-        .guide = "Giving each row one work-item has two faults: neighbours read a whole row apart, "
-                 "and there are too few work-items to keep the memory busy. Transposing first "
-                 "repairs only the order, and moves the matrix twice more; the table shows that "
-                 "cost apart. Its sum comes near the peak only when there are many more rows. "
-                 "Giving each row a work-group repairs both faults.",
-        .onCpu = "A CPU runs one work-item after another, so the direct order is already the right "
-                 "one, and the shuffle only costs.",
-        .bytesCounted = "each matrix once and the sums once, whatever a shuffle adds.",
+        .summary = "Adds up each row of a matrix, with three ways to divide the work.",
+        .guide = "Giving each row one work-item has two problems. Neighbouring work-items read "
+                 "addresses that are a whole row apart, and there are too few work-items to keep "
+                 "the memory busy.\n\nTransposing the matrix first fixes only the order, and moves "
+                 "the matrix two more times. The table shows that cost separately. The sum after "
+                 "it comes near the peak only when there are many more rows. Giving each row a "
+                 "whole work-group fixes both problems.",
+        .onCpu = "A CPU runs one work-item after another, so the direct order is already the best "
+                 "one, and transposing first only adds time.",
+        .bytesCounted =
+            "each matrix once and the sums once. The extra bytes of a transpose are not counted.",
         .listing = {"row_sums",
-                    "The variant names the kernel. direct and shuffled get a work-item for each "
-                    "row, rounded up to whole groups; cooperative gets a group for each row.",
-                    {{"a, b",
-                      "The matrices; b is null for one input. shuffled gets them transposed."},
+                    "Each variant launches the kernel with its name. direct and shuffled get one "
+                    "work-item per row, rounded up to whole work-groups. cooperative gets one "
+                    "work-group per row.",
+                    {{"a, b", "The matrices. With one input, b is null. The kernel shuffled gets "
+                              "them transposed."},
                      {"sums", "One word for each row."},
-                     {"rows, cols", "The shape before any shuffle."},
+                     {"rows, cols", "The shape of a matrix before it is transposed."},
                      {"INPUTS", "1 or 2."},
-                     {"GROUP", "The work-items in one of cooperative's groups."},
+                     {"GROUP", "The work-group size of the kernel cooperative."},
                      {"WIDTH", widthMeaning}}},
         .parameters = parameters,
         .metrics = metrics,

@@ -29,7 +29,7 @@ Value defaultLength(const Scope& scope) {
 std::string check(const Scope& scope) {
     return scope[variantKey] == Variant::Local
                ? checkLocalMemory(scope.device(), tileBytes(scope),
-                                  fmt::format("radius {}", scope[radiusKey]))
+                                  fmt::format("A radius of {}", scope[radiusKey]))
                : "";
 }
 
@@ -179,31 +179,33 @@ Experiment stencilExperiment() {
         .id = "stencil",
         .title = "Stencil",
         .topic = patternTopic,
-        .summary = "Neighbourhood to element: each output adds the inputs around it.",
+        .summary = "Computes each output as the sum of the inputs around it.",
         .guide =
-            "However wide the stencil, the job needs each element only once, and a cache serves "
-            "the neighbours. The global curve falls mostly because of the instructions that work "
-            "out and clamp each neighbour's place. A tile in local memory makes each neighbour "
-            "cheap, but filling it has a fixed cost, so it loses at the smallest radius. The tuned "
-            "kernel keeps a window in registers and stays near a copy's speed.",
+            "However wide the stencil is, each element has to come from main memory only once, and "
+            "a cache delivers it to the neighbours. The global variant becomes slower mostly "
+            "because of the instructions that work out each neighbour's index and keep it inside "
+            "the array.\n\nA tile in local memory makes each neighbour cheap to read. Filling the "
+            "tile has a fixed cost, so that variant is slower at the smallest radius. The tuned "
+            "kernel keeps the neighbours in registers, and stays near the speed of a copy.",
         .onCpu = "A CPU's first cache already holds the neighbours. Its slow variants are limited "
-                 "by instructions, not by memory.",
-        .bytesCounted = "each element read once and written once: 8 × length.",
+                 "by instructions, and not by memory.",
+        .bytesCounted = "each element is read once and written once (8 × length).",
         .listing = {"stencil",
-                    "fromGlobal and fromLocal get a work-item for each element, and tuned one for "
-                    "every WIDTH, rounded up to groups of 256.",
+                    "fromGlobal and fromLocal get one work-item per element, and tuned gets one "
+                    "for every WIDTH elements, rounded up to work-groups of 256.",
                     {{"in, out", "The arrays."},
-                     {"length", "The elements in each."},
-                     {"radius", "The neighbours on each side."},
-                     {"tile", "Local memory for a group's elements and both halos."},
-                     {"RADIUS", "The radius as a constant for tuned, or -1."},
+                     {"length", "How many elements each array has."},
+                     {"radius", "How many neighbours are added on each side."},
+                     {"tile",
+                      "Local memory for a work-group's elements and the halo on each side."},
+                     {"RADIUS", "The radius as a constant for the kernel tuned, or -1."},
                      {"WIDTH", widthMeaning}}},
         .parameters = {{.key = radiusKey.name,
                         .label = "Radius",
-                        .help = "An output adds 2 × radius + 1 inputs. Past an end of the array, "
-                                "the end element repeats.",
+                        .help = "Each output is the sum of 2 × radius + 1 inputs. Beyond an end of "
+                                "the array, the element at that end is repeated.",
                         .kind = Kind::Integer,
-                        .unit = "elements each side",
+                        .unit = "elements on each side",
                         .max = pow2(16),
                         .preset = always(2),
                         .sweep =
@@ -213,10 +215,10 @@ Experiment stencilExperiment() {
                             }},
                        withPreset(lengthParameter(2), defaultLength),
                        withPreset(
-                           choiceParameter(
-                               variantKey, "Variant",
-                               "global reads each neighbour from global memory. local shares a "
-                               "tile and its halo. tuned keeps a window in registers."),
+                           choiceParameter(variantKey, "Variant",
+                                           "\"global\" reads each neighbour from global memory. "
+                                           "\"local\" first copies a tile and its halo to local "
+                                           "memory. \"tuned\" keeps the neighbours in registers."),
                            always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {radiusKey.name},
