@@ -335,8 +335,9 @@ private Q_SLOTS:
         const QByteArray format = R"("format": "stridescope-figure",)";
         const QByteArray moved =
             QByteArray(text).replace(format, "").replace("\"runs\":", format + "\"runs\":");
-        QVERIFY(isFigureFile(scratchFile("moved.json", moved).toStdString()));
-        QVERIFY(!isFigureFile(scratchPath("live.json").toStdString()));
+        QCOMPARE(kindOf(contentOf(scratchFile("moved.json", moved)).toStdString()),
+                 FileKind::Figure);
+        QCOMPARE(kindOf(contentOf(scratchPath("live.json")).toStdString()), FileKind::Runs);
         for (const auto& [right, wrong, message] : {
                  std::tuple("\"version\": 1", "\"version\": 2", "newer Stridescope"),
                  std::tuple("\"width\":1920", "\"width\":-5", "from 200 to 8000"),
@@ -353,4 +354,5 @@ private Q_SLOTS:
 };
 
 QTEST_MAIN(FigureExportTest)
+#include "core/formats/file_kind.h"
 #include "test_figure_export.moc"

@@ -1,6 +1,7 @@
 #include "app/gui/export_files.h"
 
 #include "core/formats/figure_file.h"
+#include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
 #include "core/system/files.h"
 #include "core/text/tables.h"
@@ -57,7 +58,7 @@ Figure figureOf(const QStringList& paths, const Catalogue& catalogue) {
     for (const QString& path : paths) {
         // Each is read once, because it may be a pipe.
         parsedFile(path.toStdString(), [&](std::string_view bytes) {
-            if (figure.runs.empty() && isFigureText(bytes)) {
+            if (figure.runs.empty() && kindOf(bytes) == FileKind::Figure) {
                 figure = parseFigure(bytes, catalogue);
                 return;
             }
@@ -80,11 +81,10 @@ Figure figureOf(const QStringList& paths, const Catalogue& catalogue) {
 }
 
 void chooseLook(const QCommandLineParser& parser, FigureLook& look) {
-    const bool dark = parser.isSet("theme") ? isDark(parser) : look.dark;
     if (parser.isSet("preset")) {
-        look = FigureLook(figurePresetNamed(textOf(parser, "preset")));
+        look.usePreset(figurePresetNamed(textOf(parser, "preset")));
     }
-    look.dark = dark;
+    look.dark = parser.isSet("theme") ? isDark(parser) : look.dark;
     if (parser.isSet("size")) {
         static const QRegularExpression pattern("^([0-9]{1,9}) *[xX×] *([0-9]{1,9})$");
         const QRegularExpressionMatch size = pattern.match(parser.value("size").trimmed());

@@ -1,7 +1,8 @@
 #include "app/gui/export_files.h"
-#include "core/formats/recording_file.h"
+#include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
+#include "core/system/files.h"
 #include "core/system/resources.h"
 #include "core/teach/lesson_file.h"
 #include "ui/chart/export.h"
@@ -40,9 +41,10 @@ void declareOptions(QCommandLineParser& parser) {
 void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
-        if (isRecordingFile(path.toStdString())) {
+        const FileKind kind = kindOf(readFile(path.toStdString()));
+        if (kind == FileKind::Recording) {
             recordedDeviceNamed(catalogue, path.toStdString());
-        } else if (isLessonFile(path.toStdString())) {
+        } else if (kind == FileKind::Lesson) {
             loadLesson(path.toStdString(), *catalogue);
         } else {
             loadRuns(path.toStdString(), *catalogue);

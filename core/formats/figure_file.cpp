@@ -1,5 +1,6 @@
 #include "core/formats/figure_file.h"
 
+#include "core/formats/file_kind.h"
 #include "core/formats/json.h"
 #include "core/model/limits.h"
 #include "core/system/encoding.h"
@@ -168,23 +169,6 @@ Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
 
 Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue) {
     return parsedFile(path, [&](std::string_view bytes) { return parseFigure(bytes, catalogue); });
-}
-
-bool isFigureText(std::string_view bytes) {
-    try {
-        // A script that rewrites the file may put the key anywhere.
-        std::string text = system::decodedText(bytes);
-        std::erase_if(text, [](char letter) {
-            return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-        });
-        return text.find(fmt::format(R"("format":"{}")", figureFormat)) != std::string::npos;
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-bool isFigureFile(const std::filesystem::path& path) {
-    return isFigureText(readFile(path));
 }
 
 } // namespace stridescope

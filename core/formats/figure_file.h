@@ -9,8 +9,6 @@ namespace stridescope {
 
 class Field;
 
-constexpr const char* figureFormat = "stridescope-figure";
-
 /// The settings and the whole of every run, so that the figure can be made again from this file
 /// alone. Throws InputError for a figure too large to be read back.
 std::string figureFileText(const Figure& figure);
@@ -19,10 +17,5 @@ std::string figureFileText(const Figure& figure);
 Figure figureFrom(const Field& root, const Catalogue& catalogue);
 Figure parseFigure(std::string_view bytes, const Catalogue& catalogue);
 Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue);
-
-/// Whether a file says that it is a figure, whatever else is wrong with it. Throws InputError for a
-/// file that cannot be read.
-bool isFigureText(std::string_view bytes);
-bool isFigureFile(const std::filesystem::path& path);
 
 } // namespace stridescope

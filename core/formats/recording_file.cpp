@@ -1,5 +1,6 @@
 #include "core/formats/recording_file.h"
 
+#include "core/formats/file_kind.h"
 #include "core/formats/json.h"
 #include "core/model/limits.h"
 #include "core/model/settings.h"
@@ -11,7 +12,6 @@
 #include <boost/crc.hpp>
 #include <cmath>
 #include <fmt/format.h>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -239,14 +239,6 @@ Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Che
                          "checksum does not match. Get a new copy of it");
     }
     return recording;
-}
-
-bool isRecordingFile(const std::filesystem::path& path) {
-    std::string start(200, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    // Without its zeros, the start of a file in UTF-16 reads the same.
-    std::erase(start, '\0');
-    return start.find(fmt::format("\"{}\"", recordingFormat)) != std::string::npos;
 }
 
 } // namespace stridescope

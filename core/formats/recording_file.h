@@ -3,11 +3,7 @@
 #include "core/model/catalogue.h"
 #include "core/model/recording.h"
 
-#include <filesystem>
-
 namespace stridescope {
-
-constexpr const char* recordingFormat = "stridescope-recording";
 
 /// Times are kept to the nanosecond.
 std::string recordingFileText(const Recording& recording);
@@ -17,8 +13,5 @@ enum class Checksum { Checked, Ignored };
 /// Throws InputError, which says what is damaged. An experiment that the catalogue lacks is kept.
 Recording parseRecording(std::string_view bytes, const Catalogue& catalogue,
                          Checksum checksum = Checksum::Checked);
-
-/// Whether a file says that it is a recording, whatever else is wrong with it.
-bool isRecordingFile(const std::filesystem::path& path);
 
 } // namespace stridescope

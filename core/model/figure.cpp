@@ -20,6 +20,12 @@ const FigurePreset& figurePresetNamed(std::string_view word) {
                                  joined(words, ", ")));
 }
 
+void FigureLook::usePreset(const FigurePreset& other) {
+    FigureLook look(other);
+    look.dark = dark;
+    *this = look;
+}
+
 double FigureLook::dpi() const {
     return preset->dpi * std::sqrt(static_cast<double>(width * height) /
                                    static_cast<double>(preset->width * preset->height));

@@ -42,6 +42,8 @@ struct FigureLook {
         : preset(&from), width(from.width), height(from.height),
           showsVariation(from.showsSmallPrint), showsMethod(from.showsSmallPrint) {}
 
+    /// Replaces every choice but the colours.
+    void usePreset(const FigurePreset& other);
     /// More pixels make a finer picture, not a larger one: it keeps the preset's area on paper.
     double dpi() const;
     /// Throws InputError for a size past the limits, or type too large for the page.

@@ -1,6 +1,7 @@
 #include "core/teach/lesson_file.h"
 
 #include "core/explain/access_model.h"
+#include "core/formats/file_kind.h"
 #include "core/formats/json.h"
 #include "core/model/planner.h"
 #include "core/model/settings.h"
@@ -16,7 +17,6 @@ namespace stridescope {
 
 namespace {
 
-constexpr const char* format = "stridescope-lesson";
 constexpr int formatVersion = 1;
 constexpr std::size_t mostSteps = 100;
 constexpr std::size_t mostAnswers = 9;
@@ -263,14 +263,14 @@ std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue) {
     }
     return fmt::format("{{\"format\": \"{}\", \"version\": {},\n\"title\": {},\n\"summary\": "
                        "{},\n\"steps\": [\n{}\n]}}\n",
-                       format, formatVersion, jsonText(lesson.title, false),
+                       lessonFormat, formatVersion, jsonText(lesson.title, false),
                        jsonText(lesson.summary, false), joined(steps, ",\n"));
 }
 
 Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
-    checkFormat(root, format, formatVersion);
+    checkFormat(root, lessonFormat, formatVersion);
     Lesson lesson{wordsFrom(root, "title"), root["summary"].text()};
     const std::vector<Field> steps = root.required("steps").items();
     if (steps.empty() || steps.size() > mostSteps) {
@@ -284,15 +284,6 @@ Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue) {
 
 Lesson loadLesson(const std::filesystem::path& path, const Catalogue& catalogue) {
     return parsedFile(path, [&](std::string_view bytes) { return parseLesson(bytes, catalogue); });
-}
-
-bool isLessonFile(const std::filesystem::path& path) {
-    try {
-        return system::decodedText(readFile(path)).find(fmt::format("\"{}\"", format)) !=
-               std::string::npos;
-    } catch (const InputError&) {
-        return false;
-    }
 }
 
 } // namespace stridescope

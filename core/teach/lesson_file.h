@@ -10,7 +10,4 @@ std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue);
 Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue);
 Lesson loadLesson(const std::filesystem::path& path, const Catalogue& catalogue);
 
-/// Whether a file says that it is a lesson, however broken the rest of it may be.
-bool isLessonFile(const std::filesystem::path& path);
-
 } // namespace stridescope

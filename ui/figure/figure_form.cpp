@@ -86,9 +86,7 @@ void FigureForm::addFormat() {
     }
     presets->setCurrentIndex(presets->findData(look.preset->word));
     connect(presets, &QComboBox::activated, this, [this, &look](int index) {
-        const bool dark = look.dark;
-        look = FigureLook(figurePresets.at(index));
-        look.dark = dark;
+        look.usePreset(figurePresets.at(index));
         showLook();
         Q_EMIT changed();
     });

@@ -1,10 +1,11 @@
 #include "ui/state/file_opener.h"
 
 #include "core/formats/figure_file.h"
-#include "core/formats/recording_file.h"
+#include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "core/store/journal.h"
+#include "core/system/files.h"
 #include "core/teach/lesson_file.h"
 #include "ui/state/strings.h"
 
@@ -26,23 +27,24 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
                                           const SharedCatalogue& catalogue) {
     Content content{QFileInfo(path).fileName()};
     try {
-        if (isRecordingFile(path.toStdString())) {
+        FileKind kind = FileKind::Runs;
+        parsedFile(path.toStdString(), [&](std::string_view bytes) {
+            kind = kindOf(bytes);
+            if (kind == FileKind::Figure) {
+                content.figure = parseFigure(bytes, *catalogue);
+            } else if (kind == FileKind::Lesson) {
+                content.lesson = parseLesson(bytes, *catalogue);
+            } else if (kind == FileKind::Runs) {
+                for (RunRecord& record : parseRuns(bytes, *catalogue)) {
+                    content.runs.push_back(std::make_shared<RunRecord>(std::move(record)));
+                }
+            }
+        });
+        if (kind == FileKind::Recording) {
             content.device = std::make_shared<RecordedDevice>(
                 catalogue, std::filesystem::path(QFileInfo(path).absoluteFilePath().toStdString()));
-            return content;
         }
-        if (isFigureFile(path.toStdString())) {
-            content.figure = loadFigure(path.toStdString(), *catalogue);
-            return content;
-        }
-        if (isLessonFile(path.toStdString())) {
-            content.lesson = loadLesson(path.toStdString(), *catalogue);
-            return content;
-        }
-        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
-            content.runs.push_back(std::make_shared<RunRecord>(std::move(record)));
-        }
-        if (isJournal) {
+        if (isJournal && kind == FileKind::Runs) {
             // A journal goes only once its points are safe elsewhere.
             addToHistory(*content.runs.front());
             QFile::remove(path);
