@@ -46,8 +46,9 @@ std::string summaryLine(const Point& point) {
 }
 
 std::string summary(const RunRecord& record) {
-    std::string text = fmt::format("Device    : {}\nParameters: {}\nMethod    : {}\n\nSummary:\n",
-                                   record.deviceNames(), fixedText(record), methodText(record));
+    std::string text =
+        fmt::format("Device    : {}\nParameters: {}\nMethod    : {}\n\nSummary:\n",
+                    record.deviceNames(), fixedText(record, Naming::Terminal), methodText(record));
     for (const Point& point : record.points) {
         text += summaryLine(point);
     }

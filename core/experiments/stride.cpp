@@ -109,7 +109,6 @@ Parameters parameters() {
         intVectorParameter([](const Scope& scope) { return scope.device().isCpu() ? 4 : 1; }),
         {.key = sizeKey.name,
          .label = "Buffer size",
-         .caption = "Buffer size",
          .help = "How much memory the kernel reads or writes: elements × vector width × 4 bytes. "
                  "Changing it changes the number of elements (index).",
          .kind = Kind::Bytes,

@@ -14,7 +14,6 @@ Parameter accessParameter() {
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
     return {.key = vectorKey.name,
             .label = "Vector width",
-            .caption = "Vector width",
             .help = "How many 4-byte ints one element has. With 4, each element is an int4, which "
                     "a work-item loads or stores in one access.",
             .kind = Kind::PowerOfTwo,
@@ -27,7 +26,6 @@ Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
 Parameter sizeParameter(std::string help, std::int64_t arrays) {
     return {.key = sizeKey.name,
             .label = "Buffer size",
-            .caption = "Buffer size",
             .help = std::move(help),
             .kind = Kind::Bytes,
             .min = wordBytes,

@@ -4,7 +4,6 @@
 #include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
-#include "core/text/run_text.h"
 
 #include <fmt/format.h>
 
@@ -121,10 +120,10 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
     return "This is a model, not a measurement. It assumes " + hardware + ".";
 }
 
-std::string parametersText(const AccessPicture& picture) {
+std::string parametersText(const AccessPicture& picture, Naming naming) {
     std::vector<std::string> values;
     for (const auto& [key, value] : picture.params) {
-        values.push_back(parameterText(picture.labels.parameter(key), value));
+        values.push_back(parameterText(picture.labels.parameter(key), value, naming));
     }
     return joined(values, ", ");
 }
@@ -134,9 +133,9 @@ std::string explanationText(const AccessPicture& picture,
     const std::string subject =
         picture.onCpu ? fmt::format("Every {} successive accesses of one core in", picture.lanes)
                       : fmt::format("Each request of the first {} work-items of", picture.lanes);
-    std::string text =
-        fmt::format("{}: {}\n\n{}{} kernel {}:\n", picture.labels.title, parametersText(picture),
-                    limits ? limitsText(*limits) : "", subject, picture.kernel);
+    std::string text = fmt::format("{}: {}\n\n{}{} kernel {}:\n", picture.labels.title,
+                                   parametersText(picture, Naming::Terminal),
+                                   limits ? limitsText(*limits) : "", subject, picture.kernel);
     std::vector<std::string> notes = picture.remarks;
     for (const ArrayUse& use : picture.uses()) {
         text += fmt::format("  {}: {}\n", useText(use),

@@ -2,6 +2,7 @@
 
 #include "core/explain/access_model.h"
 #include "core/explain/limit_model.h"
+#include "core/text/run_text.h"
 
 // The access model in words and as JSON.
 
@@ -14,8 +15,8 @@ std::string costText(const AccessPicture& picture, const AccessCost& cost, Space
 /// Says that it is a model, and what it assumes.
 std::string assumptionsText(const AccessPicture& picture, Space space);
 
-/// "gap 8, size 1 GiB"
-std::string parametersText(const AccessPicture& picture);
+/// "gap 8, buffer size 1 GiB"
+std::string parametersText(const AccessPicture& picture, Naming naming = Naming::Window);
 
 /// What the limit model says of a point on a named device.
 struct LimitReport {

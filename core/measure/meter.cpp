@@ -47,10 +47,12 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
     if (!mismatch) {
         return;
     }
+    const std::string fault = faultAt(workload, mismatch->first);
     std::string reason = fmt::format(
-        "The result is wrong: {} of its values differ, the first at position {}, by {} on average.",
-        formatCount(mismatch->count), formatCount(mismatch->first),
-        formatFigure(mismatch->meanDifference));
+        "Element {} of the output {}. {}", formatCount(mismatch->first),
+        fault.empty() ? "is wrong" : fault,
+        mismatch->count == 1 ? "No other wrong value was found."
+                             : formatCount(mismatch->count) + " wrong values were found.");
     if (pass != Pass::First) {
         reason += " The first launch passed its check, so look for a race between work-items, or "
                   "for work that later launches skip.";

@@ -5,6 +5,8 @@
 #include "core/opencl/host_memory.h"
 #include "core/system/system.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -54,6 +56,21 @@ void compareOnHost(const Output& output, const Reference& reference, std::int64_
     }
 }
 
+std::string faultOnHost(const Output& output, const Reference& reference, std::int64_t position) {
+    const auto text = [&](std::uint32_t word) {
+        return reference.data == Data::Words ? fmt::to_string(word)
+                                             : fmt::to_string(std::bit_cast<float>(word));
+    };
+    std::array<std::uint32_t, 1> got{};
+    output.read(position, got);
+    const std::uint32_t want = rightWord(output, reference, gateOf(reference), position);
+    if (want == output.poisonAt(position)) {
+        return "was written, and should have been left unchanged";
+    }
+    return (got[0] == output.poisonAt(position) ? "was not written" : "is " + text(got[0])) +
+           ", and should be " + text(want);
+}
+
 bool isRightOnHost(const Output& output, const Reference& reference, std::int64_t first,
                    std::int64_t count) {
     MismatchTally tally;
@@ -79,6 +96,10 @@ public:
         }
         const std::optional<Mismatch> mismatch = compareOnDevice(1, GiB);
         return mismatch ? mismatch : compareSample();
+    }
+
+    std::string faultAt(std::int64_t position) const override {
+        return faultOnHost(*this, m_reference, position);
     }
 
     bool passesSpotCheck() const override {
@@ -175,6 +196,10 @@ public:
         MismatchTally tally;
         compareOnHost(*this, m_reference, 0, m_words, tally);
         return tally.result();
+    }
+
+    std::string faultAt(std::int64_t position) const override {
+        return faultOnHost(*this, m_reference, position);
     }
 
     bool passesSpotCheck() const override {

@@ -26,6 +26,9 @@ public:
     /// Compares a secret sample of the words, quickly enough to follow every launch.
     virtual bool passesSpotCheck() const = 0;
 
+    /// "is 17, and should be 4", for a wrong word. It is empty where that is not known.
+    virtual std::string faultAt(std::int64_t /*position*/) const { return {}; }
+
     /// What a word holds before a launch. It differs from word to word, and from point to point.
     std::uint32_t poisonAt(std::int64_t position) const { return pattern(position, m_poisonKey); }
     std::uint32_t poisonKey() const { return m_poisonKey; }

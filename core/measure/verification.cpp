@@ -55,6 +55,16 @@ std::optional<Mismatch> spotCheck(const Workload& workload) {
     return passes ? std::nullopt : verify(workload);
 }
 
+std::string faultAt(const Workload& workload, std::int64_t position) {
+    for (const auto& output : workload.outputs) {
+        if (position < output->words()) {
+            return output->faultAt(position);
+        }
+        position -= output->words();
+    }
+    return {};
+}
+
 bool wroteNothing(const Workload& workload) {
     return std::ranges::all_of(workload.outputs, [](const auto& output) {
         std::vector<std::uint32_t> words(std::min<std::int64_t>(output->words(), 1024));

@@ -180,13 +180,15 @@ std::string meaningText(const Parameter& parameter, const Value& value) {
     }
     const bool isMagnitude = parameter.kind == Kind::Magnitude;
     const std::int64_t count = isMagnitude ? pow2(*number) : *number;
-    std::string unit = parameter.kind == Kind::Bytes ? "bytes" : parameter.unit;
-    // The noun is the unit's first word.
-    if (const std::size_t end = std::min(unit.find(' '), unit.size());
-        count == 1 && end > 0 && unit[end - 1] == 's') {
-        unit.erase(end - 1, 1);
-    }
-    return (isMagnitude ? fmt::format("2^{} = ", *number) : "") + formatCount(count) + " " + unit;
+    const std::string unit = parameter.kind == Kind::Bytes ? "bytes" : parameter.unit;
+    return (isMagnitude ? fmt::format("2^{} = ", *number) : "") + formatCount(count) + " " +
+           (count == 1 ? singular(unit) : unit);
+}
+
+std::string labelInSentence(const Parameter& parameter) {
+    const std::string& label = parameter.label;
+    const bool isWord = label.size() > 1 && label[1] >= 'a' && label[1] <= 'z';
+    return isWord ? lowerCase(label.substr(0, 1)) + label.substr(1) : label;
 }
 
 std::string domainText(const Parameter& parameter) {

@@ -101,6 +101,8 @@ std::string valuesText(const Parameter& parameter, const Values& values);
 std::string displayText(const Parameter& parameter, const Value& value);
 /// For beside a slider: "2^22 = 4,194,304 work-items".
 std::string meaningText(const Parameter& parameter, const Value& value);
+/// "work-group size", but "L2 size".
+std::string labelInSentence(const Parameter& parameter);
 /// For help: "0 to 40", "read or write".
 std::string domainText(const Parameter& parameter);
 

@@ -41,6 +41,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     return text;
 }
 
+std::string singular(std::string plural) {
+    const std::size_t end = std::min(plural.find(' '), plural.size());
+    return end > 0 && plural[end - 1] == 's' ? plural.erase(end - 1, 1) : plural;
+}
+
 std::string printable(std::string_view text) {
     std::string clean(text);
     for (char& letter : clean) {

@@ -11,6 +11,8 @@ std::string lowerCase(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// Of a plural whose noun is its first word, as in "ints per element".
+std::string singular(std::string plural);
 /// Replaces control characters, which could move a terminal's cursor or break an SVG file.
 std::string printable(std::string_view text);
 /// The user's own words, shortened and in quotes, for a message.

@@ -130,7 +130,7 @@ std::string figuresText(const RunRecord& record, const Found& a, const std::opti
                           brief(ratio.low), brief(ratio.high))
             : "";
     return fmt::format(
-        "{} on {}: {}{}{}.", record.start.recording ? "Recorded" : "Measured", record.deviceNames(),
+        "{} on {}: {}{}{}.", record.start.recording ? "Recorded" : "Measured", devicesText(record),
         one(a), b ? fmt::format(" and {}. The ratio is {}", one(*b), brief(ratio.value)) : "",
         spread);
 }
@@ -188,7 +188,7 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
             ratio.hasSpread
                 ? fmt::format("The measurements vary too much to decide between {} and {}. Run it "
                               "again, or use the recorded H100.",
-                              brief(step.answers[outcome.possible.front()].below.value()),
+
                               inQuotes(step.answers[outcome.possible.front()].text),
                               inQuotes(step.answers[outcome.possible.at(1)].text))
                 : "There are too few samples to decide.";
@@ -205,7 +205,7 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     const bool onCpu = isFromCpu(record);
     outcome.text =
         filled(onCpu && !answer.cpuExplanation.empty() ? answer.cpuExplanation : answer.explanation,
-               {a.figure, b ? b->figure : "", brief(ratio.value), record.deviceNames(),
+               {a.figure, b ? b->figure : "", brief(ratio.value), devicesText(record),
                 joined(findings, " ")});
     return outcome;
 }

@@ -16,7 +16,8 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Vendor", device.vendor},
         {"Platform", device.platform},
         {"Driver", device.driver},
-        {"Compute units", fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
+        {device.isCpu() ? "Cores" : "Compute units",
+         fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
         {"Memory", formatBytes(device.memoryBytes) +
                        (device.sharesHostMemory ? ", shared with the host" : "")},
         {"Largest buffer", formatBytes(device.maxBufferBytes)},

@@ -17,10 +17,11 @@ std::string deviceSentence(const DeviceInfo& device) {
     if (device.driver.empty()) {
         return fmt::format("The device was {}.", device.name);
     }
-    return fmt::format(
-        "The device was {}{} ({}, {} compute units, {} of memory), under {} with driver {}.",
-        device.name, device.host.empty() ? "" : " on " + device.host, deviceKindWord(device.kind),
-        device.computeUnits, formatBytes(device.memoryBytes), device.platform, device.driver);
+    return fmt::format("The device was {}{} ({}, {} {}, {} of memory), under {} with driver {}.",
+                       device.name, device.host.empty() ? "" : " on " + device.host,
+                       deviceKindWord(device.kind), device.computeUnits,
+                       device.isCpu() ? "cores" : "compute units", formatBytes(device.memoryBytes),
+                       device.platform, device.driver);
 }
 
 std::string samplingSentence(const RunRecord& record) {
@@ -62,10 +63,12 @@ std::string sweepSentence(const RunRecord& record) {
             }
         }
         const Parameter parameter = describeParameter(record, key);
-        parts.push_back(values.size() > 12 ? fmt::format("{} from {} to {}", key,
+        const std::string name =
+            labelInSentence(parameter) + (parameter.kind == Kind::Magnitude ? " (log₂)" : "");
+        parts.push_back(values.size() > 12 ? fmt::format("{} from {} to {}", name,
                                                          displayText(parameter, *seen.begin()),
                                                          displayText(parameter, *seen.rbegin()))
-                                           : key + " " + valuesText(parameter, values));
+                                           : name + " " + valuesText(parameter, values));
     }
     const std::string fixed = fixedText(record);
     return fmt::format("The sweep covered {}{}.", joined(parts, " and "),

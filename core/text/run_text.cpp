@@ -26,8 +26,27 @@ std::set<Value> valuesOf(const RunRecord& record, const Series& curve, const std
     return values;
 }
 
-std::string amountText(const Parameter& parameter, const Value& value) {
-    return (parameter.kind == Kind::Magnitude ? "2^" : "") + displayText(parameter, value);
+std::string amountText(const Parameter& parameter, const Value& value, Naming naming) {
+    const std::string text = displayText(parameter, value);
+    if (parameter.kind != Kind::Magnitude || naming == Naming::Terminal) {
+        return (parameter.kind == Kind::Magnitude ? "2^" : "") + text;
+    }
+    constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string power = "2";
+    for (const char digit : text) {
+        power += digit >= '0' && digit <= '9' ? raised.at(digit - '0') : std::string(1, digit);
+    }
+    return power;
+}
+
+/// `amount` is one value or a range.
+std::string named(const Parameter& parameter, const std::string& amount, Naming naming) {
+    if (naming == Naming::Terminal) {
+        return parameter.key + " " + amount;
+    }
+    const std::string label = labelInSentence(parameter);
+    const bool isNoun = parameter.kind == Kind::Choice || label == parameter.unit;
+    return isNoun ? amount + " " + (amount == "1" ? singular(label) : label) : label + " " + amount;
 }
 
 std::string shellWord(const std::string& word) {
@@ -64,9 +83,16 @@ std::vector<std::string> originWords(const RunRecord& record) {
     return words;
 }
 
-std::string runTitle(const RunRecord& record) {
+std::string devicesText(const RunRecord& record, std::string (*name)(const DeviceInfo&)) {
+    std::vector<std::string> names(record.start.devices.size());
+    std::ranges::transform(record.start.devices, names.begin(), name);
+    return names.empty() ? record.deviceNames() : joined(names, " + ");
+}
+
+std::string runTitle(const RunRecord& record, Naming naming) {
     const std::vector<std::string> origins = originWords(record);
-    return experimentTitle(record) + " on " + record.deviceNames() +
+    return experimentTitle(record) + " on " +
+           (naming == Naming::Terminal ? record.deviceNames() : devicesText(record)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
@@ -74,8 +100,8 @@ std::string metricTitle(const Metric& metric) {
     return metric.unit.empty() ? metric.label : fmt::format("{} ({})", metric.label, metric.unit);
 }
 
-std::string parameterText(const Parameter& parameter, const Value& value) {
-    return parameter.key + " " + amountText(parameter, value);
+std::string parameterText(const Parameter& parameter, const Value& value, Naming naming) {
+    return named(parameter, amountText(parameter, value, naming), naming);
 }
 
 std::string placeText(const RunRecord& record, const Point& point) {
@@ -104,11 +130,11 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
     return keys;
 }
 
-Keyed<std::string> fixedParameters(const RunRecord& record) {
-    return fixedParameters(record, allPoints(record));
+Keyed<std::string> fixedParameters(const RunRecord& record, Naming naming) {
+    return fixedParameters(record, allPoints(record), naming);
 }
 
-Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve) {
+Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve, Naming naming) {
     Keyed<std::string> texts;
     if (curve.points.empty()) {
         return texts;
@@ -121,17 +147,17 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve)
         }
         const Parameter parameter = describeParameter(record, key);
         const std::set<Value> values = valuesOf(record, curve, key);
-        texts.set(key, values.size() == 1
-                           ? parameterText(parameter, value)
-                           : fmt::format("{} to {}", parameterText(parameter, *values.begin()),
-                                         amountText(parameter, *values.rbegin())));
+        const std::string upTo =
+            values.size() == 1 ? "" : " to " + amountText(parameter, *values.rbegin(), naming);
+        texts.set(key,
+                  named(parameter, amountText(parameter, *values.begin(), naming) + upTo, naming));
     }
     return texts;
 }
 
-std::string fixedText(const RunRecord& record) {
+std::string fixedText(const RunRecord& record, Naming naming) {
     std::vector<std::string> parts;
-    for (const auto& [key, text] : fixedParameters(record)) {
+    for (const auto& [key, text] : fixedParameters(record, naming)) {
         parts.push_back(text);
     }
     return joined(parts, ", ");

@@ -1,30 +1,39 @@
 #pragma once
 
 #include "core/model/experiment.h"
+#include "core/text/device_names.h"
 
 // A run in words, the same in the terminal, the window and an exported plot.
 namespace stridescope {
 
+/// The window and its figures name a parameter as its slider does. A terminal names it by its flag,
+/// and gives a device's name in full.
+enum class Naming { Window, Terminal };
+
 std::string experimentTitle(const RunRecord& record);
 /// "recording" and "edited kernel", where they apply.
 std::vector<std::string> originWords(const RunRecord& record);
+std::string devicesText(const RunRecord& record,
+                        std::string (*name)(const DeviceInfo&) = readableName);
 /// "Stride on NVIDIA H100 (recording)"
-std::string runTitle(const RunRecord& record);
+std::string runTitle(const RunRecord& record, Naming naming = Naming::Window);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
-/// "vector 4", "grid 2^22" or "access read".
-std::string parameterText(const Parameter& parameter, const Value& value);
+/// "vector width 4", "2²² work-items" or "read access". In a terminal, "vector 4" or "grid 2^22".
+std::string parameterText(const Parameter& parameter, const Value& value,
+                          Naming naming = Naming::Window);
 
-/// "gap 8" or "pinned, size 1 GiB": where a point lies in its sweep.
+/// "gap 8" or "pinned memory, size 1 GiB": where a point lies in its sweep.
 std::string placeText(const RunRecord& record, const Point& point);
 
 /// The series' keys, those that follow from the sweep, and last the x axis.
 std::vector<std::string> varyingKeys(const RunRecord& record);
 /// Each parameter that is not an axis, in words: its value, or how it varies with the sweep.
-Keyed<std::string> fixedParameters(const RunRecord& record);
+Keyed<std::string> fixedParameters(const RunRecord& record, Naming naming = Naming::Window);
 /// The same for one of the run's curves.
-Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve);
-std::string fixedText(const RunRecord& record);
+Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
+                                   Naming naming = Naming::Window);
+std::string fixedText(const RunRecord& record, Naming naming = Naming::Window);
 /// Samples, timer, cache state and driver.
 std::string methodText(const RunRecord& record);
 /// The same for several runs, with what they share said once.

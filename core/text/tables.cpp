@@ -2,7 +2,6 @@
 
 #include "core/model/strings.h"
 #include "core/model/units.h"
-#include "core/text/run_text.h"
 
 #include <fmt/format.h>
 
@@ -50,13 +49,16 @@ std::vector<std::string> metricKeys(const RunRecord& record) {
     return keys;
 }
 
-PointTable::PointTable(const RunRecord& record) {
+PointTable::PointTable(const RunRecord& record, Naming naming) {
     const auto add = [this](std::string header, std::function<std::string(const Point&)> cell) {
         m_headers.push_back(std::move(header));
         m_cells.push_back(std::move(cell));
     };
     for (const std::string& key : varyingKeys(record)) {
-        add(key, [parameter = describeParameter(record, key)](const Point& point) {
+        const Parameter parameter = describeParameter(record, key);
+        const std::string label =
+            parameter.label + (parameter.kind == Kind::Magnitude ? " (log₂)" : "");
+        add(naming == Naming::Terminal ? key : label, [parameter](const Point& point) {
             return displayText(parameter, point.params.at(parameter.key));
         });
     }
@@ -71,7 +73,7 @@ PointTable::PointTable(const RunRecord& record) {
         addMetric(metrics.front());
     }
     if (const double peak = peakGbPerS(record); peak > 0) {
-        add("Share of peak", [peak](const Point& point) {
+        add("Of peak", [peak](const Point& point) {
             const double* figure = point.metrics.find(figures::bandwidth);
             return figure ? formatPercent(*figure / peak) : "";
         });
@@ -116,8 +118,8 @@ std::vector<std::string> PointTable::row(const Point& point) const {
     return cells;
 }
 
-TextRows pointRows(const RunRecord& record) {
-    const PointTable table(record);
+TextRows pointRows(const RunRecord& record, Naming naming) {
+    const PointTable table(record, naming);
     TextRows rows{table.headers()};
     for (const Point& point : record.points) {
         rows.push_back(table.row(point));
@@ -126,8 +128,9 @@ TextRows pointRows(const RunRecord& record) {
 }
 
 std::string terminalText(const RunRecord& record) {
-    std::string text = fmt::format("{}\n{}\n{}\n\n{}", runTitle(record), fixedText(record),
-                                   methodText(record), alignedText(pointRows(record)));
+    std::string text = fmt::format("{}\n{}\n{}\n\n{}", runTitle(record, Naming::Terminal),
+                                   fixedText(record, Naming::Terminal), methodText(record),
+                                   alignedText(pointRows(record, Naming::Terminal)));
     std::vector<std::string> remarks = flagNotes({&record});
     for (const std::string& remark : runRemarks(record)) {
         remarks.push_back(remark);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/record.h"
+#include "core/text/run_text.h"
 
 namespace stridescope {
 
@@ -16,7 +16,7 @@ std::string alignedText(const TextRows& rows);
 /// The columns that the terminal and the window show: what varies, then the figures.
 class PointTable {
 public:
-    explicit PointTable(const RunRecord& record);
+    explicit PointTable(const RunRecord& record, Naming naming = Naming::Window);
 
     const std::vector<std::string>& headers() const { return m_headers; }
     /// The last column is text; the others are figures and short words.
@@ -27,7 +27,7 @@ private:
     std::vector<std::function<std::string(const Point&)>> m_cells;
 };
 
-TextRows pointRows(const RunRecord& record);
+TextRows pointRows(const RunRecord& record, Naming naming = Naming::Window);
 /// The whole run for a terminal: device, fixed parameters, points, notes.
 std::string terminalText(const RunRecord& record);
 

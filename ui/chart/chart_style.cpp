@@ -8,11 +8,11 @@
 namespace stridescope {
 namespace {
 
-// Okabe and Ito's palette, and a lighter turn of it for dark paper.
-constexpr std::array<QRgb, 7> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
-                                      0xE69F00, 0x56B4E9, 0x303030};
-constexpr std::array<QRgb, 7> onDark{0x56B4E9, 0xF08A3C, 0x2FC79B, 0xE08FBC,
-                                     0xF0E442, 0x8C9EFF, 0xE0E0E0};
+// Okabe and Ito's palette with four more colours, and lighter ones for dark paper.
+constexpr std::array<QRgb, 11> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9,
+                                       0x303030, 0x882255, 0x999933, 0x5B3FC4, 0x8C510A};
+constexpr std::array<QRgb, 11> onDark{0x56B4E9, 0xF08A3C, 0x2FC79B, 0xE08FBC, 0xF0E442, 0x8C9EFF,
+                                      0xE0E0E0, 0xF0566E, 0xA3C93A, 0xC36BF0, 0xC9A16B};
 // Five stops of van der Walt and Smith's viridis.
 constexpr std::array<QRgb, 5> viridis{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};
 
@@ -46,7 +46,7 @@ QPainterPath ChartStyle::marker(int style, QPointF centre, double radius) {
         double turn;
         double size;
     };
-    // Six shapes against seven colours, so a pair repeats only after 42 curves.
+    // Six shapes against eleven colours, so a pair repeats only after 66 curves.
     constexpr std::array<Polygon, 6> shapes{
         {{0, 0, 1}, {4, 0.125, 1.25}, {3, 0, 1.35}, {4, 0, 1.3}, {3, 0.5, 1.35}, {5, 0, 1.15}}};
     const Polygon& shape = shapes.at(style % shapes.size());

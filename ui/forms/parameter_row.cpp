@@ -52,7 +52,7 @@ protected:
         for (int stop = 0; stop <= maximum(); ++stop) {
             const int x =
                 handle / 2 + QStyle::sliderPositionFromValue(0, maximum(), stop, width() - handle);
-            painter.fillRect(x, height() - 3, 1, 3, palette().windowText());
+            painter.fillRect(x, height() - 6, 1, 3, palette().windowText());
         }
     }
 };

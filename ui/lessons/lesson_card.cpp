@@ -55,6 +55,17 @@ QString resultText(const LessonModel& lesson, bool wide) {
 
 } // namespace
 
+void addAnswerKeys(QWidget& owner, LessonModel& lesson) {
+    for (int answer = 0; answer < 9; ++answer) {
+        QObject::connect(new QShortcut(QKeySequence(Qt::Key_1 + answer), &owner),
+                         &QShortcut::activated, &lesson, [&lesson, answer] {
+                             if (lesson.isOpen()) {
+                                 lesson.run(answer);
+                             }
+                         });
+    }
+}
+
 LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
     : QWidget(parent), m_lesson(lesson), m_wide(wide), m_heading(plainLabel("heading")),
       m_question(plainLabel("question")), m_result(plainLabel("result")),
@@ -87,10 +98,8 @@ LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
         layout->addLayout(makeNavigation());
         layout->addStretch();
     }
-    // They work only while the card is shown, and a field that is being typed in keeps its digits.
-    for (int answer = 0; answer < 9; ++answer) {
-        connect(new QShortcut(QKeySequence(Qt::Key_1 + answer), this), &QShortcut::activated, this,
-                [this, answer] { m_lesson.run(answer); });
+    if (!wide) {
+        addAnswerKeys(*this, lesson);
     }
     connect(&lesson, &LessonModel::changed, this, &LessonCard::refresh);
     refresh();
@@ -144,7 +153,7 @@ void LessonCard::refresh() {
     m_offer->setMinimumWidth(m_offer->sizeHint().width());
     if (!m_wide) {
         m_back->setEnabled(m_lesson.index() > 0);
-        m_again->setText(progress.outcome ? "Run again" : "Run without predicting");
+        m_again->setText(progress.outcome ? "Run again" : "Just run it");
         m_again->setEnabled(!progress.waiting);
         m_next->setText(m_lesson.index() + 1 < count ? "Next" : "Finish");
     }

@@ -10,6 +10,9 @@ namespace stridescope {
 
 class LessonModel;
 
+/// Lets a digit choose an answer while `owner` is shown. A field being typed in keeps its digits.
+void addAnswerKeys(QWidget& owner, LessonModel& lesson);
+
 /// One step of a lesson: the question, the predictions, and what the run said.
 class LessonCard : public QWidget {
 public:

@@ -37,12 +37,11 @@ bool isHandPicked(Values values) {
 }
 
 std::string titleOf(const Parameter& parameter) {
+    const bool saysUnit = parameter.unit.empty() || parameter.unit == labelInSentence(parameter);
     if (parameter.kind == Kind::Magnitude) {
-        return fmt::format("{} magnitude (log₂ of {})", parameter.label, parameter.unit);
+        return parameter.label + (saysUnit ? " (log₂)" : " (log₂ of " + parameter.unit + ")");
     }
-    return parameter.unit.empty() || parameter.unit == parameter.key
-               ? parameter.label
-               : fmt::format("{} ({})", parameter.label, parameter.unit);
+    return saysUnit ? parameter.label : fmt::format("{} ({})", parameter.label, parameter.unit);
 }
 
 std::vector<Tick> figureTicks(const Axis& axis, int wanted) {

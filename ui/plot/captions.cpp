@@ -2,19 +2,12 @@
 
 #include "core/model/settings.h"
 #include "core/model/strings.h"
-#include "core/text/device_names.h"
 #include "core/text/run_text.h"
 
 #include <fmt/ranges.h>
 
 namespace stridescope {
 namespace {
-
-std::string namesOf(const RunRecord& record, std::string (*name)(const DeviceInfo&)) {
-    std::vector<std::string> names(record.start.devices.size());
-    std::ranges::transform(record.start.devices, names.begin(), name);
-    return names.empty() ? record.deviceNames() : joined(names, " + ");
-}
 
 std::string listed(std::vector<std::string> parts, std::string_view separator = ", ") {
     std::erase(parts, "");
@@ -66,8 +59,8 @@ Captions::Traits Captions::traitsOf(const RunRecord& record) {
 void Captions::nameDevices() {
     Keyed<DeviceNames> wanted;
     for (const PlotSource& source : m_sources) {
-        wanted.set(source.record->deviceNames(),
-                   {namesOf(*source.record, readableName), namesOf(*source.record, shortName)});
+        wanted.set(source.record->deviceNames(), {devicesText(*source.record, readableName),
+                                                  devicesText(*source.record, shortName)});
     }
     // Two devices must not get one name.
     for (const auto& [full, names] : wanted) {

@@ -113,6 +113,18 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
     return notes;
 }
 
+void makeNotesBrief(PlotSpec& spec) {
+    spec.hasBriefNotes = true;
+    const auto hasWideBand = [](const Curve& curve) {
+        return !curve.muted && std::ranges::any_of(curve.points, [](const PlotPoint& point) {
+            return point.high - point.low > 0.1 * point.y;
+        });
+    };
+    if (spec.form == PlotSpec::Form::Lines && std::ranges::any_of(spec.curves, hasWideBand)) {
+        spec.notes.emplace_back("The band covers the middle 80% of each point's samples.");
+    }
+}
+
 std::string pointText(const RunRecord& record, const Point& point) {
     const PointTable table(record);
     const std::vector<std::string> cells = table.row(point);

@@ -127,11 +127,12 @@ void ResultsPane::refreshChart() {
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
         const auto spec =
             std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));
-        spec->hasBriefNotes = !notes && !presenting;
         if (presenting) {
             // The bands still show the spread, and every caveat stays.
             spec->variation = {};
             spec->method.clear();
+        } else if (!notes) {
+            makeNotesBrief(*spec);
         }
         return [this, sources = plotted.first, spec, settled, record] {
             showPlot(sources, spec, settled, *record);

@@ -177,7 +177,7 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
     std::string failure = record.end.failure;
     const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);
     if (failure.empty() && wrong != record.points.end()) {
-        failure = "At " + placeText(record, *wrong) + ": " + wrong->reason;
+        failure = "Wrong result at " + placeText(record, *wrong) + ". " + wrong->reason;
     }
     if (!failure.empty()) {
         m_messages.show(qt(failure));

@@ -18,7 +18,7 @@ std::string settingsOf(const RunRecord& head) {
             parts.push_back(parameterText(describeParameter(head, key), values.front()));
         }
     }
-    parts.push_back(head.deviceNames());
+    parts.push_back(devicesText(head));
     return joined(parts, ", ");
 }
 

@@ -292,6 +292,24 @@ int MachineModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
+std::string MachineModel::rowText(const Row& row) const {
+    const DeviceInfo& device = row.device;
+    const std::string kind = deviceKindWord(device.kind);
+    if (device.isRecorded()) {
+        return "Recorded " + kind + ": " +
+               (machine(row.machine).recorded->file().empty()
+                    ? shortName(device)
+                    : device.recordedAs + ", " + readableName(device));
+    }
+    const bool hasTwin =
+        std::ranges::count_if(m_rows, [&](const Row& other) {
+            return other.machine == row.machine && other.device.name == device.name;
+        }) > 1;
+    return (device.host.empty() ? "Your " + kind : kind + " on " + device.host) +
+           (hasTwin ? " (device " + std::to_string(device.number) + "): " : ": ") +
+           readableName(device);
+}
+
 QVariant MachineModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
@@ -300,21 +318,16 @@ QVariant MachineModel::data(const QModelIndex& index, int role) const {
     const DeviceInfo& device = row.device;
     switch (role) {
     case Qt::DisplayRole:
-        if (device.isRecorded()) {
-            return qt("Recorded  " +
-                      (machine(row.machine).recorded->file().empty()
-                           ? std::string(deviceKindWord(device.kind)) + "  " + shortName(device)
-                           : device.recordedAs + ": " + device.name));
-        }
-        return qt((device.host.empty() ? "" : device.host + ":") + std::to_string(device.number) +
-                  "  " + deviceKindWord(device.kind) + "  " + readableName(device));
+        return qt(rowText(row));
     case Qt::ToolTipRole:
         if (device.isRecorded()) {
             return escaped(device.name +
                            "\nThese measurements were made earlier, on another computer.");
         }
         return escaped(device.name + "\n" + device.platform +
-                       (device.host.empty() ? "" : " on " + device.host));
+                       (device.host.empty() ? "" : " on " + device.host) +
+                       "\nOn the command line, this is device " + std::to_string(device.number) +
+                       ".");
     case Qt::CheckStateRole:
         return flags(index).testFlag(Qt::ItemIsUserCheckable)
                    ? QVariant(row.ticked ? Qt::Checked : Qt::Unchecked)

@@ -109,6 +109,7 @@ private:
     void fail(MachineId id, const std::string& reason);
     void remove(MachineId id);
     void tickCurrentAlone();
+    std::string rowText(const Row& row) const;
     void rowsChanged();
 
     SharedCatalogue m_catalogue;

@@ -44,8 +44,17 @@ std::string RequestModel::defaultSweep(const Parameter& parameter) const {
     ParameterChoices untyped = *m_choices;
     untyped.sweeps = {};
     try {
-        return valuesText(parameter,
-                          distinctValues(plan(untyped.request(m_devices)).points, parameter.key));
+        const Values values =
+            distinctValues(plan(untyped.request(m_devices)).points, parameter.key);
+        // "1..16" would not show that the values double.
+        if (values.size() > 6) {
+            return valuesText(parameter, values);
+        }
+        std::vector<std::string> parts;
+        for (const Value& value : values) {
+            parts.push_back(valuesText(parameter, {value}));
+        }
+        return joined(parts, ", ");
     } catch (const InputError&) {
         return {};
     }

@@ -66,6 +66,8 @@ void Presenter::addKeys(SelectionModel& selection) {
             connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
         }
     };
+    // The card is hidden while the chart or the picture is alone.
+    addAnswerKeys(*this, m_lesson);
     // A lecturer's remote control sends Page Down and Page Up.
     on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
        [this, &selection] { m_lesson.isOpen() ? m_lesson.forward() : selection.step(1); });
