@@ -4,6 +4,7 @@
 #include "ui/state/strings.h"
 
 #include <QFontMetricsF>
+#include <QRegularExpression>
 #include <QTextLayout>
 
 namespace stridescope {
@@ -14,7 +15,9 @@ double widthOf(const std::string& text, int pixels) {
 
 QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines) {
     QStringList lines;
-    QTextLayout layout(text, font);
+    // A number stays on the same line as its unit.
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=[KMGT]i?B))");
+    QTextLayout layout(QString(text).replace(beforeUnit, QChar(QChar::Nbsp)), font);
     layout.beginLayout();
     for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < mostLines;
          line = layout.createLine()) {
