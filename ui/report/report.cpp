@@ -2,7 +2,7 @@
 
 #include "core/model/errors.h"
 #include "ui/chart/chart_style.h"
-#include "ui/chart/export.h"
+#include "ui/chart/figure_pages.h"
 #include "ui/report/sections.h"
 #include "ui/state/strings.h"
 
@@ -30,8 +30,9 @@ public:
 
     void print(const QString& heading, const Section& section, const QString& footer,
                const Task& task) {
-        Page plot;
-        task.inWindowThread([&] { plot = plotPage(section.plot, {}, m_style.dark); });
+        FigureSettings settings;
+        settings.look.dark = m_style.dark;
+        const Page plot = figurePages(*section.plot, settings, task).front();
         QTextDocument document;
         document.documentLayout()->setPaintDevice(&m_pdf);
         document.setDefaultFont(ChartStyle::font(12));
@@ -42,10 +43,11 @@ public:
         const int last = document.blockCount() - 1;
         const double plotTop =
             document.documentLayout()->blockBoundingRect(document.lastBlock()).bottom() + 8;
-        const double scale = m_body.width() / pageSize.width();
+        const QSizeF plotSize = plot.format.layoutSize();
+        const double scale = m_body.width() / plotSize.width();
         document.setHtml(heading + section.body);
         QTextBlockFormat gap;
-        gap.setBottomMargin(pageSize.height() * scale + 20);
+        gap.setBottomMargin(plotSize.height() * scale + 20);
         QTextCursor(document.findBlockByNumber(last)).mergeBlockFormat(gap);
 
         for (int page = 0; page < document.pageCount(); ++page) {
