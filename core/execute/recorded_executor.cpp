@@ -22,12 +22,13 @@ void checkAnswerable(const Request& request, const Params& recordedSettings) {
             "A recording holds only times and no output arrays, so there is nothing to dump.");
     }
     for (const auto& [key, value] : resolvedSettings(request.settings)) {
-        if (request.settings.contains(key) && value != recordedSettings.at(key), Naming::Terminal) {
+        if (request.settings.contains(key) && value != recordedSettings.at(key)) {
             const Parameter& setting = *findParameter(settingParameters(), key);
-            throw InputError(fmt::format("This device was recorded with {}, so it cannot give {}. "
-                                         "Leave that setting out, or choose a real device.",
-                                         parameterText(setting, recordedSettings.at(key)),
-                                         parameterText(setting, value, Naming::Terminal)));
+            throw InputError(
+                fmt::format("This device was recorded with {}, so it cannot give {}. "
+                            "Leave that setting out, or choose a real device.",
+                            parameterText(setting, recordedSettings.at(key), Naming::Terminal),
+                            parameterText(setting, value, Naming::Terminal)));
         }
     }
 }
