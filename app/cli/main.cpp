@@ -104,7 +104,7 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
                      "The parameter that gets one curve for each of its values")
         ->type_name("KEY");
     command->add_flag("--tune", arguments->tune,
-                      "First search for the fastest launch configuration, then run with them");
+                      "First search for the fastest launch configuration, then run with it");
     addDestinations(*command, arguments->destinations);
     command
         ->add_option("--dump", arguments->dump,

@@ -304,10 +304,11 @@ Experiment strideExperiment() {
             "the Why panel gives the reason. With host placement, NVIDIA's driver keeps a copy on "
             "the GPU, so the data never crosses the link, and the points are flagged as "
             "implausible.",
-        .onCpu = "A CPU core runs one work-item after another, so at stride 2^0 it reads memory in "
-                 "order. Some CPUs are slower when the visits are 256 to 1024 bytes apart (strides "
-                 "2^4 to 2^6 at vector width 4), probably because their prefetcher cannot follow. "
-                 "Other CPUs show no such dip.",
+        .onCpu =
+            "A CPU core runs one work-item after another, so at stride 2^0 it reads memory in "
+            "order. Some CPUs are slower when the visits are 256 to 1024 bytes apart (strides 2^4 "
+            "to 2^6 at vector width 4), probably because their prefetcher cannot follow. Dips at "
+            "larger strides differ from CPU to CPU, and Stridescope does not explain them.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
                     "There are 2^grid work-items, in work-groups of 2^workgroup. Reads launch "

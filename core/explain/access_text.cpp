@@ -110,8 +110,9 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
     const Assumptions& assumed = picture.assumptions;
     const std::string hardware =
         picture.onCpu
-            ? fmt::format("one core that runs one work-item after another, {}-byte lines, {} pages",
-                          assumed.lineBytes, formatBytes(pageBytes))
+            ? fmt::format(
+                  "one core that runs one work-item after another, {}-byte lines and {} pages",
+                  assumed.lineBytes, formatBytes(pageBytes))
         : space == Space::Local
             ? fmt::format("SIMD groups of {} work-items, and {} banks of 4 bytes", assumed.lanes,
                           assumed.banks)

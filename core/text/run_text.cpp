@@ -26,17 +26,8 @@ std::set<Value> valuesOf(const RunRecord& record, const Series& curve, const std
     return values;
 }
 
-std::string amountText(const Parameter& parameter, const Value& value, Naming naming) {
-    const std::string text = displayText(parameter, value);
-    if (parameter.kind != Kind::Magnitude || naming == Naming::Terminal) {
-        return (parameter.kind == Kind::Magnitude ? "2^" : "") + text;
-    }
-    constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    std::string power = "2";
-    for (const char digit : text) {
-        power += digit >= '0' && digit <= '9' ? raised.at(digit - '0') : std::string(1, digit);
-    }
-    return power;
+std::string amountText(const Parameter& parameter, const Value& value) {
+    return (parameter.kind == Kind::Magnitude ? "2^" : "") + displayText(parameter, value);
 }
 
 /// `amount` is one value or a range.
@@ -101,7 +92,7 @@ std::string metricTitle(const Metric& metric) {
 }
 
 std::string parameterText(const Parameter& parameter, const Value& value, Naming naming) {
-    return named(parameter, amountText(parameter, value, naming), naming);
+    return named(parameter, amountText(parameter, value), naming);
 }
 
 std::string placeText(const RunRecord& record, const Point& point) {
@@ -148,9 +139,8 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
         const Parameter parameter = describeParameter(record, key);
         const std::set<Value> values = valuesOf(record, curve, key);
         const std::string upTo =
-            values.size() == 1 ? "" : " to " + amountText(parameter, *values.rbegin(), naming);
-        texts.set(key,
-                  named(parameter, amountText(parameter, *values.begin(), naming) + upTo, naming));
+            values.size() == 1 ? "" : " to " + amountText(parameter, *values.rbegin());
+        texts.set(key, named(parameter, amountText(parameter, *values.begin()) + upTo, naming));
     }
     return texts;
 }
