@@ -9,6 +9,7 @@
 #include "ui/report/report.h"
 #include "ui/state/preferences.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>
@@ -188,6 +189,7 @@ void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
         // The saved ranges were in the units of another plot.
         settings.viewport = {};
     }
+    settings.plot.terms = parser.isSet("terms") ? chosenTerms() : settings.plot.terms;
     settings.title = parser.isSet("title") ? textOf(parser, "title") : settings.title;
     settings.buildsUp = settings.buildsUp || parser.isSet("build-up");
     settings.showsPrediction = settings.showsPrediction || parser.isSet("prediction");

@@ -7,6 +7,7 @@
 #include "core/teach/lesson_file.h"
 #include "ui/chart/export.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/window/main_window.h"
 #include "ui/window/theme.h"
 
@@ -31,11 +32,24 @@ void declareOptions(QCommandLineParser& parser) {
     parser.addOptions({
         {"screenshot", "Write a picture of the whole window as .png.", "OUT"},
         {"theme", "The colours of the window, figure or report: light or dark.", "THEME"},
+        {"terms", "The terms in the window, figure or report: opencl or cuda.", "TERMS"},
     });
     parser.addPositionalArgument(
         "FILE",
         "Saved runs or CSV files, which open overlaid, a figure, a lesson, or a recorded device.",
         "[FILE...]");
+}
+
+void chooseTerms(const QCommandLineParser& parser) {
+    if (!parser.isSet("terms")) {
+        return;
+    }
+    const auto* word = std::ranges::find(termsWords, parser.value("terms").toLower());
+    if (word == termsWords.end()) {
+        throw InputError("terms " + inQuotes(parser.value("terms").toStdString()) +
+                         " is not allowed: it must be opencl or cuda.");
+    }
+    TermsChoice::instance().set(static_cast<Terms>(word - termsWords.begin()));
 }
 
 void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
@@ -99,6 +113,7 @@ int runProgram(int argc, char** argv) {
                          " is not allowed: it must be light or dark.");
     }
     applyTheme(theme);
+    chooseTerms(parser);
 
     if (parser.isSet("help") || parser.isSet("version")) {
         std::cout << (parser.isSet("help") ? parser.helpText().toStdString()
@@ -126,9 +141,11 @@ int runProgram(int argc, char** argv) {
     MainWindow window({.preferencesPath = Preferences::defaultPath(),
                        .files = parser.positionalArguments(),
                        .catalogue = catalogue});
+    // The flags come before what the window has remembered.
     if (parser.isSet("theme")) {
         applyTheme(theme);
     }
+    chooseTerms(parser);
     window.show();
     return QApplication::exec();
 }

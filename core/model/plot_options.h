@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/labels.h"
+#include "core/model/terms.h"
 
 #include <optional>
 #include <set>
@@ -24,6 +25,7 @@ struct PlotOptions {
     std::optional<bool> logarithmicX;
     Normalise normalise = Normalise::None;
     std::set<int> hidden; ///< The keys of curves.
+    Terms terms = Terms::OpenCl;
 
     bool operator==(const PlotOptions&) const = default;
 };

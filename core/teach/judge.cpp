@@ -188,7 +188,6 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
             ratio.hasSpread
                 ? fmt::format("The measurements vary too much to decide between {} and {}. Run it "
                               "again, or use the recorded H100.",
-
                               inQuotes(step.answers[outcome.possible.front()].text),
                               inQuotes(step.answers[outcome.possible.at(1)].text))
                 : "There are too few samples to decide.";

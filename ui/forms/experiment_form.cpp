@@ -3,6 +3,7 @@
 #include "core/model/scope.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -73,6 +74,12 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
     refresh();
 
     connect(&request, &RequestModel::changed, this, &ExperimentForm::refresh);
+    whenTermsChange(this, [this] {
+        const QSignalBlocker quiet(m_experiments);
+        m_experiments->clear();
+        m_shown = nullptr;
+        refresh();
+    });
     connect(m_experiments, &QComboBox::currentIndexChanged, this, [this] {
         m_request.setExperiment(m_request.catalogue().named(keyIn(*m_experiments)));
     });
@@ -98,7 +105,7 @@ void ExperimentForm::fillExperiments() {
         }
         auto* item = new QStandardItem(qt(each.title));
         item->setData(qt(each.id), Qt::UserRole);
-        item->setToolTip(escaped(each.summary));
+        item->setToolTip(escaped(worded(each.summary)));
         model->appendRow(item);
     }
     m_experiments->setModel(model);
@@ -114,7 +121,7 @@ void ExperimentForm::buildRows() {
     }
     m_experiments->setCurrentIndex(m_experiments->findData(qt(experiment.id)));
 
-    m_summary->setText(qt(experiment.summary + " " + experiment.caution).trimmed());
+    m_summary->setText(qt(worded(experiment.summary + " " + experiment.caution)).trimmed());
 
     m_moved.clear();
     qDeleteAll(std::exchange(m_rows, {}));
@@ -123,8 +130,8 @@ void ExperimentForm::buildRows() {
     m_series->addItem("(one curve only)", "");
     QWidget* before = m_series;
     for (const Parameter& parameter : experiment.parameters) {
-        m_x->addItem(qt(parameter.label), qt(parameter.key));
-        m_series->addItem(qt(parameter.label), qt(parameter.key));
+        m_x->addItem(qt(worded(parameter.label)), qt(parameter.key));
+        m_series->addItem(qt(worded(parameter.label)), qt(parameter.key));
         addRow(parameter);
         // New widgets would otherwise come last in the tab order.
         for (QWidget* control : m_rows.back()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
@@ -203,9 +210,9 @@ void ExperimentForm::refresh() {
         const bool isStuck = parameter.key == choices.x && choices.series.empty() &&
                              parameter.ceiling &&
                              scope.lowest(parameter) == scope.highest(parameter);
-        row->showRemark(
-            isStuck ? qt("The curve has only one point: " + parameter.ceiling(scope).reason + ".")
-                    : "");
+        row->showRemark(isStuck ? qt(worded("The curve has only one point: " +
+                                            parameter.ceiling(scope).reason + "."))
+                                : "");
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/units.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
@@ -73,7 +74,7 @@ std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowe
 }
 
 QString captionOf(const Parameter& parameter) {
-    return qt(parameter.caption.empty() ? parameter.label : parameter.caption);
+    return qt(worded(parameter.caption.empty() ? parameter.label : parameter.caption));
 }
 
 /// The field of a magnitude holds an exponent, but 2^8 and 256 can only mean 8.
@@ -93,11 +94,11 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
       m_meaning(new QLabel(this)), m_remark(plainLabel("remark-" + qt(parameter.key))),
       m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
       m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
-    setToolTip(escaped(parameter.help));
+    setToolTip(escaped(worded(parameter.help)));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
         control->setObjectName(kind + "-" + qt(parameter.key));
         control->setAccessibleName(captionOf(parameter) + spoken);
-        control->setAccessibleDescription(qt(parameter.help));
+        control->setAccessibleDescription(qt(worded(parameter.help)));
     };
     name(m_slider, "slider", "");
     name(m_field, "field", " value");
@@ -157,7 +158,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
                              const Values& recorded) {
     showControls(false);
     setToolTip(escaped(
-        m_parameter.help +
+        worded(m_parameter.help) +
         (recorded.empty() ? "" : "\nRecorded values: " + valuesText(m_parameter, recorded))));
     const std::int64_t* number = numberIn(value);
     if (!number) {
@@ -185,7 +186,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
         static_cast<int>(std::ranges::upper_bound(m_stops, *number) - m_stops.begin()) - 1);
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
-    m_meaning->setText(qt(meaningText(m_parameter, value)));
+    m_meaning->setText(qt(worded(meaningText(m_parameter, value))));
     m_meaning->setVisible(!m_meaning->text().isEmpty());
 }
 
@@ -203,7 +204,7 @@ QString ParameterRow::amountText() const {
 
 void ParameterRow::showMovedBy(const Parameter& cause) {
     // In place of the line that is there, so that no slider shifts while it is being dragged.
-    m_meaning->setText(qt(cause.label) + " changed this to " + amountText());
+    m_meaning->setText(qt(worded(cause.label)) + " changed this to " + amountText());
     m_meaning->setStyleSheet(attentionStyle);
 }
 
@@ -214,7 +215,7 @@ void ParameterRow::showRemark(const QString& text) {
 
 void ParameterRow::showSliderAlone() {
     if (m_parameter.kind != Kind::Choice) {
-        m_label->setText(qt(m_parameter.label) + ": " + amountText());
+        m_label->setText(qt(worded(m_parameter.label)) + ": " + amountText());
     }
     m_meaning->hide();
     m_field->hide();

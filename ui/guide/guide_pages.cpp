@@ -3,6 +3,7 @@
 #include "core/explain/glossary.h"
 #include "core/text/listings.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QTextBrowser>
@@ -10,28 +11,29 @@
 namespace stridescope {
 namespace {
 
-QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
+QString tableOf(const Keyed<std::string>& rows, const QString& valueTag, Terms terms) {
     QString table = "<table cellspacing='3'>";
     for (const auto& [label, value] : rows) {
         table += QString("<tr><td style='white-space:pre'>%1&nbsp;</td><td><%3>%2</%3></td></tr>")
-                     .arg(html(label), html(value), valueTag);
+                     .arg(html(inTerms(label, terms)), html(inTerms(value, terms)), valueTag);
     }
     return table + "</table>";
 }
 
 QString guideOf(const Experiment& experiment) {
     return QString("<h3>%1</h3><p>%2</p><p><b>Reading the plot.</b> %3</p><p><b>On a CPU.</b> "
-                   "%4</p><p><b>Bytes counted:</b> %5</p><p><b>In CUDA's words</b></p>%6")
-        .arg(html(experiment.title), html(experiment.summary + " " + experiment.caution),
-             html(experiment.guide), html(experiment.onCpu), html(experiment.bytesCounted),
-             tableOf(cudaWords(experiment), "i"));
+                   "%4</p><p><b>Bytes counted:</b> %5</p><p><b>OpenCL and CUDA terms</b></p>%6")
+        .arg(html(experiment.title), html(worded(experiment.summary + " " + experiment.caution)),
+             html(worded(experiment.guide)), html(worded(experiment.onCpu)),
+             html(worded(experiment.bytesCounted)),
+             tableOf(cudaWords(experiment), "i", Terms::OpenCl));
 }
 
 QString cardOf(const MachineModel& machines) {
     const DeviceInfo* device = machines.currentDevice();
-    QString card = device
-                       ? "<h3>" + html(device->name) + "</h3>" + tableOf(deviceFacts(*device), "b")
-                       : "<h3>No device</h3>";
+    QString card = device ? "<h3>" + html(device->name) + "</h3>" +
+                                tableOf(deviceFacts(*device), "b", chosenTerms())
+                          : "<h3>No device</h3>";
     for (const std::string& problem : machines.devicesOfCurrentMachine().problems) {
         card += "<p>" + html(problem) + "</p>";
     }
@@ -44,6 +46,7 @@ QWidget* makeGuidePage(const RequestModel& request) {
     QTextBrowser* page = textPage("Guide");
     const auto refresh = [page, &request] { page->setHtml(guideOf(request.experiment())); };
     QObject::connect(&request, &RequestModel::experimentChanged, page, refresh);
+    whenTermsChange(page, refresh);
     refresh();
     return page;
 }
@@ -52,6 +55,7 @@ QWidget* makeDevicePage(const MachineModel& machines) {
     QTextBrowser* page = textPage("Device");
     const auto refresh = [page, &machines] { page->setHtml(cardOf(machines)); };
     QObject::connect(&machines, &MachineModel::changed, page, refresh);
+    whenTermsChange(page, refresh);
     refresh();
     return page;
 }

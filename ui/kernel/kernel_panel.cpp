@@ -6,6 +6,7 @@
 #include "core/text/notes.h"
 #include "ui/kernel/code_view.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <fmt/format.h>
@@ -29,10 +30,10 @@ QString argumentsPage(const Listing& listing) {
     if (listing.shape.empty()) {
         return "The driver does this experiment's work, so there is no kernel to edit.";
     }
-    QString page = "<b>Launch.</b> " + html(listing.shape) + "<table cellspacing='3'>";
+    QString page = "<b>Launch.</b> " + html(worded(listing.shape)) + "<table cellspacing='3'>";
     for (const auto& [names, meaning] : listing.arguments) {
         page += "<tr><td style='white-space:pre'><code>" + html(names) + " </code></td><td>" +
-                html(meaning) + "</td></tr>";
+                html(worded(meaning)) + "</td></tr>";
     }
     return page + "</table>An edit must keep the kernel's name and arguments. The names in capital "
                   "letters are macros, which the build options define.";
@@ -114,6 +115,8 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit,
     connect(&selection, &SelectionModel::changed, this, &KernelPanel::refresh);
     connect(&edit, &KernelEditModel::changed, this, &KernelPanel::refresh);
     connect(&edit, &KernelEditModel::failureChanged, this, &KernelPanel::showFailure);
+    whenTermsChange(this, showArguments);
+    whenTermsChange(this, &KernelPanel::refresh);
     showArguments();
     refresh();
 }
@@ -189,7 +192,7 @@ void KernelPanel::refresh() {
     m_begin->setVisible(!editing && !asks);
     m_begin->setEnabled(hasKernel);
     m_editing->setVisible(editing);
-    m_launch->setText(qt(launchText(selected)));
+    m_launch->setText(qt(worded(launchText(selected))));
     m_launch->setVisible(hasKernel);
     showSource(editing ? m_edit.source() : ofRun.empty() ? m_edit.originalSource() : ofRun);
 

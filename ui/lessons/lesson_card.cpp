@@ -4,6 +4,7 @@
 #include "ui/state/lesson_model.h"
 #include "ui/state/library.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -42,13 +43,14 @@ QString resultText(const LessonModel& lesson, bool wide) {
                       "measures it.";
     }
     const StepOutcome& outcome = *progress.outcome;
-    QString text = "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(outcome.text);
+    QString text =
+        "<b>" + verdictOn(progress).toHtmlEscaped() + "</b> " + html(worded(outcome.text));
     if (outcome.answer && !outcome.showsEffect && lesson.recordingWithEffect()) {
         text += " <b>This device did not show the effect that the step is about.</b>";
     }
     // On a projector, the explanation's own figures are enough.
     if (!wide || !outcome.answer || outcome.text.empty()) {
-        text += (wide ? " " : "<p>") + html(outcome.figures);
+        text += (wide ? " " : "<p>") + html(worded(outcome.figures));
     }
     return text;
 }
@@ -102,6 +104,7 @@ LessonCard::LessonCard(LessonModel& lesson, bool wide, QWidget* parent)
         addAnswerKeys(*this, lesson);
     }
     connect(&lesson, &LessonModel::changed, this, &LessonCard::refresh);
+    whenTermsChange(this, &LessonCard::refresh);
     refresh();
 }
 
@@ -128,12 +131,12 @@ void LessonCard::refresh() {
     }
     const LessonModel::Progress& progress = m_lesson.progress();
     const std::size_t count = m_lesson.lesson().steps.size();
-    const QString place = html(m_lesson.lesson().title) +
+    const QString place = html(worded(m_lesson.lesson().title)) +
                           QString(", step %1 of %2").arg(m_lesson.index() + 1).arg(count);
-    const QString title = "<b>" + html(m_lesson.step().title) + "</b>";
+    const QString title = "<b>" + html(worded(m_lesson.step().title)) + "</b>";
     m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
                               : place + "<br><big>" + title + "</big>");
-    m_question->setText(qt(m_lesson.step().question));
+    m_question->setText(qt(worded(m_lesson.step().question)));
     m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     m_question->setVisible(!m_wide || !done);
@@ -176,7 +179,8 @@ void LessonCard::showAnswers() {
         if (found) {
             marks << (progress.record->start.recording ? "recorded" : "measured");
         }
-        const QString text = QString::number(i + 1) + "  " + qt(m_lesson.step().answers[i].text);
+        const QString text =
+            QString::number(i + 1) + "  " + qt(worded(m_lesson.step().answers[i].text));
         auto* button =
             m_wide
                 ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})

@@ -4,6 +4,7 @@
 #include "ui/lessons/lesson_card.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -31,6 +32,12 @@ LessonPanel::LessonPanel(LessonModel& lesson, QWidget* parent)
         setCurrentIndex(m_lesson.isOpen() ? 1 : 0);
         refreshList();
     });
+    whenTermsChange(this, [this] {
+        if (!m_buttons.empty()) {
+            qDeleteAll(std::exchange(m_buttons, {}));
+            refreshList();
+        }
+    });
 }
 
 void LessonPanel::showEvent(QShowEvent* event) {
@@ -42,8 +49,9 @@ void LessonPanel::refreshList() {
     for (std::size_t place = 0; place < m_lesson.listed().size(); ++place) {
         const auto& [lesson, score] = m_lesson.listed()[place];
         if (place == m_buttons.size()) {
-            ChoiceButton* button = m_buttons.emplace_back(new ChoiceButton(
-                QString::number(place + 1) + "  " + qt(lesson.title), qt(lesson.summary)));
+            ChoiceButton* button = m_buttons.emplace_back(
+                new ChoiceButton(QString::number(place + 1) + "  " + qt(worded(lesson.title)),
+                                 qt(worded(lesson.summary))));
             button->setObjectName(QString("lesson-%1").arg(place + 1));
             connect(button, &ChoiceButton::clicked, this,
                     [this, place] { m_lesson.open(m_lesson.listed()[place].lesson); });

@@ -5,6 +5,7 @@
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
@@ -27,8 +28,8 @@ StepDialog::StepDialog(const Catalogue& catalogue, RunRecord record, std::option
     setWindowTitle("Save this run as a lesson step");
     setObjectName("step-dialog");
     for (const Point& point : m_record.points) {
-        m_a->addItem(qt(placeText(m_record, point)));
-        m_b->addItem(qt(placeText(m_record, point)));
+        m_a->addItem(qt(worded(placeText(m_record, point))));
+        m_b->addItem(qt(worded(placeText(m_record, point))));
     }
     m_b->setCurrentIndex(m_b->count() - 1);
     m_append->setText(m_open ? withoutMnemonic("Add it to " + qt(inQuotes(m_open->title))) : "");

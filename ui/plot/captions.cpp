@@ -16,8 +16,8 @@ std::string listed(std::vector<std::string> parts, std::string_view separator = 
 
 } // namespace
 
-Captions::Captions(const std::vector<PlotSource>& sources, std::size_t selected)
-    : m_sources(sources), m_selected(selected), m_legendKeys(sources.size()) {
+Captions::Captions(const std::vector<PlotSource>& sources, std::size_t selected, Terms terms)
+    : m_sources(sources), m_selected(selected), m_terms(terms), m_legendKeys(sources.size()) {
     for (const PlotSource& source : sources) {
         m_traits.push_back(traitsOf(*source.record));
         for (const std::string& key : source.record->seriesKeys()) {
@@ -140,7 +140,7 @@ std::string Captions::subtitle() const {
             parts.push_back(device.brief + ": " + text);
         }
     }
-    return listed(parts, "; ");
+    return inTerms(listed(parts, "; "), m_terms);
 }
 
 std::string Captions::origin(std::size_t source) const {
@@ -181,14 +181,15 @@ std::string Captions::curveName(std::size_t source, const Series& curve) const {
     // All the curves of the previous run share one entry.
     for (const auto& [key, value] : previous ? Params{} : curve.params) {
         const Parameter parameter = describeParameter(record, key);
-        parts.push_back(parameter.kind == Kind::Choice ? plainText(value)
-                                                       : parameterText(parameter, value));
+        parts.push_back(parameter.kind == Kind::Choice
+                            ? plainText(value)
+                            : inTerms(parameterText(parameter, value), m_terms));
     }
     const Keyed<std::string> own =
         m_legendKeys[source].empty() ? Keyed<std::string>{} : fixedParameters(record, curve);
     for (const std::string& key : m_legendKeys[source]) {
         const std::string& text = own.contains(key) ? own.at(key) : traits.details.at(key);
-        parts.push_back(previous && text != traits.details.at(key) ? "" : text);
+        parts.push_back(previous && text != traits.details.at(key) ? "" : inTerms(text, m_terms));
     }
     parts.push_back(twinName(source));
 

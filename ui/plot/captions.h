@@ -10,7 +10,7 @@ namespace stridescope {
 /// curves, and the subtitle gives the rest. The sources must outlive it.
 class Captions {
 public:
-    Captions(const std::vector<PlotSource>& sources, std::size_t selected);
+    Captions(const std::vector<PlotSource>& sources, std::size_t selected, Terms terms);
 
     std::string title() const;
     /// The part of the title that says where the data comes from: "NVIDIA H100 (recording)".
@@ -48,6 +48,7 @@ private:
 
     const std::vector<PlotSource>& m_sources;
     std::size_t m_selected;
+    Terms m_terms;
     std::vector<Traits> m_traits;
     Keyed<DeviceNames> m_devices;
     std::set<std::string> m_seriesKeys;

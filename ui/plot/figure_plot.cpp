@@ -1,6 +1,7 @@
 #include "ui/plot/figure_plot.h"
 
 #include "core/model/strings.h"
+#include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
 
@@ -48,6 +49,7 @@ Figure chartFigure(const RunListModel& runs, const PlotOptionsModel& options) {
                   .settings = {.plot = options.options(),
                                .viewport = options.viewport(),
                                .showsPrediction = options.showsPrediction()}};
+    figure.settings.plot.terms = chosenTerms();
     for (const PlotSource& source : sources) {
         figure.runs.push_back({source.record, source.label, source.previous, source.colours});
     }

@@ -4,6 +4,7 @@
 #include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
+#include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
 
@@ -134,7 +135,7 @@ std::string pointText(const RunRecord& record, const Point& point) {
             lines.push_back(table.headers()[i] + ": " + cells[i]);
         }
     }
-    return joined(lines, "\n");
+    return worded(joined(lines, "\n"));
 }
 
 } // namespace stridescope

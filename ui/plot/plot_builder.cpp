@@ -90,7 +90,8 @@ public:
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
               options.view == View::HeatMap || options.view == View::Phases, options.logarithmicX),
-          m_captions(sources, selected), m_flags(flagKey(sources, formOf(m_record, options.view))),
+          m_captions(sources, selected, options.terms),
+          m_flags(flagKey(sources, formOf(m_record, options.view))),
           m_spec{.form = formOf(m_record, options.view),
                  .title = m_captions.title(),
                  .subtitle = m_captions.subtitle(),
@@ -363,6 +364,41 @@ private:
     int m_slots = 0;
 };
 
+/// A heat map or stacked bars, which have no room for an overlay.
+PlotSpec plotOfOneRun(const std::vector<PlotSource>& sources, std::size_t selected,
+                      const PlotOptions& settled) {
+    const std::vector<PlotSource> alone{
+        {sources[selected].record, false, sources[selected].running}};
+    Builder builder(alone, 0, settled);
+    PlotSpec spec = settled.view == View::HeatMap ? builder.heatMap() : builder.phases();
+    for (Curve& curve : spec.curves) {
+        for (PlotPoint& mark : curve.points) {
+            mark.ref.source = selected;
+        }
+    }
+    for (PlotPoint& mark : spec.absent) {
+        mark.ref.source = selected;
+    }
+    if (std::ranges::count(sources, false, &PlotSource::previous) > 1) {
+        spec.notes.emplace_back(
+            "This view shows only one run. Choose the view with curves to see them all.");
+    }
+    return spec;
+}
+
+/// Captions words its own texts, because they hold the names that the user gave.
+void useTerms(PlotSpec& spec, Terms terms) {
+    for (Axis* axis : {&spec.x, &spec.y, &spec.colour}) {
+        axis->title = inTerms(axis->title, terms);
+    }
+    for (Tick& marker : spec.markers) {
+        marker.label = inTerms(marker.label, terms);
+    }
+    for (std::string& note : spec.notes) {
+        note = inTerms(note, terms);
+    }
+}
+
 } // namespace
 
 std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListModel& runs) {
@@ -452,29 +488,11 @@ PlotOptions settledOptions(const std::vector<PlotSource>& sources, std::size_t s
 PlotSpec buildPlot(const std::vector<PlotSource>& sources, std::size_t selected,
                    const PlotOptions& options) {
     const PlotOptions settled = settledOptions(sources, selected, options);
-    if (settled.view == View::Curves) {
-        return Builder(sources, selected, settled).curves();
-    }
-    if (settled.view == View::Roofline) {
-        return Builder(sources, selected, settled).roofline();
-    }
-
-    const std::vector<PlotSource> alone{
-        {sources[selected].record, false, sources[selected].running}};
-    Builder builder(alone, 0, settled);
-    PlotSpec spec = settled.view == View::HeatMap ? builder.heatMap() : builder.phases();
-    for (Curve& curve : spec.curves) {
-        for (PlotPoint& mark : curve.points) {
-            mark.ref.source = selected;
-        }
-    }
-    for (PlotPoint& mark : spec.absent) {
-        mark.ref.source = selected;
-    }
-    if (std::ranges::count(sources, false, &PlotSource::previous) > 1) {
-        spec.notes.emplace_back(
-            "This view shows only one run. Choose the view with curves to see them all.");
-    }
+    PlotSpec spec = settled.view == View::Curves ? Builder(sources, selected, settled).curves()
+                    : settled.view == View::Roofline
+                        ? Builder(sources, selected, settled).roofline()
+                        : plotOfOneRun(sources, selected, settled);
+    useTerms(spec, options.terms);
     return spec;
 }
 

@@ -5,6 +5,7 @@
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 
@@ -14,7 +15,7 @@ namespace {
 constexpr std::size_t mostRows = 600;
 
 QString paragraph(const std::string& text) {
-    return text.empty() ? "" : "<p>" + html(text) + "</p>";
+    return text.empty() ? "" : "<p>" + html(worded(text)) + "</p>";
 }
 
 QString listing(const std::string& text) {
@@ -55,7 +56,7 @@ QString tableOf(const TextRows& rows) {
         for (std::size_t column = 0; column < rows[row].size(); ++column) {
             if (used[column]) {
                 text += (row == 0 ? "<th" : "<td") + QString(" align='right'>") +
-                        html(rows[row][column]) + (row == 0 ? "</th>" : "</td>");
+                        html(worded(rows[row][column])) + (row == 0 ? "</th>" : "</td>");
             }
         }
         text += row == 0 ? "</tr></thead>" : "</tr>";
@@ -69,7 +70,7 @@ QString tableOf(const TextRows& rows) {
 QString runPart(const RunRecord& record) {
     QString text = "<h3>" +
                    html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
-                   "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
+                   "</h3><p><b>Methods.</b> " + html(worded(methodsParagraph(record))) +
                    " This command repeats it:</p>" + listing(foldedCommand(record)) +
                    tableOf(pointRows(record));
     std::vector<std::string> notes = flagNotes({&record});
@@ -125,7 +126,7 @@ std::vector<Section> sectionsOf(const Report& report, const Task& task) {
         Section section{QString("<h2>%1. ").arg(sections.size() + 1) +
                             html(experimentTitle(first)) + "</h2>" +
                             paragraph(first.start.labels.summary),
-                        std::make_shared<PlotSpec>(buildPlot(group, 0))};
+                        std::make_shared<PlotSpec>(buildPlot(group, 0, {.terms = chosenTerms()}))};
         for (const PlotSource& source : group) {
             task.setProgress(done++ / static_cast<double>(report.runs.size()));
             section.body += runPart(*source.record);

@@ -5,6 +5,7 @@
 #include "ui/chart/chart_view.h"
 #include "ui/plot/normalise.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -124,7 +125,7 @@ void ChartBar::showChoices(const std::vector<PlotSource>& sources, const RunReco
     const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
     Choices metrics;
     for (const std::string& key : showsMetric ? metricKeys(selected) : std::vector<std::string>{}) {
-        metrics.emplace_back(qt(metricTitle(describeMetric(selected, key))), qt(key));
+        metrics.emplace_back(qt(worded(metricTitle(describeMetric(selected, key)))), qt(key));
     }
     offer(*m_metric, metrics, qt(settled.metric));
 

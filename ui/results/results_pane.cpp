@@ -3,6 +3,7 @@
 #include "ui/chart/chart_view.h"
 #include "ui/plot/notes.h"
 #include "ui/results/chart_bar.h"
+#include "ui/state/terms_choice.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -63,6 +64,10 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
     connect(&runs, &RunListModel::changed, this, &ResultsPane::refresh);
     connect(&options, &PlotOptionsModel::changed, this, &ResultsPane::refreshChart);
     connect(&selection, &SelectionModel::changed, this, &ResultsPane::showSelection);
+    whenTermsChange(this, [this] {
+        m_points.show(nullptr);
+        refresh();
+    });
 }
 
 void ResultsPane::connectControls() {
@@ -122,8 +127,10 @@ void ResultsPane::refreshChart() {
     if (m_options.showsPrediction()) {
         addPredictions(plotted.first, m_catalogue);
     }
-    const auto build = [this, plotted, wanted = m_options.options(), presenting = m_presenting,
-                        notes = m_wantsNotes, record](const Task&) {
+    PlotOptions wanted = m_options.options();
+    wanted.terms = chosenTerms();
+    const auto build = [this, plotted, wanted, presenting = m_presenting, notes = m_wantsNotes,
+                        record](const Task&) {
         const PlotOptions settled = settledOptions(plotted.first, plotted.second, wanted);
         const auto spec =
             std::make_shared<PlotSpec>(buildPlot(plotted.first, plotted.second, settled));

@@ -27,6 +27,7 @@ namespace preference {
 inline const Preference<bool> live{"live", true};
 inline const Preference<bool> showsTable{"table"};
 inline const Preference<bool> showsNotes{"notes"};
+inline const Preference<bool> cudaTerms{"cuda-terms"};
 inline const Preference<bool> lastRunWentWrong{"last-run-went-wrong"};
 inline const Preference<QByteArray> geometry{"geometry"};
 inline const Preference<QString> experiment{"experiment"};

@@ -1,5 +1,7 @@
 #include "ui/status/banner.h"
 
+#include "ui/state/terms_choice.h"
+
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
@@ -20,11 +22,12 @@ Banner::Banner(MessageModel& messages, Tone tone)
     layout->addWidget(m_label, 1);
     layout->addLayout(m_buttons);
     connect(&messages, &MessageModel::changed, this, &Banner::refresh);
+    whenTermsChange(this, &Banner::refresh);
     refresh();
 }
 
 void Banner::refresh() {
-    const QString& text = m_messages.text();
+    const QString text = QString::fromStdString(worded(m_messages.text().toStdString()));
     // A build log can be pages long; the run file keeps all of it.
     constexpr int mostLines = 8;
     const QString start = text.section('\n', 0, mostLines - 1).left(1200);

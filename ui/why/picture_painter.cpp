@@ -4,6 +4,7 @@
 #include "core/model/units.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/why/memory_grid.h"
 
 #include <fmt/format.h>
@@ -46,15 +47,16 @@ public:
     }
 
 private:
-    void addText(const std::string& text, const QFont& font, const QColor& colour, bool atTop) {
+    void addText(const std::string& prose, const QFont& font, const QColor& colour, bool atTop) {
+        const QString text = qt(worded(prose));
         m_painter.setFont(font);
         m_painter.setPen(colour);
         const double height =
-            m_painter.boundingRect(QRectF(0, 0, m_free.width(), 1000), Qt::TextWordWrap, qt(text))
+            m_painter.boundingRect(QRectF(0, 0, m_free.width(), 1000), Qt::TextWordWrap, text)
                 .height();
         m_painter.drawText(QRectF(m_free.left(), atTop ? m_free.top() : m_free.bottom() - height,
                                   m_free.width(), height),
-                           Qt::TextWordWrap | Qt::TextDontClip, qt(text));
+                           Qt::TextWordWrap | Qt::TextDontClip, text);
         m_free.adjust(0, atTop ? height + 3 : 0, 0, atTop ? 0 : -height - 3);
     }
 
@@ -170,8 +172,7 @@ private:
               m_local ? "row" : "line", 10);
         label({left + 2, m_free.top(), width, 12}, Qt::AlignLeft,
               qt(m_local ? fmt::format("one column for each of the {} banks", assumed.banks)
-                         : fmt::format("each row is a {}-byte line, each cell 4 bytes",
-                                       assumed.lineBytes)),
+                         : fmt::format("{} bytes per row, 4 bytes per cell", assumed.lineBytes)),
               10);
         double top = m_free.top() + 15;
         const double pitch = std::clamp(
@@ -208,7 +209,7 @@ private:
             label({x, top, 1, 12}, Qt::AlignLeft, text);
             x += metrics.horizontalAdvance(text) + 5;
         };
-        say(m_picture.onCpu ? "access 0" : "work-item 0");
+        say(m_picture.onCpu ? "access 0" : qt(worded("work-item 0")));
         const double step = 96.0 / static_cast<double>(m_picture.lanes);
         for (std::int64_t lane = 0; lane < m_picture.lanes; ++lane, x += step) {
             m_painter.fillRect(QRectF(x, top + 1, step + 0.4, 10), laneColour(lane));
@@ -262,10 +263,10 @@ std::vector<Page> picturePages(const AccessPicture& picture) {
     const auto shared = std::make_shared<AccessPicture>(picture);
     std::vector<Page> pages;
     for (std::size_t request = 0; request < picture.requests.size(); ++request) {
-        pages.push_back({requestTitle(picture, request), [shared, request](QPainter& painter) {
-                             paintPicture(painter, pageSize, *shared, request, false,
-                                          Detail::Export);
-                         }});
+        pages.push_back(
+            {worded(requestTitle(picture, request)), [shared, request](QPainter& painter) {
+                 paintPicture(painter, pageSize, *shared, request, false, Detail::Export);
+             }});
     }
     return pages;
 }

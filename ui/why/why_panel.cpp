@@ -7,6 +7,7 @@
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/why/limit_view.h"
 #include "ui/why/picture_painter.h"
 #include "ui/widgets/controls.h"
@@ -90,7 +91,7 @@ protected:
         painter.setPen(style.ink);
         painter.setFont(ChartStyle::font(13));
         painter.drawText(QRectF({0, 0}, page).adjusted(10, 10, -10, -10), Qt::TextWordWrap,
-                         qt(m_panel.m_noPictureText));
+                         qt(worded(m_panel.m_noPictureText)));
     }
 
 private:
@@ -124,6 +125,10 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
     m_timer.setInterval(450);
     connect(&m_timer, &QTimer::timeout, this, [this] { step(1); });
     connect(&selection, &SelectionModel::changed, this, &WhyPanel::showSelection);
+    whenTermsChange(this, [this] {
+        showSelection();
+        showRequest();
+    });
 }
 
 QWidget* WhyPanel::makeControls() {
@@ -157,13 +162,23 @@ QToolButton* WhyPanel::makeAssumptions() {
     for (const Parameter& parameter : assumptionParameters()) {
         auto* combo = new QComboBox;
         combo->setObjectName("assume-" + qt(parameter.key));
-        combo->setAccessibleName(qt(parameter.label));
-        combo->setToolTip(escaped(parameter.help));
         for (const Value& value : valueRange(parameter.min, parameter.max, true)) {
-            combo->addItem(qt(meaningText(parameter, value)), qt(plainText(value)));
+            combo->addItem(QString(), qt(plainText(value)));
         }
         m_assumptionBoxes.set(parameter.key, combo);
-        form->addRow(qt(parameter.label), combo);
+        auto* label = new QLabel;
+        form->addRow(label, combo);
+        const auto showWords = [combo, label, &parameter] {
+            label->setText(qt(worded(parameter.label)));
+            combo->setAccessibleName(label->text());
+            combo->setToolTip(escaped(worded(parameter.help)));
+            for (int i = 0; i < combo->count(); ++i) {
+                const std::int64_t value = combo->itemData(i).toLongLong();
+                combo->setItemText(i, qt(worded(meaningText(parameter, value))));
+            }
+        };
+        showWords();
+        whenTermsChange(combo, showWords);
         connect(combo, &QComboBox::currentIndexChanged, this, [this, combo, &parameter] {
             m_assumed.set(parameter.key, combo->currentData().toLongLong());
             remodel();
@@ -181,7 +196,7 @@ QToolButton* WhyPanel::makeAssumptions() {
 
 void WhyPanel::showSelection() {
     const SelectedPoint selected = m_selection.current();
-    m_place->setText(qt(placeLine(selected)));
+    m_place->setText(qt(worded(placeLine(selected))));
     m_limits->showPoint(selected);
     std::string modelled = (selected.experiment ? selected.experiment->id : "") +
                            selected.device.name +
@@ -238,9 +253,9 @@ void WhyPanel::remodel() {
 void WhyPanel::showRequest() {
     const MemoryRequest* shown = m_picture ? &m_picture->requests[request()] : nullptr;
     m_canvas->setAccessibleDescription(
-        qt(shown ? requestTitle(*m_picture, request()) + ": " +
-                       costText(*m_picture, shown->cost, shown->use.space)
-                 : m_noPictureText));
+        qt(worded(shown ? requestTitle(*m_picture, request()) + ": " +
+                              costText(*m_picture, shown->cost, shown->use.space)
+                        : m_noPictureText)));
     m_canvas->update();
 }
 

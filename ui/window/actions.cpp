@@ -132,10 +132,9 @@ Actions::Actions(QMainWindow& window) {
     QMenu* running = window.menuBar()->addMenu("&Run");
     run = add(running, "run", "&Run", {"F5"}, "Measure the curve now");
     stop = add(running, "stop", "&Stop", {"Esc"}, "Stop, and keep the finished points");
-    live = add(running, "live", "&Live", {"Measure again whenever you change a value"},
-               "Run again whenever a value changes");
+    live = add(running, "live", "&Live", {"Ctrl+L"}, "Measure again whenever you change a value");
     tune = add(running, "tune", "&Find the peak", {"F6"},
-               "Search for the fastest launch configuration, and move the sliders to them");
+               "Search for the fastest launch configuration, and move the sliders to it");
     pin = add(running, "pin", "&Pin", {"Ctrl+P"},
               "Keep this run on the chart, to compare with later ones");
     compare = add(running, "compare", "&Compare…", {"Ctrl+D"}, "Compare two runs, point by point");
@@ -172,11 +171,15 @@ Actions::Actions(QMainWindow& window) {
         toggle->setChecked(toggle != table && toggle != notes);
     }
     view->addSeparator();
+    cudaTerms = add(view, "cuda-terms", "C&UDA terms", {},
+                    "Say thread, block, warp and shared memory, instead of OpenCL's work-item, "
+                    "work-group, SIMD group and local memory");
+    cudaTerms->setCheckable(true);
+    view->addSeparator();
     themes = new QActionGroup(&window);
     for (const auto& [name, text] : {std::pair("desktop", "Des&ktop's colours"),
                                      std::pair("light", "&Light"), std::pair("dark", "&Dark")}) {
         QAction* theme = themes->addAction(add(view, name, text, {}, "Colours"));
-
         theme->setCheckable(true);
     }
     themes->actions().front()->setChecked(true);

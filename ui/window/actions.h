@@ -40,6 +40,7 @@ struct Actions {
     QAction* details;
     QAction* table;
     QAction* notes;
+    QAction* cudaTerms;
     QAction* present;
     QAction* leave; ///< Ends presenting.
     QAction* manual;

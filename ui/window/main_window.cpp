@@ -6,6 +6,7 @@
 #include "ui/machines/remote_dialog.h"
 #include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
+#include "ui/state/terms_choice.h"
 #include "ui/status/banner.h"
 #include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
@@ -74,7 +75,7 @@ void MainWindow::layOut() {
     m_screens->addWidget(m_workspace);
     setCentralWidget(m_screens);
     setStatusBar(new StatusLine(m_state.controller, m_state.runs, m_state.messages, m_state.tasks));
-    for (QAction* action : {m_actions.notes, m_actions.table}) {
+    for (QAction* action : {m_actions.cudaTerms, m_actions.notes, m_actions.table}) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         statusBar()->addPermanentWidget(button);
@@ -110,6 +111,9 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
     connect(m_actions.table, &QAction::toggled, &m_workspace->results(), &ResultsPane::showTable);
     connect(m_actions.notes, &QAction::toggled, &m_workspace->results(), &ResultsPane::showNotes);
     connect(m_actions.present, &QAction::toggled, this, &MainWindow::present);
+    connect(m_actions.cudaTerms, &QAction::toggled, this,
+            [](bool cuda) { TermsChoice::instance().set(cuda ? Terms::Cuda : Terms::OpenCl); });
+    whenTermsChange(this, &MainWindow::refresh);
     connect(m_actions.themes, &QActionGroup::triggered, this,
             [this] { applyTheme(chosenTheme(m_actions)); });
 
@@ -171,6 +175,9 @@ void MainWindow::restore() {
     }
     m_actions.table->setChecked(preferences.get(preference::showsTable));
     m_actions.notes->setChecked(preferences.get(preference::showsNotes));
+    if (preferences.get(preference::cudaTerms)) {
+        TermsChoice::instance().set(Terms::Cuda);
+    }
     if (preferences.theme() != Theme::Desktop) {
         m_actions.themes->actions().at(static_cast<int>(preferences.theme()))->trigger();
     }
@@ -181,6 +188,7 @@ void MainWindow::remember() {
     m_state.preferences.set(preference::geometry, saveGeometry());
     m_state.preferences.set(preference::showsTable, m_actions.table->isChecked());
     m_state.preferences.set(preference::showsNotes, m_actions.notes->isChecked());
+    m_state.preferences.set(preference::cudaTerms, chosenTerms() == Terms::Cuda);
     m_state.preferences.setTheme(chosenTheme(m_actions));
 }
 
@@ -248,6 +256,7 @@ void MainWindow::refresh() {
         hasDevice &&
         std::ranges::any_of(m_state.request.experiment().parameters, &Parameter::launchShape));
     m_actions.live->setChecked(m_state.request.isLive());
+    m_actions.cudaTerms->setChecked(chosenTerms() == Terms::Cuda);
     m_actions.stop->setEnabled(m_state.controller.busy());
     // They share a key.
     m_actions.leave->setEnabled(m_presenter && !m_state.controller.busy());

@@ -5,6 +5,7 @@
 #include "ui/lessons/lesson_card.h"
 #include "ui/results/results_pane.h"
 #include "ui/state/strings.h"
+#include "ui/state/terms_choice.h"
 #include "ui/why/why_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/spotlight.h"
@@ -93,7 +94,7 @@ void Presenter::addKeys(SelectionModel& selection) {
 void Presenter::chooseLesson() {
     auto* menu = new QMenu(this);
     for (const LessonModel::Listed& listed : m_lesson.listed()) {
-        menu->addAction(withoutMnemonic(qt(listed.lesson.title)), this,
+        menu->addAction(withoutMnemonic(qt(worded(listed.lesson.title))), this,
                         [this, &listed] { m_lesson.open(listed.lesson); });
     }
     menu->addSeparator();

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace stridescope {
+
+/// Whose words name the parts of a GPU. Our own texts and lessons are written in OpenCL's.
+enum class Terms { OpenCl, Cuda };
+inline constexpr std::array termsWords{"opencl", "cuda"};
+
+/// Prose in these terms. Text in double quotes, file names and identifiers stay as they are.
+std::string inTerms(std::string_view prose, Terms terms);
+
+} // namespace stridescope
