@@ -2,11 +2,14 @@
 
 #include "tests/support/plots.h"
 #include "tests/support/widgets.h"
+#include "ui/state/strings.h"
+#include "ui/why/why_panel.h"
 #include "ui/window/theme.h"
 
 #include <QApplication>
 #include <QListWidget>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -37,6 +40,14 @@ class LayoutTest : public QObject {
         QWidget* popup = QApplication::activePopupWidget();
         QTest::keyClick(popup ? popup : QApplication::focusWidget(), key, modifiers);
         QApplication::processEvents();
+    }
+
+    static bool tabTo(const QString& name) {
+        for (int stop = 0; stop < 100 && QApplication::focusWidget()->objectName() != name;
+             ++stop) {
+            press(Qt::Key_Tab);
+        }
+        return QApplication::focusWidget()->objectName() == name;
     }
 
     static QString nameOf(const QWidget* widget) {
@@ -176,14 +187,14 @@ private Q_SLOTS:
         QVERIFY(window.runSmall());
         window.find<QAction>("live")->setChecked(false);
         window.type("field-index", "12");
-        QCOMPARE(window.textOf("meaning-size"), "Index changed this to 64KiB");
+        QCOMPARE(window.textOf("meaning-size"), "Elements changed this to 64KiB");
         QCOMPARE(window.textOf("meaning-grid"), "2^10 = 1,024 work-items");
         QVERIFY(window.find<QWidget>("remark-stride")->isHidden());
         window.find<QSlider>("slider-index")->setValue(9);
-        QCOMPARE(window.textOf("meaning-grid"), "Index changed this to 2^9");
+        QCOMPARE(window.textOf("meaning-grid"), "Elements changed this to 2^9");
         VERIFY_CONTAINS(window.textOf("remark-stride"), "only one point: with as many work-items");
         window.type("field-size", "1MiB");
-        QCOMPARE(window.textOf("meaning-index"), "Buffer changed this to 2^16");
+        QCOMPARE(window.textOf("meaning-index"), "Buffer size changed this to 2^16");
         window.type("field-vector", "1");
         QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
     }
@@ -204,9 +215,10 @@ private Q_SLOTS:
     void wordsWithAnotherMeaningInCudaAreExplained() {
         const Driver window;
         window.find<QAction>("live")->setChecked(false);
-        VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "CUDA textbooks use");
+        VERIFY_CONTAINS(window.textOf("summary-of-experiment"),
+                        "What CUDA textbooks call a stride");
         QTest::keyClicks(window.find<QComboBox>("experiment"), "stre");
-        VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "not CUDA streams");
+        VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "not a CUDA stream");
     }
 
     void onlyTheFirstStartHasAHint() {
@@ -233,6 +245,71 @@ private Q_SLOTS:
         QVERIFY(window.waitUntilIdle());
         press(Qt::Key_Space);
         QCOMPARE(window.lesson().index(), 1U);
+    }
+
+    void everyKeyInTheManualDoesSomething() {
+        const Driver window;
+        QStringList bound;
+        for (const QAction* action : window.findChildren<QAction*>()) {
+            bound << action->shortcut().toString();
+        }
+        const QString manual = contentOf(SOURCE_DIR "/docs/window.md");
+        int count = 0;
+        for (const auto& key : QRegularExpression(R"(Ctrl\+\w\b|\bF\d+)").globalMatch(manual)) {
+            QVERIFY2(bound.contains(key.captured()), qPrintable(key.captured()));
+            ++count;
+        }
+        QVERIFY(count > 15);
+    }
+
+    void curvesAreComparedAndExportedWithTheKeyboard() {
+        Driver window;
+        QVERIFY(activate(window));
+        const auto pressAndWait = [&](Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+            press(key, modifiers);
+            return window.waitUntilIdle();
+        };
+        QVERIFY(tabTo("devices") && pressAndWait(Qt::Key_Down));
+        QCOMPARE(window.selected().start.devices.at(0).recordedAs, "h100");
+        QVERIFY(tabTo("slider-workgroup") && pressAndWait(Qt::Key_Right));
+        QCOMPARE(window.ranWith("workgroup"), 9);
+        QVERIFY(pressAndWait(Qt::Key_Left) && tabTo("series") && pressAndWait(Qt::Key_V));
+        QCOMPARE(window.selected().series().size(), 5U);
+        press(Qt::Key_P, Qt::ControlModifier);
+        QVERIFY(tabTo("devices") && pressAndWait(Qt::Key_End));
+        QVERIFY(tabTo("normalise") && pressAndWait(Qt::Key_Down));
+        VERIFY_CONTAINS(qt(window.plot().title), "Xeon");
+        VERIFY_CONTAINS(qt(window.plot().y.title), "% of");
+
+        press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(QTest::qWaitForWindowActive(window.find<QDialog>("figure-dialog")));
+        QVERIFY(tabTo("figure-title"));
+        QTest::keyClicks(QApplication::focusWidget(), "By keyboard");
+        QVERIFY(tabTo("figure-ending") && pressAndWait(Qt::Key_End));
+        QVERIFY(tabTo("figure-save") && pressAndWait(Qt::Key_Space));
+        window.useFile(scratchPath("keyboard.svg"));
+        VERIFY_CONTAINS(svgText(scratchPath("keyboard.svg")), "By keyboard");
+    }
+
+    void thePictureIsOfTheDeviceWhoseCurveIsShown() {
+        Driver window;
+        QVERIFY(activate(window));
+        window.chooseRecorded("Xeon");
+        window.press("page-lessons");
+        window.click("lesson-4");
+        window.click("next");
+        window.click("next");
+        window.press("present");
+        // A digit answers even while the question makes way for the chart.
+        press(Qt::Key_C);
+        press(Qt::Key_2);
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.lesson().progress().prediction, 1U);
+        QVERIFY(window.find<WhyPanel>("why")->picture().value().onCpu);
+        press(Qt::Key_R);
+        QVERIFY(window.waitUntilIdle());
+        VERIFY_CONTAINS(qt(window.selected().deviceNames()), "H100");
+        QVERIFY(!window.find<WhyPanel>("why")->picture().value().onCpu);
     }
 
     void thePresenterEnlargesPointsAndSwitches() {
