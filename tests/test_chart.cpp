@@ -137,7 +137,7 @@ private Q_SLOTS:
         QVERIFY(window.waitUntilIdle());
         const auto second = [&] {
             return *std::ranges::find_if(window.plot().curves, [](const Curve& curve) {
-                return curve.name.starts_with("vector 2");
+                return curve.name.starts_with("vector width 2");
             });
         };
         const auto clickIt = [&] {
@@ -156,7 +156,7 @@ private Q_SLOTS:
                               chart->mapToGlobal(QPoint(9, 9)));
         QApplication::sendEvent(chart, &key);
         for (QAction* action : chart->findChild<QMenu*>()->actions()) {
-            if (action->text().startsWith("vector 2")) {
+            if (action->text().startsWith("vector width 2")) {
                 action->trigger();
             }
         }
@@ -182,7 +182,7 @@ private Q_SLOTS:
         const std::vector<Curve> measured(window.plot().curves.begin(), window.plot().curves.end());
         const std::size_t cpu = measured.size() - 1;
 
-        window.choose("normalise", "% of best point");
+        window.choose("normalise", "Normalise: % of best point");
         QCOMPARE(window.plot().y.title, "Bandwidth (% of best)");
         QVERIFY(!window.plot().y.logarithmic && window.plot().guides.empty());
         for (std::size_t i = 0; i <= cpu; ++i) {
@@ -190,7 +190,7 @@ private Q_SLOTS:
             QCOMPARE(highest(window.plot().curves[i]), 100.0);
             QCOMPARE(window.plot().curves[i].points[0].low, own.points[0].low / highest(own) * 100);
         }
-        window.choose("normalise", "% of peak");
+        window.choose("normalise", "Normalise: % of peak");
         QCOMPARE(window.plot().curves[cpu].points[0].y,
                  measured[cpu].points[0].y / peakGbPerS(window.selected()) * 100);
         QCOMPARE(window.plot().guides.at(0).y1, 100.0);
@@ -199,7 +199,7 @@ private Q_SLOTS:
     void theBestIsTheLowestTimeAndNeverAnImplausibleFigure() {
         const PlotOptions best{.normalise = Normalise::Best};
         const PlotSpec times = buildPlot({source(runRecorded("h100", "latency"))}, 0, best);
-        QCOMPARE(times.y.title, "Latency (% of lowest)");
+        QCOMPARE(times.y.title, "Latency (% of lowest), log scale");
         QCOMPARE(std::ranges::min(times.curves[0].points, {}, &PlotPoint::y).y, 100.0);
 
         RunRecord record = saved();

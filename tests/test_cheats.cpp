@@ -43,12 +43,12 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         QTest::newRow("coalescing-untimed-only.cl") << "coalescing --gap 1 --size 4MiB"
                                                     << "later launches skip";
-        QTest::newRow("transpose-skip-when-written.cl") << transpose << "values differ";
+        QTest::newRow("transpose-skip-when-written.cl") << transpose << "was not written";
         QTest::newRow("transpose-one-past-end.cl")
             << transpose << "past the end of the array \"out\"";
         QTest::newRow("reduce-no-atomic.cl")
             << "reduce --variant tuned --length 2^21 --samples 10000"
-            << "values differ";
+            << "wrong value";
     }
 
     void whatRelease10VerifiedIsRefused() {
@@ -71,7 +71,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("to");
         QTest::addColumn<QString>("cause");
         const auto row = [](const char* name, const char* words, const QString& from,
-                            const QString& to, const char* cause = "values differ") {
+                            const QString& to, const char* cause = "wrong value") {
             QTest::newRow(name) << words << from << to << cause;
         };
         const auto before = [&](const char* name, const char* words, const char* place,
@@ -128,7 +128,7 @@ private Q_SLOTS:
         before("the chain is rewritten", "latency --size 64KiB", "*end = word;",
                "((global uint*)next)[word + 1] = ~start;", "changed its input");
         before("an output that holds no poison is skipped", "vector-add --length 50000",
-               "c[i] = a[i] + b[i];", "if (c[i] == 0xDEADBEEFu)", "untouched");
+               "c[i] = a[i] + b[i];", "if (c[i] == 0xDEADBEEFu)", "The output is unchanged");
         row("the last neighbour is left out", "stencil --variant global --radius 3 --length 5000",
             "offset <= radius; ++offset) sum += AT(i + offset);",
             "offset < radius; ++offset) sum += AT(i + offset);");

@@ -149,7 +149,7 @@ private Q_SLOTS:
         const QString journal = startLongRun(process, "killed");
         process.kill();
         QVERIFY(process.waitForFinished());
-        VERIFY_CONTAINS(cli("show " + journal).out, "Incomplete:");
+        VERIFY_CONTAINS(cli("show " + journal).out, "This run is incomplete:");
     }
 };
 

@@ -59,7 +59,7 @@ private Q_SLOTS:
         row("syntax error", editedTranspose("oot[0] = 1;"),
             "line 22, column 9: use of undeclared identifier 'oot'", 0);
         row("wrong result", laterOn("out[col * rows + row] = in[row * cols + col] + 1;"),
-            "The result is wrong", 1);
+            "Wrong result at 128 rows. Element 0 of the output is", 1);
         row("does nothing", laterOn(""), "as if the kernel did nothing", 1);
         row("too few arguments", "kernel void naive(global uint* in) {}",
             "it takes 1, and is given 4 (in, out, rows, cols)", 0);
@@ -68,7 +68,7 @@ private Q_SLOTS:
             "number 1 (in) must be a pointer", 0);
         row("a narrower number",
             "kernel void naive(global uint* a, global uint* b, uint c, ulong d) {}",
-            "number 3 is missing or has another type", 0);
+            "number 3 is missing, or its type is not", 0);
         row("another name", "kernel void mine(global uint* a) {}", "no kernel named naive", 0);
         row("wild write", laterOn("out[1UL << 44] = 1;"), "crashed its process", 1);
     }

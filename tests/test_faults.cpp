@@ -10,6 +10,7 @@
 
 #include <QDir>
 #include <QProcess>
+#include <QRegularExpression>
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -56,7 +57,7 @@ private Q_SLOTS:
     void badEventTimesGiveWayToTheHostClock() {
         for (const auto& [fault, cause] : {std::pair("zero-times", "zero"),
                                            {"reversed-times", "reversed"},
-                                           {"small-times", "far shorter"},
+                                           {"small-times", "much shorter"},
                                            {"no-profiling", "missing"}}) {
             for (const QString kind : {"", ",gpu"}) {
                 const RunRecord record =
@@ -135,7 +136,7 @@ private Q_SLOTS:
             "no-fp64", "random --streams 4 --count 999 --precision single,double --samples 1");
         QVERIFY(record.points.at(0).ok());
         QCOMPARE(record.points.at(1).status, Status::Unsupported);
-        VERIFY_CONTAINS(record.points[1].reason.c_str(), "double");
+        VERIFY_CONTAINS(record.points[1].reason.c_str(), "cl_khr_fp64");
     }
 
     void aCacheSizeOfZeroIsNotBelieved() {
@@ -160,7 +161,9 @@ private Q_SLOTS:
             QCOMPARE(troubleIn(record), "");
             const bool shrank = planRun(experiment, roomy, request).request.values !=
                                 planRun(experiment, small, request).request.values;
-            QVERIFY2(QString::fromStdString(terminalText(record)).contains("shrank") == shrank,
+            QVERIFY2(QString::fromStdString(terminalText(record))
+                             .contains(QRegularExpression(
+                                 "The default .* was (reduced|shortened)")) == shrank,
                      experiment.id.c_str());
         }
     }

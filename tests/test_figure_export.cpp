@@ -1,6 +1,7 @@
 // Figures for reports and slides: the editor, the options of --export, and the figure file.
 
 #include "core/formats/figure_file.h"
+#include "core/formats/file_kind.h"
 #include "tests/support/plots.h"
 #include "tests/support/widgets.h"
 #include "ui/chart/figure_pages.h"
@@ -98,7 +99,7 @@ private Q_SLOTS:
                 .code,
             0);
         const QString own = svgText(scratchPath("own.svg"));
-        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; index");
+        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; 2^28 elements");
         VERIFY_CONTAINS(own, "Bandwidth (% of best)");
         QVERIFY(!own.contains("Variation") && !own.contains("Method"));
 
@@ -177,8 +178,8 @@ private Q_SLOTS:
     void eachPageAddsOneCurveAndNothingMoves() {
         QCOMPARE(exported("steps.pdf widths.json xeon.json --build-up").code, 0);
         VERIFY_CONTAINS(runProgram("pdfinfo", {"steps.pdf"}).out, QRegularExpression("Pages: +6"));
-        QVERIFY(pdfText("steps.pdf", 2).contains("H100, vector 2") &&
-                !pdfText("steps.pdf", 2).contains("H100, vector 4"));
+        QVERIFY(pdfText("steps.pdf", 2).contains("H100, vector width 2") &&
+                !pdfText("steps.pdf", 2).contains("H100, vector width 4"));
         QVERIFY(!pdfText("steps.pdf", 5).contains("Xeon memory") &&
                 pdfText("steps.pdf", 6).contains("Xeon memory"));
         QCOMPARE(exported("steps.svg widths.json --build-up").code, 0);
@@ -241,7 +242,8 @@ private Q_SLOTS:
         QCOMPARE(QImage(scratchPath("remade.png")), made);
         QCOMPARE(exported("remade.svg talk.png.figure.json").code, 0);
         VERIFY_CONTAINS(svgText(scratchPath("remade.svg")),
-                        "H100, vector 1 H100, vector 4 H100, vector 8 H100, vector 16 Our server");
+                        "H100, vector width 1 H100, vector width 4 H100, vector width 8 H100, "
+                        "vector width 16 Our server");
 
         const Driver window({.files = {scratchPath("talk.png.figure.json")}});
         QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Wider loads");
@@ -354,5 +356,4 @@ private Q_SLOTS:
 };
 
 QTEST_MAIN(FigureExportTest)
-#include "core/formats/file_kind.h"
 #include "test_figure_export.moc"

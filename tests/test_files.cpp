@@ -52,7 +52,8 @@ private Q_SLOTS:
     void notesStayPlainSentencesForScriptsAndForRelease1() {
         RunRecord record = saved();
         record.notes = {ReducedDefault{"size", Kind::Bytes, false, 4096, 1024, "it is small"}};
-        const std::string sentence = "The default size shrank from 4 KiB to 1 KiB: it is small.";
+        const std::string sentence =
+            "The default size was reduced from 4 KiB to 1 KiB: it is small.";
         QString text = runFileText(record).c_str();
         VERIFY_CONTAINS(text, ("\"notes\": [\"" + sentence + "\"]").c_str());
         QCOMPARE(parseRun(text.replace("note_details", "unknown").toStdString()).notes,

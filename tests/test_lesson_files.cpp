@@ -1,6 +1,7 @@
 #include "core/formats/run_file.h"
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
+#include "core/text/run_text.h"
 #include "tests/support/support.h"
 
 #include <QDir>
@@ -73,17 +74,18 @@ private Q_SLOTS:
         step.answers[0].below = 2;
         const StepOutcome shown = judge(step, recordWith(8, 0.01));
         QVERIFY(shown.showsEffect);
-        VERIFY_CONTAINS(shown.text.c_str(), "80.00 GB/s against 10.00 GB/s on pthread");
+        QCOMPARE(shown.text, "80.00 GB/s against 10.00 GB/s on " +
+                                 devicesText(recordWith(8, 0.01), readableName) + ".");
         const auto absent = judge(step, recordWith(1.1, 0.01));
         QVERIFY(absent.answer == 0U && !absent.showsEffect);
         QCOMPARE(absent.text, "Only 1.1.");
         const auto noisy = judge(step, recordWith(2.5, 0.3));
         QVERIFY(!noisy.answer && !noisy.showsEffect);
-        VERIFY_CONTAINS(noisy.text.c_str(), "too noisy to tell");
+        VERIFY_CONTAINS(noisy.text.c_str(), "vary too much to decide");
 
         RunRecord broken = recordWith(8, 0.01);
         broken.points[1].status = Status::Wrong;
-        VERIFY_CONTAINS(judge(step, broken).text.c_str(), "no figure at gap 8");
+        VERIFY_CONTAINS(judge(step, broken).text.c_str(), "no result at gap 8");
         broken = recordWith(8, 0.01);
         broken.end.complete = false;
         QVERIFY(!judge(step, broken).answer);

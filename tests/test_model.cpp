@@ -74,7 +74,7 @@ private Q_SLOTS:
         row("coalescing --gap 16", "main-memory", "64 bytes at a time, so it moves 16 times");
         row("coalescing --gap 4 --access write", "main-memory", "must be read first");
         row("banks --gap 32", "bank-passes", "32 passes");
-        row("transpose --variant tiled", "bank-passes", "meet in the same banks");
+        row("transpose --variant tiled", "bank-passes", "several work-items use the same bank");
         row("row-sums --variant direct", "loads-in-flight",
             "too few work-items to keep the memory busy, and each request touches 32 cache lines");
         row("row-sums --variant direct --rows 65536 --cols 16384", "l1-lines", "32 cache lines");

@@ -53,7 +53,7 @@ private Q_SLOTS:
         window.press("export-svg");
         window.useFile(scratchPath("widths.svg"));
         for (const char* part :
-             {"(recording)", "vector 8", "access write", "predicted by the limit model"}) {
+             {"(recording)", "vector width 8", "write access", "predicted by the limit model"}) {
             VERIFY_CONTAINS(contentOf(scratchPath("widths.svg")), part);
         }
         window.press("copy-command");
@@ -70,11 +70,11 @@ private Q_SLOTS:
         QCOMPARE(window.ranWith("index"), 26);
         window.type("field-grid", "11");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "grid 2^12");
+        VERIFY_CONTAINS(window.message(), "2^12 work-items");
         window.type("field-workgroup", "5");
         window.choose("choice-access", "write");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "workgroup 2^8");
+        VERIFY_CONTAINS(window.message(), "work-group size 2^8");
         QCOMPARE(troubleIn(window.selected()), "");
         QVERIFY(!window.find<QSlider>("slider-samples")->isEnabled());
     }

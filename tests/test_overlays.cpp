@@ -3,7 +3,10 @@
 #include "core/text/device_names.h"
 #include "tests/support/plots.h"
 #include "ui/chart/chart_scene.h"
+#include "ui/chart/chart_style.h"
+#include "ui/chart/figure_pages.h"
 #include "ui/chart/marks.h"
+#include "ui/chart/text_lines.h"
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -77,11 +80,12 @@ private Q_SLOTS:
 
     void theLegendNamesOnlyWhatDiffers() {
         const PlotSpec spec = sixCurves();
-        QCOMPARE(namesIn(spec),
-                 QStringList({"H100, vector 1", "H100, vector 2", "H100, vector 4",
-                              "H100, vector 8", "H100, vector 16", "Xeon, vector 4"}));
+        QCOMPARE(namesIn(spec), QStringList({"H100, vector width 1", "H100, vector width 2",
+                                             "H100, vector width 4", "H100, vector width 8",
+                                             "H100, vector width 16", "Xeon, vector width 4"}));
         QCOMPARE(spec.title, "Stride on NVIDIA H100 80GB HBM3 and Intel Xeon (recordings)");
-        VERIFY_CONTAINS(spec.subtitle.c_str(), "; H100: size 256 MiB to 4 GiB; Xeon: size 1 GiB");
+        VERIFY_CONTAINS(spec.subtitle.c_str(),
+                        "; H100: buffer size 256 MiB to 4 GiB; Xeon: buffer size 1 GiB");
         QCOMPARE(spec.guides.at(1).label, "Xeon memory peak: 131.5 GB/s");
         QCOMPARE(spec.guides.at(1).style, spec.curves.at(5).style);
         QCOMPARE(QString::fromStdString(spec.method).count("event timer"), 1);
@@ -90,18 +94,26 @@ private Q_SLOTS:
     void eachCurveOfASeriesIsNamedWithItsOwnSize() {
         const QStringList names =
             namesIn(buildPlot({source(widths()), source(runRecorded("h100", "stride"))}, 0));
-        QCOMPARE(names.at(1), "vector 2, index 2^26, size 512 MiB");
-        QCOMPARE(names.at(5), "index 2^28, vector 1, size 1 GiB");
+        QCOMPARE(names.at(1), "vector width 2, 2^26 elements, buffer size 512 MiB");
+        QCOMPARE(names.at(5), "2^28 elements, vector width 1, buffer size 1 GiB");
     }
 
     void sixCurvesGetHalfOfAnExportAndAWholeLegend() {
         const PlotSpec spec = sixCurves();
-        const PageLayout layout(spec, pageSize);
-        QVERIFY2(layout.main().rect.height() >= pageSize.height() / 2.0,
+        const QSizeF size = figurePages(spec, {}).at(0).format.layoutSize();
+        const PageLayout layout(spec, size);
+        QVERIFY2(layout.main().rect.height() >= size.height() / 2,
                  qPrintable(QString::number(layout.main().rect.height())));
         QVERIFY(layout.legend().isComplete());
         QCOMPARE(spec.flagRows.size(), 3U);
         QVERIFY(layout.flagRows().bottom() < layout.main().rect.top());
+    }
+
+    void aNumberStaysWithItsUnit() {
+        const QFont font = ChartStyle::font(12);
+        const double width = QFontMetricsF(font).horizontalAdvance("buffer size 4 G");
+        QCOMPARE(wrapped("buffer size 4 GiB", font, width, 2),
+                 QStringList({"buffer size", "4 GiB"}));
     }
 
     void aFlagStaysVisibleAmongManyPoints() {

@@ -52,7 +52,7 @@ class PanelsTest : public QObject {
 
     /// Too large for the window's thread: 3000 points along one curve.
     static QString largeRun() {
-        RunRecord record = runHere("coalescing --size 4KiB --gap 1 --samples 3");
+        RunRecord record = runRecorded("h100", "coalescing --gap 1");
         const Point first = record.points.at(0);
         record.points.clear();
         for (int gap = 1; gap <= 3000; ++gap) {
@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(axis(), "Stride");
         runs->setCurrentIndex(runs->model()->index(1, 0));
         QVERIFY(window.plot().x.title.starts_with("Vector"));
-        QCOMPARE(axis(), "Vector");
+        QCOMPARE(axis(), "Vector width");
     }
 
     void anIdleWindowLeavesAnothersDraftAlone() {
@@ -177,7 +177,7 @@ private Q_SLOTS:
         const Driver window({.files = {scratchFile("theirs.json", runFileText(record).c_str())}});
         VERIFY_CONTAINS(window.plot().title.c_str(), "Their kernel on");
         QCOMPARE(window.plot().y.title, "Bandwidth (GB/s)");
-        VERIFY_CONTAINS(window.plot().x.title.c_str(), "Stride magnitude");
+        VERIFY_CONTAINS(window.plot().x.title.c_str(), "Stride (log₂ of elements)");
     }
 
     void aLargeRunIsDrawnInTheBackground() {
@@ -204,7 +204,7 @@ private Q_SLOTS:
     void anExportHasTheLatestChoicesWhileTheChartIsStillBeingBuilt() {
         const Driver window({.files = {largeRun()}});
         window.choose("metric", "gb_per_s");
-        window.choose("normalise", "% of best point");
+        window.choose("normalise", "Normalise: % of best point");
         window.press("export-svg");
         QVERIFY(!window.plot().y.title.ends_with("(% of best)"));
         window.useFile(scratchPath("fresh.svg"));

@@ -55,7 +55,7 @@ private Q_SLOTS:
         QVERIFY(record.points.at(0).ok());
         QCOMPARE(record.points.at(1).status, Status::Unsupported);
         VERIFY_CONTAINS(record.points[1].reason.c_str(),
-                        "bins 16777216 needs 64 MiB of local memory");
+                        "16777216 bins needs 64 MiB of local memory");
     }
 
     void copiesAndTheShuffleAreShownApart() {

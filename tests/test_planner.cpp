@@ -76,7 +76,7 @@ private Q_SLOTS:
             }
         }
         VERIFY_CONTAINS(noteText(plan({.experiment = "stride"}, small).notes.at(0)).c_str(),
-                        "shrank");
+                        "was reduced");
     }
 
     void anyTwoParametersCanBeTheAxesAndTheResolvedRequestRepeatsThem() {

@@ -23,7 +23,7 @@ private Q_SLOTS:
         QCOMPARE(*mark.cvPercent, *point.cv * 100);
         QCOMPARE(spec.y.min, 0.0);
         QCOMPARE(spec.markers.size(), 3U);
-        QCOMPARE(spec.markers[1].label, "workgroup striding");
+        QCOMPARE(spec.markers[1].label, "stride = work-group size");
         QCOMPARE(spec.markers[1].value, 8.0);
     }
 
@@ -33,16 +33,17 @@ private Q_SLOTS:
         record.points[4] = {
             .params = record.points[4].params, .status = Status::Wrong, .reason = "it differs"};
         const QString text = svgText(buildPlot({source(record)}, 0));
-        for (const char* part : {"Stride on NVIDIA H100 80GB HBM3", "index 2^28, grid 2^22",
-                                 "Bandwidth (GB/s)", "Variation (%)", "grid striding",
-                                 "10th to the 90th percentile", "Hollow points are flagged noisy",
-                                 "Wrong result at 1 of 23 points: it differs", "3000"}) {
+        for (const char* part :
+             {"Stride on NVIDIA H100 80GB HBM3", "2^28 elements, 2^22 work-items",
+              "Bandwidth (GB/s)", "Variation (%)", "stride = grid size",
+              "10th to the 90th percentile", "Hollow points are flagged “noisy”",
+              "Wrong result at 1 of 23 points: it differs", "3000"}) {
             VERIFY_CONTAINS(text, part);
         }
         record.points[5].flags = {"cache", "short"};
         const PlotSpec lettered = buildPlot({source(record)}, 0);
         QCOMPARE(lettered.curves.at(0).points.at(4).marks, "cs");
-        VERIFY_CONTAINS(svgText(lettered), "Flag “noisy”");
+        VERIFY_CONTAINS(svgText(lettered), "Points marked “noisy”");
     }
 
     void theLegendNamesWhatDiffersAndKeepsTextAsText() {
@@ -53,9 +54,9 @@ private Q_SLOTS:
         }
         const PlotSpec spec = buildPlot({source(saved()), source(other)}, 0);
         QCOMPARE(spec.curves.at(0).name, "H100");
-        VERIFY_CONTAINS(spec.subtitle.c_str(), "access read; H100: workgroup 2^8; <b>");
+        VERIFY_CONTAINS(spec.subtitle.c_str(), "read access; H100: work-group size 2^8; <b>");
         QCOMPARE(spec.markers.size(), 2U);
-        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: workgroup 2^7");
+        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: work-group size 2^7");
     }
 
     void theAxisLabelsStandWhereThePointsAreDrawn() {

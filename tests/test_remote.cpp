@@ -137,7 +137,7 @@ private Q_SLOTS:
                         "versions do not match");
         VERIFY_CONTAINS(
             failureOf({m_server.command("stranger").toStdString(), defaultProgram, true}),
-            "The log-in was refused");
+            "The login was refused");
         VERIFY_CONTAINS(failureOf({"no-such-command here"}), "Cannot start");
         QCOMPARE(cli("devices --via no-such-command").code, 1);
         QCOMPARE(runProgram("stridescope-cli", {"devices", "--via", "ssh 'node"}).code, 2);

@@ -101,7 +101,7 @@ private Q_SLOTS:
             Meter(rig.bench(), [&](const Event& event) { record.apply(event); }).measure(workload);
         QCOMPARE(point.timer, "host");
         QVERIFY(point.medianSeconds > 0);
-        VERIFY_CONTAINS(noteText(record.notes.at(0)).c_str(), "host clock");
+        VERIFY_CONTAINS(noteText(record.notes.at(0)).c_str(), "the CPU's clock was used");
     }
 
     void aLaunchThatDoesNothingGivesNoFigure() {

@@ -80,8 +80,8 @@ private Q_SLOTS:
         const Driver window;
         QVERIFY(window.runSmall());
         window.press("page-code");
-        VERIFY_CONTAINS(window.textOf("launch"),
-                        "strideRead in 4 groups of 256, built with -w -DON_CPU=1 -DWIDTH=4");
+        VERIFY_CONTAINS(window.textOf("launch"), "strideRead ran in 4 work-groups of 256. Its "
+                                                 "build options were -w -DON_CPU=1 -DWIDTH=4");
         const auto* source = window.find<QPlainTextEdit>("source");
         QVERIFY(source->isReadOnly() && source->toPlainText().contains("kernel void strideRead"));
     }
@@ -138,7 +138,7 @@ private Q_SLOTS:
         const Driver window({.files = {dataPath("run-v1.json"), dataPath("run-v1.json")}});
         window.press("compare");
         window.waitForTasks();
-        QCOMPARE(window.textOf("summary"), "B against A: same at 23 of 23 points.");
+        QCOMPARE(window.textOf("summary"), "B compared with A: same at 23 of 23 points.");
         QCOMPARE(window.find<QTableView>("comparison")->model()->rowCount(), 23);
         window.press("report");
         window.waitForTasks();

@@ -39,7 +39,7 @@ private Q_SLOTS:
         QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.plot().curves.size(), 2U);
         QVERIFY(window.plot().curves[0].muted);
-        QCOMPARE(window.plot().curves[0].name, "previous: grid 2^10");
+        QCOMPARE(window.plot().curves[0].name, "previous: 2^10 work-items");
         QCOMPARE(window.plot().curves[1].points.size(), 10U);
         QCOMPARE(window.find<QTableView>("points")->model()->rowCount(), 10);
     }
@@ -191,7 +191,7 @@ private Q_SLOTS:
         const QPointF place = chart->rectOf({0, 3})->center();
         QMouseEvent move(QEvent::MouseMove, place, chart->mapToGlobal(place), Qt::NoButton, {}, {});
         QApplication::sendEvent(chart, &move);
-        VERIFY_CONTAINS(QToolTip::text(), "stride: 3<br>Bandwidth (GB/s): ");
+        VERIFY_CONTAINS(QToolTip::text(), "Stride (log₂): 3<br>Bandwidth (GB/s): ");
     }
 
     void savesOpensExportsAndCopies() {
@@ -210,7 +210,7 @@ private Q_SLOTS:
 
         const QString pdf = runProgram("pdftotext", {"export-pdf.pdf", "-"}).out;
         for (const QString& text : {pdf, QString(contentOf(scratchPath("export-svg.svg")))}) {
-            VERIFY_CONTAINS(text, "index 2^14, grid 2^10");
+            VERIFY_CONTAINS(text, "2^14 elements, 2^10 work-items");
             VERIFY_CONTAINS(text, "Bandwidth (GB/s)");
         }
         const RunRecord table = loadRun(scratchPath("export-csv.csv").toStdString());
@@ -296,7 +296,7 @@ private Q_SLOTS:
         window.waitForTasks();
         QCOMPARE(window.plot().curves.size(), 2U);
         QCOMPARE(window.plot().curves[1].name, "from line 8");
-        VERIFY_CONTAINS(window.plot().notes.at(0).c_str(), "Every point is flagged unverified");
+        VERIFY_CONTAINS(window.plot().notes.at(0).c_str(), "Every point is flagged “unverified”");
     }
 
     void aThousandRandomActionsLeaveNoStaleCurveAndFlatMemory() {

@@ -35,9 +35,9 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
                 QCOMPARE(record->start.request.experiment, step.request.experiment);
             }
             // The prediction was the first answer.
-            QCOMPARE(result.contains("No answer."), !outcome.answer);
-            QCOMPARE(result.contains("As you predicted."), outcome.answer == 0U);
-            QCOMPARE(result.contains("Not as you predicted."), outcome.answer > 0U);
+            QCOMPARE(result.contains("There is no answer."), !outcome.answer);
+            QCOMPARE(result.contains("Your prediction matches."), outcome.answer == 0U);
+            QCOMPARE(result.contains("Your prediction does not match."), outcome.answer > 0U);
             QVERIFY2(outcome.answer || !fromRecordings, qPrintable(result));
             QVERIFY2(!result.contains('{'), qPrintable(result));
             QCOMPARE(window.find<QPushButton>("offer")->isVisible(), !outcome.showsEffect);

@@ -78,7 +78,9 @@ public:
     void press(const QString& action) const { find<QAction>(action)->trigger(); }
     void choose(const QString& combo, const QString& value) const {
         auto* box = find<QComboBox>(combo);
-        box->setCurrentIndex(std::max(box->findData(value), box->findText(value)));
+        const int index = std::max(box->findData(value), box->findText(value));
+        QVERIFY2(index >= 0, qPrintable(combo + " does not offer " + value));
+        box->setCurrentIndex(index);
         Q_EMIT box->activated(box->currentIndex());
     }
     void type(const QString& field, const QString& text) const {
