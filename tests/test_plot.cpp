@@ -35,7 +35,7 @@ private Q_SLOTS:
         const QString text = svgText(buildPlot({source(record)}, 0));
         for (const char* part :
              {"Stride on NVIDIA H100 80GB HBM3", "2^28 elements, 2^22 work-items",
-              "Bandwidth (GB/s)", "Variation (%)", "stride = grid size",
+              "Bandwidth (GB/s)", "Variation (%)", "grid-stride loop",
               "10th to the 90th percentile", "Hollow points are flagged “noisy”",
               "Wrong result at 1 of 23 points: it differs", "3000"}) {
             VERIFY_CONTAINS(text, part);

@@ -128,7 +128,7 @@ Parameters parameters() {
                  "means 8 elements. The larger the stride, the more work-items visit neighbouring "
                  "elements at the same time.",
          .kind = Kind::Magnitude,
-         .unit = "elements",
+         .unit = "elements between one work-item's visits",
          .max = 40,
          .preset =
              [](const Scope& scope) { return std::min(scope[workgroupKey], lastStride(scope)); },
@@ -259,7 +259,7 @@ std::vector<Marker> markers(const Scope& scope) {
     }
     return {{strideKey.name, 0, "serial"},
             {strideKey.name, scope[workgroupKey], "stride = work-group size"},
-            {strideKey.name, scope[gridKey], "stride = grid size"}};
+            {strideKey.name, scope[gridKey], "grid-stride loop"}};
 }
 
 Work work(const Scope& scope) {
@@ -288,7 +288,8 @@ Experiment strideExperiment() {
         .title = "Stride",
         .topic = "Access order",
         .summary = "Visits every element once, in different orders.",
-        .caution = "What CUDA textbooks call a stride is in Coalescing.",
+        .caution = "For the stride between neighbouring work-items, as in CUDA textbooks, choose "
+                   "the Coalescing experiment.",
         .guide =
             "The stride is the step from one visit of a work-item to its next visit. At stride "
             "2^0, each work-item goes through its own range of elements in serial order, so one "
@@ -298,7 +299,8 @@ Experiment strideExperiment() {
             "is the limit. At first, memory is still fetched in scattered pieces, so the curve "
             "needs one or two more steps to become flat.\n\nThe dashed vertical lines mark two "
             "common ways to write a kernel. When the stride equals the work-group size, each "
-            "work-group has its own range of elements. When it equals the grid size, the kernel is "
+            "work-group has its own range of elements. When it equals the number of work-items, "
+            "the kernel is "
             "a grid-stride loop.\n\nWrites lose more than reads, because the L1 cache does not "
             "collect them. With few work-items or few work-groups the whole curve is lower, and "
             "the Why panel gives the reason. With host placement, NVIDIA's driver keeps a copy on "
