@@ -71,7 +71,10 @@ private Q_SLOTS:
             "only 4 of the 132 compute units");
         row("stride --index 24 --grid 24 --workgroup 5", "work-group-starts", "524,288");
         row("stride --index 16 --grid 16", "launch-overhead", "so little work");
-        row("coalescing --gap 16", "main-memory", "64 bytes at a time, so it moves 16 times");
+        row("coalescing --gap 16", "main-memory",
+            "64 bytes at a time, so it moves 16 times the bytes that the kernel uses, although the "
+            "requested sectors hold only 8 times as much.");
+        row("coalescing --gap 8", "main-memory", "moves 8 times the bytes that the kernel uses.");
         row("coalescing --gap 4 --access write", "main-memory", "must be read first");
         row("banks --gap 32", "bank-passes", "32 passes");
         row("transpose --variant tiled", "bank-passes", "several work-items use the same bank");

@@ -148,6 +148,7 @@ private:
         m_demand.each.readSectors += sectors.bytes() / amount(m_assumed.sectorBytes);
         const double moved = ofLaunch(fetched.bytes());
         m_demand.movedBytes += moved;
+        m_demand.askedBytes += ofLaunch(sectors.bytes());
         m_demand.memoryVisits += visits * moved / fetched.bytes();
         addUse(requests);
     }
@@ -164,6 +165,7 @@ private:
         const double written = ofLaunch(sectors.bytes());
         const double unfilledShare = unfilledBytes / sectors.bytes();
         m_demand.movedBytes += written * (1 + unfilledShare);
+        m_demand.askedBytes += written;
         m_demand.rereadBytes += written * unfilledShare;
         const double lines = addUse(requests) / amount(m_assumed.lineBytes);
         m_demand.memoryVisits += std::lerp(lines / 2, lines * 2, unfilledShare);

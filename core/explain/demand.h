@@ -30,6 +30,7 @@ struct Demand {
     // The counts of the whole launch, where its data is not in a cache.
     double usedBytes = 0;
     double movedBytes = 0;     ///< To and from main memory.
+    double askedBytes = 0;     ///< Of those, in the sectors that the requests touch.
     double rereadBytes = 0;    ///< Of those, read only because a write does not fill its sector.
     double memoryVisits = 0;   ///< Separate places in main memory, each of which must be opened.
     double footprintBytes = 0; ///< In whole lines.

@@ -32,9 +32,16 @@ std::string memoryCause(const Prediction& prediction) {
                            rounded(factor));
     }
     if (factor > 1.2) {
+        // The picture counts sectors, and would seem to disagree.
+        const double asked = demand.askedBytes / demand.usedBytes;
+        const std::string sectors =
+            asked > 1.2 && factor > 1.2 * asked
+                ? fmt::format(", although the requested sectors hold only {} times as much",
+                              rounded(asked))
+                : "";
         return fmt::format("it delivers {:.0f} bytes at a time, so it moves {} times the bytes "
-                           "that the kernel uses",
-                           constants.fetchBytes, rounded(factor));
+                           "that the kernel uses{}",
+                           constants.fetchBytes, rounded(factor), sectors);
     }
     return scatterSeconds(demand, constants) > demand.movedBytes * constants.memoryByteSeconds / 10
                ? "every byte is used, but they are fetched in small, scattered pieces, which takes "
