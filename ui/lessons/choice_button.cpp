@@ -51,7 +51,9 @@ QSize ChoiceButton::sizeHint() const {
 void ChoiceButton::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    const bool lit = isEnabled() && (underMouse() || hasFocus());
+    // Until Tab is used, a ring would seem to choose the first answer.
+    const bool showsFocus = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
+    const bool lit = isEnabled() && (underMouse() || showsFocus);
     const QColor green(0x00, 0x9E, 0x73);
     painter.setPen(m_marked ? QPen(green, 2)
                    : lit    ? QPen(palette().highlight(), 2)

@@ -177,14 +177,15 @@ void LessonCard::showAnswers() {
             marks << "your prediction";
         }
         if (found) {
-            marks << (progress.record->start.recording ? "recorded" : "measured");
+            marks << (progress.record->start.recording ? "the recorded result"
+                                                       : "the measured result");
         }
         const QString text =
             QString::number(i + 1) + "  " + qt(worded(m_lesson.step().answers[i].text));
         auto* button =
             m_wide
                 ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})
-                : new ChoiceButton(text, marks.join(", and "));
+                : new ChoiceButton(text, marks.join(" and "));
         button->setObjectName(QString("answer-%1").arg(i + 1));
         button->setMarked(found);
         button->setEnabled(!progress.waiting && !progress.outcome);
