@@ -74,7 +74,7 @@ private Q_SLOTS:
         window.type("field-workgroup", "5");
         window.choose("choice-access", "write");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "work-group size 2^8");
+        VERIFY_CONTAINS(window.message(), "work-group size 2^8 instead of work-group size 2^5");
         QCOMPARE(troubleIn(window.selected()), "");
         QVERIFY(!window.find<QSlider>("slider-samples")->isEnabled());
     }

@@ -26,10 +26,6 @@ std::set<Value> valuesOf(const RunRecord& record, const Series& curve, const std
     return values;
 }
 
-std::string amountText(const Parameter& parameter, const Value& value) {
-    return (parameter.kind == Kind::Magnitude ? "2^" : "") + displayText(parameter, value);
-}
-
 /// `amount` is one value or a range.
 std::string named(const Parameter& parameter, const std::string& amount, Naming naming) {
     if (naming == Naming::Terminal) {
@@ -89,6 +85,10 @@ std::string runTitle(const RunRecord& record, Naming naming) {
 
 std::string metricTitle(const Metric& metric) {
     return metric.unit.empty() ? metric.label : fmt::format("{} ({})", metric.label, metric.unit);
+}
+
+std::string amountText(const Parameter& parameter, const Value& value) {
+    return (parameter.kind == Kind::Magnitude ? "2^" : "") + displayText(parameter, value);
 }
 
 std::string parameterText(const Parameter& parameter, const Value& value, Naming naming) {

@@ -19,6 +19,8 @@ std::string devicesText(const RunRecord& record,
 std::string runTitle(const RunRecord& record, Naming naming = Naming::Window);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
+/// "2^22" or "64 KiB"
+std::string amountText(const Parameter& parameter, const Value& value);
 /// "vector width 4", "2^22 work-items" or "read access". In a terminal, "vector 4" or "grid 2^22".
 std::string parameterText(const Parameter& parameter, const Value& value,
                           Naming naming = Naming::Window);

@@ -203,6 +203,9 @@ void ExperimentForm::refresh() {
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
                            scope.highest(parameter), m_request.recordedValues(parameter.key));
+            if (!parameter.mirrors.empty()) {
+                row->showSpan(m_request.plannedValues(parameter.key));
+            }
             if (m_moved.contains(parameter.key)) {
                 row->showMovedBy(*m_cause);
             }

@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/units.h"
+#include "core/text/run_text.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
@@ -157,6 +158,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
 void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
                              const Values& recorded) {
     showControls(false);
+    m_amount = qt(amountText(m_parameter, value));
     setToolTip(escaped(
         worded(m_parameter.help) +
         (recorded.empty() ? "" : "\nRecorded values: " + valuesText(m_parameter, recorded))));
@@ -198,14 +200,18 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     m_sweep->setPlaceholderText(qt(usual));
 }
 
-QString ParameterRow::amountText() const {
-    return (m_parameter.kind == Kind::Magnitude ? "2^" : "") + m_field->text();
-}
-
 void ParameterRow::showMovedBy(const Parameter& cause) {
     // In place of the line that is there, so that no slider shifts while it is being dragged.
-    m_meaning->setText(qt(worded(cause.label)) + " changed this to " + amountText());
+    m_meaning->setText(qt(worded(cause.label)) + " changed this to " + m_amount);
     m_meaning->setStyleSheet(attentionStyle);
+}
+
+void ParameterRow::showSpan(const Values& values) {
+    if (values.size() > 1) {
+        const auto [least, most] = std::ranges::minmax(values);
+        m_meaning->setText(qt("Varies from " + amountText(m_parameter, least) + " to " +
+                              amountText(m_parameter, most)));
+    }
 }
 
 void ParameterRow::showRemark(const QString& text) {
@@ -215,7 +221,7 @@ void ParameterRow::showRemark(const QString& text) {
 
 void ParameterRow::showSliderAlone() {
     if (m_parameter.kind != Kind::Choice) {
-        m_label->setText(qt(worded(m_parameter.label)) + ": " + amountText());
+        m_label->setText(qt(worded(m_parameter.label)) + ": " + m_amount);
     }
     m_meaning->hide();
     m_field->hide();

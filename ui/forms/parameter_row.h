@@ -27,6 +27,8 @@ public:
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
     /// Says that another control has moved this one, until the value is shown again.
     void showMovedBy(const Parameter& cause);
+    /// Says so if the value follows a sweep, and is therefore not the same at every point.
+    void showSpan(const Values& values);
     /// A sentence below the control, or none.
     void showRemark(const QString& text);
 
@@ -37,11 +39,11 @@ Q_SIGNALS:
     void mistyped(const QString& reason);
 
 private:
-    QString amountText() const;
     void readField();
     void showControls(bool sweeping);
 
     const Parameter& m_parameter;
+    QString m_amount;
     QLabel* m_label;
     QLabel* m_meaning;
     QLabel* m_remark;

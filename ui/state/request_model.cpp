@@ -60,6 +60,14 @@ std::string RequestModel::defaultSweep(const Parameter& parameter) const {
     }
 }
 
+Values RequestModel::plannedValues(const std::string& key) const {
+    try {
+        return distinctValues(plan(request()).points, key);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 void RequestModel::switchTo(const Experiment& experiment) {
     if (const ParameterChoices* before = std::exchange(m_choices, &choicesOf(experiment));
         before != m_choices) {
@@ -90,13 +98,16 @@ void RequestModel::applyEdit(const std::function<void()>& edit, const Params& ch
     edit();
     for (const auto& [key, value] : m_choices->recorded ? m_choices->shown(m_devices) : Params{}) {
         if (expected.contains(key) && value != expected.at(key) && !m_choices->isSwept(key)) {
-            moved.push_back(parameterText(*findParameter(experiment().parameters, key), value));
+            const Parameter& parameter = *findParameter(experiment().parameters, key);
+            moved.push_back(parameterText(parameter, value) + " instead of " +
+                            parameterText(parameter, expected.at(key)));
         }
     }
     announceEdit();
     if (!moved.empty()) {
-        Q_EMIT remarked("Those values were not recorded together. The nearest recorded curve has " +
-                        qt(joined(moved, ", ")) + ".");
+        Q_EMIT remarked("That combination was not recorded, so the sliders now show the nearest "
+                        "one that was. It has " +
+                        qt(joined(moved, ", and ")) + ".");
     }
 }
 

@@ -38,6 +38,8 @@ public:
     Plan plan(const Request& request) const;
     /// What an axis sweeps when nothing is typed for it.
     std::string defaultSweep(const Parameter& parameter) const;
+    /// The values that a parameter would take in a run. There are none while a sweep is mistyped.
+    Values plannedValues(const std::string& key) const;
 
     // The user's own edits. Each emits changed(), then edited().
     void setExperiment(const Experiment& experiment);
