@@ -29,7 +29,9 @@ QCategoryAxis* makeAxis(const Axis& axis, double length, bool horizontal, const 
     made->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
     made->setTruncateLabels(false);
     for (const Tick& tick : fittingTicks(axis, length, horizontal)) {
-        made->append(qt(tick.label).toHtmlEscaped(), axis.fraction(tick.value));
+        // Qt leaves no room between a label and its tick.
+        made->append(qt(tick.label).toHtmlEscaped() + (horizontal ? "" : "&nbsp;"),
+                     axis.fraction(tick.value));
     }
     made->setLabelsFont(ChartStyle::font(tickPixels));
     made->setLabelsColor(style.softInk);

@@ -37,6 +37,16 @@ void drawUpright(QPainter& painter, const std::string& title, double x, const QR
     painter.restore();
 }
 
+/// As many whole notes as fit on two lines.
+std::string briefNotes(std::vector<std::string> notes, const QFont& font, double width) {
+    std::string text = joined(notes, " ");
+    while (notes.size() > 1 && wrapped(qt(text), font, width, 3).size() > 2) {
+        notes.pop_back();
+        text = joined(notes, " ") + " …";
+    }
+    return text;
+}
+
 } // namespace
 
 std::vector<Tick> fittingTicks(const Axis& axis, double length, bool horizontal) {
@@ -134,8 +144,10 @@ double PageLayout::addText(const std::string& text, const QFont& font, bool soft
 double PageLayout::addNotes() {
     const std::size_t first = m_lines.size();
     const QFont font = ChartStyle::font(notePixels);
-    double height = m_spec.hasBriefNotes ? addText(joined(m_spec.notes, " "), font, true, 0, 2)
-                                         : addText(m_spec.method, font, true, 0, 4);
+    double height =
+        m_spec.hasBriefNotes
+            ? addText(briefNotes(m_spec.notes, font, m_size.width() - 2 * margin), font, true, 0, 2)
+            : addText(m_spec.method, font, true, 0, 4);
     for (std::size_t i = 0; i < m_spec.notes.size() && !m_spec.hasBriefNotes; ++i) {
         // No figure may lose the note on its flags.
         const bool full = height > m_size.height() / 4 && i >= 3;

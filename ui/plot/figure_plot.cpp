@@ -1,6 +1,7 @@
 #include "ui/plot/figure_plot.h"
 
 #include "core/model/strings.h"
+#include "ui/plot/notes.h"
 #include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
@@ -90,6 +91,7 @@ PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue) {
     }
     if (!settings.look.showsMethod) {
         spec.method.clear();
+        explainBands(spec);
     }
     return spec;
 }

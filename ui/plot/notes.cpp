@@ -114,8 +114,7 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
     return notes;
 }
 
-void makeNotesBrief(PlotSpec& spec) {
-    spec.hasBriefNotes = true;
+void explainBands(PlotSpec& spec) {
     const auto hasWideBand = [](const Curve& curve) {
         return !curve.muted && std::ranges::any_of(curve.points, [](const PlotPoint& point) {
             return point.high - point.low > 0.1 * point.y;

@@ -18,8 +18,8 @@ std::string methodFor(const std::vector<PlotSource>& sources, const std::string&
 /// Points without a figure, the flags, and remarks. The flags are among the first three.
 std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key);
 
-/// For the window, which leaves out the method, and so must explain a visible band here.
-void makeNotesBrief(PlotSpec& spec);
+/// Adds a note on any visible band, for a plot that leaves out the method.
+void explainBands(PlotSpec& spec);
 
 /// All of a point's figures, for a tooltip.
 std::string pointText(const RunRecord& record, const Point& point);

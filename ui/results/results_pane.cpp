@@ -139,7 +139,8 @@ void ResultsPane::refreshChart() {
             spec->variation = {};
             spec->method.clear();
         } else if (!notes) {
-            makeNotesBrief(*spec);
+            spec->hasBriefNotes = true;
+            explainBands(*spec);
         }
         return [this, sources = plotted.first, spec, settled, record] {
             showPlot(sources, spec, settled, *record);
