@@ -20,11 +20,13 @@ QString tableOf(const Keyed<std::string>& rows, const QString& valueTag, Terms t
     return table + "</table>";
 }
 
-QString guideOf(const Experiment& experiment) {
-    return QString("<h3>%1</h3><p>%2</p><p><b>Reading the plot.</b> %3</p><p><b>On a CPU.</b> "
-                   "%4</p><p><b>Bytes counted:</b> %5</p><p><b>OpenCL and CUDA terms</b></p>%6")
+QString guideOf(const Experiment& experiment, const Devices& devices) {
+    const QString gpu = "<p><b>On a GPU.</b> " + html(worded(experiment.guide)) + "</p>";
+    const QString cpu = "<p><b>On a CPU.</b> " + html(worded(experiment.onCpu)) + "</p>";
+    return QString("<h3>%1</h3><p>%2</p>%3<p><b>Bytes counted:</b> %4</p><p><b>OpenCL and CUDA "
+                   "terms</b></p>%5")
         .arg(html(experiment.title), html(worded(experiment.summary + " " + experiment.caution)),
-             html(worded(experiment.guide)), html(worded(experiment.onCpu)),
+             !devices.empty() && devices.front().isCpu() ? cpu + gpu : gpu + cpu,
              html(worded(experiment.bytesCounted)),
              tableOf(cudaWords(experiment), "i", Terms::OpenCl));
 }
@@ -44,8 +46,14 @@ QString cardOf(const MachineModel& machines) {
 
 QWidget* makeGuidePage(const RequestModel& request) {
     QTextBrowser* page = textPage("Guide");
-    const auto refresh = [page, &request] { page->setHtml(guideOf(request.experiment())); };
-    QObject::connect(&request, &RequestModel::experimentChanged, page, refresh);
+    const auto refresh = [page, &request, shown = std::make_shared<QString>()] {
+        // The same text again would lose the reader's place.
+        const QString text = guideOf(request.experiment(), request.devices());
+        if (std::exchange(*shown, text) != text) {
+            page->setHtml(text);
+        }
+    };
+    QObject::connect(&request, &RequestModel::changed, page, refresh);
     whenTermsChange(page, refresh);
     refresh();
     return page;
