@@ -210,19 +210,20 @@ private:
             x += metrics.horizontalAdvance(text) + 5;
         };
         say(m_picture.onCpu ? "access 0" : qt(worded("work-item 0")));
-        const double step = 96.0 / static_cast<double>(m_picture.lanes);
+        const double step = 64.0 / static_cast<double>(m_picture.lanes);
         for (std::int64_t lane = 0; lane < m_picture.lanes; ++lane, x += step) {
             m_painter.fillRect(QRectF(x, top + 1, step + 0.4, 10), laneColour(lane));
         }
         x += 5;
-        say(QString::number(m_picture.lanes - 1));
-        x = m_free.left();
-        top += 17;
+        say(QString::number(m_picture.lanes - 1) + " ");
         const auto swatch = [&](const QColor& colour, const QString& text) {
             m_painter.fillRect(QRectF(x, top + 1, 12, 10), colour);
             x += 16;
             say(text + " ");
         };
+        swatch(m_style.grid, m_local ? "not used" : "not fetched");
+        x = m_free.left();
+        top += 17;
         if (!m_local) {
             swatch(wasteColour(), "never used");
             swatch(laterColour(), "used later");
