@@ -52,8 +52,8 @@ ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartVie
                       });
     m_normalise = addCombo("Normalise",
                            "Show each curve as a percentage, to compare the shapes of a fast and a "
-                           "slow device. \"% of peak\" needs each device's memory peak, which the "
-                           "Streams experiment measures.",
+                           "slow device. After you have run the Streams experiment on each device, "
+                           "you can also choose \"% of peak\".",
                            [](PlotOptions& chosen, const QVariant& to) {
                                chosen.normalise = static_cast<Normalise>(to.toInt());
                            });

@@ -3,6 +3,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QListView>
 #include <QPushButton>
@@ -96,9 +97,9 @@ QLayout* RunsPanel::makeHistoryButtons() {
                    [this] { m_saved->edit(m_saved->selectionModel()->selectedRows().value(0)); }),
         pushButton("delete", "Delete", this,
                    [this] { m_history.remove(m_saved->selectionModel()->selectedRows()); })};
-    auto* row = new QHBoxLayout;
+    auto* grid = new QGridLayout;
     for (QPushButton* button : buttons) {
-        row->addWidget(button);
+        grid->addWidget(button, grid->count() / 2, grid->count() % 2);
     }
     const auto enable = [this, buttons] {
         const qsizetype count = m_saved->selectionModel()->selectedRows().size();
@@ -110,7 +111,7 @@ QLayout* RunsPanel::makeHistoryButtons() {
     enable();
     connect(m_saved->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
     connect(&m_history, &HistoryModel::modelReset, this, enable);
-    return row;
+    return grid;
 }
 
 void RunsPanel::overlay(const std::function<void(RunId)>& then) {

@@ -19,7 +19,6 @@ std::string settingsOf(const RunRecord& head) {
             parts.push_back(parameterText(describeParameter(head, key), values.front()));
         }
     }
-    parts.push_back(devicesText(head));
     return joined(parts, ", ");
 }
 
@@ -28,7 +27,8 @@ std::string settingsOf(const RunRecord& head) {
 QString runLabel(const RunRecord& record, const QString& name) {
     const QDateTime when = QDateTime::fromString(qt(record.start.date), Qt::ISODate).toLocalTime();
     QStringList parts{
-        name.isEmpty() ? qt(record.name) : name, qt(experimentTitle(record)),
+        name.isEmpty() ? qt(record.name) : name,
+        qt(experimentTitle(record) + " on " + devicesText(record, shortName)),
         when.toString(when.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm"),
         record.end.complete ? "" : "incomplete"};
     parts.removeAll("");

@@ -21,6 +21,8 @@ StatusLine::StatusLine(const RunController& controller, const RunListModel& runs
     addWidget(m_bar);
     addWidget(m_state);
     addPermanentWidget(new TaskBar(tasks));
+    m_verdict->setToolTip(
+        "A point is verified when the kernel's output was checked and was right.");
     addPermanentWidget(m_verdict);
 
     connect(&controller, &RunController::changed, this, &StatusLine::refresh);
