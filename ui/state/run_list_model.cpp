@@ -36,6 +36,17 @@ std::size_t curvesOf(const RunRecord& record) {
     return std::max<std::size_t>(curves.size(), 1);
 }
 
+/// Whether the same curves are being measured again, at most with other values on the sliders.
+bool hasSameCurves(const RunStarted& before, const RunStarted& next) {
+    const auto seriesOf = [](const Request& request) {
+        const Values* values = request.values.find(request.series);
+        return std::pair(request.series, values ? *values : Values{});
+    };
+    return std::ranges::equal(before.devices, next.devices, {}, &DeviceInfo::name,
+                              &DeviceInfo::name) &&
+           seriesOf(before.request) == seriesOf(next.request);
+}
+
 } // namespace
 
 const Run* RunListModel::find(RunId id) const {
@@ -148,8 +159,9 @@ void RunListModel::makeWayFor(const RunStarted& start) {
         return;
     }
     // It turns grey, and so leaves its colours to the run that replaces it.
-    const Run previous{current->id,     current->record, Role::Previous, nameOf(Role::Previous),
-                       m_showsPrevious, false,           current->curves};
+    const bool isShown = m_showsPrevious && hasSameCurves(current->record->start, start);
+    const Run previous{current->id, current->record, Role::Previous, nameOf(Role::Previous),
+                       isShown,     false,           current->curves};
     std::erase_if(m_runs, [](const Run& run) {
         return run.role == Role::Current || run.role == Role::Previous;
     });
