@@ -11,6 +11,7 @@
 #include <QMenu>
 #include <QRegularExpression>
 #include <QScrollArea>
+#include <QTabWidget>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QToolBar>
@@ -150,6 +151,13 @@ private Q_SLOTS:
                 QVERIFY2(window.find<ChartView>("chart")->plotArea().height() >= 120, action);
             }
         }
+        window.find<QAction>("details-panel")->setChecked(true);
+        auto* tabs = window.find<QTabWidget>("details");
+        for (int tab = tabs->count() - 1; tab >= 0; --tab) {
+            tabs->setCurrentIndex(tab);
+            settle(window);
+            QCOMPARE(firstMisfit(window), "");
+        }
         window.find<QAction>("live")->setChecked(false);
         for (const Experiment& experiment : catalogue()->all()) {
             window.choose("experiment", QString::fromStdString(experiment.id));
@@ -187,7 +195,7 @@ private Q_SLOTS:
         QVERIFY(window.runSmall());
         window.find<QAction>("live")->setChecked(false);
         window.type("field-index", "12");
-        QCOMPARE(window.textOf("meaning-size"), "Elements changed this to 64KiB");
+        QCOMPARE(window.textOf("meaning-size"), "Elements changed this to 64 KiB");
         QCOMPARE(window.textOf("meaning-grid"), "2^10 = 1,024 work-items");
         QVERIFY(window.find<QWidget>("remark-stride")->isHidden());
         window.find<QSlider>("slider-index")->setValue(9);
@@ -197,6 +205,9 @@ private Q_SLOTS:
         QCOMPARE(window.textOf("meaning-index"), "Buffer size changed this to 2^16");
         window.type("field-vector", "1");
         QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
+        window.type("field-index", "12");
+        window.choose("series", "vector");
+        QCOMPARE(window.textOf("meaning-size"), "Varies from 16 KiB to 256 KiB");
     }
 
     void aMagnitudeTakesACountThatCannotBeAnExponent() {
@@ -216,7 +227,7 @@ private Q_SLOTS:
         const Driver window;
         window.find<QAction>("live")->setChecked(false);
         VERIFY_CONTAINS(window.textOf("summary-of-experiment"),
-                        "What CUDA textbooks call a stride");
+                        "as in CUDA textbooks, choose the Coalescing experiment");
         QTest::keyClicks(window.find<QComboBox>("experiment"), "stre");
         VERIFY_CONTAINS(window.textOf("summary-of-experiment"), "not a CUDA stream");
     }
@@ -310,6 +321,37 @@ private Q_SLOTS:
         QVERIFY(window.waitUntilIdle());
         VERIFY_CONTAINS(qt(window.selected().deviceNames()), "H100");
         QVERIFY(!window.find<WhyPanel>("why")->picture().value().onCpu);
+    }
+
+    void anAnsweredStepRunsAgainOnAnotherDevice() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        window.find<QTabWidget>("details")->setCurrentIndex(2);
+        window.press("page-lessons");
+        window.click("lesson-1");
+        QVERIFY(window.find<QWidget>("why")->isVisible());
+        window.chooseRecorded("Xeon");
+        QVERIFY(window.waitUntilIdle() && window.plot().curves.empty());
+        window.click("answer-2");
+        QVERIFY(window.waitUntilIdle());
+        window.chooseRecorded("H200");
+        QVERIFY(window.waitUntilIdle());
+        VERIFY_CONTAINS(window.textOf("result"),
+                        "From the H200 recording. Your prediction matches.");
+    }
+
+    void thePreviousRunIsDrawnOnlyBesideTheSameCurves() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        const auto curvesAfter = [&](const std::function<void()>& change) {
+            change();
+            return window.waitUntilIdle() ? window.plot().curves.size() : 0;
+        };
+        QCOMPARE(curvesAfter([&] { window.chooseRecorded("H100"); }), 1U);
+        QCOMPARE(window.find<QListView>("runs")->model()->rowCount(), 2);
+        QCOMPARE(curvesAfter([&] { window.choose("series", "vector"); }), 5U);
+        QCOMPARE(curvesAfter([&] { window.type("sweep-vector", "1,2,4,8"); }), 4U);
+        QCOMPARE(curvesAfter([&] { window.type("field-workgroup", "7"); }), 8U);
     }
 
     void thePresenterEnlargesPointsAndSwitches() {

@@ -135,14 +135,18 @@ void MainWindow::connectModels() {
     connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
         m_workspace->showPage(WindowPage::Lessons);
+        // The explanations refer to the picture.
+        m_workspace->showWhy();
         refresh();
     });
 
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
     connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
-        // A lesson's question is still open, or has been answered for the last device.
         if (m_workspace->page() != WindowPage::Lessons || !m_state.lesson.isOpen()) {
             m_state.explore.runIfLive();
+        } else if (m_state.lesson.progress().outcome && m_state.request.isLive()) {
+            // Not before the student has answered, because the curve would give the answer away.
+            m_state.lesson.run(std::nullopt);
         }
     });
     connect(&m_state.controller, &RunController::eventsApplied, this, [this] {

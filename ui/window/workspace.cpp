@@ -111,16 +111,16 @@ QWidget* Workspace::makeDetails(AppState& state) {
     column->addWidget(makeDevicePage(state.machines), 1);
 
     m_whyScroller = scrolling(m_why);
-    auto* details = new QTabWidget;
-    details->setObjectName("details");
-    details->setAccessibleName("Details");
-    details->setMinimumWidth(
+    m_details = new QTabWidget;
+    m_details->setObjectName("details");
+    m_details->setAccessibleName("Details");
+    m_details->setMinimumWidth(
         std::max(fontMetrics().horizontalAdvance("Why Guide Runs Measuring") + 110, 300));
-    details->addTab(m_whyScroller, "&Why");
-    details->addTab(makeGuidePage(state.request), "&Guide");
-    details->addTab(m_runs, "R&uns");
-    details->addTab(measuring, "&Measuring");
-    return details;
+    m_details->addTab(m_whyScroller, "&Why");
+    m_details->addTab(makeGuidePage(state.request), "&Guide");
+    m_details->addTab(m_runs, "R&uns");
+    m_details->addTab(measuring, "&Measuring");
+    return m_details;
 }
 
 void Workspace::lendPanels() {
@@ -146,6 +146,10 @@ void Workspace::showPage(WindowPage page) {
     m_actions.controls->setChecked(arrangement().controls);
     m_actions.details->setChecked(arrangement().details);
     arrange();
+}
+
+void Workspace::showWhy() {
+    m_details->setCurrentWidget(m_whyScroller);
 }
 
 void Workspace::focusPage() {

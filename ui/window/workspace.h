@@ -7,6 +7,7 @@
 
 class QScrollArea;
 class QStackedWidget;
+class QTabWidget;
 class QVBoxLayout;
 
 namespace stridescope {
@@ -25,6 +26,7 @@ public:
 
     WindowPage page() const { return m_page; }
     void showPage(WindowPage page);
+    void showWhy();
     /// Moves the keyboard to the first control of the page.
     void focusPage();
 
@@ -65,6 +67,7 @@ private:
     QStackedWidget* m_modes = nullptr;
     QVBoxLayout* m_middle = nullptr;
     QScrollArea* m_whyScroller = nullptr;
+    QTabWidget* m_details = nullptr;
     WindowPage m_page = WindowPage::Explore;
     std::array<Arrangement, 3> m_arrangements{{{}, {}, {false, false}}};
     bool m_narrow = false;
