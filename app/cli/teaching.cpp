@@ -33,7 +33,8 @@ int compare(const SharedCatalogue& catalogue, const std::string& first, const st
             bool json) {
     const RunRecord a = loadRun(first, *catalogue);
     const RunRecord b = loadRun(second, *catalogue);
-    print(json ? comparisonJson(compareRuns(a, b)) : comparisonText(comparisonTable(a, b)));
+    print(json ? comparisonJson(compareRuns(a, b))
+               : comparisonText(comparisonTable(a, b, Naming::Terminal)));
     return exitDone;
 }
 

@@ -44,12 +44,12 @@ std::vector<std::string> rowOf(const RunRecord& record, const ComparedPoint& poi
 
 } // namespace
 
-ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second) {
+ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second, Naming naming) {
     const Comparison comparison = compareRuns(first, second);
     ComparisonTable table{.heading = {describeRun("A", first), describeRun("B", second)}};
     std::vector<std::string> headers;
     for (const auto& [key, value] : comparison.points.front().params) {
-        headers.push_back(key);
+        headers.push_back(headerOf(describeParameter(first, key), naming));
     }
     const std::string unit = " (" + comparison.metric.unit + ")";
     headers.insert(headers.end(),

@@ -14,7 +14,8 @@ struct ComparisonTable {
 };
 
 /// Throws InputError where the runs cannot be compared.
-ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second);
+ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second,
+                                Naming naming = Naming::Window);
 std::string comparisonJson(const Comparison& comparison);
 std::string comparisonText(const ComparisonTable& table);
 

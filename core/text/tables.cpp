@@ -49,6 +49,12 @@ std::vector<std::string> metricKeys(const RunRecord& record) {
     return keys;
 }
 
+std::string headerOf(const Parameter& parameter, Naming naming) {
+    return naming == Naming::Terminal
+               ? parameter.key
+               : parameter.label + (parameter.kind == Kind::Magnitude ? " (log₂)" : "");
+}
+
 PointTable::PointTable(const RunRecord& record, Naming naming) {
     const auto add = [this](std::string header, std::function<std::string(const Point&)> cell) {
         m_headers.push_back(std::move(header));
@@ -56,9 +62,7 @@ PointTable::PointTable(const RunRecord& record, Naming naming) {
     };
     for (const std::string& key : varyingKeys(record)) {
         const Parameter parameter = describeParameter(record, key);
-        const std::string label =
-            parameter.label + (parameter.kind == Kind::Magnitude ? " (log₂)" : "");
-        add(naming == Naming::Terminal ? key : label, [parameter](const Point& point) {
+        add(headerOf(parameter, naming), [parameter](const Point& point) {
             return displayText(parameter, point.params.at(parameter.key));
         });
     }

@@ -13,6 +13,9 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// For a terminal. All columns but the last are set to the right.
 std::string alignedText(const TextRows& rows);
 
+/// The header of a parameter's column.
+std::string headerOf(const Parameter& parameter, Naming naming);
+
 /// The columns that the terminal and the window show: what varies, then the figures.
 class PointTable {
 public:

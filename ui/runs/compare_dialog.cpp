@@ -48,7 +48,6 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, Q
     QFont bold = font();
     bold.setBold(true);
     m_summary->setFont(bold);
-    m_notes->setForegroundRole(QPalette::PlaceholderText);
     m_table->setModel(&m_rows);
     m_table->horizontalHeader()->setResizeContentsPrecision(100);
     m_table->setObjectName("comparison");
