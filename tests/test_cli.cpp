@@ -42,6 +42,7 @@ private Q_SLOTS:
             json(cli("devices --json", {"POCL_DEVICES=pthread pthread"})).array();
         QCOMPARE(devices.size(), 2);
         QCOMPARE(devices[1].toObject()["number"].toInt(), 2);
+        VERIFY_CONTAINS(cli("devices").out, "   Cache sizes (measured)  ");
         const QJsonObject first = json(cli("experiments --json")).array().at(0).toObject();
         QCOMPARE(first["id"].toString(), "stride");
         QCOMPARE(first["parameters"].toArray().at(0).toObject()["key"].toString(), "index");

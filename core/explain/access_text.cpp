@@ -47,7 +47,7 @@ std::string limitsText(const LimitReport& report) {
                                    printable(report.device.name));
     for (std::size_t i = 0; i < resourceCount; ++i) {
         const double need = report.prediction->needs.at(i);
-        text += fmt::format("  {:<22}{}\n", resourceLabel(static_cast<Resource>(i)),
+        text += fmt::format("  {:<21} {}\n", resourceLabel(static_cast<Resource>(i)),
                             need > 0 ? formatSeconds(need) : "not needed");
     }
     return text + fmt::format("Predicted time, including the launch: {}.{}\n\n",

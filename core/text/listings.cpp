@@ -44,7 +44,7 @@ std::string devicesText(const Devices& devices) {
                 : fmt::format("{}. {}{}\n", device.number, device.name,
                               device.number == bestDevice(devices) ? " (default)" : "");
         for (const auto& [label, value] : deviceFacts(device)) {
-            card += fmt::format("   {:<17}{}\n", label, value);
+            card += fmt::format("   {:<23} {}\n", label, value);
         }
         cards.push_back(card);
     }
@@ -59,7 +59,7 @@ std::string experimentsText(const Catalogue& catalogue) {
             topic = experiment.topic;
             text += topic + "\n";
         }
-        text += fmt::format("  {:<13}{}\n", experiment.id, experiment.summary);
+        text += fmt::format("  {:<12} {}\n", experiment.id, experiment.summary);
     }
     return text + "\nFor an experiment's parameters: stridescope-cli run EXPERIMENT --help\n";
 }
