@@ -157,6 +157,17 @@ private Q_SLOTS:
         QVERIFY(!state.lesson.listed().front().score.isEmpty());
     }
 
+    void theSelectedPointFollowsTheSameRequestToAnotherDevice() {
+        FakeState state;
+        const RunRecord recording = lessonRecording(state);
+        auto elsewhere = std::make_shared<RunRecord>(recording);
+        elsewhere->start.devices.front().name = "Another device";
+        state.runs.add(elsewhere, Run::Role::Kept);
+        state.controller.replay(recording);
+        QVERIFY(state.waitUntilIdle());
+        QCOMPARE(state.selection.selected().device.name, recording.start.devices.front().name);
+    }
+
     void aMeasurementDoesNotAnswerAStepThatWaitsForAReplay() {
         FakeState state;
         state.lesson.open(state.lesson.listed().front().lesson);

@@ -63,7 +63,8 @@ void SelectionModel::followRun(const Run* run) {
     }
     const RunRecord& record = *run->record;
     // A run that has just begun is the one that the sliders planned.
-    if (!record.points.empty() || record.start.request != m_head.start.request) {
+    if (!record.points.empty() || record.start.request != m_head.start.request ||
+        record.deviceNames() != m_head.deviceNames()) {
         std::vector<Params> points(record.points.size());
         std::ranges::transform(record.points, points.begin(), &Point::params);
         moveTo(record.start, std::move(points));
