@@ -119,8 +119,8 @@ std::string figuresText(const RunRecord& record, const Found& a, const std::opti
         if (!b || a.label != b->label) {
             parts.push_back(found.label);
         }
-        if (!point.flags.empty()) {
-            parts.push_back("flags: " + joined(point.flags, ", "));
+        for (const std::string& flag : point.flags) {
+            parts.push_back("flagged " + inQuotes(flag));
         }
         return fmt::format("{} ({})", found.figure, joined(parts, "; "));
     };
@@ -186,10 +186,11 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     if (outcome.possible.size() > 1) {
         outcome.text =
             ratio.hasSpread
-                ? fmt::format("The measurements vary too much to decide between {} and {}. Run it "
-                              "again, or use the recorded H100.",
+                ? fmt::format("The measurements vary too much to decide between {} and {}.{}",
                               inQuotes(step.answers[outcome.possible.front()].text),
-                              inQuotes(step.answers[outcome.possible.at(1)].text))
+                              inQuotes(step.answers[outcome.possible.at(1)].text),
+                              record.start.recording ? ""
+                                                     : " Close other programs, and run it again.")
                 : "There are too few samples to decide.";
         return outcome;
     }
