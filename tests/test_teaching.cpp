@@ -80,8 +80,8 @@ private Q_SLOTS:
         const Driver window;
         QVERIFY(window.runSmall());
         window.press("page-code");
-        VERIFY_CONTAINS(window.textOf("launch"), "strideRead ran in 4 work-groups of 256. Its "
-                                                 "build options were -w -DON_CPU=1 -DWIDTH=4");
+        VERIFY_CONTAINS(window.textOf("launch"), "strideRead ran in 4 work-groups of 256.\n"
+                                                 "Build options: -w -DON_CPU=1 -DWIDTH=4");
         const auto* source = window.find<QPlainTextEdit>("source");
         QVERIFY(source->isReadOnly() && source->toPlainText().contains("kernel void strideRead"));
     }
@@ -91,15 +91,10 @@ private Q_SLOTS:
         QVERIFY(window.waitFor(
             [&] { return window.runs().selected() && !window.selected().points.empty(); }));
         QVERIFY(isFromCpu(window.selected()) && !window.selected().start.recording);
-        const QList<QAbstractButton*> buttons =
-            window.find<Banner>("banner")->findChildren<QAbstractButton*>();
-        const auto offer =
-            std::ranges::find(buttons, "Use the recorded H100", &QAbstractButton::text);
-        QVERIFY(offer != buttons.end());
-        (*offer)->click();
+        window.acceptOffer("Use the recorded H100");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.plot().curves.size(), 2U);
-        VERIFY_CONTAINS(window.plot().curves[1].name.c_str(), "H100 (recording)");
+        QCOMPARE(window.plot().curves.size(), 1U);
+        VERIFY_CONTAINS(window.plot().title.c_str(), "H100 80GB HBM3 (recording)");
         window.press("save");
         window.useFile(scratchPath("recording.json"));
         QVERIFY(loadRun(scratchPath("recording.json").toStdString()).start.recording);

@@ -65,7 +65,10 @@ public:
 
     void chooseRecorded(const QString& name) const {
         const QAbstractItemModel* model = find<QListView>("devices")->model();
-        chooseDevice(model->match(model->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchContains)
+        // The machine's own CPU may have the same name.
+        chooseDevice(model
+                         ->match(model->index(0, 0), Qt::DisplayRole, "^Recorded .*" + name, 1,
+                                 Qt::MatchRegularExpression)
                          .at(0)
                          .row());
     }
@@ -159,6 +162,14 @@ public:
     void runEdit(const std::string& source) const {
         find<QPlainTextEdit>("source")->setPlainText(QString::fromStdString(source));
         click("run-edit");
+    }
+
+    void acceptOffer(const QString& label) const {
+        const QList<QAbstractButton*> buttons =
+            find<Banner>("banner")->findChildren<QAbstractButton*>();
+        const auto offer = std::ranges::find(buttons, label, &QAbstractButton::text);
+        QVERIFY2(offer != buttons.end(), qPrintable(label + " is not offered"));
+        (*offer)->click();
     }
 
     QString message() const { return find<Banner>("banner")->text(); }

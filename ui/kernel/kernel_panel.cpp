@@ -48,10 +48,10 @@ std::string launchText(const SelectedPoint& selected) {
     }
     std::vector<std::string> lines;
     for (const KernelUse& kernel : selected.record->points[*selected.point].kernels) {
-        lines.push_back(fmt::format(
-            "At {}, the kernel {} ran in {} work-groups of {}. Its build options were {}",
-            selected.place, kernel.name, formatCount(kernel.groups), formatCount(kernel.groupSize),
-            kernel.options));
+        lines.push_back(
+            fmt::format("At {}, the kernel {} ran in {} work-groups of {}.\nBuild options: {}",
+                        selected.place, kernel.name, formatCount(kernel.groups),
+                        formatCount(kernel.groupSize), kernel.options));
     }
     if (selected.record->start.programVersion != programVersion() && !selected.record->isEdited()) {
         lines.push_back(fmt::format("It ran in version {}, whose kernel may differ from this one.",
