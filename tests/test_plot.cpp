@@ -69,7 +69,7 @@ private Q_SLOTS:
         for (const QGraphicsItem* item : scene.items()) {
             if (const auto* text = dynamic_cast<const QGraphicsTextItem*>(item);
                 text && text->isVisible()) {
-                labels[text->toPlainText()] = text->sceneBoundingRect().center();
+                labels[text->toPlainText().trimmed()] = text->sceneBoundingRect().center();
             }
         }
         QVERIFY(std::abs(labels.at("2000").y() - place.y()) < 1.5);

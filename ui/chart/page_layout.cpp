@@ -80,7 +80,10 @@ PageLayout::PageLayout(const PlotSpec& spec, QSizeF size)
     }
     const bool isNarrow = size.width() < 560;
     double top = addText(spec.title, ChartStyle::font(isNarrow ? 14 : 16, true), false, 8, 2);
-    top = addText(spec.subtitle, ChartStyle::font(tickPixels), true, top + 1, 3);
+    // In the window the sliders show the same values, so a low chart can do without them.
+    if (!spec.hasBriefNotes || size.height() >= 360) {
+        top = addText(spec.subtitle, ChartStyle::font(tickPixels), true, top + 1, 3);
+    }
     const QRectF room(margin, top + 3, size.width() - 2 * margin, addNotes() - top - 3);
 
     m_legend.place(
