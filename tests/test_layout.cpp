@@ -340,6 +340,60 @@ private Q_SLOTS:
                         "From the H200 recording. Your prediction matches.");
     }
 
+    void aLessonLeavesTheUsersOwnWorkAsItWas() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.press("pin");
+        window.chooseRecorded("H100");
+        window.choose("series", "vector");
+        window.type("sweep-vector", "1,4");
+        QVERIFY(window.waitUntilIdle());
+        window.choose("normalise", "Normalise: % of best point");
+        const auto shown = [&] {
+            QStringList parts{window.find<QLineEdit>("sweep-vector")->text()};
+            if (window.waitUntilIdle()) {
+                parts << window.plot().y.title.c_str();
+                for (const Curve& curve : window.plot().curves) {
+                    parts << curve.name.c_str();
+                }
+            }
+            return parts;
+        };
+        const QStringList before = shown();
+        QCOMPARE(before.size(), 5);
+
+        window.press("page-lessons");
+        window.click("lesson-1");
+        window.click("answer-2");
+        QVERIFY(window.waitUntilIdle());
+        window.press("page-explore");
+        QCOMPARE(shown(), before);
+
+        window.press("page-lessons");
+        QVERIFY(window.waitUntilIdle() && window.lesson().progress().outcome);
+        VERIFY_CONTAINS(window.plot().title.c_str(), "Coalescing");
+        // The third step changes the sliders of the user's own experiment.
+        window.click("next");
+        window.click("next");
+        window.click("all-lessons");
+        window.press("page-explore");
+        QCOMPARE(shown(), before);
+    }
+
+    void aStepCanBeTakenToTheSliders() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        window.chooseRecorded("H100");
+        window.press("page-lessons");
+        window.click("lesson-1");
+        window.click("explore-step");
+        QVERIFY(window.waitUntilIdle());
+        QVERIFY(window.find<QWidget>("experiment")->isVisible());
+        VERIFY_CONTAINS(window.plot().title.c_str(), "Coalescing");
+        window.press("page-lessons");
+        QVERIFY(window.find<QWidget>("answer-1")->isVisible());
+    }
+
     void thePreviousRunIsDrawnOnlyBesideTheSameCurves() {
         const Driver window;
         QVERIFY(window.runSmall());

@@ -20,8 +20,14 @@ LessonPanel::LessonPanel(LessonModel& lesson, QWidget* parent)
     auto* column = new QVBoxLayout(open);
     column->setContentsMargins(2, 0, 2, 4);
     column->addWidget(scrolling(new LessonCard(lesson, false)), 1);
-    column->addWidget(
-        pushButton("all-lessons", "Leave this lesson", this, [this] { m_lesson.close(); }));
+    QPushButton* explore =
+        pushButton("explore-step", "Try the sliders", this, [this] { m_lesson.exploreStep(); });
+    explore->setToolTip("Opens this step's experiment on the Explore page. The lesson waits here.");
+    auto* row = new QHBoxLayout;
+    row->addWidget(explore);
+    row->addWidget(
+        pushButton("all-lessons", "Leave the lesson", this, [this] { m_lesson.close(); }));
+    column->addLayout(row);
     addWidget(scrolling(m_list));
     addWidget(open);
     auto* list = new QVBoxLayout(m_list);

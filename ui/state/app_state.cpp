@@ -36,6 +36,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
         }
     });
     connect(&opener, &FileOpener::runsOpened, &explore, &ExploreController::adoptSelected);
+    connect(&opener, &FileOpener::runsOpened, &m_lessonController, &LessonController::keepChart);
     connect(&history, &HistoryModel::renamed, this, [this](const RunRecord& head) {
         if (const Run* run = runs.find(head.start)) {
             runs.rename(run->id, head.name);

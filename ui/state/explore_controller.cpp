@@ -93,7 +93,8 @@ void ExploreController::start(Purpose purpose) {
 
 void ExploreController::submit(const Plan& plan, const std::function<void()>& begin) {
     m_messages.clear();
-    if (!askBeforeLongLaunch(m_request.experiment(), plan, m_messages, begin)) {
+    if (!askBeforeLongLaunch(m_request.experiment(), plan, m_messages, "Choose smaller values",
+                             begin)) {
         begin();
     } else if (m_controller.isMeasuring()) {
         // It is for values that the controls no longer show.

@@ -15,6 +15,7 @@ LessonController::LessonController(LessonModel& lesson, RequestModel& request,
       m_selection(selection), m_plotOptions(plotOptions), m_controller(controller),
       m_messages(messages) {
     connect(&lesson, &LessonModel::moved, this, &LessonController::enterStep);
+    connect(&lesson, &LessonModel::exploreWanted, this, &LessonController::keepChart);
     connect(&lesson, &LessonModel::runWanted, this, &LessonController::runStep);
     connect(&lesson, &LessonModel::replayWanted, this, [this](const RunRecord& recording) {
         waitFor([&] { return m_controller.replay(recording); });
@@ -27,10 +28,36 @@ LessonController::LessonController(LessonModel& lesson, RequestModel& request,
     });
 }
 
+void LessonController::putOwnWorkAside() {
+    if (!std::exchange(m_inLesson, true) && m_runs.selected()) {
+        m_ownWork = {m_request.snapshot(), m_runs.snapshot(), m_plotOptions.options(),
+                     m_plotOptions.viewport(), m_edit.isEditing()};
+    }
+}
+
+void LessonController::bringOwnWorkBack() {
+    m_inLesson = false;
+    const std::optional<OwnWork> own = std::exchange(m_ownWork, std::nullopt);
+    if (!own) {
+        return;
+    }
+    m_controller.abandon();
+    m_request.restore(own->request);
+    if (own->wasEditing && !m_edit.isEditing()) {
+        m_edit.beginEditing();
+    }
+    m_runs.restore(own->runs);
+    if (const SharedRecord record = m_runs.selectedRecord()) {
+        m_plotOptions.set(record->start.request.experiment, own->options);
+        m_plotOptions.setViewport(own->viewport);
+    }
+}
+
 void LessonController::enterStep() {
     m_job = JobId::None;
     if (!m_lesson.isOpen()) {
         m_runs.removeRecordings();
+        bringOwnWorkBack();
         return;
     }
     const LessonStep& step = m_lesson.step();
@@ -40,8 +67,9 @@ void LessonController::enterStep() {
     request.x = resolved.x;
     request.series = resolved.series;
 
-    // An earlier curve would give the answer away.
     m_controller.abandon();
+    putOwnWorkAside();
+    // An earlier curve would give the answer away.
     m_runs.clearChart();
     // The offer comes only at the start, which may also open a lesson.
     if (m_messages.topic() != MessageModel::Topic::Recovery) {
@@ -110,7 +138,7 @@ void LessonController::runStep() {
         };
         m_messages.clear();
         if (!std::exchange(m_agreed, false) &&
-            askBeforeLongLaunch(experiment, plan, m_messages, agree)) {
+            askBeforeLongLaunch(experiment, plan, m_messages, "Choose a recorded device", agree)) {
             m_lesson.giveUp({});
             return;
         }

@@ -9,6 +9,7 @@
 namespace stridescope {
 
 /// Sets the window up for a lesson's step, runs it, and tells the lesson what came of that run.
+/// The user's own chart and sliders are put aside meanwhile.
 class LessonController : public QObject {
 public:
     LessonController(LessonModel& lesson, RequestModel& request, KernelEditModel& edit,
@@ -16,7 +17,20 @@ public:
                      PlotOptionsModel& plotOptions, RunController& controller,
                      MessageModel& messages);
 
+    /// What the window shows now stays when the lesson is left.
+    void keepChart() { m_ownWork.reset(); }
+
 private:
+    struct OwnWork {
+        RequestModel::Snapshot request;
+        RunListModel::Snapshot runs;
+        PlotOptions options;
+        Viewport viewport;
+        bool wasEditing = false;
+    };
+
+    void putOwnWorkAside();
+    void bringOwnWorkBack();
     void enterStep();
     /// False for a recorded device that lacks what the step measures.
     bool canAnswer(const LessonStep& step) const;
@@ -34,6 +48,8 @@ private:
     PlotOptionsModel& m_plotOptions;
     RunController& m_controller;
     MessageModel& m_messages;
+    std::optional<OwnWork> m_ownWork;
+    bool m_inLesson = false;
     JobId m_job = JobId::None;
     bool m_agreed = false; ///< The user has just agreed to the step's long launch.
 };

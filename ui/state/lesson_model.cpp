@@ -37,6 +37,20 @@ void LessonModel::close() {
     Q_EMIT changed();
 }
 
+void LessonModel::pause() {
+    if (isOpen()) {
+        m_paused = true;
+        Q_EMIT moved();
+        Q_EMIT changed();
+    }
+}
+
+void LessonModel::resume() {
+    if (m_open && m_paused) {
+        goTo(m_index);
+    }
+}
+
 QString LessonModel::score() const {
     int judged = 0;
     int matched = 0;
@@ -77,6 +91,7 @@ void LessonModel::showRecording() {
 }
 
 void LessonModel::goTo(std::size_t step) {
+    m_paused = false;
     m_progress[m_index].waiting = false;
     m_index = std::min(step, m_progress.size() - 1);
     Q_EMIT moved();

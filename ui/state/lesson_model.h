@@ -32,7 +32,11 @@ public:
 
     void open(Lesson lesson);
     void close();
-    bool isOpen() const { return m_open.has_value(); }
+    /// A paused lesson counts as closed, but resume() returns to the same step and answers.
+    void pause();
+    void resume();
+    void exploreStep() { Q_EMIT exploreWanted(); }
+    bool isOpen() const { return m_open && !m_paused; }
 
     // These need an open lesson.
     const Lesson& lesson() const { return *m_open; }
@@ -59,6 +63,7 @@ Q_SIGNALS:
     void moved();
     void changed();
     void runWanted();
+    void exploreWanted();
     void replayWanted(const stridescope::RunRecord& recording);
 
 private:
@@ -70,6 +75,7 @@ private:
     std::optional<Lesson> m_open;
     std::vector<Progress> m_progress;
     std::size_t m_index = 0;
+    bool m_paused = false;
 };
 
 } // namespace stridescope

@@ -6,11 +6,11 @@
 namespace stridescope {
 
 bool askBeforeLongLaunch(const Experiment& experiment, const Plan& plan, MessageModel& messages,
-                         std::function<void()> run) {
+                         const QString& alternative, std::function<void()> run) {
     const std::string warning = longLaunchText(experiment, plan);
     if (!warning.empty()) {
-        messages.show(qt(warning) +
-                          " Choose smaller values, or run it anyway. Stop ends it at any time.",
+        messages.show(qt(warning) + " " + alternative +
+                          ", or run it anyway. Stop ends it at any time.",
                       {{"Run anyway", std::move(run)}}, MessageModel::Topic::LongLaunch);
     }
     return !warning.empty();

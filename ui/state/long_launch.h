@@ -8,6 +8,6 @@ namespace stridescope {
 /// Asks the user before a plan with a long launch, and leaves `run` to their answer. False means
 /// that there is nothing to ask, and the caller may start at once.
 bool askBeforeLongLaunch(const Experiment& experiment, const Plan& plan, MessageModel& messages,
-                         std::function<void()> run);
+                         const QString& alternative, std::function<void()> run);
 
 } // namespace stridescope

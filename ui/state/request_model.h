@@ -17,6 +17,11 @@ class RequestModel : public QObject {
     Q_OBJECT
 
 public:
+    struct Snapshot {
+        std::map<std::string, ParameterChoices> choices;
+        const Experiment* experiment = nullptr;
+    };
+
     explicit RequestModel(SharedCatalogue catalogue);
 
     const Catalogue& catalogue() const { return *m_catalogue; }
@@ -63,6 +68,8 @@ public:
     /// Moves the sliders to the launch shape that tuning found.
     void adoptLaunchShape(const Request& request);
 
+    Snapshot snapshot() const { return {m_all, &experiment()}; }
+    void restore(const Snapshot& snapshot);
     void restore(const Preferences& preferences);
     void save(Preferences& preferences) const;
 

@@ -307,6 +307,30 @@ void RunListModel::clearChart() {
     });
 }
 
+void RunListModel::restore(const Snapshot& snapshot) {
+    std::vector<Run> runs;
+    for (const Run& run : snapshot.runs) {
+        if (run.role != Role::Kept) {
+            runs.push_back(run);
+        } else if (const Run* kept = find(run.id)) {
+            runs.emplace_back(*kept).ticked = run.ticked;
+        }
+    }
+    for (const Run& run : m_runs) {
+        if (run.role == Role::Kept && std::ranges::count(runs, run.id, &Run::id) == 0) {
+            // Its colours may be those of a run that returns.
+            runs.emplace_back(run).colours.clear();
+        }
+    }
+    update(
+        Rows::Other,
+        [&] {
+            m_runs = std::move(runs);
+            m_selected = snapshot.selected;
+        },
+        Cause::Controls);
+}
+
 int RunListModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_runs.size());
 }

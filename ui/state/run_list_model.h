@@ -15,6 +15,11 @@ public:
     /// Whether a row's run can share the selected run's plot.
     static constexpr int overlaysRole = Qt::UserRole;
 
+    struct Snapshot {
+        std::vector<Run> runs;
+        RunId selected = RunId::None;
+    };
+
     const std::vector<Run>& runs() const { return m_runs; }
     /// Null for a run that is not listed. The pointer lasts until the list changes.
     const Run* find(RunId id) const;
@@ -51,6 +56,9 @@ public:
     void removeRecordings();
     /// Empties the chart. Kept runs stay listed, without their ticks.
     void clearChart();
+    Snapshot snapshot() const { return {m_runs, m_selected}; }
+    /// Brings an earlier chart back. Kept runs that were added, renamed or removed since stay so.
+    void restore(const Snapshot& snapshot);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;

@@ -101,11 +101,7 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
     on(m_actions.glossary, [this] { showHelp("glossary.md"); });
     on(m_actions.about, [this] { showAbout(this); });
     connect(m_actions.pages, &QActionGroup::triggered, this, [this](QAction* page) {
-        m_workspace->showPage(static_cast<WindowPage>(m_actions.pages->actions().indexOf(page)));
-        m_state.hints.clear();
-        // Queued, because a page may make its controls only when it is first shown.
-        QMetaObject::invokeMethod(
-            this, [this] { m_workspace->focusPage(); }, Qt::QueuedConnection);
+        goTo(static_cast<WindowPage>(m_actions.pages->actions().indexOf(page)));
     });
     connect(m_actions.live, &QAction::toggled, &m_state.request, &RequestModel::setLive);
     connect(m_actions.table, &QAction::toggled, &m_workspace->results(), &ResultsPane::showTable);
@@ -123,6 +119,20 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
     connectLessonSaving(m_actions, *this, m_dialogs, m_state.runs, m_state.lesson, catalogue);
 }
 
+void MainWindow::goTo(WindowPage page) {
+    // The Code page shows the kernel of whichever of the other two was open last.
+    if (page == WindowPage::Explore) {
+        m_state.lesson.pause();
+    } else if (page == WindowPage::Lessons) {
+        m_state.lesson.resume();
+    }
+    m_workspace->showPage(page);
+    m_state.hints.clear();
+    // Queued, because a page may make its controls only when it is first shown.
+    QMetaObject::invokeMethod(
+        this, [this] { m_workspace->focusPage(); }, Qt::QueuedConnection);
+}
+
 void MainWindow::connectModels() {
     connect(&m_state.request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
     connect(&m_state.request, &RequestModel::liveChanged, this, &MainWindow::refresh);
@@ -134,15 +144,23 @@ void MainWindow::connectModels() {
     // The user must see that a file was not written.
     connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
-        m_workspace->showPage(WindowPage::Lessons);
-        // The explanations refer to the picture.
-        m_workspace->showWhy();
+        if (m_state.lesson.isOpen()) {
+            m_workspace->showPage(WindowPage::Lessons);
+            // The explanations refer to the picture.
+            m_workspace->showWhy();
+        }
         refresh();
+    });
+    connect(&m_state.lesson, &LessonModel::exploreWanted, this, [this] {
+        goTo(WindowPage::Explore);
+        if (!m_state.runs.selected()) {
+            m_state.explore.runIfLive();
+        }
     });
 
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
     connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
-        if (m_workspace->page() != WindowPage::Lessons || !m_state.lesson.isOpen()) {
+        if (m_workspace->page() == WindowPage::Code || !m_state.lesson.isOpen()) {
             m_state.explore.runIfLive();
         } else if (m_state.lesson.progress().outcome && m_state.request.isLive()) {
             // Not before the student has answered, because the curve would give the answer away.

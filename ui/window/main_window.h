@@ -45,6 +45,7 @@ private:
     void layOut();
     void connectActions(const SharedCatalogue& catalogue);
     void connectModels();
+    void goTo(WindowPage page);
     void restore();
     void remember();
     void showHelp(const QString& page);
