@@ -19,7 +19,13 @@ inline void walkEveryLesson(const Driver& window, bool fromRecordings) {
             QCOMPARE(window.textOf("question").toStdString(), step.question);
             QCOMPARE(window.plot().form, PlotSpec::Form::Empty);
             window.click("answer-1");
+            // A CPU with a very large cache gets buffers that make some launches long.
+            if (window.state().messages.topic() == MessageModel::Topic::LongLaunch) {
+                window.acceptOffer("Run anyway");
+            }
             QVERIFY(window.waitFor([&] { return !walk.progress().waiting && !window.busy(); }));
+            QVERIFY2(walk.progress().outcome,
+                     qPrintable(step.title.c_str() + (": " + window.message())));
             const StepOutcome outcome = walk.progress().outcome.value();
             const QString result = window.textOf("result");
             if (fromRecordings || step.devices == 1) {
