@@ -175,6 +175,26 @@ private Q_SLOTS:
         VERIFY_CONTAINS(textOf({imported}), "(unverified)");
     }
 
+    void theTextDescribesOnlyTheCurvesThatAreShown() {
+        RunRecord record = runRecorded("h100", "stride --index 26 --vector 1,2,4 --series vector");
+        for (Point& point : record.points) {
+            point.flags.assign(point.params.at("vector") == Value(1) ? 1 : 0, flags::noisy.word);
+        }
+        Figure figure = figureOf({record});
+        const PlotSpec all = figurePlot(figure, catalogue());
+        VERIFY_CONTAINS(all.subtitle.c_str(), "buffer size 256 MiB to 1 GiB");
+        VERIFY_CONTAINS(all.notes.at(0).c_str(), "noisy");
+
+        figure.settings.plot.hidden = {0, 1};
+        const PlotSpec part = figurePlot(figure, catalogue());
+        VERIFY_CONTAINS(part.subtitle.c_str(), "buffer size 1 GiB,");
+        QVERIFY(part.notes.empty());
+        QCOMPARE(part.curves.size(), 1U);
+        QCOMPARE(part.curves[0].name, all.curves[2].name);
+        QCOMPARE(part.curves[0].style, all.curves[2].style);
+        QCOMPARE(part.curves[0].points.at(5).y, all.curves[2].points.at(5).y);
+    }
+
     void eachPageAddsOneCurveAndNothingMoves() {
         QCOMPARE(exported("steps.pdf widths.json xeon.json --build-up").code, 0);
         VERIFY_CONTAINS(runProgram("pdfinfo", {"steps.pdf"}).out, QRegularExpression("Pages: +6"));

@@ -6,25 +6,52 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace stridescope {
 namespace {
 
 constexpr std::size_t mostSteps = 40;
 
-/// A run that has no curve left must not be named in the title, the method or the notes.
-void dropHiddenRuns(std::vector<PlotSource>& sources, std::size_t& selected,
-                    const std::set<int>& hidden) {
-    const auto isShown = [&](const PlotSource& source) { return !isHidden(source, hidden); };
-    const auto canLead = [&](const PlotSource& source) {
-        return !source.previous && isShown(source);
-    };
-    const auto leader = canLead(sources[selected])
-                            ? sources.begin() + static_cast<std::ptrdiff_t>(selected)
-                            : std::ranges::find_if(sources, canLead);
-    if (leader != sources.end()) {
-        selected = static_cast<std::size_t>(std::count_if(sources.begin(), leader, isShown));
-        std::erase_if(sources, std::not_fn(isShown));
+/// `curves` are those of this source, in the order of its series.
+PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves) {
+    const std::vector<Series> series = source.record->series();
+    const auto shown = std::make_shared<RunRecord>(*source.record);
+    shown->points.clear();
+    source.colours.clear();
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+        if (curves[i].hidden) {
+            shown->start.plannedPoints -= std::ssize(series[i].points);
+            shown->end.findings.clear();
+            continue;
+        }
+        source.colours.push_back(curves[i].style);
+        for (const std::size_t point : series[i].points) {
+            shown->points.push_back(source.record->points[point]);
+        }
     }
+    source.record = shown;
+    return source;
+}
+
+/// The title, the parameters, the method and the notes must describe only what is drawn.
+PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t selected,
+                           const PlotOptions& options) {
+    PlotSpec whole = buildPlot(sources, selected, options);
+    if (std::ranges::none_of(whole.curves, &Curve::hidden)) {
+        return whole;
+    }
+    std::vector<PlotSource> shown;
+    std::optional<std::size_t> leader;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const auto curves = std::ranges::equal_range(whole.curves, i, {}, &Curve::source);
+        if (!std::ranges::all_of(curves, &Curve::hidden)) {
+            leader = !sources[i].previous && (!leader || i == selected) ? shown.size() : leader;
+            shown.push_back(withoutHiddenCurves(sources[i], curves));
+        }
+    }
+    std::erase_if(whole.curves, std::mem_fn(&Curve::hidden));
+    return leader ? buildPlot(shown, *leader, options) : whole;
 }
 
 /// The user's words replace ours, except those that say where the data comes from.
@@ -72,16 +99,11 @@ std::vector<PlotSource> sourcesOf(const Figure& figure) {
 PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue) {
     const FigureSettings& settings = figure.settings;
     std::vector<PlotSource> sources = sourcesOf(figure);
-    std::size_t selected = figure.selected;
-    const PlotOptions options = settledOptions(sources, selected, settings.plot);
-    if (options.view == View::Curves || options.view == View::Roofline) {
-        dropHiddenRuns(sources, selected, options.hidden);
-    }
+    const PlotOptions options = settledOptions(sources, figure.selected, settings.plot);
     if (settings.showsPrediction) {
         addPredictions(sources, catalogue);
     }
-    PlotSpec spec = buildPlot(sources, selected, options);
-    std::erase_if(spec.curves, std::mem_fn(&Curve::hidden));
+    PlotSpec spec = plotOfShownCurves(sources, figure.selected, options);
     if (!settings.look.showsParameters) {
         spec.subtitle.clear();
     }

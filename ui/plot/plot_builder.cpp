@@ -49,6 +49,13 @@ Values valuesAlong(const std::vector<PlotSource>& sources, const std::string& ke
     return values;
 }
 
+bool isHidden(const PlotSource& source, const std::set<int>& hidden) {
+    return source.previous ? hidden.contains(previousRunKey)
+                           : !source.colours.empty() &&
+                                 std::ranges::all_of(source.colours,
+                                                     [&](int key) { return hidden.contains(key); });
+}
+
 /// On a linear axis, a CPU's curve beside a GPU's would be a flat line along the bottom.
 bool lieFarApart(const std::vector<PlotSource>& sources, const PlotOptions& options) {
     std::map<std::string, double> tops;
@@ -413,13 +420,6 @@ std::pair<std::vector<PlotSource>, std::size_t> plottedSources(const RunListMode
         }
     }
     return {sources, selected};
-}
-
-bool isHidden(const PlotSource& source, const std::set<int>& hidden) {
-    return source.previous ? hidden.contains(previousRunKey)
-                           : !source.colours.empty() &&
-                                 std::ranges::all_of(source.colours,
-                                                     [&](int key) { return hidden.contains(key); });
 }
 
 bool isPredictable(const RunRecord& record, const Catalogue& catalogue) {

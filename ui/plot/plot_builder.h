@@ -21,9 +21,6 @@ struct PlotSource {
     std::function<std::optional<double>(const Point&)> predict;
 };
 
-/// Whether all of its curves are among these keys.
-bool isHidden(const PlotSource& source, const std::set<int>& hidden);
-
 /// Whether the limit model can predict the points of this run.
 bool isPredictable(const RunRecord& record, const Catalogue& catalogue);
 void addPredictions(std::vector<PlotSource>& sources, const SharedCatalogue& catalogue);
