@@ -43,7 +43,7 @@ private Q_SLOTS:
         record.points[5].flags = {"cache", "short"};
         const PlotSpec lettered = buildPlot({source(record)}, 0);
         QCOMPARE(lettered.curves.at(0).points.at(4).marks, "cs");
-        VERIFY_CONTAINS(svgText(lettered), "Points marked “noisy”");
+        VERIFY_CONTAINS(svgText(lettered), "Flagged points are hollow. Points marked “noisy”");
     }
 
     void theLegendNamesWhatDiffersAndKeepsTextAsText() {
@@ -57,6 +57,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(spec.subtitle.c_str(), "read access; H100: work-group size 2^8; <b>");
         QCOMPARE(spec.markers.size(), 2U);
         VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: work-group size 2^7");
+    }
+
+    void adviceIsGivenOnlyForFlagsThatCanBeAvoided() {
+        RunRecord record = saved();
+        for (Point& point : record.points) {
+            point.flags = {flags::unverified.word, flags::brief.word};
+        }
+        RunRecord recording = record;
+        recording.start.recording = true;
+        recording.points[0].flags = {flags::noisy.word};
+        PlotSpec spec;
+        adviseOnFlags(spec, {source(recording), source(record)});
+        QCOMPARE(spec.notes, std::vector<std::string>{"To avoid “short”, choose a larger size."});
     }
 
     void theAxisLabelsStandWhereThePointsAreDrawn() {
@@ -136,3 +149,4 @@ private Q_SLOTS:
 
 QTEST_MAIN(PlotTest)
 #include "test_plot.moc"
+#include "ui/plot/notes.h"

@@ -19,20 +19,25 @@ constexpr const char* statusWord(Status status) {
 struct Flag {
     const char* word;
     const char* meaning;
-    char mark; ///< Stands beside the point in a chart, unless it is 0.
+    char mark;               ///< Stands beside the point in a chart, unless it is 0.
+    const char* advice = ""; ///< How to measure without it.
 };
 
 namespace flags {
-constexpr Flag noisy{"noisy", "the samples vary by more than 10%", 'n'};
-constexpr Flag cache{"cache", "the data may have come from a cache, not from main memory", 'c'};
-constexpr Flag brief{"short", "the launch is so short that its overhead affects the result", 's'};
+constexpr Flag noisy{"noisy", "the samples vary by more than 10%", 'n',
+                     "close other programs and run it again"};
+constexpr Flag cache{
+    "cache", "the data may have come from a cache, not from main memory", 'c',
+    "make the data at least four times as large as the largest cache (see the Measuring tab)"};
+constexpr Flag brief{"short", "the launch is so short that its overhead affects the result", 's',
+                     "choose a larger size"};
 constexpr Flag unverified{"unverified",
                           "it was imported or corrected from a file, and not checked here", 'u'};
 constexpr Flag noCopy{"no-copy", "no data was moved, so there is a time but no bandwidth", 'z'};
 constexpr Flag edited{"edited", "it was measured with an edited kernel", 0};
 constexpr Flag drift{
     "drift", "the machine's speed changed during the run, so a step in the curve may not be real",
-    'd'};
+    'd', "close other programs, plug in your laptop, and run it again"};
 constexpr Flag implausible{
     "implausible", "the result is higher than this hardware can reach, so do not trust it", 'i'};
 inline constexpr std::array all{implausible, noisy,      drift,  cache,

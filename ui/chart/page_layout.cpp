@@ -10,7 +10,7 @@ namespace {
 using Form = PlotSpec::Form;
 
 constexpr double margin = 12;
-constexpr double axisTitleRoom = 22;
+constexpr double axisTitleRoom = 24;
 constexpr double xAxisRoom = 40;
 constexpr double scaleWidth = 14;
 constexpr double panelGap = 12;
@@ -37,12 +37,14 @@ void drawUpright(QPainter& painter, const std::string& title, double x, const QR
     painter.restore();
 }
 
-/// As many whole notes as fit on two lines.
-std::string briefNotes(std::vector<std::string> notes, const QFont& font, double width) {
-    std::string text = joined(notes, " ");
-    while (notes.size() > 1 && wrapped(qt(text), font, width, 3).size() > 2) {
-        notes.pop_back();
-        text = joined(notes, " ") + " …";
+/// As many whole sentences as fit on two lines.
+std::string briefNotes(const std::vector<std::string>& notes, const QFont& font, double width) {
+    const std::string whole = joined(notes, " ");
+    std::string text = whole;
+    for (std::size_t end = whole.rfind(". ");
+         end != std::string::npos && end > 0 && wrapped(qt(text), font, width, 3).size() > 2;
+         end = whole.rfind(". ", end - 1)) {
+        text = whole.substr(0, end) + ". (More under “Method and notes”.)";
     }
     return text;
 }

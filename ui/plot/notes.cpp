@@ -73,7 +73,8 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
                 fmt::format("Hollow points are flagged “{}”: {}.", key.marked[0].word,
                             key.marked[0].meaning)};
     }
-    key.note = joined(sentences, " ");
+    const bool hasHollowPoints = form == PlotSpec::Form::Lines && !sentences.empty();
+    key.note = (hasHollowPoints ? "Flagged points are hollow. " : "") + joined(sentences, " ");
     return key;
 }
 
@@ -123,6 +124,21 @@ void explainBands(PlotSpec& spec) {
     if (spec.form == PlotSpec::Form::Lines && std::ranges::any_of(spec.curves, hasWideBand)) {
         spec.notes.emplace_back("The band covers the middle 80% of each point's samples.");
     }
+}
+
+void adviseOnFlags(PlotSpec& spec, const std::vector<PlotSource>& sources) {
+    std::vector<std::string> sentences;
+    for (const Flag& flag : flags::all) {
+        const auto couldAvoidIt = [&](const PlotSource& source) {
+            return !source.record->start.recording &&
+                   std::ranges::any_of(source.record->points,
+                                       [&](const Point& point) { return point.has(flag); });
+        };
+        if (*flag.advice != 0 && std::ranges::any_of(sources, couldAvoidIt)) {
+            sentences.push_back(fmt::format("To avoid “{}”, {}.", flag.word, flag.advice));
+        }
+    }
+    addOnce(spec.notes, joined(sentences, " "));
 }
 
 std::string pointText(const RunRecord& record, const Point& point) {

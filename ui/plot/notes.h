@@ -21,6 +21,9 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
 /// Adds a note on any visible band, for a plot that leaves out the method.
 void explainBands(PlotSpec& spec);
 
+/// Adds notes on how to avoid the flags of measured runs. They are of no use in a figure.
+void adviseOnFlags(PlotSpec& spec, const std::vector<PlotSource>& sources);
+
 /// All of a point's figures, for a tooltip.
 std::string pointText(const RunRecord& record, const Point& point);
 
