@@ -144,6 +144,9 @@ private Q_SLOTS:
             QTest::mouseClick(chart, Qt::LeftButton, {},
                               chart->legendRectOf(second().key())->center().toPoint());
         };
+        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->legendRectOf(0)->center().toPoint());
+        VERIFY_CONTAINS(window.textOf("place"), "vector width 2, stride 2^0");
+        window.click("show-all");
         clickIt();
         QVERIFY(second().hidden && second().points.empty());
         QCOMPARE(std::ranges::count(window.plot().curves, true, &Curve::hidden), 1);

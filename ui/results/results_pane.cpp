@@ -72,7 +72,10 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
 
 void ResultsPane::connectControls() {
     connect(m_chart, &ChartView::viewportWanted, &m_options, &PlotOptionsModel::setViewport);
-    connect(m_chart, &ChartView::curveToggled, &m_options, &PlotOptionsModel::toggleCurve);
+    connect(m_chart, &ChartView::curveToggled, this, [this](int key) {
+        moveSelectionOff(key);
+        m_options.toggleCurve(key);
+    });
     connect(&m_options, &PlotOptionsModel::viewportChanged, this,
             [this] { m_chart->setViewport(m_options.viewport()); });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
@@ -91,6 +94,30 @@ void ResultsPane::connectControls() {
     connect(m_chart, &ChartView::hovered, this, [this](std::optional<PointRef> ref) {
         m_selection.hover(ref ? m_plotted.at(ref->source).id : RunId::None, ref ? ref->point : 0);
     });
+}
+
+void ResultsPane::moveSelectionOff(int key) {
+    const SelectedPoint selected = m_selection.selected();
+    std::optional<double> x;
+    std::vector<PlotPoint> others;
+    for (const Curve& curve : m_chart->plot()->curves) {
+        for (const PlotPoint& point : curve.points) {
+            if (curve.key() != key && !curve.muted) {
+                others.push_back(point);
+            } else if (curve.key() == key && m_plotted.at(point.ref.source).id == selected.run &&
+                       point.ref.point == selected.point) {
+                x = point.x;
+            }
+        }
+    }
+    if (x && !others.empty()) {
+        const PointRef nearest =
+            std::ranges::min(others, {}, [&](const PlotPoint& point) {
+                return std::pair(m_plotted.at(point.ref.source).id != selected.run,
+                                 std::abs(point.x - *x));
+            }).ref;
+        m_selection.select(m_plotted.at(nearest.source).id, nearest.point);
+    }
 }
 
 void ResultsPane::refresh() {
@@ -141,6 +168,8 @@ void ResultsPane::refreshChart() {
         } else if (!notes) {
             spec->hasBriefNotes = true;
             explainBands(*spec);
+        } else {
+            adviseOnFlags(*spec, plotted.first);
         }
         return [this, sources = plotted.first, spec, settled, record] {
             showPlot(sources, spec, settled, *record);

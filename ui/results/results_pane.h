@@ -30,6 +30,8 @@ public:
 
 private:
     void connectControls();
+    /// Keeps the Why panel from describing a curve that is about to be hidden.
+    void moveSelectionOff(int key);
     void refresh();
     void refreshChart();
     void finishBuilding();
