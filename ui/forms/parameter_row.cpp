@@ -188,6 +188,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
         static_cast<int>(std::ranges::upper_bound(m_stops, *number) - m_stops.begin()) - 1);
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
+    m_field->setPlaceholderText({});
     m_meaning->setText(qt(worded(meaningText(m_parameter, value))));
     m_meaning->setVisible(!m_meaning->text().isEmpty());
 }
@@ -209,8 +210,10 @@ void ParameterRow::showMovedBy(const Parameter& cause) {
 void ParameterRow::showSpan(const Values& values) {
     if (values.size() > 1) {
         const auto [least, most] = std::ranges::minmax(values);
-        m_meaning->setText(qt("Varies from " + amountText(m_parameter, least) + " to " +
-                              amountText(m_parameter, most)));
+        m_amount = qt(amountText(m_parameter, least) + " to " + amountText(m_parameter, most));
+        m_meaning->setText("Varies from " + m_amount);
+        m_field->clear();
+        m_field->setPlaceholderText("varies");
     }
 }
 

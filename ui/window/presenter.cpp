@@ -161,6 +161,9 @@ void Presenter::showSliders() {
         const Parameter& parameter = row->parameter();
         row->showValue(shown.at(parameter.key), scope.lowest(parameter), scope.highest(parameter),
                        m_request.recordedValues(parameter.key));
+        if (!parameter.mirrors.empty()) {
+            row->showSpan(m_request.plannedValues(parameter.key));
+        }
         row->showSliderAlone();
     }
 }
