@@ -105,6 +105,11 @@ SelectedPoint SelectionModel::pointOf(const RunRecord& record, const Params& par
             device,
             record.start.request.settings,
             !chosen.empty() && !m_request.isRecorded() && isSameModel(chosen.front(), device),
+            std::ranges::any_of(m_runs.runs(),
+                                [&](const Run& run) {
+                                    return m_runs.isPlotted(run) &&
+                                           run.record->deviceNames() != record.deviceNames();
+                                }),
             params,
             params.empty() ? "" : placeText(record, {.params = params})};
 }

@@ -10,7 +10,8 @@ struct SelectedPoint {
     const Experiment* experiment = nullptr;
     DeviceInfo device;
     Params settings;
-    bool isOnChosenDevice = false; ///< That is the real device on which Run would measure.
+    bool isOnChosenDevice = false;     ///< That is the real device on which Run would measure.
+    bool isBesideOtherDevices = false; ///< On the chart.
     Params params;
     std::string place;                ///< "gap 8"
     RunId run = RunId::None;          ///< None while the sliders are ahead of the chart.

@@ -3,6 +3,7 @@
 #include "core/explain/access_text.h"
 #include "core/model/errors.h"
 #include "core/model/units.h"
+#include "core/text/device_names.h"
 #include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
@@ -34,7 +35,8 @@ std::string placeLine(const SelectedPoint& selected) {
     const std::vector<std::string> origins = originWords(*selected.record);
     const Metric& metric = selected.record->start.labels.metrics.front();
     const double* figure = point.metrics.find(metric.key);
-    return selected.place + ": " +
+    return (selected.isBesideOtherDevices ? shortName(selected.device) + ", " : "") +
+           selected.place + ": " +
            (figure ? formatFigure(*figure) + " " + metric.unit : statusWord(point.status)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
@@ -197,7 +199,7 @@ QToolButton* WhyPanel::makeAssumptions() {
 void WhyPanel::showSelection() {
     const SelectedPoint selected = m_selection.current();
     m_place->setText(qt(worded(placeLine(selected))));
-    m_limits->showPoint(selected);
+    m_limits->showPoint(m_withholdsCause ? SelectedPoint{} : selected);
     std::string modelled = (selected.experiment ? selected.experiment->id : "") +
                            selected.device.name +
                            (selected.record && selected.record->isEdited() ? "edited" : "");
@@ -206,6 +208,12 @@ void WhyPanel::showSelection() {
     }
     if (std::exchange(m_modelled, modelled) != modelled) {
         remodel();
+    }
+}
+
+void WhyPanel::withholdCause(bool withheld) {
+    if (std::exchange(m_withholdsCause, withheld) != withheld) {
+        showSelection();
     }
 }
 

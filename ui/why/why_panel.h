@@ -33,6 +33,8 @@ public:
     void togglePlaying();
     /// An animation would disturb a run.
     void allowPlaying(bool allowed);
+    /// The cause would give away the answer to a lesson's question.
+    void withholdCause(bool withheld);
     /// Enlarged, and without the controls. 0 brings them back.
     void present(double scale);
 
@@ -66,6 +68,7 @@ private:
     std::string m_noPictureText;
     std::string m_modelled; ///< Names what the picture was made from.
     double m_scale = 0;
+    bool m_withholdsCause = false;
     bool m_mayPlay = true;
 };
 

@@ -153,9 +153,7 @@ void MainWindow::connectModels() {
     });
     connect(&m_state.lesson, &LessonModel::exploreWanted, this, [this] {
         goTo(WindowPage::Explore);
-        if (!m_state.runs.selected()) {
-            m_state.explore.runIfLive();
-        }
+        m_state.explore.runIfLive();
     });
 
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
@@ -295,6 +293,7 @@ void MainWindow::refresh() {
           m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
         action->setEnabled(selected && !selected->points.empty());
     }
+    m_workspace->why().withholdCause(m_state.lesson.isOpen() && !selected);
     m_workspace->why().allowPlaying(!m_state.controller.isMeasuring());
     m_workspace->results().setPlaceholder(
         !m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
