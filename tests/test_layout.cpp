@@ -208,6 +208,7 @@ private Q_SLOTS:
         window.type("field-index", "12");
         window.choose("series", "vector");
         QCOMPARE(window.textOf("meaning-size"), "Varies from 16 KiB to 256 KiB");
+        QCOMPARE(window.find<QLineEdit>("field-size")->text(), "");
     }
 
     void aMagnitudeTakesACountThatCannotBeAnExponent() {
@@ -332,8 +333,10 @@ private Q_SLOTS:
         QVERIFY(window.find<QWidget>("why")->isVisible());
         window.chooseRecorded("Xeon");
         QVERIFY(window.waitUntilIdle() && window.plot().curves.empty());
+        QCOMPARE(window.textOf("cause"), "");
         window.click("answer-2");
         QVERIFY(window.waitUntilIdle());
+        VERIFY_CONTAINS(window.textOf("cause"), "CPU");
         window.chooseRecorded("H200");
         QVERIFY(window.waitUntilIdle());
         VERIFY_CONTAINS(window.textOf("result"),
@@ -389,6 +392,7 @@ private Q_SLOTS:
         window.click("explore-step");
         QVERIFY(window.waitUntilIdle());
         QVERIFY(window.find<QWidget>("experiment")->isVisible());
+        QCOMPARE(window.runs().runs().front().record->start.request.experiment, "stride");
         VERIFY_CONTAINS(window.plot().title.c_str(), "Coalescing");
         window.press("page-lessons");
         QVERIFY(window.find<QWidget>("answer-1")->isVisible());

@@ -15,7 +15,11 @@ LessonController::LessonController(LessonModel& lesson, RequestModel& request,
       m_selection(selection), m_plotOptions(plotOptions), m_controller(controller),
       m_messages(messages) {
     connect(&lesson, &LessonModel::moved, this, &LessonController::enterStep);
-    connect(&lesson, &LessonModel::exploreWanted, this, &LessonController::keepChart);
+    connect(&lesson, &LessonModel::exploreWanted, this, [this] {
+        const Request step = stepRequest();
+        m_lesson.pause();
+        m_request.adopt(step);
+    });
     connect(&lesson, &LessonModel::runWanted, this, &LessonController::runStep);
     connect(&lesson, &LessonModel::replayWanted, this, [this](const RunRecord& recording) {
         waitFor([&] { return m_controller.replay(recording); });
@@ -53,6 +57,15 @@ void LessonController::bringOwnWorkBack() {
     }
 }
 
+Request LessonController::stepRequest() const {
+    Request request = m_lesson.step().request;
+    const Request resolved =
+        planRun(m_request.catalogue().named(request.experiment), {modelGpu()}, request).request;
+    request.x = resolved.x;
+    request.series = resolved.series;
+    return request;
+}
+
 void LessonController::enterStep() {
     m_job = JobId::None;
     if (!m_lesson.isOpen()) {
@@ -61,12 +74,6 @@ void LessonController::enterStep() {
         return;
     }
     const LessonStep& step = m_lesson.step();
-    const Experiment& experiment = m_request.catalogue().named(step.request.experiment);
-    const Request resolved = planRun(experiment, {modelGpu()}, step.request).request;
-    Request request = step.request;
-    request.x = resolved.x;
-    request.series = resolved.series;
-
     m_controller.abandon();
     putOwnWorkAside();
     // An earlier curve would give the answer away.
@@ -75,9 +82,9 @@ void LessonController::enterStep() {
     if (m_messages.topic() != MessageModel::Topic::Recovery) {
         m_messages.clear();
     }
-    m_request.adopt(request);
+    m_request.adopt(stepRequest());
     m_edit.stopEditing();
-    m_plotOptions.set(experiment.id, {step.metric, step.view, step.logarithmic});
+    m_plotOptions.set(step.request.experiment, {step.metric, step.view, step.logarithmic});
     if (const SharedRecord record = m_lesson.progress().record) {
         m_runs.add(record, isReplay(record->start) ? Run::Role::Recording : Run::Role::Current);
     }

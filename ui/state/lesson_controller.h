@@ -31,6 +31,8 @@ private:
 
     void putOwnWorkAside();
     void bringOwnWorkBack();
+    /// With its axes filled in.
+    Request stepRequest() const;
     void enterStep();
     /// False for a recorded device that lacks what the step measures.
     bool canAnswer(const LessonStep& step) const;
