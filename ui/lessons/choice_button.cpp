@@ -51,9 +51,7 @@ QSize ChoiceButton::sizeHint() const {
 void ChoiceButton::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    // Until Tab is used, a ring would seem to choose the first answer.
-    const bool showsFocus = hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange);
-    const bool lit = isEnabled() && (underMouse() || showsFocus);
+    const bool lit = isEnabled() && underMouse();
     const QColor green(0x00, 0x9E, 0x73);
     painter.setPen(m_marked ? QPen(green, 2)
                    : lit    ? QPen(palette().highlight(), 2)
@@ -61,6 +59,11 @@ void ChoiceButton::paintEvent(QPaintEvent* /*event*/) {
     painter.setBrush(m_marked ? QBrush(QColor(green.red(), green.green(), green.blue(), 40))
                               : palette().brush(QPalette::Active, QPalette::Base));
     painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), 4, 4);
+    if (hasFocus()) {
+        // Dotted, because a solid ring would seem to choose the answer.
+        painter.setPen(QPen(palette().color(QPalette::Text), 1.5, Qt::DotLine));
+        painter.drawRoundedRect(QRectF(rect()).adjusted(1, 1, -1, -1), 4, 4);
+    }
     const QRect inner = rect().adjusted(sideRoom, endRoom + 1, -sideRoom, 0);
     painter.setPen(palette().color(QPalette::Active, QPalette::Text));
     painter.drawText(inner, Qt::TextWordWrap, m_text);
