@@ -113,6 +113,8 @@ struct Point {
     bool has(const Flag& flag) const {
         return std::find(flags.begin(), flags.end(), flag.word) != flags.end();
     }
+    /// Whether it has any flag but `edited`, which only says where the figure comes from.
+    bool hasCaveat() const { return std::ssize(flags) > (has(flags::edited) ? 1 : 0); }
     bool operator==(const Point&) const = default;
 };
 

@@ -36,6 +36,8 @@ std::string failureNote(const RunRecord& record, const Point& first) {
 
 FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
     FlagKey key;
+    // First, because these flags have no row of marks, and the window may cut the note short.
+    std::string general;
     std::vector<std::string> sentences;
     for (const Flag& flag : flags::all) {
         std::int64_t measured = 0;
@@ -50,8 +52,7 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
             continue;
         }
         if (flagged > 0 && flagged == measured) {
-            sentences.push_back(
-                fmt::format("Every point is flagged “{}”: {}.", flag.word, flag.meaning));
+            general += fmt::format("Every point is flagged “{}”: {}. ", flag.word, flag.meaning);
         } else if (flagged > 0) {
             key.marked.push_back(flag);
             // A heat map has room for a letter in each cell, and none for rows of marks.
@@ -67,14 +68,16 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
     for (const PlotSource& source : sources) {
         points += source.record->points.size();
     }
-    if (form == PlotSpec::Form::Lines && points <= mostMarkers && sentences.size() == 1 &&
+    if (form == PlotSpec::Form::Lines && points <= mostMarkers && general.empty() &&
         key.marked.size() == 1) {
         return {{},
                 fmt::format("Hollow points are flagged “{}”: {}.", key.marked[0].word,
                             key.marked[0].meaning)};
     }
-    const bool hasHollowPoints = form == PlotSpec::Form::Lines && !sentences.empty();
-    key.note = (hasHollowPoints ? "Flagged points are hollow. " : "") + joined(sentences, " ");
+    const bool hasHollowPoints =
+        form == PlotSpec::Form::Lines && (!general.empty() || !sentences.empty());
+    key.note = trimmed((hasHollowPoints ? "Flagged points are hollow. " : "") + general +
+                       joined(sentences, " "));
     return key;
 }
 

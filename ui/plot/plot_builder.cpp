@@ -229,7 +229,7 @@ private:
                        .y = figure,
                        .low = figure,
                        .high = figure,
-                       .flagged = std::ssize(point.flags) > (point.has(flags::edited) ? 1 : 0)};
+                       .flagged = point.hasCaveat()};
         if (const std::optional<double> variation = point.variation()) {
             mark.cvPercent = *variation * 100;
         }

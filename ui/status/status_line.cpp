@@ -22,7 +22,8 @@ StatusLine::StatusLine(const RunController& controller, const RunListModel& runs
     addWidget(m_state);
     addPermanentWidget(new TaskBar(tasks));
     m_verdict->setToolTip(
-        "A point is verified when the kernel's output was checked and was right.");
+        "A point is verified when the kernel's output was checked and was right.\nIt is flagged "
+        "when its time needs care. Method and notes says why, and what to do.");
     addPermanentWidget(m_verdict);
 
     connect(&controller, &RunController::changed, this, &StatusLine::refresh);
@@ -75,7 +76,12 @@ void StatusLine::showIdle(const RunRecord* record) {
     const auto verified = std::ranges::count_if(record->points, [](const Point& point) {
         return point.ok() && std::ranges::count(point.flags, flags::unverified.word) == 0;
     });
+    const auto flagged = std::ranges::count_if(
+        record->points, [](const Point& point) { return point.ok() && point.hasCaveat(); });
     QStringList parts{QString("%1 verified").arg(verified)};
+    if (flagged > 0) {
+        parts << QString("%1 flagged").arg(flagged);
+    }
     for (const Status status : {Status::Unsupported, Status::Wrong, Status::Error}) {
         if (record->count(status) > 0) {
             parts << QString("%1 %2")
