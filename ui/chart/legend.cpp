@@ -51,6 +51,14 @@ void Legend::place(const QRectF& room, Shape shape) {
         Entry& entry = m_entries[m_placed];
         entry.lines = wrapped(entry.name, ChartStyle::font(tickPixels), room.width() - keyWidth,
                               shape == Shape::Rows ? 2 : 4);
+        if (entry.lines.size() == 2) {
+            // "H100, / vector width 1" reads better than "H100, vector / width 1".
+            const qsizetype cut = entry.lines[0].lastIndexOf(", ") + 1;
+            const QString rest = entry.name.mid(cut + 1);
+            if (cut > 0 && widthOf(rest.toStdString(), tickPixels) <= room.width() - keyWidth) {
+                entry.lines = {entry.name.left(cut), rest};
+            }
+        }
         // Shortening a name must not take its label away.
         const QString origin = entry.curve ? qt(entry.curve->origin) : "";
         if (!entry.lines.join(' ').contains(origin)) {

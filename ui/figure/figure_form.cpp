@@ -17,13 +17,12 @@ namespace {
 
 constexpr std::size_t mostCurveRows = 60;
 
-QIcon markerIcon(const Curve& curve, const QPalette& palette) {
+QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
     QPixmap picture(32, 32);
-    picture.fill(Qt::transparent);
+    picture.fill(style.paper);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillPath(ChartStyle::marker(curve.style, {16, 16}, 10),
-                     ChartStyle(isDark(palette)).colourOf(curve));
+    painter.fillPath(ChartStyle::marker(curve.style, {16, 16}, 10), style.colourOf(curve));
     painter.end();
     return picture;
 }
@@ -223,7 +222,12 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
     shown->setObjectName(QString("figure-show-%1").arg(key));
     shown->setAccessibleName("Show " + usual);
     shown->setToolTip("Show this curve.");
-    shown->setIcon(markerIcon(curve, palette()));
+    const auto showMarker = [this, shown,
+                             look = Curve{.style = curve.style, .muted = curve.muted}] {
+        shown->setIcon(markerIcon(look, ChartStyle(m_settings.look.dark)));
+    };
+    showMarker();
+    connect(this, &FigureForm::changed, shown, showMarker);
     shown->setChecked(!mayHide || !m_settings.plot.hidden.contains(key));
     shown->setEnabled(mayHide);
     connect(shown, &QCheckBox::clicked, this, [this, key](bool on) {
