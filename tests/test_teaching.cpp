@@ -37,7 +37,7 @@ private Q_SLOTS:
         QEvent leave(QEvent::Leave);
         QApplication::sendEvent(window.find<ChartView>("chart"), &leave);
         QCOMPARE(pictureIn(window).overallCost().pages, 2.0);
-        VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2\\^5: .* GB/s"));
+        VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2\\^5: .*GB/s"));
         // No event is handled in between, so no run has begun.
         window.find<QSlider>("slider-vector")->setValue(0);
         QCOMPARE(pictureIn(window).overallCost().pages, 1.0);
@@ -57,7 +57,7 @@ private Q_SLOTS:
         window.press("export-picture");
         window.useFile(scratchPath("addresses.svg"));
         const QString svg = contentOf(scratchPath("addresses.svg"));
-        QVERIFY(svg.contains("Step 2 of 16") && svg.contains("not a measurement") &&
+        QVERIFY(svg.contains("Part 2 of 16") && svg.contains("not a measurement") &&
                 !svg.contains("<image"));
         window.click("play");
         QVERIFY(window.waitFor([&] { return why->request() == 3; }));

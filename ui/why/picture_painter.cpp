@@ -140,7 +140,7 @@ private:
             const bool startsLane =
                 cell.lane >= 0 && (i == 0 || row.words[i - 1].lane != cell.lane);
             if (startsLane && width >= 13 && pitch >= 9) {
-                m_painter.setFont(ChartStyle::font(pitch >= 14 ? 10 : 8));
+                m_painter.setFont(ChartStyle::font(pitch >= 14 && width >= 16 ? 10 : 8));
                 m_painter.setPen(qGray(laneColour(cell.lane).rgb()) > 140 ? Qt::black : Qt::white);
                 m_painter.drawText(inner, Qt::AlignCenter | Qt::TextDontClip,
                                    QString::number(cell.lane));
@@ -252,7 +252,7 @@ std::string requestTitle(const AccessPicture& picture, std::size_t request) {
     const MemoryRequest& own = picture.requests.at(request);
     const bool one = own.accesses.size() == 1;
     if (picture.onCpu) {
-        return fmt::format("Step {} of {}: one core {} {}", request + 1, picture.requests.size(),
+        return fmt::format("Part {} of {}: one core {} {}", request + 1, picture.requests.size(),
                            own.use.writes ? "writes" : "reads", inQuotes(own.use.array));
     }
     return fmt::format("Access {} of {}: {} work-item{} {}{} {}", request + 1,

@@ -37,7 +37,7 @@ std::string placeLine(const SelectedPoint& selected) {
     const double* figure = point.metrics.find(metric.key);
     return (selected.isBesideOtherDevices ? shortName(selected.device) + ", " : "") +
            selected.place + ": " +
-           (figure ? formatFigure(*figure) + " " + metric.unit : statusWord(point.status)) +
+           (figure ? formatFigure(*figure) + "\u00a0" + metric.unit : statusWord(point.status)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
