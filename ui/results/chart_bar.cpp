@@ -39,9 +39,11 @@ void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
 
 ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartView& chart)
     : m_runs(runs), m_options(options), m_logarithmic(new QCheckBox("L&og scale")),
-      m_prediction(new QCheckBox("&Prediction")) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
+      m_prediction(new QCheckBox("&Prediction")), m_rows(new QHBoxLayout(this)),
+      m_lists(new QHBoxLayout), m_tools(new QHBoxLayout) {
+    m_rows->setContentsMargins(0, 0, 0, 0);
+    m_rows->addLayout(m_lists);
+    m_rows->addLayout(m_tools);
     m_metric = addCombo("Metric", "Choose which result is plotted.",
                         [](PlotOptions& chosen, const QVariant& key) {
                             chosen.metric = key.toString().toStdString();
@@ -63,13 +65,13 @@ ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartVie
     connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
         changeOptions([on](PlotOptions& chosen) { chosen.logarithmic = on; });
     });
-    row->addWidget(m_logarithmic);
+    m_tools->addWidget(m_logarithmic);
     m_prediction->setObjectName("prediction");
     m_prediction->setToolTip("Draws the time that the limit model predicts as a dashed line. It "
                              "needs a recorded or a calibrated GPU.");
     connect(m_prediction, &QCheckBox::toggled, &options, &PlotOptionsModel::showPrediction);
-    row->addWidget(m_prediction);
-    row->addStretch();
+    m_tools->addWidget(m_prediction);
+    m_tools->addStretch();
 
     connect(addButton("zoom-in", "+", "Zoom in",
                       "Zoom in. You can also turn the mouse wheel, or drag a box on the chart."),
@@ -93,7 +95,7 @@ QComboBox* ChartBar::addCombo(const QString& name, const QString& tip,
     combo->setToolTip(escaped(tip.toStdString()));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     combo->setMinimumWidth(50);
-    layout()->addWidget(combo);
+    m_lists->addWidget(combo);
     combo->hide();
     connect(combo, &QComboBox::activated, this, [this, combo, choose] {
         changeOptions([&](PlotOptions& options) { choose(options, combo->currentData()); });
@@ -108,8 +110,18 @@ QToolButton* ChartBar::addButton(const QString& name, const QString& text, const
     button->setText(text);
     button->setAccessibleName(spoken);
     button->setToolTip(tip);
-    layout()->addWidget(button);
+    m_tools->addWidget(button);
     return button;
+}
+
+void ChartBar::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
+}
+
+void ChartBar::arrange() {
+    const bool fits =
+        m_lists->sizeHint().width() + m_rows->spacing() + m_tools->sizeHint().width() <= width();
+    m_rows->setDirection(fits ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
 void ChartBar::changeOptions(const std::function<void(PlotOptions&)>& change) {
@@ -140,6 +152,7 @@ void ChartBar::showChoices(const std::vector<PlotSource>& sources, const RunReco
         wholes.emplace_back(text, static_cast<int>(value));
     }
     offer(*m_normalise, wholes, static_cast<int>(settled.normalise));
+    arrange();
 
     m_logarithmic->setEnabled(showsMetric);
     m_logarithmic->setChecked(showsMetric ? settled.logarithmic == true

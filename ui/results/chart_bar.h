@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QCheckBox;
 class QComboBox;
 class QToolButton;
@@ -21,7 +22,12 @@ public:
     void showChoices(const std::vector<PlotSource>& sources, const RunRecord& selected,
                      const PlotOptions& settled, const Catalogue& catalogue);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// The lists get a row of their own where one row would cut their text.
+    void arrange();
     QComboBox* addCombo(const QString& name, const QString& tip,
                         const std::function<void(PlotOptions&, const QVariant&)>& choose);
     QToolButton* addButton(const QString& name, const QString& text, const QString& spoken,
@@ -35,6 +41,9 @@ private:
     QComboBox* m_normalise = nullptr;
     QCheckBox* m_logarithmic;
     QCheckBox* m_prediction;
+    QBoxLayout* m_rows;
+    QBoxLayout* m_lists;
+    QBoxLayout* m_tools;
 };
 
 } // namespace stridescope
