@@ -85,6 +85,24 @@ class LayoutTest : public QObject {
 private Q_SLOTS:
     void initTestCase() { QApplication::setStyle("Fusion"); }
 
+    void theListsAboveANarrowChartAreWhole() {
+        Driver window;
+        QVERIFY(window.runSmall());
+        window.chooseRecorded("H100");
+        window.choose("series", "vector");
+        QVERIFY(window.waitUntilIdle());
+        window.resize(1280, 650);
+        for (const char* page : {"page-lessons", "page-code", "page-explore"}) {
+            window.press(page);
+            settle(window);
+            QCOMPARE(firstMisfit(window), "");
+            for (const char* name : {"view", "normalise"}) {
+                const auto* list = window.find<QComboBox>(name);
+                QVERIFY2(list->isVisible() && list->width() >= list->sizeHint().width(), page);
+            }
+        }
+    }
+
     void theToolbarHasEightItemsWithIcons() {
         const Driver window;
         const QList<QAction*> items = window.findChild<QToolBar*>()->actions();
@@ -209,6 +227,18 @@ private Q_SLOTS:
         window.choose("series", "vector");
         QCOMPARE(window.textOf("meaning-size"), "Varies from 16 KiB to 256 KiB");
         QCOMPARE(window.find<QLineEdit>("field-size")->text(), "");
+    }
+
+    void aSliderSaysWhenTheDeviceMovedIt() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        window.chooseRecorded("Xeon");
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.textOf("meaning-vector"), "The device changed this to 1");
+        QCOMPARE(window.textOf("meaning-workgroup"), "2^8 = 256 work-items");
+        window.type("field-workgroup", "7");
+        QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
     }
 
     void aMagnitudeTakesACountThatCannotBeAnExponent() {

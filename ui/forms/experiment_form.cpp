@@ -124,6 +124,7 @@ void ExperimentForm::buildRows() {
     m_summary->setText(qt(worded(experiment.summary + " " + experiment.caution)).trimmed());
 
     m_moved.clear();
+    m_values = {};
     qDeleteAll(std::exchange(m_rows, {}));
     m_x->clear();
     m_series->clear();
@@ -159,13 +160,29 @@ void ExperimentForm::choose(const Parameter& parameter, const Value& value, bool
     const Params before = m_values;
     m_moved.clear();
     m_request.setValue(parameter.key, value, typed);
-    m_cause = &parameter;
+    m_cause = parameter.label;
     for (ParameterRow* row : m_rows) {
         const std::string& key = row->parameter().key;
         if (key != parameter.key && !m_request.choices().isSwept(key) && before.contains(key) &&
             before.at(key) != m_values.at(key)) {
             m_moved.insert(key);
-            row->showMovedBy(parameter);
+            row->showMovedBy(m_cause);
+        }
+    }
+}
+
+void ExperimentForm::noteMoves(const Params& shown) {
+    const Params before = std::exchange(m_values, shown);
+    const std::string& device = m_request.devices().front().name;
+    const bool isOtherDevice = std::exchange(m_device, device) != device;
+    if (before != shown || isOtherDevice) {
+        m_moved.clear();
+    }
+    // Each device has its own limits, and its own defaults for what the user has not set.
+    for (const auto& [key, value] : isOtherDevice ? before : Params{}) {
+        if (value != shown.at(key)) {
+            m_moved.insert(key);
+            m_cause = "The device";
         }
     }
 }
@@ -187,9 +204,7 @@ void ExperimentForm::refresh() {
     m_series->setCurrentIndex(m_series->findData(qt(choices.series)));
 
     const Params shown = choices.shown(devices);
-    if (std::exchange(m_values, shown) != shown) {
-        m_moved.clear();
-    }
+    noteMoves(shown);
     const Scope scope(m_shown->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
         const Parameter& parameter = row->parameter();
@@ -207,7 +222,7 @@ void ExperimentForm::refresh() {
                 row->showSpan(m_request.plannedValues(parameter.key));
             }
             if (m_moved.contains(parameter.key)) {
-                row->showMovedBy(*m_cause);
+                row->showMovedBy(m_cause);
             }
         }
         const bool isStuck = parameter.key == choices.x && choices.series.empty() &&

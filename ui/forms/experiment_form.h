@@ -23,6 +23,8 @@ private:
     void buildRows();
     void addRow(const Parameter& parameter);
     void choose(const Parameter& parameter, const Value& value, bool typed);
+    /// Remembers the values, and which of them a change of device has moved.
+    void noteMoves(const Params& shown);
     void refresh();
 
     RequestModel& m_request;
@@ -34,9 +36,10 @@ private:
     QWidget* m_body;
     QVBoxLayout* m_rowLayout;
     std::vector<ParameterRow*> m_rows;
+    std::string m_device;
     Params m_values; ///< As they are shown.
     /// The parameter that the user changed last, and those that moved with it.
-    const Parameter* m_cause = nullptr;
+    std::string m_cause;
     std::set<std::string> m_moved;
 };
 
