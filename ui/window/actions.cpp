@@ -171,7 +171,7 @@ Actions::Actions(QMainWindow& window) {
         toggle->setChecked(toggle != table && toggle != notes);
     }
     view->addSeparator();
-    cudaTerms = add(view, "cuda-terms", "C&UDA terms", {},
+    cudaTerms = add(view, "cuda-terms", "&Use CUDA terms", {},
                     "Say thread, block, warp and shared memory, instead of OpenCL's work-item, "
                     "work-group, SIMD group and local memory");
     cudaTerms->setCheckable(true);
