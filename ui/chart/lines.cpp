@@ -54,7 +54,7 @@ QColor bandColour(const Curve& curve, const ChartStyle& style) {
 }
 
 QPen linePen(const PlotSpec& spec, const Curve& curve, bool isVariation, const ChartStyle& style) {
-    const bool thin = isVariation || curve.points.size() > 500 || spec.curves.size() > 40;
+    const bool thin = isVariation || curve.points.size() > 500 || isLarge(spec);
     return {style.colourOf(curve), thin ? 1.0 : 2.0, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin};
 }
 
