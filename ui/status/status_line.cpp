@@ -78,9 +78,10 @@ void StatusLine::showIdle(const RunRecord* record) {
     });
     const auto flagged = std::ranges::count_if(
         record->points, [](const Point& point) { return point.ok() && point.hasCaveat(); });
-    QStringList parts{QString("%1 verified").arg(verified)};
+    QStringList parts{
+        QString(verified == 1 ? "%1 output verified" : "%1 outputs verified").arg(verified)};
     if (flagged > 0) {
-        parts << QString("%1 flagged").arg(flagged);
+        parts << QString(flagged == 1 ? "%1 timing flagged" : "%1 timings flagged").arg(flagged);
     }
     for (const Status status : {Status::Unsupported, Status::Wrong, Status::Error}) {
         if (record->count(status) > 0) {
