@@ -152,6 +152,7 @@ void ExperimentForm::addRow(const Parameter& parameter) {
         choose(parameter, value, typed);
     });
     connect(row, &ParameterRow::sweepTyped, this, [this, &parameter](const std::string& text) {
+        m_moved.clear();
         m_request.setSweep(parameter.key, text);
     });
 }
@@ -160,13 +161,13 @@ void ExperimentForm::choose(const Parameter& parameter, const Value& value, bool
     const Params before = m_values;
     m_moved.clear();
     m_request.setValue(parameter.key, value, typed);
-    m_cause = parameter.label;
+    m_cause = parameter.label + " changed this to";
     for (ParameterRow* row : m_rows) {
         const std::string& key = row->parameter().key;
         if (key != parameter.key && !m_request.choices().isSwept(key) && before.contains(key) &&
             before.at(key) != m_values.at(key)) {
             m_moved.insert(key);
-            row->showMovedBy(m_cause);
+            row->showMove(m_cause);
         }
     }
 }
@@ -182,7 +183,8 @@ void ExperimentForm::noteMoves(const Params& shown) {
     for (const auto& [key, value] : isOtherDevice ? before : Params{}) {
         if (value != shown.at(key)) {
             m_moved.insert(key);
-            m_cause = "The device";
+            m_cause = m_request.choices().wanted.empty() ? "This device's default is"
+                                                         : "On this device it is";
         }
     }
 }
@@ -218,11 +220,11 @@ void ExperimentForm::refresh() {
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
                            scope.highest(parameter), m_request.recordedValues(parameter.key));
+            if (m_moved.contains(parameter.key)) {
+                row->showMove(m_cause);
+            }
             if (!parameter.mirrors.empty()) {
                 row->showSpan(m_request.plannedValues(parameter.key));
-            }
-            if (m_moved.contains(parameter.key)) {
-                row->showMovedBy(m_cause);
             }
         }
         const bool isStuck = parameter.key == choices.x && choices.series.empty() &&

@@ -201,9 +201,9 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     m_sweep->setPlaceholderText(qt(usual));
 }
 
-void ParameterRow::showMovedBy(const std::string& cause) {
+void ParameterRow::showMove(const std::string& cause) {
     // In place of the line that is there, so that no slider shifts while it is being dragged.
-    m_meaning->setText(qt(worded(cause)) + " changed this to " + m_amount);
+    m_meaning->setText(qt(worded(cause)) + " " + m_amount);
     m_meaning->setStyleSheet(attentionStyle);
 }
 

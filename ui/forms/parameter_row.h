@@ -25,9 +25,8 @@ public:
     void showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
                    const Values& recorded = {});
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
-    /// Says that another control, or the device, has moved this one, until the value is shown
-    /// again.
-    void showMovedBy(const std::string& cause);
+    /// Puts the cause of a move before the value, until the value is shown again.
+    void showMove(const std::string& cause);
     /// Says so if the value follows a sweep, and is therefore not the same at every point.
     void showSpan(const Values& values);
     /// A sentence below the control, or none.
