@@ -235,10 +235,23 @@ private Q_SLOTS:
         window.chooseRecorded("Xeon");
         window.chooseRecorded("H100");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.textOf("meaning-vector"), "The device changed this to 1");
+        QCOMPARE(window.textOf("meaning-vector"), "This device's default is 1");
         QCOMPARE(window.textOf("meaning-workgroup"), "2^8 = 256 work-items");
         window.type("field-workgroup", "7");
         QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
+    }
+
+    void pointsThatARecordingLacksAreAnnounced() {
+        const Driver window;
+        QVERIFY(window.waitForDevices());
+        window.chooseRecorded("H100");
+        window.choose("series", "vector");
+        window.type("sweep-vector", "1,2,4,8");
+        QVERIFY(window.waitUntilIdle());
+        QVERIFY(!window.message().contains("no result"));
+        window.chooseRecorded("Xeon");
+        QVERIFY(window.waitUntilIdle());
+        VERIFY_CONTAINS(window.message(), "no result for 69 of these 92 points");
     }
 
     void aMagnitudeTakesACountThatCannotBeAnExponent() {
