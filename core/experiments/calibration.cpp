@@ -179,9 +179,9 @@ std::vector<Finding> analyse(const Catalogue& others, const RunStarted& start,
     if (start.request.x != probeKey || points.size() != probesFor(GiB).size() ||
         settings.cache != CacheState::Warm || settings.timer != Timer::Events ||
         points.front().number(sizeKey.name) <= amount(largestSet)) {
-        return {
-            {.label = "no constants",
-             .text = "To work out the model's constants, every probe needs a result, the size must "
+        return {{.label = "no constants",
+                 .text =
+                     "To work out the model's constants, every probe needs a result, the size must "
                      "be above 128 MiB, and the run must use the event timer and a warm cache."}};
     }
     const ModelConstants constants = Solver(others, start.devices, points).solve();
