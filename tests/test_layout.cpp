@@ -227,6 +227,8 @@ private Q_SLOTS:
         window.choose("series", "vector");
         QCOMPARE(window.textOf("meaning-size"), "Varies from 16 KiB to 256 KiB");
         QCOMPARE(window.find<QLineEdit>("field-size")->text(), "");
+        window.type("field-index", "13");
+        QCOMPARE(window.textOf("meaning-size"), "Varies from 32 KiB to 512 KiB");
     }
 
     void aSliderSaysWhenTheDeviceMovedIt() {

@@ -220,11 +220,11 @@ void ExperimentForm::refresh() {
         } else {
             row->showValue(shown.at(parameter.key), scope.lowest(parameter),
                            scope.highest(parameter), m_request.recordedValues(parameter.key));
-            if (m_moved.contains(parameter.key)) {
-                row->showMove(m_cause);
-            }
             if (!parameter.mirrors.empty()) {
                 row->showSpan(m_request.plannedValues(parameter.key));
+            }
+            if (m_moved.contains(parameter.key)) {
+                row->showMove(m_cause);
             }
         }
         const bool isStuck = parameter.key == choices.x && choices.series.empty() &&

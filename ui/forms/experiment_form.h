@@ -38,7 +38,7 @@ private:
     std::vector<ParameterRow*> m_rows;
     std::string m_device;
     Params m_values; ///< As they are shown.
-    /// The parameter that the user changed last, and those that moved with it.
+    /// What last moved other sliders, as the start of a sentence, and those that it moved.
     std::string m_cause;
     std::set<std::string> m_moved;
 };

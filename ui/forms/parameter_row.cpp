@@ -202,13 +202,18 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
 }
 
 void ParameterRow::showMove(const std::string& cause) {
+    // The line has no room for both a cause and a range.
+    if (m_varies) {
+        return;
+    }
     // In place of the line that is there, so that no slider shifts while it is being dragged.
     m_meaning->setText(qt(worded(cause)) + " " + m_amount);
     m_meaning->setStyleSheet(attentionStyle);
 }
 
 void ParameterRow::showSpan(const Values& values) {
-    if (values.size() > 1) {
+    m_varies = values.size() > 1;
+    if (m_varies) {
         const auto [least, most] = std::ranges::minmax(values);
         m_amount = qt(amountText(m_parameter, least) + " to " + amountText(m_parameter, most));
         m_meaning->setText("Varies from " + m_amount);

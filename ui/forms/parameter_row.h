@@ -44,6 +44,7 @@ private:
 
     const Parameter& m_parameter;
     QString m_amount;
+    bool m_varies = false;
     QLabel* m_label;
     QLabel* m_meaning;
     QLabel* m_remark;
