@@ -149,4 +149,3 @@ private Q_SLOTS:
 
 QTEST_MAIN(PlotTest)
 #include "test_plot.moc"
-#include "ui/plot/notes.h"
