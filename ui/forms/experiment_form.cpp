@@ -218,11 +218,7 @@ void ExperimentForm::refresh() {
                                                       : "Each value gets its own curve.",
                            typed ? *typed : "", m_request.defaultSweep(parameter));
         } else {
-            row->showValue(shown.at(parameter.key), scope.lowest(parameter),
-                           scope.highest(parameter), m_request.recordedValues(parameter.key));
-            if (!parameter.mirrors.empty()) {
-                row->showSpan(m_request.plannedValues(parameter.key));
-            }
+            row->showValue(m_request, scope);
             if (m_moved.contains(parameter.key)) {
                 row->showMove(m_cause);
             }

@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
+#include "ui/state/request_model.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
@@ -153,6 +154,14 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
             Q_EMIT sweepTyped(m_sweep->text().trimmed().toStdString());
         }
     });
+}
+
+void ParameterRow::showValue(const RequestModel& request, const Scope& scope) {
+    showValue(scope.value(m_parameter.key), scope.lowest(m_parameter), scope.highest(m_parameter),
+              request.recordedValues(m_parameter.key));
+    if (!m_parameter.mirrors.empty()) {
+        showSpan(request.plannedValues(m_parameter.key));
+    }
 }
 
 void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest,

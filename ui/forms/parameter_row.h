@@ -11,6 +11,8 @@ class QSlider;
 
 namespace stridescope {
 
+class RequestModel;
+
 /// The control for one declared parameter: a slider with a field, a list of choices, or, while
 /// the parameter is an axis, a field for the values to sweep.
 class ParameterRow : public QWidget {
@@ -24,11 +26,11 @@ public:
     /// With `recorded` values, the slider stops at those alone, and marks each.
     void showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
                    const Values& recorded = {});
+    /// Shows its value in `scope`, with the limits there.
+    void showValue(const RequestModel& request, const Scope& scope);
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
     /// Puts the cause of a move before the value, until the value is shown again.
     void showMove(const std::string& cause);
-    /// Says so if the value follows a sweep, and is therefore not the same at every point.
-    void showSpan(const Values& values);
     /// A sentence below the control, or none.
     void showRemark(const QString& text);
 
@@ -39,6 +41,8 @@ Q_SIGNALS:
     void mistyped(const QString& reason);
 
 private:
+    /// Says so if the value follows a sweep, and is therefore not the same at every point.
+    void showSpan(const Values& values);
     void readField();
     void showControls(bool sweeping);
 

@@ -158,12 +158,7 @@ void Presenter::showSliders() {
     const Params shown = m_rows.empty() ? Params{} : state.shown(devices);
     const Scope scope(state.experiment->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
-        const Parameter& parameter = row->parameter();
-        row->showValue(shown.at(parameter.key), scope.lowest(parameter), scope.highest(parameter),
-                       m_request.recordedValues(parameter.key));
-        if (!parameter.mirrors.empty()) {
-            row->showSpan(m_request.plannedValues(parameter.key));
-        }
+        row->showValue(m_request, scope);
         row->showSliderAlone();
     }
 }
