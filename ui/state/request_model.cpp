@@ -40,32 +40,31 @@ Request RequestModel::request() const {
     return request;
 }
 
-std::string RequestModel::defaultSweep(const Parameter& parameter) const {
-    ParameterChoices untyped = *m_choices;
-    untyped.sweeps = {};
+Values RequestModel::valuesUnder(const ParameterChoices& choices, const std::string& key) const {
     try {
-        const Values values =
-            distinctValues(plan(untyped.request(m_devices)).points, parameter.key);
-        // "1..16" would not show that the values double.
-        if (values.size() > 6) {
-            return valuesText(parameter, values);
-        }
-        std::vector<std::string> parts;
-        for (const Value& value : values) {
-            parts.push_back(valuesText(parameter, {value}));
-        }
-        return joined(parts, ", ");
+        return distinctValues(plan(choices.request(m_devices)).points, key);
     } catch (const InputError&) {
         return {};
     }
 }
 
-Values RequestModel::plannedValues(const std::string& key) const {
-    try {
-        return distinctValues(plan(request()).points, key);
-    } catch (const InputError&) {
-        return {};
+std::string RequestModel::defaultSweep(const Parameter& parameter) const {
+    ParameterChoices untyped = *m_choices;
+    untyped.sweeps = {};
+    const Values values = valuesUnder(untyped, parameter.key);
+    // "1..16" would not show that the values double.
+    if (values.size() > 6) {
+        return valuesText(parameter, values);
     }
+    std::vector<std::string> parts;
+    for (const Value& value : values) {
+        parts.push_back(valuesText(parameter, {value}));
+    }
+    return joined(parts, ", ");
+}
+
+Values RequestModel::plannedValues(const std::string& key) const {
+    return valuesUnder(*m_choices, key);
 }
 
 void RequestModel::switchTo(const Experiment& experiment) {

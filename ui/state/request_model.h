@@ -84,6 +84,7 @@ Q_SIGNALS:
 
 private:
     ParameterChoices& choicesOf(const Experiment& experiment);
+    Values valuesUnder(const ParameterChoices& choices, const std::string& key) const;
     void switchTo(const Experiment& experiment);
     void announceEdit();
     /// Makes an edit, and says which values had to move to reach a recorded curve.
