@@ -35,7 +35,10 @@ public:
     /// A paused lesson counts as closed, but resume() returns to the same step and answers.
     void pause();
     void resume();
-    void exploreStep() { Q_EMIT exploreWanted(); }
+    void exploreStep() {
+        Q_EMIT exploreWanted();
+        Q_EMIT explored();
+    }
     bool isOpen() const { return m_open && !m_paused; }
 
     // These need an open lesson.
@@ -64,6 +67,8 @@ Q_SIGNALS:
     void changed();
     void runWanted();
     void exploreWanted();
+    /// The lesson has been put aside, and the sliders hold its step.
+    void explored();
     void replayWanted(const stridescope::RunRecord& recording);
 
 private:

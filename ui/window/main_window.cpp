@@ -151,7 +151,7 @@ void MainWindow::connectModels() {
         }
         refresh();
     });
-    connect(&m_state.lesson, &LessonModel::exploreWanted, this, [this] {
+    connect(&m_state.lesson, &LessonModel::explored, this, [this] {
         goTo(WindowPage::Explore);
         m_state.explore.runIfLive();
     });
