@@ -28,6 +28,20 @@ private Q_SLOTS:
         QVERIFY(window.lesson().progress().prediction == 1U);
     }
 
+    void closingInsideALessonRemembersTheStudentsOwnSliders() {
+        const MainWindow::Options options{.preferencesPath = scratchPath("own.ini"),
+                                          .runAtOnce = false};
+        Driver first(options);
+        QVERIFY(first.runSmall());
+        first.press("page-lessons");
+        first.click("lesson-1");
+        QCOMPARE(first.state().request.experiment().id, "coalescing");
+        first.close();
+        const Driver second(options);
+        QCOMPARE(second.state().request.experiment().id, "stride");
+        QCOMPARE(second.state().request.choices().wanted.at("index"), Value(14));
+    }
+
     void aBrokenLessonIsNamedInTheWindow() {
         const Driver window(
             {.files = {scratchFile(

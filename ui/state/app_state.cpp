@@ -90,6 +90,8 @@ void AppState::offerRecordedGpu() {
 }
 
 void AppState::remember() {
+    // A lesson borrows the sliders, and the next start should show the user's own.
+    lesson.pause();
     request.save(preferences);
     preferences.set(preference::lastRunWentWrong, explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
