@@ -254,6 +254,10 @@ private Q_SLOTS:
         window.chooseRecorded("Xeon");
         QVERIFY(window.waitUntilIdle());
         VERIFY_CONTAINS(window.message(), "no result for 69 of these 92 points");
+        window.acceptOffer("Use the nearest recorded values");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.selected().count(Status::Ok), window.selected().start.plannedPoints);
+        QCOMPARE(window.selected().series().size(), 4U);
     }
 
     void aMagnitudeTakesACountThatCannotBeAnExponent() {

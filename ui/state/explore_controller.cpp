@@ -184,12 +184,12 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
         m_messages.show(qt(failure));
     } else if (const std::int64_t missing = record.count(Status::Unsupported);
                missing > 0 && record.start.recording) {
-        m_messages.add(
+        m_messages.show(
             QString("This recording has no result for %1 of these %2 points, so they are drawn as "
-                    "red crosses. Choose other values, or a device that can measure them.")
+                    "red crosses. It may have these curves with other values on the sliders.")
                 .arg(missing)
                 .arg(record.points.size()),
-            MessageModel::Topic::General);
+            {{"Use the nearest recorded values", [this] { m_request.moveToRecordedCurves(); }}});
     } else if (job == m_calibrating && record.start.request.experiment == calibrationId) {
         // The run that follows takes its place on the chart.
         for (const Finding& finding : record.end.findings) {

@@ -136,6 +136,10 @@ void RequestModel::setAxes(const std::string& x, const std::string& series) {
     applyEdit([&] { m_choices->setAxes(m_devices, x, series); });
 }
 
+void RequestModel::moveToRecordedCurves() {
+    setAxes(m_choices->x, m_choices->series);
+}
+
 void RequestModel::setMeasuring(const std::string& key, const Value& value) {
     m_measuring.set(key, value);
     announceEdit();

@@ -53,6 +53,9 @@ public:
     void setSweep(const std::string& key, const std::string& text);
     void setAxes(const std::string& x, const std::string& series);
     void setMeasuring(const std::string& key, const Value& value);
+    /// On a recorded device, moves the sliders to where the most of the wanted curves were
+    /// recorded.
+    void moveToRecordedCurves();
     void reset();
 
     /// Reports input that could not be read, and has the controls show the standing values again.
