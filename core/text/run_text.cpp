@@ -70,6 +70,11 @@ std::vector<std::string> originWords(const RunRecord& record) {
     return words;
 }
 
+const char* statusText(const RunRecord& record, Status status) {
+    return status == Status::Unsupported && record.start.recording ? "not recorded"
+                                                                   : statusWord(status);
+}
+
 std::string devicesText(const RunRecord& record, std::string (*name)(const DeviceInfo&)) {
     std::vector<std::string> names(record.start.devices.size());
     std::ranges::transform(record.start.devices, names.begin(), name);

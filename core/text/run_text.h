@@ -13,6 +13,8 @@ enum class Naming { Window, Terminal };
 std::string experimentTitle(const RunRecord& record);
 /// "recording" and "edited kernel", where they apply.
 std::vector<std::string> originWords(const RunRecord& record);
+/// As statusWord, but a point that a recording lacks is "not recorded".
+const char* statusText(const RunRecord& record, Status status);
 std::string devicesText(const RunRecord& record,
                         std::string (*name)(const DeviceInfo&) = readableName);
 /// "Stride on NVIDIA H100 (recording)"

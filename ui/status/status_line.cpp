@@ -1,5 +1,6 @@
 #include "ui/status/status_line.h"
 
+#include "core/text/run_text.h"
 #include "ui/state/strings.h"
 #include "ui/status/task_bar.h"
 
@@ -85,11 +86,7 @@ void StatusLine::showIdle(const RunRecord* record) {
     }
     for (const Status status : {Status::Unsupported, Status::Wrong, Status::Error}) {
         if (record->count(status) > 0) {
-            parts << QString("%1 %2")
-                         .arg(record->count(status))
-                         .arg(status == Status::Unsupported && record->start.recording
-                                  ? "not recorded"
-                                  : statusWord(status));
+            parts << QString("%1 %2").arg(record->count(status)).arg(statusText(*record, status));
         }
     }
     m_verdict->setText(parts.join(", "));

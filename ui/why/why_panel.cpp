@@ -37,7 +37,8 @@ std::string placeLine(const SelectedPoint& selected) {
     const double* figure = point.metrics.find(metric.key);
     return (selected.isBesideOtherDevices ? shortName(selected.device) + ", " : "") +
            selected.place + ": " +
-           (figure ? formatFigure(*figure) + "\u00a0" + metric.unit : statusWord(point.status)) +
+           (figure ? formatFigure(*figure) + "\u00a0" + metric.unit
+                   : statusText(*selected.record, point.status)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
