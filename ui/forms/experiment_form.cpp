@@ -214,8 +214,9 @@ void ExperimentForm::refresh() {
         row->setVisible(isAxis || !choices.isSwept(parameter.key));
         if (isAxis) {
             const std::string* typed = choices.sweeps.find(parameter.key);
-            row->showSweep(parameter.key == choices.x ? "These values go along the x axis."
-                                                      : "Each value gets its own curve.",
+            row->showSweep(parameter.kind == Kind::Magnitude ? "These are powers of two: 3 means 8."
+                           : parameter.key == choices.x      ? "These values go along the x axis."
+                                                             : "Each value gets its own curve.",
                            typed ? *typed : "", m_request.defaultSweep(parameter));
         } else {
             row->showValue(m_request, scope);
