@@ -307,10 +307,7 @@ Experiment strideExperiment() {
             "the GPU, so the data never crosses the link, and the points are flagged as "
             "implausible.",
         .onCpu =
-            "A CPU core runs one work-item after another, so at stride 2^0 it reads memory in "
-            "order. Some CPUs are slower when the visits are 256 to 1024 bytes apart (strides 2^4 "
-            "to 2^6 at vector width 4), probably because their prefetcher cannot follow. Dips at "
-            "larger strides differ from CPU to CPU, and Stridescope does not explain them.",
+            "A CPU core runs one work-item after another, so it reads memory in order at stride 2^0, and in jumps at larger strides. What that costs differs from CPU to CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell the cause of a CPU's peaks and dips.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
                     "There are 2^grid work-items, in work-groups of 2^workgroup. Reads launch "
