@@ -79,8 +79,10 @@ Value checkedValue(const Parameter& parameter, const Value& value) {
             }
         }
     } else if (number) {
-        const bool inRange = *number >= parameter.min && *number <= parameter.max &&
-                             (parameter.kind != Kind::PowerOfTwo || isPow2(*number));
+        const bool inRange =
+            *number >= parameter.min && *number <= parameter.max &&
+            (parameter.kind != Kind::PowerOfTwo || isPow2(*number)) &&
+            (parameter.listed.empty() || std::ranges::binary_search(parameter.listed, value));
         if (inRange || (*number == 0 && !parameter.zeroWord.empty())) {
             return value;
         }
@@ -124,7 +126,11 @@ Values parseValues(const Parameter& parameter, std::string_view text) {
                 throw InputError(fmt::format("{} {} runs backwards. Put the smaller end first.",
                                              parameter.key, inQuotes(item)));
             }
-            part = valueRange(first, last, parameter.doubles());
+            part = parameter.listed.empty() ? valueRange(first, last, parameter.doubles())
+                                            : parameter.listed;
+            std::erase_if(part, [&](const Value& value) {
+                return value < Value(first) || value > Value(last);
+            });
         }
         for (const Value& value : part) {
 
@@ -144,7 +150,7 @@ Values parseValues(const Parameter& parameter, std::string_view text) {
 std::string valuesText(const Parameter& parameter, const Values& values) {
     const auto follows = [&](std::size_t i) {
         const std::int64_t* before = numberIn(values[i - 1]);
-        return before && *before <= parameter.max &&
+        return before && *before <= parameter.max && parameter.listed.empty() &&
                values[i] == Value(successor(*before, parameter.doubles()));
     };
     std::vector<std::string> parts;
@@ -195,9 +201,12 @@ std::string domainText(const Parameter& parameter) {
     if (parameter.kind == Kind::Choice) {
         return alternatives(parameter.choices);
     }
-    if (parameter.kind == Kind::PowerOfTwo && parameter.max <= 16 * parameter.min) {
+    if (!parameter.listed.empty() ||
+        (parameter.kind == Kind::PowerOfTwo && parameter.max <= 16 * parameter.min)) {
         std::vector<std::string> words;
-        for (const Value& value : valueRange(parameter.min, parameter.max, true)) {
+        for (const Value& value : parameter.listed.empty()
+                                      ? valueRange(parameter.min, parameter.max, true)
+                                      : parameter.listed) {
             words.push_back(plainText(value));
         }
         return alternatives(words);

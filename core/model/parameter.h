@@ -59,6 +59,7 @@ struct Parameter {
     std::int64_t min = 0;
     std::int64_t max = std::int64_t{1} << 40;
     std::vector<std::string> choices;
+    Values listed; ///< The only numbers that it can take, in order, where it cannot take all.
     /// The default, which is then held within the limits. A choice may leave it out for its first.
     std::function<Value(const Scope&)> preset;
     std::function<Limit(const Scope&)> floor;
