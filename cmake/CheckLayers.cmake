@@ -4,8 +4,9 @@ cmake_minimum_required(VERSION 3.22)
 # A folder may include only from itself and from the lines above its own. Folders that share a line
 # may not include each other.
 set(layers
-  "kernels resources"
+  "kernels resources tracer"
   "core/model"
+  "core/language"
   "core/system"
   "core/text"
   "core/formats"
@@ -35,7 +36,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 function(folder_of path result)
-  string(REGEX MATCH "^(kernels|resources|(app|core|ui)/[^/]+)" folder "${path}")
+  string(REGEX MATCH "^(kernels|resources|tracer|(app|core|ui)/[^/]+)" folder "${path}")
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
@@ -62,7 +63,7 @@ function(judge own quoted header)
 endfunction()
 
 set(patterns "")
-foreach(top app core kernels ui)
+foreach(top app core kernels tracer ui)
   list(APPEND patterns "${ROOT}/${top}/*.h" "${ROOT}/${top}/*.cpp")
 endforeach()
 file(GLOB_RECURSE files RELATIVE "${ROOT}" ${patterns})

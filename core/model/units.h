@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -39,6 +40,13 @@ constexpr std::int64_t ceilDiv(std::int64_t n, std::int64_t divisor) {
 
 constexpr std::int64_t roundUp(std::int64_t n, std::int64_t multiple) {
     return ceilDiv(n, multiple) * multiple;
+}
+
+/// A size along x, y and z.
+using Extent = std::array<std::int64_t, 3>;
+
+constexpr std::int64_t volumeOf(const Extent& extent) {
+    return extent[0] * extent[1] * extent[2];
 }
 
 /// Reads 4096, 2^20, 64MiB, 64 mib, 64M (binary) or 1.5GB (decimal). Throws InputError.
