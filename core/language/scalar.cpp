@@ -1,0 +1,107 @@
+#include "core/language/scalar.h"
+
+#include "core/model/strings.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+
+namespace stridescope {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class Number>
+Number read(const std::byte* from, std::int64_t bytes = sizeof(Number)) {
+    Number number{};
+    std::memcpy(&number, from, bytes);
+    return number;
+}
+
+std::int64_t signedAt(const std::byte* from, std::int64_t bytes) {
+    const std::int64_t unused = 64 - 8 * bytes;
+    return (read<std::int64_t>(from, bytes) << unused) >> unused;
+}
+
+} // namespace
+
+std::string Scalar::name() const {
+    constexpr std::array integers{"char", "short", "int", "long"};
+    if (isFloat()) {
+        return bytes == 4 ? "float" : "double";
+    }
+    return std::string(kind == Kind::Unsigned ? "u" : "") + integers.at(floorLog2(bytes));
+}
+
+bool Scalar::holds(std::int64_t value) const {
+    if (isFloat() || bytes == 8) {
+        return kind != Kind::Unsigned || value >= 0;
+    }
+    const std::int64_t lowest = kind == Kind::Signed ? -pow2(8 * bytes - 1) : 0;
+    return value >= lowest && value < lowest + pow2(8 * bytes);
+}
+
+void Scalar::store(std::int64_t value, std::byte* into) const {
+    if (isFloat()) {
+        storeReal(static_cast<double>(value), into);
+    } else {
+        std::memcpy(into, &value, bytes);
+    }
+}
+
+void Scalar::storeReal(double value, std::byte* into) const {
+    if (bytes == 4) {
+        const auto narrow = static_cast<float>(value);
+        std::memcpy(into, &narrow, sizeof narrow);
+    } else {
+        std::memcpy(into, &value, sizeof value);
+    }
+}
+
+double Scalar::load(const std::byte* from) const {
+    if (isFloat()) {
+        return bytes == 4 ? read<float>(from) : read<double>(from);
+    }
+    return kind == Kind::Signed ? static_cast<double>(signedAt(from, bytes))
+                                : static_cast<double>(read<std::uint64_t>(from, bytes));
+}
+
+std::string Scalar::text(const std::byte* from) const {
+    if (isFloat()) {
+        return bytes == 4 ? fmt::to_string(read<float>(from)) : fmt::to_string(read<double>(from));
+    }
+    return kind == Kind::Signed ? fmt::to_string(signedAt(from, bytes))
+                                : fmt::to_string(read<std::uint64_t>(from, bytes));
+}
+
+std::optional<Scalar> scalarNamed(std::string_view words) {
+    using enum Scalar::Kind;
+    static const std::map<std::string_view, Scalar> single{
+        {"float", {Float, 4}},       {"double", {Float, 8}},       {"uchar", {Unsigned, 1}},
+        {"ushort", {Unsigned, 2}},   {"uint", {Unsigned, 4}},      {"ulong", {Unsigned, 8}},
+        {"longlong", {Signed, 8}},   {"ulonglong", {Unsigned, 8}}, {"int8_t", {Signed, 1}},
+        {"int16_t", {Signed, 2}},    {"int32_t", {Signed, 4}},     {"int64_t", {Signed, 8}},
+        {"uint8_t", {Unsigned, 1}},  {"uint16_t", {Unsigned, 2}},  {"uint32_t", {Unsigned, 4}},
+        {"uint64_t", {Unsigned, 8}}, {"size_t", {Unsigned, 8}},    {"uintptr_t", {Unsigned, 8}},
+        {"ssize_t", {Signed, 8}},    {"ptrdiff_t", {Signed, 8}},   {"intptr_t", {Signed, 8}}};
+    if (const auto found = single.find(words); found != single.end()) {
+        return found->second;
+    }
+    Scalar scalar;
+    for (const std::string_view word : split(words, ' ')) {
+        if (word == "unsigned") {
+            scalar.kind = Unsigned;
+        } else if (word == "char" || word == "short" || word == "long") {
+            scalar.bytes = word == "char" ? 1 : word == "short" ? 2 : 8;
+        } else if (word != "int" && word != "signed") {
+            return std::nullopt;
+        }
+    }
+    return scalar;
+}
+
+} // namespace stridescope

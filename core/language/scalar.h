@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace stridescope {
+
+/// One of the ten types of number that a buffer or an argument can have.
+struct Scalar {
+    enum class Kind { Signed, Unsigned, Float };
+
+    Kind kind = Kind::Signed;
+    std::int64_t bytes = 4;
+
+    bool isFloat() const { return kind == Kind::Float; }
+    /// As OpenCL C has it: "uchar".
+    std::string name() const;
+    /// Whether a whole number keeps its value in this type, rounding apart.
+    bool holds(std::int64_t value) const;
+    /// Converts as C does.
+    void store(std::int64_t value, std::byte* into) const;
+    /// For a floating-point type alone.
+    void storeReal(double value, std::byte* into) const;
+    double load(const std::byte* from) const;
+    std::string text(const std::byte* from) const;
+
+    bool operator==(const Scalar&) const = default;
+};
+
+/// Takes one word, such as "uint" or "int64_t", or several, such as "unsigned long long".
+std::optional<Scalar> scalarNamed(std::string_view words);
+
+} // namespace stridescope
