@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/language/header.h"
+#include "core/language/program.h"
+
+namespace stridescope {
+
+/// A guess at the header of a file that has none. Its parts are text, for the user to correct.
+struct HeaderProposal {
+    struct Slider {
+        std::string name;
+        std::string preset;
+        std::string values;
+    };
+
+    struct Buffer {
+        BufferLine::Role role = BufferLine::Role::In;
+        std::string name;
+        std::string type;
+        std::string count;
+    };
+
+    struct Run {
+        std::string kernel;
+        std::string templateArguments;
+        std::string groups;
+        std::string groupSize;
+        std::string localBytes;
+        bool isWanted = true;
+    };
+
+    std::vector<std::string> kernels; ///< All that the file has.
+    std::vector<Slider> sliders;
+    std::vector<Buffer> buffers;
+    /// The chosen kernel, and then those with the same arguments, which may be variants of it.
+    std::vector<Run> runs;
+    std::string arguments;
+
+    /// The //@ lines.
+    std::string text() const;
+};
+
+/// For the named kernel, or else the one with the most arguments. Throws SourceError, also for a
+/// kernel that cannot be translated.
+HeaderProposal proposeHeader(std::string_view source, Language language,
+                             const std::string& kernel = {});
+
+} // namespace stridescope
