@@ -1,0 +1,282 @@
+#include "core/language/kernel_file.h"
+
+#include "core/model/pattern.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+constexpr std::int64_t mostElements = pow2(40);
+constexpr std::int64_t mostGroups = INT32_MAX;
+/// That of CUDA, and the most that the emulation of a warp has room for.
+constexpr std::int64_t largestGroup = 1024;
+
+std::int64_t within(const Formula& formula, const FilePoint& point, std::int64_t least,
+                    std::int64_t most, const std::string& what) {
+    const std::int64_t value = formula(point.values);
+    if (value < least || value > most) {
+        throw SourceError(formula.line(),
+                          fmt::format("{} must be from {} to {}, and {} comes to {}.", what, least,
+                                      formatCount(most), inQuotes(formula.text()), value));
+    }
+    return value;
+}
+
+Extent extentOf(const std::vector<Formula>& formulas, const FilePoint& point, std::int64_t most,
+                const std::string& what) {
+    Extent extent{1, 1, 1};
+    for (std::size_t axis = 0; axis < formulas.size(); ++axis) {
+        extent.at(axis) = within(formulas[axis], point, 1, most, what);
+        if (volumeOf(extent) > most) {
+            throw SourceError(formulas[axis].line(),
+                              fmt::format("{} may be at most {} over all dimensions, and it is {}.",
+                                          what, formatCount(most), formatCount(volumeOf(extent))));
+        }
+    }
+    return extent;
+}
+
+/// The place of `index` in a shuffle of `count` numbers. Each step is one-to-one on the next power
+/// of two, and is repeated until it lands below `count` again.
+std::int64_t shuffled(std::int64_t index, std::int64_t count, std::uint32_t key) {
+    const auto mask = static_cast<std::uint64_t>(ceilPow2(count) - 1);
+    const std::int64_t half = floorLog2(count) / 2 + 1;
+    auto value = static_cast<std::uint64_t>(index);
+    do {
+        for (int round = 0; round < 3; ++round) {
+            value = (value * 0x9E3779B97F4A7C15U + pattern(round, key)) & mask;
+            value ^= value >> half;
+        }
+    } while (value >= static_cast<std::uint64_t>(count));
+    return static_cast<std::int64_t>(value);
+}
+
+class Binder {
+public:
+    Binder(const Header& header, const FilePoint& point, std::size_t launch)
+        : m_header(header), m_point(point), m_launch(point.run->launches[launch]),
+          m_localBytes(point.launches[launch].localBytes) {}
+
+    std::vector<BoundArgument> bind(const KernelSignature& kernel) const {
+        using enum KernelParameter::Kind;
+        std::vector<std::string> names;
+        for (const KernelParameter& parameter : kernel.parameters) {
+            if (parameter.kind != Local && parameter.kind != Variable) {
+                names.push_back(parameter.name);
+            }
+        }
+        if (names.size() != m_launch.arguments.size()) {
+            fail(fmt::format("{} takes {} argument{} ({}), and this line gives {}.",
+                             m_launch.kernel, names.size(), names.size() == 1 ? "" : "s",
+                             joined(names, ", "), m_launch.arguments.size()));
+        }
+        std::vector<BoundArgument> bound;
+        auto given = m_launch.arguments.begin();
+        for (const KernelParameter& parameter : kernel.parameters) {
+            if (parameter.kind == Local && m_localBytes == 0) {
+                fail(fmt::format("{} needs the size of the local memory {}. Give it in bytes, as "
+                                 "in <<<GROUPS, GROUP_SIZE, 256 * 4>>>.",
+                                 m_launch.kernel, inQuotes(parameter.name)));
+            }
+            bound.push_back(parameter.kind == Local      ? BoundArgument{.localBytes = m_localBytes}
+                            : parameter.kind == Variable ? variable(parameter)
+                                                         : argument(parameter, *given++));
+        }
+        return bound;
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& message) const {
+        throw SourceError(m_point.run->line, message);
+    }
+
+    [[noreturn]] void refuse(const KernelParameter& parameter, const std::string& problem) const {
+        fail(fmt::format("The argument {} of {} has the wrong type: {}.", inQuotes(parameter.name),
+                         m_launch.kernel, problem));
+    }
+
+    BoundArgument variable(const KernelParameter& parameter) const {
+        const Scalar type = parameter.scalar.value_or(Scalar{});
+        const auto found = std::ranges::find(m_header.buffers, parameter.name, &BufferLine::name);
+        const auto place = static_cast<std::size_t>(found - m_header.buffers.begin());
+        if (found == m_header.buffers.end() ||
+            m_point.buffers[place].bytes() < parameter.elementBytes) {
+            throw SourceError(parameter.line,
+                              fmt::format("The header must give the variable {} its content, with "
+                                          "a line such as \"//@ {} {}: {}[{}]\".",
+                                          inQuotes(parameter.name),
+                                          parameter.isConst ? "in" : "inout", parameter.name,
+                                          type.name(),
+                                          ceilDiv(parameter.elementBytes, type.bytes)));
+        }
+        return buffer(parameter, place);
+    }
+
+    BoundArgument buffer(const KernelParameter& parameter, std::size_t place) const {
+        const BufferLine& line = m_header.buffers[place];
+        if (parameter.scalar && (parameter.scalar->isFloat() != line.type.isFloat() ||
+                                 (parameter.scalar->bytes != line.type.bytes &&
+                                  (!parameter.isVector || line.type.isFloat())))) {
+            refuse(parameter,
+                   fmt::format("it points to {}, and the buffer {} holds {}",
+                               parameter.scalar->name(), inQuotes(line.name), line.type.name()));
+        }
+        return {place};
+    }
+
+    BoundArgument argument(const KernelParameter& parameter,
+                           const LaunchLine::Argument& given) const {
+        const auto* place = std::get_if<std::size_t>(&given);
+        if (parameter.kind == KernelParameter::Kind::Other) {
+            refuse(parameter, "a header can pass only buffers and single numbers");
+        }
+        if ((parameter.kind == KernelParameter::Kind::Buffer) != (place != nullptr)) {
+            refuse(parameter, place ? "it is a number, and this line gives a buffer"
+                                    : "it is a pointer, and this line gives a number");
+        }
+        if (place) {
+            return buffer(parameter, *place);
+        }
+        const Scalar type = *parameter.scalar;
+        BoundArgument bound{.number = std::vector<std::byte>(type.bytes)};
+        if (const auto* real = std::get_if<double>(&given)) {
+            if (!type.isFloat()) {
+                refuse(parameter,
+                       fmt::format("it is a whole number, and this line gives {}", *real));
+            }
+            type.storeReal(*real, bound.number.data());
+        } else if (const std::int64_t value = std::get<Formula>(given)(m_point.values);
+                   type.holds(value)) {
+            type.store(value, bound.number.data());
+        } else {
+            refuse(parameter, fmt::format("its type {} cannot hold {}", type.name(), value));
+        }
+        return bound;
+    }
+
+    const Header& m_header;
+    const FilePoint& m_point;
+    const LaunchLine& m_launch;
+    std::int64_t m_localBytes;
+};
+
+} // namespace
+
+FilePoint filePointOf(const Header& header, const Params& params) {
+    FilePoint point;
+    for (const Parameter& parameter : header.parameters) {
+        point.values.push_back(std::get<std::int64_t>(params.at(parameter.key)));
+    }
+    point.run =
+        &*std::ranges::find(header.runs, plainText(params.at(variantKeyName)), &RunLine::variant);
+    for (const BufferLine& line : header.buffers) {
+        const std::int64_t count =
+            within(line.count, point, 1, mostElements, "The length of " + line.name);
+        point.buffers.push_back({&line, count, line.columns ? (*line.columns)(point.values) : 0});
+        const int passes = line.role == BufferLine::Role::Scratch ? 0
+                           : line.role == BufferLine::Role::InOut ? 2
+                                                                  : 1;
+        point.bytes += passes * point.buffers.back().bytes();
+        if (line.isPermutation && !line.type.holds(count - 1)) {
+            throw SourceError(line.line,
+                              fmt::format("The type {} cannot hold a permutation of {} indices.",
+                                          line.type.name(), formatCount(count)));
+        }
+    }
+    for (const LaunchLine& launch : point.run->launches) {
+        point.launches.push_back(
+            {extentOf(launch.groups, point, mostGroups, "The number of work-groups"),
+             extentOf(launch.groupSize, point, largestGroup, "The size of a work-group"),
+             launch.localBytes
+                 ? within(*launch.localBytes, point, 0, MiB, "The size of the local memory")
+                 : 0});
+    }
+    point.bytes = header.bytes ? within(*header.bytes, point, 1, INT64_MAX, "The number of bytes")
+                               : point.bytes;
+    point.flops =
+        header.flops ? within(*header.flops, point, 0, INT64_MAX, "The number of operations") : 0;
+    return point;
+}
+
+void checkFits(const FilePoint& point, const DeviceInfo& device) {
+    std::int64_t total = 0;
+    for (const PlannedBuffer& buffer : point.buffers) {
+        // What a launch changes is kept once more, to restore it or to compare it.
+        const BufferLine& line = *buffer.line;
+        const bool isRestored = line.role != BufferLine::Role::In && line.startsFilled();
+        total += buffer.bytes() *
+                 (1 + (isRestored ? 1 : 0) + (line.isChecked() && device.sharesHostMemory ? 1 : 0));
+        if (buffer.bytes() > device.maxBufferBytes) {
+            throw SourceError(line.line,
+                              fmt::format("The buffer {} needs {}, which is above this device's "
+                                          "limit of {} for one buffer.",
+                                          inQuotes(line.name), formatBytes(buffer.bytes()),
+                                          formatBytes(device.maxBufferBytes)));
+        }
+        if (total > device.usableBytes()) {
+            throw SourceError(line.line,
+                              fmt::format("With {}, the buffers and the copies for checking them "
+                                          "need {}, and this device has {}.",
+                                          inQuotes(line.name), formatBytes(total),
+                                          formatBytes(device.usableBytes())));
+        }
+    }
+    for (const PlannedLaunch& launch : point.launches) {
+        if (volumeOf(launch.groupSize) > device.maxWorkgroup) {
+            throw SourceError(
+                point.run->line,
+                fmt::format("A work-group of {} work-items is above this device's limit of {}.",
+                            volumeOf(launch.groupSize), device.maxWorkgroup));
+        }
+        if (launch.localBytes > device.localBytes) {
+            throw SourceError(
+                point.run->line,
+                fmt::format("The launch asks for {} of local memory, and this device has {}.",
+                            formatBytes(launch.localBytes), formatBytes(device.localBytes)));
+        }
+    }
+}
+
+BoundProgram boundProgram(std::string_view source, Language language, const Header& header,
+                          const FilePoint& point, WarpStyle warps) {
+    Macros macros;
+    Macros values;
+    for (std::size_t i = 0; i < header.parameters.size(); ++i) {
+        (isMacroName(header.parameters[i].key) ? macros : values)
+            .set(header.parameters[i].key, point.values[i]);
+    }
+    std::vector<KernelChoice> choices;
+    for (const LaunchLine& launch : point.run->launches) {
+        choices.push_back({launch.kernel, launch.templateArguments, point.run->line});
+        for (Token& token : choices.back().templateArguments) {
+            if (const std::int64_t* value = values.find(token.text)) {
+                token = {Token::Kind::Number, std::to_string(*value), token.line};
+            }
+        }
+    }
+    BoundProgram bound{programOf(source, language, macros, choices, warps)};
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        bound.arguments.push_back(Binder(header, point, i).bind(bound.program.kernels[i]));
+    }
+    return bound;
+}
+
+void fillBuffer(const FilePoint& point, std::size_t buffer, std::int64_t seed, std::int64_t first,
+                std::span<std::byte> into) {
+    const BufferLine& line = *point.buffers[buffer].line;
+    const std::uint32_t key = arrayKey(pattern(seed, 0x5EED), static_cast<std::uint32_t>(buffer));
+    std::vector<std::int64_t> values = point.values;
+    std::int64_t& index = values.emplace_back(first);
+    for (std::size_t at = 0; at < into.size(); at += line.type.bytes, ++index) {
+        const std::int64_t value = line.fill ? (*line.fill)(values)
+                                   : line.isPermutation
+                                       ? shuffled(index, point.buffers[buffer].count, key)
+                                       : pattern(index, key) >> 29;
+        line.type.store(value, &into[at]);
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/language/header.h"
+#include "core/language/program.h"
+#include "core/model/device_info.h"
+#include "core/model/units.h"
+
+// A kernel file at one point: its buffers, and launches whose arguments fit their kernels.
+
+namespace stridescope {
+
+struct PlannedBuffer {
+    const BufferLine* line = nullptr;
+    std::int64_t count = 0;
+    std::int64_t columns = 0; ///< It is 0 unless the buffer looks like a matrix.
+
+    std::int64_t bytes() const { return count * line->type.bytes; }
+};
+
+struct PlannedLaunch {
+    Extent groups{1, 1, 1};
+    Extent groupSize{1, 1, 1};
+    std::int64_t localBytes = 0;
+};
+
+/// What the header's formulas come to. The header must outlive it.
+struct FilePoint {
+    std::vector<std::int64_t> values; ///< Of the parameters, in their order.
+    const RunLine* run = nullptr;
+    std::vector<PlannedBuffer> buffers;
+    std::vector<PlannedLaunch> launches;
+    std::int64_t bytes = 0;
+    std::int64_t flops = 0;
+};
+
+/// `params` must hold every parameter and the variant. Throws SourceError.
+FilePoint filePointOf(const Header& header, const Params& params);
+/// Throws SourceError for a buffer or a work-group that is past the device's limits.
+void checkFits(const FilePoint& point, const DeviceInfo& device);
+
+/// One argument of a launch.
+struct BoundArgument {
+    std::optional<std::size_t> buffer; ///< Its place in the header.
+    std::int64_t localBytes = 0;
+    std::vector<std::byte> number;
+};
+
+/// The program of a point's variant, and for each launch its kernel and its arguments.
+struct BoundProgram {
+    KernelProgram program;
+    std::vector<std::vector<BoundArgument>> arguments;
+};
+
+/// Throws SourceError, also for an argument of the wrong type.
+BoundProgram boundProgram(std::string_view source, Language language, const Header& header,
+                          const FilePoint& point, WarpStyle warps = WarpStyle::Emulated);
+
+/// Writes a stretch of the content that a buffer has before a launch. Throws SourceError.
+void fillBuffer(const FilePoint& point, std::size_t buffer, std::int64_t seed, std::int64_t first,
+                std::span<std::byte> into);
+
+} // namespace stridescope
