@@ -22,6 +22,7 @@ add_subdirectory(kernels)
 add_subdirectory(resources/recordings)
 add_subdirectory(core)
 add_subdirectory(app/cli)
+add_subdirectory(tracer)
 
 if(STRIDESCOPE_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)

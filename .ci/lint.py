@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
-FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "ui")
+FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "tracer", "ui")
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 
 

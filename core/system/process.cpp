@@ -220,6 +220,10 @@ struct Process::State {
     std::string unsent;
 };
 
+bool isOnPath(const std::string& program) {
+    return !process::search_path(program).empty();
+}
+
 Process::Process(const std::vector<std::string>& words, bool detached)
     : m_state(std::make_unique<State>(words, detached)) {
     const auto program = words.front().find_first_of("/\\") == std::string::npos

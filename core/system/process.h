@@ -7,6 +7,8 @@
 
 namespace stridescope::system {
 
+bool isOnPath(const std::string& program);
+
 /// A child process with pipes to its three standard streams. No shell sees its arguments. On Linux
 /// it is told to end when the thread that started it does.
 class Process {

@@ -16,6 +16,7 @@
 #include <process.h>
 #else
 
+#include <dlfcn.h>
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -94,6 +95,15 @@ std::FILE* takeStandardOutput() {
 
 void forbidCoreDumps() {}
 
+const char* nullDevice() {
+    return "NUL";
+}
+
+// The plug-in for Oclgrind is not built for Windows.
+void* loadedFunction(const std::filesystem::path& /*library*/, const char* /*name*/) {
+    return nullptr;
+}
+
 long processId() {
     return _getpid();
 }
@@ -135,6 +145,15 @@ std::FILE* takeStandardOutput() {
     const int own = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return fdopen(own, "wb");
+}
+
+const char* nullDevice() {
+    return "/dev/null";
+}
+
+void* loadedFunction(const std::filesystem::path& library, const char* name) {
+    void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_NOLOAD);
+    return handle ? dlsym(handle, name) : nullptr;
 }
 
 void forbidCoreDumps() {

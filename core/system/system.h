@@ -16,6 +16,10 @@ std::filesystem::path stateFolder();
 std::filesystem::path poclCacheFolder();
 /// The folder that holds the running program, or an empty path.
 std::filesystem::path programFolder();
+/// The file that takes anything and keeps nothing.
+const char* nullDevice();
+/// A function of a library that this process has already loaded, or null.
+void* loadedFunction(const std::filesystem::path& library, const char* name);
 std::string hostName();
 long processId();
 std::string utcNow();
