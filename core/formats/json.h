@@ -69,6 +69,7 @@ Json toJson(const RunFinished& end);
 Json toJson(const Event& event);
 Json toJson(const RunRecord& record);
 
+Params paramsFrom(const Field& field);
 Request requestFrom(const Field& field);
 DeviceInfo deviceFrom(const Field& field);
 Labels labelsFrom(const Field& field);

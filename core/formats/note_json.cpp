@@ -11,6 +11,8 @@ constexpr const char* correctedFigures = "corrected-figures";
 constexpr const char* fewerCores = "fewer-cores";
 constexpr const char* peakForgotten = "peak-forgotten";
 constexpr const char* simulator = "simulator";
+constexpr const char* noReference = "no-reference";
+constexpr const char* notTraced = "not-traced";
 constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
 
 } // namespace
@@ -38,6 +40,12 @@ Json detailsJson(const Note& note) {
     if (std::holds_alternative<PeakForgotten>(note)) {
         return {{"kind", peakForgotten}};
     }
+    if (std::holds_alternative<NoReference>(note)) {
+        return {{"kind", noReference}};
+    }
+    if (const auto* untraced = std::get_if<NotTraced>(&note)) {
+        return {{"kind", notTraced}, {"has_tracer", untraced->hasTracer}};
+    }
     return std::holds_alternative<SimulatedDevice>(note) ? Json{{"kind", simulator}} : Json();
 }
 
@@ -64,6 +72,12 @@ Note noteFrom(const Field& text, const Field& details) {
     }
     if (kind == simulator) {
         return SimulatedDevice{};
+    }
+    if (kind == noReference) {
+        return NoReference{};
+    }
+    if (kind == notTraced) {
+        return NotTraced{details["has_tracer"].flag()};
     }
     return PlainNote{text.text()};
 }

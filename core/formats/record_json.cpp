@@ -41,14 +41,6 @@ constexpr std::array<DeviceField<std::vector<std::int64_t>>, 2> deviceLists{{
     {"measured_cache_bytes", &DeviceInfo::measuredCacheBytes},
 }};
 
-Params paramsFrom(const Field& field) {
-    Params params;
-    for (const auto& [key, member] : field.members()) {
-        params.set(key, member.value());
-    }
-    return params;
-}
-
 Json figuresJson(const Keyed<double>& figures) {
     Json json = Json::object();
     for (const auto& [key, figure] : figures) {
@@ -98,6 +90,20 @@ std::int64_t amountFrom(const Field& field) {
     return field.integer();
 }
 
+WrongMap mapFrom(const Field& field) {
+    WrongMap map = WrongMap::blank(field["buffer"].text(),
+                                   std::max<std::int64_t>(amountFrom(field["rows"]), 1),
+                                   std::max<std::int64_t>(amountFrom(field["columns"]), 1));
+    const std::vector<Field> rows = field["cells"].items();
+    for (std::size_t i = 0; i < map.cells.size(); ++i) {
+        if (rows.size() != map.cells.size() || rows[i].text().size() != map.cells[i].size()) {
+            field["cells"].refuse("does not fit the rows and columns");
+        }
+        map.cells[i] = rows[i].text();
+    }
+    return map;
+}
+
 int smallNumberFrom(const Field& field) {
     const std::int64_t number = field.integer();
     if (number < 0 || number > 1'000'000) {
@@ -118,6 +124,14 @@ Json toJson(const Params& params) {
         json[key] = toJson(value);
     }
     return json;
+}
+
+Params paramsFrom(const Field& field) {
+    Params params;
+    for (const auto& [key, member] : field.members()) {
+        params.set(key, member.value());
+    }
+    return params;
 }
 
 Json toJson(const Request& request) {
@@ -272,6 +286,12 @@ Json toJson(const Point& point) {
             json["diagnostics"] = {{"values_differing", point.diagnostics->count},
                                    {"first_position", point.diagnostics->first},
                                    {"mean_difference", point.diagnostics->meanDifference}};
+            if (const std::optional<WrongMap>& map = point.diagnostics->map) {
+                json["diagnostics"]["map"] = {{"buffer", map->buffer},
+                                              {"rows", map->rows},
+                                              {"columns", map->columns},
+                                              {"cells", map->cells}};
+            }
         }
         return json;
     }
@@ -316,9 +336,10 @@ Point pointFrom(const Field& field) {
         point.reason = field["reason"].text();
         if (field.has("diagnostics")) {
             const Field found = field["diagnostics"];
-            point.diagnostics = {found["values_differing"].integer(),
-                                 found["first_position"].integer(),
-                                 found["mean_difference"].number()};
+            point.diagnostics = {
+                found["values_differing"].integer(), found["first_position"].integer(),
+                found["mean_difference"].number(),
+                found.has("map") ? std::optional(mapFrom(found["map"])) : std::nullopt};
         }
         return point;
     }
@@ -350,6 +371,9 @@ Json toJson(const RunFinished& end) {
     if (!end.failure.empty()) {
         json["failure"] = end.failure;
     }
+    if (!end.printed.empty()) {
+        json["printed"] = end.printed;
+    }
     for (const CompilerError& error : end.compilerErrors) {
         json["compiler_errors"].push_back(
             {{"line", error.line}, {"column", error.column}, {"message", error.message}});
@@ -364,7 +388,9 @@ Json toJson(const RunFinished& end) {
 }
 
 RunFinished endFrom(const Field& field) {
-    RunFinished end{.complete = field["complete"].flag(), .failure = field["failure"].text()};
+    RunFinished end{.complete = field["complete"].flag(),
+                    .failure = field["failure"].text(),
+                    .printed = field["printed"].text()};
     for (const Field& error : field["compiler_errors"].items()) {
         const auto place = [&](const char* key) {
             return static_cast<int>(std::min(amountFrom(error[key]), limits::sourceBytes));

@@ -1,6 +1,6 @@
 #include "core/formats/serve_protocol.h"
 
-#include "core/formats/json.h"
+#include "core/formats/trace_json.h"
 #include "core/model/limits.h"
 #include "core/model/strings.h"
 
@@ -14,7 +14,7 @@ namespace stridescope {
 namespace {
 
 constexpr const char* format = "stridescope-serve";
-constexpr std::array orderWords{"devices", "run", "next", "stop"};
+constexpr std::array orderWords{"devices", "run", "next", "stop", "trace"};
 
 Json contentOf(const Greeting& greeting) {
     return {{"format", format},
@@ -49,6 +49,10 @@ Json contentOf(const DumpPiece& piece) {
 
 Json contentOf(const Heartbeat& /*beat*/) {
     return {{"alive", true}};
+}
+
+Json contentOf(const Trace& trace) {
+    return {{"trace", toJson(trace)}};
 }
 
 DumpPiece dumpFrom(const Field& field) {
@@ -89,6 +93,9 @@ Reply replyFrom(const Field& line, const Catalogue& catalogue) {
     if (line.has("dump")) {
         return dumpFrom(line["dump"]);
     }
+    if (line.has("trace")) {
+        return traceFrom(line["trace"]);
+    }
     const std::optional<Event> event = eventFrom(line, catalogue);
     return event ? Reply(*event) : Reply(Heartbeat{});
 }
@@ -104,6 +111,8 @@ std::string orderLine(const Order& order) {
                      {"hurried", order.request.hurried},
                      {"dump", order.wantsDump},
                      {"paced", order.paced}});
+    } else if (order.kind == Order::Kind::Trace) {
+        json["trace"] = toJson(order.trace);
     }
     return jsonText(json, false) + "\n";
 }
@@ -113,13 +122,16 @@ Order parseOrder(std::string_view line) {
     const Field root(json);
     const auto* word = std::ranges::find(orderWords, root.required("do").text());
     if (word == orderWords.end()) {
-        root["do"].refuse("must be devices, run, next or stop");
+        root["do"].refuse("must be devices, run, next, stop or trace");
     }
     Order order{static_cast<Order::Kind>(word - orderWords.begin()), requestFrom(root["request"]),
                 root["dump"].flag(), root["paced"].flag()};
     order.request.experiment = root["experiment"].text();
     order.request.tune = root["tune"].flag();
     order.request.hurried = root["hurried"].flag();
+    if (order.kind == Order::Kind::Trace) {
+        order.trace = traceRequestFrom(root.required("trace"));
+    }
     return order;
 }
 

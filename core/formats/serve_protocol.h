@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formats/record_checks.h"
+#include "core/model/trace.h"
 
 #include <deque>
 
@@ -11,13 +12,14 @@ namespace stridescope {
 constexpr int protocolVersion = 1;
 
 struct Order {
-    enum class Kind { List, Run, Next, Stop };
+    enum class Kind { List, Run, Next, Stop, Trace };
 
     Kind kind = Kind::List;
     Request request;
     bool wantsDump = false;
     /// The child waits for Next after each event, so that a repaint cannot disturb it.
     bool paced = false;
+    TraceRequest trace;
 };
 
 std::string orderLine(const Order& order);
@@ -43,7 +45,7 @@ struct DumpPiece {
 /// Tells a long launch from a lost connection.
 struct Heartbeat {};
 
-using Reply = std::variant<Greeting, Event, DeviceList, Refusal, DumpPiece, Heartbeat>;
+using Reply = std::variant<Greeting, Event, DeviceList, Refusal, DumpPiece, Heartbeat, Trace>;
 
 std::string replyLine(const Reply& reply);
 

@@ -10,6 +10,23 @@ namespace stridescope {
 
 enum class Space { Global, Local };
 
+/// The hardware that the picture and the limit model assume.
+struct Assumptions {
+    /// For one core of a CPU, how many successive accesses the picture shows at a time.
+    std::int64_t lanes = 32;
+    std::int64_t sectorBytes = 32;
+    std::int64_t lineBytes = 128;
+    std::int64_t banks = 32;
+
+    bool operator==(const Assumptions&) const = default;
+};
+
+struct LaneAccess {
+    std::int64_t lane = 0; ///< On a CPU, its place among the successive accesses.
+    std::int64_t byte = 0; ///< From the start of the buffer.
+    std::int64_t bytes = 0;
+};
+
 /// One array, and what a kernel does to it.
 struct ArrayUse {
     std::string array;

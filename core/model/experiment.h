@@ -78,6 +78,7 @@ struct Experiment {
     /// Sizes small enough for a simulator. The catalogue-wide tests run every choice with them.
     Params smallCase;
     std::vector<RecordedSweep> recorded;
+    std::vector<Note> notes; ///< Every run has them.
 
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;

@@ -51,6 +51,18 @@ struct SimulatedDevice {
     bool operator==(const SimulatedDevice&) const = default;
 };
 
+/// A kernel file has one variant, so nothing says whether its result is right.
+struct NoReference {
+    bool operator==(const NoReference&) const = default;
+};
+
+/// A user's kernel was not checked in the simulator, at some point or at all.
+struct NotTraced {
+    bool hasTracer = false;
+
+    bool operator==(const NotTraced&) const = default;
+};
+
 /// A note of which only the words are known, as in a file from release 1.0.
 struct PlainNote {
     std::string text;
@@ -59,6 +71,6 @@ struct PlainNote {
 };
 
 using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures, FewerCores,
-                          PeakForgotten, SimulatedDevice>;
+                          PeakForgotten, SimulatedDevice, NoReference, NotTraced>;
 
 } // namespace stridescope

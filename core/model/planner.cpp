@@ -54,7 +54,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
         throw InputError(fmt::format("{} runs on one device at a time, and {} were named.",
                                      experiment.id, devices.size()));
     }
-    if (!request.source.empty() && experiment.listing.shape.empty()) {
+    if (request.isEdit() && experiment.listing.shape.empty()) {
         throw InputError(experiment.id + " times no kernel, so there is none to edit.");
     }
     checkSourceSize(request.source);
@@ -118,6 +118,9 @@ Values defaultSweep(const Parameter& parameter, const Scope& scope) {
     }
     if (parameter.kind == Kind::Choice) {
         return {parameter.choices.begin(), parameter.choices.end()};
+    }
+    if (!parameter.listed.empty()) {
+        return parameter.listed;
     }
     const auto usual = std::get<std::int64_t>(scope.value(parameter.key));
     const std::int64_t lowest = scope.lowest(parameter);
@@ -251,7 +254,7 @@ Values thinned(const Values& values) {
 
 void checkSourceSize(const std::string& source) {
     if (std::ssize(source) > limits::sourceBytes) {
-        throw InputError("The edited kernel is longer than the limit of " +
+        throw InputError("The kernel's source is longer than the limit of " +
                          formatBytes(limits::sourceBytes) + ".");
     }
 }
@@ -323,6 +326,7 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
     }
     std::ranges::copy(reducedSweeps(experiment, devices, plan, swept),
                       std::back_inserter(plan.notes));
+    plan.notes.insert(plan.notes.end(), experiment.notes.begin(), experiment.notes.end());
     for (const DeviceInfo& device : devices) {
         if (device.availableCores > 0) {
             plan.notes.emplace_back(FewerCores{device.availableCores, device.computeUnits});

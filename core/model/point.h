@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/value.h"
+#include "core/model/wrong_map.h"
 
 #include <algorithm>
 #include <array>
@@ -31,8 +32,9 @@ constexpr Flag cache{
     "make the data at least four times as large as the largest cache (see the Measuring tab)"};
 constexpr Flag brief{"short", "the launch is so short that its overhead affects the result", 's',
                      "choose a larger size"};
-constexpr Flag unverified{"unverified",
-                          "it was imported or corrected from a file, and not checked here", 'u'};
+constexpr Flag unverified{
+    "unverified",
+    "it was imported, corrected from a file, or had no reference to be checked against", 'u'};
 constexpr Flag noCopy{"no-copy", "no data was moved, so there is a time but no bandwidth", 'z'};
 constexpr Flag edited{"edited", "it was measured with an edited kernel", 0};
 constexpr Flag drift{
@@ -49,6 +51,7 @@ struct Mismatch {
     std::int64_t count = 0;
     std::int64_t first = 0;
     double meanDifference = 0;
+    std::optional<WrongMap> map;
 
     bool operator==(const Mismatch&) const = default;
 };

@@ -1,10 +1,17 @@
 #pragma once
 
+#include "core/model/strings.h"
 #include "core/model/value.h"
 
 #include <filesystem>
 
 namespace stridescope {
+
+/// Whether an experiment's id is the name of a kernel file.
+inline bool namesKernelFile(std::string_view id) {
+    const std::string lower = lowerCase(id);
+    return lower.ends_with(".cu") || lower.ends_with(".cl");
+}
 
 /// What to run. Whatever it leaves out takes its default.
 struct Request {
@@ -14,15 +21,17 @@ struct Request {
     Params settings;      ///< How to measure: see settings.h.
     std::string x;
     std::string series;
-    /// Replaces the experiment's timed kernels. It is code: only the user may ask for it to run.
+    /// A whole kernel file, or what replaces a built-in experiment's timed kernels. It is code:
+    /// only the user may ask for it to run.
     std::string source;
-    std::int64_t timeoutSeconds = 20; ///< For each point of an edited kernel, its build included.
+    std::int64_t timeoutSeconds = 20; ///< For each point of that code, its build included.
     bool tune = false; ///< Search for the fastest launch shape first, and run with it.
     /// Someone is dragging a slider, so the first point gets less time. Never saved.
     bool hurried = false;
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;
 
+    bool isEdit() const { return !source.empty() && !namesKernelFile(experiment); }
     bool operator==(const Request&) const = default;
 };
 

@@ -51,6 +51,18 @@ std::string textOf(const SimulatedDevice& /*note*/) {
            "real GPU.";
 }
 
+std::string textOf(const NoReference& /*note*/) {
+    return "This file has only one variant, so its result is not verified. To verify it, keep a "
+           "simple kernel that you trust, and put a run line for it first in the header.";
+}
+
+std::string textOf(const NotTraced& note) {
+    return note.hasTracer ? "The simulator could not trace every point, so a race or a read out of "
+                            "bounds may have been missed."
+                          : "Oclgrind was not found, so the kernel was not checked for races or "
+                            "for reads out of bounds.";
+}
+
 } // namespace
 
 std::string noteText(const Note& note) {
@@ -64,9 +76,9 @@ std::vector<std::string> noteTexts(const std::vector<Note>& notes) {
 }
 
 std::string errorText(const CompilerError& error) {
-    return error.line > 0
-               ? fmt::format("line {}, column {}: {}", error.line, error.column, error.message)
-               : "in a helper: " + error.message;
+    const std::string column = error.column > 0 ? fmt::format(", column {}", error.column) : "";
+    return error.line > 0 ? fmt::format("line {}{}: {}", error.line, column, error.message)
+                          : "in a helper: " + error.message;
 }
 
 } // namespace stridescope

@@ -277,7 +277,7 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
     }
     add("x", request.x);
     add("series", request.series);
-    add("source", request.source.empty() ? "" : "edited.cl");
+    add("source", request.isEdit() ? "edited.cl" : "");
     add("via", via);
     add("remote-program", remoteProgram);
     for (const auto& [key, usual] : resolvedSettings({})) {
