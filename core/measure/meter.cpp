@@ -37,9 +37,11 @@ struct WrongResult : std::runtime_error {
     std::optional<Mismatch> mismatch;
 };
 
-void demandInBounds(const Sentry& sentry) {
+void demandInBounds(const Sentry& sentry, const std::string& culprit = {}) {
     if (const std::optional<std::string> trespass = sentry.trespass()) {
-        throw WrongResult(*trespass);
+        throw WrongResult(culprit.empty()
+                              ? *trespass
+                              : fmt::format("{} This happened in {}.", *trespass, culprit));
     }
 }
 
@@ -47,12 +49,10 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
     if (!mismatch) {
         return;
     }
-    const std::string fault = faultAt(workload, mismatch->first);
-    std::string reason = fmt::format(
-        "Element {} of the output {}. {}", formatCount(mismatch->first),
-        fault.empty() ? "is wrong" : fault,
-        mismatch->count == 1 ? "No other wrong value was found."
-                             : formatCount(mismatch->count) + " wrong values were found.");
+    std::string reason = fmt::format("{} {}", faultAt(workload, mismatch->first),
+                                     mismatch->count == 1 ? "No other wrong value was found."
+                                                          : formatCount(mismatch->count) +
+                                                                " wrong values were found.");
     if (pass != Pass::First) {
         reason += " The first launch passed its check, so look for a race between work-items, or "
                   "for work that later launches skip.";
@@ -77,8 +77,13 @@ Point Meter::measure(const Workload& workload) {
     m_bench.sampler.checkStop();
     // Our own kernels are held to their bounds in a simulator, by the tests.
     const Sentry sentry(m_bench.runsEdit ? m_bench.sessions : std::vector<Session*>{});
-    const std::vector<KernelUse> kernels = launchUntimed(workload, Pass::First);
+    std::vector<KernelUse> kernels;
     try {
+        if (workload.learnAnswer) {
+            workload.learnAnswer();
+            demandInBounds(sentry, workload.answerSource);
+        }
+        kernels = launchUntimed(workload, Pass::First);
         demandInBounds(sentry);
         // Only in the first launch does a read-only kernel store every sum. An edit's first launch
         // is compared in full as well, so that a plain mistake is not taken for a race.

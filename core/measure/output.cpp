@@ -234,6 +234,15 @@ std::shared_ptr<std::uint32_t> hostWords(std::int64_t words) {
             [](std::uint32_t* start) { ::operator delete(start, page); }};
 }
 
+bool Output::looksUntouched() const {
+    std::vector<std::uint32_t> start(std::min<std::int64_t>(words(), 1024));
+    read(0, start);
+    // An output that is zeroed before each launch keeps that instead.
+    return std::ranges::all_of(start, [&, i = 0](std::uint32_t word) mutable {
+        return word == poisonAt(i++) || word == 0;
+    });
+}
+
 void ArrayOutput::fill(std::int64_t first, std::int64_t count, std::uint32_t value) {
     m_session.fill({m_array.buffer, m_array.first + first, count}, value);
 }

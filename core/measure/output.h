@@ -17,6 +17,10 @@ public:
     virtual ~Output() = default;
 
     virtual std::int64_t words() const = 0;
+    // An output whose elements are not words counts its positions in those.
+    virtual std::int64_t elements() const { return words(); }
+    virtual std::int64_t bytes() const { return words() * wordBytes; }
+    virtual std::string name() const { return "the output"; }
     virtual void fill(std::int64_t first, std::int64_t count, std::uint32_t value) = 0;
     virtual void read(std::int64_t first, std::span<std::uint32_t> into) const = 0;
     /// Puts the poison into the first `count` words.
@@ -28,6 +32,9 @@ public:
 
     /// "is 17, and should be 4", for a wrong word. It is empty where that is not known.
     virtual std::string faultAt(std::int64_t /*position*/) const { return {}; }
+
+    /// Whether it is still as it was before the launch.
+    virtual bool looksUntouched() const;
 
     /// What a word holds before a launch. It differs from word to word, and from point to point.
     std::uint32_t poisonAt(std::int64_t position) const { return pattern(position, m_poisonKey); }

@@ -3,6 +3,7 @@
 #include "core/system/files.h"
 
 #include <bit>
+#include <fmt/format.h>
 
 namespace stridescope {
 namespace {
@@ -39,14 +40,20 @@ std::vector<KernelUse> launchUntimed(const Workload& workload, Pass pass) {
 std::optional<Mismatch> verify(const Workload& workload) {
     MismatchTally tally;
     std::int64_t before = 0;
+    std::optional<WrongMap> map;
     for (const auto& output : workload.outputs) {
         if (const std::optional<Mismatch> part = output->check()) {
             tally.add(before + part->first, part->meanDifference * static_cast<double>(part->count),
                       part->count);
+            map = map ? map : part->map;
         }
-        before += output->words();
+        before += output->elements();
     }
-    return tally.result();
+    std::optional<Mismatch> mismatch = tally.result();
+    if (mismatch) {
+        mismatch->map = map;
+    }
+    return mismatch;
 }
 
 std::optional<Mismatch> spotCheck(const Workload& workload) {
@@ -57,23 +64,18 @@ std::optional<Mismatch> spotCheck(const Workload& workload) {
 
 std::string faultAt(const Workload& workload, std::int64_t position) {
     for (const auto& output : workload.outputs) {
-        if (position < output->words()) {
-            return output->faultAt(position);
+        if (position < output->elements()) {
+            const std::string fault = output->faultAt(position);
+            return fmt::format("Element {} of {} {}.", formatCount(position), output->name(),
+                               fault.empty() ? "is wrong" : fault);
         }
-        position -= output->words();
+        position -= output->elements();
     }
     return {};
 }
 
 bool wroteNothing(const Workload& workload) {
-    return std::ranges::all_of(workload.outputs, [](const auto& output) {
-        std::vector<std::uint32_t> words(std::min<std::int64_t>(output->words(), 1024));
-        output->read(0, words);
-        // An output that is zeroed before each launch keeps that instead.
-        return std::ranges::all_of(words, [&, i = 0](std::uint32_t word) mutable {
-            return word == output->poisonAt(i++) || word == 0;
-        });
-    });
+    return std::ranges::all_of(workload.outputs, &Output::looksUntouched);
 }
 
 void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
@@ -90,7 +92,9 @@ void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {
             piece.resize(std::min(output->words() - done, MiB));
             output->read(done, piece);
             static_assert(std::endian::native == std::endian::little);
-            file.write({reinterpret_cast<const char*>(piece.data()), piece.size() * wordBytes});
+            file.write({reinterpret_cast<const char*>(piece.data()),
+                        static_cast<std::size_t>(std::min(std::ssize(piece) * wordBytes,
+                                                          output->bytes() - done * wordBytes))});
         }
     }
     file.commit();

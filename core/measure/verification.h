@@ -15,7 +15,7 @@ std::vector<KernelUse> launchUntimed(const Workload& workload, Pass pass);
 std::optional<Mismatch> verify(const Workload& workload);
 /// Compares a secret sample, and every word only once the sample has shown a wrong one.
 std::optional<Mismatch> spotCheck(const Workload& workload);
-/// Output::faultAt, for a position that counts through all the outputs.
+/// A sentence on what is wrong at a position that counts through all the outputs.
 std::string faultAt(const Workload& workload, std::int64_t position);
 /// Whether the outputs still look as they did before the launch.
 bool wroteNothing(const Workload& workload);

@@ -61,6 +61,9 @@ struct Workload {
 
     std::vector<std::shared_ptr<Output>> outputs;
     std::function<Enqueued()> launch;
+    /// Runs other code of the user's first, whose result is then the right one.
+    std::function<void()> learnAnswer;
+    std::string answerSource; ///< Names that code, where it is not the timed code itself.
     /// The first launch, where it is another one.
     std::function<Enqueued()> rehearse;
     /// Chooses the gate of a read-only kernel's next launch.

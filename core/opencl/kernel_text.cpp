@@ -13,20 +13,24 @@ namespace stridescope {
 
 namespace {
 
-/// Code that is pasted from slides or web pages brings blanks that no compiler knows.
-std::string withPlainBlanks(std::string source) {
-    for (const std::string_view blank : {"\u00A0", "\u2002", "\u2003", "\u2007", "\u2009", "\u200B",
-                                         "\u202F", "\u3000", "\uFEFF"}) {
-        std::string plain;
-        std::size_t from = 0;
-        for (std::size_t at = source.find(blank); at != std::string::npos;
-             at = source.find(blank, from)) {
-            plain.append(source, from, at - from).append(" ");
-            from = at + blank.size();
+constexpr std::size_t mostMessages = 20;
+constexpr std::size_t longestLine = 600;
+
+/// The first lines of a compiler's log that hold these words, with their places in the program.
+std::vector<CompilerError> messagesIn(std::string_view log, std::string_view words) {
+    // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
+    static const std::regex place(
+        R"(:(\d{1,9}):(\d{1,9})(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
+    std::vector<CompilerError> messages;
+    for (const std::string_view whole : split(log, '\n')) {
+        const std::string line(whole.substr(0, longestLine));
+        std::smatch found;
+        if (messages.size() < mostMessages && line.find(words) != std::string::npos &&
+            std::regex_search(line, found, place)) {
+            messages.push_back({std::stoi(found.str(1)), std::stoi(found.str(2)), found.str(3)});
         }
-        source = plain.append(source, from);
     }
-    return source;
+    return messages;
 }
 
 /// Names a character outside ASCII in the code of a line, which the compiler's own words do not.
@@ -64,33 +68,41 @@ std::string programText(std::string_view file) {
 }
 
 std::string editedProgramText(std::string_view source) {
-    // No #line, which NVIDIA's log ignores: buildFailure() takes the prelude's lines off instead.
+    // No #line, which NVIDIA's log ignores: editedLine() takes the prelude's lines off instead.
     return fmt::format("{}{}\n", preludeText(), withPlainBlanks(std::string(source)));
 }
 
-BuildFailure buildFailure(std::string_view log, std::string_view source) {
-    constexpr std::size_t mostErrors = 20;
-    constexpr std::size_t longestLine = 600;
-    // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
-    static const std::regex place(
-        R"(:(\d{1,9}):(\d{1,9})(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
-    std::vector<CompilerError> errors;
-    std::string text = "The edited kernel does not compile:";
-    for (const std::string_view whole : split(log, '\n')) {
-        const std::string line(whole.substr(0, longestLine));
-        std::smatch found;
-        if (errors.size() < mostErrors && line.find("error: ") != std::string::npos &&
-            std::regex_search(line, found, place)) {
-            const auto own = std::stoi(found.str(1)) - std::ranges::count(preludeText(), '\n');
-            errors.push_back({own > 0 ? static_cast<int>(own) : 0, std::stoi(found.str(2)),
-                              found.str(3) + oddCharacterHint(source, own)});
-            text += "\n" + errorText(errors.back());
+int editedLine(int programLine) {
+    static const auto preludeLines = static_cast<int>(std::ranges::count(preludeText(), '\n'));
+    return std::max(programLine - preludeLines, 0);
+}
+
+BuildFailure buildFailure(std::string_view log, std::string_view source,
+                          const ProgramText* program) {
+    std::vector<CompilerError> errors = messagesIn(log, "error: ");
+    std::string text =
+        program ? "The kernel does not compile:" : "The edited kernel does not compile:";
+    for (CompilerError& error : errors) {
+        error.line = program ? program->sourceLine(error.line) : editedLine(error.line);
+        if (program && program->isTranslated) {
+            error = {error.line, 0, withOwnNames(error.message)};
         }
+        error.message += oddCharacterHint(source, error.line);
+        text += "\n" + errorText(error);
     }
     if (errors.empty()) {
-        text.append("\n").append(trimmed(log.substr(0, mostErrors * longestLine)));
+        text.append("\n").append(trimmed(log.substr(0, mostMessages * longestLine)));
     }
     return {text, errors};
+}
+
+std::vector<CompilerError> unsetVariablesIn(std::string_view log, const ProgramText& program) {
+    std::vector<CompilerError> found = messagesIn(log, "is uninitialized when used");
+    for (CompilerError& each : found) {
+        const std::string name(split(each.message + "''", '\'')[1]);
+        each = {program.sourceLine(each.line), 0, program.isTranslated ? withOwnNames(name) : name};
+    }
+    return found;
 }
 
 } // namespace stridescope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/errors.h"
+#include "core/language/code.h"
 
 #include <string>
 #include <string_view>
@@ -19,7 +19,14 @@ std::string programText(std::string_view file);
 /// Without any verification, which stays with the original so that no edit can reach it.
 std::string editedProgramText(std::string_view source);
 
-/// The first errors in the log of an edit's build, with their places in the user's source.
-BuildFailure buildFailure(std::string_view log, std::string_view source = {});
+/// The line of an edit for one of its program, or 0 for one of the helpers.
+int editedLine(int programLine);
+
+/// The first errors in the log of a build, with their places in the user's source. `program` is
+/// that of a kernel file, or null for an edit.
+BuildFailure buildFailure(std::string_view log, std::string_view source = {},
+                          const ProgramText* program = nullptr);
+/// Where the compiler found that a variable is read before it is set. The message is its name.
+std::vector<CompilerError> unsetVariablesIn(std::string_view log, const ProgramText& program);
 
 } // namespace stridescope

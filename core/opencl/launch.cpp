@@ -1,5 +1,6 @@
 #include "core/opencl/launch.h"
 
+#include "core/language/code.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -15,8 +16,19 @@ namespace {
 
 thread_local std::vector<KernelUse>* launchLog = nullptr;
 
+std::string nameOf(const cl::Kernel& kernel) {
+    return withOwnNames(std::string(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>())));
+}
+
+cl::NDRange rangeOf(const Extent& groups, const Extent& groupSize, const Extent& sizes) {
+    const auto uses = [&](std::size_t axis) { return groups.at(axis) * groupSize.at(axis) > 1; };
+    return uses(2)   ? cl::NDRange(sizes[0], sizes[1], sizes[2])
+           : uses(1) ? cl::NDRange(sizes[0], sizes[1])
+                     : cl::NDRange(sizes[0]);
+}
+
 void logLaunch(const cl::Kernel& kernel, const cl::Device& device, Shape shape) {
-    const std::string name(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()));
+    const std::string name = nameOf(kernel);
     if (std::ranges::count(*launchLog, name, &KernelUse::name) == 0) {
         const std::string options =
             kernel.getInfo<CL_KERNEL_PROGRAM>().getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device);
@@ -37,6 +49,28 @@ std::vector<KernelUse> kernelsLaunchedBy(const std::function<void()>& work) {
     }
     launchLog = nullptr;
     return kernels;
+}
+
+Launch::Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
+               const Extent& groups, const Extent& groupSize,
+               const std::function<void(cl::Kernel&)>& setArguments)
+    : m_queue(queue), m_kernel(kernelNamed(program, name)),
+      m_shape{volumeOf(groups), volumeOf(groupSize)},
+      m_items(
+          rangeOf(groups, groupSize,
+                  {groups[0] * groupSize[0], groups[1] * groupSize[1], groups[2] * groupSize[2]})),
+      m_groupSize(rangeOf(groups, groupSize, groupSize)) {
+    setArguments(m_kernel);
+    const cl::Device device = m_queue.getInfo<CL_QUEUE_DEVICE>();
+    const auto needed =
+        static_cast<std::int64_t>(m_kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device));
+    // NVIDIA counts a few bytes of its own, which do not come out of the limit.
+    if (const auto room = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+        needed > room + 256) {
+        throw Unsupported(
+            fmt::format("The kernel {} needs {} of local memory, and this device has {}.",
+                        nameOf(m_kernel), formatBytes(needed), formatBytes(room)));
+    }
 }
 
 cl::Kernel Launch::kernelNamed(const cl::Program& program, const std::string& name) {
@@ -77,8 +111,7 @@ cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
     }
     cl::Event event;
     try {
-        m_queue.enqueueNDRangeKernel(m_kernel, cl::NullRange, cl::NDRange(m_shape.items()),
-                                     cl::NDRange(m_shape.groupSize), &after, &event);
+        m_queue.enqueueNDRangeKernel(m_kernel, cl::NullRange, m_items, m_groupSize, &after, &event);
     } catch (const cl::Error& error) {
         // The limit is consulted only after a refusal: NVIDIA reports 256 for kernels that run
         // 1024.
@@ -88,8 +121,7 @@ cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
         if (refused && m_shape.groupSize > limit) {
             throw Unsupported(fmt::format("A work-group of {} work-items is above the limit of {} "
                                           "that the driver sets for the kernel {}.",
-                                          m_shape.groupSize, limit,
-                                          m_kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()));
+                                          m_shape.groupSize, limit, nameOf(m_kernel)));
         }
         throw;
     }

@@ -24,7 +24,8 @@ public:
     template <class... Arguments>
     Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
            Shape shape, const Arguments&... arguments)
-        : m_queue(queue), m_kernel(kernelNamed(program, name)), m_shape(shape) {
+        : m_queue(queue), m_kernel(kernelNamed(program, name)), m_shape(shape),
+          m_items(shape.items()), m_groupSize(shape.groupSize) {
         cl_uint position = 0;
         try {
             ((m_kernel.setArg(position, arguments), ++position), ...);
@@ -33,6 +34,11 @@ public:
         }
         checkGroupCount();
     }
+
+    /// A launch of up to three dimensions, whose arguments are known only at run time.
+    Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
+           const Extent& groups, const Extent& groupSize,
+           const std::function<void(cl::Kernel&)>& setArguments);
 
     cl::Event operator()(const std::vector<cl::Event>& after = {}) const;
 
@@ -44,6 +50,8 @@ private:
     cl::CommandQueue m_queue;
     cl::Kernel m_kernel;
     Shape m_shape;
+    cl::NDRange m_items;
+    cl::NDRange m_groupSize;
 };
 
 /// The distinct kernels that `work` launches on this thread.

@@ -1,14 +1,21 @@
 #pragma once
 
+#include "core/language/code.h"
 #include "core/model/keyed.h"
 #include "core/opencl/api.h"
 
+#include <functional>
 #include <map>
 
 namespace stridescope {
 
 /// The macros that a program is built with.
 using Defines = Keyed<std::int64_t>;
+
+struct UserProgram {
+    cl::Program program;
+    std::vector<CompilerError> unsetVariables; ///< They are looked for only in a simulator.
+};
 
 /// One device's programs, each built once.
 class Programs {
@@ -21,8 +28,20 @@ public:
     cl::Program original(const cl::Program& program) const;
     /// From now on `source` replaces the timed kernels of kernels/FILE.cl.
     void edit(std::string file, std::string source);
+    /// Builds a kernel file's program. Throws BuildFailure.
+    const UserProgram& ofUser(const ProgramText& text, std::string_view source);
+    /// From now on the simulator's compiler leaves users' code as it is, and `optimiser` takes its
+    /// binary.
+    void optimiseWith(std::function<std::string(const std::string&)> optimiser) {
+        m_optimiser = std::move(optimiser);
+    }
 
 private:
+    /// Also gives the compiler's log. `program` is as for buildFailure().
+    std::pair<cl::Program, std::string> builtForUser(const std::string& text,
+                                                     const std::string& options,
+                                                     std::string_view source,
+                                                     const ProgramText* program) const;
     cl::Program built(const std::string& text, const std::string& options) const;
     cl::Program builtEdit(const std::string& options, const cl::Program& unedited) const;
 
@@ -37,6 +56,8 @@ private:
     std::string m_editedFile;
     std::string m_source;
     std::map<std::string, Twins> m_built;
+    std::map<std::string, UserProgram> m_ofUser;
+    std::function<std::string(const std::string&)> m_optimiser;
 };
 
 } // namespace stridescope

@@ -58,6 +58,23 @@ Array Session::input(const ArraySpec& spec, std::uint32_t key, Data data) {
     return array;
 }
 
+Array Session::uploaded(const ArraySpec& spec, const std::string& content,
+                        const std::function<void(std::int64_t, std::span<std::byte>)>& make) {
+    BufferPool::Slot& slot = claim(spec);
+    slot.readOnly = true;
+    if (slot.content != content) {
+        slot.content.clear();
+        std::vector<std::byte> piece;
+        for (std::int64_t first = 0; first < spec.words * wordBytes; first += std::ssize(piece)) {
+            piece.assign(std::min(spec.words * wordBytes - first, 4 * MiB), {});
+            make(first, piece);
+            m_queue.enqueueWriteBuffer(slot.buffer, CL_TRUE, first, piece.size(), piece.data());
+        }
+        slot.content = content;
+    }
+    return {slot.buffer, 0, spec.words};
+}
+
 void Session::fillWith(const char* kernel, const Array& array, std::uint32_t argument) {
     const cl::Program support = program("support");
     const Launch launch(m_queue, support, kernel, shareShape(support, kernel, array.words),

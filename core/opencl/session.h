@@ -46,6 +46,10 @@ public:
     Array scratch(const ArraySpec& spec);
     /// An array that holds the pattern of `key`. No kernel may write to it.
     Array input(const ArraySpec& spec, std::uint32_t key, Data data = Data::Words);
+    /// The same with content from the host, which `make` gives piece by piece, with the first byte
+    /// of each. It is not called again while the array holds the content of this name.
+    Array uploaded(const ArraySpec& spec, const std::string& content,
+                   const std::function<void(std::int64_t, std::span<std::byte>)>& make);
     void fill(const Array& array, std::uint32_t value);
     void fillPattern(const Array& array, std::uint32_t key, Data data = Data::Words);
     /// Puts the pattern back into the words that no longer hold it.

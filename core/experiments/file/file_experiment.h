@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/catalogue.h"
+
+namespace stridescope {
+
+using SharedExperiment = std::shared_ptr<const Experiment>;
+
+/// The experiment that a kernel file's header declares. Its id is the file's name. Throws
+/// SourceError, which for a file with no header proposes one.
+SharedExperiment fileExperiment(const std::string& name, const std::string& source);
+
+/// Translates every variant at the defaults, and checks its arguments. Throws SourceError.
+void checkKernelFile(const std::string& name, const std::string& source);
+
+/// That of the kernel file, checked, or else the catalogue's. Throws InputError.
+SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
+                               const std::string& source);
+
+} // namespace stridescope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/language/kernel_file.h"
+#include "core/measure/workload.h"
+
+namespace stridescope {
+
+constexpr const char* kernelTimeKey = "kernel_ms";
+
+struct KernelFile {
+    std::string source;
+    Language language = Language::Cuda;
+    Header header;
+};
+
+/// One of a variant's launches. `buffers` are those of the header, and `groups` may be fewer than
+/// the point's. Throws Unsupported.
+Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgram& bound,
+                  const FilePoint& point, std::size_t launch,
+                  const std::vector<cl::Buffer>& buffers, const Extent& groups);
+
+/// The file must outlive the workload. Throws SourceError, BuildFailure or Unsupported.
+Workload fileWorkload(const KernelFile& file, const Params& params, const Bench& bench);
+
+} // namespace stridescope
