@@ -1,7 +1,7 @@
 #include "core/explain/access_text.h"
 
+#include "core/explain/access_json.h"
 #include "core/explain/limit_text.h"
-#include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -38,7 +38,9 @@ Json useJson(const ArrayUse& use, const AccessCost& cost) {
     return json;
 }
 
-std::string limitsText(const LimitReport& report) {
+} // namespace
+
+std::string limitsText(const LimitReport& report, Terms terms) {
     if (!report.prediction) {
         return noPredictionText(report.device) + "\n\n";
     }
@@ -47,8 +49,9 @@ std::string limitsText(const LimitReport& report) {
                                    printable(report.device.name));
     for (std::size_t i = 0; i < resourceCount; ++i) {
         const double need = report.prediction->needs.at(i);
-        text += fmt::format("  {:<21} {}\n", resourceLabel(static_cast<Resource>(i)),
-                            need > 0 ? formatSeconds(need) : "not needed");
+        text +=
+            fmt::format("  {:<22} {}\n", inTerms(resourceLabel(static_cast<Resource>(i)), terms),
+                        need > 0 ? formatSeconds(need) : "not needed");
     }
     return text + fmt::format("Predicted time, including the launch: {}.{}\n\n",
                               formatSeconds(report.prediction->seconds),
@@ -81,7 +84,12 @@ Json limitsJson(const LimitReport& report) {
     return json;
 }
 
-} // namespace
+Json assumptionsJson(const Assumptions& assumed) {
+    return {{"lanes", assumed.lanes},
+            {"sector_bytes", assumed.sectorBytes},
+            {"line_bytes", assumed.lineBytes},
+            {"banks", assumed.banks}};
+}
 
 std::string useText(const ArrayUse& use) {
     return fmt::format("{} {}{}", use.writes ? "writes" : "reads", use.array,
@@ -151,14 +159,9 @@ std::string explanationText(const AccessPicture& picture,
 
 std::string explanationJson(const AccessPicture& picture,
                             const std::optional<LimitReport>& limits) {
-    const Assumptions& assumed = picture.assumptions;
     Json json{{"experiment", picture.experiment},
               {"params", toJson(picture.params)},
-              {"assumptions",
-               {{"lanes", assumed.lanes},
-                {"sector_bytes", assumed.sectorBytes},
-                {"line_bytes", assumed.lineBytes},
-                {"banks", assumed.banks}}},
+              {"assumptions", assumptionsJson(picture.assumptions)},
               {"view", picture.onCpu ? "core" : "lanes"},
               {"kernel", picture.kernel},
               {"work_group", picture.group}};

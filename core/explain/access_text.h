@@ -2,6 +2,7 @@
 
 #include "core/explain/access_model.h"
 #include "core/explain/limit_model.h"
+#include "core/model/terms.h"
 #include "core/text/run_text.h"
 
 // The access model in words and as JSON.
@@ -25,6 +26,7 @@ struct LimitReport {
     std::optional<double> recordedSeconds;
 };
 
+std::string limitsText(const LimitReport& report, Terms terms = Terms::OpenCl);
 std::string explanationText(const AccessPicture& picture,
                             const std::optional<LimitReport>& limits = {});
 std::string explanationJson(const AccessPicture& picture,

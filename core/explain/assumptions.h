@@ -1,18 +1,10 @@
 #pragma once
 
+#include "core/model/access.h"
 #include "core/model/device_info.h"
 #include "core/model/parameter.h"
 
 namespace stridescope {
-
-/// The hardware that the picture and the limit model assume.
-struct Assumptions {
-    /// For one core of a CPU, how many successive accesses the picture shows at a time.
-    std::int64_t lanes = 32;
-    std::int64_t sectorBytes = 32;
-    std::int64_t lineBytes = 128;
-    std::int64_t banks = 32;
-};
 
 constexpr std::int64_t pageBytes = 4096;
 

@@ -1,6 +1,5 @@
 #include "core/explain/demand.h"
 
-#include "core/explain/requests.h"
 #include "core/model/units.h"
 #include "core/model/work.h"
 
@@ -14,9 +13,7 @@ namespace {
 
 /// Enough for a work-item that walks alone to use up what was fetched for it.
 constexpr std::int64_t sampledRounds = 16;
-constexpr std::int64_t widestAccessBytes = 16;
 
-/// A wider access takes several instructions, and so makes several requests.
 std::vector<MemoryRequest> piecesOf(const MemoryRequest& request) {
     std::vector<MemoryRequest> pieces;
     for (std::int64_t first = 0; first < request.accesses.front().bytes;
@@ -56,16 +53,14 @@ private:
 
 class Counter {
 public:
-    Counter(const AccessPattern& pattern, const Assumptions& assumed, std::int64_t fetchBytes)
-        : m_pattern(pattern), m_assumed(assumed), m_fetchBytes(fetchBytes),
-          m_demand{pattern.groups, ceilDiv(pattern.groupSize, assumed.lanes), assumed.lanes,
+    Counter(const SampledLaunch& launch, const Assumptions& assumed, std::int64_t fetchBytes)
+        : m_launch(launch), m_assumed(assumed), m_fetchBytes(fetchBytes),
+          m_demand{launch.groups, ceilDiv(launch.groupSize, assumed.lanes), assumed.lanes,
                    2 * assumed.lineBytes} {}
 
     Demand count() {
-        const std::vector<MemoryRequest> requests =
-            requestsOfLanes(m_pattern, m_assumed.lanes, sampledRounds).list;
         std::map<std::pair<std::string, bool>, std::vector<const MemoryRequest*>> arrays;
-        for (const MemoryRequest& request : requests) {
+        for (const MemoryRequest& request : m_launch.requests) {
             for (const MemoryRequest& piece : piecesOf(request)) {
                 addRequest(piece);
             }
@@ -74,11 +69,19 @@ public:
             }
         }
         for (const auto& [array, own] : arrays) {
+            m_arrayBytes = amount(m_launch.arrayBytes(array.first));
             array.second ? addWrites(own) : addReads(own);
         }
+        auto& each = m_demand.each;
+        for (double* count :
+             {&each.globalRequests, &each.lines, &each.cachePasses, &each.fewestCachePasses,
+              &each.localRequests, &each.localPasses, &each.readSectors, &each.writtenSectors,
+              &each.partlyWrittenLines, &each.waits}) {
+            *count /= amount(m_launch.simdGroups);
+        }
         // A load that the first cache serves is hardly waited for.
-        m_demand.each.waits = std::min(m_demand.each.waits, m_pattern.waits);
-        m_demand.each.instructions = m_pattern.instructions;
+        m_demand.each.waits = std::min(m_demand.each.waits, m_launch.waits);
+        m_demand.each.instructions = m_launch.instructions;
         return m_demand;
     }
 
@@ -121,9 +124,10 @@ private:
     void addReads(const std::vector<const MemoryRequest*>& requests) {
         Seen sectors(m_assumed.sectorBytes);
         Seen fetched(m_fetchBytes);
-        const double loads = amount(std::ssize(requests)) * requests.front()->times;
+        const double loads =
+            amount(std::ssize(requests)) * requests.front()->times / amount(m_launch.simdGroups);
         const auto atOnce = static_cast<std::size_t>(
-            std::max(std::round(loads / std::max(m_pattern.waits, 1.0)), 1.0));
+            std::max(std::round(loads / std::max(m_launch.waits, 1.0)), 1.0));
         double visits = 0;
         std::set<std::int64_t> open;
         for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -187,9 +191,9 @@ private:
 
     /// Whether the launch writes every word of the sector that begins at this byte.
     bool isFilled(std::int64_t byte) const {
-        for (std::int64_t at = byte; m_pattern.isUsed && at < byte + m_assumed.sectorBytes;
+        for (std::int64_t at = byte; m_launch.isUsed && at < byte + m_assumed.sectorBytes;
              at += wordBytes) {
-            if (!m_pattern.isUsed(at / wordBytes)) {
+            if (!m_launch.isUsed(at / wordBytes)) {
                 return false;
             }
         }
@@ -198,20 +202,30 @@ private:
 
     /// What SIMD groups share is moved once, so no count can exceed the array.
     double ofLaunch(double bytesEach) const {
-        return std::min(bytesEach * amount(m_demand.groups) * amount(m_demand.simdGroupsPerGroup),
-                        amount(m_pattern.arrayWords * wordBytes));
+        return std::min(bytesEach * amount(m_demand.groups) * amount(m_demand.simdGroupsPerGroup) /
+                            amount(m_launch.simdGroups),
+                        m_arrayBytes);
     }
 
-    const AccessPattern& m_pattern;
+    const SampledLaunch& m_launch;
     const Assumptions& m_assumed;
     std::int64_t m_fetchBytes;
     Demand m_demand;
+    double m_arrayBytes = 0; ///< Of the array that is being counted.
 };
 
 } // namespace
 
 Demand demandOf(const AccessPattern& pattern, const Assumptions& assumed, std::int64_t fetchBytes) {
-    return Counter(pattern, assumed, fetchBytes).count();
+    return demandOf({requestsOfLanes(pattern, assumed.lanes, sampledRounds).list, pattern.groups,
+                     pattern.groupSize, 1,
+                     [&](const std::string&) { return pattern.arrayWords * wordBytes; },
+                     pattern.isUsed, pattern.waits, pattern.instructions},
+                    assumed, fetchBytes);
+}
+
+Demand demandOf(const SampledLaunch& launch, const Assumptions& assumed, std::int64_t fetchBytes) {
+    return Counter(launch, assumed, fetchBytes).count();
 }
 
 } // namespace stridescope

@@ -1,41 +1,27 @@
 #pragma once
 
-#include "core/explain/assumptions.h"
-#include "core/model/access.h"
+#include "core/explain/requests.h"
+#include "core/model/demand.h"
 
 namespace stridescope {
 
-/// What one kernel's launch asks of a GPU. It holds no speeds.
-struct Demand {
+/// A wider access takes several instructions, and so makes several requests.
+constexpr std::int64_t widestAccessBytes = 16;
+
+/// The requests of some SIMD groups of one work-group, which stand for those of the whole launch.
+struct SampledLaunch {
+    std::vector<MemoryRequest> requests;
     std::int64_t groups = 1;
-    std::int64_t simdGroupsPerGroup = 1;
-    std::int64_t lanes = 1;
-    std::int64_t visitBytes = 1; ///< The most that one visit to main memory brings.
-
-    /// The counts of one SIMD group.
-    struct {
-        double globalRequests = 0;
-        double lines = 0;             ///< Added up over its requests.
-        double cachePasses = 0;       ///< Through the banks of the first cache.
-        double fewestCachePasses = 0; ///< If no two lanes met in a bank.
-        double localRequests = 0;
-        double localPasses = 0;
-        double readSectors = 0; ///< Those that the first cache does not already hold.
-        double writtenSectors = 0;
-        double partlyWrittenLines = 0; ///< Each costs the second cache as much as another sector.
-        double waits = 0;
-        double instructions = 0;
-    } each;
-
-    // The counts of the whole launch, where its data is not in a cache.
-    double usedBytes = 0;
-    double movedBytes = 0;     ///< To and from main memory.
-    double askedBytes = 0;     ///< Of those, in the sectors that the requests touch.
-    double rereadBytes = 0;    ///< Of those, read only because a write does not fill its sector.
-    double memoryVisits = 0;   ///< Separate places in main memory, each of which must be opened.
-    double footprintBytes = 0; ///< In whole lines.
+    std::int64_t groupSize = 1;
+    std::int64_t simdGroups = 1; ///< How many made the requests. They share the first cache.
+    std::function<std::int64_t(const std::string&)> arrayBytes;
+    // These are as in AccessPattern.
+    std::function<bool(std::int64_t)> isUsed;
+    double waits = 1;
+    double instructions = 0;
 };
 
+Demand demandOf(const SampledLaunch& launch, const Assumptions& assumed, std::int64_t fetchBytes);
 /// Follows the first SIMD group, and takes all others to be like it. Main memory is read
 /// `fetchBytes` at a time.
 Demand demandOf(const AccessPattern& pattern, const Assumptions& assumed, std::int64_t fetchBytes);

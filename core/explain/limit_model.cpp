@@ -11,6 +11,8 @@ namespace {
 // What a compute unit can hold at once. Where a device holds fewer, its turnover measures longer.
 constexpr std::int64_t residentItems = 2048;
 constexpr std::int64_t residentGroups = 32;
+/// The time of a barrier and of one round trip to local memory. It is fitted, not calibrated.
+constexpr double barrierPasses = 90;
 
 using Needs = std::array<double, resourceCount>;
 
@@ -34,12 +36,20 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
     const double firstCache =
         std::max(each.cachePasses * c.passSeconds, each.lines * c.lineSeconds);
     const double waiting = each.waits * (isCached ? c.cacheWaitSeconds : c.memoryWaitSeconds);
+    // Behind a barrier, a work-group can make no loads while it works in local memory.
+    const double atBarriers = each.barriers > 0
+                                  ? (each.barriers * barrierPasses +
+                                     each.localPasses * amount(demand.simdGroupsPerGroup)) *
+                                        c.passSeconds
+                                  : 0;
     return {isCached ? 0 : demand.movedBytes * c.memoryByteSeconds + scatterSeconds(demand, c),
             std::max(wholeCache, link),
             onUnit * firstCache,
             onUnit * each.localPasses * c.passSeconds,
             onUnit * each.instructions * c.instructionSeconds,
-            each.waits > 0 ? waves * (waiting + firstCache) + (waves - 1) * c.turnoverSeconds : 0,
+            each.waits > 0
+                ? waves * (waiting + firstCache + atBarriers) + (waves - 1) * c.turnoverSeconds
+                : 0,
             amount(groupsOnUnit) * c.groupSeconds,
             c.launchSeconds};
 }
@@ -65,12 +75,19 @@ Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
     for (const AccessPattern& earlier : pattern.before) {
         kernels.push_back(demandOf(earlier, assumed, fetchBytes));
     }
+    Prediction prediction = predict(kernels, device, constants, cache);
+    prediction.leftOut = pattern.leftOut;
+    return prediction;
+}
+
+Prediction predict(const std::vector<Demand>& kernels, const DeviceInfo& device,
+                   const ModelConstants& constants, CacheState cache) {
+    const Assumptions assumed = assumptionsFor(device);
     const double footprint = std::ranges::max(kernels, {}, &Demand::footprintBytes).footprintBytes;
     Prediction prediction{.constants = constants,
                           .computeUnits = std::max<std::int64_t>(device.computeUnits, 1),
                           .isCached =
-                              cache == CacheState::Warm && footprint <= constants.cacheBytes,
-                          .leftOut = pattern.leftOut};
+                              cache == CacheState::Warm && footprint <= constants.cacheBytes};
     double longest = -1;
     for (const Demand& demand : kernels) {
         const Needs needs = needsOf(demand, constants, prediction.computeUnits, assumed.sectorBytes,
@@ -99,6 +116,26 @@ std::optional<Prediction> predictPoint(const Experiment& experiment, const Devic
         return std::nullopt;
     }
     return predict(patternOf(experiment, device, params).first, device, *constants, cache);
+}
+
+TraceRequest traceRequestFor(const DeviceInfo& device) {
+    const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
+    return {.assumed = assumptionsFor(device.kind == DeviceKind::Gpu ? device : modelGpu()),
+            .fetchBytes =
+                static_cast<std::int64_t>(constants.value_or(ModelConstants{}).fetchBytes)};
+}
+
+std::optional<Prediction> predictTrace(const TraceRequest& request, const Trace& trace,
+                                       const DeviceInfo& device) {
+    const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
+    if (!constants || trace.demands.empty() || request.assumed != assumptionsFor(device)) {
+        return std::nullopt;
+    }
+    Prediction prediction = predict(trace.demands, device, *constants);
+    if (std::ranges::count(trace.accesses, Motion::Atomic, &TracedAccess::motion) > 0) {
+        prediction.leftOut = "the time for which atomic operations wait for each other";
+    }
+    return prediction;
 }
 
 std::optional<Prediction> predictPoint(const Experiment& experiment, const RunStarted& start,

@@ -4,6 +4,7 @@
 #include "core/explain/model_constants.h"
 #include "core/model/experiment.h"
 #include "core/model/settings.h"
+#include "core/model/trace.h"
 
 // How long a launch needs each resource of a GPU. docs/limits.md explains the formula.
 
@@ -40,6 +41,16 @@ double scatterSeconds(const Demand& demand, const ModelConstants& constants);
 
 Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
                    const ModelConstants& constants, CacheState cache = CacheState::Warm);
+
+/// For kernels that run one after another. There must be at least one.
+Prediction predict(const std::vector<Demand>& kernels, const DeviceInfo& device,
+                   const ModelConstants& constants, CacheState cache = CacheState::Warm);
+
+/// With the hardware of this device if it is a GPU, and else with that of the model GPU.
+TraceRequest traceRequestFor(const DeviceInfo& device);
+/// Nothing where the device has no constants, or the trace assumed other hardware or ended early.
+std::optional<Prediction> predictTrace(const TraceRequest& request, const Trace& trace,
+                                       const DeviceInfo& device);
 
 /// Whether the model covers this experiment on this kind of device, once that has constants.
 bool isModelled(const Experiment& experiment, const DeviceInfo& device);

@@ -83,7 +83,9 @@ std::string waitingCause(const Prediction& prediction) {
         demand.groups * demand.simdGroupsPerGroup * demand.lanes < 1024 * prediction.computeUnits;
     const std::string cause =
         fewItems ? "there are too few work-items to keep the memory busy"
-                 : "each work-item waits for too few bytes at a time to keep the memory busy";
+        : demand.each.barriers > 0
+            ? "a work-group makes no loads while it waits at barriers and works in local memory"
+            : "each work-item waits for too few bytes at a time to keep the memory busy";
     // More loads under way would then gain little.
     return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2
                ? fmt::format("{}, and each request touches {} cache lines", cause,

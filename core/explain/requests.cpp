@@ -5,6 +5,17 @@
 #include <map>
 
 namespace stridescope {
+namespace {
+
+/// Whether each lane uses the address of the lane whose number differs from its own in this bit.
+bool readInPairs(const std::vector<LaneAccess>& accesses, std::int64_t bit) {
+    return std::ranges::all_of(accesses, [&](const LaneAccess& access) {
+        const auto partner = std::ranges::find(accesses, access.lane ^ bit, &LaneAccess::lane);
+        return partner == accesses.end() || partner->byte == access.byte;
+    });
+}
+
+} // namespace
 
 Requests requestsOfLanes(const AccessPattern& pattern, std::int64_t lanes,
                          std::int64_t mostRounds) {
@@ -78,9 +89,12 @@ std::vector<std::int64_t> blocksOf(std::span<const LaneAccess> accesses, std::in
 }
 
 std::vector<std::vector<std::int64_t>> bankLoads(const MemoryRequest& request, std::int64_t banks) {
-    // The hardware serves as many words at a time as it has banks.
+    // The hardware serves as many words at a time as it has banks, and a pair of lanes counts once.
+    const std::int64_t bytes = request.accesses.front().bytes;
+    const bool isPaired = bytes > wordBytes && !request.use.writes &&
+                          (readInPairs(request.accesses, 1) || readInPairs(request.accesses, 2));
     const std::int64_t together =
-        std::max<std::int64_t>(banks * wordBytes / request.accesses.front().bytes, 1);
+        std::max<std::int64_t>(banks * wordBytes / bytes, 1) * (isPaired ? 2 : 1);
     std::vector<std::vector<std::int64_t>> loads;
     for (auto first = request.accesses.begin(); first != request.accesses.end();) {
         const auto end = std::find_if(first, request.accesses.end(), [&](const LaneAccess& access) {

@@ -9,12 +9,6 @@
 
 namespace stridescope {
 
-struct LaneAccess {
-    std::int64_t lane = 0; ///< On a CPU, its place among the successive accesses.
-    std::int64_t byte = 0; ///< From the start of the buffer.
-    std::int64_t bytes = 0;
-};
-
 /// For one request, or as the mean of several. Local memory has the last alone.
 struct AccessCost {
     double sectors = 0;

@@ -1,0 +1,228 @@
+#include "core/explain/trace_text.h"
+
+#include "core/explain/access_json.h"
+#include "core/formats/trace_json.h"
+#include "core/language/program.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace stridescope {
+namespace {
+
+std::string mean(std::int64_t total, std::int64_t count) {
+    return fmt::format("{:.3g}", std::round(10 * amount(total) / amount(count)) / 10);
+}
+
+/// How the addresses of one request follow each other from lane to lane.
+struct Spacing {
+    std::int64_t bytes = 0;  ///< Of one access.
+    std::int64_t usual = 0;  ///< The most common distance between neighbouring lanes.
+    std::int64_t breaks = 0; ///< How many neighbours have another.
+    std::int64_t pairs = 0;
+
+    bool isRegular() const { return 4 * breaks <= pairs; }
+    bool isDense() const { return usual <= bytes; }
+};
+
+Spacing spacingOf(const std::vector<LaneAccess>& accesses) {
+    std::map<std::int64_t, std::int64_t> counts;
+    for (std::size_t i = 1; i < accesses.size(); ++i) {
+        ++counts[std::abs(accesses[i].byte - accesses[i - 1].byte)];
+    }
+    Spacing spacing{.bytes = accesses.front().bytes, .pairs = std::ssize(accesses) - 1};
+    if (!counts.empty()) {
+        const auto [usual, count] =
+            *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+        spacing.usual = usual;
+        spacing.breaks = spacing.pairs - count;
+    }
+    return spacing;
+}
+
+std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
+                        const char* firstIndex) {
+    const Spacing spacing = spacingOf(access.examples.front());
+    if (access.cost == access.ideal) {
+        return spacing.pairs == 0 ? "Only one work-item of a SIMD group makes this access, so it "
+                                    "needs no more sectors than it must."
+               : spacing.usual > 0 || !spacing.isRegular()
+                   ? "The addresses of a SIMD group lie together, so the access is coalesced and "
+                     "no sector is wasted."
+               : access.motion == Motion::Atomic
+                   ? "Neighbouring work-items change the same address, so they must take turns. "
+                     "Add up within the work-group first."
+                   : "Neighbouring work-items use the same address, so one sector serves them all.";
+    }
+    if (spacing.isDense() && spacing.breaks == 0) {
+        return fmt::format(
+            "The addresses lie together, but the first is not at a multiple of {} bytes, so a "
+            "request needs one more sector. This costs little, and aligning each row removes it.",
+            assumed.sectorBytes);
+    }
+    if (!spacing.isRegular()) {
+        return "The addresses of neighbouring work-items are scattered, so most of each sector is "
+               "wasted. Sort or rearrange the data, so that neighbouring work-items use "
+               "neighbouring elements.";
+    }
+    if (spacing.isDense()) {
+        return fmt::format(
+            "The addresses lie together only in {} short pieces, which do not fill their sectors. "
+            "Make each piece longer, for example with a work-group that is {} wide along x.",
+            spacing.breaks + 1, assumed.lanes);
+    }
+    return fmt::format("Neighbouring work-items use addresses that are {} bytes apart, so {}. {}",
+                       formatCount(spacing.usual),
+                       spacing.usual >= assumed.sectorBytes ? "each needs a sector of its own"
+                                                            : "only a part of each sector is used",
+                       spacing.usual <= 16 * spacing.bytes
+                           ? "Let them use neighbouring elements, for example with one array for "
+                             "each member of a struct."
+                           : fmt::format("Let {} choose the column and not the row. If the other "
+                                         "order is needed, go through a tile in local memory.",
+                                         firstIndex));
+}
+
+std::string localCause(const TracedAccess& access, const Assumptions& assumed) {
+    const Spacing spacing = spacingOf(access.examples.front());
+    if (access.cost == access.ideal) {
+        return spacing.pairs > 0 && spacing.usual == 0 && access.motion == Motion::Read
+                   ? "Neighbouring work-items read the same word, which is sent to all of them at "
+                     "once, so there is no bank conflict."
+                   : "No two work-items need different words from one bank, so there is no bank "
+                     "conflict.";
+    }
+    if (!spacing.isRegular() || spacing.isDense()) {
+        return "Several work-items need different words from one bank, which serves them one after "
+               "another. Pad each row by one element, or let neighbouring work-items use "
+               "neighbouring elements.";
+    }
+    return fmt::format(
+        "Neighbouring work-items use words that are {} apart, so several of them meet in one of "
+        "the {} banks and must take turns. For a column of a tile, pad each row by one element. "
+        "Otherwise let neighbouring work-items use neighbouring elements.",
+        ceilDiv(spacing.usual, wordBytes), assumed.banks);
+}
+
+Terms termsOf(const TraceRequest& request) {
+    return languageOf(request.experiment) == Language::Cuda ? Terms::Cuda : Terms::OpenCl;
+}
+
+} // namespace
+
+Severity severityOf(const TracedAccess& access) {
+    return access.cost == access.ideal ? Severity::Good
+           : access.waste() < 1.9      ? Severity::Fair
+                                       : Severity::Poor;
+}
+
+std::string markText(const TracedAccess& access) {
+    if (access.space == Space::Local) {
+        return access.cost == access.ideal ? "no bank conflict"
+                                           : mean(access.cost, access.ideal) + "-way bank conflict";
+    }
+    const std::string sectors = mean(access.cost, access.requests);
+    return fmt::format("{} sector{} (ideal{})", sectors, sectors == "1" ? "" : "s",
+                       access.cost == access.ideal ? ""
+                                                   : " " + mean(access.ideal, access.requests));
+}
+
+std::string accessTitle(const TracedAccess& access) {
+    constexpr std::array verbs{"reads", "writes", "atomically changes"};
+    return fmt::format("Line {} {} {}", access.line,
+                       verbs.at(static_cast<std::size_t>(access.motion)), inQuotes(access.array));
+}
+
+std::string causeText(const TracedAccess& access, const Assumptions& assumed, Terms terms) {
+    return access.space == Space::Local
+               ? localCause(access, assumed)
+               : globalCause(access, assumed,
+                             terms == Terms::Cuda ? "threadIdx.x" : "get_global_id(0)");
+}
+
+std::string problemText(const TraceProblem& problem) {
+    return fmt::format("Line {}: {}", problem.line, problem.text);
+}
+
+std::string differingValues(const Params& params, const Params& except) {
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : params) {
+        if (const Value* other = except.find(key); !other || *other != value) {
+            parts.push_back(key + " = " + plainText(value));
+        }
+    }
+    return joined(parts, ", ");
+}
+
+std::string coverageText(const Trace& trace, const Params& asked) {
+    const std::string size = trace.isShrunk ? "The launch was too large, so it was traced with " +
+                                                  differingValues(trace.params, asked) + ". "
+                                            : "";
+    return size +
+           (trace.tracedGroups == trace.groups
+                ? "Every work-group was traced."
+                : fmt::format("A sample of {} of the {} work-groups was traced.",
+                              formatCount(trace.tracedGroups), formatCount(trace.groups))) +
+           (trace.isCut ? " Long loops were cut short." : "");
+}
+
+std::string noTracerText() {
+    return "To see what each line costs, Stridescope needs the simulator Oclgrind and its own "
+           "plug-in for it. On Debian or Ubuntu, install them with \"sudo apt install oclgrind\", "
+           "or with packaging/quickstart. You can also connect to a machine that has them. The "
+           "kernel runs without them.";
+}
+
+std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
+    std::string text = fmt::format("{}\n\n", coverageText(trace, request.params));
+    for (const TraceProblem& problem : trace.problems) {
+        text += problemText(problem) + "\n\n";
+    }
+    for (const TracedAccess& access : trace.accesses) {
+        text += fmt::format("{}: {}{}\n", accessTitle(access), markText(access),
+                            access.space == Space::Global ? " per request" : "");
+        if (severityOf(access) != Severity::Good) {
+            text += "    " + causeText(access, request.assumed, termsOf(request)) + "\n";
+        }
+    }
+    text += "\n" + (limits.prediction ? limitsText(limits, termsOf(request)) : "");
+    const Assumptions& assumed = request.assumed;
+    text += fmt::format("This is a simulation, not a measurement. It assumes SIMD groups of {} "
+                        "work-items, {}-byte sectors and {} banks.\n",
+                        assumed.lanes, assumed.sectorBytes, assumed.banks);
+    return printable(fmt::format(
+        "{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
+        inTerms(text, termsOf(request)),
+        trace.printed.empty() ? "" : "\nThe traced part of the kernel printed:\n" + trace.printed));
+}
+
+std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
+    Json json{{"experiment", request.experiment},
+              {"params", toJson(trace.params)},
+              {"assumptions", assumptionsJson(request.assumed)},
+              {"whole", trace.isWhole()},
+              {"shrunk", trace.isShrunk},
+              {"work_groups", trace.groups},
+              {"traced_work_groups", trace.tracedGroups},
+              {"coverage", coverageText(trace, request.params)},
+              {"printed", trace.printed}};
+    if (!trace.failure.empty()) {
+        json["failure"] = trace.failure;
+    }
+    json.update(limitsJson(limits));
+    if (!limits.prediction) {
+        json.erase("cause");
+    }
+    json["problems"] = jsonArray(trace.problems);
+    json["accesses"] = Json::array();
+    for (const TracedAccess& access : trace.accesses) {
+        json["accesses"].push_back(toJson(access));
+        json["accesses"].back()["cause"] = causeText(access, request.assumed, termsOf(request));
+    }
+    return jsonRows(json, "accesses");
+}
+
+} // namespace stridescope

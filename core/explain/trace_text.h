@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/explain/access_text.h"
+#include "core/model/terms.h"
+#include "core/model/trace.h"
+
+// A trace in words and as JSON.
+
+namespace stridescope {
+
+enum class Severity { Good, Fair, Poor };
+
+Severity severityOf(const TracedAccess& access);
+/// "32 sectors (ideal 4)" or "8-way bank conflict", for one request.
+std::string markText(const TracedAccess& access);
+/// "Line 12 writes out"
+std::string accessTitle(const TracedAccess& access);
+/// The cause of its cost, and the usual remedy where one is needed.
+std::string causeText(const TracedAccess& access, const Assumptions& assumed, Terms terms);
+/// "Line 9: ..."
+std::string problemText(const TraceProblem& problem);
+/// "n = 64, TILE = 8", without the values that `except` has too.
+std::string differingValues(const Params& params, const Params& except);
+/// Says whether the launch was traced whole, sampled or shrunk.
+std::string coverageText(const Trace& trace, const Params& asked);
+/// Says what to install.
+std::string noTracerText();
+
+std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits);
+std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits);
+
+} // namespace stridescope
