@@ -126,6 +126,8 @@ std::optional<Reply> Channel::receive(double waitSeconds) {
 
 void Channel::keepPrinted(const std::string& text) {
     constexpr std::size_t kept = 2000;
+    constexpr std::size_t keptFirst = 16384;
+    m_firstPrinted += text.substr(0, keptFirst - m_firstPrinted.size());
     m_printed += text;
     m_printed.erase(0, m_printed.size() - std::min(m_printed.size(), kept));
     if (!m_greeted && m_route.onMessage && !trimmed(text).empty()) {
@@ -140,8 +142,12 @@ void Channel::explainEnd() {
     if (!m_route.isRemote()) {
         const std::string cause =
             exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash;
+        if (!m_route.wrapper.empty()) {
+            throw DeviceError(fmt::format(
+                "The simulator ended unexpectedly ({}), so there is no trace.{}", cause, quote));
+        }
         throw DeviceError(
-            m_ranEdit ? fmt::format("The edited kernel crashed its process ({}). Look for an index "
+            m_ranEdit ? fmt::format("The kernel crashed its process ({}). Look for an index "
                                     "that is out of range.{}",
                                     cause, quote)
                       : fmt::format("The measuring process ended unexpectedly ({}). {}{}", cause,

@@ -5,6 +5,7 @@
 #include "core/system/process.h"
 
 #include <stop_token>
+#include <utility>
 
 namespace stridescope {
 
@@ -25,6 +26,8 @@ public:
     void send(const Order& order);
     /// Nothing means that nothing came within a short while.
     std::optional<Reply> receive(double waitSeconds = 0.02);
+    /// The start of what the child has printed beside its replies since the last call.
+    std::string takePrinted() { return std::exchange(m_firstPrinted, {}); }
 
 private:
     void keepPrinted(const std::string& text);
@@ -35,6 +38,7 @@ private:
     std::unique_ptr<system::Process> m_process;
     ReplyReader m_reader;
     std::string m_printed; ///< The end of what it printed beside the replies.
+    std::string m_firstPrinted;
     std::string m_host;
     bool m_greeted = false;
     bool m_ranEdit = false;

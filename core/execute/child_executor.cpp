@@ -2,6 +2,7 @@
 
 #include "core/execute/child_run.h"
 #include "core/execute/local_executor.h"
+#include "core/execute/simulator.h"
 #include "core/experiments/built_in.h"
 
 namespace stridescope {
@@ -40,10 +41,41 @@ public:
         }
         connect(stop);
         std::unique_ptr<Channel> own = expendable ? std::move(m_channel) : nullptr;
-        runInChild(*m_catalogue, expendable ? own : m_channel, request, sink, stop);
+        const EventSink checking = [&](const Event& event) {
+            passChecked(request, event, sink, stop);
+        };
+        runInChild(*m_catalogue, expendable ? own : m_channel, request,
+                   request.source.empty() ? sink : checking, stop);
+    }
+
+    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
+        if (!m_route.isRemote() || canTraceHere()) {
+            return m_simulator.trace(request, stop);
+        }
+        connect(stop);
+        return traceThrough(m_channel, request, stop);
     }
 
 private:
+    /// Passes an event on, after the simulator has had its say on a point of a user's kernel.
+    void passChecked(const Request& request, Event event, const EventSink& sink,
+                     const std::stop_token& stop) {
+        // Another machine checks with its own simulator, or notes that it has none.
+        if (m_route.isRemote() && !canTraceHere()) {
+            sink(event);
+            return;
+        }
+        if (auto* point = std::get_if<Point>(&event);
+            point && point->status != Status::Unsupported) {
+            if (const std::optional<Note> note = m_simulator.check(request, *point, stop)) {
+                sink(*note);
+            }
+        }
+        if (!m_route.isRemote() || event != Event(Note(NotTraced{false}))) {
+            sink(event);
+        }
+    }
+
     /// A stop ends the wait but keeps the connection, and with it any place in a queue.
     void connect(const std::stop_token& stop) {
         for (bool isNew = !m_channel;; isNew = true) {
@@ -68,6 +100,7 @@ private:
     SharedCatalogue m_catalogue;
     Route m_route;
     std::unique_ptr<Channel> m_channel;
+    Simulator m_simulator{m_catalogue};
 };
 
 class GuardedExecutor : public Executor {
@@ -86,6 +119,10 @@ public:
         ChildExecutor(m_catalogue, {}).run(request, sink, stop);
     }
 
+    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
+        return Simulator(m_catalogue).trace(request, stop);
+    }
+
 private:
     SharedCatalogue m_catalogue;
     std::unique_ptr<Executor> m_local = makeLocalExecutor(m_catalogue);
@@ -100,11 +137,15 @@ public:
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         // An experiment that was added to this process's catalogue is code that no child has.
-        if (m_builtIn->find(request.experiment)) {
+        if (m_builtIn->find(request.experiment) || namesKernelFile(request.experiment)) {
             m_child.run(request, sink, stop);
         } else {
             m_here.run(request, sink, stop);
         }
+    }
+
+    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
+        return m_child.trace(request, stop);
     }
 
 private:

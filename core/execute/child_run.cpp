@@ -1,5 +1,6 @@
 #include "core/execute/child_run.h"
 
+#include "core/experiments/file/file_experiment.h"
 #include "core/measure/sampler.h"
 #include "core/model/planner.h"
 #include "core/system/files.h"
@@ -26,6 +27,7 @@ public:
         if (!m_request.dump.empty()) {
             m_dump.emplace(m_request.dump);
         }
+        m_channel->takePrinted();
         m_channel->send({Order::Kind::Run, m_request, m_dump.has_value(), !m_remote});
         try {
             while (!m_finished && !m_refusal) {
@@ -78,7 +80,10 @@ private:
             m_start = *started;
         } else if (auto* device = std::get_if<DeviceInfo>(&event)) {
             device->host = host;
-        } else if (const auto* end = std::get_if<RunFinished>(&event)) {
+        } else if (auto* end = std::get_if<RunFinished>(&event)) {
+            if (m_request.source.find("printf") != std::string::npos) {
+                end->printed += m_channel->takePrinted();
+            }
             if (m_dump && end->complete) {
                 m_dump->commit();
             }
@@ -115,7 +120,7 @@ private:
         if (!m_remote && !m_request.source.empty() &&
             now - m_lastEvent > static_cast<double>(limit)) {
             throw DeviceError(
-                fmt::format("The edited kernel did not finish a point within the time limit of {} "
+                fmt::format("The kernel did not finish a point within the time limit of {} "
                             "s, so it was stopped. Look for an endless loop, or raise the limit.",
                             limit));
         }
@@ -137,9 +142,9 @@ private:
 
     std::optional<Params> pointUnderWay() const {
         try {
-            const Plan plan = planRun(m_catalogue.named(m_start->request.experiment),
-                                      chooseDevices({m_start->devices}, m_start->request.devices),
-                                      m_start->request);
+            const Plan plan = planRun(
+                *experimentFor(m_catalogue, m_start->request.experiment, m_request.source),
+                chooseDevices({m_start->devices}, m_start->request.devices), m_start->request);
             return m_points < plan.points.size() ? std::optional(plan.points[m_points].params)
                                                  : std::nullopt;
         } catch (const std::runtime_error&) {

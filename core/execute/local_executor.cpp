@@ -1,5 +1,8 @@
 #include "core/execute/local_executor.h"
 
+#include "core/execute/simulation.h"
+#include "core/execute/simulator.h"
+#include "core/experiments/file/file_experiment.h"
 #include "core/measure/conclusions.h"
 #include "core/measure/point_runner.h"
 #include "core/measure/tuner.h"
@@ -29,7 +32,9 @@ public:
     }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
-        const Experiment& experiment = m_catalogue->named(request.experiment);
+        const SharedExperiment declared =
+            experimentFor(*m_catalogue, request.experiment, request.source);
+        const Experiment& experiment = *declared;
         const Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source;
         m_hurried = request.hurried;
@@ -51,6 +56,7 @@ public:
         started.request.tune = false;
         started.request.experiment = experiment.id;
         started.request.dump.clear();
+        started.labels = labelsOf(experiment);
         m_catalogue->label(started);
         tell(started);
         for (const Note& note : plan.notes) {
@@ -84,6 +90,25 @@ public:
         sink(record.end);
     }
 
+    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
+        const DeviceInfo device = chooseDevices(devices(stop), {}).front();
+        Session& session =
+            m_sessions.try_emplace(device.number, m_found.handles.at(device.number - 1), device)
+                .first->second;
+        // Oclgrind loads its plug-ins with the session's context.
+        const auto entry = reinterpret_cast<probe::Entry>(
+            system::loadedFunction(tracerPlugin(), probe::entryName));
+        if (!entry || !entry()) {
+            throw NoTracer("Oclgrind could not load Stridescope's plug-in, which may have been "
+                           "built for another version of it.");
+        }
+        try {
+            return simulate(*m_catalogue, request, session, *entry());
+        } catch (const cl::Error& error) {
+            throw DeviceError("The simulator cannot run this kernel. " + describe(error));
+        }
+    }
+
 private:
     /// Turns a failure of the driver or the host into the end of the run.
     RunFinished guarded(const std::function<void()>& work) {
@@ -95,6 +120,8 @@ private:
             end.failure = describe(error);
         } catch (const BuildFailure& error) {
             end = {.failure = error.what(), .compilerErrors = error.errors};
+        } catch (const SourceError& error) {
+            end = {.failure = error.what(), .compilerErrors = {error.place}};
         } catch (const DeviceError& error) {
             end.failure = error.what();
         } catch (const std::bad_alloc&) {
@@ -154,7 +181,7 @@ private:
                 flagIfBeyondDevice(start, point);
                 last = &planned.params;
             }
-            if (!m_source.empty()) {
+            if (plan.request.isEdit()) {
                 point.flags.emplace_back(flags::edited.word);
             }
             sink(point);
@@ -169,11 +196,11 @@ private:
         for (auto& [number, session] : m_sessions) {
             const bool used =
                 std::ranges::find(chosen, number, &DeviceInfo::number) != chosen.end();
-            if (!used || m_lastExperiment != &experiment) {
+            if (!used || m_lastExperiment != experiment.id) {
                 session.pool().clear();
             }
         }
-        m_lastExperiment = &experiment;
+        m_lastExperiment = experiment.id;
         std::vector<Session*> sessions;
         for (const DeviceInfo& device : chosen) {
             const cl::Device& handle = m_found.handles.at(device.number - 1);
@@ -190,8 +217,8 @@ private:
     SharedCatalogue m_catalogue;
     Discovery m_found;
     std::map<int, Session> m_sessions;
-    const Experiment* m_lastExperiment = nullptr;
-    std::string m_source; ///< The edited kernel of the run under way.
+    std::string m_lastExperiment;
+    std::string m_source; ///< The user's code in the run under way.
     bool m_hurried = false;
 };
 

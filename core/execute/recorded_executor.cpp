@@ -14,9 +14,6 @@ namespace {
 
 /// Refuses what would need the device itself.
 void checkAnswerable(const Request& request, const Params& recordedSettings) {
-    if (!request.source.empty()) {
-        throw InputError("A recorded device cannot run an edited kernel. Choose a real device.");
-    }
     if (!request.dump.empty()) {
         throw InputError(
             "A recording holds only times and no output arrays, so there is nothing to dump.");
@@ -65,6 +62,9 @@ public:
     DeviceList devices(std::stop_token /*stop*/) override { return {{m_device->info()}}; }
 
     void run(const Request& request, const EventSink& sink, std::stop_token /*stop*/) override {
+        if (!request.source.empty()) {
+            throw InputError(recordedRefusalText(request));
+        }
         const Experiment& experiment = m_catalogue->named(request.experiment);
         const RecordedPoints& points = m_device->pointsOf(experiment);
         const RecordedExperiment& recorded = points.recorded();
@@ -100,6 +100,12 @@ private:
 };
 
 } // namespace
+
+std::string recordedRefusalText(const Request& request) {
+    return request.isEdit() ? "A recorded device cannot run an edited kernel. Choose a real device."
+                            : "A recorded device cannot run your kernel. Choose a real device to "
+                              "measure it. The trace can predict its time on this one.";
+}
 
 std::unique_ptr<Executor> makeRecordedExecutor(SharedCatalogue catalogue,
                                                SharedRecordedDevice device) {

@@ -10,4 +10,7 @@ namespace stridescope {
 std::unique_ptr<Executor> makeRecordedExecutor(SharedCatalogue catalogue,
                                                SharedRecordedDevice device);
 
+/// Why a recording cannot answer a request that holds a user's code.
+std::string recordedRefusalText(const Request& request);
+
 } // namespace stridescope

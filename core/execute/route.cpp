@@ -23,7 +23,9 @@ std::string localProgram() {
 
 std::vector<std::string> Route::words() const {
     if (!isRemote()) {
-        return {localProgram(), "serve", "--expendable"};
+        std::vector<std::string> all = wrapper;
+        all.insert(all.end(), {localProgram(), "serve", "--expendable"});
+        return all;
     }
     std::vector<std::string> all = splitCommand(via);
     if (all.empty() || trimmed(program).empty()) {

@@ -15,6 +15,7 @@ struct Route {
     bool detached = false; ///< There is no terminal for a password prompt.
     /// Gets what the command says while it connects, such as a place in a queue.
     std::function<void(const std::string&)> onMessage;
+    std::vector<std::string> wrapper; ///< A command that a child on this machine runs under.
 
     bool isRemote() const { return !via.empty(); }
     /// Throws InputError.

@@ -53,6 +53,8 @@ private:
     void reply(const Reply& content) {
         const std::string line = replyLine(content);
         const std::scoped_lock lock(m_writing);
+        // What a kernel has printed must arrive before the reply that follows it.
+        std::fflush(stdout);
         if (!m_out || std::fwrite(line.data(), 1, line.size(), m_out) != line.size() ||
             std::fflush(m_out) != 0) {
             std::_Exit(1);
@@ -122,6 +124,10 @@ private:
         }
         if (job.order.kind == Order::Kind::List) {
             reply(m_executor.devices());
+            return;
+        }
+        if (job.order.kind == Order::Kind::Trace) {
+            reply(m_executor.trace(job.order.trace, job.stop));
             return;
         }
         Request request = job.order.request;
