@@ -63,14 +63,6 @@ void deliver(const std::vector<RunRecord>& records, const Destinations& to, bool
     }
 }
 
-std::string sourceIn(const std::string& path) {
-    std::string source = parsedFile(path, system::decodedText);
-    if (trimmed(source).empty()) {
-        refuseFile(path, "it is empty");
-    }
-    return source;
-}
-
 /// The numbers that a saved run's devices have now, since a new driver or setting can change them.
 std::vector<int> presentNumbers(const RunStarted& saved, const Devices& present) {
     std::vector<int> numbers;
@@ -96,13 +88,15 @@ std::vector<int> presentNumbers(const RunStarted& saved, const Devices& present)
 }
 
 /// The run that --request names, or one that holds only the experiment.
-RunStarted startingPoint(const Catalogue& catalogue, const RunArguments& arguments) {
-    if (arguments.experiment.empty() == arguments.requestFile.empty()) {
-        throw InputError("Name either an experiment or --request FILE. `stridescope-cli "
+RunStarted startingPoint(const Catalogue& catalogue, const Subject& subject,
+                         const RunArguments& arguments) {
+    if (!subject.experiment == arguments.requestFile.empty()) {
+        throw InputError("Name an experiment, a kernel file, or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
     }
-    return arguments.requestFile.empty() ? RunStarted{{arguments.experiment}}
-                                         : loadRun(arguments.requestFile, catalogue).start;
+    return arguments.requestFile.empty()
+               ? RunStarted{{.experiment = subject.experiment->id, .source = subject.source}}
+               : loadRun(arguments.requestFile, catalogue).start;
 }
 
 Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
@@ -114,7 +108,8 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
                saved.devices.size() == request.devices.size()) {
         request.devices = presentNumbers(saved, target.executor->devices().devices);
     }
-    const Experiment& experiment = catalogue->named(request.experiment);
+    const SharedExperiment declared = experimentFor(*catalogue, request.experiment, request.source);
+    const Experiment& experiment = *declared;
     request.experiment = experiment.id;
     for (const auto& [key, text] : arguments.values) {
         const Parameter& parameter = *findParameter(experiment.parameters, key);
@@ -129,26 +124,52 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
     if (!target.devices.empty()) {
         request.devices = target.devices;
     }
-    request.x = arguments.x.empty() ? request.x : lowerCase(arguments.x);
-    request.series = arguments.series.empty() ? request.series : lowerCase(arguments.series);
+    // Only a kernel file's keys can have capital letters.
+    const auto keyIn = [&](const std::string& text) {
+        return findParameter(experiment.parameters, text) ? text : lowerCase(text);
+    };
+    request.x = arguments.x.empty() ? request.x : keyIn(arguments.x);
+    request.series = arguments.series.empty() ? request.series : keyIn(arguments.series);
     request.dump = arguments.dump;
     request.tune = arguments.tune;
     if (arguments.source) {
         request.source = sourceIn(*arguments.source);
-    } else if (!request.source.empty() && !arguments.trustSource) {
+    } else if (!request.source.empty() && !arguments.requestFile.empty() &&
+               !arguments.trustSource) {
         throw InputError(inQuotes(arguments.requestFile) +
-                         " holds an edited kernel, which can do whatever a program can. Read it "
+                         (request.isEdit() ? " holds an edited kernel" : " holds a kernel file") +
+                         ", which can do whatever a program can. Read it "
                          "with `show`, then add --trust-source to run it.");
     }
     if (!arguments.timeout.empty()) {
-        const Parameter timeout{
-            .key = "timeout", .kind = Kind::Integer, .min = 1, .max = limits::timeoutSeconds};
-        request.timeoutSeconds = std::get<std::int64_t>(parseValue(timeout, arguments.timeout));
+        request.timeoutSeconds = timeoutIn(arguments.timeout);
     }
     return request;
 }
 
 } // namespace
+
+std::string sourceIn(const std::string& path) {
+    std::string source = parsedFile(path, system::decodedText);
+    if (trimmed(source).empty()) {
+        refuseFile(path, "it is empty");
+    }
+    return source;
+}
+
+std::int64_t timeoutIn(const std::string& text) {
+    const Parameter timeout{
+        .key = "timeout", .kind = Kind::Integer, .min = 1, .max = limits::timeoutSeconds};
+    return std::get<std::int64_t>(parseValue(timeout, text));
+}
+
+Subject subjectNamed(const Catalogue& catalogue, const std::string& name) {
+    const bool isFile = namesKernelFile(name);
+    std::string source = isFile ? sourceIn(name) : "";
+    return {experimentFor(catalogue,
+                          isFile ? std::filesystem::path(name).filename().string() : name, source),
+            std::move(source)};
+}
 
 void print(std::string_view text) {
     writeFile("-", text);
@@ -190,8 +211,8 @@ int listRecordedDevices(const SharedCatalogue& catalogue, bool json) {
     return exitDone;
 }
 
-int run(const SharedCatalogue& catalogue, const RunArguments& arguments) {
-    const RunStarted saved = startingPoint(*catalogue, arguments);
+int run(const SharedCatalogue& catalogue, const Subject& subject, const RunArguments& arguments) {
+    const RunStarted saved = startingPoint(*catalogue, subject, arguments);
     const bool keepsDevice =
         arguments.devices.empty() && !arguments.remote.via && !saved.devices.empty();
     const Target target =
@@ -234,9 +255,10 @@ int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t 
     }
     checkDestinations({destinations.json, destinations.csv});
     deliver(records, destinations, false);
-    const std::string& source = records.front().start.request.source;
-    if (!source.empty() && destinations.json != "-" && destinations.csv != "-") {
-        print("\nThe edited kernel:\n\n" + printable(source));
+    const Request& request = records.front().start.request;
+    if (!request.source.empty() && destinations.json != "-" && destinations.csv != "-") {
+        print(fmt::format("\nThe {}:\n\n{}", request.isEdit() ? "edited kernel" : "kernel file",
+                          printable(request.source)));
     }
     return exitDone;
 }

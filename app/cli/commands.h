@@ -2,7 +2,7 @@
 
 #include "core/execute/executor.h"
 #include "core/execute/route.h"
-#include "core/model/catalogue.h"
+#include "core/experiments/file/file_experiment.h"
 
 // What each command does once its arguments are read. Each returns the exit code, or throws one
 // of the errors in core/model/errors.h.
@@ -25,10 +25,12 @@ struct RemoteArguments {
 };
 
 struct ExplainArguments {
-    std::string experiment;
     std::string device;
     RemoteArguments remote;
     bool json = false;
+    bool whole = false;
+    std::optional<std::string> source;
+    std::string timeout;
     Keyed<std::string> values;
     Keyed<std::string> assumptions;
 };
@@ -42,7 +44,6 @@ struct LessonArguments {
 };
 
 struct RunArguments {
-    std::string experiment;
     std::string requestFile;
     std::string devices;
     std::string x;
@@ -80,16 +81,30 @@ struct FpgaMemBenchArguments {
     bool verify = false;
 };
 
+/// What a command's first argument names.
+struct Subject {
+    SharedExperiment experiment;
+    std::string source; ///< That of a kernel file.
+};
+
+/// Takes an experiment's id, or the path of a kernel file.
+Subject subjectNamed(const Catalogue& catalogue, const std::string& name);
+/// The text of a user's kernel.
+std::string sourceIn(const std::string& path);
+std::int64_t timeoutIn(const std::string& text);
+
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote);
 int listRecordedDevices(const SharedCatalogue& catalogue, bool json);
 int record(const SharedCatalogue& catalogue, const RecordArguments& arguments);
-int run(const SharedCatalogue& catalogue, const RunArguments& arguments);
+/// `subject` is empty where the arguments name a run file instead.
+int run(const SharedCatalogue& catalogue, const Subject& subject, const RunArguments& arguments);
 /// `run` chooses one of several in a CSV file, from 1; 0 is all.
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
          const Destinations& destinations);
 int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second,
             bool json);
-int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments);
+int explain(const SharedCatalogue& catalogue, const Subject& subject,
+            const ExplainArguments& arguments);
 int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const std::string& experiment);
 [[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);

@@ -2,8 +2,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
+#include "core/execute/child_executor.h"
 #include "core/experiments/calibration.h"
-#include "core/explain/access_text.h"
+#include "core/explain/trace_text.h"
 #include "core/model/planner.h"
 #include "core/model/strings.h"
 
@@ -41,28 +42,85 @@ Params pointOn(const DeviceInfo& device, const Experiment& experiment, const Par
     return scope.all();
 }
 
-/// Gives the exit code of the run.
+/// Measures the constants of a real GPU that has none yet. Gives the exit code of that run.
 int calibrate(const Catalogue& catalogue, const Target& target, DeviceInfo& device) {
+    if (target.recorded || device.kind != DeviceKind::Gpu || device.isSimulator() ||
+        !device.modelConstants.empty()) {
+        return exitDone;
+    }
     complain("Measuring the constants of " + device.name +
              " for the limit model. This is needed only once.");
     return runInTerminal(catalogue, *target.executor, {calibrationId, {device.number}},
                          [&](const RunRecord& record) { device = record.start.devices.front(); });
 }
 
+Target oneTarget(const SharedCatalogue& catalogue, const std::string& device,
+                 const RemoteArguments& remote) {
+    Target target = targetOf(catalogue, device, remote);
+    if (target.devices.size() > 1) {
+        throw InputError("explain takes one device at a time.");
+    }
+    return target;
+}
+
+int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
+                 const ExplainArguments& arguments) {
+    const Experiment& experiment = *subject.experiment;
+    const std::string source = arguments.source ? sourceIn(*arguments.source) : subject.source;
+    checkSourceSize(source);
+    if (arguments.source && experiment.listing.shape.empty()) {
+        throw InputError(experiment.id +
+                         " has no built-in kernel to edit, so it takes no --source.");
+    }
+    const bool isNamed = !arguments.device.empty() || arguments.remote.via;
+    const Target target = oneTarget(
+        catalogue, isNamed ? arguments.device : builtInRecordingIds.front(), arguments.remote);
+    DeviceInfo device = target.device();
+    const Params params =
+        pointOn(device, experiment, parsedValues(experiment.parameters, arguments.values));
+    const Assumptions assumed =
+        assumptionsFor(device.isCpu() ? modelGpu() : device,
+                       parsedValues(assumptionParameters(), arguments.assumptions));
+    const std::int64_t timeout =
+        arguments.timeout.empty() ? (arguments.whole ? 300 : 20) : timeoutIn(arguments.timeout);
+    if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
+        return code;
+    }
+    const TraceRequest request{experiment.id,   source,  params,
+                               Settings().seed, assumed, traceRequestFor(device).fetchBytes,
+                               arguments.whole, timeout};
+    const Trace trace = target.recorded ? makeGuardedExecutor(catalogue)->trace(request, {})
+                                        : target.executor->trace(request, {});
+    if (trace.groups > 0) {
+        const LimitReport limits{device, predictTrace(request, trace, device)};
+        print(arguments.json ? traceJson(request, trace, limits)
+                             : traceText(request, trace, limits));
+    }
+    if (!trace.failure.empty()) {
+        complain(trace.failure);
+    }
+    return trace.failure.empty() && trace.problems.empty() ? exitDone : exitFailed;
+}
+
 } // namespace
 
-int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments) {
-    const Experiment& experiment = catalogue->named(arguments.experiment);
+int explain(const SharedCatalogue& catalogue, const Subject& subject,
+            const ExplainArguments& arguments) {
+    if (arguments.source || !subject.source.empty()) {
+        return explainTrace(catalogue, subject, arguments);
+    }
+    if (arguments.whole || !arguments.timeout.empty()) {
+        throw InputError("--whole and --timeout are for the trace of a kernel file, or of an edit "
+                         "that --source names.");
+    }
+    const Experiment& experiment = *subject.experiment;
     checkCovered(experiment, *catalogue);
     const Params assumptions = parsedValues(assumptionParameters(), arguments.assumptions);
     Params params = parsedValues(experiment.parameters, arguments.values);
     DeviceInfo device = modelGpu();
     std::optional<Target> target;
     if (!arguments.device.empty() || arguments.remote.via) {
-        target = targetOf(catalogue, arguments.device, arguments.remote);
-        if (target->devices.size() > 1) {
-            throw InputError("explain takes one device at a time.");
-        }
+        target = oneTarget(catalogue, arguments.device, arguments.remote);
         device = target->device();
         params = pointOn(device, experiment, params);
     }
@@ -71,10 +129,8 @@ int explain(const SharedCatalogue& catalogue, const ExplainArguments& arguments)
         pictureOf(experiment, device, params, assumptionsFor(device, assumptions));
     std::optional<LimitReport> limits;
     if (target) {
-        if (!target->recorded && isModelled(experiment, device) && device.modelConstants.empty()) {
-            if (const int code = calibrate(*catalogue, *target, device); code != exitDone) {
-                return code;
-            }
+        if (const int code = calibrate(*catalogue, *target, device); code != exitDone) {
+            return code;
         }
         limits = {device, predictPoint(experiment, device, params)};
         const RecordedPoints* recorded =

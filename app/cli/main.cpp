@@ -25,6 +25,9 @@ constexpr const char* deviceHelp =
     "The device: a number from `devices`, a name from `devices --recorded`, or a recording's file. "
     "The default is the best GPU";
 
+constexpr const char* subjectHelp =
+    "An id from `experiments`, or a kernel file that ends in .cu or .cl";
+
 void addDestinations(CLI::App& command, Destinations& to) {
     command.add_option("--json", to.json, "Save the run as JSON. Give - for standard output")
         ->type_name("OUT");
@@ -64,17 +67,18 @@ void addRemote(CLI::App& command, RemoteArguments& remote) {
 
 /// The flags of `run` and `explain` depend on the experiment, so it is found before the parser is
 /// set up.
-const Experiment* experimentAmong(const SharedCatalogue& catalogue, const Words& words,
-                                  const std::string& command) {
-    const Words flags{"-h", "--help", "--tune", "--trust-source", command == "run" ? "" : "--json"};
+Subject subjectAmong(const SharedCatalogue& catalogue, const Words& words,
+                     const std::string& command) {
+    const Words flags{
+        "-h", "--help", "--tune", "--trust-source", "--whole", command == "run" ? "" : "--json"};
     for (std::size_t i = 1; i < words.size() && words.front() == command; ++i) {
         if (!words[i].starts_with('-')) {
-            return &catalogue->named(words[i]);
+            return subjectNamed(*catalogue, words[i]);
         }
         const bool isFlag = std::ranges::count(flags, words[i]) > 0;
         i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
     }
-    return nullptr;
+    return {};
 }
 
 void refuseExtras(const CLI::App& command, const Experiment* experiment) {
@@ -93,7 +97,7 @@ void refuseExtras(const CLI::App& command, const Experiment* experiment) {
 void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words, Actions& actions) {
     const auto arguments = std::make_shared<RunArguments>();
     CLI::App* command = app.add_subcommand("run", "Run an experiment");
-    command->add_option("experiment", arguments->experiment, "An id from `experiments`");
+    command->add_option("experiment")->description(subjectHelp);
     command->add_option("--request", arguments->requestFile, "Repeat the request in a run file")
         ->type_name("FILE");
     command->add_option("--device", arguments->devices, deviceHelp)->type_name("N[,N...]|NAME");
@@ -108,7 +112,7 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     addDestinations(*command, arguments->destinations);
     command
         ->add_option("--dump", arguments->dump,
-                     "Save the last point's output array as raw, little-endian bytes")
+                     "Save the last point's output arrays as raw, little-endian bytes")
         ->type_name("OUT");
     command
         ->add_option_function<std::string>(
@@ -118,13 +122,14 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     command
         ->add_option(
             "--timeout", arguments->timeout,
-            "The time limit in seconds for each point of an edited kernel. The default is 20")
+            "The time limit in seconds for each point of your own kernel. The default is 20")
         ->type_name("SECONDS");
     command->add_flag("--trust-source", arguments->trustSource,
-                      "Allow the edited kernel in the file of --request to run");
+                      "Allow the kernel in the file of --request to run");
     addRemote(*command, arguments->remote);
     addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
-    const Experiment* experiment = experimentAmong(catalogue, words, "run");
+    const Subject subject = subjectAmong(catalogue, words, "run");
+    const Experiment* experiment = subject.experiment.get();
     if (experiment) {
         command->description(experiment->summary);
         addParameters(*command, experiment->parameters, "Parameters", "VALUES", arguments->values);
@@ -135,7 +140,7 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     command->allow_extras();
     actions.emplace_back(command, [=] {
         refuseExtras(*command, experiment);
-        return run(catalogue, *arguments);
+        return run(catalogue, subject, *arguments);
     });
 }
 
@@ -223,22 +228,35 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     const auto model = std::make_shared<ExplainArguments>();
     CLI::App* explaining = app.add_subcommand(
         "explain", "Show the memory accesses of one point, and what limits its speed");
-    explaining->add_option("experiment", model->experiment, "An id from `experiments`")->required();
+    explaining->add_option("experiment")->description(subjectHelp)->required();
     explaining->add_flag("--json", model->json, "Print JSON, with every address");
     explaining
         ->add_option("--device", model->device,
                      "Predict the time on this device, real or recorded, and assume its hardware")
         ->type_name("N|NAME");
+    explaining
+        ->add_option_function<std::string>(
+            "--source", [model](const std::string& path) { model->source = path; },
+            "Trace this edit of the experiment's kernel")
+        ->type_name("FILE");
+    explaining->add_flag("--whole", model->whole,
+                         "Trace every work-group of your kernel, and not a sample");
+    explaining
+        ->add_option(
+            "--timeout", model->timeout,
+            "The time limit in seconds for a trace. The default is 20, or 300 with --whole")
+        ->type_name("SECONDS");
     addRemote(*explaining, model->remote);
     addParameters(*explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
-    const Experiment* experiment = experimentAmong(catalogue, words, "explain");
+    const Subject subject = subjectAmong(catalogue, words, "explain");
+    const Experiment* experiment = subject.experiment.get();
     if (experiment) {
         addParameters(*explaining, experiment->parameters, "Parameters", "VALUE", model->values);
     }
     explaining->allow_extras();
     actions.emplace_back(explaining, [=] {
         refuseExtras(*explaining, experiment);
-        return explain(catalogue, *model);
+        return explain(catalogue, subject, *model);
     });
 
     const auto lesson = std::make_shared<LessonArguments>();

@@ -56,6 +56,9 @@ int conclude(const RunRecord& record, const SaveResult& saved,
         complain("Interrupted before the run began.");
         return exitInterrupted;
     }
+    if (!record.end.printed.empty()) {
+        printAside("The kernel's output begins:\n" + printable(trimmed(record.end.printed)) + "\n");
+    }
     if (!saved.problem.empty()) {
         complain(problemText(saved));
     }
@@ -102,8 +105,8 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
             }
         });
         try {
-            lookAhead(catalogue.named(request.experiment), executor.devices(interruption.stop()),
-                      request);
+            lookAhead(*experimentFor(catalogue, request.experiment, request.source),
+                      executor.devices(interruption.stop()), request);
             interruption.launchesBegin();
             saving.run(request, sink, interruption.stop());
         } catch (const Stopped&) {
