@@ -50,11 +50,11 @@ SpaceId Spaces::settle(SpaceId space) {
     return root(space);
 }
 
-Code lineMark(int line) {
+Fragment lineMark(int line) {
     return fmt::format("{}{};", lineByte, line);
 }
 
-Code spaceMark(SpaceId space) {
+Fragment spaceMark(SpaceId space) {
     return fmt::format("{}{};", spaceByte, static_cast<int>(space));
 }
 
@@ -62,7 +62,7 @@ int ProgramText::sourceLine(std::int64_t line) const {
     return line >= 1 && line <= std::ssize(sourceLines) ? sourceLines[line - 1] : 0;
 }
 
-ProgramText resolved(const Code& code, Spaces& spaces) {
+ProgramText resolved(const Fragment& code, Spaces& spaces) {
     constexpr std::array qualifiers{"", "global ", "local ", "constant "};
     ProgramText program{.sourceLines = {0}, .isTranslated = true};
     const char* end = code.data() + code.size();

@@ -7,7 +7,7 @@
 
 namespace stridescope {
 
-using Code = std::string;
+using Fragment = std::string;
 
 /// An address space, or a variable that stands for one.
 enum class SpaceId { Private, Global, Local, Constant };
@@ -29,8 +29,8 @@ private:
 };
 
 /// What follows this mark comes from that line. Line 0 is the translator's own.
-Code lineMark(int line);
-Code spaceMark(SpaceId space);
+Fragment lineMark(int line);
+Fragment spaceMark(SpaceId space);
 
 struct ProgramText {
     std::string text;
@@ -41,7 +41,7 @@ struct ProgramText {
     int sourceLine(std::int64_t line) const;
 };
 
-ProgramText resolved(const Code& code, Spaces& spaces);
+ProgramText resolved(const Fragment& code, Spaces& spaces);
 
 /// The user's name in the translation, where it cannot meet one that OpenCL C reserves. A number
 /// tells apart things of one name that must share a scope.

@@ -5,16 +5,16 @@
 namespace stridescope {
 namespace {
 
-Code waitUnless(const Evaluated& condition, int number) {
+Fragment waitUnless(const Evaluated& condition, int number) {
     return fmt::format("{}if (!ss_off && !({})) ss_off = {}; ", condition.before, condition.code,
                        number);
 }
 
-Code resume(int number) {
+Fragment resume(int number) {
     return fmt::format("if (ss_off == {}) ss_off = 0; ", number);
 }
 
-Statement jump(const Code& plain, int number) {
+Statement jump(const Fragment& plain, int number) {
     return {.plain = plain,
             .inStep = fmt::format("if (!ss_off) ss_off = {}; ", number),
             .leavesLoop = true};
@@ -28,12 +28,12 @@ void takeFlags(Statement& whole, const Statement& part) {
 
 } // namespace
 
-Code Statement::stepping() const {
+Fragment Statement::stepping() const {
     return inStep.empty() && !plain.empty() ? "if (!ss_off) { " + plain + "} " : inStep;
 }
 
 Statement expressionStatement(const Evaluated& expression) {
-    const Code plain = expression.code + "; ";
+    const Fragment plain = expression.code + "; ";
     return {plain, expression.before.empty() ? "" : expression.before + "if (!ss_off) " + plain,
             !expression.before.empty()};
 }
@@ -69,7 +69,7 @@ Statement ifStatement(int number, const Evaluated& condition, const Statement& c
     takeFlags(whole, chosen);
     takeFlags(whole, other);
     if (whole.needsStep()) {
-        const Code swap =
+        const Fragment swap =
             fmt::format("ss_off = ss_off == {0} ? 0 : ss_off ? ss_off : {0}; ", number);
         whole.inStep = "{ " + waitUnless(condition, number) + blockOf(chosen).stepping() +
                        (other.plain.empty() ? "" : swap + blockOf(other).stepping()) +
@@ -79,7 +79,7 @@ Statement ifStatement(int number, const Evaluated& condition, const Statement& c
 }
 
 Statement loopStatement(const Loop& loop) {
-    const Code body = "{ " + loop.body.plain + "} ";
+    const Fragment body = "{ " + loop.body.plain + "} ";
     Statement whole{loop.testsAfterwards
                         ? fmt::format("{}do {}while ({}); ", loop.pragma, body, loop.condition.code)
                         : fmt::format("{{ {}{}for (; {}; {}) {}}} ", loop.start.plain, loop.pragma,
@@ -91,10 +91,10 @@ Statement loopStatement(const Loop& loop) {
     whole.leavesLoop = false;
     if (whole.needsStep()) {
         // The loop ends for all work-items together, once none has more to do in it.
-        const Code test = waitUnless(loop.condition, loop.number) +
-                          "if (!ss_warp_group_any(ss_lanes, !ss_off)) break; ";
-        const Code round = blockOf(loop.body).stepping() + resume(loop.number + 1) +
-                           expressionStatement(loop.step).stepping();
+        const Fragment test = waitUnless(loop.condition, loop.number) +
+                              "if (!ss_warp_group_any(ss_lanes, !ss_off)) break; ";
+        const Fragment round = blockOf(loop.body).stepping() + resume(loop.number + 1) +
+                               expressionStatement(loop.step).stepping();
         whole.inStep = "{ " + loop.start.stepping() + "for (;;) { " +
                        (loop.testsAfterwards ? round + test : test + round) + "} " +
                        resume(loop.number) + "} ";

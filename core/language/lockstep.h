@@ -11,21 +11,21 @@
 namespace stridescope {
 
 struct Statement {
-    Code plain;              ///< As the source has it.
-    Code inStep;             ///< Empty where `plain` under a test of ss_off will do.
+    Fragment plain;          ///< As the source has it.
+    Fragment inStep;         ///< Empty where `plain` under a test of ss_off will do.
     bool meets = false;      ///< It holds an emulated function.
     bool leavesLoop = false; ///< It holds a break or continue of a loop around it.
     bool returns = false;
 
     bool needsStep() const { return meets || leavesLoop || returns; }
     /// The form for a place that every work-item reaches.
-    Code stepping() const;
+    Fragment stepping() const;
 };
 
 /// An expression, after the emulated calls that were taken out of it.
 struct Evaluated {
-    Code before;
-    Code code;
+    Fragment before;
+    Fragment code;
 };
 
 Statement expressionStatement(const Evaluated& expression);
@@ -40,7 +40,7 @@ Statement ifStatement(int number, const Evaluated& condition, const Statement& c
 
 struct Loop {
     int number = 0; ///< This one and the next must be used for nothing else.
-    Code pragma;
+    Fragment pragma;
     Statement start;
     Evaluated condition;
     Evaluated step;

@@ -125,8 +125,8 @@ bool makesVector(const std::string& name) {
 }
 
 /// OpenCL's printf has no ll or z, and its l means 64 bits.
-Code withOpenClLengths(Code format) {
-    for (std::size_t at = format.find('%'); at != Code::npos; at = format.find('%', at + 1)) {
+Fragment withOpenClLengths(Fragment format) {
+    for (std::size_t at = format.find('%'); at != Fragment::npos; at = format.find('%', at + 1)) {
         at = std::min(format.find_first_not_of("-+ #0123456789.", at + 1), format.size());
         const std::size_t letters =
             std::min(format.find_first_not_of("lz", at), format.size()) - at;
@@ -233,7 +233,7 @@ Translator::Operand Translator::builtInCall(const Token& name,
     }
     const Type type = *builtInType(name.text.substr(5));
     checkNumbers(name, arguments, name.text.back() - '0');
-    std::vector<Code> parts;
+    std::vector<Fragment> parts;
     parts.reserve(arguments.size());
     for (const Operand& argument : arguments) {
         parts.push_back(
@@ -265,7 +265,7 @@ Translator::Operand Translator::mathsCall(const Token& name,
                     : doubleType;
         }
     }
-    std::array<Code, 3> passed;
+    std::array<Fragment, 3> passed;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         passed.at(i) = castTo(typeFor(recipe->types[i + 1], real), arguments[i].code);
     }
@@ -294,10 +294,10 @@ Translator::Operand Translator::atomicCall(const Token& name,
     const std::string operation = name.is("atomicCAS")    ? "cmpxchg"
                                   : name.is("atomicExch") ? "xchg"
                                                           : lowerCase(name.text.substr(6));
-    Code code = counts || (type.isFloat() && name.is("atomicAdd"))
-                    ? fmt::format("ss_{}_{}_{}", operation, type.scalar.name(),
-                                  space == SpaceId::Global ? "global" : "local")
-                    : (type.scalar.bytes == 8 ? "atom_" : "atomic_") + operation;
+    Fragment code = counts || (type.isFloat() && name.is("atomicAdd"))
+                        ? fmt::format("ss_{}_{}_{}", operation, type.scalar.name(),
+                                      space == SpaceId::Global ? "global" : "local")
+                        : (type.scalar.bytes == 8 ? "atom_" : "atomic_") + operation;
     code += "(" + arguments[0].code;
     for (const Operand& argument : std::span(arguments).subspan(1)) {
         code += ", " + castTo(type, argument.code);
@@ -305,11 +305,11 @@ Translator::Operand Translator::atomicCall(const Token& name,
     return {type, code + ")"};
 }
 
-Translator::Operand Translator::hoisted(const Type& type, const Code& callCode) {
+Translator::Operand Translator::hoisted(const Type& type, const Fragment& callCode) {
     if (!isInStep()) {
         refuse("a warp function in this place");
     }
-    const Code name = fmt::format("ss_value{}", ++m_lastNumber);
+    const Fragment name = fmt::format("ss_value{}", ++m_lastNumber);
     const bool isVoid = type.kind == Type::Kind::Void;
     m_frame.before += lineMark(cursor().peek().line) +
                       (isVoid ? "" : declared(type, name) + " = ") + callCode + "; ";
@@ -334,8 +334,8 @@ Translator::Operand Translator::warpCall(const Token& name, std::vector<Operand>
     const auto passed = [&](std::size_t i, const Type& type) {
         return guarded(cast(type, arguments[i]));
     };
-    const auto called = [&](const Type& type, const std::string& helper, const Code& rest) {
-        const Code code =
+    const auto called = [&](const Type& type, const std::string& helper, const Fragment& rest) {
+        const Fragment code =
             fmt::format("ss_warp_{}({}{}{})", helper, isEmulated ? "ss_lanes, ss_off, " : "",
                         passed(0, uintType), rest);
         return isEmulated ? hoisted(type, code).code : code;
@@ -344,18 +344,18 @@ Translator::Operand Translator::warpCall(const Token& name, std::vector<Operand>
         return {{}, called({}, "sync", "")};
     }
     if (!shuffles) {
-        const Code ballot =
+        const Fragment ballot =
             called(uintType, "ballot", (stem == "all" ? ", !" : ", ") + passed(1, boolType));
         return stem == "any" || stem == "all"
                    ? Operand{intType, "(" + ballot + (stem == "any" ? " != 0)" : " == 0)")}
                    : Operand{uintType, ballot};
     }
     const Type type = commonType(arguments[1].type, intType);
-    const Code bits =
+    const Fragment bits =
         fmt::format(", as_{}({})", type.scalar.bytes == 8 ? "ulong" : "uint", passed(1, type));
-    const Code moved = called(ulongType, stem,
-                              fmt::format("{}, {}, {}, {:d}", bits, passed(2, intType),
-                                          passed(3, intType), type.scalar.bytes == 8));
+    const Fragment moved = called(ulongType, stem,
+                                  fmt::format("{}, {}, {}, {:d}", bits, passed(2, intType),
+                                              passed(3, intType), type.scalar.bytes == 8));
     return {type, fmt::format("as_{}({}{})", type.scalar.name(),
                               type.scalar.bytes == 8 ? "" : "(uint)", moved)};
 }
@@ -364,7 +364,7 @@ Translator::Operand Translator::printfCall(const std::vector<Operand>& arguments
     if (arguments.empty() || !arguments[0].code.starts_with('"')) {
         refuse("a printf whose format is not written in quotes");
     }
-    Code code = "printf(" + withOpenClLengths(arguments[0].code);
+    Fragment code = "printf(" + withOpenClLengths(arguments[0].code);
     for (const Operand& argument : std::span(arguments).subspan(1)) {
         code += ", " + (argument.type.isInteger()
                             ? castTo(commonType(argument.type, intType), argument.code)

@@ -249,7 +249,7 @@ Translator::Operand Translator::unary() {
         return addressOf(unary());
     }
     const Operand operand = decayed(unary());
-    const Code code = lineMark(sign.line) + "(" + sign.text + " " + operand.code + ")";
+    const Fragment code = lineMark(sign.line) + "(" + sign.text + " " + operand.code + ")";
     if (sign.is("*") ? !operand.type.isPointer() : !isScalar(operand.type)) {
         refuse("the operator " + sign.text + " for this type");
     }
@@ -274,7 +274,7 @@ Translator::Operand Translator::sizeOfOperand() {
     const Cursor start = cursor();
     const bool isOfType = cursor().accept("(") && startsType();
     cursor() = isOfType ? cursor() : start;
-    const Code before = m_frame.before;
+    const Fragment before = m_frame.before;
     const std::int64_t bytes = sizeOf(isOfType ? typeName() : unary().type);
     m_frame.before = before;
     if (isOfType) {
@@ -351,7 +351,7 @@ Translator::Operand Translator::member(const Operand& object) {
 
 Translator::Operand Translator::literal() {
     const Token& token = cursor().next();
-    Code text = printable(token.text);
+    Fragment text = printable(token.text);
     if (token.kind == Token::Kind::String) {
         while (cursor().peek().kind == Token::Kind::String) {
             text.pop_back();
@@ -373,7 +373,7 @@ Translator::Operand Translator::literal() {
     }
     std::erase(text, '\'');
     const char last = lowerCase(text).back();
-    if (text.find_first_of(".eEpP") == Code::npos || (last != 'f' && last > '9')) {
+    if (text.find_first_of(".eEpP") == Fragment::npos || (last != 'f' && last > '9')) {
         throw SourceError(token.line, inQuotes(token.text) +
                                           " is not a number that Stridescope can translate.");
     }

@@ -286,7 +286,7 @@ Translator::Operand Translator::callOf(Candidate chosen, std::vector<Operand> ar
         arguments[i] = converted(arguments[i], parameter.type);
     }
     const Instance& callee = instance(chosen);
-    std::vector<Code> passed;
+    std::vector<Fragment> passed;
     passed.reserve(arguments.size());
     for (const Operand& argument : arguments) {
         passed.push_back(callee.isInStep ? guarded(argument) : argument.code);
@@ -298,7 +298,7 @@ Translator::Operand Translator::callOf(Candidate chosen, std::vector<Operand> ar
     if (callee.isInStep) {
         passed.emplace_back("ss_lanes, ss_off");
     }
-    const Code code = callee.name + "(" + joined(passed, ", ") + ")";
+    const Fragment code = callee.name + "(" + joined(passed, ", ") + ")";
     return callee.isInStep ? hoisted(callee.result, code) : Operand{callee.result, code};
 }
 
@@ -329,9 +329,9 @@ void Translator::translateFunction(const Candidate& chosen, Instance& made) {
     const Declaration& function = *chosen.declaration;
     made.result = unqualified(typeName());
     made.isInStep = m_warps == WarpStyle::Emulated && usesWarp(function);
-    std::vector<Code> parameters;
+    std::vector<Fragment> parameters;
     for (const Declarator& parameter : chosen.parameters) {
-        const Code name = translatedName(parameter.name);
+        const Fragment name = translatedName(parameter.name);
         define(parameter,
                {parameter.isReference
                     ? Operand{*parameter.type.element, "(*" + name + ")", {}, parameter.type.space}
@@ -343,8 +343,8 @@ void Translator::translateFunction(const Candidate& chosen, Instance& made) {
     const Statement body = block();
     made.result = made.result.kind == Type::Kind::Deduced ? Type{} : made.result;
     const bool hasResult = made.result.kind != Type::Kind::Void;
-    const Code name = translatedName(function.name, ++m_lastNumber);
-    Code opening;
+    const Fragment name = translatedName(function.name, ++m_lastNumber);
+    Fragment opening;
     if (function.isKernel()) {
         made.signature = {name, function.line};
         opening = openKernel(chosen, made, parameters);
@@ -370,10 +370,10 @@ void Translator::translateFunction(const Candidate& chosen, Instance& made) {
     made.name = name;
 }
 
-Code Translator::openKernel(const Candidate& chosen, Instance& made,
-                            std::vector<Code>& parameters) {
+Fragment Translator::openKernel(const Candidate& chosen, Instance& made,
+                                std::vector<Fragment>& parameters) {
     using Kind = KernelParameter::Kind;
-    Code opening = made.isInStep ? "local ulong ss_lanes[SS_LANES]; int ss_off = 0; " : "";
+    Fragment opening = made.isInStep ? "local ulong ss_lanes[SS_LANES]; int ss_off = 0; " : "";
     for (std::size_t i = 0; i < chosen.parameters.size(); ++i) {
         const auto& [name, line, type, isReference, preset] = chosen.parameters[i];
         made.signature.parameters.push_back(
@@ -386,10 +386,10 @@ Code Translator::openKernel(const Candidate& chosen, Instance& made,
             parameters[i] = "uchar ss_" + translatedName(name);
         }
     }
-    Code dynamic;
+    Fragment dynamic;
     for (const Storage* storage : made.storage) {
         const Type pointer = pointerTo(storage->type, storage->space);
-        Code name = translatedName(storage->name, storage->number);
+        Fragment name = translatedName(storage->name, storage->number);
         if (storage->kind == Storage::Kind::Shared) {
             // As CUDA's compiler lays it out, which code that views it as vectors relies on.
             opening += fmt::format("{}{} __attribute__((aligned({}))); ", lineMark(storage->line),

@@ -86,7 +86,7 @@ void Translator::skipNamespaces() {
     }
 }
 
-Code Translator::Storage::pointer() const {
+Fragment Translator::Storage::pointer() const {
     return fmt::format("ss{}_{}", number, name);
 }
 

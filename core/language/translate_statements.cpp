@@ -8,7 +8,7 @@
 
 namespace stridescope {
 
-Evaluated Translator::evaluated(const Code& code) {
+Evaluated Translator::evaluated(const Fragment& code) {
     return {std::exchange(m_frame.before, {}), code};
 }
 
@@ -40,10 +40,10 @@ Statement Translator::statement() {
     }
     if (cursor().accept("#unroll")) {
         cursor().expect("(");
-        const Code count = cursor().peek().is(")")
-                               ? ""
-                               : std::to_string(std::max<std::int64_t>(
-                                     constantExpression("The count after #pragma unroll"), 1));
+        const Fragment count = cursor().peek().is(")")
+                                   ? ""
+                                   : std::to_string(std::max<std::int64_t>(
+                                         constantExpression("The count after #pragma unroll"), 1));
         cursor().expect(")");
         return cursor().peek().isOneOf({"for", "while", "do"})
                    ? loop("\n#pragma unroll " + count + "\n")
@@ -89,7 +89,7 @@ Statement Translator::branch() {
     return ifStatement(++m_lastNumber, test, chosen, other);
 }
 
-Statement Translator::loop(const Code& pragma) {
+Statement Translator::loop(const Fragment& pragma) {
     const Token& keyword = cursor().next();
     Loop parts{.number = m_lastNumber + 1,
                .pragma = lineMark(keyword.line) + pragma,
@@ -135,7 +135,7 @@ Statement Translator::switchPart() {
         if (m_frame.loops.empty() || m_frame.loops.back() != 0) {
             refuse("a case that is not directly in its switch");
         }
-        const Code label =
+        const Fragment label =
             keyword.is("case") ? fmt::format("case {}", constantExpression("A case")) : "default";
         cursor().expect(":");
         return {lineMark(keyword.line) + label + ": ; "};

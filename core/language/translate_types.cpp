@@ -214,7 +214,7 @@ Type Translator::structType() {
 }
 
 void Translator::readFields(StructType& structure, bool isUnion, std::int64_t alignment) {
-    Code code = lineMark(cursor().peek().line) + structure.name + " { ";
+    Fragment code = lineMark(cursor().peek().line) + structure.name + " { ";
     std::int64_t bytes = 0;
     for (const Detour inside(*this, cursor().bracketed()); !cursor().atEnd();
          cursor().expect(";")) {

@@ -71,8 +71,8 @@ Statement Translator::declaration() {
 }
 
 Statement Translator::variable(const Specifiers& read, Declarator named) {
-    const Code name = translatedName(named.name);
-    const Code start = lineMark(named.line);
+    const Fragment name = translatedName(named.name);
+    const Fragment start = lineMark(named.line);
     if (named.isReference || isDeduced(named.type)) {
         cursor().expect("=");
         Operand value = assignment();
@@ -175,18 +175,19 @@ void Translator::defineFileConstant(const Specifiers& read, Declarator named) {
         refuse("a pointer outside a function");
     }
     const Operand value = initialiser(named.type);
-    const Code name = translatedName(named.name, ++m_lastNumber);
+    const Fragment name = translatedName(named.name, ++m_lastNumber);
     m_output += lineMark(named.line) + declared(named.type, name, SpaceId::Constant) + " = " +
                 value.code + "; ";
     define(named, {{named.type, name, value.constant, SpaceId::Constant}});
 }
 
-Code Translator::guarded(const Operand& value) const {
+Fragment Translator::guarded(const Operand& value) const {
     if (!isInStep() || value.constant) {
         return value.code;
     }
-    const Code zero = (value.type.structure ? "(" + declared(unqualified(value.type)) + ")" : "") +
-                      zeroInitialiser(value.type);
+    const Fragment zero =
+        (value.type.structure ? "(" + declared(unqualified(value.type)) + ")" : "") +
+        zeroInitialiser(value.type);
     return "(ss_off ? " + zero + " : (" + value.code + "))";
 }
 
@@ -210,9 +211,9 @@ Translator::Operand Translator::initialiser(Type& type) {
     return value;
 }
 
-Code Translator::listedValues(Type& type) {
+Fragment Translator::listedValues(Type& type) {
     const std::int64_t room = type.structure ? std::ssize(type.structure->fields) : type.count;
-    std::vector<Code> values;
+    std::vector<Fragment> values;
     do {
         Type part = type.structure   ? type.structure->fields.begin()[std::ssize(values)].second
                     : type.isArray() ? *type.element
@@ -225,7 +226,7 @@ Code Translator::listedValues(Type& type) {
             // The inner braces may be left out.
             values.push_back(listedValues(part));
         } else {
-            const Code value = initialiser(part).code;
+            const Fragment value = initialiser(part).code;
             values.push_back(type.kind == Type::Kind::Vector ? castTo(part, value) : value);
         }
         cursor().accept(",");

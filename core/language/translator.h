@@ -24,10 +24,10 @@ private:
     /// An expression.
     struct Operand {
         Type type;
-        Code code;
+        Fragment code;
         std::optional<std::int64_t> constant;
         std::optional<SpaceId> place; ///< Where it is, if it can be assigned to.
-        Code address;                 ///< For a vector's component, to which & cannot be applied.
+        Fragment address;             ///< For a vector's component, to which & cannot be applied.
     };
 
     /// Memory that only a kernel can declare. Functions that use it are passed a pointer.
@@ -41,7 +41,7 @@ private:
         Type type;
         SpaceId space = SpaceId::Local;
 
-        Code pointer() const;
+        Fragment pointer() const;
     };
 
     struct Symbol {
@@ -75,7 +75,7 @@ private:
 
     /// One translation of a function.
     struct Instance {
-        Code name; ///< It is empty while the function is being translated.
+        Fragment name; ///< It is empty while the function is being translated.
         Type result;
         std::vector<const Storage*> storage;
         bool isInStep = false;
@@ -95,7 +95,7 @@ private:
         std::vector<Names> scopes;
         Instance* instance = nullptr;
         std::string bindingsText;
-        Code before;            ///< The emulated calls that the current expression must make first.
+        Fragment before;        ///< The emulated calls that the current expression must make first.
         std::vector<int> loops; ///< A switch counts as 0.
     };
 
@@ -150,8 +150,8 @@ private:
     void defineStorage(const Specifiers& read, const Declarator& named);
     void defineFileConstant(const Specifiers& read, Declarator named);
     Operand initialiser(Type& type);
-    Code listedValues(Type& type);
-    Code guarded(const Operand& value) const;
+    Fragment listedValues(Type& type);
+    Fragment guarded(const Operand& value) const;
 
     // translate_expressions.cpp
     Operand expression();
@@ -186,7 +186,7 @@ private:
     Operand callOf(Candidate chosen, std::vector<Operand> arguments);
     const Instance& instance(Candidate chosen);
     void translateFunction(const Candidate& chosen, Instance& made);
-    Code openKernel(const Candidate& chosen, Instance& made, std::vector<Code>& parameters);
+    Fragment openKernel(const Candidate& chosen, Instance& made, std::vector<Fragment>& parameters);
     bool usesWarp(const Declaration& function);
 
     // translate_built_ins.cpp
@@ -200,17 +200,17 @@ private:
     Operand atomicCall(const Token& name, const std::vector<Operand>& arguments);
     Operand warpCall(const Token& name, std::vector<Operand> arguments);
     Operand printfCall(const std::vector<Operand>& arguments);
-    Operand hoisted(const Type& type, const Code& callCode);
+    Operand hoisted(const Type& type, const Fragment& callCode);
 
     // translate_statements.cpp
     Statement statement();
     Statement block();
     Statement scopedStatement();
     Statement branch();
-    Statement loop(const Code& pragma);
+    Statement loop(const Fragment& pragma);
     Statement switchPart();
     Statement jump();
-    Evaluated evaluated(const Code& code);
+    Evaluated evaluated(const Fragment& code);
     Evaluated condition();
 
     const Declarations& m_declarations;
@@ -224,7 +224,7 @@ private:
     std::map<std::string, StructType> m_vectorStructs;
     std::map<const Declaration*, bool> m_usesWarp;
     Spaces m_spaces;
-    Code m_output;
+    Fragment m_output;
     int m_lastNumber = 0;
     int m_depth = 0;
     std::int64_t m_work = 0; ///< The tokens that have been read, so that no file can take long.

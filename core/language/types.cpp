@@ -78,32 +78,32 @@ std::optional<std::int64_t> wrapped(std::int64_t value, const Type& type) {
     return type.scalar.holds(low) ? low : low - range;
 }
 
-Code declared(const Type& type, const Code& name, SpaceId space) {
+Fragment declared(const Type& type, const Fragment& name, SpaceId space) {
     if (type.isArray()) {
         return declared(*type.element,
                         name + (type.count > 0 ? fmt::format("[{}]", type.count) : "[]"), space);
     }
-    const Code qualifiers =
+    const Fragment qualifiers =
         spaceMark(space) + (type.isConst ? "const " : "") + (type.isVolatile ? "volatile " : "");
     if (type.isPointer()) {
-        const Code pointer = "* " + qualifiers + (type.isRestrict ? "restrict " : "") + name;
+        const Fragment pointer = "* " + qualifiers + (type.isRestrict ? "restrict " : "") + name;
         return declared(*type.element, type.element->isArray() ? "(" + pointer + ")" : pointer,
                         type.space);
     }
-    const Code base = type.kind == Type::Kind::Bool     ? "bool"
-                      : type.kind == Type::Kind::Number ? type.scalar.name()
-                      : type.kind == Type::Kind::Vector
-                          ? type.scalar.name() + std::to_string(type.count)
-                      : type.structure ? type.structure->name
-                                       : "void";
+    const Fragment base = type.kind == Type::Kind::Bool     ? "bool"
+                          : type.kind == Type::Kind::Number ? type.scalar.name()
+                          : type.kind == Type::Kind::Vector
+                              ? type.scalar.name() + std::to_string(type.count)
+                          : type.structure ? type.structure->name
+                                           : "void";
     return qualifiers + base + (name.empty() ? "" : " ") + name;
 }
 
-Code castTo(const Type& type, const Code& code) {
+Fragment castTo(const Type& type, const Fragment& code) {
     return "((" + declared(unqualified(type)) + ")(" + code + "))";
 }
 
-Code zeroInitialiser(const Type& type) {
+Fragment zeroInitialiser(const Type& type) {
     if (type.isArray() || type.structure) {
         return "{" +
                zeroInitialiser(type.isArray() ? *type.element

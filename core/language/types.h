@@ -42,7 +42,7 @@ struct Type {
 };
 
 struct StructType {
-    Code name; ///< With its keyword.
+    Fragment name; ///< With its keyword.
     Keyed<Type> fields;
     std::int64_t bytes = 0; ///< It is 0 until all the fields are known.
     std::int64_t alignment = 1;
@@ -77,9 +77,9 @@ Type commonType(const Type& first, const Type& second);
 std::optional<std::int64_t> wrapped(std::int64_t value, const Type& type);
 
 /// Declares `name`, which may be empty as in a cast, as an object in `space`.
-Code declared(const Type& type, const Code& name = {}, SpaceId space = SpaceId::Private);
-Code castTo(const Type& type, const Code& code);
+Fragment declared(const Type& type, const Fragment& name = {}, SpaceId space = SpaceId::Private);
+Fragment castTo(const Type& type, const Fragment& code);
 /// An initialiser that sets everything to zero.
-Code zeroInitialiser(const Type& type);
+Fragment zeroInitialiser(const Type& type);
 
 } // namespace stridescope
