@@ -35,6 +35,8 @@ public:
                 carryOut(*job);
             } catch (const Stopped&) {
                 reply(Refusal{false, "Stopped before the run began."});
+            } catch (const NoTracer& error) {
+                reply(Refusal{false, error.what(), true});
             } catch (const std::exception& error) {
                 reply(Refusal{dynamic_cast<const InputError*>(&error) != nullptr, error.what()});
             }

@@ -45,6 +45,9 @@ Trace traceThrough(std::unique_ptr<Channel>& channel, const TraceRequest& reques
         }
         if (const auto* refusal = reply ? std::get_if<Refusal>(&*reply) : nullptr) {
             channel = std::move(own);
+            if (refusal->lacksTracer) {
+                throw NoTracer(refusal->text);
+            }
             refusal->badInput ? throw InputError(refusal->text) : throw DeviceError(refusal->text);
         }
         if (steadySeconds() > deadline) {

@@ -36,7 +36,8 @@ void addCost(MemoryRequest& request, const AccessPattern& pattern, const Assumpt
     };
     const double words = amount(std::ssize(sectors) * sectorWords);
     request.cost = {amount(std::ssize(sectors)), count(assumed.lineBytes), count(pageBytes),
-                    count(wordBytes) / words, amount(std::ssize(request.neverUsedWords)) / words};
+                    count(1) / wordBytes / words,
+                    amount(std::ssize(request.neverUsedWords)) / words};
 }
 
 AccessCost meanCost(const std::vector<MemoryRequest>& requests, const ArrayUse* only) {
@@ -171,6 +172,21 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
            "The second work-group is shown, because the first is at the edge of the array.");
     remark(!pattern.remark.empty(), pattern.remark);
     remark(requests.isCut, "Only the start of a long loop is shown.");
+    return picture;
+}
+
+AccessPicture pictureOf(const TraceRequest& request, const Trace& trace, const TracedAccess& access,
+                        Labels labels) {
+    AccessPicture picture{.experiment = request.experiment,
+                          .params = trace.params,
+                          .assumptions = request.assumed,
+                          .lanes = request.assumed.lanes,
+                          .labels = std::move(labels),
+                          .line = access.line};
+    for (const std::vector<LaneAccess>& example : access.examples) {
+        addCost(picture.requests.emplace_back(MemoryRequest{useOf(access), example}),
+                {.arrayWords = INT64_MAX}, request.assumed, false);
+    }
     return picture;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/explain/requests.h"
 #include "core/model/catalogue.h"
+#include "core/model/trace.h"
 
 // What the accesses of a GPU's SIMD group or a CPU's core cost, by the textbook's rules. It needs
 // no device.
@@ -22,6 +23,7 @@ struct AccessPicture {
     std::vector<std::string> remarks;
     Labels labels;
     bool onCpu = false; ///< Then each request holds successive accesses of one core.
+    int line = 0; ///< In a trace, that of the requests. Which words are never used is then unknown.
 
     /// The distinct uses of arrays, in the order in which they first occur.
     std::vector<ArrayUse> uses() const;
@@ -39,5 +41,9 @@ std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const D
 /// Throws InputError.
 AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, const Params& given,
                         const Assumptions& assumptions);
+
+/// The requests that a trace has kept of one access.
+AccessPicture pictureOf(const TraceRequest& request, const Trace& trace, const TracedAccess& access,
+                        Labels labels);
 
 } // namespace stridescope

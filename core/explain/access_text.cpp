@@ -105,7 +105,8 @@ std::string costText(const AccessPicture& picture, const AccessCost& cost, Space
         picture.onCpu ? counted(cost.lines, "line") + " in " + counted(cost.pages, "page")
                       : counted(cost.sectors, "sector") + " in " + counted(cost.lines, "line");
     std::string text = fmt::format("{}, {:.3g}% used", blocks, 100 * cost.usedShare);
-    if (const double elsewhere = 1 - cost.usedShare - cost.neverUsedShare; elsewhere > 1e-9) {
+    if (const double elsewhere = 1 - cost.usedShare - cost.neverUsedShare;
+        elsewhere > 1e-9 && picture.line == 0) {
         text += fmt::format(", {:.3g}% used by other accesses", 100 * elsewhere);
     }
     if (cost.neverUsedShare > 0) {
@@ -126,7 +127,8 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
                           assumed.banks)
             : fmt::format("SIMD groups of {} work-items, {}-byte sectors and {}-byte lines",
                           assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
-    return "This is a model, not a measurement. It assumes " + hardware + ".";
+    return fmt::format("This is a {}, not a measurement. It assumes {}.",
+                       picture.line > 0 ? "simulation" : "model", hardware);
 }
 
 std::string parametersText(const AccessPicture& picture, Naming naming) {

@@ -125,9 +125,20 @@ std::string markText(const TracedAccess& access) {
                                            : mean(access.cost, access.ideal) + "-way bank conflict";
     }
     const std::string sectors = mean(access.cost, access.requests);
-    return fmt::format("{} sector{} (ideal{})", sectors, sectors == "1" ? "" : "s",
-                       access.cost == access.ideal ? ""
-                                                   : " " + mean(access.ideal, access.requests));
+    return fmt::format(
+        "{} sector{}{}", sectors, sectors == "1" ? "" : "s",
+        access.cost == access.ideal ? "" : ", ideal " + mean(access.ideal, access.requests));
+}
+
+std::string costText(const TracedAccess& access) {
+    if (access.space == Space::Local) {
+        return markText(access);
+    }
+    const std::string sectors = mean(access.cost, access.requests);
+    return fmt::format("{} sector{} per request, {}", sectors, sectors == "1" ? "" : "s",
+                       access.cost == access.ideal
+                           ? "which is ideal"
+                           : "where " + mean(access.ideal, access.requests) + " would be ideal");
 }
 
 std::string accessTitle(const TracedAccess& access) {
@@ -182,8 +193,7 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
         text += problemText(problem) + "\n\n";
     }
     for (const TracedAccess& access : trace.accesses) {
-        text += fmt::format("{}: {}{}\n", accessTitle(access), markText(access),
-                            access.space == Space::Global ? " per request" : "");
+        text += fmt::format("{}: {}.\n", accessTitle(access), costText(access));
         if (severityOf(access) != Severity::Good) {
             text += "    " + causeText(access, request.assumed, termsOf(request)) + "\n";
         }

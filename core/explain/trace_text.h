@@ -11,8 +11,10 @@ namespace stridescope {
 enum class Severity { Good, Fair, Poor };
 
 Severity severityOf(const TracedAccess& access);
-/// "32 sectors (ideal 4)" or "8-way bank conflict", for one request.
+/// "32 sectors, ideal 4" or "8-way bank conflict", for one request.
 std::string markText(const TracedAccess& access);
+/// The same at more length.
+std::string costText(const TracedAccess& access);
 /// "Line 12 writes out"
 std::string accessTitle(const TracedAccess& access);
 /// The cause of its cost, and the usual remedy where one is needed.

@@ -34,7 +34,11 @@ Json contentOf(const DeviceList& list) {
 }
 
 Json contentOf(const Refusal& refusal) {
-    return {{"refused", refusal.text}, {"bad_input", refusal.badInput}};
+    Json json{{"refused", refusal.text}, {"bad_input", refusal.badInput}};
+    if (refusal.lacksTracer) {
+        json["lacks_tracer"] = true;
+    }
+    return json;
 }
 
 Json contentOf(const DumpPiece& piece) {
@@ -88,7 +92,8 @@ Reply replyFrom(const Field& line, const Catalogue& catalogue) {
         return list;
     }
     if (line.has("refused")) {
-        return Refusal{line["bad_input"].flag(), line["refused"].text()};
+        return Refusal{line["bad_input"].flag(), line["refused"].text(),
+                       line["lacks_tracer"].flag()};
     }
     if (line.has("dump")) {
         return dumpFrom(line["dump"]);

@@ -36,6 +36,7 @@ struct Greeting {
 struct Refusal {
     bool badInput = false; ///< Otherwise the device is at fault.
     std::string text;
+    bool lacksTracer = false;
 };
 
 struct DumpPiece {

@@ -39,6 +39,10 @@ Parameters parametersOf(const Header& header) {
 std::vector<Metric> metricsOf(const Header& header) {
     std::vector<Metric> metrics{bandwidthMetric(),
                                 {kernelTimeKey, "Kernel time", "ms", Metric::Follows::Time}};
+    // Counting each buffer once says little of a kernel that reads its data many times.
+    if (!header.bytes) {
+        std::ranges::reverse(metrics);
+    }
     if (header.flops) {
         metrics.insert(metrics.begin(), {figures::flopRate, "Arithmetic rate", "GFLOP/s"});
     }
@@ -92,6 +96,13 @@ SharedExperiment fileExperiment(const std::string& name, const std::string& sour
     if (header.runs.size() == 1) {
         experiment.notes.emplace_back(NoReference{});
     }
+    return std::make_shared<Experiment>(std::move(experiment));
+}
+
+SharedExperiment headerlessExperiment(const std::string& name) {
+    Experiment experiment = *fileExperiment(name, "//@ run none: none<<<1, 1>>>()");
+    experiment.summary = "This file has no header yet, so it has no sliders.";
+    experiment.check = [](const Scope&) { return "This file has no header that can be read."; };
     return std::make_shared<Experiment>(std::move(experiment));
 }
 

@@ -10,6 +10,9 @@ using SharedExperiment = std::shared_ptr<const Experiment>;
 /// SourceError, which for a file with no header proposes one.
 SharedExperiment fileExperiment(const std::string& name, const std::string& source);
 
+/// Stands in for a file while it has no header that can be read. None of its points can run.
+SharedExperiment headerlessExperiment(const std::string& name);
+
 /// Translates every variant at the defaults, and checks its arguments. Throws SourceError.
 void checkKernelFile(const std::string& name, const std::string& source);
 
