@@ -8,10 +8,8 @@ if(OCLGRIND_LIBRARY AND CMAKE_OBJDUMP)
   find_program(OCLGRIND_LLVM_CONFIG NAMES llvm-config-${CMAKE_MATCH_1} llvm-config)
 endif()
 if(OCLGRIND_LLVM_CONFIG)
-  foreach(part includedir libfiles)
-    execute_process(COMMAND ${OCLGRIND_LLVM_CONFIG} --link-shared --${part}
-      OUTPUT_VARIABLE llvm_${part} OUTPUT_STRIP_TRAILING_WHITESPACE)
-  endforeach()
+  execute_process(COMMAND ${OCLGRIND_LLVM_CONFIG} --includedir
+    OUTPUT_VARIABLE llvm_includedir OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 if(NOT OCLGRIND_INCLUDE_DIR OR NOT EXISTS "${llvm_includedir}/llvm/IR/Module.h")
   message(WARNING "The headers of Oclgrind and of its LLVM were not found, so kernels cannot be traced.")
@@ -24,5 +22,6 @@ set_target_properties(stridescope-tracer PROPERTIES PREFIX ""
 target_include_directories(stridescope-tracer PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(stridescope-tracer SYSTEM PRIVATE ${OCLGRIND_INCLUDE_DIR} ${llvm_includedir})
 target_compile_options(stridescope-tracer PRIVATE -fno-rtti -fno-sanitize=all)
-target_link_libraries(stridescope-tracer PRIVATE ${OCLGRIND_LIBRARY} ${llvm_libfiles})
+# It links nothing. The process that loads it has Oclgrind and LLVM, so no package need depend on them.
+target_link_options(stridescope-tracer PRIVATE $<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>)
 add_dependencies(stridescope-cli stridescope-tracer)
