@@ -28,6 +28,9 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
     if (record.isEdited()) {
         throw InputError("A lesson cannot hold an edited kernel. Go back to the original first.");
     }
+    if (namesKernelFile(record.start.request.experiment)) {
+        throw InputError("A lesson cannot hold a kernel file.");
+    }
     if (a == b) {
         throw InputError("A step must compare two different points.");
     }

@@ -80,9 +80,8 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
         m_shown = nullptr;
         refresh();
     });
-    connect(m_experiments, &QComboBox::currentIndexChanged, this, [this] {
-        m_request.setExperiment(m_request.catalogue().named(keyIn(*m_experiments)));
-    });
+    connect(m_experiments, &QComboBox::currentIndexChanged, this,
+            [this] { m_request.setExperiment(*m_request.find(keyIn(*m_experiments))); });
     for (const QComboBox* axis : {m_x, m_series}) {
         connect(axis, &QComboBox::currentIndexChanged, this,
                 [this] { m_request.setAxes(keyIn(*m_x), keyIn(*m_series)); });
@@ -93,7 +92,8 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
 void ExperimentForm::fillExperiments() {
     auto* model = new QStandardItemModel(m_experiments);
     std::string topic;
-    for (const Experiment& each : m_request.catalogue().all()) {
+    for (const Experiment* listed : m_request.experiments()) {
+        const Experiment& each = *listed;
         if (each.topic != topic) {
             topic = each.topic;
             auto* heading = new QStandardItem(qt(topic));
@@ -104,7 +104,7 @@ void ExperimentForm::fillExperiments() {
             model->appendRow(heading);
         }
         auto* item = new QStandardItem(qt(each.title));
-        item->setData(qt(each.id), Qt::UserRole);
+        item->setData(QString::fromStdString(each.id), Qt::UserRole);
         item->setToolTip(escaped(worded(each.summary)));
         model->appendRow(item);
     }
@@ -115,11 +115,12 @@ void ExperimentForm::buildRows() {
     const Experiment& experiment = m_request.experiment();
     m_shown = &experiment;
     const QSignalBlocker quietExperiments(m_experiments);
-    // The catalogue may have grown.
-    if (m_experiments->findData(qt(experiment.id)) < 0) {
+    // The catalogue may have grown, and a kernel file may have a new title.
+    if (m_experiments->findText(qt(experiment.title)) < 0 ||
+        m_experiments->findData(QString::fromStdString(experiment.id)) < 0) {
         fillExperiments();
     }
-    m_experiments->setCurrentIndex(m_experiments->findData(qt(experiment.id)));
+    m_experiments->setCurrentIndex(m_experiments->findData(QString::fromStdString(experiment.id)));
 
     m_summary->setText(qt(worded(experiment.summary + " " + experiment.caution)).trimmed());
 

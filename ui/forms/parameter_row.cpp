@@ -68,7 +68,10 @@ std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowe
     if (!parameter.zeroWord.empty()) {
         stops.push_back(0);
     }
-    for (std::int64_t value = lowest; value <= highest;) {
+    for (const Value& value : parameter.listed) {
+        stops.push_back(*numberIn(value));
+    }
+    for (std::int64_t value = lowest; value <= highest && parameter.listed.empty();) {
         stops.push_back(value);
         value = parameter.doubles() || value >= lastSingleStep ? ceilPow2(value + 1) : value + 1;
     }

@@ -81,7 +81,10 @@ QString runPart(const RunRecord& record) {
     std::erase(notes, "");
     text += paragraph(joined(notes, "\n"));
     if (!record.start.request.source.empty()) {
-        text += "<p>The edited kernel, edited.cl:</p>" + listing(record.start.request.source);
+        const Request& request = record.start.request;
+        text += paragraph(request.isEdit() ? "The edited kernel, edited.cl:"
+                                           : "The kernel file " + request.experiment + ":") +
+                listing(request.source);
     }
     return text;
 }

@@ -7,5 +7,5 @@ target_compile_definitions(stridescope_state PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(stridescope_state PRIVATE
   <QAbstractListModel> <QThreadPool> <QTimer> <filesystem> <map> <set> <stop_token>)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.json
-    ${PROJECT_SOURCE_DIR}/resources/*.svg)
+    ${PROJECT_SOURCE_DIR}/resources/*.svg ${PROJECT_SOURCE_DIR}/resources/templates/*)
 qt_add_resources(stridescope_state resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

@@ -2,17 +2,20 @@
 
 #include "core/text/device_names.h"
 #include "ui/state/strings.h"
+#include <QFile>
 
 namespace stridescope {
 
 AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
-                   ExecutorFactory factory)
+                   const ExecutorFactory& factory)
     : preferences(preferencesPath), request(catalogue), edit(request),
-      machines(catalogue, std::move(factory), preferences.get(preference::device).toStdString(),
-               messages),
+      file(request, tasks, messages),
+      machines(catalogue, factory, preferences.get(preference::device).toStdString(), messages),
       selection(request, runs), plotOptions(runs), history(catalogue, tasks), lesson(*catalogue),
-      controller(machines, runs, tasks), opener(catalogue, tasks, runs, lesson, machines, messages),
-      explore(request, edit, machines, runs, controller, messages),
+      controller(machines, runs, tasks), traces(request, edit, file, selection, machines,
+                                                controller, [factory] { return factory({}); }),
+      opener(catalogue, tasks, runs, lesson, machines, messages),
+      explore(request, edit, file, machines, runs, controller, messages),
       m_lessonController(lesson, request, edit, machines, runs, selection, plotOptions, controller,
                          messages) {
     const auto show = [this](const QString& text) { messages.show(text); };
@@ -37,6 +40,15 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
     });
     connect(&opener, &FileOpener::runsOpened, &explore, &ExploreController::adoptSelected);
     connect(&opener, &FileOpener::runsOpened, &m_lessonController, &LessonController::keepChart);
+    connect(&opener, &FileOpener::kernelFileRead, &file, &KernelFileModel::open);
+    connect(&file, &KernelFileModel::opening, this, [this] {
+        lesson.pause();
+        controller.abandon();
+        runs.clearChart();
+        hints.clear();
+        messages.clear(MessageModel::Topic::General);
+    });
+    connect(&file, &KernelFileModel::checked, &selection, &SelectionModel::followRequest);
     connect(&history, &HistoryModel::renamed, this, [this](const RunRecord& head) {
         if (const Run* run = runs.find(head.start)) {
             runs.rename(run->id, head.name);
@@ -63,6 +75,7 @@ void AppState::runOnNewMachine(MachineId machine) {
         explore.resume(preferences.get(preference::lastRunWentWrong));
         offerRecordedGpu();
         welcome();
+        offerUnsavedKernel();
     }
 }
 
@@ -89,10 +102,19 @@ void AppState::offerRecordedGpu() {
     }
 }
 
+void AppState::offerUnsavedKernel() {
+    if (const QString path = preferences.get(preference::unsavedKernel); QFile::exists(path)) {
+        hints.show("A kernel file had changes that were not saved when you closed the window.",
+                   {{"Open them", [this, path] { opener.open({path}); }}});
+    }
+}
+
 void AppState::remember() {
     // A lesson borrows the sliders, and the next start should show the user's own.
     lesson.pause();
     request.save(preferences);
+    file.backUp();
+    preferences.set(preference::unsavedKernel, file.backupPath());
     preferences.set(preference::lastRunWentWrong, explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
         preferences.set(preference::device, qt(machines.lastingName(machines.currentRow())));

@@ -5,6 +5,7 @@
 #include "ui/state/history_model.h"
 #include "ui/state/lesson_controller.h"
 #include "ui/state/preferences.h"
+#include "ui/state/trace_model.h"
 
 namespace stridescope {
 
@@ -15,12 +16,12 @@ public:
     /// With an empty `preferencesPath` nothing is remembered. `factory` gives each machine's
     /// executor.
     AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
-             ExecutorFactory factory);
+             const ExecutorFactory& factory);
 
     /// Runs the sliders' request as soon as the devices are known.
     void runAtStart() { m_runAtStart = true; }
     /// Whether a run, a replay or any background work is under way.
-    bool busy() const { return controller.busy() || tasks.busy(); }
+    bool busy() const { return controller.busy() || tasks.busy() || traces.busy(); }
     /// Writes the models' choices to the preferences.
     void remember();
 
@@ -31,6 +32,7 @@ public:
     TaskModel tasks;
     RequestModel request;
     KernelEditModel edit;
+    KernelFileModel file;
     MachineModel machines;
     RunListModel runs;
     SelectionModel selection;
@@ -38,6 +40,7 @@ public:
     HistoryModel history;
     LessonModel lesson;
     RunController controller;
+    TraceModel traces;
     FileOpener opener;
     ExploreController explore;
 
@@ -46,6 +49,7 @@ private:
     void runOnNewMachine(MachineId machine);
     void welcome();
     void offerRecordedGpu();
+    void offerUnsavedKernel();
 
     LessonController m_lessonController;
     bool m_runAtStart = false;

@@ -1,6 +1,8 @@
 #include "ui/state/explore_controller.h"
 
+#include "core/execute/recorded_executor.h"
 #include "core/experiments/calibration.h"
+#include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "ui/state/long_launch.h"
 #include "ui/state/strings.h"
@@ -8,14 +10,16 @@
 namespace stridescope {
 
 ExploreController::ExploreController(RequestModel& request, KernelEditModel& edit,
-                                     const MachineModel& machines, const RunListModel& runs,
-                                     RunController& controller, MessageModel& messages)
-    : m_request(request), m_edit(edit), m_machines(machines), m_runs(runs),
+                                     KernelFileModel& file, const MachineModel& machines,
+                                     const RunListModel& runs, RunController& controller,
+                                     MessageModel& messages)
+    : m_request(request), m_edit(edit), m_file(file), m_machines(machines), m_runs(runs),
       m_controller(controller), m_messages(messages) {
     // The question was about other values, or another device.
     connect(&request, &RequestModel::changed, this,
             [this] { m_messages.clear(MessageModel::Topic::LongLaunch); });
     connect(&request, &RequestModel::edited, this, &ExploreController::runIfLive);
+    connect(&file, &KernelFileModel::checked, this, [this] { m_edit.setOutcome({}); });
     connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
     connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
     connect(&controller, &RunController::runFinished, this,
@@ -33,8 +37,8 @@ void ExploreController::reportSilence(bool silent) {
         m_messages.clear(MessageModel::Topic::Waiting);
         return;
     }
-    // An edit is never run at the start.
-    m_wentWrong = m_wentWrong || !m_edit.isEditing();
+    // The user's own code is never run at the start.
+    m_wentWrong = m_wentWrong || (!m_edit.isEditing() && !m_file.isActive());
     m_messages.show(
         "The device has not answered for 10 s. Either it is busy with a long launch, or its driver "
         "has stopped responding. You can wait, or press Stop and choose smaller values.",
@@ -55,7 +59,8 @@ void ExploreController::resume(bool wentWrong) {
 }
 
 void ExploreController::runIfLive() {
-    if (m_request.isLive()) {
+    if (m_request.isLive() &&
+        (!m_file.isActive() || (m_file.mayRun() && !m_request.isRecorded()))) {
         start(Purpose::FollowControls);
     }
 }
@@ -65,11 +70,21 @@ void ExploreController::start(Purpose purpose) {
         return;
     }
     try {
+        if (m_file.isActive()) {
+            m_file.prepareToRun();
+        }
         const Request request = m_request.request();
+        if (m_file.isActive() && m_request.isRecorded()) {
+            throw InputError(recordedRefusalText(request));
+        }
         // Planned here as well, so that a bad value is refused without ending the run under way.
         const Plan plan = m_request.plan(request);
         std::vector<Request> requests{request};
         m_edit.applyTo(requests.back());
+        if (m_file.isActive()) {
+            requests.back().source = m_file.source();
+            requests.back().timeoutSeconds = m_edit.timeoutSeconds();
+        }
         checkSourceSize(requests.back().source);
         requests.back().tune = purpose == Purpose::Tune;
         // An edit is measured just as its original is.
@@ -81,7 +96,7 @@ void ExploreController::start(Purpose purpose) {
             requests.insert(requests.begin(), {calibrationId, request.devices});
         }
         submit(plan, [this, requests, purpose] {
-            m_edit.setFailure({});
+            m_edit.setOutcome({});
             const JobId job = m_controller.start(requests);
             m_tuning = purpose == Purpose::Tune ? job : JobId::None;
             m_calibrating = purpose == Purpose::Calibrate ? job : JobId::None;
@@ -109,11 +124,31 @@ bool ExploreController::hasOriginalOf(const Request& resolved) const {
                               &DeviceInfo::host, &DeviceInfo::host);
 }
 
+bool ExploreController::hasSourceOfSelected() {
+    const Request& request = m_runs.selectedRecord()->start.request;
+    if (!namesKernelFile(request.experiment) ||
+        (request.experiment == m_file.name() && request.source == m_file.source())) {
+        return true;
+    }
+    if (!request.source.empty()) {
+        const auto open = [this, request] {
+            m_file.open({request.experiment, request.source});
+            m_request.adopt(request);
+        };
+        m_messages.show("This run was made with the kernel file " + qt(request.experiment) +
+                            ", whose text it holds. That text does not run until you press Run.",
+                        {{"Open the text", open}});
+    }
+    return false;
+}
+
 void ExploreController::adoptSelected() {
     const SharedRecord record = m_runs.selectedRecord();
     const Request& request = record->start.request;
-    m_request.adopt(request);
-    if (!request.source.empty() && request.experiment == m_request.experiment().id) {
+    if (hasSourceOfSelected()) {
+        m_request.adopt(request);
+    }
+    if (request.isEdit() && request.experiment == m_request.experiment().id) {
         m_edit.stopEditing();
         m_messages.show(
             "This run was made with an edited kernel, which has not been run here. You can read it "
@@ -131,6 +166,12 @@ void ExploreController::repeatSelected() {
     }
     if (m_request.isRecorded()) {
         request.settings = {};
+    }
+    if (namesKernelFile(request.experiment)) {
+        if (hasSourceOfSelected()) {
+            run();
+        }
+        return;
     }
     if (!request.source.empty() || request.devices.empty()) {
         return;
@@ -172,7 +213,8 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
     if (isReplay(record.start)) {
         return;
     }
-    if (!record.isEdited() && (record.end.complete || !record.end.failure.empty())) {
+    const bool isOwnCode = !record.start.request.source.empty();
+    if (!isOwnCode && (record.end.complete || !record.end.failure.empty())) {
         m_wentWrong = !record.end.complete;
     }
     std::string failure = record.end.failure;
@@ -196,8 +238,13 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
             m_messages.show(qt(finding.text));
         }
     }
-    if (record.isEdited()) {
-        m_edit.setFailure(failure, record.end.compilerErrors);
+    if (failure.empty() && std::ranges::count(record.notes, Note(NoReference{})) > 0) {
+        m_messages.show(qt(noteText(NoReference{})));
+    }
+    if (isOwnCode) {
+        const bool hasMap = wrong != record.points.end() && wrong->diagnostics;
+        m_edit.setOutcome({failure, record.end.compilerErrors,
+                           hasMap ? wrong->diagnostics->map : std::nullopt, record.end.printed});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/model/planner.h"
 #include "ui/state/kernel_edit_model.h"
+#include "ui/state/kernel_file_model.h"
 #include "ui/state/run_controller.h"
 
 namespace stridescope {
@@ -11,8 +12,9 @@ class ExploreController : public QObject {
     Q_OBJECT
 
 public:
-    ExploreController(RequestModel& request, KernelEditModel& edit, const MachineModel& machines,
-                      const RunListModel& runs, RunController& controller, MessageModel& messages);
+    ExploreController(RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
+                      const MachineModel& machines, const RunListModel& runs,
+                      RunController& controller, MessageModel& messages);
 
     void run() { start(Purpose::Run); }
     void runIfLive();
@@ -40,6 +42,8 @@ private:
     /// Calls `begin` at once, or once the user has agreed to a long launch.
     void submit(const Plan& plan, const std::function<void()>& begin);
     bool hasOriginalOf(const Request& resolved) const;
+    /// False where the selected run is of a kernel file that is not open, which it then offers.
+    bool hasSourceOfSelected();
     void followSelection();
     void followTuning(JobId job, RunId run);
     void reportSilence(bool silent);
@@ -47,6 +51,7 @@ private:
 
     RequestModel& m_request;
     KernelEditModel& m_edit;
+    KernelFileModel& m_file;
     const MachineModel& m_machines;
     const RunListModel& m_runs;
     RunController& m_controller;

@@ -20,6 +20,7 @@ struct FileOpener::Content {
     std::optional<Figure> figure;
     std::vector<SharedRecord> runs;
     SharedRecordedDevice device;
+    std::optional<KernelText> kernel;
     QString problem;
 };
 
@@ -27,6 +28,10 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
                                           const SharedCatalogue& catalogue) {
     Content content{QFileInfo(path).fileName()};
     try {
+        if (namesKernelFile(path.toStdString())) {
+            content.kernel = readKernelText(path);
+            return content;
+        }
         FileKind kind = FileKind::Runs;
         parsedFile(path.toStdString(), [&](std::string_view bytes) {
             kind = kindOf(bytes);
@@ -141,6 +146,9 @@ void FileOpener::show(const std::vector<Content>& contents) {
         Q_EMIT runsOpened();
     }
     for (const Content& content : contents) {
+        if (content.kernel) {
+            Q_EMIT kernelFileRead(*content.kernel);
+        }
         if (content.figure) {
             Q_EMIT figureOpened(*content.figure, content.name);
         }

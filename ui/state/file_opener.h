@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/figure.h"
+#include "ui/state/kernel_file_model.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/machine_model.h"
 #include "ui/state/message_model.h"
@@ -9,7 +10,8 @@
 
 namespace stridescope {
 
-/// Reads runs, figures, lessons and recordings in the background, and hands them to the models.
+/// Reads runs, figures, lessons, recordings and kernel files in the background, and hands them to
+/// the models.
 class FileOpener : public QObject {
     Q_OBJECT
 
@@ -32,6 +34,7 @@ public:
 Q_SIGNALS:
     /// The last of them is selected.
     void runsOpened();
+    void kernelFileRead(const stridescope::KernelText& text);
     void figureOpened(const stridescope::Figure& figure, const QString& fileName);
 
 private:

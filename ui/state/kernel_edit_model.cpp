@@ -12,7 +12,7 @@ KernelEditModel::KernelEditModel(const RequestModel& request) : m_request(reques
     connect(&m_saving, &QTimer::timeout, this, &KernelEditModel::saveDrafts);
     connect(&request, &RequestModel::experimentChanged, this, [this] {
         Q_EMIT changed();
-        setFailure({});
+        setOutcome({});
     });
 }
 
@@ -58,14 +58,14 @@ void KernelEditModel::replaceSource(const std::string& source) {
     }
     m_drafts[id()] = {source, source};
     Q_EMIT changed();
-    setFailure({});
+    setOutcome({});
 }
 
 void KernelEditModel::stopEditing() {
     saveDrafts();
     m_drafts.erase(id());
     Q_EMIT changed();
-    setFailure({});
+    setOutcome({});
 }
 
 void KernelEditModel::write(const std::string& experiment, const std::string& text,
@@ -111,10 +111,9 @@ void KernelEditModel::applyTo(Request& request) {
     request.timeoutSeconds = m_timeoutSeconds;
 }
 
-void KernelEditModel::setFailure(std::string failure, std::vector<CompilerError> errors) {
-    m_failure = std::move(failure);
-    m_errors = std::move(errors);
-    Q_EMIT failureChanged();
+void KernelEditModel::setOutcome(RunOutcome outcome) {
+    m_outcome = std::move(outcome);
+    Q_EMIT outcomeChanged();
 }
 
 } // namespace stridescope

@@ -7,6 +7,14 @@
 
 namespace stridescope {
 
+/// What the last run of the user's code, an edit or a kernel file, had to say about that code.
+struct RunOutcome {
+    std::string failure;
+    std::vector<CompilerError> errors;
+    std::optional<WrongMap> map;
+    std::string printed;
+};
+
 /// The user's edits of the kernels. All of it is about the experiment that is chosen; the others
 /// keep their edits meanwhile.
 class KernelEditModel : public QObject {
@@ -38,14 +46,12 @@ public:
     /// Puts the edit into a request, if there is one. Throws InputError for an empty one.
     void applyTo(Request& request);
 
-    /// Why the last run of the edit failed. Both are empty if it did not.
-    const std::string& failure() const { return m_failure; }
-    const std::vector<CompilerError>& errors() const { return m_errors; }
-    void setFailure(std::string failure, std::vector<CompilerError> errors = {});
+    const RunOutcome& outcome() const { return m_outcome; }
+    void setOutcome(RunOutcome outcome);
 
 Q_SIGNALS:
     void changed();
-    void failureChanged();
+    void outcomeChanged();
     void notified(const QString& message);
 
 private:
@@ -64,8 +70,7 @@ private:
     std::set<std::string> m_ran;
     QTimer m_saving;
     int m_timeoutSeconds = static_cast<int>(Request().timeoutSeconds);
-    std::string m_failure;
-    std::vector<CompilerError> m_errors;
+    RunOutcome m_outcome;
 };
 
 } // namespace stridescope

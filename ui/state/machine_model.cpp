@@ -211,6 +211,19 @@ void MachineModel::disconnectAll() {
     m_messages.clear();
 }
 
+std::optional<MachineId> MachineModel::firstRemote() const {
+    const auto found = std::ranges::find_if(
+        m_rows, [this](const Row& row) { return machine(row.machine).isConnectedRemote(); });
+    return found == m_rows.end() ? std::nullopt : std::optional(found->machine);
+}
+
+const DeviceInfo& MachineModel::recordedGpu() const {
+    return std::ranges::find_if(
+               m_rows,
+               [](const Row& row) { return row.device.recordedAs == builtInRecordingIds.front(); })
+        ->device;
+}
+
 bool MachineModel::hasRemote() const {
     return std::ranges::any_of(m_machines, &Machine::isConnectedRemote);
 }

@@ -40,6 +40,10 @@ public:
     /// Also gives up a log-in or a place in a queue.
     void disconnectAll();
     bool hasRemote() const;
+    /// The first remote machine that has answered, if there is one.
+    std::optional<MachineId> firstRemote() const;
+    /// The one that predictions are for where the user has no GPU.
+    const DeviceInfo& recordedGpu() const;
     bool isRecorded(MachineId id) const { return machine(id).recorded != nullptr; }
     const Route& routeOf(MachineId id) const { return machine(id).route; }
     /// The last one that the user asked for, whether or not it worked.

@@ -178,6 +178,26 @@ void ParameterChoices::adoptLaunchShape(const Devices& devices, const Request& r
     }
 }
 
+void ParameterChoices::redeclare(const Experiment& declared) {
+    const ParameterChoices before = std::exchange(*this, ParameterChoices(declared));
+    adoptAxes({.x = before.x, .series = before.series});
+    const Devices none;
+    for (const auto& [key, usual] : Scope(before.experiment->parameters, none, {}).all()) {
+        const Parameter* parameter = findParameter(declared.parameters, key);
+        if (!parameter || Scope(declared.parameters, none, {}).value(key) != usual ||
+            domainText(*parameter) !=
+                domainText(*findParameter(before.experiment->parameters, key))) {
+            continue;
+        }
+        if (const Value* value = before.wanted.find(key)) {
+            wanted.set(key, *value);
+        }
+        if (const std::string* sweep = before.sweeps.find(key)) {
+            sweeps.set(key, *sweep);
+        }
+    }
+}
+
 void ParameterChoices::adoptAxes(const Request& request) {
     const Parameters& known = experiment->parameters;
     x = findParameter(known, request.x) ? request.x : experiment->axes.front();

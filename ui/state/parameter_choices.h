@@ -19,6 +19,8 @@ struct ParameterChoices {
     void choose(const Devices& devices, const std::string& key, const Value& value, bool strict);
     void setAxes(const Devices& devices, const std::string& newX, const std::string& newSeries);
     void setSweep(const Devices& devices, const std::string& key, const std::string& text);
+    /// Follows a new header of a kernel file. A slider whose default has changed goes to it.
+    void redeclare(const Experiment& declared);
     /// Takes over a run's request, so that Run would repeat it.
     void adopt(const Request& request);
     void adoptAxes(const Request& request);

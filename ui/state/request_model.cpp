@@ -20,6 +20,30 @@ ParameterChoices& RequestModel::choicesOf(const Experiment& experiment) {
     return choices;
 }
 
+std::vector<const Experiment*> RequestModel::experiments() const {
+    std::vector<const Experiment*> all;
+    if (!m_files.empty()) {
+        all.push_back(m_files.back().get());
+    }
+    for (const Experiment& each : m_catalogue->all()) {
+        all.push_back(&each);
+    }
+    return all;
+}
+
+const Experiment* RequestModel::find(const std::string& id) const {
+    return !m_files.empty() && m_files.back()->id == id ? m_files.back().get()
+                                                        : m_catalogue->find(id);
+}
+
+void RequestModel::setFile(const SharedExperiment& file) {
+    ParameterChoices& choices = choicesOf(*m_files.emplace_back(file));
+    choices.redeclare(*file);
+    m_choices = &choices;
+    Q_EMIT experimentChanged();
+    Q_EMIT changed();
+}
+
 const Params& RequestModel::measuring() const {
     return m_choices->recorded ? m_choices->recorded->recorded().settings : m_measuring;
 }
@@ -29,6 +53,9 @@ Values RequestModel::recordedValues(const std::string& key) const {
 }
 
 Plan RequestModel::plan(const Request& request) const {
+    if (const Experiment* file = find(request.experiment); file && namesKernelFile(file->id)) {
+        return planRun(*file, m_devices, request);
+    }
     const Experiment& own = m_catalogue->named(request.experiment);
     return m_recorded ? planRecordedRun(m_recorded->pointsOf(own), m_recorded->info(), request)
                       : planRun(own, m_devices, request);
@@ -172,21 +199,21 @@ void RequestModel::setDevices(const Devices& devices, const SharedRecordedDevice
 }
 
 void RequestModel::adopt(const Request& request) {
-    if (const Experiment* known = m_catalogue->find(request.experiment)) {
+    if (const Experiment* known = find(request.experiment)) {
         choicesOf(*known).adopt(request);
         switchTo(*known);
     }
 }
 
 void RequestModel::adoptAxes(const Request& request) {
-    if (const Experiment* known = m_catalogue->find(request.experiment)) {
+    if (const Experiment* known = find(request.experiment)) {
         choicesOf(*known).adoptAxes(request);
         switchTo(*known);
     }
 }
 
 void RequestModel::adoptLaunchShape(const Request& request) {
-    if (const Experiment* known = m_catalogue->find(request.experiment)) {
+    if (const Experiment* known = find(request.experiment)) {
         choicesOf(*known).adoptLaunchShape(m_devices, request);
         Q_EMIT changed();
     }
@@ -217,7 +244,9 @@ void RequestModel::save(Preferences& preferences) const {
     preferences.set(preference::experiment, qt(experiment().id));
     preferences.setMeasuring(m_measuring);
     for (const auto& [id, choices] : m_all) {
-        preferences.write(choices);
+        if (!namesKernelFile(id)) {
+            preferences.write(choices);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/execute/recorded_device.h"
+#include "core/experiments/file/file_experiment.h"
 #include "core/model/planner.h"
 #include "ui/state/parameter_choices.h"
 
@@ -25,6 +26,10 @@ public:
     explicit RequestModel(SharedCatalogue catalogue);
 
     const Catalogue& catalogue() const { return *m_catalogue; }
+    /// Those of the catalogue, after that of the kernel file if one is open.
+    std::vector<const Experiment*> experiments() const;
+    /// Null for an id that none of them has.
+    const Experiment* find(const std::string& id) const;
     const Experiment& experiment() const { return *m_choices->experiment; }
     const ParameterChoices& choices() const { return *m_choices; }
     /// The devices that limit the values. It is empty until some are known.
@@ -64,6 +69,8 @@ public:
 
     // These emit changed() alone. A request for an unknown experiment is ignored.
     void setDevices(const Devices& devices, const SharedRecordedDevice& recorded = {});
+    /// Chooses a kernel file, in place of any other. Values that still suit its header stay.
+    void setFile(const SharedExperiment& file);
     /// Takes over a request, so that Run would repeat it.
     void adopt(const Request& request);
     /// Takes over its experiment and axes, and leaves the values as they are.
@@ -95,6 +102,8 @@ private:
 
     SharedCatalogue m_catalogue;
     std::map<std::string, ParameterChoices> m_all;
+    /// The last is the open one. Controls and snapshots may still refer to the others.
+    std::vector<SharedExperiment> m_files;
     Devices m_devices;
     SharedRecordedDevice m_recorded;
     Params m_measuring;

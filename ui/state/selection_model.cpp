@@ -101,7 +101,7 @@ SelectedPoint SelectionModel::pointOf(const RunRecord& record, const Params& par
     const DeviceInfo device =
         record.start.devices.empty() ? DeviceInfo{} : record.start.devices.front();
     const Devices& chosen = m_request.devices();
-    return {m_request.catalogue().find(record.start.request.experiment),
+    return {m_request.find(record.start.request.experiment),
             device,
             record.start.request.settings,
             !chosen.empty() && !m_request.isRecorded() && isSameModel(chosen.front(), device),

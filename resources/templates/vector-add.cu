@@ -1,0 +1,21 @@
+// The lines that begin with //@ say how to launch the kernels. Each param becomes a slider.
+//@ param n = 2^22 in 1024..2^28
+//@ in a: float[n]
+//@ in b: float[n]
+//@ out sum: float[n]
+//@ run reference: reference<<<(n + 255) / 256, 256>>>(a, b, sum, n)
+//@ run mine: mine<<<(n + 1023) / 1024, 256>>>(a, b, sum, n)
+
+// The first run line gives the right result. The others are compared with it.
+__global__ void reference(const float* a, const float* b, float* sum, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) sum[i] = a[i] + b[i];
+}
+
+// Each thread adds four elements. Can you make its accesses coalesced?
+__global__ void mine(const float* a, const float* b, float* sum, int n) {
+    for (int k = 0; k < 4; ++k) {
+        int i = blockIdx.x * 1024 + threadIdx.x * 4 + k;
+        if (i < n) sum[i] = a[i] + b[i];
+    }
+}

@@ -1,0 +1,198 @@
+#include "ui/state/trace_model.h"
+
+#include "core/execute/simulator.h"
+#include "core/language/header.h"
+
+namespace stridescope {
+namespace {
+
+constexpr std::int64_t timeoutSeconds = 5;
+constexpr std::size_t mostVariants = 12;
+
+} // namespace
+
+TraceModel::TraceModel(const RequestModel& request, const KernelEditModel& edit,
+                       const KernelFileModel& file, const SelectionModel& selection,
+                       MachineModel& machines, const RunController& controller,
+                       std::function<std::unique_ptr<Executor>()> makeExecutor)
+    : m_request(request), m_edit(edit), m_file(file), m_selection(selection), m_machines(machines),
+      m_controller(controller), m_makeExecutor(std::move(makeExecutor)) {
+    m_resting.setSingleShot(true);
+    connect(&m_resting, &QTimer::timeout, this, &TraceModel::refresh);
+    const auto soon = [this](int milliseconds) {
+        return [this, milliseconds] {
+            if (isOfOwnCode() || m_activity != Activity::None) {
+                m_resting.start(std::max(milliseconds, m_resting.remainingTime()));
+            }
+        };
+    };
+    connect(&edit, &KernelEditModel::changed, this, soon(200));
+    connect(&file, &KernelFileModel::changed, this, soon(0));
+    connect(&selection, &SelectionModel::changed, this, soon(0));
+    connect(&request, &RequestModel::changed, this, soon(0));
+    connect(&machines, &MachineModel::changed, this, soon(0));
+    connect(&controller, &RunController::changed, this, soon(0));
+}
+
+TraceModel::~TraceModel() {
+    m_mailbox.close();
+    m_stop.request_stop();
+}
+
+const DeviceInfo& TraceModel::predictedDevice() const {
+    const DeviceInfo* chosen = m_machines.currentDevice();
+    return chosen && chosen->kind == DeviceKind::Gpu && !chosen->modelConstants.empty()
+               ? *chosen
+               : m_machines.recordedGpu();
+}
+
+std::vector<TracedVariant> TraceModel::wanted() {
+    const Experiment& experiment = m_request.experiment();
+    TraceRequest request = traceRequestFor(m_device);
+    request.experiment = experiment.id;
+    request.source = m_file.isActive() ? m_file.source() : m_edit.source();
+    request.seed = Settings(m_request.measuring()).seed;
+    request.timeoutSeconds = timeoutSeconds;
+    if (const SelectedPoint selected = m_selection.selected(); selected.experiment == &experiment) {
+        request.params = selected.params;
+    }
+    if (!m_file.isActive()) {
+        return {{"", request}};
+    }
+    std::vector<std::string> names = findParameter(experiment.parameters, variantKeyName)->choices;
+    const Value* selected = request.params.find(variantKeyName);
+    if (const std::string name = selected ? plainText(*selected) : names.front();
+        std::exchange(m_selectedVariant, name) != name) {
+        m_shownVariant = name;
+        m_chosen.reset();
+    }
+    std::ranges::stable_partition(
+        names, [this](const std::string& name) { return name == m_shownVariant; });
+    names.resize(std::min(names.size(), mostVariants));
+    std::vector<TracedVariant> variants;
+    for (const std::string& name : names) {
+        request.params.set(variantKeyName, name);
+        variants.push_back({name, request});
+    }
+    return variants;
+}
+
+void TraceModel::refresh() {
+    const bool isTyping = m_file.isActive() && m_file.isChecking();
+    const bool hasFault = m_file.isActive() && (m_file.error() || m_file.lacksHeader());
+    std::vector<TracedVariant> missing;
+    if (isOfOwnCode()) {
+        m_device = predictedDevice();
+        missing = wanted();
+    }
+    std::erase_if(m_variants, [&](const TracedVariant& known) {
+        return known.request.experiment != m_request.experiment().id ||
+               (m_file.isActive() && m_file.lacksHeader()) ||
+               std::ranges::count(missing, known.name, &TracedVariant::name) == 0;
+    });
+    std::erase_if(missing, [this](const TracedVariant& each) {
+        return std::ranges::count(m_variants, each.request, &TracedVariant::request) > 0;
+    });
+    putShownFirst();
+
+    const std::optional<MachineId> remote = m_machines.firstRemote();
+    const bool measuresHere =
+        m_controller.isMeasuring() && m_machines.currentMachine() == MachineId::Local;
+    m_activity = !isOfOwnCode() || (hasFault && !isTyping)             ? Activity::None
+                 : !canTraceHere() && (!remote || remote == m_lacking) ? Activity::NoTracer
+                 : missing.empty()                                     ? Activity::Done
+                 : measuresHere                                        ? Activity::WaitingForRun
+                                                                       : Activity::Tracing;
+    const bool mayTrace = m_activity == Activity::Tracing && !isTyping;
+    if (m_underWay && (!mayTrace || *m_underWay != missing.front().request)) {
+        m_stop.request_stop();
+        m_underWay.reset();
+    }
+    if (mayTrace && !m_underWay) {
+        start(missing.front());
+    }
+    Q_EMIT changed();
+}
+
+void TraceModel::start(const TracedVariant& variant) {
+    m_underWay = variant.request;
+    m_stop = {};
+    const std::optional<MachineId> remote =
+        canTraceHere() ? std::nullopt : m_machines.firstRemote();
+    Worker::Job job = [this, done = variant, remote, mailbox = m_mailbox,
+                       stop = m_stop.get_token()](std::unique_ptr<Executor>& executor) mutable {
+        bool isLacking = false;
+        try {
+            if (stop.stop_requested() || !executor) {
+                return;
+            }
+            done.trace = executor->trace(done.request, stop);
+        } catch (const Stopped&) {
+            return;
+        } catch (const std::exception& error) {
+            done.trace.failure = error.what();
+            isLacking = remote && dynamic_cast<const NoTracer*>(&error);
+        }
+        mailbox.post([this, done, stop, lacking = isLacking ? remote : std::nullopt] {
+            if (!stop.stop_requested()) {
+                m_underWay.reset();
+                lacking ? void(m_lacking = lacking) : take(done);
+                refresh();
+            }
+        });
+    };
+    if (remote) {
+        m_machines.post(*remote, std::move(job));
+    } else {
+        (m_worker ? *m_worker : m_worker.emplace(m_makeExecutor())).post(std::move(job));
+    }
+}
+
+void TraceModel::take(TracedVariant variant) {
+    variant.prediction = predictTrace(variant.request, variant.trace, m_device);
+    const auto known = std::ranges::find(m_variants, variant.name, &TracedVariant::name);
+    if (known == m_variants.end()) {
+        m_variants.push_back(std::move(variant));
+        return;
+    }
+    if (known->request.params == variant.request.params &&
+        known->request.source != variant.request.source) {
+        // A half-made edit has a fault or changes nothing, and is not what the gain is held
+        // against.
+        const bool counts =
+            known->prediction && known->trace.problems.empty() &&
+            (known->trace.params == variant.trace.params || !variant.prediction) &&
+            (!variant.prediction || !variant.trace.problems.empty() ||
+             std::abs(known->prediction->seconds / variant.prediction->seconds - 1) > 0.03);
+        variant.earlierSeconds = counts ? known->prediction->seconds : known->earlierSeconds;
+    }
+    *known = std::move(variant);
+}
+
+void TraceModel::putShownFirst() {
+    std::ranges::stable_partition(
+        m_variants, [this](const TracedVariant& each) { return each.name == m_shownVariant; });
+}
+
+const TracedAccess* TraceModel::shownAccess() const {
+    if (m_variants.empty() || m_variants.front().trace.accesses.empty()) {
+        return nullptr;
+    }
+    return &*std::ranges::max_element(
+        m_variants.front().trace.accesses, {}, [this](const TracedAccess& access) {
+            const bool isChosen = m_chosen && access.line == m_chosen->line &&
+                                  access.motion == m_chosen->motion &&
+                                  access.array == m_chosen->array;
+            return std::tuple(isChosen, access.cost - access.ideal, access.cost);
+        });
+}
+
+void TraceModel::show(const std::string& variant, const TracedAccess& access) {
+    m_chosen = access;
+    m_shownVariant = variant;
+    putShownFirst();
+    Q_EMIT changed();
+    Q_EMIT accessChosen();
+}
+
+} // namespace stridescope

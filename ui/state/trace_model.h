@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/explain/limit_model.h"
+#include "ui/state/kernel_edit_model.h"
+#include "ui/state/kernel_file_model.h"
+#include "ui/state/run_controller.h"
+#include "ui/state/selection_model.h"
+
+namespace stridescope {
+
+/// The trace of one variant of the user's code, at the selected point.
+struct TracedVariant {
+    std::string name; ///< Empty for an edit of a built-in kernel.
+    TraceRequest request;
+    Trace trace;
+    std::optional<Prediction> prediction;
+    /// What was predicted for the same point before the source last changed that.
+    std::optional<double> earlierSeconds;
+};
+
+/// Keeps the traces of the kernel file, or of the edit, up to date. The simulator has a thread of
+/// its own, and rests while this machine measures.
+class TraceModel : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Activity { None, Tracing, WaitingForRun, Done, NoTracer };
+
+    TraceModel(const RequestModel& request, const KernelEditModel& edit,
+               const KernelFileModel& file, const SelectionModel& selection, MachineModel& machines,
+               const RunController& controller,
+               std::function<std::unique_ptr<Executor>()> makeExecutor);
+    ~TraceModel() override;
+
+    /// Whether the chosen experiment runs the user's own code.
+    bool isOfOwnCode() const { return m_file.isActive() || m_edit.isEditing(); }
+    Activity activity() const { return m_activity; }
+    bool busy() const { return m_activity == Activity::Tracing || m_resting.isActive(); }
+    /// The GPU that the predictions are for.
+    const DeviceInfo& device() const { return m_device; }
+    /// The shown one comes first. While the activity is not Done, some may be of an earlier text.
+    const std::vector<TracedVariant>& variants() const { return m_variants; }
+    /// Of the shown variant: the one that the user chose, or else the most wasteful. It may be
+    /// null.
+    const TracedAccess* shownAccess() const;
+    void show(const std::string& variant, const TracedAccess& access);
+
+Q_SIGNALS:
+    void changed();
+    /// The user has chosen an access.
+    void accessChosen();
+
+private:
+    std::vector<TracedVariant> wanted();
+    const DeviceInfo& predictedDevice() const;
+    void refresh();
+    void start(const TracedVariant& variant);
+    void take(TracedVariant variant);
+    void putShownFirst();
+
+    const RequestModel& m_request;
+    const KernelEditModel& m_edit;
+    const KernelFileModel& m_file;
+    const SelectionModel& m_selection;
+    MachineModel& m_machines;
+    const RunController& m_controller;
+    Mailbox m_mailbox{this};
+    std::function<std::unique_ptr<Executor>()> m_makeExecutor;
+    std::optional<Worker> m_worker; ///< It is made for the first trace.
+    QTimer m_resting;
+    Activity m_activity = Activity::None;
+    DeviceInfo m_device;
+    std::vector<TracedVariant> m_variants;
+    std::optional<TraceRequest> m_underWay;
+    std::stop_source m_stop;
+    std::optional<MachineId> m_lacking; ///< A remote machine that has no tracer either.
+    std::string m_selectedVariant;      ///< That of the selected point.
+    std::string m_shownVariant;
+    std::optional<TracedAccess> m_chosen;
+};
+
+} // namespace stridescope
