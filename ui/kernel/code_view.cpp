@@ -3,6 +3,8 @@
 #include "ui/chart/chart_style.h"
 
 #include <QFontDatabase>
+#include <QGuiApplication>
+#include <QMimeData>
 #include <QPainter>
 #include <QRegularExpression>
 #include <QScrollBar>
@@ -22,10 +24,10 @@ protected:
     void highlightBlock(const QString& text) override {
         // One group a colour. A comment comes first, so that nothing inside it is matched.
         static const QRegularExpression tokens(
-            R"((//.*|/\*.*?(?:\*/|$))|(^\s*#\s*\w+))"
-            R"(|\b(kernel|global|local|constant|const|restrict|volatile|if|else|for|while|do|return|break|continue|typedef|enum|union|struct)\b)"
-            R"(|\b(void|bool|double|(?:u?(?:char|short|int|long)|float)(?:v|\d+)?)\b)"
-            R"(|\b(get_\w+|barrier|atomic_\w+|v(?:load|store)\d+)\b)");
+            R"((//(?!@).*|/\*.*?(?:\*/|$))|(^\s*#\s*\w+|//@\s*\w*))"
+            R"(|\b(__\w+__|template|typename|constexpr|extern|(?:__)?(?:kernel|global|local|constant)|const|restrict|volatile|if|else|for|while|do|return|break|continue|typedef|enum|union|struct)\b)"
+            R"(|\b(void|bool|double|unsigned|size_t|dim3|(?:u?(?:char|short|int|long)|float)(?:v|\d+)?)\b)"
+            R"(|\b(get_\w+|barrier|atomic\w+|threadIdx|blockIdx|blockDim|gridDim|__\w+|v(?:load|store)\d+)\b)");
         const ChartStyle style(isDark(m_view.palette()));
         const std::array colours{style.softInk, style.colourOf({.style = 3}),
                                  style.colourOf({.style = 0}), style.colourOf({.style = 2}),
@@ -56,31 +58,73 @@ private:
 } // namespace
 
 CodeView::CodeView(QWidget* parent)
-    : QPlainTextEdit(parent), m_gutter(new QWidget(this)), m_highlighter(new Highlighter(*this)) {
+    : QPlainTextEdit(parent), m_gutter(new QWidget(this)), m_marks(new MarkColumn(*this)),
+      m_highlighter(new Highlighter(*this)) {
     setObjectName("source");
     setAccessibleName("Kernel source");
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setPointSizeF(QFontInfo(font()).pointSizeF() * 0.95);
     setFont(fixed);
     setLineWrapMode(NoWrap);
-    // Tab moves on to the next control, so that the keyboard is never trapped here.
+    setTabStopDistance(4 * QFontMetricsF(fixed).horizontalAdvance(' '));
+    // Tab indents only once the user works here, and until Esc, so that it never traps the
+    // keyboard.
     setTabChangesFocus(true);
+    m_marks->hide();
     placeGutter();
     m_gutter->installEventFilter(this);
-    connect(this, &QPlainTextEdit::updateRequest, m_gutter, [this] { m_gutter->update(); });
+    connect(this, &QPlainTextEdit::updateRequest, m_gutter, [this] {
+        m_gutter->update();
+        m_marks->update();
+    });
 }
 
-void CodeView::markLines(const std::vector<int>& lines) {
-    QList<QTextEdit::ExtraSelection> marks;
-    for (const int line : lines) {
-        if (const QTextBlock block = document()->findBlockByNumber(line - 1); block.isValid()) {
+void CodeView::showMarks(const std::vector<LineMark>& marks, bool hasColumn) {
+    QList<QTextEdit::ExtraSelection> tints;
+    for (const LineMark& mark : marks) {
+        if (const QTextBlock block = document()->findBlockByNumber(mark.line - 1);
+            block.isValid() && mark.tone == LineMark::Tone::Fault) {
             QTextCharFormat format;
             format.setBackground(QColor(0xE5, 0x39, 0x35, 60));
             format.setProperty(QTextFormat::FullWidthSelection, true);
-            marks.append({QTextCursor(block), format});
+            tints.append({QTextCursor(block), format});
         }
     }
-    setExtraSelections(marks);
+    setExtraSelections(tints);
+    m_marks->setMarks(marks);
+    m_marks->setCurrent(true);
+    m_marks->setVisible(hasColumn);
+    placeGutter();
+}
+
+void CodeView::forEachLineInView(const std::function<void(int, const QRectF&)>& visit) const {
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const QRectF rect = blockBoundingGeometry(block).translated(contentOffset());
+        if (rect.top() > viewport()->height()) {
+            break;
+        }
+        visit(block.blockNumber() + 1, rect);
+    }
+}
+
+void CodeView::insertFromMimeData(const QMimeData* source) {
+    QPlainTextEdit::insertFromMimeData(source);
+    Q_EMIT pasted();
+}
+
+/// A file that is dropped here is for the window to open.
+bool CodeView::canInsertFromMimeData(const QMimeData* source) const {
+    return !source->hasUrls() && QPlainTextEdit::canInsertFromMimeData(source);
+}
+
+void CodeView::focusOutEvent(QFocusEvent* event) {
+    QPlainTextEdit::focusOutEvent(event);
+    setTabChangesFocus(true);
+}
+
+void CodeView::mousePressEvent(QMouseEvent* event) {
+    QPlainTextEdit::mousePressEvent(event);
+    setTabChangesFocus(isReadOnly());
 }
 
 void CodeView::goToLine(int line) {
@@ -93,13 +137,14 @@ void CodeView::goToLine(int line) {
 void CodeView::showKernel(const QString& name) {
     QTextBlock block =
         document()
-            ->find("kernel void " + name + "(", 0, QTextDocument::FindCaseSensitively)
+            ->find(QRegularExpression("void +" + QRegularExpression::escape(name) + " *\\("), 0,
+                   QTextDocument::FindCaseSensitively)
             .block();
     while (block.isValid() && block.previous().text().startsWith("//")) {
         block = block.previous();
     }
     if (block.isValid()) {
-        verticalScrollBar()->setValue(block.blockNumber());
+        verticalScrollBar()->setValue(block.firstLineNumber());
     }
 }
 
@@ -114,20 +159,32 @@ void CodeView::wheelEvent(QWheelEvent* event) {
         QPlainTextEdit::wheelEvent(event);
         return;
     }
+    zoomBy(event->angleDelta().y() / 120.0);
+}
+
+void CodeView::zoomBy(double points) {
     QFont zoomed = font();
-    zoomed.setPointSizeF(
-        std::clamp(zoomed.pointSizeF() + event->angleDelta().y() / 120.0, 5.0, 48.0));
+    zoomed.setPointSizeF(std::clamp(zoomed.pointSizeF() + points, 5.0, 48.0));
     setFont(zoomed);
     placeGutter();
 }
 
 void CodeView::placeGutter() {
-    const int width = fontMetrics().horizontalAdvance("000") + 8;
-    if (viewportMargins().left() != width) {
-        setViewportMargins(width, 0, 0, 0);
+    QFont small = QGuiApplication::font();
+    small.setPointSizeF(font().pointSizeF() * 0.95);
+    m_marks->setFont(small);
+    const int left = fontMetrics().horizontalAdvance("0000") + 4;
+    const int right = m_marks->isHidden() ? 0
+                                          : std::min(m_marks->fontMetrics().horizontalAdvance(
+                                                         "▲ input: 32 sectors, ideal 4  ✓ b") +
+                                                         28,
+                                                     width() * 2 / 5);
+    if (const QMargins margins(left, 0, right, 0); viewportMargins() != margins) {
+        setViewportMargins(margins);
     }
-    m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), viewportMargins().left(),
-                          viewport()->height());
+    m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), left, viewport()->height());
+    m_marks->setGeometry(viewport()->geometry().right() + 1, contentsRect().top(), right,
+                         viewport()->height());
 }
 
 void CodeView::changeEvent(QEvent* event) {
@@ -139,10 +196,29 @@ void CodeView::changeEvent(QEvent* event) {
 }
 
 void CodeView::keyPressEvent(QKeyEvent* event) {
+    if (event->modifiers().testFlag(Qt::ControlModifier) &&
+        (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal ||
+         event->key() == Qt::Key_Minus)) {
+        zoomBy(event->key() == Qt::Key_Minus ? -1 : 1);
+        return;
+    }
+    if (isReadOnly() && event->matches(QKeySequence::Paste)) {
+        Q_EMIT pasted();
+        return;
+    }
+    if (event->key() == Qt::Key_Tab && !tabChangesFocus()) {
+        if (!textCursor().hasSelection()) {
+            insertPlainText(QString(4 - textCursor().positionInBlock() % 4, ' '));
+        }
+        return;
+    }
+    if (!event->text().isEmpty() && event->key() != Qt::Key_Tab) {
+        setTabChangesFocus(isReadOnly() || event->key() == Qt::Key_Escape);
+    }
     const QString line = textCursor().block().text().left(textCursor().positionInBlock());
     QPlainTextEdit::keyPressEvent(event);
     if (!isReadOnly() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)) {
-        insertPlainText(QRegularExpression("^ *").match(line).captured());
+        insertPlainText(QRegularExpression("^[ \t]*").match(line).captured());
     }
 }
 
@@ -159,14 +235,10 @@ void CodeView::paintNumbers() {
     painter.fillRect(m_gutter->rect(), palette().alternateBase());
     painter.setFont(font());
     painter.setPen(palette().color(QPalette::PlaceholderText));
-    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
-        const QRectF rect = blockBoundingGeometry(block).translated(contentOffset());
-        if (rect.top() > m_gutter->height()) {
-            break;
-        }
+    forEachLineInView([&](int number, const QRectF& rect) {
         painter.drawText(QRectF(0, rect.top(), m_gutter->width() - 4, rect.height()),
-                         Qt::AlignRight, QString::number(block.blockNumber() + 1));
-    }
+                         Qt::AlignRight, QString::number(number));
+    });
 }
 
 } // namespace stridescope

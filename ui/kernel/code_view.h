@@ -1,23 +1,37 @@
 #pragma once
 
+#include "ui/kernel/mark_column.h"
 #include <QPlainTextEdit>
 
 class QSyntaxHighlighter;
 
 namespace stridescope {
 
-/// OpenCL C with colours and line numbers, and with some lines marked as faulty.
+/// CUDA or OpenCL C, with colours, line numbers and marks.
 class CodeView : public QPlainTextEdit {
+    Q_OBJECT
+
 public:
     explicit CodeView(QWidget* parent = nullptr);
 
-    /// Lines count from 1. The marks follow their lines as the text changes.
-    void markLines(const std::vector<int>& lines);
+    /// Lines count from 1. A faulty line is tinted, and with `hasColumn` each mark stands beside
+    /// it.
+    void showMarks(const std::vector<LineMark>& marks, bool hasColumn);
+    void fadeMarks() { m_marks->setCurrent(false); }
+    void forEachLineInView(const std::function<void(int, const QRectF&)>& visit) const;
     void goToLine(int line);
     /// Scrolls a kernel's definition into view.
     void showKernel(const QString& name);
 
+Q_SIGNALS:
+    /// Also comes while the text is read-only, and nothing is put in.
+    void pasted();
+
 protected:
+    void insertFromMimeData(const QMimeData* source) override;
+    bool canInsertFromMimeData(const QMimeData* source) const override;
+    void focusOutEvent(QFocusEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -25,10 +39,12 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void zoomBy(double points);
     void placeGutter();
     void paintNumbers();
 
     QWidget* m_gutter;
+    MarkColumn* m_marks;
     QSyntaxHighlighter* m_highlighter;
 };
 

@@ -1,10 +1,13 @@
 #include "ui/kernel/kernel_panel.h"
 
+#include "core/explain/trace_text.h"
 #include "core/model/limits.h"
 #include "core/model/units.h"
-#include "core/opencl/kernel_text.h"
-#include "core/text/notes.h"
+#include "ui/kernel/code_notes.h"
 #include "ui/kernel/code_view.h"
+#include "ui/kernel/file_bar.h"
+#include "ui/kernel/find_bar.h"
+#include "ui/kernel/header_dialog.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
@@ -13,31 +16,14 @@
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QListWidget>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QSpinBox>
 #include <QSplitter>
-#include <QTabWidget>
-#include <QTextBrowser>
 
 namespace stridescope {
 
 namespace {
-
-constexpr int errorsTab = 2;
-
-QString argumentsPage(const Listing& listing) {
-    if (listing.shape.empty()) {
-        return "The driver does this experiment's work, so there is no kernel to edit.";
-    }
-    QString page = "<b>Launch.</b> " + html(worded(listing.shape)) + "<table cellspacing='3'>";
-    for (const auto& [names, meaning] : listing.arguments) {
-        page += "<tr><td style='white-space:pre'><code>" + html(names) + " </code></td><td>" +
-                html(worded(meaning)) + "</td></tr>";
-    }
-    return page + "</table>An edit must keep the kernel's name and arguments. The names in capital "
-                  "letters are macros, which the build options define.";
-}
 
 std::string launchText(const SelectedPoint& selected) {
     if (!selected.point || selected.record->points[*selected.point].kernels.empty()) {
@@ -60,65 +46,108 @@ std::string launchText(const SelectedPoint& selected) {
     return joined(lines, "\n");
 }
 
+std::string traceStatus(const TraceModel& traces) {
+    switch (traces.activity()) {
+    case TraceModel::Activity::Tracing:
+        return "Simulating the kernel…";
+    case TraceModel::Activity::WaitingForRun:
+        return "The marks are updated when the measurement has ended.";
+    case TraceModel::Activity::NoTracer:
+        return noTracerText();
+    case TraceModel::Activity::Done:
+        break;
+    case TraceModel::Activity::None:
+        return " ";
+    }
+    const TracedVariant& shown = traces.variants().front();
+    return shown.trace.accesses.empty()
+               ? " "
+               : "Click a mark to see why. " + coverageText(shown.trace, shown.request.params);
+}
+
 } // namespace
 
-KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit,
-                         const SelectionModel& selection, QWidget* parent)
-    : QWidget(parent), m_request(request), m_edit(edit), m_selection(selection),
-      m_code(new CodeView), m_launch(plainLabel("launch")), m_notice(plainLabel("notice")),
-      m_notes(new QTabWidget), m_arguments(textPage("Arguments")), m_errors(new QListWidget),
-      m_timeout(new QSpinBox) {
+KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
+                         TraceModel& traces, const SelectionModel& selection, QWidget* parent)
+    : QWidget(parent), m_request(request), m_edit(edit), m_file(file), m_traces(traces),
+      m_selection(selection), m_code(new CodeView), m_launch(plainLabel("launch")),
+      m_notice(plainLabel("notice")), m_fileBar(new FileBar(file)), m_timeout(new QSpinBox) {
     setObjectName("kernel");
-    m_notice->setText("This run holds an edited kernel, which is shown below. A kernel can do "
-                      "anything that a program can, so it will not run until you trust it.");
     m_notice->setStyleSheet("background: rgba(230, 159, 0, 50); padding: 5px");
     m_launch->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_errors->setObjectName("errors");
-    m_errors->setAccessibleName("Problems");
-    m_errors->setWordWrap(true);
-    m_errors->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* helpers = new CodeView;
-    helpers->setObjectName("helpers");
-    helpers->setReadOnly(true);
-    helpers->setPlainText(qt(preludeText()));
-    m_notes->setAccessibleName("About the kernel");
-    m_notes->addTab(m_arguments, "Arguments");
-    m_notes->addTab(helpers, "Helpers");
-    m_notes->addTab(m_errors, "Problems");
-    m_notes->setTabVisible(errorsTab, false);
+    m_code->setPlaceholderText(
+        "Paste or type a CUDA or OpenCL kernel here. A whole program is fine.");
 
+    auto* editor = new QWidget;
+    auto* rows = new QVBoxLayout(editor);
+    rows->setContentsMargins(0, 0, 0, 0);
+    rows->addWidget(m_code, 1);
+    rows->addWidget(makeFindBar(*m_code, *this));
+    rows->addWidget(m_launch);
     auto* splitter = new QSplitter(Qt::Vertical);
-    splitter->addWidget(m_code);
-    splitter->addWidget(m_notes);
+    splitter->addWidget(editor);
+    splitter->addWidget(new CodeNotes(*m_code, request, edit, file, traces));
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({400, 175});
+    splitter->setSizes({400, 160});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
+    layout->addWidget(m_fileBar);
     layout->addWidget(m_notice);
     layout->addWidget(makeButtons());
-    layout->addWidget(m_launch);
     layout->addWidget(splitter, 1);
 
     connect(m_code, &CodeView::textChanged, this, [this] {
         if (!m_code->isReadOnly()) {
             m_shown = m_code->toPlainText().toStdString();
-            m_edit.setSource(m_shown);
+            m_file.isActive() ? m_file.setSource(m_shown) : m_edit.setSource(m_shown);
         }
     });
-    connect(m_errors, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
-        m_code->goToLine(item ? item->data(Qt::UserRole).toInt() : 0);
-    });
-    const auto showArguments = [this] {
-        m_arguments->setHtml(argumentsPage(m_request.experiment().listing));
-    };
-    connect(&request, &RequestModel::experimentChanged, this, showArguments);
+    connect(m_code, &CodeView::pasted, this, &KernelPanel::noticePaste);
+    connect(m_fileBar, &FileBar::openWanted, this, &KernelPanel::openWanted);
+    connect(m_fileBar, &FileBar::saveWanted, this, &KernelPanel::saveWanted);
+    connect(m_fileBar, &FileBar::runWanted, this, &KernelPanel::runWanted);
     connect(&selection, &SelectionModel::changed, this, &KernelPanel::refresh);
     connect(&edit, &KernelEditModel::changed, this, &KernelPanel::refresh);
-    connect(&edit, &KernelEditModel::failureChanged, this, &KernelPanel::showFailure);
-    whenTermsChange(this, showArguments);
+    connect(&file, &KernelFileModel::changed, this, &KernelPanel::refresh);
+    connect(&file, &KernelFileModel::opening, this, [this] { m_subject.clear(); });
+    connect(&file, &KernelFileModel::opened, this, &KernelPanel::showOpenedFile);
+    connect(&traces, &TraceModel::changed, this, &KernelPanel::refresh);
     whenTermsChange(this, &KernelPanel::refresh);
-    showArguments();
     refresh();
+}
+
+void KernelPanel::noticePaste() {
+    if (m_code->isReadOnly()) {
+        m_fileBar->paste();
+    } else if (m_file.isActive()) {
+        m_file.checkNow();
+        showOpenedFile();
+    }
+}
+
+void KernelPanel::showOpenedFile() {
+    if (m_file.source().find("__global__") != std::string::npos) {
+        TermsChoice::instance().set(Terms::Cuda);
+    }
+    m_code->setFocus();
+    if (m_file.lacksHeader() && !m_file.error() && m_propose->isVisibleTo(this)) {
+        proposeHeader();
+    }
+}
+
+void KernelPanel::proposeHeader() {
+    m_file.checkNow();
+    if (m_file.error()) {
+        return;
+    }
+    auto* dialog = new HeaderDialog(m_file.name(), m_file.source(), this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        // Through the editor, so that it can be undone.
+        QTextCursor(m_code->document()).insertText(qt(dialog->header()) + "\n");
+        m_file.checkNow();
+        m_code->showKernel(qt(dialog->kernel()));
+    });
+    dialog->open();
 }
 
 QWidget* KernelPanel::makeButtons() {
@@ -130,6 +159,9 @@ QWidget* KernelPanel::makeButtons() {
                         "together with the original's.");
     m_trust = pushButton("trust", "Trust it, and edit it", this,
                          [this] { m_edit.replaceSource(sourceOfRun()); });
+
+    m_propose =
+        pushButton("propose-header", "Propose a header…", this, [this] { proposeHeader(); });
 
     m_timeout->setObjectName("timeout");
     m_timeout->setAccessibleName("Time limit");
@@ -154,7 +186,7 @@ QWidget* KernelPanel::makeButtons() {
     auto* buttons = new QWidget;
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_begin, m_trust, m_editing}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{m_begin, m_trust, m_propose, m_editing}) {
         row->addWidget(part);
     }
     row->addStretch();
@@ -163,44 +195,66 @@ QWidget* KernelPanel::makeButtons() {
 
 std::string KernelPanel::sourceOfRun() const {
     const SelectedPoint selected = m_selection.current();
-    return selected.record && selected.experiment == &m_request.experiment()
+    return selected.record && selected.record->isEdited() &&
+                   selected.experiment == &m_request.experiment()
                ? selected.record->start.request.source
                : "";
 }
 
 void KernelPanel::showSource(const std::string& source) {
-    if (source != m_shown || m_code->isReadOnly() == m_edit.isEditing()) {
-        m_shown = source;
-        m_kernel.clear();
-        // Read-only meanwhile, so that this is not taken for typing.
-        m_code->setReadOnly(true);
-        m_code->setPlainText(QString::fromStdString(source));
-        m_code->setReadOnly(!m_edit.isEditing());
+    const bool isEditable = m_traces.isOfOwnCode();
+    const std::string subject = m_file.isActive() ? "file" : m_request.experiment().id;
+    const bool isSameSubject = std::exchange(m_subject, subject) == subject;
+    if (source == m_shown && m_code->isReadOnly() != isEditable) {
+        return;
+    }
+    m_shown = source;
+    m_kernel.clear();
+    const int place = m_code->verticalScrollBar()->value();
+    // Read-only meanwhile, so that this is not taken for typing.
+    m_code->setReadOnly(true);
+    m_code->setPlainText(QString::fromStdString(source));
+    m_code->setReadOnly(!isEditable);
+    if (isSameSubject && m_file.isActive()) {
+        m_code->verticalScrollBar()->setValue(place);
     }
 }
 
 void KernelPanel::refresh() {
     const SelectedPoint selected = m_selection.current();
+    const bool isFile = m_file.isActive();
     const bool editing = m_edit.isEditing();
     const bool hasKernel = !m_request.experiment().listing.shape.empty();
     const std::string ofRun = sourceOfRun();
     const bool asks = !editing && !ofRun.empty() && !m_edit.isOwn(ofRun);
-    m_notice->setVisible(asks);
+    const bool needsHeader =
+        isFile && m_file.lacksHeader() && !m_file.error() && !trimmed(m_file.source()).empty();
+    m_notice->setText(
+        asks ? "This run holds an edited kernel, which is shown below. A kernel can do anything "
+               "that a program can, so it will not run until you trust it."
+             : "This file needs a header: a few comment lines that say how to launch its kernel.");
+    m_notice->setVisible(asks || needsHeader);
     m_trust->setVisible(asks);
+    m_propose->setVisible(needsHeader);
     // Code that is to be judged must not hide past the right edge.
-    m_code->setLineWrapMode(asks ? CodeView::WidgetWidth : CodeView::NoWrap);
-    m_begin->setVisible(!editing && !asks);
+    m_code->setLineWrapMode(asks || m_traces.isOfOwnCode() ? CodeView::WidgetWidth
+                                                           : CodeView::NoWrap);
+    m_begin->setVisible(!editing && !asks && !isFile);
     m_begin->setEnabled(hasKernel);
     m_editing->setVisible(editing);
-    m_launch->setText(qt(worded(launchText(selected))));
-    m_launch->setVisible(hasKernel);
-    showSource(editing ? m_edit.source() : ofRun.empty() ? m_edit.originalSource() : ofRun);
+    m_launch->setText(
+        qt(worded(m_traces.isOfOwnCode() ? traceStatus(m_traces) : launchText(selected))));
+    m_launch->setVisible(hasKernel || isFile);
+    showSource(isFile          ? m_file.source()
+               : editing       ? m_edit.source()
+               : ofRun.empty() ? m_edit.originalSource()
+                               : ofRun);
 
     const std::vector<KernelUse> ran = selected.point
                                            ? selected.record->points[*selected.point].kernels
                                            : std::vector<KernelUse>{};
     // An editor stays where the user left it.
-    if (!ran.empty() && isVisible() &&
+    if (!ran.empty() && isVisible() && !isFile &&
         (m_kernel.empty() || (!editing && m_kernel != ran.back().name))) {
         m_kernel = ran.back().name;
         m_code->showKernel(qt(m_kernel));
@@ -210,29 +264,6 @@ void KernelPanel::refresh() {
 void KernelPanel::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     refresh();
-}
-
-void KernelPanel::showFailure() {
-    const std::string& failure = m_edit.failure();
-    const std::vector<CompilerError>& errors = m_edit.errors();
-    m_errors->clear();
-    m_errors->addItems(errors.empty() ? qt(failure).split('\n', Qt::SkipEmptyParts)
-                                      : QStringList{"The edited kernel does not compile:"});
-    std::vector<int> lines;
-    for (const CompilerError& error : errors) {
-        (new QListWidgetItem(qt(errorText(error)), m_errors))->setData(Qt::UserRole, error.line);
-        if (error.line > 0) {
-            lines.push_back(error.line);
-        }
-    }
-    m_code->markLines(lines);
-    m_notes->setTabVisible(errorsTab, !failure.empty());
-    if (!failure.empty() || m_notes->currentIndex() == errorsTab) {
-        m_notes->setCurrentIndex(failure.empty() ? 0 : errorsTab);
-    }
-    if (!lines.empty()) {
-        m_code->goToLine(lines.front());
-    }
 }
 
 } // namespace stridescope

@@ -1,31 +1,30 @@
 #pragma once
 
-#include "ui/state/kernel_edit_model.h"
-#include "ui/state/selection_model.h"
+#include "ui/state/trace_model.h"
 
 #include <QWidget>
 
 class QLabel;
-class QListWidget;
 class QPushButton;
 class QSpinBox;
-class QTabWidget;
-class QTextBrowser;
 
 namespace stridescope {
 
 class CodeView;
+class FileBar;
 
-/// The source that ran, with its build options and arguments, and an editor for a copy of it.
+/// The Code page's editor. It holds the user's kernel file, or else a built-in kernel or its edit.
 class KernelPanel : public QWidget {
     Q_OBJECT
 
 public:
-    KernelPanel(const RequestModel& request, KernelEditModel& edit, const SelectionModel& selection,
-                QWidget* parent = nullptr);
+    KernelPanel(const RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
+                TraceModel& traces, const SelectionModel& selection, QWidget* parent = nullptr);
 
 Q_SIGNALS:
     void runWanted();
+    void openWanted();
+    void saveWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -34,24 +33,28 @@ private:
     QWidget* makeButtons();
     void refresh();
     void showSource(const std::string& source);
-    void showFailure();
+    void showOpenedFile();
+    void proposeHeader();
+    void noticePaste();
     /// The edit in the selected point's run, if it is of the chosen experiment.
     std::string sourceOfRun() const;
 
     const RequestModel& m_request;
     KernelEditModel& m_edit;
+    KernelFileModel& m_file;
+    const TraceModel& m_traces;
     const SelectionModel& m_selection;
     CodeView* m_code;
     QLabel* m_launch;
     QLabel* m_notice;
-    QTabWidget* m_notes;
-    QTextBrowser* m_arguments;
-    QListWidget* m_errors;
+    FileBar* m_fileBar;
     QSpinBox* m_timeout;
     QPushButton* m_begin = nullptr;
     QPushButton* m_trust = nullptr;
+    QPushButton* m_propose = nullptr;
     QWidget* m_editing = nullptr; ///< The buttons that go with the editor.
     std::string m_shown;          ///< The text in the view.
+    std::string m_subject;        ///< Names what it is the text of.
     std::string m_kernel;         ///< The one that the view was scrolled to.
 };
 

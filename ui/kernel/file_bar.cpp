@@ -1,0 +1,81 @@
+#include "ui/kernel/file_bar.h"
+
+#include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QFile>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+
+namespace stridescope {
+namespace {
+
+constexpr const char* untitled = "untitled.cu";
+
+} // namespace
+
+FileBar::FileBar(KernelFileModel& file)
+    : m_file(file), m_name(plainLabel("file-name")),
+      m_save(pushButton("save-kernel", "Save", this, [this] { Q_EMIT saveWanted(); })),
+      m_run(pushButton("run-file", "Run", this, [this] { Q_EMIT runWanted(); })) {
+    m_name->setWordWrap(false);
+    m_name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QFont bold = font();
+    bold.setBold(true);
+    m_name->setFont(bold);
+    m_run->setToolTip("Measure the kernels of this file on the chosen device (F5)");
+    QPushButton* pasting = pushButton("paste-kernel", "Paste", this, [this] { paste(); });
+    pasting->setToolTip("Start a new file with the CUDA or OpenCL code in the clipboard. It may be "
+                        "a whole program.");
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(m_name, 1);
+    for (QPushButton* button :
+         {m_run, m_save, pasting,
+          pushButton("open-kernel", "Open…", this, [this] { Q_EMIT openWanted(); }),
+          makeNewButton()}) {
+        row->addWidget(button);
+    }
+    connect(&file, &KernelFileModel::changed, this, &FileBar::refresh);
+    refresh();
+}
+
+QPushButton* FileBar::makeNewButton() {
+    auto* button = new QPushButton("New");
+    button->setMenu(new QMenu(button));
+    button->menu()
+        ->addAction("Empty file", this, [this] { m_file.open({untitled}); })
+        ->setObjectName("new-empty");
+    for (const auto& [name, title] : {std::pair("vector-add.cu", "Vector addition in CUDA"),
+                                      std::pair("transpose.cu", "Matrix transpose in CUDA"),
+                                      std::pair("vector-add.cl", "Vector addition in OpenCL")}) {
+        const auto open = [this, name = name] {
+            QFile text(QString(":/templates/") + name);
+            m_file.open({name, text.open(QFile::ReadOnly) ? text.readAll().toStdString() : ""});
+        };
+        button->menu()->addAction(title, this, open)->setObjectName(QString("new-") + name);
+    }
+    return button;
+}
+
+void FileBar::paste() {
+    m_file.open(
+        {untitled, QGuiApplication::clipboard()->text().replace("\r\n", "\n").toStdString()});
+}
+
+void FileBar::refresh() {
+    const bool isActive = m_file.isActive();
+    const bool isUnsaved = m_file.isModified() || m_file.path().isEmpty();
+    m_name->setText(isActive ? qt(m_file.name()) + (isUnsaved ? " (not saved)" : "")
+                             : "Your own CUDA or OpenCL kernel:");
+    m_name->setToolTip(isActive && !m_file.path().isEmpty() ? escaped(m_file.path().toStdString())
+                                                            : "");
+    m_save->setVisible(isActive);
+    m_run->setVisible(isActive);
+}
+
+} // namespace stridescope

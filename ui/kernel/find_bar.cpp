@@ -1,0 +1,70 @@
+#include "ui/kernel/find_bar.h"
+
+#include "ui/widgets/controls.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QShortcut>
+
+namespace stridescope {
+
+QWidget* makeFindBar(QPlainTextEdit& editor, QWidget& scope) {
+    auto* bar = new QWidget;
+    auto* field = new QLineEdit;
+    field->setObjectName("find");
+    field->setAccessibleName("Find");
+    field->setPlaceholderText("Find");
+    auto* verdict = new QLabel;
+    const auto find = [&editor, field, verdict](bool backwards) {
+        const QTextDocument::FindFlags flags =
+            backwards ? QTextDocument::FindBackward : QTextDocument::FindFlags();
+        QTextCursor found = editor.document()->find(field->text(), editor.textCursor(), flags);
+        if (found.isNull()) {
+            found = editor.document()->find(
+                field->text(), backwards ? editor.document()->characterCount() - 1 : 0, flags);
+        }
+        verdict->setText(found.isNull() && !field->text().isEmpty() ? "Not found" : "");
+        if (!found.isNull()) {
+            editor.setTextCursor(found);
+        }
+    };
+    const auto close = [&editor, bar] {
+        bar->hide();
+        editor.setFocus();
+    };
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(field, 1);
+    row->addWidget(verdict);
+    row->addWidget(pushButton("find-previous", "Previous", bar, [find] { find(true); }));
+    row->addWidget(pushButton("find-next", "Next", bar, [find] { find(false); }));
+    row->addWidget(pushButton("close-find", "Close", bar, close));
+    bar->hide();
+
+    QObject::connect(field, &QLineEdit::returnPressed, bar, [find] { find(false); });
+    QObject::connect(field, &QLineEdit::textEdited, bar, [&editor, find] {
+        // A longer word is looked for where the shorter one was found.
+        QTextCursor start = editor.textCursor();
+        start.setPosition(start.selectionStart());
+        editor.setTextCursor(start);
+        find(false);
+    });
+    const auto on = [](const QKeySequence& keys, QWidget* within,
+                       const std::function<void()>& act) {
+        new QShortcut(keys, within, within, act, Qt::WidgetWithChildrenShortcut);
+    };
+    on(QKeySequence::Find, &scope, [bar, field] {
+        bar->show();
+        field->selectAll();
+        field->setFocus();
+    });
+    on(QKeySequence::FindNext, &scope, [find] { find(false); });
+    on(QKeySequence::FindPrevious, &scope, [find] { find(true); });
+    on(Qt::Key_Escape, bar, close);
+    return bar;
+}
+
+} // namespace stridescope
