@@ -1,17 +1,21 @@
 #include "ui/why/limit_view.h"
 
 #include "core/explain/limit_text.h"
+#include "core/explain/trace_text.h"
 #include "core/model/units.h"
+#include "core/text/device_names.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
+#include "ui/state/trace_model.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <fmt/format.h>
 
 namespace stridescope {
 namespace {
@@ -121,6 +125,42 @@ void LimitView::showPoint(const SelectedPoint& selected) {
     m_bars->setVisible(m_prediction && !m_presenting);
     m_bars->update();
     m_calibrate->setVisible(uncalibrated && selected.isOnChosenDevice && !m_presenting);
+    setVisible(!text.empty());
+}
+
+void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selected) {
+    const TracedVariant* shown = traces.variants().empty() ? nullptr : &traces.variants().front();
+    const Point* point = selected.point ? &selected.record->points[*selected.point] : nullptr;
+    m_prediction = shown && shown->trace.problems.empty() ? shown->prediction : std::nullopt;
+    const bool isComparable = m_prediction && point && point->ok() &&
+                              isSameModel(selected.device, traces.device()) &&
+                              selected.record->start.request.source == shown->request.source &&
+                              point->params == shown->trace.params;
+    m_measuredSeconds = isComparable ? std::optional(point->medianSeconds) : std::nullopt;
+    std::string text;
+    if (m_prediction) {
+        const double seconds = m_prediction->seconds;
+        const std::string size =
+            shown->trace.isShrunk
+                ? " with " + differingValues(shown->trace.params, shown->request.params)
+                : "";
+        text = fmt::format("Prediction for the {}{}: {} {}.", shortName(traces.device()), size,
+                           m_prediction->leftOut.empty() ? "about" : "at least",
+                           formatSeconds(seconds));
+        if (const double gain = shown->earlierSeconds.value_or(seconds) / seconds;
+            std::abs(gain - 1) > 0.03) {
+            text += fmt::format(" Before your change it was {}, so this is {:.1f} times as {}.",
+                                formatSeconds(*shown->earlierSeconds), std::max(gain, 1 / gain),
+                                gain > 1 ? "fast" : "slow");
+        }
+        text += "\n" + verdictText(*m_prediction, m_measuredSeconds);
+        m_bars->setAccessibleDescription(m_bars->summary());
+    }
+    m_cause->setText(qt(worded(text)));
+    m_bars->setVisible(m_prediction && !m_presenting);
+    m_bars->update();
+    m_calibrate->setVisible(selected.isOnChosenDevice && selected.device.kind == DeviceKind::Gpu &&
+                            selected.device.modelConstants.empty() && !m_presenting);
     setVisible(!text.empty());
 }
 

@@ -10,6 +10,7 @@ class QPushButton;
 namespace stridescope {
 
 struct SelectedPoint;
+class TraceModel;
 
 /// What limits the selected point: one sentence, and a bar for each resource.
 class LimitView : public QWidget {
@@ -19,6 +20,8 @@ public:
     explicit LimitView(QWidget* parent = nullptr);
 
     void showPoint(const SelectedPoint& selected);
+    /// The same for the user's own code, from its trace.
+    void showTrace(const TraceModel& traces, const SelectedPoint& selected);
     const std::optional<Prediction>& prediction() const { return m_prediction; }
     /// On a projector there is room for the sentence alone.
     void present(bool presenting);

@@ -83,6 +83,9 @@ private:
             m_picture.onCpu ? counted("page", cost.pages) : counted("line", cost.lines),
             {"used now", plain(100 * cost.usedShare) + "%"},
             {"never used", plain(100 * cost.neverUsedShare) + "%"}};
+        if (m_picture.line > 0) {
+            figures.erase("never used");
+        }
         if (m_local) {
             const std::vector<std::int64_t> loads =
                 bankLoads(m_request, m_picture.assumptions.banks).front();
@@ -224,7 +227,9 @@ private:
         swatch(m_style.grid, m_local ? "not used" : "not fetched");
         x = m_free.left();
         top += 17;
-        if (!m_local) {
+        if (!m_local && m_picture.line > 0) {
+            swatch(laterColour(), "fetched, but not used now");
+        } else if (!m_local) {
             swatch(wasteColour(), "never used");
             swatch(laterColour(), "used later");
         }
@@ -255,7 +260,8 @@ std::string requestTitle(const AccessPicture& picture, std::size_t request) {
         return fmt::format("Part {} of {}: one core {} {}", request + 1, picture.requests.size(),
                            own.use.writes ? "writes" : "reads", inQuotes(own.use.array));
     }
-    return fmt::format("Access {} of {}: {} work-item{} {}{} {}", request + 1,
+    return fmt::format("{} {} of {}: {} work-item{} {}{} {}",
+                       picture.line > 0 ? "Example" : "Access", request + 1,
                        picture.requests.size(), own.accesses.size(), one ? "" : "s",
                        own.use.writes ? "write" : "read", one ? "s" : "", inQuotes(own.use.array));
 }

@@ -1,6 +1,6 @@
 #include "ui/why/why_panel.h"
 
-#include "core/explain/access_text.h"
+#include "core/explain/trace_text.h"
 #include "core/model/errors.h"
 #include "core/model/units.h"
 #include "core/text/device_names.h"
@@ -9,6 +9,7 @@
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
+#include "ui/state/trace_model.h"
 #include "ui/why/limit_view.h"
 #include "ui/why/picture_painter.h"
 #include "ui/widgets/controls.h"
@@ -101,10 +102,11 @@ private:
     const WhyPanel& m_panel;
 };
 
-WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidget* parent)
-    : QWidget(parent), m_catalogue(catalogue), m_selection(selection), m_limits(new LimitView),
-      m_canvas(new Canvas(*this)), m_place(plainLabel("place")),
-      m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
+WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, const TraceModel& traces,
+                   QWidget* parent)
+    : QWidget(parent), m_catalogue(catalogue), m_selection(selection), m_traces(traces),
+      m_access(plainLabel("access-cause")), m_limits(new LimitView), m_canvas(new Canvas(*this)),
+      m_place(plainLabel("place")), m_steps(new QSlider(Qt::Horizontal)), m_play(new QToolButton) {
     setObjectName("why");
     m_place->setAlignment(Qt::AlignCenter);
     m_place->setToolTip("This is the selected point. Click a point in the chart to select it.");
@@ -115,12 +117,16 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
     head->addWidget(arrowButton("next-point", "Next point", Qt::RightArrow, this,
                                 [this] { m_selection.step(1); }));
 
+    m_access->setTextFormat(Qt::RichText);
+    m_access->setContentsMargins(4, 4, 4, 0);
+    m_access->hide();
     m_controls = makeControls();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
     layout->addLayout(head);
     layout->addWidget(m_limits);
+    layout->addWidget(m_access);
     layout->addWidget(m_canvas, 1);
     layout->addWidget(m_controls);
 
@@ -128,6 +134,7 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidge
     m_timer.setInterval(450);
     connect(&m_timer, &QTimer::timeout, this, [this] { step(1); });
     connect(&selection, &SelectionModel::changed, this, &WhyPanel::showSelection);
+    connect(&traces, &TraceModel::changed, this, &WhyPanel::showSelection);
     whenTermsChange(this, [this] {
         showSelection();
         showRequest();
@@ -153,7 +160,8 @@ QWidget* WhyPanel::makeControls() {
     row->addWidget(m_steps, 1);
     row->addWidget(
         arrowButton("next-access", "Next access", Qt::RightArrow, this, [this] { step(1); }));
-    row->addWidget(makeAssumptions());
+    m_assumptions = makeAssumptions();
+    row->addWidget(m_assumptions);
     connect(m_steps, &QSlider::valueChanged, this, &WhyPanel::showRequest);
     connect(m_play, &QToolButton::toggled, this, [this] { allowPlaying(m_mayPlay); });
     return controls;
@@ -197,7 +205,51 @@ QToolButton* WhyPanel::makeAssumptions() {
     return button;
 }
 
+void WhyPanel::showTrace() {
+    const SelectedPoint selected = m_selection.selected();
+    const TracedAccess* access = m_traces.shownAccess();
+    const TracedVariant* shown =
+        m_traces.variants().empty() ? nullptr : &m_traces.variants().front();
+    const bool isOtherVariant =
+        shown && !shown->name.empty() && shown->request.params != selected.params;
+    m_place->setText(qt(worded(!shown           ? ""
+                               : isOtherVariant ? shown->name + " variant"
+                                                : placeLine(selected))));
+    m_limits->showTrace(m_traces, selected);
+    m_picture.reset();
+    m_noPictureText =
+        m_traces.activity() == TraceModel::Activity::NoTracer
+            ? noTracerText()
+            : "The picture of the addresses appears here when your kernel has been simulated.";
+    std::string title;
+    if (access) {
+        m_picture = pictureOf(shown->request, shown->trace, *access,
+                              selected.experiment ? labelsOf(*selected.experiment) : Labels{});
+        title = accessTitle(*access) + ": " + costText(*access) + ".";
+        m_access->setText(
+            "<b>" + html(worded(title)) + "</b> " +
+            html(worded(causeText(*access, shown->request.assumed,
+                                  languageOf(shown->request.experiment) == Language::Cuda
+                                      ? Terms::Cuda
+                                      : Terms::OpenCl))));
+    }
+    m_access->setVisible(access != nullptr);
+    m_steps->setRange(0, access ? static_cast<int>(access->examples.size()) - 1 : 0);
+    if (std::exchange(m_modelled, title) != title) {
+        m_steps->setValue(0);
+    }
+    m_controls->setVisible(m_scale == 0 && access);
+    showRequest();
+    Q_EMIT pictureChanged();
+}
+
 void WhyPanel::showSelection() {
+    m_assumptions->setVisible(!m_traces.isOfOwnCode());
+    if (m_traces.isOfOwnCode()) {
+        showTrace();
+        return;
+    }
+    m_access->hide();
     const SelectedPoint selected = m_selection.current();
     m_place->setText(qt(worded(placeLine(selected))));
     m_limits->showPoint(m_withholdsCause ? SelectedPoint{} : selected);
@@ -297,8 +349,8 @@ void WhyPanel::allowPlaying(bool allowed) {
 void WhyPanel::present(double scale) {
     m_scale = scale;
     m_limits->present(scale > 0);
-    m_limits->showPoint(m_selection.current());
-    remodel();
+    m_modelled = "nothing yet";
+    showSelection();
 }
 
 } // namespace stridescope

@@ -15,13 +15,15 @@ namespace stridescope {
 
 class LimitView;
 class SelectionModel;
+class TraceModel;
 
 /// What limits the selected point, and the picture of the addresses that it touches.
 class WhyPanel : public QWidget {
     Q_OBJECT
 
 public:
-    WhyPanel(const Catalogue& catalogue, SelectionModel& selection, QWidget* parent = nullptr);
+    WhyPanel(const Catalogue& catalogue, SelectionModel& selection, const TraceModel& traces,
+             QWidget* parent = nullptr);
 
     /// Nothing where the model does not cover the point.
     const std::optional<AccessPicture>& picture() const { return m_picture; }
@@ -49,17 +51,21 @@ private:
     QToolButton* makeAssumptions();
     void showSelection();
     void followDevice(const DeviceInfo& device);
+    void showTrace();
     void remodel();
     void showRequest();
 
     const Catalogue& m_catalogue;
     SelectionModel& m_selection;
+    const TraceModel& m_traces;
+    QLabel* m_access;
     LimitView* m_limits;
     Canvas* m_canvas;
     QLabel* m_place;
     QSlider* m_steps;
     QToolButton* m_play;
     QWidget* m_controls = nullptr;
+    QWidget* m_assumptions = nullptr;
     QTimer m_timer;
     Keyed<QComboBox*> m_assumptionBoxes;
     Params m_usual;   ///< The assumptions that go with the device.
