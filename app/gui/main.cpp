@@ -34,10 +34,10 @@ void declareOptions(QCommandLineParser& parser) {
         {"theme", "The colours of the window, figure or report: light or dark.", "THEME"},
         {"terms", "The terms in the window, figure or report: opencl or cuda.", "TERMS"},
     });
-    parser.addPositionalArgument(
-        "FILE",
-        "Saved runs or CSV files, which open overlaid, a figure, a lesson, or a recorded device.",
-        "[FILE...]");
+    parser.addPositionalArgument("FILE",
+                                 "Saved runs or CSV files, which open overlaid, a figure, a "
+                                 "lesson, a recorded device, or a kernel file.",
+                                 "[FILE...]");
 }
 
 void chooseTerms(const QCommandLineParser& parser) {
@@ -56,7 +56,9 @@ void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& cat
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
         const FileKind kind = kindOf(readFile(path.toStdString()));
-        if (kind == FileKind::Recording) {
+        if (namesKernelFile(path.toStdString())) {
+            readKernelText(path);
+        } else if (kind == FileKind::Recording) {
             recordedDeviceNamed(catalogue, path.toStdString());
         } else if (kind == FileKind::Lesson) {
             loadLesson(path.toStdString(), *catalogue);

@@ -52,7 +52,8 @@ QActionGroup* addPages(QMainWindow& window, QMenu* menu) {
     };
     addPage("page-explore", "&Explore", Symbol::Chart, "S", "Move the sliders and watch the curve");
     addPage("page-lessons", "Le&ssons", Symbol::Book, "L", "Predict a result, then measure it");
-    addPage("page-code", "&Code", Symbol::Code, "K", "Read and edit the experiment's kernel");
+    addPage("page-code", "&Code", Symbol::Code, "K",
+            "See what each line of your own kernel costs, or edit the experiment's");
     return pages;
 }
 
@@ -93,10 +94,15 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
 
 Actions::Actions(QMainWindow& window) {
     QMenu* file = window.menuBar()->addMenu("&File");
-    open = add(file, "open", "&Open…", QKeySequence::Open,
-               "Open saved runs, CSV files, a figure, a lesson or a recorded device");
+    open =
+        add(file, "open", "&Open…", QKeySequence::Open,
+            "Open saved runs, CSV files, a figure, a lesson, a recorded device or a kernel file");
     save = add(file, "save", "&Save run…", QKeySequence::Save,
                "Save the selected run, with every sample");
+    saveKernel =
+        add(file, "save-kernel-file", "Save &kernel file", {}, "Save the text of the Code page");
+    saveKernelAs = add(file, "save-kernel-as", "Save kernel file &as…", {},
+                       "Save the text of the Code page under another name");
     QMenu* exports = file->addMenu("&Export");
     editFigure =
         add(exports, "edit-figure", "Make a &figure for a report or a slide…", {"Ctrl+Shift+E"},

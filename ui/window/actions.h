@@ -29,6 +29,8 @@ struct Actions {
     QAction* exportPicture;
     QAction* exportAccesses;
     QAction* save;
+    QAction* saveKernel;
+    QAction* saveKernelAs;
     QAction* exportPng;
     QAction* exportSvg;
     QAction* exportPdf;

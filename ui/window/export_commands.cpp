@@ -9,6 +9,7 @@
 
 #include <QAction>
 #include <QClipboard>
+#include <QFileInfo>
 #include <QGuiApplication>
 
 namespace stridescope {
@@ -66,11 +67,14 @@ void ExportCommands::copyCommand() {
     m_messages.confirm("Copied: " + command);
 
     if (!record->start.request.source.empty()) {
-        const auto save = [this, record] {
-            m_dialogs.askToSaveText("Save the edited kernel", "edited", "cl",
+        const Request& request = record->start.request;
+        const QFileInfo file(request.isEdit() ? "edited.cl" : qt(request.experiment));
+        const auto save = [this, record, file] {
+            m_dialogs.askToSaveText("Save the kernel", file.completeBaseName(), file.suffix(),
                                     [record] { return record->start.request.source; });
         };
-        m_messages.show("The copied command reads the edited kernel from edited.cl.",
+        m_messages.show(QString("The copied command reads the %1 from %2.")
+                            .arg(request.isEdit() ? "edited kernel" : "kernel", file.fileName()),
                         {{"Save it…", save}});
     }
 }

@@ -5,6 +5,11 @@
 #include <QFileDialog>
 
 namespace stridescope {
+namespace {
+
+constexpr const char* kernelFilter = "CUDA and OpenCL kernels (*.cu *.cl)";
+
+} // namespace
 
 FileDialogs::FileDialogs(QWidget& window, Preferences& preferences, TaskModel& tasks,
                          MessageModel& messages)
@@ -18,10 +23,30 @@ QFileDialog* FileDialogs::makeDialog(const QString& title, const QString& filter
 }
 
 void FileDialogs::askToOpen(const std::function<void(const QStringList&)>& open) {
-    QFileDialog* dialog =
-        makeDialog("Open runs, a figure or a lesson",
-                   "Runs, figures and lessons (*.json *.jsonl *.csv *.tsv *.txt);;All files (*)");
+    QFileDialog* dialog = makeDialog("Open runs, a figure, a lesson or a kernel",
+                                     "Runs, figures, lessons and kernels (*.json *.jsonl *.csv "
+                                     "*.tsv *.txt *.cu *.cl);;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFiles);
+    showForPaths(dialog, open);
+}
+
+void FileDialogs::askToOpenKernel(const std::function<void(const QStringList&)>& open) {
+    QFileDialog* dialog = makeDialog("Open a kernel file", kernelFilter);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    showForPaths(dialog, open);
+}
+
+void FileDialogs::askForKernelPath(const QString& name,
+                                   const std::function<void(const QString&)>& save) {
+    QFileDialog* dialog = makeDialog("Save the kernel file", kernelFilter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(name).suffix());
+    dialog->selectFile(QFileInfo(name).fileName());
+    showForPaths(dialog, [save](const QStringList& paths) { save(paths.value(0)); });
+}
+
+void FileDialogs::showForPaths(QFileDialog* dialog,
+                               const std::function<void(const QStringList&)>& open) {
     connect(dialog, &QFileDialog::filesSelected, this, [this, open](const QStringList& paths) {
         m_preferences.set(preference::folder, QFileInfo(paths.value(0)).absolutePath());
         open(paths);

@@ -19,6 +19,9 @@ public:
                 MessageModel& messages);
 
     void askToOpen(const std::function<void(const QStringList&)>& open);
+    void askToOpenKernel(const std::function<void(const QStringList&)>& open);
+    /// Only asks. `save` is called on the window's thread.
+    void askForKernelPath(const QString& name, const std::function<void(const QString&)>& save);
     /// `endings` are separated by blanks, and the first is the default. The dialog belongs to
     /// `parent`, or else to the window.
     void askToSave(const QString& title, const QString& name, const QString& endings,
@@ -28,6 +31,7 @@ public:
                        const std::function<std::string()>& text);
 
 private:
+    void showForPaths(QFileDialog* dialog, const std::function<void(const QStringList&)>& open);
     QFileDialog* makeDialog(const QString& title, const QString& filter, QWidget* parent = nullptr);
 
     QWidget& m_window;

@@ -2,7 +2,6 @@
 
 #include "core/execute/child_executor.h"
 #include "ui/help/help_window.h"
-#include "ui/kernel/kernel_panel.h"
 #include "ui/machines/remote_dialog.h"
 #include "ui/results/results_pane.h"
 #include "ui/runs/runs_panel.h"
@@ -10,6 +9,7 @@
 #include "ui/status/banner.h"
 #include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
+#include "ui/window/kernel_commands.h"
 #include "ui/window/presenter.h"
 #include "ui/window/run_dialogs.h"
 #include "ui/window/theme.h"
@@ -114,6 +114,7 @@ void MainWindow::connectActions(const SharedCatalogue& catalogue) {
             [this] { applyTheme(chosenTheme(m_actions)); });
 
     m_exports.connectPictures(m_actions, *this, m_workspace->why());
+    connectKernelCommands(m_actions, *m_workspace, m_dialogs, m_state);
     connectCompareAndReport(m_actions, *this, m_dialogs, m_state.runs, m_state.history,
                             m_state.tasks);
     connectLessonSaving(m_actions, *this, m_dialogs, m_state.runs, m_state.lesson, catalogue);
@@ -141,6 +142,7 @@ void MainWindow::connectModels() {
     connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
     connect(&m_workspace->why(), &WhyPanel::pictureChanged, this, &MainWindow::refresh);
     connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
+    connect(&m_state.traces, &TraceModel::changed, this, &MainWindow::noticeIdle);
     // The user must see that a file was not written.
     connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
@@ -179,8 +181,6 @@ void MainWindow::connectModels() {
             [this] { m_workspace->showPage(WindowPage::Code); });
     connect(&m_workspace->why(), &WhyPanel::calibrationWanted, &m_state.explore,
             &ExploreController::calibrate);
-    connect(&m_workspace->kernel(), &KernelPanel::runWanted, &m_state.explore,
-            &ExploreController::run);
     connect(&m_workspace->runs(), &RunsPanel::repeatWanted, &m_state.explore,
             &ExploreController::repeatSelected);
 }

@@ -32,8 +32,9 @@ Workspace::Workspace(AppState& state, const Actions& actions, const SharedCatalo
     : m_actions(actions), m_banner(new Banner(state.messages)),
       m_results(
           new ResultsPane(catalogue, state.runs, state.selection, state.plotOptions, state.tasks)),
-      m_why(new WhyPanel(*catalogue, state.selection)),
-      m_kernel(new KernelPanel(state.request, state.edit, state.selection)),
+      m_why(new WhyPanel(*catalogue, state.selection, state.traces)),
+      m_kernel(
+          new KernelPanel(state.request, state.edit, state.file, state.traces, state.selection)),
       m_runs(new RunsPanel(state.runs, state.history, state.opener)) {
     setObjectName("workspace");
     setContentsMargins(2, 4, 2, 0);
@@ -99,7 +100,16 @@ QWidget* Workspace::makeChart(AppState& state) {
     m_middle->setSpacing(4);
     m_middle->addWidget(new Banner(state.hints, Banner::Tone::Hint));
     m_middle->addWidget(m_banner);
-    m_middle->addWidget(m_results, 1);
+    auto* chart = new QWidget;
+    (new QVBoxLayout(chart))->setContentsMargins(0, 0, 0, 0);
+    chart->layout()->addWidget(m_results);
+    m_views = new QTabWidget;
+    m_views->setObjectName("views");
+    m_views->setAccessibleName("The chart, or why");
+    m_views->setDocumentMode(true);
+    m_views->setTabBarAutoHide(true);
+    m_views->addTab(chart, "Measured chart");
+    m_middle->addWidget(m_views, 1);
     return middle;
 }
 
@@ -128,8 +138,8 @@ void Workspace::lendPanels() {
 }
 
 void Workspace::takePanelsBack() {
-    m_middle->addWidget(m_banner);
-    m_middle->addWidget(m_results, 1);
+    m_middle->insertWidget(1, m_banner);
+    m_views->widget(0)->layout()->addWidget(m_results);
     m_results->show();
     m_whyScroller->setWidget(m_why);
 }
@@ -143,17 +153,38 @@ void Workspace::showPage(WindowPage page) {
     static_cast<QBoxLayout*>(m_controls->layout())
         ->setDirection(lessons ? QBoxLayout::BottomToTop : QBoxLayout::TopToBottom);
     m_kernel->setVisible(page == WindowPage::Code);
+    placeWhy();
     m_actions.controls->setChecked(arrangement().controls);
     m_actions.details->setChecked(arrangement().details);
     arrange();
 }
 
+void Workspace::placeWhy() {
+    const bool isCode = m_page == WindowPage::Code;
+    if (isCode && m_views->count() == 1) {
+        m_detailsTab = m_details->currentIndex();
+        m_views->addTab(m_whyScroller, "&Why");
+    } else if (!isCode && m_views->count() == 2) {
+        m_details->insertTab(0, m_whyScroller, "&Why");
+        m_details->setCurrentIndex(m_detailsTab);
+    }
+    m_views->setFocusPolicy(isCode ? Qt::TabFocus : Qt::NoFocus);
+}
+
 void Workspace::showWhy() {
-    m_details->setCurrentWidget(m_whyScroller);
+    (m_page == WindowPage::Code ? m_views : m_details)->setCurrentWidget(m_whyScroller);
+}
+
+void Workspace::showChart() {
+    m_views->setCurrentIndex(0);
 }
 
 void Workspace::focusPage() {
     const QWidget* main = m_page == WindowPage::Code ? m_kernel : m_modes->currentWidget();
+    if (auto* editor = main->findChild<QWidget*>("source")) {
+        editor->setFocus(Qt::ShortcutFocusReason);
+        return;
+    }
     for (QWidget* control : main->findChildren<QWidget*>()) {
         if (control->isVisible() && control->isEnabled() &&
             (control->focusPolicy() & Qt::TabFocus) != 0) {
@@ -167,7 +198,7 @@ void Workspace::focusPage() {
 void Workspace::arrange() {
     const std::array<int, 4> usual{
         m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, 30 * fontMetrics().height()) : 0,
-        width() / 2, 0, 0};
+        width() * 11 / 20, 0, 0};
     QList<int> widths(count());
     int rest = contentsRect().width() - (count() - 1) * handleWidth();
     for (const Column column : {Controls, Code, Details}) {

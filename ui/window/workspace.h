@@ -27,6 +27,7 @@ public:
     WindowPage page() const { return m_page; }
     void showPage(WindowPage page);
     void showWhy();
+    void showChart();
     /// Moves the keyboard to the first control of the page.
     void focusPage();
 
@@ -55,6 +56,9 @@ private:
     QWidget* makeChart(AppState& state);
     QWidget* makeDetails(AppState& state);
     Arrangement& arrangement() { return m_arrangements.at(static_cast<std::size_t>(m_page)); }
+    /// The Code page has room for only one column beside the code, which then holds the Why panel
+    /// too.
+    void placeWhy();
     void arrange();
 
     const Actions& m_actions;
@@ -66,10 +70,12 @@ private:
     QWidget* m_controls = nullptr;
     QStackedWidget* m_modes = nullptr;
     QVBoxLayout* m_middle = nullptr;
+    QTabWidget* m_views = nullptr; ///< The chart, and on the Code page the Why panel.
     QScrollArea* m_whyScroller = nullptr;
     QTabWidget* m_details = nullptr;
     WindowPage m_page = WindowPage::Explore;
     std::array<Arrangement, 3> m_arrangements{{{}, {}, {false, false}}};
+    int m_detailsTab = 0; ///< The one that was in front when the Why panel left.
     bool m_narrow = false;
 };
 
