@@ -171,7 +171,11 @@ void FaultWatch::checkWord(const probe::Access& access, const WatchedArray& arra
             reportRace(array, now, reader, false);
         }
     }
-    state.writer = now;
+    // Other work-items' atomic operations still race with the plain write before this one.
+    if (!now.isAtomic || state.writer.isAtomic || state.writer.visit != now.visit ||
+        state.writer.meetings != now.meetings) {
+        state.writer = now;
+    }
     state.written |= now.bytes;
 }
 
