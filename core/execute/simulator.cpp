@@ -68,7 +68,7 @@ Trace Simulator::trace(const TraceRequest& request, const std::stop_token& stop)
                 Route{.wrapper = {"oclgrind", "--plugins", tracerPlugin().string(), "--log",
                                   system::nullDevice(), "--local-mem-size", "262144",
                                   "--constant-mem-size", "1048576", "--global-mem-size",
-                                  "4294967296"}},
+                                  "2147483648"}},
                 *m_catalogue);
         }
         m_channel->waitUntilReady(stop);
