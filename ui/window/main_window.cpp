@@ -253,6 +253,9 @@ void MainWindow::present(bool presenting) {
         bar->setVisible(!presenting);
     }
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+    // The hidden pages must not make the window wider than a small projector.
+    const QSizePolicy::Policy policy = presenting ? QSizePolicy::Ignored : QSizePolicy::Expanding;
+    m_workspace->setSizePolicy(policy, policy);
     if (presenting) {
         m_workspace->lendPanels();
         m_presenter = new Presenter(m_state, m_workspace->banner(), m_workspace->results(),
