@@ -22,6 +22,8 @@ private Q_SLOTS:
                                            {"run", "figure-v1.json"},
                                            {"lesson", "lesson-v1.json"},
                                            {"recording", "recording-v1.json"},
+                                           {"header", "kernels/transpose.cu"},
+                                           {"cuda", "kernels/more/warps.cu"},
                                            {"events", "serve-v1.jsonl"}}) {
             QTest::newRow(file) << reader << contentOf(dataPath(file));
         }

@@ -1,6 +1,7 @@
 #include "tests/fuzz/readers.h"
 
 #include "core/execute/route.h"
+#include "core/experiments/file/file_experiment.h"
 #include "core/explain/access_text.h"
 #include "core/explain/comparison_text.h"
 #include "core/explain/limit_text.h"
@@ -8,6 +9,8 @@
 #include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/formats/serve_protocol.h"
+#include "core/language/kernel_file.h"
+#include "core/language/proposal.h"
 #include "core/measure/conclusions.h"
 #include "core/model/errors.h"
 #include "core/model/recorded_planner.h"
@@ -154,9 +157,36 @@ bool readEvents(std::string_view bytes) {
     return accepted;
 }
 
+bool readHeader(std::string_view bytes) {
+    return accepts([&] {
+        const Header header = parseHeader(bytes);
+        const SharedExperiment experiment = fileExperiment("fuzzed.cu", std::string(bytes));
+        const Devices devices{modelGpu()};
+        const FilePoint point =
+            filePointOf(header, Scope(experiment->parameters, devices, {}).all());
+        for (std::size_t i = 0; i < point.buffers.size(); ++i) {
+            std::vector<std::byte> start(std::min<std::int64_t>(point.buffers[i].bytes(), 64));
+            fillBuffer(point, i, 1, 0, start);
+        }
+    });
+}
+
+bool readCuda(std::string_view bytes) {
+    for (const Language language : {Language::Cuda, Language::OpenCl}) {
+        accepts([&] { proposeHeader(bytes, language).text(); });
+    }
+    return accepts([&] { checkKernelFile("fuzzed.cu", std::string(bytes)); });
+}
+
 } // namespace
 
 bool exercise(std::string_view reader, std::string_view bytes) {
+    if (reader == "header") {
+        return readHeader(bytes);
+    }
+    if (reader == "cuda") {
+        return readCuda(bytes);
+    }
     if (reader == "values") {
         return readValues(bytes);
     }
