@@ -154,6 +154,8 @@ public:
         const Bench bench{{&m_session}, pattern(m_request.seed, 0x5EED), {}, true};
         const Workload workload = experiment.prepare(scope, bench);
         m_budget.isLastTry = true;
+        // Its work-groups run in order, and the last one is the likeliest to go out of bounds.
+        m_budget.ofLaunch = std::max(m_budget.ofLaunch, longestGroupSteps);
         TraceListener listener(m_request, m_budget);
         listener.expect({.sourceLine = editedLine, .describe = plainArray});
         makeReady(workload, Pass::First);

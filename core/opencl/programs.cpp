@@ -105,7 +105,8 @@ std::pair<cl::Program, std::string> Programs::builtForUser(const std::string& te
         if (!m_optimiser) {
             return {built(text, options), ""};
         }
-        const cl::Program plain = built(text, options + " -O1 -funroll-loops -disable-llvm-passes");
+        const cl::Program plain = built(
+            text, options + " -O1 -funroll-loops -disable-llvm-passes -fno-caret-diagnostics");
         const std::vector<unsigned char> before = plain.getInfo<CL_PROGRAM_BINARIES>().front();
         const std::string after = m_optimiser({before.begin(), before.end()});
         cl::Program optimised(m_context, {m_device},
