@@ -306,8 +306,10 @@ Experiment strideExperiment() {
             "the Why panel gives the reason. With host placement, NVIDIA's driver keeps a copy on "
             "the GPU, so the data never crosses the link, and the points are flagged as "
             "implausible.",
-        .onCpu =
-            "A CPU core runs one work-item after another, so it reads memory in order at stride 2^0, and in jumps at larger strides. What that costs differs from CPU to CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell the cause of a CPU's peaks and dips.",
+        .onCpu = "A CPU core runs one work-item after another, so it reads memory in order at "
+                 "stride 2^0, and in jumps at larger strides. What that costs differs from CPU to "
+                 "CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell "
+                 "the cause of a CPU's peaks and dips.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
                     "There are 2^grid work-items, in work-groups of 2^workgroup. Reads launch "
@@ -328,6 +330,8 @@ Experiment strideExperiment() {
                       {workgroupKey.name, 3},
                       {strideKey.name, 2}},
         .recorded = {{Coverage::Basic, {{"index", "24"}, {"vector", "1..16"}, {"grid", "20"}}},
+                     // A GPU's default sizes, so that a CPU can be compared with it.
+                     {Coverage::Basic, {{"index", "26"}, {"vector", "1..8"}, {"grid", "22"}}},
                      {Coverage::Basic,
                       {{"index", "24"}, {"vector", "4"}, {"grid", "20"}, {"workgroup", "6,10"}}},
                      {Coverage::Basic,
