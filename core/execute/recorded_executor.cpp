@@ -104,7 +104,7 @@ private:
 std::string recordedRefusalText(const Request& request) {
     return request.isEdit() ? "A recorded device cannot run an edited kernel. Choose a real device."
                             : "A recorded device cannot run your kernel. Choose a real device to "
-                              "measure it. The trace can predict its time on this one.";
+                              "measure it. For a recorded GPU, the Why tab predicts its time.";
 }
 
 std::unique_ptr<Executor> makeRecordedExecutor(SharedCatalogue catalogue,

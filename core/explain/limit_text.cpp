@@ -62,11 +62,14 @@ std::string lineCause(const Demand& demand) {
     const auto& each = demand.each;
     const auto perRequest = [&](double count) { return rounded(count / each.globalRequests); };
     return each.cachePasses > 1.5 * each.fewestCachePasses
-               ? fmt::format("a request touches {} cache lines at the same positions, so the cache "
-                             "needs {} passes for it instead of {}",
+               ? fmt::format("an average request touches {} cache lines that share the cache's "
+                             "banks, so it needs {} passes instead of {}",
                              perRequest(each.lines), perRequest(each.cachePasses),
                              perRequest(each.fewestCachePasses))
-               : fmt::format("it must look up {} cache lines per request", perRequest(each.lines));
+           : each.lines < 1.05 * each.globalRequests
+               ? "it serves one request at a time, and the kernel makes many"
+               : fmt::format("it must look up {} cache lines for an average request",
+                             perRequest(each.lines));
 }
 
 std::string bankCause(const Demand& demand) {

@@ -52,8 +52,8 @@ std::string textOf(const SimulatedDevice& /*note*/) {
 }
 
 std::string textOf(const NoReference& /*note*/) {
-    return "This file has only one variant, so its result is not verified. To verify it, keep a "
-           "simple kernel that you trust, and put a run line for it first in the header.";
+    return "The result was not checked, because the header has only one \"//@ run\" line. To check "
+           "it, add a line above that one, for a simple kernel that you trust.";
 }
 
 std::string textOf(const NotTraced& note) {

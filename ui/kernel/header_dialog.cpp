@@ -28,7 +28,8 @@ HeaderDialog::HeaderDialog(std::string name, std::string source, QWidget* parent
     QLabel* introduction = plainLabel("header-introduction");
     introduction->setText("Stridescope runs only the kernel, and not your main function, so it "
                           "needs to know the buffers and the launch. These values are a guess from "
-                          "your code. Correct any that are wrong.");
+                          "your code, and a size may be smaller than yours, so that a CPU can run "
+                          "it. Correct any that are wrong.");
     auto* kernels = new QComboBox;
     kernels->setObjectName("header-kernel");
     kernels->setAccessibleName("Kernel");

@@ -19,7 +19,7 @@ void addOnce(std::vector<std::string>& texts, const std::string& text) {
     }
 }
 
-/// "× Wrong result at 2 of 23 points. The first: …"
+/// "× Wrong result at 2 of 23 points. At the first of them: …"
 std::string failureNote(const RunRecord& record, const Point& first) {
     const std::int64_t count = record.count(first.status);
     const char* what = first.status == Status::Wrong         ? "Wrong result"
@@ -28,7 +28,7 @@ std::string failureNote(const RunRecord& record, const Point& first) {
     const std::string where = record.points.size() == 1
                                   ? ""
                                   : fmt::format(" at {} of {} points", count, record.points.size());
-    return fmt::format("× {}{}{}: {}", what, where, count > 1 ? ". The first" : "",
+    return fmt::format("× {}{}{}: {}", what, where, count > 1 ? ". At the first of them" : "",
                        reasonLine(first));
 }
 

@@ -59,8 +59,7 @@ void ExploreController::resume(bool wentWrong) {
 }
 
 void ExploreController::runIfLive() {
-    if (m_request.isLive() &&
-        (!m_file.isActive() || (m_file.mayRun() && !m_request.isRecorded()))) {
+    if (m_request.isLive() && (!m_file.isActive() || m_file.mayRun())) {
         start(Purpose::FollowControls);
     }
 }
@@ -239,7 +238,11 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
         }
     }
     if (failure.empty() && std::ranges::count(record.notes, Note(NoReference{})) > 0) {
-        m_messages.show(qt(noteText(NoReference{})));
+        const bool isOnCpu = record.start.devices.front().isCpu();
+        m_messages.show((isOnCpu ? "This time was measured on a CPU, where a change can help much "
+                                   "less or more than on a GPU. "
+                                 : "") +
+                        qt(noteText(NoReference{})));
     }
     if (isOwnCode) {
         const bool hasMap = wrong != record.points.end() && wrong->diagnostics;

@@ -82,11 +82,16 @@ void TraceModel::refresh() {
     const bool hasFault = m_file.isActive() && (m_file.error() || m_file.lacksHeader());
     std::vector<TracedVariant> missing;
     if (isOfOwnCode()) {
+        // A prediction holds for one device.
+        if (m_device.name != predictedDevice().name) {
+            m_variants.clear();
+        }
         m_device = predictedDevice();
         missing = wanted();
     }
     std::erase_if(m_variants, [&](const TracedVariant& known) {
-        return known.request.experiment != m_request.experiment().id ||
+        const bool isRenamed = m_file.isActive() && known.request.source == m_file.source();
+        return (known.request.experiment != m_request.experiment().id && !isRenamed) ||
                (m_file.isActive() && m_file.lacksHeader()) ||
                std::ranges::count(missing, known.name, &TracedVariant::name) == 0;
     });
@@ -155,12 +160,12 @@ void TraceModel::take(TracedVariant variant) {
         m_variants.push_back(std::move(variant));
         return;
     }
-    if (known->request.params == variant.request.params &&
-        known->request.source != variant.request.source) {
+    if (known->request.params == variant.request.params) {
         // A half-made edit has a fault or changes nothing, and is not what the gain is held
         // against.
         const bool counts =
-            known->prediction && known->trace.problems.empty() &&
+            known->request.source != variant.request.source && known->prediction &&
+            known->trace.problems.empty() &&
             (known->trace.params == variant.trace.params || !variant.prediction) &&
             (!variant.prediction || !variant.trace.problems.empty() ||
              std::abs(known->prediction->seconds / variant.prediction->seconds - 1) > 0.03);

@@ -2,6 +2,7 @@
 
 #include "core/explain/limit_text.h"
 #include "core/explain/trace_text.h"
+#include "core/language/header.h"
 #include "core/model/units.h"
 #include "core/text/device_names.h"
 #include "ui/chart/chart_style.h"
@@ -140,11 +141,10 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
     std::string text;
     if (m_prediction) {
         const double seconds = m_prediction->seconds;
-        const std::string size =
-            shown->trace.isShrunk
-                ? " with " + differingValues(shown->trace.params, shown->request.params)
-                : "";
-        text = fmt::format("Prediction for the {}{}: {} {}.", shortName(traces.device()), size,
+        Params sizes = shown->trace.params;
+        sizes.erase(variantKeyName);
+        text = fmt::format("Prediction for the {}{}: {} {}.", shortName(traces.device()),
+                           sizes.empty() ? "" : " with " + differingValues(sizes, {}),
                            m_prediction->leftOut.empty() ? "about" : "at least",
                            formatSeconds(seconds));
         if (const double gain = shown->earlierSeconds.value_or(seconds) / seconds;
