@@ -10,11 +10,13 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "tracer", "ui")
+BATCH_FILES: int = 8
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 
 
@@ -41,21 +43,57 @@ def clang_flags(command: str) -> list[str]:
     return flags
 
 
-def tidy(path: Path, flags: list[str], setup: str) -> bool:
+def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
     digest = hashlib.sha256((setup + " ".join(flags).replace(str(ROOT), "")).encode())
     for part in sorted(with_headers(path, set())):
         digest.update(part.read_bytes())
-    stamp = PASSED / digest.hexdigest()
-    if stamp.exists():
-        return True
-    result = subprocess.run(
-        ["clang-tidy-16", "--quiet", str(path), "--", *flags], capture_output=True, text=True
-    )
-    if result.returncode == 0:
-        stamp.touch()
-    else:
-        print(result.stdout or result.stderr, flush=True)
-    return result.returncode == 0
+    return PASSED / digest.hexdigest()
+
+
+def own_names(path: Path) -> set[str]:
+    """Roughly, the names that a file defines outside its classes."""
+    pattern = r"^(?!namespace)\w[^(={\n]*?(?<![:\w])(\w+)(?: : [^{\n]*)? ?[(={]"
+    return set(re.findall(pattern, path.read_text(), re.MULTILINE))
+
+
+def batches(files: list[Path]) -> list[list[Path]]:
+    """Files that can be read as one. Most of clang-tidy's time goes to the system's headers."""
+    found: list[list[Path]] = []
+    for path in files:
+        for batch in found:
+            taken = set().union(*map(own_names, batch))
+            fits = batch[0].parent == path.parent and not taken & own_names(path)
+            if fits and len(batch) < BATCH_FILES:
+                batch.append(path)
+                break
+        else:
+            found.append([path])
+    return found
+
+
+def complaints(path: Path, flags: list[str]) -> str:
+    command = ["clang-tidy-16", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(path)]
+    result = subprocess.run([*command, "--", *flags], capture_output=True, text=True)
+    return "" if result.returncode == 0 else result.stdout or result.stderr
+
+
+def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
+    if len(batch) > 1:
+        # Each test has its own main. A #define also lets the next file include a header again.
+        parts = [f"#undef main\n#define main main{i}\n{p.read_text()}" for i, p in enumerate(batch)]
+        with tempfile.TemporaryDirectory() as folder:
+            joined = Path(folder) / "joined.cpp"
+            joined.write_text("".join(parts))
+            if not complaints(joined, [flag for path in batch for flag in flags[path]]):
+                return batch
+    # One at a time, the complaints have their own lines, and no two files' names can clash.
+    clean: list[Path] = []
+    for path in batch:
+        if text := complaints(path, flags[path]):
+            print(text, flush=True)
+        else:
+            clean.append(path)
+    return clean
 
 
 def main() -> int:
@@ -67,10 +105,15 @@ def main() -> int:
     setup = subprocess.check_output(["clang-tidy-16", "--version"], text=True)
     setup += (ROOT / ".clang-tidy").read_text()
     PASSED.mkdir(parents=True, exist_ok=True)
+    stamps = {path: stamp_of(path, flags[path], setup) for path in files}
+    waiting = batches([path for path in files if not stamps[path].exists()])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda path: tidy(path, flags[path], setup), files))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
-    return 0 if all(results) and formatted.returncode == 0 else 1
+        for clean in pool.map(lambda batch: clean_files(batch, flags), waiting):
+            for path in clean:
+                stamps[path].touch()
+    passed = sum(stamp.exists() for stamp in stamps.values())
+    print(f"clang-tidy: {passed} of {len(files)} files are clean")
+    return 0 if passed == len(files) and formatted.returncode == 0 else 1
 
 
 if __name__ == "__main__":
