@@ -53,7 +53,7 @@ def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
 def own_names(path: Path) -> set[str]:
     """Roughly, the names that a file defines outside its classes."""
     pattern = r"^(?!namespace)\w[^(={\n]*?(?<![:\w])(\w+)(?: : [^{\n]*)? ?[(={]"
-    return set(re.findall(pattern, path.read_text(), re.MULTILINE))
+    return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main"}
 
 
 def batches(files: list[Path]) -> list[list[Path]]:
