@@ -80,7 +80,8 @@ def complaints(path: Path, flags: list[str]) -> str:
 def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
     if len(batch) > 1:
         # Each test has its own main. A #define also lets the next file include a header again.
-        parts = [f"#undef main\n#define main main{i}\n{p.read_text()}" for i, p in enumerate(batch)]
+        rename = "#undef main\n#define main(...) main{}(__VA_ARGS__)\n"
+        parts = [rename.format(i) + path.read_text() for i, path in enumerate(batch)]
         with tempfile.TemporaryDirectory() as folder:
             joined = Path(folder) / "joined.cpp"
             joined.write_text("".join(parts))
