@@ -103,8 +103,8 @@ private:
 
 std::string recordedRefusalText(const Request& request) {
     return request.isEdit() ? "A recorded device cannot run an edited kernel. Choose a real device."
-                            : "A recorded device cannot run your kernel. Choose a real device to "
-                              "measure it. For a recorded GPU, the Why tab predicts its time.";
+                            : "A recorded device cannot run your kernel. A recorded GPU can only "
+                              "predict its time. To measure it, choose a real device.";
 }
 
 std::unique_ptr<Executor> makeRecordedExecutor(SharedCatalogue catalogue,

@@ -62,10 +62,11 @@ std::string lineCause(const Demand& demand) {
     const auto& each = demand.each;
     const auto perRequest = [&](double count) { return rounded(count / each.globalRequests); };
     return each.cachePasses > 1.5 * each.fewestCachePasses
-               ? fmt::format("an average request touches {} cache lines that share the cache's "
-                             "banks, so it needs {} passes instead of {}",
-                             perRequest(each.lines), perRequest(each.cachePasses),
-                             perRequest(each.fewestCachePasses))
+               ? fmt::format(
+                     "the kernel's average request touches {} cache lines that share the cache's "
+                     "banks, so it needs {} passes instead of {}",
+                     perRequest(each.lines), perRequest(each.cachePasses),
+                     perRequest(each.fewestCachePasses))
            : each.lines < 1.05 * each.globalRequests
                ? "it serves one request at a time, and the kernel makes many"
                : fmt::format("it must look up {} cache lines for an average request",
@@ -90,7 +91,8 @@ std::string waitingCause(const Prediction& prediction) {
             ? "a work-group makes no loads while it waits at barriers and works in local memory"
             : "each work-item waits for too few bytes at a time to keep the memory busy";
     // More loads under way would then gain little.
-    return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2
+    return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2 &&
+                   demand.each.lines >= 1.05 * demand.each.globalRequests
                ? fmt::format("{}, and each request touches {} cache lines", cause,
                              rounded(demand.each.lines / demand.each.globalRequests))
                : cause;

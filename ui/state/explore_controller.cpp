@@ -74,7 +74,7 @@ void ExploreController::start(Purpose purpose) {
         }
         const Request request = m_request.request();
         if (m_file.isActive() && m_request.isRecorded()) {
-            throw InputError(recordedRefusalText(request));
+            throw InputError(recordedRefusalText(request) + " The devices are in the left panel.");
         }
         // Planned here as well, so that a bad value is refused without ending the run under way.
         const Plan plan = m_request.plan(request);
