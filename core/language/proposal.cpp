@@ -88,7 +88,7 @@ private:
             return each.kind != KernelParameter::Kind::Number && each.name == name;
         };
         while (isReservedName(name) || std::ranges::any_of(m_signature.parameters, isBuffer)) {
-            name = "my_" + name;
+            name.insert(0, "my_");
         }
         return name;
     }

@@ -8,6 +8,8 @@
 
 #include <array>
 
+#include <algorithm>
+
 namespace stridescope {
 namespace {
 

@@ -85,7 +85,7 @@ Translator::Operand Translator::converted(const Operand& operand, const Type& ty
             value.constant ? wrapped(*value.constant, type) : std::nullopt};
 }
 
-Translator::Operand Translator::cast(Type type, const Operand& operand) {
+Translator::Operand Translator::cast(const Type& type, const Operand& operand) {
     const Operand value = decayed(operand);
     if (type.isPointer() && value.type.isPointer()) {
         if (holdsPointer(*type.element) && !isSameType(type, value.type)) {

@@ -8,6 +8,9 @@
 #include <array>
 #include <utility>
 
+#include <algorithm>
+#include <ranges>
+
 namespace stridescope {
 
 Translator::Translator(const Declarations& declarations, WarpStyle warps)
@@ -45,8 +48,8 @@ void Translator::refuse(const std::string& construct, const std::string& advice)
 }
 
 const Translator::Symbol* Translator::find(const std::string& name) {
-    for (auto scope = m_frame.scopes.rbegin(); scope != m_frame.scopes.rend(); ++scope) {
-        if (const auto found = scope->find(name); found != scope->end()) {
+    for (const auto& scope : std::views::reverse(m_frame.scopes)) {
+        if (const auto found = scope.find(name); found != scope.end()) {
             return &found->second;
         }
     }

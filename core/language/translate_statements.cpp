@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include <algorithm>
+
 namespace stridescope {
 
 Evaluated Translator::evaluated(const Fragment& code) {

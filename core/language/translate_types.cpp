@@ -205,7 +205,7 @@ Type Translator::structType() {
     }
     StructType& structure = m_structs.emplace_back(
         StructType{keyword.text + " " + translatedName(name, ++m_lastNumber)});
-    const Type type{.kind = Type::Kind::Struct, .structure = &structure};
+    Type type{.kind = Type::Kind::Struct, .structure = &structure};
     if (!name.empty()) {
         define({name, keyword.line}, {{type}, true});
     }
@@ -219,7 +219,7 @@ void Translator::readFields(StructType& structure, bool isUnion, std::int64_t al
     for (const Detour inside(*this, cursor().bracketed()); !cursor().atEnd();
          cursor().expect(";")) {
         if (Cursor ahead = cursor();
-            ahead.until({"(", ";", "["}).size() > 0 && ahead.peek().is("(")) {
+            !ahead.until({"(", ";", "["}).empty() && ahead.peek().is("(")) {
             refuse("a struct that has functions or constructors",
                    "Write them as __device__ functions outside it.");
         }

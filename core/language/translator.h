@@ -169,7 +169,7 @@ private:
     Operand named();
     Operand sizeOfOperand();
     Operand construction(Type type);
-    Operand cast(Type type, const Operand& operand);
+    Operand cast(const Type& type, const Operand& operand);
     Operand decayed(const Operand& operand) const;
     Operand converted(const Operand& operand, const Type& type);
     void tie(const Type& first, const Type& second);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stridescope {
 
 Type pointerTo(Type element, SpaceId space) {

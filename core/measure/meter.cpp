@@ -32,7 +32,7 @@ std::vector<Phase> medianPhases(const std::vector<Timing>& timings, std::size_t 
 /// Unwinds a point as soon as one of its launches is found to be wrong.
 struct WrongResult : std::runtime_error {
     explicit WrongResult(const std::string& reason, std::optional<Mismatch> found = {})
-        : std::runtime_error(reason), mismatch(found) {}
+        : std::runtime_error(reason), mismatch(std::move(found)) {}
 
     std::optional<Mismatch> mismatch;
 };

@@ -15,7 +15,7 @@ RandomOutput::RandomOutput(const Bench& bench, Array array, Generator generator,
       m_generator(generator), m_seeds(std::move(seeds)), m_doubles(doubles) {}
 
 std::optional<Mismatch> RandomOutput::check() const {
-    const std::optional<Mismatch> mismatch = m_doubles ? compare<double>() : compare<float>();
+    std::optional<Mismatch> mismatch = m_doubles ? compare<double>() : compare<float>();
     m_last = mismatch.value_or(Mismatch{});
     return mismatch;
 }
