@@ -52,7 +52,7 @@ extern "C" __global__ void __launch_bounds__(64) numbers(const int* __restrict__
     global[2] = abs(local) - 60 < 0;
     global[3] = min(local, 7u) + max(local, -2);
     global[4] = static_cast<int>(min(local * 1.0f, 2.5f) * 2) + int(half * local);
-    global[5] = sqrtf(local * local) + sqrt(16) + pow(2.0f, 3) + fabs(local * 0.25) * 4;
+    global[5] = sqrtf(local * local) + sqrt(16.0) + pow(2.0f, 3) + fabs(local * 0.25) * 4;
     global[6] = float(local) ? JOIN(sid, es) : TWICE(Blue);
     global[7] = flag + shift + sizeof(float3) + sizeof(uchar3) + sizeof(long long) + sizeof('a');
     global[8] = (Index(local) >> 40) % 1000 + (0xFFFFFFFF > local) + (1LL << 33 >> 30) + 0b11 + 010 + 1'000;

@@ -1,0 +1,274 @@
+// The header, the preprocessor and the translator's refusals. None of it needs a device.
+
+#include "core/experiments/file/file_experiment.h"
+#include "core/language/kernel_file.h"
+#include "core/language/proposal.h"
+#include "core/model/strings.h"
+#include "tests/support/kernel_files.h"
+
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+QString refusalOf(const QByteArray& source, const std::string& name = "mine.cu") {
+    return refusal([&] { checkKernelFile(name, source.toStdString()); });
+}
+
+std::int64_t valueOf(const std::string& text) {
+    return Formula(tokenize(text), 1, {"n"})(std::array<std::int64_t, 1>{7});
+}
+
+/// A random expression without brackets, with its value by C's rules for sums, products and <.
+std::pair<std::string, std::int64_t> randomSum(std::mt19937& random, int depth) {
+    std::string text;
+    std::int64_t sum = 0;
+    for (std::size_t term = 0, terms = 1 + random() % 3; term < terms; ++term) {
+        const bool subtracts = random() % 2 == 0;
+        text += subtracts ? " - " : " + ";
+        std::int64_t product = 1;
+        for (std::size_t factor = 0, factors = 1 + random() % 3; factor < factors; ++factor) {
+            auto [part, value] = depth > 0 && random() % 3 == 0
+                                     ? randomSum(random, depth - 1)
+                                     : std::pair<std::string, std::int64_t>("n", 7);
+            part = "(" + part + " < 5 ? 3 : min(" + part + ", 9))";
+            value = value < 5 ? 3 : std::min<std::int64_t>(value, 9);
+            const char sign = factor == 0 ? ' ' : "*/%"[random() % 3];
+            product = sign == '/'   ? product / value
+                      : sign == '%' ? product % value
+                                    : product * value;
+            text += sign + part;
+        }
+        sum += subtracts ? -product : product;
+    }
+    return {text, sum};
+}
+
+} // namespace
+
+class LanguageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void expressionsFollowC() {
+        QCOMPARE(valueOf("1 << 2 + 1 | 1 ^ 3 & n"), 10);
+        QCOMPARE(valueOf("-n / 2 + ~0 + !n + 0x10"), 12);
+        QCOMPARE(valueOf("n == 7 || 1 / 0"), 1);
+        std::mt19937 random(3);
+        for (int trial = 0; trial < 500; ++trial) {
+            const auto [text, value] = randomSum(random, 1);
+            QCOMPARE(valueOf(text), value);
+        }
+        VERIFY_CONTAINS(refusal([] { valueOf("n % (n - 7)"); }), "divides by zero");
+        VERIFY_CONTAINS(refusal([] { valueOf("n << 61"); }), "overflows");
+        VERIFY_CONTAINS(refusal([] { valueOf(std::string(300, '(')); }), "nested");
+    }
+
+    void aHeaderMeansTheSameInAnyOrderAndSpacing() {
+        std::mt19937 random(5);
+        for (int trial = 0; trial < 200; ++trial) {
+            const int usual = 2 + static_cast<int>(random() % 400);
+            const int most = usual + static_cast<int>(random() % 200);
+            QStringList lines{
+                QString("param~ n~=~%1 in 2~..~%2").arg(usual).arg(most), "param~ T~=~8 in 16~,~8",
+                "in a~:~unsigned~ short~[~n~*~T~]~=~i~%~3", "inout b~:~double[n]",
+                "run 2-pass:~f<int,~T>~<<<~(n,~2)~,~T~,~T~*~4~>>>~(~a,~-1.5f~)~;~g<<<1,1>>>()"};
+            std::shuffle(lines.begin(), lines.end(), random);
+            QString text =
+                "//@ " + lines.join(random() % 2 == 0 ? " // why\r\n\t//@" : "\nint x;\n//@ ");
+            while (text.contains('~')) {
+                text.replace(text.indexOf('~'), 1,
+                             QString(random() % 3, random() % 2 == 0 ? ' ' : '\t'));
+            }
+            const Header header = parseHeader(text.toStdString());
+            const Parameter& n = *findParameter(header.parameters, "n");
+            QCOMPARE(n.max, most);
+            QCOMPARE(n.doubles(), most - 1 > 256);
+            QCOMPARE(findParameter(header.parameters, "T")->listed, (Values{8, 16}));
+            const FilePoint point =
+                filePointOf(header, {{"n", usual}, {"T", 16}, {"variant", "2-pass"}});
+            QCOMPARE(point.bytes, usual * (16 * 2 + 2 * 8));
+            QCOMPARE(point.launches.size(), 2U);
+            QCOMPARE(point.launches[0].groups, (Extent{usual, 2, 1}));
+            QCOMPARE(point.launches[0].localBytes, 64);
+            QCOMPARE(std::get<double>(point.run->launches[0].arguments[1]), -1.5);
+        }
+    }
+
+    void aPermutationHoldsEveryIndexOnce() {
+        const Header header = parseHeader(
+            "//@ param n = 1 in 1..9999\n//@ in p: int[n] = permutation\n//@ run a: f<<<1, 1>>>()");
+        std::mt19937 random(7);
+        for (int trial = 0; trial < 100; ++trial) {
+            std::vector<int> indices(trial < 4 ? trial + 1 : 20 + random() % 3000);
+            fillBuffer(filePointOf(header, {{"n", std::ssize(indices)}, {"variant", "a"}}), 0,
+                       trial, 0, std::as_writable_bytes(std::span(indices)));
+            QVERIFY(trial < 4 || !std::ranges::is_sorted(indices));
+            std::ranges::sort(indices);
+            QVERIFY(indices.front() == 0 && indices.back() + 1 == std::ssize(indices) &&
+                    std::ranges::adjacent_find(indices) == indices.end());
+        }
+    }
+
+    void aBadHeaderIsRefusedWithItsLine_data() {
+        QTest::addColumn<QByteArray>("right");
+        QTest::addColumn<QByteArray>("wrong");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* right, const char* wrong, const char* message) {
+            QTest::newRow(wrong) << QByteArray(right) << QByteArray(wrong) << message;
+        };
+        row("param n", "parm n", "Line 2: \"n\" is not a parameter|Line 1: \"parm\" is not a word");
+        row("= 128", "= 12", "Line 1: The default of n must be from 64");
+        row(" in 64..2^28", " ", "Line 1: A parameter needs its values");
+        row("64..2^28", "2^28..64", "Line 1: A range must begin with its smaller end");
+        row("param n = 128", "param seed = 128", "Line 1: \"seed\" already has a meaning");
+        row("in: int[n]", "in: half[n]", "Line 2: \"half\" is not a type");
+        row("in: int[n]", "in: int[m]", "Line 2: \"m\" is not a parameter");
+        row("in: int[n]", "in: int[n", "Line 2: The bracket");
+        row("in: int[n]", "in: int[2^20]", "Line 2: .*write 1 << 20");
+        row("in: int[n]", "in: int[n - 128]", "Line 2: The length of in must be from 1");
+        row("in: int[n]", "in: int[n / (n - 128)]", "Line 2: .*divides by zero");
+        row("out out", "out in", "Line 3: \"in\" is declared twice");
+        row("run plain:", "run", "Line 4: A run line begins");
+        row("f<<<", "g<<<", "Line 4: There is no kernel named \"g\". The file has f");
+        row("64>>>", "16, 16, 4>>>", "Line 4: A launch is written as");
+        row("64>>>", "(64, 64)>>>", "Line 4: The size of a work-group may be at most 1,024");
+        row("(in, out, n)\n", "(in, out)\n",
+            "Line 4: f takes 3 arguments \\(in, out, n\\), and this line gives 2");
+        row("(in, out, n)\n", "(in, n, n)\n", "Line 4: The argument \"out\" .* it is a pointer");
+        row("(in, out, n)\n", "(in, out, in)\n", "Line 4: The argument \"n\" .* it is a number");
+        row("(in, out, n)\n", "(in, out, 0.5)\n", "Line 4: .* it is a whole number");
+        row("(in, out, n)\n", "(in, out, n << 30)\n", "Line 4: .* cannot hold");
+        row("in: int[n]", "in: float[n]",
+            "Line 4: .* it points to int, and the buffer \"in\" holds float");
+        row("//@ run",
+            "//@ param N = 1 in 1..2\n__global__ void g(int N) {}\n//@ run g: g<<<1, 1>>>(N)\n//@ "
+            "run",
+            "Line 5: N is a macro");
+        row("__global__", "#include \"mine.h\"\n__global__",
+            "Line 5: A kernel file cannot include \"mine.h\"");
+        row("__global__", "#inc\\\nlude </etc/passwd>\n__global__",
+            "Line 6: A kernel file cannot include");
+        row("__global__", "#if 1\n__global__", "Line 5: This #if has no #endif");
+        row("__global__", "#define A(x) x x x x x x x x\n A(A(A(A(A(A(A(A(;))))))))\n__global__",
+            "Line 6: The macros expand to more");
+    }
+
+    void aBadHeaderIsRefusedWithItsLine() {
+        QFETCH(QByteArray, right);
+        QFETCH(QByteArray, wrong);
+        QFETCH(QString, message);
+        QCOMPARE(refusalOf(kernelWith("")), "(accepted)");
+        VERIFY_CONTAINS(refusalOf(kernelWith("").replace(right, wrong)),
+                        QRegularExpression(message));
+    }
+
+    void openClIsCheckedToo() {
+        const QByteArray heat = contentOf(dataPath("kernels/more/heat.cl"));
+        QCOMPARE(refusalOf(heat, "heat.cl"), "(accepted)");
+        VERIFY_CONTAINS(
+            refusalOf(QByteArray(heat).replace("before: float", "before: int"), "heat.cl"),
+            "Line 5: The argument \"before\"");
+        VERIFY_CONTAINS(
+            refusalOf("#ifdef cl_amd_fp64\n#include <math.h>\n#endif\n" + heat, "heat.cl"),
+            "Line 2: A kernel file cannot include");
+    }
+
+    void whatCannotBeTranslatedIsRefusedByNameAndLine_data() {
+        QTest::addColumn<QByteArray>("statement");
+        QTest::addColumn<QByteArray>("above");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* statement, const char* message, const char* above = "") {
+            QTest::newRow(statement) << QByteArray(statement) << QByteArray(above) << message;
+        };
+        row("asm(\"trap;\");", "inline assembly");
+        row("int* p = new int[4];", "allocated in a kernel");
+        row("auto g = cooperative_groups::this_thread_block();", "cooperative groups");
+        row("__half h;", "16-bit");
+        row("auto twice = [](int x) { return 2 * x; };", "a lambda");
+        row("f<<<1, 1>>>(in, out, n);", "dynamic parallelism");
+        row("for (int x : in) {}", "a loop over a range");
+        row("static int calls;", "a static");
+        row("__shared__ int s[4]; const int* p = t ? s : in;",
+            "both for global memory and for shared memory");
+        row("int* p = (int*)((size_t)out + 4);", "from a number to a pointer");
+        row("float4 v = make_float4(1, 2, 3, 4); v = v + v;", "on a vector");
+        row("out[i] = t && __any_sync(~0u, t);", "a warp function to the right of &&");
+        row("__shared__ int s[n];", "known before the kernel runs");
+        row("out[i] = in[i] \xE2\x80\x93 1;", "not plain ASCII");
+        row("out[i] = 1\n int x;", "semicolon is missing");
+        row("out[i] = nothing;", "\"nothing\" is not declared");
+        row("out[i] = helper(1);", "a function of the host", "int helper(int x) { return x; }");
+        row("out[i] = down(t);", "recursion",
+            "__device__ int down(int x) { return x ? down(x - 1) : 0; }");
+        row("Vec v;", "functions or constructors",
+            "struct Vec { int x; __device__ Vec() : x(0) {} };");
+        row("out[i] = size;", "a variable of the host", "int size = 4;");
+        row("out[i] = mask[0][1];", "//@ in mask: float[9]", "__constant__ float mask[3][3];");
+        row("out[i] = pick<1>();", "specialisation",
+            "template <int N> __device__ int pick() { return 0; } template <> __device__ int "
+            "pick<1>() { return 1; }");
+    }
+
+    void whatCannotBeTranslatedIsRefusedByNameAndLine() {
+        QFETCH(QByteArray, statement);
+        QFETCH(QByteArray, above);
+        QFETCH(QString, message);
+        const QString text = refusalOf(above + "\n" + kernelWith(statement));
+        VERIFY_CONTAINS(text, message);
+        QVERIFY2(text.startsWith("Line 7: ") || (!above.isEmpty() && text.startsWith("Line 1: ")),
+                 qPrintable(text));
+    }
+
+    void anErrorKeepsItsLineWhateverStandsAboveIt() {
+        const std::array<QByteArray, 7> fillers{"\n",
+                                                "\r\n",
+                                                "/* a\n b */",
+                                                "// c \\\n d\n",
+                                                "\n#define E(x) \\\n x\n",
+                                                "\n#if 0\n it's\n#endif\n",
+                                                "t +=\n 1;"};
+        std::mt19937 random(11);
+        for (int trial = 0; trial < 200; ++trial) {
+            QByteArray body;
+            for (unsigned part = random() % 8; part > 0; --part) {
+                body += fillers.at(random() % fillers.size());
+            }
+            VERIFY_CONTAINS(refusalOf(kernelWith(body + "out[i] = oops;")),
+                            QString("Line %1: \"oops\"").arg(6 + body.count('\n')));
+        }
+    }
+
+    void aWholeProgramGetsAHeaderThatFits() {
+        const std::string program = contentOf(dataPath("kernels/homework.cu")).toStdString();
+        const std::string header = proposeHeader(program, Language::Cuda).text();
+        QCOMPARE(header,
+                 "//@ param n = 512 in 32..8192\n//@ in A: float[n * n]\n//@ in B: float[n * "
+                 "n]\n//@ out C: float[n * n]\n"
+                 "//@ run matMul: matMul<<<((n + 31) / 32, (n + 7) / 8), (32, 8)>>>(A, B, C, n)\n");
+        VERIFY_CONTAINS(refusalOf(program.c_str()), header.c_str());
+        VERIFY_CONTAINS(refusalOf("int main() {}"), "There is no kernel in this file");
+    }
+
+    void everySampleGetsAProposalThatIsAccepted() {
+        for (const char* file : {"gather.cu", "grey.cu", "matmul.cu", "particles.cu", "reduce.cu",
+                                 "saxpy.cu", "wide.cu", "more/blur.cu", "more/heat.cl",
+                                 "more/sweep.cl", "more/volume.cu", "more/warps.cu"}) {
+            const QByteArray bare =
+                contentOf(dataPath(QString("kernels/") + file)).replace("//@", "//");
+            const std::string header = proposeHeader(bare.toStdString(), languageOf(file)).text();
+            QCOMPARE(refusalOf(header.c_str() + bare, file), "(accepted)");
+        }
+        const std::string reduce =
+            proposeHeader(contentOf(dataPath("kernels/reduce.cu")).toStdString(), Language::Cuda)
+                .text();
+        VERIFY_CONTAINS(reduce.c_str(),
+                        "out sums: int[(n + 255) / 256]\n//@ run interleaved: interleaved<<<(n + "
+                        "255) / 256, 256, 256 * 4>>>(values, sums)");
+    }
+};
+
+QTEST_GUILESS_MAIN(LanguageTest)
+#include "test_language.moc"
