@@ -217,7 +217,7 @@ private Q_SLOTS:
             cli("run transpose --source " + scratchFile("huge.cl", QByteArray(1'100'000, 'x')));
         QCOMPARE(outcome.code, 2);
         QCOMPARE(outcome.err,
-                 "stridescope-cli: The edited kernel is longer than the limit of 1 MiB.\n");
+                 "stridescope-cli: The kernel's source is longer than the limit of 1 MiB.\n");
     }
 };
 

@@ -74,7 +74,7 @@ private Q_SLOTS:
         row("run stride --x colour", "no parameter \"colour\"");
         row("run stride --json - --csv -", "standard output");
         row("run strides", "no experiment \"strides\"");
-        row("run", "Name either an experiment");
+        row("run", "Name an experiment, a kernel file");
         row("show nothing.json", "nothing.json");
         row("clmempatterns 1 10 12", "grid 12 is above the limit of 10");
     }

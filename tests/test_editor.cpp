@@ -90,7 +90,7 @@ private Q_SLOTS:
         window.runEdit(editedTranspose(right));
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(troubleIn(window.selected()), "");
-        QVERIFY(childProcesses().empty());
+        QVERIFY(nativeProcesses().empty());
     }
 
     void anEndlessLoopEndsAtStopAtTheLimitAndWithTheWindow() {
@@ -104,7 +104,7 @@ private Q_SLOTS:
             window.press("stop");
             QVERIFY(window.waitUntilIdle());
             QVERIFY(window.selected().count(Status::Ok) == 1 && window.message().isEmpty() &&
-                    childProcesses().empty());
+                    nativeProcesses().empty());
 
             window.find<QSpinBox>("timeout")->setValue(8);
             window.runEdit(endless);
@@ -112,7 +112,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(window.message(), "time limit of 8 s");
             QCOMPARE(window.selected().count(Status::Ok), 1);
             window.runEdit(endless);
-            QVERIFY(window.waitFor([] { return !childProcesses().empty(); }));
+            QVERIFY(window.waitFor([] { return !nativeProcesses().empty(); }));
         }
         QVERIFY(childProcesses().empty());
     }

@@ -13,6 +13,7 @@ stridescope-cli run stride --index 12 --samples 2 --source edit.cl --json run.js
 stridescope --export plot.svg run.json
 # A long device name can break the title between any two words.
 [[ $(sed -n 's/.*>\(.*\)<\/text>/\1/p' plot.svg | tr '\n' ' ') == *'edited kernel'* ]]
+[[ $(stridescope-cli explain stride --index 12 --source edit.cl) == *sectors* ]]
 stridescope-cli lesson share/stridescope/lessons/1-coalescing.json --check
 [[ $(ldd bin/stridescope-cli) != *libQt* && ! -e include ]]
 

@@ -87,12 +87,21 @@ QList<qint64> childProcesses() {
     return found;
 }
 
+QList<qint64> nativeProcesses() {
+    QList<qint64> found = childProcesses();
+    found.removeIf([](qint64 pid) {
+        return contentOf(QString("/proc/%1/environ").arg(pid)).contains("OCLGRIND_PLUGINS=");
+    });
+    return found;
+}
+
 bool childrenComeTo(qsizetype count) {
-    return QTest::qWaitFor([=] { return childProcesses().size() == count; }, 30'000);
+    return QTest::qWaitFor(
+        [=] { return (count ? nativeProcesses() : childProcesses()).size() == count; }, 30'000);
 }
 
 QList<qint64> serverProcesses() {
-    QList<qint64> found = childProcesses();
+    QList<qint64> found = nativeProcesses();
     found.removeIf([](qint64 pid) {
         return contentOf(QString("/proc/%1/cmdline").arg(pid)).contains("--expendable");
     });

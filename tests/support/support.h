@@ -37,8 +37,11 @@ QStringList withFaults(const QString& faults);
 RunRecord runWith(Executor& executor, const Request& request);
 /// The `serve` processes that this test has caused and that are still alive.
 QList<qint64> childProcesses();
-/// Waits until there are `count` of them. QTRY_COMPARE would count again after it had succeeded,
-/// and a child that forks to run PoCL's linker counts twice for a moment.
+/// Those among them that are not a simulator, which is kept from trace to trace.
+QList<qint64> nativeProcesses();
+/// Waits until there are `count` of those, and for 0 no simulator either. QTRY_COMPARE would count
+/// again after it had succeeded, and a child that forks to run PoCL's linker counts twice for a
+/// moment.
 bool childrenComeTo(qsizetype count);
 /// Those among them that hold a connection, and leave the measuring to a child of their own.
 QList<qint64> serverProcesses();

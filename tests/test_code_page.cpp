@@ -1,0 +1,275 @@
+// The Code page with a kernel file, through real widgets.
+
+#include "tests/support/kernel_files.h"
+#include "tests/support/ssh_server.h"
+#include "tests/support/widgets.h"
+#include "ui/kernel/mark_column.h"
+#include "ui/why/why_panel.h"
+
+#include <QClipboard>
+#include <QListWidget>
+#include <QScopeGuard>
+#include <QTextBlock>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+class CodeDriver : public Driver {
+public:
+    using Driver::Driver;
+
+    QPlainTextEdit* editor() const { return find<QPlainTextEdit>("source"); }
+
+    MarkColumn* column() const {
+        return dynamic_cast<MarkColumn*>(editor()->findChild<QWidget*>("marks"));
+    }
+
+    bool settle() const {
+        return waitFor([this] {
+            return state().machines.hasLooked() && !busy() && !state().file.isChecking();
+        });
+    }
+
+    /// "22 ▲ A: 32 sectors, ideal 4", one in a line.
+    QString marks() const {
+        QString text;
+        for (const MarkColumn::Placed& each : column()->placed()) {
+            text += QString("%1 %2\n").arg(each.mark.line).arg(each.mark.text);
+        }
+        return text;
+    }
+
+    void clickMark(const QString& start) const {
+        for (const MarkColumn::Placed& each : column()->placed()) {
+            if (each.mark.text.startsWith(start)) {
+                QTest::mouseClick(column(), Qt::LeftButton, {}, each.rect.center().toPoint());
+                return;
+            }
+        }
+    }
+
+    void replace(const QString& before, const QString& after) const {
+        QTextCursor found =
+            editor()->document()->find(before, 0, QTextDocument::FindCaseSensitively);
+        QVERIFY2(!found.isNull(), qPrintable(before));
+        found.insertText(after);
+    }
+};
+
+MainWindow::Options opening(const QString& name, const QByteArray& source) {
+    return {.files = {scratchFile(name, source)}};
+}
+
+} // namespace
+
+class CodePageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aStudentPastesAProgramFindsTheSlowLineAndSeesTheGain() {
+        const CodeDriver window;
+        QVERIFY(window.waitForDevices());
+        window.press("page-code");
+        QGuiApplication::clipboard()->setText(contentOf(dataPath("kernels/homework.cu")));
+        QTest::keyClick(window.editor(), Qt::Key_V, Qt::ControlModifier);
+        window.find<QLineEdit>("header-length-of-A")->setText("m");
+        VERIFY_CONTAINS(window.textOf("header-problem"), "\"m\" is not a parameter");
+        window.find<QLineEdit>("header-length-of-A")->setText("n * n");
+        window.find<QLineEdit>("header-default-of-n")->setText("256");
+        QTest::keyClick(window.find<QLineEdit>("header-default-of-n"), Qt::Key_Return);
+        QVERIFY(window.settle());
+        QCOMPARE(window.marks(),
+                 "22 A: 32 sectors, ideal 4\n22 B: 1 sector\n23 C: 32 sectors, ideal 4\n");
+        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 22 reads");
+        QVERIFY(!window.runs().selected());
+
+        window.clickMark("C");
+        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 23 writes");
+        const AccessPicture picture = window.find<WhyPanel>("why")->picture().value();
+        QCOMPARE(picture.requests.front().accesses.at(1).byte -
+                     picture.requests.front().accesses.at(0).byte,
+                 256 * 4);
+
+        // On the way, half of the change makes a race.
+        window.replace("int row = blockIdx.x * blockDim.x + threadIdx.x",
+                       "int row = blockIdx.y * blockDim.y + threadIdx.y");
+        QVERIFY(window.settle());
+        window.replace("int col = blockIdx.y * blockDim.y + threadIdx.y",
+                       "int col = blockIdx.x * blockDim.x + threadIdx.x");
+        QVERIFY(window.settle());
+        QCOMPARE(window.marks(), "22 A: 1 sector\n22 B: 4 sectors\n23 C: 4 sectors\n");
+        VERIFY_CONTAINS(window.textOf("cause"),
+                        QRegularExpression("Prediction for the H100 with n = 256: about .* Before "
+                                           "your change it was .* times as fast"));
+
+        window.click("run-file");
+        QVERIFY(window.settle());
+        QCOMPARE(troubleIn(window.selected()), "");
+        VERIFY_CONTAINS(window.message(),
+                        QRegularExpression("on a CPU.*The result was not checked"));
+        QVERIFY(window.find<QWidget>("chart")->isVisible());
+
+        window.click("save-kernel");
+        window.useFile(scratchPath("fixed.cu"));
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.textOf("cause"), "Before your change");
+        window.chooseRecorded("H200");
+        VERIFY_CONTAINS(window.message(), "A recorded device cannot run your kernel");
+    }
+
+    void aFileIsTracedAtOnceButRunsOnlyWhenAsked() {
+        const CodeDriver window(
+            opening("transpose.cu", contentOf(dataPath("kernels/transpose.cu"))));
+        QVERIFY(window.settle());
+        QCOMPARE(window.find<QListWidget>("accesses")->count(), 10);
+        window.find<QListWidget>("accesses")->setCurrentRow(5);
+        QTRY_VERIFY(window.textOf("access-cause").contains("32-way bank conflict"));
+
+        window.find<QSlider>("slider-TILE")->setValue(1);
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.textOf("access-cause"), "8-way bank conflict");
+        QVERIFY(!window.runs().selected());
+
+        window.press("run");
+        QVERIFY(window.settle());
+        window.type("field-n", "64");
+        QVERIFY(window.settle());
+        QVERIFY(window.ranWith("n") == 64 && window.ranWith("TILE") == 16 &&
+                window.selected().count(Status::Ok) == 3);
+        QCOMPARE(window.plot().curves.size(), 2U);
+
+        window.replace("n = 256", "n = 128");
+        QVERIFY(window.settle());
+        QVERIFY(window.ranWith("n") == 64 && window.find<QLineEdit>("field-n")->text() == "128" &&
+                window.find<QLineEdit>("field-TILE")->text() == "16");
+    }
+
+    void problemsStandOnTheirLinesAndGoWhenMended() {
+        const CodeDriver window(
+            opening("race.cu", contentOf(dataPath("kernels/fault-no-barrier.cu"))));
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.marks(),
+                        QRegularExpression("^9 race condition\n(.*\n)*10 race condition"));
+        window.replace("    out[first", "    __syncthread();\n    out[first");
+        QVERIFY(window.settle());
+        QCOMPARE(window.marks(), "10 error\n");
+        VERIFY_CONTAINS(window.find<QListWidget>("errors")->item(0)->text(),
+                        "\"__syncthread\" is not declared");
+        window.replace("__syncthread()",
+                       "__syncthreads(); if (first + threadIdx.x == 3) printf(\"<b>%d\\n\", 42)");
+        QVERIFY(window.settle());
+        QCOMPARE(window.find<QListWidget>("errors")->count(), 0);
+        QCOMPARE(window.find<QPlainTextEdit>("output")->toPlainText(), "<b>42\n");
+    }
+
+    void aWrongMatrixIsShownAsAMap() {
+        const CodeDriver window(
+            opening("wrong.cu", contentOf(dataPath("kernels/matmul.cu"))
+                                    .replace("(n / 16, n / 16)", "(n / 32, n / 16)")));
+        QVERIFY(window.settle());
+        window.press("run");
+        QVERIFY(window.settle());
+        const QImage map = window.find<QWidget>("wrong-map")->grab().toImage();
+        QVERIFY(window.find<QWidget>("wrong-map")->isVisible());
+        QCOMPARE(map.pixelColor(map.width() / 2, map.height() / 2 + 8), QColor(0xE53935));
+        QVERIFY(map.pixelColor(map.width() / 2, map.height() / 2 - 8) != QColor(0xE53935));
+    }
+
+    void aTemplateIsSavedAndReloadedWhenAnotherEditorSavesIt() {
+        const CodeDriver window;
+        window.press("new-vector-add.cl");
+        QVERIFY(window.settle());
+        window.click("save-kernel");
+        window.useFile(scratchPath("sum.cl"));
+        QCOMPARE(window.textOf("file-name"), "sum.cl");
+        const QByteArray saved = contentOf(scratchPath("sum.cl"));
+        QCOMPARE(QString(saved), window.editor()->toPlainText());
+
+        scratchFile("sum.cl", "// theirs\r\n" + saved);
+        QTRY_VERIFY(window.editor()->toPlainText().startsWith("// theirs\n"));
+        window.replace("theirs", "mine");
+        scratchFile("sum.cl", "// theirs again\n" + saved);
+        QTRY_VERIFY(window.message().contains("Another program has changed sum.cl"));
+        QVERIFY(window.editor()->toPlainText().startsWith("// mine"));
+        window.acceptOffer("Load the other program's text");
+        QVERIFY(window.editor()->toPlainText().startsWith("// theirs again"));
+        QVERIFY(
+            contentOf(window.message().section("kept in ", 1).chopped(1)).startsWith("// mine"));
+    }
+
+    void unsavedTextIsOfferedAtTheNextStart() {
+        const MainWindow::Options options{.preferencesPath = scratchPath("unsaved.ini")};
+        CodeDriver first(options);
+        first.press("new-empty");
+        QTest::keyClicks(first.editor(), "// half an idea");
+        first.close();
+        const CodeDriver second(options);
+        QVERIFY(second.waitFor([&] { return !second.state().hints.offers().empty(); }));
+        second.state().hints.offers().front().act();
+        second.waitForTasks();
+        QCOMPARE(second.editor()->toPlainText(), "// half an idea");
+    }
+
+    void theEditorFindsZoomsAndIndents() {
+        CodeDriver window(opening("wide.cu", contentOf(dataPath("kernels/wide.cu"))));
+        window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window) && window.settle());
+        QTest::keyClick(window.editor(), Qt::Key_F, Qt::ControlModifier);
+        QTest::keyClicks(QApplication::focusWidget(), "float4 v");
+        QCOMPARE(window.editor()->textCursor().blockNumber(), 7);
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Escape);
+        QVERIFY(window.editor()->hasFocus());
+
+        const double size = window.editor()->font().pointSizeF();
+        QTest::keyClick(window.editor(), Qt::Key_Plus, Qt::ControlModifier);
+        QCOMPARE(window.editor()->font().pointSizeF(), size + 1);
+        for (const Qt::Key key :
+             {Qt::Key_End, Qt::Key_Return, Qt::Key_Tab, Qt::Key_Escape, Qt::Key_Tab}) {
+            QTest::keyClick(window.editor(), key);
+        }
+        QCOMPARE(window.editor()->textCursor().block().text(), QString(8, ' '));
+        QVERIFY(!window.editor()->hasFocus());
+        QTest::keyClick(&window, Qt::Key_S, Qt::ControlModifier);
+        QCOMPARE(QString(contentOf(scratchPath("wide.cu"))), window.editor()->toPlainText());
+    }
+
+    void aSavedRunPlotsWithoutItsFileAndOffersTheText() {
+        QCOMPARE(cli("run " + sampleKernel("reduce.cu") + " --samples 2 --json reduce.json").code,
+                 0);
+        QFile::remove(scratchPath("reduce.cu"));
+        const CodeDriver window({.files = {scratchPath("reduce.json")}});
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.plot().title.c_str(), "reduce.cu");
+        window.acceptOffer("Open the text");
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.marks(), "bank conflict");
+        QVERIFY(!window.state().file.mayRun());
+    }
+
+    void anEditOfABuiltInKernelGetsMarksToo() {
+        const CodeDriver window;
+        QVERIFY(window.editTranspose());
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.textOf("access-cause"),
+                        "Line 22 writes &quot;out&quot;: 32 sectors per request");
+    }
+
+    void withoutATracerAConnectedMachineTraces() {
+        const SshServer server;
+        qputenv("STRIDESCOPE_TRACER", "/nowhere");
+        const auto restore = qScopeGuard([] { qunsetenv("STRIDESCOPE_TRACER"); });
+        const CodeDriver window(opening("wide.cu", contentOf(dataPath("kernels/wide.cu"))));
+        QVERIFY(window.settle());
+        VERIFY_CONTAINS(window.textOf("launch"), "sudo apt install oclgrind");
+        window.press("run");
+        QVERIFY(window.settle());
+        QCOMPARE(troubleIn(window.selected()), "");
+        window.connectThrough(server.command());
+        QVERIFY(window.waitFor([&] { return window.marks().contains("in: 16 sectors"); }));
+    }
+};
+
+QTEST_MAIN(CodePageTest)
+#include "test_code_page.moc"
