@@ -77,14 +77,17 @@ def complaints(path: Path, flags: list[str]) -> str:
     return "" if result.returncode == 0 else result.stdout or result.stderr
 
 
+def part_of(path: Path, number: int) -> str:
+    """A file's text with its main renamed. The #undef also lets the next file include a header again."""
+    start = re.compile(r"^(?=int main\(|QTEST_\w*MAIN\()", re.MULTILINE)
+    return start.sub(f"#define main main{number}\n", path.read_text()) + "#undef main\n"
+
+
 def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
     if len(batch) > 1:
-        # Each test has its own main. A #define also lets the next file include a header again.
-        rename = "#undef main\n#define main(...) main{}(__VA_ARGS__)\n"
-        parts = [rename.format(i) + path.read_text() for i, path in enumerate(batch)]
         with tempfile.TemporaryDirectory() as folder:
             joined = Path(folder) / "joined.cpp"
-            joined.write_text("".join(parts))
+            joined.write_text("".join(part_of(path, i) for i, path in enumerate(batch)))
             if not complaints(joined, [flag for path in batch for flag in flags[path]]):
                 return batch
     # One at a time, the complaints have their own lines, and no two files' names can clash.

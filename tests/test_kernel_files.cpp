@@ -45,8 +45,8 @@ std::pair<QByteArray, Number> randomExpression(std::mt19937& random,
     const auto second = randomExpression(random, variables, depth - 1);
     const auto combine = [&](auto a, auto b) -> std::pair<QByteArray, Number> {
         using Common = decltype(a + b);
-        const auto x = static_cast<Common>(a);
-        const auto y = static_cast<Common>(b);
+        const auto x = a + Common{};
+        const auto y = b + Common{};
         const auto text = [&](const char* form) {
             return QString(form).arg(first.first, second.first).toUtf8();
         };
@@ -276,11 +276,12 @@ private Q_SLOTS:
     void anotherMachineRunsAndTracesAFile() {
         const SshServer server;
         const QString file = scratchPath(sampleKernel("fault-no-barrier.cu"));
+        const QString program = BIN_DIR "/stridescope-cli";
         for (const char* command : {"run", "explain"}) {
-            const Outcome outcome = runProgram("stridescope-cli",
-                                               {command, file, "--via", server.command(),
-                                                "--remote-program", BIN_DIR "/stridescope-cli"},
-                                               withoutTracer);
+            const Outcome outcome =
+                runProgram("stridescope-cli",
+                           {command, file, "--via", server.command(), "--remote-program", program},
+                           withoutTracer);
             QCOMPARE(outcome.code, 1);
             VERIFY_CONTAINS(outcome.out + outcome.err, "Line 9: There is a race condition");
         }

@@ -6,6 +6,8 @@
 #include "core/model/strings.h"
 #include "tests/support/kernel_files.h"
 
+#include <fmt/format.h>
+
 #include <random>
 
 using namespace stridescope;
@@ -33,7 +35,7 @@ std::pair<std::string, std::int64_t> randomSum(std::mt19937& random, int depth) 
             auto [part, value] = depth > 0 && random() % 3 == 0
                                      ? randomSum(random, depth - 1)
                                      : std::pair<std::string, std::int64_t>("n", 7);
-            part = "(" + part + " < 5 ? 3 : min(" + part + ", 9))";
+            part = fmt::format("({0} < 5 ? 3 : min({0}, 9))", part);
             value = value < 5 ? 3 : std::min<std::int64_t>(value, 9);
             const char sign = factor == 0 ? ' ' : "*/%"[random() % 3];
             product = sign == '/'   ? product / value
@@ -205,6 +207,7 @@ private Q_SLOTS:
             "__device__ int down(int x) { return x ? down(x - 1) : 0; }");
         row("Vec v;", "functions or constructors",
             "struct Vec { int x; __device__ Vec() : x(0) {} };");
+        row("out[i] = min(i − 1, 2);", "not plain ASCII");
         row("out[i] = size;", "a variable of the host", "int size = 4;");
         row("out[i] = mask[0][1];", "//@ in mask: float[9]", "__constant__ float mask[3][3];");
         row("out[i] = pick<1>();", "specialisation",

@@ -246,6 +246,9 @@ Translator::Operand Translator::call(const Token& name) {
     while (!cursor().peek().is(")") && (arguments.empty() || cursor().accept(","))) {
         arguments.push_back(assignment());
     }
+    if (!cursor().peek().is(")")) {
+        cursor().failExpecting("a comma or a closing bracket");
+    }
     std::optional<Candidate> chosen = bestCandidate(name, templateArguments, arguments);
     if (!chosen && !isBuiltInFunction(name.text)) {
         cursor().fail(std::ranges::any_of(
