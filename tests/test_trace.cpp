@@ -162,6 +162,8 @@ private Q_SLOTS:
         row("unset own array", "int own[8]; own[0] = 1;\nout[i] = own[in[i]];", "uninitialised 7");
         row("neighbouring bytes", "for (int k = 0; k < 4; ++k) ((char*)out)[k * n + i] = t;", "");
         row("one value from all", "__shared__ int s; s = 5; __syncthreads(); out[i] = s;", "");
+        row("one value in a vector and alone",
+            "if (i == 0) out[1] = 7; if (i == 64) *(int2*)out = make_int2(6, 7);", "");
         row("within a warp", "__shared__ int s[64]; s[t] = t; __syncwarp(); out[i] = s[t ^ 1];",
             "");
         row("components of one vector",

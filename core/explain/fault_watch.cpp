@@ -160,9 +160,11 @@ void FaultWatch::checkWord(const probe::Access& access, const WatchedArray& arra
         return;
     }
     // It does no harm if several work-items write the same value.
+    const std::int64_t from = std::max(access.byte, word * wordBytes);
+    const std::int64_t to = std::min(access.byte + access.bytes, (word + 1) * wordBytes);
     const bool repeats =
         access.stored && !state.writer.isAtomic &&
-        std::memcmp(access.stored, access.content + access.byte, access.bytes) == 0;
+        std::memcmp(access.stored + (from - access.byte), access.content + from, to - from) == 0;
     if (!repeats && isUnordered(state.writer, now, access)) {
         reportRace(array, state.writer, now, true);
     }
