@@ -249,11 +249,16 @@ private Q_SLOTS:
         window.chooseRecorded("H100");
         window.choose("series", "vector");
         window.type("sweep-vector", "1,2,4,8");
+        window.chooseRecorded("Xeon");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.selected().count(Status::Ok), 92);
+        window.chooseRecorded("H100");
+        window.type("sweep-vector", "1,2,4,16");
         QVERIFY(window.waitUntilIdle());
         QVERIFY(!window.message().contains("no result"));
         window.chooseRecorded("Xeon");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "no result for 69 of these 92 points");
+        VERIFY_CONTAINS(window.message(), "no result for 23 of these 92 points");
         window.acceptOffer("Use the nearest recorded values");
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.selected().count(Status::Ok), window.selected().start.plannedPoints);

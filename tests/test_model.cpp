@@ -56,7 +56,7 @@ private Q_SLOTS:
             QTest::newRow(words) << resource << phrase;
         };
         row("stride --stride 0", "l1-lines", "touches 32 cache lines");
-        row("stride --stride 1", "l1-lines", "16 passes for it instead of 1");
+        row("stride --stride 1", "l1-lines", "16 passes instead of 1");
         row("stride --stride 2", "main-memory", "scattered pieces");
         row("stride --stride 0 --lanes 1", "l1-lines", "touches 32 cache lines");
         row("stride --placement host", "main-memory", "does not explain this point, because");

@@ -330,8 +330,6 @@ Experiment strideExperiment() {
                       {workgroupKey.name, 3},
                       {strideKey.name, 2}},
         .recorded = {{Coverage::Basic, {{"index", "24"}, {"vector", "1..16"}, {"grid", "20"}}},
-                     // A GPU's default sizes, so that a CPU can be compared with it.
-                     {Coverage::Basic, {{"index", "26"}, {"vector", "1..8"}, {"grid", "22"}}},
                      {Coverage::Basic,
                       {{"index", "24"}, {"vector", "4"}, {"grid", "20"}, {"workgroup", "6,10"}}},
                      {Coverage::Basic,
