@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
@@ -50,6 +51,7 @@ def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
     return PASSED / digest.hexdigest()
 
 
+@cache
 def own_names(path: Path) -> set[str]:
     """Roughly, the names that a file defines outside its classes."""
     pattern = r"^(?!namespace)\w[^(={\n]*?(?<![:\w])(\w+)(?: : [^{\n]*)? ?[(={]"
