@@ -239,10 +239,11 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
     }
     if (failure.empty() && std::ranges::count(record.notes, Note(NoReference{})) > 0) {
         const bool isOnCpu = record.start.devices.front().isCpu();
-        m_messages.show((isOnCpu ? "This time was measured on a CPU, where a change can help much "
-                                   "less or more than on a GPU. "
-                                 : "") +
-                        qt(noteText(NoReference{})));
+        m_messages.show(
+            (isOnCpu
+                 ? "This time was measured on a CPU, so the gain on a GPU can be very different. "
+                 : "") +
+            qt(noteText(NoReference{})));
     }
     if (isOwnCode) {
         const bool hasMap = wrong != record.points.end() && wrong->diagnostics;
