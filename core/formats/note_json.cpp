@@ -11,6 +11,8 @@ constexpr const char* correctedFigures = "corrected-figures";
 constexpr const char* fewerCores = "fewer-cores";
 constexpr const char* peakForgotten = "peak-forgotten";
 constexpr const char* simulator = "simulator";
+constexpr const char* emulator = "emulator";
+constexpr const char* offlineBinary = "offline-binary";
 constexpr const char* noReference = "no-reference";
 constexpr const char* notTraced = "not-traced";
 constexpr std::array faultWords{"missing", "zero", "reversed", "too-long", "too-short"};
@@ -39,6 +41,12 @@ Json detailsJson(const Note& note) {
     }
     if (std::holds_alternative<PeakForgotten>(note)) {
         return {{"kind", peakForgotten}};
+    }
+    if (std::holds_alternative<EmulatedFpga>(note)) {
+        return {{"kind", emulator}};
+    }
+    if (const auto* binary = std::get_if<OfflineBinary>(&note)) {
+        return {{"kind", offlineBinary}, {"name", binary->name}};
     }
     if (std::holds_alternative<NoReference>(note)) {
         return {{"kind", noReference}};
@@ -72,6 +80,12 @@ Note noteFrom(const Field& text, const Field& details) {
     }
     if (kind == simulator) {
         return SimulatedDevice{};
+    }
+    if (kind == emulator) {
+        return EmulatedFpga{};
+    }
+    if (kind == offlineBinary) {
+        return OfflineBinary{details["name"].text()};
     }
     if (kind == noReference) {
         return NoReference{};

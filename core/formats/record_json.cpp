@@ -305,6 +305,10 @@ Json toJson(const Point& point) {
         json["phases"].push_back(
             {{"name", phase.name}, {"device", phase.device}, {"median_s", phase.seconds}});
     }
+    for (const Span& span : point.timeline) {
+        json["timeline"].push_back(
+            {{"stage", span.stage}, {"start_s", span.startSeconds}, {"end_s", span.endSeconds}});
+    }
     if (point.control) {
         json["control"] = {{"before_gb_per_s", point.control->beforeGbPerS},
                            {"after_gb_per_s", point.control->afterGbPerS}};
@@ -352,6 +356,10 @@ Point pointFrom(const Field& field) {
     for (const Field& phase : field["phases"].items()) {
         point.phases.push_back({phase["name"].text(), smallNumberFrom(phase["device"]),
                                 figureFrom(phase["median_s"])});
+    }
+    for (const Field& span : field["timeline"].items()) {
+        point.timeline.push_back(
+            {span["stage"].text(), figureFrom(span["start_s"]), figureFrom(span["end_s"])});
     }
     if (field.has("control")) {
         point.control = {positiveFrom(field["control"]["before_gb_per_s"]),

@@ -114,6 +114,7 @@ std::string orderLine(const Order& order) {
                      {"request", toJson(order.request)},
                      {"tune", order.request.tune},
                      {"hurried", order.request.hurried},
+                     {"binary", order.request.binary.string()},
                      {"dump", order.wantsDump},
                      {"paced", order.paced}});
     } else if (order.kind == Order::Kind::Trace) {
@@ -133,6 +134,7 @@ Order parseOrder(std::string_view line) {
                 root["dump"].flag(), root["paced"].flag()};
     order.request.experiment = root["experiment"].text();
     order.request.tune = root["tune"].flag();
+    order.request.binary = root["binary"].text();
     order.request.hurried = root["hurried"].flag();
     if (order.kind == Order::Kind::Trace) {
         order.trace = traceRequestFrom(root.required("trace"));

@@ -95,7 +95,11 @@ Json toJson(const TraceRequest& request) {
             {"banks", assumed.banks},
             {"fetch_bytes", request.fetchBytes},
             {"whole", request.whole},
-            {"timeout_s", request.timeoutSeconds}};
+            {"timeout_s", request.timeoutSeconds},
+            {"is_cpu", request.facts.isCpu},
+            {"is_nvidia", request.facts.isNvidia},
+            {"compute_units", request.facts.computeUnits},
+            {"array_bytes", request.facts.arrayBytes}};
 }
 
 TraceRequest traceRequestFrom(const Field& field) {
@@ -107,7 +111,9 @@ TraceRequest traceRequestFrom(const Field& field) {
              within(field["line_bytes"], 16, 256), within(field["banks"], 4, 64)},
             within(field["fetch_bytes"], 4, KiB),
             field["whole"].flag(),
-            within(field["timeout_s"], 1, limits::timeoutSeconds)};
+            within(field["timeout_s"], 1, limits::timeoutSeconds),
+            {field["is_cpu"].flag(), field["is_nvidia"].flag(),
+             within(field["compute_units"], 1, pow2(20)), within(field["array_bytes"], 1, GiB)}};
 }
 
 Json toJson(const TracedAccess& access) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -102,6 +103,13 @@ private:
     bool m_cut = false;
 };
 
+/// A job in equal chunks, each of which is uploaded, computed and downloaded on one of the queues.
+struct Pipeline {
+    double bytesEachWay = 0; ///< Of all chunks together.
+    std::int64_t chunks = 1;
+    std::int64_t queues = 1;
+};
+
 /// Which words the work-items of one work-group touch, and how the rest of the launch repeats that.
 struct AccessPattern {
     std::string kernel;
@@ -120,6 +128,7 @@ struct AccessPattern {
     /// Takes the work-item's number within its group.
     std::function<void(std::int64_t, Walk&)> walk;
     std::vector<AccessPattern> before; ///< The kernels that run first, and are timed with this one.
+    std::optional<Pipeline> pipeline;  ///< Where this is the launch of one chunk.
 };
 
 } // namespace stridescope

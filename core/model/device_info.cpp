@@ -42,6 +42,11 @@ std::int64_t defaultArrayBytes(const DeviceInfo& device) {
     return roomy ? GiB : 256 * MiB;
 }
 
+DeviceFacts factsOf(const DeviceInfo& device) {
+    return {device.isCpu(), device.isNvidia(),
+            std::clamp<std::int64_t>(device.computeUnits, 1, pow2(20)), defaultArrayBytes(device)};
+}
+
 int bestDevice(const Devices& devices) {
     const auto strength = [](const DeviceInfo& device) {
         const bool gpu = device.kind == DeviceKind::Gpu;

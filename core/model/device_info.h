@@ -58,10 +58,25 @@ struct DeviceInfo {
     }
     bool isRecorded() const { return !recordedAs.empty(); }
     bool isSimulator() const { return platform == "Oclgrind"; }
+    bool isNvidia() const { return platform == "NVIDIA CUDA"; }
+    bool isFpga() const { return platform.find("FPGA") != std::string::npos; }
+    bool isEmulator() const { return platform.find("FPGA Emulation") != std::string::npos; }
     bool operator==(const DeviceInfo&) const = default;
 };
 
 using Devices = std::vector<DeviceInfo>;
+
+/// All that a kernel file can know of its device. The defaults are those of a large GPU.
+struct DeviceFacts {
+    bool isCpu = false;
+    bool isNvidia = false;
+    std::int64_t computeUnits = 128;
+    std::int64_t arrayBytes = std::int64_t{1} << 30; ///< As defaultArrayBytes gives it.
+
+    bool operator==(const DeviceFacts&) const = default;
+};
+
+DeviceFacts factsOf(const DeviceInfo& device);
 
 /// The result of discovery. A platform that fails gives a problem and hides no other.
 struct DeviceList {

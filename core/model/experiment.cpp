@@ -13,7 +13,7 @@ Labels labelsOf(const Experiment& experiment) {
                   .comparesWithPeak = experiment.peak != Peak::Unrelated};
     for (const Parameter& parameter : experiment.parameters) {
         labels.parameters.push_back({parameter.key, parameter.label, parameter.kind, parameter.unit,
-                                     parameter.zeroWord, parameter.mirrors});
+                                     parameter.zeroWord, parameter.mirrors, parameter.unspoken});
     }
     return labels;
 }

@@ -3,6 +3,7 @@
 #include "core/model/access.h"
 #include "core/model/parameter.h"
 #include "core/model/record.h"
+#include "core/model/trace.h"
 #include "core/model/work.h"
 
 namespace stridescope {
@@ -39,6 +40,8 @@ struct Listing {
     std::string file;             ///< In kernels/, without the ending.
     std::string shape;            ///< How it is launched. Empty where no kernel is timed.
     Keyed<std::string> arguments; ///< And the macros that it is built with.
+    /// The experiment is a lab: this file has a header, which declares all of it.
+    bool isLab = false;
 };
 
 /// How much a recording holds. Each level includes those before it.
@@ -90,9 +93,17 @@ struct Experiment {
     /// The addresses for the picture, from the functions that verification uses. It may be left
     /// out.
     std::function<AccessPattern(const Scope&)> accesses;
+    /// A lab's trace of the nearest point that has one stored. It has demands only if it holds for
+    /// the request's values and hardware.
+    std::function<std::optional<Trace>(const TraceRequest&)> storedTrace;
+    /// The whole source that an offline compiler needs for these points. Only an experiment that
+    /// has it can run a binary.
+    std::function<std::string(const std::vector<Scope>&)> standalone;
     std::function<std::vector<Marker>(const Scope&)> markers;
     /// Draws conclusions from one curve's ok points, which come in the order of the x axis.
     std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;
+
+    bool hasPicture() const { return accesses || storedTrace; }
 };
 
 Labels labelsOf(const Experiment& experiment);

@@ -16,7 +16,8 @@ Parameter Labels::parameter(std::string_view key) const {
             .unit = known.unit,
             .max = pow2(60),
             .mirrors = known.mirrors,
-            .zeroWord = known.zeroWord};
+            .zeroWord = known.zeroWord,
+            .unspoken = known.unspoken};
 }
 
 Metric Labels::metric(std::string_view key) const {

@@ -27,8 +27,8 @@ struct Marker {
     bool operator==(const Marker&) const = default;
 };
 
-enum class View { Curves, HeatMap, Roofline, Phases };
-inline constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked"};
+enum class View { Curves, HeatMap, Roofline, Phases, Timeline };
+inline constexpr std::array viewWords{"curves", "heat-map", "roofline", "stacked", "timeline"};
 
 /// The part of a parameter's declaration that says how to show its values.
 struct ParameterLabel {
@@ -38,6 +38,7 @@ struct ParameterLabel {
     std::string unit;
     std::string zeroWord;
     std::string mirrors;
+    std::optional<Value> unspoken;
 
     bool operator==(const ParameterLabel&) const = default;
 };

@@ -51,6 +51,18 @@ struct SimulatedDevice {
     bool operator==(const SimulatedDevice&) const = default;
 };
 
+/// The device imitates an FPGA on the CPU.
+struct EmulatedFpga {
+    bool operator==(const EmulatedFpga&) const = default;
+};
+
+/// The kernels came from a program that was built offline.
+struct OfflineBinary {
+    std::string name; ///< Of its file.
+
+    bool operator==(const OfflineBinary&) const = default;
+};
+
 /// A kernel file has one variant, so nothing says whether its result is right.
 struct NoReference {
     bool operator==(const NoReference&) const = default;
@@ -71,6 +83,7 @@ struct PlainNote {
 };
 
 using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures, FewerCores,
-                          PeakForgotten, SimulatedDevice, NoReference, NotTraced>;
+                          PeakForgotten, SimulatedDevice, EmulatedFpga, OfflineBinary, NoReference,
+                          NotTraced>;
 
 } // namespace stridescope

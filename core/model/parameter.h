@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -72,6 +73,9 @@ struct Parameter {
     std::string zeroWord;
     /// It changes how the work is launched and not what is computed, so tuning may search it.
     bool launchShape = false;
+    /// The default of a parameter that only an FPGA gives a meaning to. Captions and tables leave
+    /// this value out, and a file that lacks the parameter has it.
+    std::optional<Value> unspoken;
 
     bool doubles() const {
         return kind == Kind::Bytes || kind == Kind::Count || kind == Kind::PowerOfTwo;

@@ -57,6 +57,11 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
     if (request.isEdit() && experiment.listing.shape.empty()) {
         throw InputError(experiment.id + " times no kernel, so there is none to edit.");
     }
+    if (!request.binary.empty() && (!experiment.standalone || !request.source.empty())) {
+        throw InputError(experiment.standalone
+                             ? "A run takes either an edited kernel or a binary, and not both."
+                             : experiment.id + " cannot run a binary. Only streams can.");
+    }
     checkSourceSize(request.source);
     request.settings = resolvedSettings(request.settings);
     request.hurried = false;
@@ -334,6 +339,12 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
         if (device.isSimulator()) {
             plan.notes.emplace_back(SimulatedDevice{});
         }
+        if (device.isEmulator()) {
+            plan.notes.emplace_back(EmulatedFpga{});
+        }
+    }
+    if (!request.binary.empty()) {
+        plan.notes.emplace_back(OfflineBinary{request.binary.filename().string()});
     }
     plan.xValues = distinctValues(plan.points, plan.request.x);
     resolve(experiment, swept, plan);

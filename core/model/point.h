@@ -65,6 +65,15 @@ struct Phase {
     bool operator==(const Phase&) const = default;
 };
 
+/// When one command ran, counted from the start of the launch's first.
+struct Span {
+    std::string stage;
+    double startSeconds = 0;
+    double endSeconds = 0;
+
+    bool operator==(const Span&) const = default;
+};
+
 /// A kernel as it was built and launched.
 struct KernelUse {
     std::string name;
@@ -101,6 +110,7 @@ struct Point {
     int retakes = 0;       ///< Batches thrown away as too noisy.
     Keyed<double> metrics;
     std::vector<Phase> phases;
+    std::vector<Span> timeline; ///< Of one typical launch, where its commands overlap.
     std::vector<KernelUse> kernels;
     std::optional<ControlReadings> control;
 

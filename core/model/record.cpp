@@ -35,6 +35,12 @@ bool RunRecord::isEdited() const {
     return start.request.isEdit() || (!points.empty() && points.front().has(flags::edited));
 }
 
+const OfflineBinary* RunRecord::binary() const {
+    const auto found = std::ranges::find_if(
+        notes, [](const Note& note) { return std::holds_alternative<OfflineBinary>(note); });
+    return found == notes.end() ? nullptr : &std::get<OfflineBinary>(*found);
+}
+
 std::string RunRecord::deviceNames() const {
     std::vector<std::string> names;
     names.reserve(start.devices.size());

@@ -67,6 +67,8 @@ struct RunRecord {
     void apply(const Event& event);
     std::int64_t count(Status status) const;
     bool isEdited() const;
+    /// Null unless its kernels were built offline.
+    const OfflineBinary* binary() const;
     /// "NVIDIA H100" or "NVIDIA H100 + EPYC".
     std::string deviceNames() const;
     /// The parameters that were given several values, apart from x. Together they name a curve.

@@ -31,6 +31,10 @@ struct Request {
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;
 
+    /// A program that was built offline, on the machine that measures. It is code, and never saved.
+    std::filesystem::path binary;
+
+    bool runsUsersCode() const { return !source.empty() || !binary.empty(); }
     bool isEdit() const { return !source.empty() && !namesKernelFile(experiment); }
     bool operator==(const Request&) const = default;
 };

@@ -27,6 +27,7 @@ public:
     /// Every parameter, in the order of declaration.
     Params all() const;
 
+    const Parameters& parameters() const { return *m_parameters; }
     const DeviceInfo& device() const { return m_devices->front(); }
     const Devices& devices() const { return *m_devices; }
 

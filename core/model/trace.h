@@ -2,6 +2,7 @@
 
 #include "core/model/access.h"
 #include "core/model/demand.h"
+#include "core/model/device_info.h"
 #include "core/model/errors.h"
 #include "core/model/value.h"
 #include "tracer/probe.h"
@@ -14,14 +15,15 @@ using probe::Motion;
 inline constexpr std::array motionWords{"read", "write", "atomic"};
 
 struct TraceRequest {
-    std::string experiment; ///< A kernel file's name, or the experiment whose kernel was edited.
-    std::string source;
-    Params params; ///< Whatever is left out takes its default.
+    std::string experiment; ///< A kernel file's name, or the id of a built-in experiment.
+    std::string source;     ///< That file, or the edit. A lab that is not edited has none.
+    Params params;          ///< Whatever is left out takes its default.
     std::int64_t seed = 1;
     Assumptions assumed;
     std::int64_t fetchBytes = 32; ///< As in ModelConstants.
     bool whole = false;           ///< Every work-group, at the size that was asked for.
     std::int64_t timeoutSeconds = 20;
+    DeviceFacts facts; ///< Of the device whose launches are to be traced.
 
     bool operator==(const TraceRequest&) const = default;
 };
@@ -59,6 +61,7 @@ inline constexpr std::array problemWords{"out-of-bounds", "race", "barrier-diver
 struct Trace {
     Params params;         ///< As traced.
     bool isShrunk = false; ///< They are smaller than those that were asked for.
+    bool isStored = false; ///< It came with the program. Its values may then be any others.
     bool isCut = false;    ///< Long loops were ended early.
     std::int64_t groups = 0;
     std::int64_t tracedGroups = 0;

@@ -1,4 +1,5 @@
 #include "core/text/notes.h"
+#include "core/model/strings.h"
 
 #include <fmt/format.h>
 
@@ -49,6 +50,17 @@ std::string textOf(const PeakForgotten& /*note*/) {
 std::string textOf(const SimulatedDevice& /*note*/) {
     return "This device is a simulator. Its results are checked, but its times say nothing about a "
            "real GPU.";
+}
+
+std::string textOf(const EmulatedFpga& /*note*/) {
+    return "This device is an emulator. Its results are checked, but its times say nothing about a "
+           "real FPGA.";
+}
+
+std::string textOf(const OfflineBinary& note) {
+    return fmt::format("The kernels came from the binary {}, which was built offline. The device's "
+                       "speed was not watched during the run.",
+                       inQuotes(note.name));
 }
 
 std::string textOf(const NoReference& /*note*/) {

@@ -65,7 +65,10 @@ std::vector<std::string> originWords(const RunRecord& record) {
         words.emplace_back("recording");
     }
     if (record.isEdited()) {
-        words.emplace_back("edited kernel");
+        words.emplace_back(record.binary() ? "offline binary" : "edited kernel");
+    }
+    if (std::ranges::any_of(record.start.devices, &DeviceInfo::isEmulator)) {
+        words.emplace_back("emulator");
     }
     return words;
 }
@@ -143,6 +146,9 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
         }
         const Parameter parameter = describeParameter(record, key);
         const std::set<Value> values = valuesOf(record, curve, key);
+        if (values.size() == 1 && value == parameter.unspoken) {
+            continue;
+        }
         const std::string upTo =
             values.size() == 1 ? "" : " to " + amountText(parameter, *values.rbegin());
         texts.set(key, named(parameter, amountText(parameter, *values.begin()) + upTo, naming));
@@ -273,11 +279,15 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
     const bool recorded = !used.empty() && used.front().isRecorded();
     add("device", recorded ? used.front().recordedAs : joined(devices, ","));
     for (const auto& [key, values] : request.values) {
-        add(key, valuesText(describeParameter(record, key), values));
+        const Parameter parameter = describeParameter(record, key);
+        if (values.size() != 1 || values.front() != parameter.unspoken) {
+            add(key, valuesText(parameter, values));
+        }
     }
     add("x", request.x);
     add("series", request.series);
     add("source", request.isEdit() ? "edited.cl" : "");
+    add("binary", record.binary() ? record.binary()->name : "");
     add("via", via);
     add("remote-program", remoteProgram);
     for (const auto& [key, usual] : resolvedSettings({})) {
