@@ -1,13 +1,16 @@
 #include "core/language/formula.h"
 
+#include "core/model/pattern.h"
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <limits>
+#include <utility>
 
 namespace stridescope {
 namespace {
@@ -48,7 +51,9 @@ int precedence(Operator op) {
     return operators.at(static_cast<std::size_t>(op)).second;
 }
 
-std::optional<std::int64_t> applied(Operator op, std::int64_t left, std::int64_t right) {
+namespace {
+
+std::optional<std::int64_t> resultOf(Operator op, std::int64_t left, std::int64_t right) {
     std::int64_t result = 0;
     const auto unless = [&](bool failed) { return failed ? std::nullopt : std::optional(result); };
     switch (op) {
@@ -92,7 +97,35 @@ std::optional<std::int64_t> applied(Operator op, std::int64_t left, std::int64_t
     if (right == 0 || (right == -1 && left == std::numeric_limits<std::int64_t>::min())) {
         return std::nullopt;
     }
+    // A division takes as long as twenty other operators.
+    if (const auto bits = static_cast<std::uint64_t>(right);
+        left >= 0 && right > 0 && (bits & (bits - 1)) == 0) {
+        return op == Operator::Divide ? left >> std::countr_zero(bits) : left & (right - 1);
+    }
     return op == Operator::Divide ? left / right : left % right;
+}
+
+/// There is one of these loops for each operator, so that none has to decide what to do.
+template <std::size_t Op>
+[[gnu::flatten]] bool appliedToEach(Formula::Column& left, const Formula::Column& right) {
+    bool succeeds = true;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        const std::optional<std::int64_t> result =
+            resultOf(static_cast<Operator>(Op), left[i], right[i]);
+        succeeds = succeeds && result;
+        left[i] = result.value_or(0);
+    }
+    return succeeds;
+}
+
+constexpr auto operatorLoops = []<std::size_t... Op>(std::index_sequence<Op...>) {
+    return std::array{&appliedToEach<Op>...};
+}(std::make_index_sequence<operators.size()>());
+
+} // namespace
+
+std::optional<std::int64_t> applied(Operator op, std::int64_t left, std::int64_t right) {
+    return resultOf(op, left, right);
 }
 
 std::optional<IntegerLiteral> integerLiteral(std::string_view text) {
@@ -178,10 +211,37 @@ private:
             m_cursor.expect(")");
             return add({.kind = kind, .first = first, .second = second});
         }
+        if (m_cursor.peek().is("random") && m_cursor.peek(1).is("(")) {
+            return random();
+        }
         return m_cursor.peek().isWord() ? name() : number();
     }
 
+    std::size_t random() {
+        const auto key = std::ranges::find(m_names, randomKeyName);
+        if (key == m_names.end()) {
+            m_cursor.fail("Only the content of a buffer can use random.");
+        }
+        m_cursor.next();
+        const std::size_t position = unary();
+        return add({.kind = Node::Kind::Random,
+                    .first = position,
+                    .second = add({.kind = Node::Kind::Name, .value = key - m_names.begin()})});
+    }
+
+    /// A name may be that of a buffer's element, as in "a[i]".
     std::size_t name() {
+        if (Cursor ahead = m_cursor; ahead.peek(1).is("[")) {
+            const std::string buffer = ahead.next().text;
+            const auto found =
+                std::ranges::find(m_names, buffer + "[" + spelled(ahead.bracketed()) + "]");
+            if (found == m_names.end()) {
+                m_cursor.fail("Only an expect line can use a buffer. It must have content before "
+                              "the launch, and its index must be i.");
+            }
+            m_cursor = ahead;
+            return add({.kind = Node::Kind::Name, .value = found - m_names.begin()});
+        }
         const auto found = std::ranges::find(m_names, m_cursor.peek().text);
         if (found == m_names.end()) {
             m_cursor.fail(fmt::format("{} is not a parameter. Declare it with a line such as \"//@ "
@@ -207,19 +267,125 @@ private:
     int m_depth = 0;
 };
 
-Formula::Formula(TokenSpan tokens, int line, const std::vector<std::string>& names)
-    : m_text(spelled(tokens)), m_line(line) {
-    Cursor cursor(tokens, line);
+void checkFormulaLength(TokenSpan tokens, int line) {
     if (tokens.size() > mostTokens) {
-        cursor.fail(fmt::format("An expression may have at most {} numbers, names and operators.",
-                                mostTokens));
+        throw SourceError(line, fmt::format("An expression may have at most {} numbers, names and "
+                                            "operators, with each let written out.",
+                                            mostTokens));
     }
+}
+
+Formula::Formula(TokenSpan tokens, int line, const std::vector<std::string>& names,
+                 const std::string& text)
+    : m_text(text.empty() ? spelled(tokens) : text), m_line(line) {
+    checkFormulaLength(tokens, line);
+    Cursor cursor(tokens, line);
     Parser(cursor, names, m_nodes).choice();
     cursor.expectEnd();
 }
 
 std::int64_t Formula::operator()(std::span<const std::int64_t> values) const {
     return valueOf(m_nodes.size() - 1, values);
+}
+
+Formula::Column Formula::ofEach(std::span<const Column> columns, std::size_t count) const {
+    if (std::optional<Column> whole = columnOf(m_nodes.size() - 1, columns, count)) {
+        return *std::move(whole);
+    }
+    // What failed may lie on the side of a choice that is not taken.
+    Column results;
+    Column values(columns.size());
+    for (std::size_t i = 0; i < count; ++i) {
+        std::ranges::transform(columns, values.begin(), [i](const Column& column) {
+            return column.empty() ? 0 : column[i];
+        });
+        results.push_back((*this)(values));
+    }
+    return results;
+}
+
+std::optional<Formula::Column> Formula::columnOf(std::size_t index, std::span<const Column> columns,
+                                                 std::size_t count) const {
+    using enum Node::Kind;
+    const Node& node = m_nodes[index];
+    if (node.kind == Number || node.kind == Name) {
+        return node.kind == Number ? Column(count, node.value) : columns[node.value];
+    }
+    std::optional<Column> left = columnOf(node.first, columns, count);
+    const std::optional<Column> right = columnOf(node.second, columns, count);
+    const std::optional<Column> third =
+        node.kind == Choice ? columnOf(node.third, columns, count) : Column();
+    if (!left || !right || !third) {
+        return std::nullopt;
+    }
+    if (node.kind == Binary) {
+        const bool succeeds = operatorLoops.at(static_cast<std::size_t>(node.op))(*left, *right);
+        return succeeds ? std::move(left) : std::nullopt;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        std::int64_t& value = (*left)[i];
+        value = node.kind == Choice   ? (value != 0 ? *right : *third)[i]
+                : node.kind == Random ? pattern(value, static_cast<std::uint32_t>((*right)[i]))
+                : node.kind == Min    ? std::min(value, (*right)[i])
+                                      : std::max(value, (*right)[i]);
+    }
+    return left;
+}
+
+Formula Formula::withValues(std::span<const std::int64_t> values) const {
+    Formula folded = *this;
+    folded.m_nodes.clear();
+    fold(m_nodes.size() - 1, values, folded);
+    return folded;
+}
+
+void Formula::fold(std::size_t index, std::span<const std::int64_t> values, Formula& into) const {
+    using enum Node::Kind;
+    Node node = m_nodes[index];
+    std::vector<Node>& nodes = into.m_nodes;
+    if (node.kind == Number || node.kind == Name) {
+        const bool isKnown = node.kind == Name && node.value < std::ssize(values);
+        nodes.push_back(isKnown ? Node{.value = values[node.value]} : node);
+        return;
+    }
+    const std::size_t start = nodes.size();
+    const auto folded = [&](std::size_t operand) {
+        fold(operand, values, into);
+        return nodes.size() - 1;
+    };
+    node.first = folded(node.first);
+    if (const Node condition = nodes.back(); node.kind == Choice && condition.kind == Number) {
+        nodes.resize(start);
+        folded(condition.value != 0 ? node.second : node.third);
+        return;
+    }
+    node.second = folded(node.second);
+    node.third = node.kind == Choice ? folded(node.third) : 0;
+    const Node left = nodes[node.first];
+    const Node right = nodes[node.second];
+    nodes.push_back(node);
+    // What would fail is kept, because a choice may never come to it.
+    if (left.kind == Number && right.kind == Number &&
+        (node.kind != Binary || applied(node.op, left.value, right.value))) {
+        const std::int64_t value = into(values);
+        nodes.resize(start);
+        nodes.push_back({.value = value});
+    }
+}
+
+bool Formula::uses(std::size_t name) const {
+    return std::ranges::any_of(m_nodes, [name](const Node& node) {
+        return node.kind == Node::Kind::Name && std::cmp_equal(node.value, name);
+    });
+}
+
+std::string Formula::signature() const {
+    std::string text;
+    for (const Node& node : m_nodes) {
+        text += fmt::format("{} {} {},", static_cast<int>(node.kind), static_cast<int>(node.op),
+                            node.value);
+    }
+    return text;
 }
 
 std::int64_t Formula::valueOf(std::size_t index, std::span<const std::int64_t> values) const {
@@ -235,6 +401,9 @@ std::int64_t Formula::valueOf(std::size_t index, std::span<const std::int64_t> v
         return left != 0 ? 1 : 0;
     }
     const std::int64_t right = valueOf(node.second, values);
+    if (node.kind == Node::Kind::Random) {
+        return pattern(left, static_cast<std::uint32_t>(right));
+    }
     if (node.kind != Node::Kind::Binary) {
         return node.kind == Node::Kind::Min ? std::min(left, right) : std::max(left, right);
     }
