@@ -1,7 +1,7 @@
 // The header, the preprocessor and the translator's refusals. None of it needs a device.
 
 #include "core/experiments/file/file_experiment.h"
-#include "core/language/kernel_file.h"
+#include "core/language/contents.h"
 #include "core/language/proposal.h"
 #include "core/model/strings.h"
 #include "tests/support/kernel_files.h"
@@ -68,6 +68,63 @@ private Q_SLOTS:
         VERIFY_CONTAINS(refusal([] { valueOf(std::string(300, '(')); }), "nested");
     }
 
+    void theQuickFormsOfAFormulaGiveTheSame() {
+        std::mt19937 random(9);
+        for (int trial = 0; trial < 500; ++trial) {
+            std::string text = randomSum(random, 1).first;
+            for (std::size_t at = 1; at < text.size(); ++at) {
+                // Some uses of n become the index, which stays unknown.
+                if (text[at] == 'n' && text[at - 1] != 'i' && random() % 2 == 0) {
+                    text[at] = 'j';
+                }
+            }
+            const Formula whole(tokenize(text), 1, {"n", "j"});
+            const std::array<std::int64_t, 2> values{static_cast<int>(random() % 12),
+                                                     static_cast<int>(random() % 12)};
+            QCOMPARE(whole.withValues(std::span(values).first(1))(values), whole(values));
+            const std::array<Formula::Column, 2> columns{{{values[0], 3}, {values[1], 8}}};
+            QCOMPARE(whole.ofEach(columns, 2),
+                     (Formula::Column{whole(values), whole(std::array<std::int64_t, 2>{3, 8})}));
+        }
+        const std::array<Formula::Column, 1> column{{{0, 4, -8}}};
+        QCOMPARE(Formula(tokenize("n ? -7 % n + 9 / n : 5"), 1, {"n"}).ofEach(column, 3),
+                 (Formula::Column{5, -1, -8}));
+        VERIFY_CONTAINS(refusal([&] { Formula(tokenize("1 / n"), 1, {"n"}).ofEach(column, 3); }),
+                        "divides by zero");
+    }
+
+    void aLetStandsForItsWholeExpression() {
+        const Header header = parseHeader("//@ param n = 5 in 1..9\n"
+                                          "//@ let more = n + 1\n"
+                                          "//@ let up(a, b) = (a + b - 1)\n"
+                                          "//@     / b\n"
+                                          "//@ let WIDE = 2 * more\n"
+                                          "//@ run a: f<<<up(WIDE * 3, 2 + 3), 1>>>()");
+        const FilePoint point = filePointOf(header, {{"n", 5}});
+        QCOMPARE(point.launches.at(0).groups.at(0), 8);
+        QCOMPARE(header.macros.at("WIDE")(point.values), 12);
+    }
+
+    void aHeaderCanFollowTheDeviceAndAChoice() {
+        const Header header =
+            parseHeader("//@ param n as row-count = DEVICE_IS_CPU ? 2 : 8 in 1..9\n"
+                        "//@ param order = up in up,down\n"
+                        "//@ in a: int[n] = order == down ? n - i : i\n"
+                        "//@ out b: int[n]\n"
+                        "//@ expect b = 2 * a[i]\n"
+                        "//@ run only if DEVICE_IS_CPU: f<<<1, 1>>>(a, b)\n"
+                        "//@ run only: g<<<DEVICE_UNITS, 1>>>(a, b)");
+        const Devices gpu{paperGpu()};
+        QCOMPARE(Scope(header.parameters, gpu, {}).value("row-count"), Value(8));
+        const Params params{{"row-count", 3}, {"order", "down"}};
+        QCOMPARE(filePointOf(header, params, {.isCpu = true}).run->line, 6);
+        const FilePoint point = filePointOf(header, params, {.computeUnits = 7});
+        QCOMPARE(point.launches.at(0).groups.at(0), 7);
+        std::array<int, 3> right{};
+        Content::expected(point, 1, 0).write(0, std::as_writable_bytes(std::span(right)));
+        QCOMPARE(right, (std::array{6, 4, 2}));
+    }
+
     void aHeaderMeansTheSameInAnyOrderAndSpacing() {
         std::mt19937 random(5);
         for (int trial = 0; trial < 200; ++trial) {
@@ -105,8 +162,8 @@ private Q_SLOTS:
         std::mt19937 random(7);
         for (int trial = 0; trial < 100; ++trial) {
             std::vector<int> indices(trial < 4 ? trial + 1 : 20 + random() % 3000);
-            fillBuffer(filePointOf(header, {{"n", std::ssize(indices)}, {"variant", "a"}}), 0,
-                       trial, 0, std::as_writable_bytes(std::span(indices)));
+            Content::initial(filePointOf(header, {{"n", std::ssize(indices)}}), 0, trial)
+                .write(0, std::as_writable_bytes(std::span(indices)));
             QVERIFY(trial < 4 || !std::ranges::is_sorted(indices));
             std::ranges::sort(indices);
             QVERIFY(indices.front() == 0 && indices.back() + 1 == std::ssize(indices) &&
@@ -133,6 +190,18 @@ private Q_SLOTS:
         row("in: int[n]", "in: int[n - 128]", "Line 2: The length of in must be from 1");
         row("in: int[n]", "in: int[n / (n - 128)]", "Line 2: .*divides by zero");
         row("out out", "out in", "Line 3: \"in\" is declared twice");
+        row("in: int[n]", "in: int[random(1)]", "Line 2: Only the content of a buffer can use");
+        row("out: int[n]", "out: int[n]\n//@ expect out = in[i + 1]", "Line 4: .*index must be i");
+        row("out: int[n]", "out: int[n]\n//@ expect in = 1", "Line 4: .* is not an out or inout");
+        row("out: int[n]", "out: int[self]\n//@ let self = self", "Line 3: \"self\" is not a");
+        row("out: int[n]", "out: int[up(1)]\n//@ let up(a, b) = a",
+            "Line 3: up must be written as");
+        row("out: int[n]",
+            "out: int[n]\n//@ let a(x) = x + x + x + x\n//@ let b = a(a(a(a(a(a(a(a(1))))))))",
+            "Line 5: An expression may have at most");
+        row("out: int[n]", "out: int[n]\n//@ sweep m", "Line 4: \"m\" is not a parameter");
+        row("out: int[n]", "out: int[n]\n//@ about n: Size", "Line 4: An about line is written");
+        row("run plain:", "run plain if n > 1:", "Line 4: The last run line of .* no condition");
         row("run plain:", "run", "Line 4: A run line begins");
         row("f<<<", "g<<<", "Line 4: There is no kernel named \"g\". The file has f");
         row("64>>>", "16, 16, 4>>>", "Line 4: A launch is written as");
@@ -274,4 +343,5 @@ private Q_SLOTS:
 };
 
 QTEST_GUILESS_MAIN(LanguageTest)
+#include "core/model/scope.h"
 #include "test_language.moc"

@@ -1,5 +1,6 @@
 #include "core/language/header.h"
 
+#include "core/language/parameter_lines.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -14,13 +15,54 @@ namespace {
 
 constexpr std::size_t mostLines = 200;
 constexpr std::size_t mostLaunches = 64;
-/// A range with more values than this doubles.
-constexpr std::int64_t mostSteps = 256;
+
+constexpr std::array<std::pair<std::string_view, std::string Description::*>, 5> proseLines{{
+    {"title", &Description::title},
+    {"summary", &Description::summary},
+    {"guide", &Description::guide},
+    {"cpu", &Description::onCpu},
+    {"counted", &Description::bytesCounted},
+}};
+
+/// A line may name what is declared below it, so the lines are read in these rounds.
+const std::array<std::vector<std::string_view>, 6> rounds{{
+    {"param"},
+    {"let"},
+    {"in", "out", "inout", "scratch"},
+    {"run", "expect", "bytes", "flops", "steps", "tolerance"},
+    {"about", "sweep", "small", "record"},
+    {"title", "summary", "guide", "cpu", "counted"},
+}};
+
+std::optional<std::size_t> roundOf(const Token& keyword) {
+    const auto* found = std::ranges::find_if(
+        rounds, [&](const auto& words) { return std::ranges::count(words, keyword.text) > 0; });
+    return found == rounds.end() ? std::nullopt : std::optional(found - rounds.begin());
+}
 
 Tokens headerLines(std::string_view source) {
     Tokens lines = tokenize(source);
     std::erase_if(lines, [](const Token& token) { return token.kind != Token::Kind::Header; });
     return lines;
+}
+
+/// An indented line continues the one above it, unless it begins with a keyword and that one is not
+/// prose.
+Tokens joinedLines(const Tokens& lines) {
+    Tokens whole;
+    bool isProse = false;
+    for (const Token& line : lines) {
+        const Tokens tokens = tokenize(line.text, line.line);
+        const std::optional<std::size_t> round = tokens.empty() ? std::nullopt : roundOf(tokens[0]);
+        if (!whole.empty() && line.text.starts_with("   ") && (isProse || !round) &&
+            !whole.back().text.starts_with("   ")) {
+            whole.back().text.append(" ").append(trimmed(line.text));
+        } else if (!tokens.empty()) {
+            whole.push_back(line);
+            isProse = round == rounds.size() - 1 || tokens[0].is("about");
+        }
+    }
+    return whole;
 }
 
 /// Reads 2, 0.5f or -1e-3.
@@ -51,131 +93,182 @@ public:
             throw SourceError(lines[mostLines].line,
                               fmt::format("A header may have at most {} lines.", mostLines));
         }
-        // A line may name a parameter or a buffer that is declared below it.
-        for (int pass = 0; pass < 3; ++pass) {
-            for (const Token& line : lines) {
-                const Tokens tokens = tokenize(line.text, line.line);
-                m_line = line.line;
-                m_cursor = Cursor(tokens, m_line);
-                if (!tokens.empty() && pass == (tokens[0].is("param") ? 0
-                                                : tokens[0].is("run") ? 2
-                                                                      : 1)) {
-                    readLine(line.text);
-                }
-            }
+        m_header.names.assign(factNames.begin(), factNames.end());
+        const Tokens whole = joinedLines(lines);
+        readRound(whole, 0);
+        declareVariants(whole);
+        for (std::size_t round = 1; round < rounds.size(); ++round) {
+            readRound(whole, round);
         }
-        if (m_header.runs.empty()) {
-            fail("The header has no run line. Add one such as \"//@ run plain: myKernel<<<n / 256, "
-                 "256>>>(a, b, n)\".");
-        }
+        checkRuns();
         return std::move(m_header);
     }
 
 private:
     [[noreturn]] void fail(const std::string& message) const { throw SourceError(m_line, message); }
 
-    void readLine(std::string_view text) {
-        const Token& keyword = m_cursor.next();
-        const std::string prose = printable(trimmed(
-            text.substr(std::min(text.find(keyword.text) + keyword.text.size(), text.size()))));
-        if (const auto* role = std::ranges::find(roleWords, keyword.text);
-            role != roleWords.end()) {
+    /// Gives the line's keyword.
+    const Token& begin(const Token& line) {
+        m_tokens = tokenize(line.text, line.line);
+        m_line = line.line;
+        m_cursor = Cursor(m_tokens, m_line);
+        return m_cursor.next();
+    }
+
+    void readRound(const Tokens& lines, std::size_t round) {
+        for (const Token& line : lines) {
+            const Token& keyword = begin(line);
+            if (!roundOf(keyword)) {
+                fail(inQuotes(keyword.text) +
+                     " is not a word of the header. Most lines begin with param, in, out, inout, "
+                     "scratch or run, and the manual lists the others under \"Kernel files\".");
+            }
+            if (roundOf(keyword) != round) {
+                continue;
+            }
+            const bool isMacro = keyword.is("let") && isMacroName(m_cursor.peek().text);
+            if ((round < 3 && !isMacro) ||
+                keyword.isOneOf({"expect", "bytes", "flops", "tolerance"})) {
+                m_header.job += spelled(m_tokens) + "\n";
+            }
+            const std::size_t end = line.text.find(keyword.text) + keyword.text.size();
+            readLine(keyword, printable(trimmed(std::string_view(line.text).substr(
+                                  std::min(end, line.text.size())))));
+        }
+    }
+
+    void readLine(const Token& keyword, const std::string& prose) {
+        const auto* role = std::ranges::find(roleWords, keyword.text);
+        const auto* text = std::ranges::find_if(
+            proseLines, [&](const auto& entry) { return keyword.is(entry.first); });
+        if (role != roleWords.end()) {
             readBuffer(static_cast<BufferLine::Role>(role - roleWords.begin()));
+        } else if (text != proseLines.end()) {
+            std::string& whole = m_header.description.*text->second;
+            const bool begins = whole.empty() || whole.ends_with('\n');
+            whole += prose.empty() ? "\n\n" : (begins ? "" : " ") + prose;
         } else if (keyword.is("param")) {
-            readParameter();
+            const std::string name = newName("the parameter's name");
+            declare(name, readParameter(name, m_cursor, m_header, m_abbreviations));
+        } else if (keyword.is("let")) {
+            readLet();
         } else if (keyword.is("run")) {
             readRun();
-        } else if (keyword.isOneOf({"bytes", "flops"})) {
-            (keyword.is("bytes") ? m_header.bytes : m_header.flops) = formula(m_cursor.rest());
+        } else if (keyword.is("expect")) {
+            readExpected();
+        } else if (keyword.is("about")) {
+            readAbout(prose, m_line, m_header.parameters);
+        } else if (keyword.isOneOf({"sweep", "small", "record"})) {
+            (keyword.is("sweep")   ? readSweep
+             : keyword.is("small") ? readSmallCase
+                                   : readRecordedSweep)(prose, m_line, m_header);
         } else if (keyword.is("tolerance")) {
             m_header.tolerance = realIn(m_cursor.rest()).value_or(-1);
             if (m_header.tolerance < 0 || m_header.tolerance >= 1) {
                 fail("The tolerance must be a relative error below 1, such as 1e-5.");
             }
-        } else if (keyword.is("title")) {
-            m_header.title = prose;
-        } else if (keyword.is("guide")) {
-            m_header.guide += prose.empty() ? "\n\n" : prose + " ";
         } else {
-            fail(inQuotes(keyword.text) +
-                 " is not a word of the header. A line begins with param, in, out, inout, scratch, "
-                 "run, bytes, flops, tolerance, title or guide.");
+            (keyword.is("bytes")   ? m_header.bytes
+             : keyword.is("flops") ? m_header.flops
+                                   : m_header.steps) = formula(m_cursor.rest());
         }
     }
 
-    Formula formula(TokenSpan tokens) const { return formula(tokens, m_names); }
+    Formula formula(TokenSpan tokens) const {
+        return m_abbreviations.formula(tokens, m_line, m_header.names);
+    }
 
-    Formula formula(TokenSpan tokens, const std::vector<std::string>& names) const {
-        if (tokens.size() == 3 && tokens[0].is("2") && tokens[1].is("^")) {
-            fail(fmt::format(
-                "In an expression, ^ is C's exclusive or. For a power of two, write 1 << {}.",
-                tokens[2].text));
+    /// `readable` are the buffers whose element it may use.
+    ElementFormula elementFormula(TokenSpan tokens, std::span<const BufferLine> readable) const {
+        std::vector<std::string> names = m_header.names;
+        names.insert(names.end(), {Formula::randomKeyName, "i"});
+        for (const BufferLine& buffer : readable) {
+            names.push_back(buffer.startsFilled() ? buffer.name + "[i]" : "");
         }
-        return {tokens, m_line, names};
+        return m_abbreviations.formula(tokens, m_line, names);
     }
 
     std::string newName(std::string_view what) {
         const std::string& name = m_cursor.expectWord(what).text;
-        if (std::ranges::count(m_names, name) +
-                std::ranges::count(m_header.buffers, name, &BufferLine::name) >
-            0) {
+        if (m_abbreviations.hasLet(name) ||
+            std::ranges::count(m_header.names, name) +
+                    std::ranges::count(m_header.buffers, name, &BufferLine::name) >
+                0) {
             fail(inQuotes(name) + " is declared twice.");
         }
         return name;
     }
 
-    std::int64_t quantity(TokenSpan tokens) const {
-        try {
-            return parseQuantity(spelled(tokens));
-        } catch (const InputError& error) {
-            fail(std::string(error.what()) + ".");
+    void declare(const std::string& name, Parameter parameter) {
+        for (std::size_t place = 0; place < parameter.choices.size(); ++place) {
+            m_abbreviations.addWord(parameter.choices[place], place);
+        }
+        m_header.names.push_back(name);
+        m_header.parameters.push_back(std::move(parameter));
+    }
+
+    void declareVariants(const Tokens& lines) {
+        Parameter variant{.key = variantKeyName,
+                          .label = "Variant",
+                          .help = "Which run line of the header to launch. The first is the "
+                                  "reference, and the others must give its result.",
+                          .kind = Kind::Choice};
+        for (const Token& line : lines) {
+            if (begin(line).is("run")) {
+                if (const std::string name = variantName();
+                    std::ranges::count(variant.choices, name) == 0) {
+                    variant.choices.push_back(name);
+                }
+            }
+        }
+        declare(variantKeyName, std::move(variant));
+    }
+
+    std::string variantName() {
+        const TokenSpan name = m_cursor.until({":", "if"});
+        const auto isPlain = [](const Token& token) {
+            return token.isWord() || token.kind == Token::Kind::Number || token.is("-");
+        };
+        if (name.empty() || !std::ranges::all_of(name, isPlain) || m_cursor.atEnd()) {
+            fail("A run line begins with the variant's name and a colon, as in \"run plain: "
+                 "myKernel<<<...>>>(...)\".");
+        }
+        return spelled(name);
+    }
+
+    void checkRuns() {
+        if (m_header.runs.empty()) {
+            fail("The header has no run line. Add one such as \"//@ run plain: myKernel<<<n / 256, "
+                 "256>>>(a, b, n)\".");
+        }
+        for (const RunLine& run : m_header.runs) {
+            if (std::ranges::none_of(m_header.runs, [&](const RunLine& other) {
+                    return other.variant == run.variant && !other.condition;
+                })) {
+                m_line = run.line;
+                fail("The last run line of " + inQuotes(run.variant) +
+                     " must have no condition, so that one always applies.");
+            }
         }
     }
 
-    void readParameter() {
-        Parameter parameter{.key = newName("the parameter's name")};
-        if (isReservedName(parameter.key)) {
-            fail(inQuotes(parameter.key) +
-                 " already has a meaning in Stridescope. Choose another name for this parameter.");
+    void readLet() {
+        const std::string name = newName("a name");
+        const bool isMacro = isMacroName(name) && m_cursor.peek().is("=");
+        m_abbreviations.read(name, m_cursor);
+        if (isMacro) {
+            m_header.macros.set(name, formula(tokenize(name, m_line)));
+        }
+    }
+
+    void readExpected() {
+        const std::string name = m_cursor.expectWord("a buffer's name").text;
+        const auto buffer = std::ranges::find(m_header.buffers, name, &BufferLine::name);
+        if (buffer == m_header.buffers.end() || !buffer->isChecked()) {
+            fail(inQuotes(name) + " is not an out or inout buffer.");
         }
         m_cursor.expect("=");
-        const TokenSpan preset = m_cursor.until({"in"});
-        if (!m_cursor.accept("in")) {
-            fail("A parameter needs its values, as in \"n = 256 in 32..4096\" or \"TILE = 16 in "
-                 "8,16,32\".");
-        }
-        if (Cursor range = m_cursor; range.until({".."}).size() < m_cursor.rest().size()) {
-            parameter.min = quantity(m_cursor.until({".."}));
-            parameter.max = quantity(m_cursor.rest().subspan(1));
-        } else {
-            for (const TokenSpan value : splitAtCommas(m_cursor.rest())) {
-                parameter.listed.emplace_back(quantity(value));
-            }
-            std::ranges::sort(parameter.listed);
-            if (parameter.listed.empty() ||
-                std::ranges::adjacent_find(parameter.listed) != parameter.listed.end()) {
-                fail("The list must name at least one value, and each only once.");
-            }
-            parameter.min = *numberIn(parameter.listed.front());
-            parameter.max = *numberIn(parameter.listed.back());
-        }
-        if (parameter.min > parameter.max || parameter.max > pow2(60)) {
-            fail("A range must begin with its smaller end, and no value may be above 2^60.");
-        }
-        parameter.label = parameter.key;
-        parameter.help = fmt::format("The parameter {} of the kernel file.", parameter.key);
-        parameter.kind = parameter.listed.empty() && parameter.max - parameter.min < mostSteps
-                             ? Kind::Integer
-                             : Kind::Count;
-        const std::int64_t usual = quantity(preset);
-        try {
-            parameter.preset = always(checkedValue(parameter, usual));
-        } catch (const InputError&) {
-            fail(
-                fmt::format("The default of {} must be {}.", parameter.key, domainText(parameter)));
-        }
-        m_names.push_back(parameter.key);
-        m_header.parameters.push_back(std::move(parameter));
+        buffer->expected = elementFormula(m_cursor.rest(), m_header.buffers);
     }
 
     void readBuffer(BufferLine::Role role) {
@@ -202,9 +295,7 @@ private:
             }
             buffer.isPermutation = spelled(m_cursor.rest()) == "permutation";
             if (!buffer.isPermutation) {
-                std::vector<std::string> names = m_names;
-                names.emplace_back("i");
-                buffer.fill = formula(m_cursor.rest(), names);
+                buffer.fill = elementFormula(m_cursor.rest(), {});
             }
         } else {
             m_cursor.expectEnd();
@@ -213,17 +304,14 @@ private:
     }
 
     void readRun() {
-        const TokenSpan name = m_cursor.until({":"});
-        RunLine run{m_line, spelled(name)};
-        const auto isPlain = [](const Token& token) {
-            return token.isWord() || token.kind == Token::Kind::Number || token.is("-");
-        };
-        if (name.empty() || !std::ranges::all_of(name, isPlain) || !m_cursor.accept(":")) {
-            fail("A run line begins with the variant's name and a colon, as in \"run plain: "
-                 "myKernel<<<...>>>(...)\".");
+        RunLine run{m_line, variantName()};
+        if (m_cursor.accept("if")) {
+            run.condition = formula(m_cursor.until({":"}));
         }
+        m_cursor.expect(":");
         if (std::ranges::any_of(m_header.runs, [&](const RunLine& other) {
-                return lowerCase(other.variant) == lowerCase(run.variant);
+                return lowerCase(other.variant) == lowerCase(run.variant) &&
+                       (!other.condition || other.variant != run.variant);
             })) {
             fail("There are two variants named " + inQuotes(run.variant) + ".");
         }
@@ -288,7 +376,8 @@ private:
         if (text == "true" || text == "false") {
             return formula(tokenize(text == "true" ? "1" : "0", m_line));
         }
-        if (tokens.size() == 1 && tokens[0].isWord() && std::ranges::count(m_names, text) == 0) {
+        if (tokens.size() == 1 && tokens[0].isWord() && !m_abbreviations.hasLet(text) &&
+            std::ranges::count(m_header.names, text) == 0) {
             fail(inQuotes(text) + " is neither a buffer nor a parameter. Declare it with an in, "
                                   "out, inout or param line.");
         }
@@ -298,7 +387,8 @@ private:
     }
 
     Header m_header;
-    std::vector<std::string> m_names; ///< Of the parameters.
+    Abbreviations m_abbreviations;
+    Tokens m_tokens; ///< Of the line that is being read.
     Cursor m_cursor;
     int m_line = 1;
 };
@@ -323,9 +413,9 @@ bool isMacroName(std::string_view name) {
 
 bool isReservedName(std::string_view name) {
     constexpr std::array options{
-        "banks",   "csv",  "device",       "dump", "experiment", "help",   "i",      "json",
-        "lanes",   "line", "max",          "min",  "request",    "sector", "series", "source",
-        "timeout", "tune", variantKeyName, "via",  "whole",      "x"};
+        "banks",  "binary",  "csv",  "device",       "dump", "experiment", "help",   "i",
+        "json",   "lanes",   "line", "max",          "min",  "request",    "sector", "series",
+        "source", "timeout", "tune", variantKeyName, "via",  "whole",      "x"};
     return std::ranges::count(options, name) > 0 || findParameter(settingParameters(), name) ||
            name.starts_with('_');
 }

@@ -2,7 +2,7 @@
 
 #include "core/language/formula.h"
 #include "core/language/scalar.h"
-#include "core/model/parameter.h"
+#include "core/model/experiment.h"
 
 // The //@ lines that make a kernel file an experiment. docs/kernel-files.md defines them.
 
@@ -10,6 +10,10 @@ namespace stridescope {
 
 /// The parameter that chooses among the run lines.
 constexpr const char* variantKeyName = "variant";
+
+/// Takes the header's values, then the key of the input, the index, and the content of each buffer
+/// at that index.
+using ElementFormula = Formula;
 
 struct BufferLine {
     enum class Role { In, Out, InOut, Scratch };
@@ -20,8 +24,9 @@ struct BufferLine {
     Scalar type;
     Formula count;
     std::optional<Formula> columns; ///< Where the count is a product, as that of a matrix is.
-    std::optional<Formula> fill;    ///< Takes the parameters, and then the index.
+    std::optional<ElementFormula> fill;
     bool isPermutation = false;
+    std::optional<ElementFormula> expected; ///< The content after a launch.
 
     bool isChecked() const { return role == Role::Out || role == Role::InOut; }
     bool startsFilled() const {
@@ -46,19 +51,45 @@ struct LaunchLine {
 struct RunLine {
     int line = 0;
     std::string variant;
+    std::optional<Formula> condition; ///< Where it is 0, the variant's next run line applies.
     std::vector<LaunchLine> launches;
 };
 
-/// Its formulas take the values of the parameters, in their order.
-struct Header {
+/// What a header says of its experiment in words.
+struct Description {
     std::string title;
+    std::string summary;
     std::string guide;
-    Parameters parameters;
+    std::string onCpu;
+    std::string bytesCounted;
+};
+
+/// Its formulas take the values of `names`: the facts of the device, and then the parameters in
+/// their order. A word's value is its place among its parameter's choices.
+struct Header {
+    Description description;
+    std::vector<std::string> names;
+    Parameters parameters; ///< The last is the variant.
+    Keyed<Formula> macros; ///< The lets in capitals.
     std::vector<BufferLine> buffers;
-    std::vector<RunLine> runs; ///< The first is the reference.
+    std::vector<RunLine> runs; ///< The first is of the reference variant.
     std::optional<Formula> bytes;
     std::optional<Formula> flops;
+    std::optional<Formula> steps;
     double tolerance = 0;
+    std::string axis = variantKeyName;
+    std::string series;
+    Params smallCase;
+    std::vector<RecordedSweep> recorded;
+    /// The lines that say what is computed, as against how it is launched or described.
+    std::string job;
+
+    const std::vector<std::string>& variants() const { return parameters.back().choices; }
+    /// Whether the result of some buffer can only be had from the reference variant.
+    bool needsReference() const {
+        return std::ranges::any_of(
+            buffers, [](const BufferLine& line) { return line.isChecked() && !line.expected; });
+    }
 };
 
 /// The //@ lines, which are all that a file's sliders depend on. It is empty where there are none.

@@ -1,6 +1,6 @@
 #include "core/language/kernel_file.h"
 
-#include "core/model/pattern.h"
+#include "core/language/parameter_lines.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -39,19 +39,18 @@ Extent extentOf(const std::vector<Formula>& formulas, const FilePoint& point, st
     return extent;
 }
 
-/// The place of `index` in a shuffle of `count` numbers. Each step is one-to-one on the next power
-/// of two, and is repeated until it lands below `count` again.
-std::int64_t shuffled(std::int64_t index, std::int64_t count, std::uint32_t key) {
-    const auto mask = static_cast<std::uint64_t>(ceilPow2(count) - 1);
-    const std::int64_t half = floorLog2(count) / 2 + 1;
-    auto value = static_cast<std::uint64_t>(index);
-    do {
-        for (int round = 0; round < 3; ++round) {
-            value = (value * 0x9E3779B97F4A7C15U + pattern(round, key)) & mask;
-            value ^= value >> half;
-        }
-    } while (value >= static_cast<std::uint64_t>(count));
-    return static_cast<std::int64_t>(value);
+/// A kernel can also name a buffer itself, so one that no run line names counts as used.
+bool isForOtherVariants(const Header& header, const RunLine& run, std::size_t buffer) {
+    const auto names = [buffer](const RunLine& line) {
+        return std::ranges::any_of(line.launches, [&](const LaunchLine& launch) {
+            return std::ranges::any_of(launch.arguments, [&](const LaunchLine::Argument& given) {
+                const auto* place = std::get_if<std::size_t>(&given);
+                return place && *place == buffer;
+            });
+        });
+    };
+    return !header.buffers[buffer].isChecked() && !names(run) &&
+           std::ranges::any_of(header.runs, names);
 }
 
 class Binder {
@@ -165,17 +164,34 @@ private:
 
 } // namespace
 
-FilePoint filePointOf(const Header& header, const Params& params) {
-    FilePoint point;
+std::vector<std::int64_t> valuesAt(const Header& header, const Params& params,
+                                   const DeviceFacts& facts) {
+    std::vector<std::int64_t> values = valuesOf(facts);
     for (const Parameter& parameter : header.parameters) {
-        point.values.push_back(std::get<std::int64_t>(params.at(parameter.key)));
+        const bool isOnly = parameter.key == variantKeyName && !params.contains(parameter.key);
+        values.push_back(isOnly ? 0 : numberOf(parameter, params.at(parameter.key)));
     }
-    point.run =
-        &*std::ranges::find(header.runs, plainText(params.at(variantKeyName)), &RunLine::variant);
+    return values;
+}
+
+std::int64_t bytesWithCopies(const PlannedBuffer& buffer, const DeviceInfo& device) {
+    const BufferLine& line = *buffer.line;
+    const bool isRestored = line.role != BufferLine::Role::In && line.startsFilled();
+    return buffer.bytes() *
+           (1 + (isRestored ? 1 : 0) + (line.isChecked() && device.sharesHostMemory ? 1 : 0));
+}
+
+FilePoint filePointOf(const Header& header, const Params& params, const DeviceFacts& facts) {
+    FilePoint point{valuesAt(header, params, facts)};
+    point.run = &*std::ranges::find_if(header.runs, [&](const RunLine& run) {
+        return run.variant == header.variants().at(point.values.back()) &&
+               (!run.condition || (*run.condition)(point.values) != 0);
+    });
     for (const BufferLine& line : header.buffers) {
         const std::int64_t count =
             within(line.count, point, 1, mostElements, "The length of " + line.name);
-        point.buffers.push_back({&line, count, line.columns ? (*line.columns)(point.values) : 0});
+        point.buffers.push_back({&line, count, line.columns ? (*line.columns)(point.values) : 0,
+                                 !isForOtherVariants(header, *point.run, point.buffers.size())});
         const int passes = line.role == BufferLine::Role::Scratch ? 0
                            : line.role == BufferLine::Role::InOut ? 2
                                                                   : 1;
@@ -204,11 +220,11 @@ FilePoint filePointOf(const Header& header, const Params& params) {
 void checkFits(const FilePoint& point, const DeviceInfo& device) {
     std::int64_t total = 0;
     for (const PlannedBuffer& buffer : point.buffers) {
-        // What a launch changes is kept once more, to restore it or to compare it.
+        if (!buffer.isUsed) {
+            continue;
+        }
         const BufferLine& line = *buffer.line;
-        const bool isRestored = line.role != BufferLine::Role::In && line.startsFilled();
-        total += buffer.bytes() *
-                 (1 + (isRestored ? 1 : 0) + (line.isChecked() && device.sharesHostMemory ? 1 : 0));
+        total += bytesWithCopies(buffer, device);
         if (buffer.bytes() > device.maxBufferBytes) {
             throw SourceError(line.line,
                               fmt::format("The buffer {} needs {}, which is above this device's "
@@ -244,9 +260,15 @@ BoundProgram boundProgram(std::string_view source, Language language, const Head
                           const FilePoint& point, WarpStyle warps) {
     Macros macros;
     Macros values;
-    for (std::size_t i = 0; i < header.parameters.size(); ++i) {
-        (isMacroName(header.parameters[i].key) ? macros : values)
-            .set(header.parameters[i].key, point.values[i]);
+    for (std::size_t i = 0; i < header.names.size(); ++i) {
+        const std::string& name = header.names[i];
+        // A macro that the file never names would only make its program be built again.
+        if (source.find(name) != std::string_view::npos) {
+            (isMacroName(name) ? macros : values).set(name, point.values[i]);
+        }
+    }
+    for (const auto& [name, formula] : header.macros) {
+        macros.set(name, formula(point.values));
     }
     std::vector<KernelChoice> choices;
     for (const LaunchLine& launch : point.run->launches) {
@@ -262,21 +284,6 @@ BoundProgram boundProgram(std::string_view source, Language language, const Head
         bound.arguments.push_back(Binder(header, point, i).bind(bound.program.kernels[i]));
     }
     return bound;
-}
-
-void fillBuffer(const FilePoint& point, std::size_t buffer, std::int64_t seed, std::int64_t first,
-                std::span<std::byte> into) {
-    const BufferLine& line = *point.buffers[buffer].line;
-    const std::uint32_t key = arrayKey(pattern(seed, 0x5EED), static_cast<std::uint32_t>(buffer));
-    std::vector<std::int64_t> values = point.values;
-    std::int64_t& index = values.emplace_back(first);
-    for (std::size_t at = 0; at < into.size(); at += line.type.bytes, ++index) {
-        const std::int64_t value = line.fill ? (*line.fill)(values)
-                                   : line.isPermutation
-                                       ? shuffled(index, point.buffers[buffer].count, key)
-                                       : pattern(index, key) >> 29;
-        line.type.store(value, &into[at]);
-    }
 }
 
 } // namespace stridescope

@@ -13,6 +13,7 @@ struct PlannedBuffer {
     const BufferLine* line = nullptr;
     std::int64_t count = 0;
     std::int64_t columns = 0; ///< It is 0 unless the buffer looks like a matrix.
+    bool isUsed = true;       ///< Not where only other variants launch with it.
 
     std::int64_t bytes() const { return count * line->type.bytes; }
 };
@@ -25,7 +26,7 @@ struct PlannedLaunch {
 
 /// What the header's formulas come to. The header must outlive it.
 struct FilePoint {
-    std::vector<std::int64_t> values; ///< Of the parameters, in their order.
+    std::vector<std::int64_t> values; ///< Of the header's names.
     const RunLine* run = nullptr;
     std::vector<PlannedBuffer> buffers;
     std::vector<PlannedLaunch> launches;
@@ -33,8 +34,13 @@ struct FilePoint {
     std::int64_t flops = 0;
 };
 
-/// `params` must hold every parameter and the variant. Throws SourceError.
-FilePoint filePointOf(const Header& header, const Params& params);
+/// Those of the header's names. Without a variant, `params` stands for the first.
+std::vector<std::int64_t> valuesAt(const Header& header, const Params& params,
+                                   const DeviceFacts& facts);
+/// Throws SourceError.
+FilePoint filePointOf(const Header& header, const Params& params, const DeviceFacts& facts = {});
+/// What a buffer takes of a device's memory, with the copies that restore and check it.
+std::int64_t bytesWithCopies(const PlannedBuffer& buffer, const DeviceInfo& device);
 /// Throws SourceError for a buffer or a work-group that is past the device's limits.
 void checkFits(const FilePoint& point, const DeviceInfo& device);
 
@@ -54,9 +60,5 @@ struct BoundProgram {
 /// Throws SourceError, also for an argument of the wrong type.
 BoundProgram boundProgram(std::string_view source, Language language, const Header& header,
                           const FilePoint& point, WarpStyle warps = WarpStyle::Emulated);
-
-/// Writes a stretch of the content that a buffer has before a launch. Throws SourceError.
-void fillBuffer(const FilePoint& point, std::size_t buffer, std::int64_t seed, std::int64_t first,
-                std::span<std::byte> into);
 
 } // namespace stridescope

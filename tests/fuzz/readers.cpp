@@ -9,7 +9,7 @@
 #include "core/formats/recording_file.h"
 #include "core/formats/run_file.h"
 #include "core/formats/serve_protocol.h"
-#include "core/language/kernel_file.h"
+#include "core/language/contents.h"
 #include "core/language/proposal.h"
 #include "core/measure/conclusions.h"
 #include "core/model/errors.h"
@@ -166,7 +166,10 @@ bool readHeader(std::string_view bytes) {
             filePointOf(header, Scope(experiment->parameters, devices, {}).all());
         for (std::size_t i = 0; i < point.buffers.size(); ++i) {
             std::vector<std::byte> start(std::min<std::int64_t>(point.buffers[i].bytes(), 64));
-            fillBuffer(point, i, 1, 0, start);
+            Content::initial(point, i, 1).write(0, start);
+            if (point.buffers[i].line->expected) {
+                Content::expected(point, i, 1).write(0, start);
+            }
         }
     });
 }

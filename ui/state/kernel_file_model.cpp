@@ -107,9 +107,13 @@ KernelFileModel::Findings KernelFileModel::findingsOf(const KernelText& text) {
             findings.experiment = fileExperiment(findings.text.name, text.source);
             checkKernelFile(findings.text.name, text.source);
             Macros macros;
-            for (const Parameter& parameter : findings.experiment->parameters) {
-                if (isMacroName(parameter.key)) {
-                    macros.set(parameter.key, parameter.min);
+            const Header header = parseHeader(text.source);
+            const Devices none;
+            const std::vector<std::int64_t> values =
+                valuesAt(header, Scope(header.parameters, none, {}).all(), {});
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                if (isMacroName(header.names[i])) {
+                    macros.set(header.names[i], values[i]);
                 }
             }
             findings.overruledLines =

@@ -1,7 +1,8 @@
 #include "core/experiments/file/file_experiment.h"
 
-#include "core/experiments/file/file_workload.h"
 #include "core/experiments/toolkit.h"
+#include "core/language/contents.h"
+#include "core/language/parameter_lines.h"
 #include "core/language/proposal.h"
 #include "core/model/planner.h"
 #include "core/model/strings.h"
@@ -22,20 +23,6 @@ Header headerOf(const std::string& name, const std::string& source) {
     return parseHeader(source);
 }
 
-Parameters parametersOf(const Header& header) {
-    Parameters parameters = header.parameters;
-    Parameter& variant = parameters.emplace_back(
-        Parameter{.key = variantKeyName,
-                  .label = "Variant",
-                  .help = "Which run line of the header to launch. The first is the reference, and "
-                          "the others must give its result.",
-                  .kind = Kind::Choice});
-    for (const RunLine& run : header.runs) {
-        variant.choices.push_back(run.variant);
-    }
-    return parameters;
-}
-
 std::vector<Metric> metricsOf(const Header& header) {
     std::vector<Metric> metrics{bandwidthMetric(),
                                 {kernelTimeKey, "Kernel time", "ms", Metric::Follows::Time}};
@@ -44,13 +31,27 @@ std::vector<Metric> metricsOf(const Header& header) {
         std::ranges::reverse(metrics);
     }
     if (header.flops) {
-        metrics.insert(metrics.begin(), {figures::flopRate, "Arithmetic rate", "GFLOP/s"});
+        const bool leads = !header.bytes || header.flops->line() < header.bytes->line();
+        metrics.insert(leads ? metrics.begin() : metrics.end(),
+                       {figures::flopRate, "Arithmetic rate", "GFLOP/s"});
+        metrics.push_back(
+            {figures::intensity, "Arithmetic intensity", "FLOP/byte", Metric::Follows::Nothing});
     }
     return metrics;
 }
 
-Work workOf(const FilePoint& point) {
-    Work work{.bytes = amount(point.bytes), .steps = amount(point.flops)};
+void derive(Point& point) {
+    point.metrics.set(kernelTimeKey, point.medianSeconds * 1e3);
+    if (const double* intensity = point.metrics.find(figures::intensity)) {
+        point.metrics.set(figures::flopRate,
+                          *intensity * amount(point.bytes) / point.medianSeconds / 1e9);
+    }
+}
+
+Work workOf(const Header& header, const Scope& scope) {
+    const FilePoint point = filePointOf(header, scope.all(), factsOf(scope));
+    Work work{.bytes = amount(point.bytes),
+              .steps = amount(header.steps ? (*header.steps)(point.values) : point.flops)};
     for (const PlannedLaunch& launch : point.launches) {
         work.groupSize = volumeOf(launch.groupSize);
         work.items = std::max(work.items, volumeOf(launch.groups) * work.groupSize);
@@ -58,45 +59,92 @@ Work workOf(const FilePoint& point) {
     return work;
 }
 
-} // namespace
+std::string problemOf(const Header& header, const Scope& scope) {
+    try {
+        checkFits(filePointOf(header, scope.all(), factsOf(scope)), scope.device());
+        if (header.needsReference()) {
+            checkFits(filePointOf(header, ofReference(header, scope.all()), factsOf(scope)),
+                      scope.device());
+        }
+        // Its formula can fail too.
+        workOf(header, scope);
+        return {};
+    } catch (const SourceError& error) {
+        return error.what();
+    }
+}
 
-SharedExperiment fileExperiment(const std::string& name, const std::string& source) {
-    const auto file = std::make_shared<const KernelFile>(
-        KernelFile{source, languageOf(name), headerOf(name, source)});
-    const Header& header = file->header;
-    Experiment experiment{
-        .id = name,
-        .title = header.title.empty() ? printable(name) : header.title,
-        .topic = "Your kernel file",
-        .summary = fmt::format("The kernels of {}, launched as its header says.", inQuotes(name)),
-        .guide =
-            header.guide.empty()
-                ? "The Code page shows what each line of this file costs a GPU. Each run line of "
-                  "the header is a variant, whose result is compared with that of the first."
-                : std::string(trimmed(header.guide)),
-        .onCpu = "A CPU has no SIMD groups and no banks, so it may rank the variants differently "
-                 "from a GPU.",
-        .bytesCounted = header.bytes ? inQuotes(header.bytes->text()) + ", as the header says."
-                                     : "each in and out buffer once, and each inout buffer twice.",
-        .parameters = parametersOf(header),
-        .metrics = metricsOf(header),
-        .axes = {variantKeyName},
-        .check = [file](const Scope& scope) -> std::string {
-            try {
-                checkFits(filePointOf(file->header, scope.all()), scope.device());
-                return {};
-            } catch (const SourceError& error) {
-                return error.what();
-            }
-        },
-        .work =
-            [file](const Scope& scope) { return workOf(filePointOf(file->header, scope.all())); },
-        .prepare = [file](const Scope& scope,
-                          const Bench& bench) { return fileWorkload(*file, scope.all(), bench); }};
-    if (header.runs.size() == 1) {
+void checkVariants(const std::string& name, const std::string& source, const Header& header) {
+    const Devices none;
+    for (const std::string& variant : header.variants()) {
+        const Params params = Scope(header.parameters, none, {{variantKeyName, variant}}).all();
+        boundProgram(source, languageOf(name), header, filePointOf(header, params));
+    }
+}
+
+SharedExperiment usersExperiment(const std::string& name, const std::string& source,
+                                 Header header) {
+    const auto file =
+        std::make_shared<const KernelFile>(KernelFile{source, languageOf(name), std::move(header)});
+    Experiment experiment = declaredBy(file);
+    const auto unlessGiven = [](std::string& text, const std::string& usual) {
+        text = text.empty() ? usual : text;
+    };
+    experiment.id = name;
+    experiment.topic = "Your kernel file";
+    unlessGiven(experiment.title, printable(name));
+    unlessGiven(experiment.summary,
+                fmt::format("The kernels of {}, launched as its header says.", inQuotes(name)));
+    unlessGiven(experiment.guide,
+                "The Code page shows what each line of this file costs a GPU. Each run line of the "
+                "header is a variant, whose result is compared with that of the first.");
+    unlessGiven(experiment.onCpu, "A CPU has no SIMD groups and no banks, so it may rank the "
+                                  "variants differently from a GPU.");
+    unlessGiven(experiment.bytesCounted,
+                file->header.bytes ? inQuotes(file->header.bytes->text()) + ", as the header says."
+                                   : "each in and out buffer once, and each inout buffer twice.");
+    // The trace of a point must see the same input, so it is that of the seed and no secret.
+    experiment.prepare = [file](const Scope& scope, const Bench& bench) {
+        return fileWorkload(*file, *file, scope.all(), inputKey(bench.sampler.settings.seed),
+                            bench);
+    };
+    const auto isChecked = [](const BufferLine& line) { return line.isChecked(); };
+    if (file->header.variants().size() == 1 &&
+        (file->header.needsReference() || std::ranges::none_of(file->header.buffers, isChecked))) {
         experiment.notes.emplace_back(NoReference{});
     }
     return std::make_shared<Experiment>(std::move(experiment));
+}
+
+} // namespace
+
+Experiment declaredBy(const std::shared_ptr<const KernelFile>& file) {
+    const Header& header = file->header;
+    const Description& words = header.description;
+    Experiment experiment{
+        .title = words.title,
+        .summary = words.summary,
+        .guide = std::string(trimmed(words.guide)),
+        .onCpu = words.onCpu,
+        .bytesCounted = words.bytesCounted,
+        .parameters = header.parameters,
+        .metrics = metricsOf(header),
+        .axes = {header.axis},
+        .suggestedSeries = header.series,
+        .smallCase = header.smallCase,
+        .recorded = header.recorded,
+        .check = [file](const Scope& scope) { return problemOf(file->header, scope); },
+        .work = [file](const Scope& scope) { return workOf(file->header, scope); },
+        .derive = derive};
+    if (header.variants().size() == 1 && header.axis != variantKeyName &&
+        header.series != variantKeyName) {
+        experiment.parameters.pop_back();
+    }
+    return experiment;
+}
+
+SharedExperiment fileExperiment(const std::string& name, const std::string& source) {
+    return usersExperiment(name, source, headerOf(name, source));
 }
 
 SharedExperiment headerlessExperiment(const std::string& name) {
@@ -107,13 +155,7 @@ SharedExperiment headerlessExperiment(const std::string& name) {
 }
 
 void checkKernelFile(const std::string& name, const std::string& source) {
-    const Header header = headerOf(name, source);
-    const Parameters parameters = parametersOf(header);
-    const Devices none;
-    for (const RunLine& run : header.runs) {
-        const Params params = Scope(parameters, none, {{variantKeyName, run.variant}}).all();
-        boundProgram(source, languageOf(name), header, filePointOf(header, params));
-    }
+    checkVariants(name, source, headerOf(name, source));
 }
 
 SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
@@ -122,8 +164,9 @@ SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id
         // It shares no ownership, because the catalogue keeps every experiment.
         return {SharedExperiment(), &catalogue.named(id)};
     }
-    checkKernelFile(id, source);
-    return fileExperiment(id, source);
+    Header header = headerOf(id, source);
+    checkVariants(id, source, header);
+    return usersExperiment(id, source, std::move(header));
 }
 
 } // namespace stridescope

@@ -26,9 +26,10 @@ void FileOutput::poisonForReference() {
     fill(0, words(), referencePoison);
 }
 
-void FileOutput::keepAsRight() {
-    m_right = hostWords(words());
-    read(0, {m_right.get(), static_cast<std::size_t>(words())});
+std::shared_ptr<std::uint32_t> FileOutput::copyOnHost() const {
+    std::shared_ptr<std::uint32_t> copy = hostWords(words());
+    read(0, {copy.get(), static_cast<std::size_t>(words())});
+    return copy;
 }
 
 void FileOutput::poison(std::int64_t count) {
@@ -137,6 +138,9 @@ std::string FileOutput::faultAt(std::int64_t position) const {
         return fmt::format("{}{}, and was {} after an earlier launch. Look for a race condition, "
                            "or allow for rounding with a line such as \"//@ tolerance 1e-5\"",
                            place, got, type.text(rightAt(position)));
+    }
+    if (m_standard.with == Standard::With::Formula) {
+        return fmt::format("{}{}, and should be {}", place, got, type.text(rightAt(position)));
     }
     return fmt::format("{}{}, and {} as in the variant {}", place, got,
                        referenceLeavesIt ? "should stay unwritten"

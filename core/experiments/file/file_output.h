@@ -11,6 +11,7 @@ struct Standard {
         Nothing, ///< It is the only variant, so only unwritten elements can be found.
         Itself,  ///< It is the reference, and every launch must give the same.
         Reference,
+        Formula, ///< That of its expect line.
     };
 
     With with = With::Reference;
@@ -25,8 +26,9 @@ public:
     FileOutput(Session& session, Array array, const PlannedBuffer& buffer, Standard standard);
 
     void poisonForReference();
-    /// Takes the present content as the right one.
-    void keepAsRight();
+    /// Gives the present content.
+    std::shared_ptr<std::uint32_t> copyOnHost() const;
+    void setRight(std::shared_ptr<std::uint32_t> words) { m_right = std::move(words); }
 
     std::string name() const override { return m_buffer.line->name; }
     std::int64_t elements() const override { return m_buffer.count; }

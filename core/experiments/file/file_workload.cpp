@@ -1,6 +1,7 @@
 #include "core/experiments/file/file_workload.h"
 
 #include "core/experiments/file/file_output.h"
+#include "core/language/contents.h"
 #include "core/model/experiment.h"
 #include "core/model/strings.h"
 
@@ -13,29 +14,47 @@ std::int64_t wordsOf(const PlannedBuffer& buffer) {
     return ceilDiv(buffer.bytes(), wordBytes);
 }
 
-/// An array with the content that the header gives the buffer. It is kept from point to point.
-Array filledArray(const std::string& name, const FilePoint& point, std::size_t buffer,
+/// Writes a piece of a buffer, which may end in the padding of its last word.
+void writePiece(const Content& content, const PlannedBuffer& buffer, std::int64_t firstByte,
+                std::span<std::byte> piece, const Bench& bench) {
+    bench.sampler.checkStop();
+    content.write(firstByte / buffer.line->type.bytes,
+                  piece.first(std::min(std::ssize(piece), buffer.bytes() - firstByte)));
+}
+
+/// It is kept from point to point.
+Array filledArray(const std::string& name, const Content& content, const PlannedBuffer& buffer,
                   const Bench& bench) {
-    const PlannedBuffer& planned = point.buffers[buffer];
-    const BufferLine& line = *planned.line;
-    const std::int64_t seed = bench.sampler.settings.seed;
-    const std::string content = fmt::format(
-        "{} {} {} {} {} {}", buffer, seed, planned.count, line.type.name(), line.isPermutation,
-        line.fill ? fmt::format("{} {}", line.fill->text(), fmt::join(point.values, ",")) : "");
-    return bench.session().uploaded(
-        {name, wordsOf(planned)}, content, [&](std::int64_t first, std::span<std::byte> piece) {
-            bench.sampler.checkStop();
-            fillBuffer(point, buffer, seed, first / line.type.bytes,
-                       piece.first(std::min(std::ssize(piece), planned.bytes() - first)));
-        });
+    return bench.session().uploaded({name, wordsOf(buffer)}, content.signature(),
+                                    [&](std::int64_t first, std::span<std::byte> piece) {
+                                        writePiece(content, buffer, first, piece, bench);
+                                    });
+}
+
+/// The latest point's, which the next one of the run often shares.
+std::shared_ptr<std::uint32_t> expectedWords(const Content& content, const PlannedBuffer& buffer,
+                                             const Bench& bench) {
+    using Latest = std::pair<std::string, std::shared_ptr<std::uint32_t>>;
+    Latest& latest =
+        *bench.once("expected " + buffer.line->name, [] { return std::make_shared<Latest>(); });
+    if (latest.first != content.signature()) {
+        latest = {};
+        const std::shared_ptr<std::uint32_t> words = hostWords(wordsOf(buffer));
+        const auto bytes = std::as_writable_bytes(std::span(words.get(), wordsOf(buffer)));
+        for (std::int64_t first = 0; first < std::ssize(bytes); first += 16 * MiB) {
+            writePiece(content, buffer, first,
+                       bytes.subspan(first, std::min(std::ssize(bytes) - first, 16 * MiB)), bench);
+        }
+        latest = {content.signature(), words};
+    }
+    return latest.second;
 }
 
 std::function<Enqueued()> launchesOf(const KernelFile& file, const FilePoint& point,
                                      const std::vector<cl::Buffer>& buffers, Session& session) {
-    const DeviceInfo& device = session.info();
-    const bool isNvidia = device.platform == "NVIDIA CUDA";
-    const BoundProgram bound = boundProgram(file.source, file.language, file.header, point,
-                                            isNvidia ? WarpStyle::Nvidia : WarpStyle::Emulated);
+    const BoundProgram bound =
+        boundProgram(file.source, file.language, file.header, point,
+                     session.info().isNvidia() ? WarpStyle::Nvidia : WarpStyle::Emulated);
     const cl::Program program =
         session.programs().ofUser(bound.program.source, file.source).program;
     std::vector<Launch> launches;
@@ -71,60 +90,86 @@ Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgr
             setArguments};
 }
 
-Workload fileWorkload(const KernelFile& file, const Params& params, const Bench& bench) {
+Params ofReference(const Header& header, Params params) {
+    params.set(variantKeyName, header.variants().front());
+    return params;
+}
+
+Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Params& params,
+                      std::uint32_t key, const Bench& bench) {
     Session& session = bench.session();
-    const FilePoint point = filePointOf(file.header, params);
-    const bool isAlone = file.header.runs.size() == 1;
-    const RunLine& reference = file.header.runs.front();
-    const Standard standard{isAlone                   ? Standard::With::Nothing
-                            : point.run == &reference ? Standard::With::Itself
-                                                      : Standard::With::Reference,
-                            reference.variant, file.header.tolerance};
+    const Header& header = file.header;
+    const DeviceFacts facts = factsOf(session.info());
+    const FilePoint point = filePointOf(timed.header, params, facts);
+    const FilePoint reference = filePointOf(header, ofReference(header, params), facts);
+    const bool isReference = point.run == reference.run;
+    const Standard::With with = !isReference                    ? Standard::With::Reference
+                                : header.variants().size() == 1 ? Standard::With::Nothing
+                                                                : Standard::With::Itself;
 
     Workload workload{.bytes = point.bytes};
-    std::vector<cl::Buffer> buffers;
+    std::vector<cl::Buffer> buffers(point.buffers.size());
     std::vector<std::pair<Array, Array>> restored;
-    std::vector<std::shared_ptr<FileOutput>> outputs;
+    std::vector<std::shared_ptr<FileOutput>> learnt;
     for (std::size_t i = 0; i < point.buffers.size(); ++i) {
-        const BufferLine& line = *point.buffers[i].line;
+        const PlannedBuffer& buffer = point.buffers[i];
+        // The workload outlives an edit's header.
+        const PlannedBuffer lasting{&header.buffers[i], buffer.count, buffer.columns};
+        const BufferLine& line = *lasting.line;
+        if (!buffer.isUsed && !(header.needsReference() && reference.buffers[i].isUsed)) {
+            continue;
+        }
+        const Content content = Content::initial(point, i, key);
         const bool isInput = line.role == BufferLine::Role::In;
-        const Array array = isInput ? filledArray(line.name, point, i, bench)
-                                    : session.scratch({line.name, wordsOf(point.buffers[i])});
+        const Array array = isInput ? filledArray(line.name, content, buffer, bench)
+                                    : session.scratch({line.name, wordsOf(buffer)});
         if (!isInput && line.startsFilled()) {
-            restored.emplace_back(filledArray("the copy of " + line.name, point, i, bench), array);
+            restored.emplace_back(filledArray("the copy of " + line.name, content, buffer, bench),
+                                  array);
         }
         if (line.isChecked()) {
-            workload.outputs.push_back(outputs.emplace_back(
-                std::make_shared<FileOutput>(session, array, point.buffers[i], standard)));
+            const auto output = std::make_shared<FileOutput>(
+                session, array, lasting,
+                Standard{line.expected ? Standard::With::Formula : with, reference.run->variant,
+                         header.tolerance});
+            line.expected
+                ? output->setRight(expectedWords(Content::expected(point, i, key), buffer, bench))
+                : learnt.push_back(output);
+            workload.outputs.push_back(output);
         }
-        buffers.push_back(array.buffer);
-        workload.footprintBytes += point.buffers[i].bytes();
+        buffers[i] = array.buffer;
+        workload.footprintBytes += buffer.isUsed ? buffer.bytes() : 0;
     }
+    // A kernel that counts fewer bytes than its buffers hold touches only a part of them.
+    workload.footprintBytes = std::min(workload.footprintBytes, point.bytes);
     workload.before = [&session, restored] {
         for (const auto& [from, to] : restored) {
             session.queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, from.words * wordBytes);
         }
         session.queue().finish();
     };
-    workload.launch = launchesOf(file, point, buffers, session);
+    workload.launch = launchesOf(timed, point, buffers, session);
 
-    Params ofReference = params;
-    ofReference.set(variantKeyName, reference.variant);
-    workload.learnAnswer =
-        [outputs, restore = workload.before,
-         launch = launchesOf(file, filePointOf(file.header, ofReference), buffers, session)] {
-            std::ranges::for_each(outputs, &FileOutput::poisonForReference);
+    if (!learnt.empty()) {
+        workload.learnAnswer = [learnt, restore = workload.before,
+                                launch = isReference
+                                             ? workload.launch
+                                             : launchesOf(file, reference, buffers, session)] {
+            std::ranges::for_each(learnt, &FileOutput::poisonForReference);
             restore();
             waitFor(launch());
-            std::ranges::for_each(outputs, &FileOutput::keepAsRight);
+            for (const auto& output : learnt) {
+                output->setRight(output->copyOnHost());
+            }
         };
-    workload.answerSource =
-        point.run == &reference ? "" : "the reference variant " + inQuotes(reference.variant);
-    workload.report = [flops = point.flops,
-                       isVerified = !isAlone && !outputs.empty()](Point& measured) {
-        measured.metrics.set(kernelTimeKey, measured.medianSeconds * 1e3);
+        workload.answerSource =
+            isReference ? "" : "the reference variant " + inQuotes(reference.run->variant);
+    }
+    const bool isVerified =
+        !workload.outputs.empty() && (learnt.empty() || with != Standard::With::Nothing);
+    workload.report = [flops = point.flops, isVerified](Point& measured) {
         if (flops > 0) {
-            measured.metrics.set(figures::flopRate, amount(flops) / measured.medianSeconds / 1e9);
+            measured.metrics.set(figures::intensity, amount(flops) / amount(measured.bytes));
         }
         if (!isVerified) {
             measured.flags.emplace_back(flags::unverified.word);

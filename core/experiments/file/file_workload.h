@@ -19,7 +19,12 @@ Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgr
                   const FilePoint& point, std::size_t launch,
                   const std::vector<cl::Buffer>& buffers, const Extent& groups);
 
-/// The file must outlive the workload. Throws SourceError, BuildFailure or Unsupported.
-Workload fileWorkload(const KernelFile& file, const Params& params, const Bench& bench);
+/// `timed` is the file itself, or an edit of it with the same job. The file must outlive the
+/// workload. `key` chooses the input. Throws SourceError, BuildFailure or Unsupported.
+Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Params& params,
+                      std::uint32_t key, const Bench& bench);
+
+/// The same values with the reference variant.
+Params ofReference(const Header& header, Params params);
 
 } // namespace stridescope
