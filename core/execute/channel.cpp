@@ -102,7 +102,7 @@ void Channel::checkGreeting(const Greeting& greeting) const {
 }
 
 void Channel::send(const Order& order) {
-    m_ranEdit = m_ranEdit || !order.request.source.empty();
+    m_ranEdit = m_ranEdit || order.request.runsUsersCode();
     m_process->send(orderLine(order));
 }
 

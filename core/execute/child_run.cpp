@@ -117,7 +117,7 @@ private:
         }
         // Tuning measures dozens of points before the first event.
         const std::int64_t limit = m_request.timeoutSeconds * (m_request.tune && !m_start ? 10 : 1);
-        if (!m_remote && !m_request.source.empty() &&
+        if (!m_remote && m_request.runsUsersCode() &&
             now - m_lastEvent > static_cast<double>(limit)) {
             throw DeviceError(
                 fmt::format("The kernel did not finish a point within the time limit of {} "

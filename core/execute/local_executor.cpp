@@ -3,20 +3,29 @@
 #include "core/execute/simulation.h"
 #include "core/execute/simulator.h"
 #include "core/experiments/file/file_experiment.h"
+#include "core/language/contents.h"
 #include "core/measure/conclusions.h"
 #include "core/measure/point_runner.h"
 #include "core/measure/tuner.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
-#include "core/model/pattern.h"
 #include "core/model/planner.h"
 #include "core/model/plausibility.h"
 #include "core/opencl/discovery.h"
 #include "core/store/device_memory.h"
+#include "core/system/files.h"
 #include "core/system/system.h"
 
 namespace stridescope {
 namespace {
+
+std::string binaryIn(const std::filesystem::path& path) {
+    std::string bytes = readFile(path, limits::binaryBytes);
+    if (bytes.empty()) {
+        refuseFile(path, "it is empty");
+    }
+    return bytes;
+}
 
 class LocalExecutor : public Executor {
 public:
@@ -37,6 +46,7 @@ public:
         const Experiment& experiment = *declared;
         const Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source;
+        m_binary = request.binary.empty() ? "" : binaryIn(request.binary);
         m_hurried = request.hurried;
         const Plan plan = planRun(experiment, chosen,
                                   request.tune ? tune(experiment, chosen, request, stop) : request);
@@ -56,6 +66,7 @@ public:
         started.request.tune = false;
         started.request.experiment = experiment.id;
         started.request.dump.clear();
+        started.request.binary.clear();
         started.labels = labelsOf(experiment);
         m_catalogue->label(started);
         tell(started);
@@ -79,7 +90,7 @@ public:
         if (record.end.complete) {
             record.end.findings = findingsOf(experiment, record);
             if (const DeviceInfo device = measuredDevice(experiment, request, record);
-                device != chosen.front() && m_source.empty()) {
+                device != chosen.front() && !runsUsersCode()) {
                 rememberMeasurements(device);
                 tell(device);
                 if (device.peakGbPerS < chosen.front().peakGbPerS) {
@@ -110,6 +121,8 @@ public:
     }
 
 private:
+    bool runsUsersCode() const { return !m_source.empty() || !m_binary.empty(); }
+
     /// Turns a failure of the driver or the host into the end of the run.
     RunFinished guarded(const std::function<void()>& work) {
         RunFinished end;
@@ -133,8 +146,8 @@ private:
     }
 
     Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
-        return {sessionsFor(experiment, chosen), pattern(sampler.settings.seed, 0x5EED), sampler,
-                !m_source.empty()};
+        return {sessionsFor(experiment, chosen), inputKey(sampler.settings.seed), sampler,
+                runsUsersCode()};
     }
 
     Request tune(const Experiment& experiment, const Devices& chosen, const Request& request,
@@ -181,7 +194,7 @@ private:
                 flagIfBeyondDevice(start, point);
                 last = &planned.params;
             }
-            if (plan.request.isEdit()) {
+            if (plan.request.isEdit() || !m_binary.empty()) {
                 point.flags.emplace_back(flags::edited.word);
             }
             sink(point);
@@ -207,7 +220,8 @@ private:
             sessions.push_back(
                 &m_sessions.try_emplace(device.number, handle, device).first->second);
             sessions.back()->updateInfo(device);
-            sessions.back()->pool().useGuardZones(!m_source.empty());
+            sessions.back()->pool().useGuardZones(runsUsersCode());
+            sessions.back()->programs().useBinary(m_binary);
             sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
                                              m_source);
         }
@@ -219,6 +233,7 @@ private:
     std::map<int, Session> m_sessions;
     std::string m_lastExperiment;
     std::string m_source; ///< The user's code in the run under way.
+    std::string m_binary;
     bool m_hurried = false;
 };
 

@@ -62,7 +62,7 @@ public:
     DeviceList devices(std::stop_token /*stop*/) override { return {{m_device->info()}}; }
 
     void run(const Request& request, const EventSink& sink, std::stop_token /*stop*/) override {
-        if (!request.source.empty()) {
+        if (request.runsUsersCode()) {
             throw InputError(recordedRefusalText(request));
         }
         const Experiment& experiment = m_catalogue->named(request.experiment);

@@ -84,6 +84,10 @@ std::optional<ClockFault> eventFault(std::span<const Timing> timings, double emp
 }
 
 Calibration warmUp(Session& session) {
+    // There is then no kernel to warm up with.
+    if (session.programs().isOffline()) {
+        return {};
+    }
     const cl::Program support = session.program("support");
     // Not from the pool, which may drop a buffer while the lead-in still needs it.
     const cl::Buffer sink(session.queue().getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE,

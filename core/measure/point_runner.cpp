@@ -30,8 +30,9 @@ Workload PointRunner::prepared(const Params& params, const Bench& bench) const {
 }
 
 Point PointRunner::run(const Params& params) {
-    // A simulator has no speed to watch, and would take minutes over the control.
-    if (m_devices.front().isSimulator()) {
+    // A simulator has no speed to watch, and would take minutes over the control. A binary
+    // lacks the control's kernel.
+    if (m_devices.front().isSimulator() || m_bench.session().programs().isOffline()) {
         return tryOut(params);
     }
     if (m_bench.sampler.hurried) {

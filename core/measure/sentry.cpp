@@ -1,9 +1,30 @@
 #include "core/measure/sentry.h"
+#include "core/model/pattern.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <numeric>
 
 namespace stridescope {
+
+namespace {
+
+std::uint32_t digestOnHost(const Session& session, const Array& array, std::uint32_t key) {
+    std::uint32_t sum = 0;
+    std::vector<std::uint32_t> piece;
+    for (std::int64_t position = 0; position < array.words;) {
+        piece.resize(std::min(array.words - position, MiB));
+        session.queue().enqueueReadBuffer(array.buffer, CL_TRUE,
+                                          (array.first + position) * wordBytes,
+                                          piece.size() * wordBytes, piece.data());
+        for (const std::uint32_t word : piece) {
+            sum += pattern(position++, word ^ key);
+        }
+    }
+    return sum;
+}
+
+} // namespace
 
 Sentry::Sentry(const std::vector<Session*>& sessions) {
     for (Session* session : sessions) {
@@ -37,6 +58,9 @@ void Sentry::watch(Watched watched) {
 std::uint32_t Sentry::digestOf(const Watched& watched) const {
     Session& session = *watched.session;
     const Array& array = watched.words;
+    if (session.programs().isOffline()) {
+        return digestOnHost(session, array, m_key);
+    }
     const cl::Program support = session.program("support");
     const Shape shape = session.shareShape(support, "digest", ceilDiv(array.words, 64));
     const auto parts = session.collect<std::uint32_t>(shape.items(), [&](const cl::Buffer& room) {

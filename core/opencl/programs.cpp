@@ -59,6 +59,10 @@ Programs::Programs(cl::Context context, cl::Device device, bool onCpu)
     : m_context(std::move(context)), m_device(std::move(device)), m_onCpu(onCpu) {}
 
 cl::Program Programs::get(std::string_view file, const Defines& defines) {
+    if (isOffline()) {
+        throw Unsupported("This needs a program besides the binary, and a run with a binary "
+                          "compiles none. Use the warm cache.");
+    }
     // Without -w, PoCL prints its warnings about vector calling conventions to our terminal.
     std::string options = fmt::format("-w -DON_CPU={:d}", m_onCpu);
     for (const auto& [name, value] : defines) {
@@ -89,6 +93,29 @@ void Programs::edit(std::string file, std::string source) {
         m_editedFile = std::move(file);
         m_source = std::move(source);
     }
+}
+
+void Programs::useBinary(const std::string& bytes) {
+    m_binary = cl::Program();
+    if (bytes.empty()) {
+        return;
+    }
+    try {
+        const cl::Program program(m_context, {m_device},
+                                  cl::Program::Binaries{{bytes.begin(), bytes.end()}});
+        program.build({m_device});
+        m_binary = program;
+    } catch (const cl::Error& error) {
+        throw DeviceError("The driver refused the binary. It must have been built for this device "
+                          "and this driver. " +
+                          describe(error));
+    }
+}
+
+std::vector<std::string> Programs::offlineKernels() const {
+    const std::string names = m_binary.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    const std::vector<std::string_view> parts = split(trimmed(names), ';');
+    return {parts.begin(), parts.end()};
 }
 
 cl::Program Programs::built(const std::string& text, const std::string& options) const {

@@ -28,6 +28,14 @@ public:
     cl::Program original(const cl::Program& program) const;
     /// From now on `source` replaces the timed kernels of kernels/FILE.cl.
     void edit(std::string file, std::string source);
+    const std::string& editedSource() const { return m_source; }
+    /// From now on nothing is compiled, and this is the only program. No bytes end that. Throws
+    /// DeviceError.
+    void useBinary(const std::string& bytes);
+    bool isOffline() const { return m_binary() != nullptr; }
+    /// The names of that program's kernels.
+    std::vector<std::string> offlineKernels() const;
+    const cl::Program& offlineProgram() const { return m_binary; }
     /// Builds a kernel file's program. Throws BuildFailure.
     const UserProgram& ofUser(const ProgramText& text, std::string_view source);
     /// From now on the simulator's compiler leaves users' code as it is, and `optimiser` takes its
@@ -55,6 +63,7 @@ private:
     bool m_onCpu;
     std::string m_editedFile;
     std::string m_source;
+    cl::Program m_binary;
     std::map<std::string, Twins> m_built;
     std::map<std::string, UserProgram> m_ofUser;
     std::function<std::string(const std::string&)> m_optimiser;

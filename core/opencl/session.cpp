@@ -1,5 +1,6 @@
 #include "core/opencl/session.h"
 
+#include "core/model/pattern.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -18,17 +19,22 @@ cl::CommandQueue makeQueue(const cl::Context& context, const cl::Device& device)
     }
 }
 
+template <float (*Real)(std::int64_t, std::uint32_t)>
+std::uint32_t bitsOf(std::int64_t position, std::uint32_t key) {
+    return std::bit_cast<std::uint32_t>(Real(position, key));
+}
+
 } // namespace
 
 Session::Session(const cl::Device& device, const DeviceInfo& info)
     : m_info(info), m_device(device), m_context(device), m_queue(makeQueue(m_context, device)),
       m_pool(m_queue, info), m_programs(m_context, device, info.isCpu()) {}
 
-const cl::CommandQueue& Session::secondQueue() {
-    if (!m_secondQueue()) {
-        m_secondQueue = makeQueue(m_context, m_device);
+cl::CommandQueue Session::queue(std::size_t number) {
+    while (m_otherQueues.size() < number) {
+        m_otherQueues.push_back(makeQueue(m_context, m_device));
     }
-    return m_secondQueue;
+    return number == 0 ? m_queue : m_otherQueues[number - 1];
 }
 
 BufferPool::Slot& Session::claim(const ArraySpec& spec) {
@@ -75,7 +81,18 @@ Array Session::uploaded(const ArraySpec& spec, const std::string& content,
     return {slot.buffer, 0, spec.words};
 }
 
-void Session::fillWith(const char* kernel, const Array& array, std::uint32_t argument) {
+void Session::fillWith(const char* kernel, const Array& array, std::uint32_t argument,
+                       std::uint32_t (*word)(std::int64_t, std::uint32_t)) {
+    if (m_programs.isOffline()) {
+        std::vector<std::uint32_t> piece;
+        for (std::int64_t done = 0; done < array.words; done += std::ssize(piece)) {
+            piece.resize(std::min(array.words - done, MiB));
+            std::ranges::generate(piece, [&, i = done]() mutable { return word(i++, argument); });
+            m_queue.enqueueWriteBuffer(array.buffer, CL_TRUE, (array.first + done) * wordBytes,
+                                       piece.size() * wordBytes, piece.data());
+        }
+        return;
+    }
     const cl::Program support = program("support");
     const Launch launch(m_queue, support, kernel, shareShape(support, kernel, array.words),
                         array.buffer, array.first, array.words, argument);
@@ -84,15 +101,17 @@ void Session::fillWith(const char* kernel, const Array& array, std::uint32_t arg
 
 void Session::fillPattern(const Array& array, std::uint32_t key, Data data) {
     constexpr std::array kernels{"fillWords", "fillFloats", "fillScaled"};
-    fillWith(kernels.at(static_cast<std::size_t>(data)), array, key);
+    constexpr std::array twins{pattern, bitsOf<patternFloat>, bitsOf<patternScaled>};
+    const auto kind = static_cast<std::size_t>(data);
+    fillWith(kernels.at(kind), array, key, twins.at(kind));
 }
 
 void Session::restorePattern(const Array& array, std::uint32_t key) {
-    fillWith("fillChanged", array, key);
+    fillWith("fillChanged", array, key, pattern);
 }
 
 void Session::fill(const Array& array, std::uint32_t value) {
-    fillWith("fillConstant", array, value);
+    fillWith("fillConstant", array, value, [](std::int64_t, std::uint32_t same) { return same; });
 }
 
 const Array& Session::controlArray() {

@@ -33,8 +33,8 @@ public:
     /// Takes what has been measured of the device since the session began.
     void updateInfo(const DeviceInfo& info) { m_info = info; }
     const cl::CommandQueue& queue() const { return m_queue; }
-    /// For work that overlaps with the first queue's.
-    const cl::CommandQueue& secondQueue();
+    /// For work that overlaps with the first queue's, which is number 0.
+    cl::CommandQueue queue(std::size_t number);
     BufferPool& pool() { return m_pool; }
 
     Programs& programs() { return m_programs; }
@@ -75,13 +75,15 @@ public:
 
 private:
     BufferPool::Slot& claim(const ArraySpec& spec);
-    void fillWith(const char* kernel, const Array& array, std::uint32_t argument);
+    /// `word` is the kernel's twin on the host, which does the work where nothing can be compiled.
+    void fillWith(const char* kernel, const Array& array, std::uint32_t argument,
+                  std::uint32_t (*word)(std::int64_t, std::uint32_t));
 
     DeviceInfo m_info;
     cl::Device m_device;
     cl::Context m_context;
     cl::CommandQueue m_queue;
-    cl::CommandQueue m_secondQueue;
+    std::vector<cl::CommandQueue> m_otherQueues;
     BufferPool m_pool;
     Programs m_programs;
     cl::Buffer m_tallies;

@@ -1,7 +1,6 @@
 #include "core/system/files.h"
 
 #include "core/model/errors.h"
-#include "core/model/limits.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/system/system.h"
@@ -10,6 +9,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <utility>
 #include <vector>
 
 namespace stridescope {
@@ -147,13 +147,13 @@ void refuseFile(const fs::path& path, std::string_view cause) {
                                  cause.ends_with('.') ? "" : "."));
 }
 
-std::string readFile(const fs::path& path) {
+std::string readFile(const fs::path& path, std::int64_t mostBytes) {
     const auto refuse = [&](const std::string& cause) {
         return InputError(fmt::format("Cannot read {}: {}.", inQuotes(path.string()), cause));
     };
-    const std::string tooLarge = "it is larger than the limit of " + formatBytes(limits::fileBytes);
+    const std::string tooLarge = "it is larger than the limit of " + formatBytes(mostBytes);
     std::error_code error;
-    if (const auto size = fs::file_size(path, error); !error && size > limits::fileBytes) {
+    if (const auto size = fs::file_size(path, error); !error && std::cmp_greater(size, mostBytes)) {
         throw refuse(tooLarge);
     }
     const File file(std::fopen(path.string().c_str(), "rb"));
@@ -164,7 +164,7 @@ std::string readFile(const fs::path& path) {
     std::vector<char> piece(64 * KiB);
     while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get())) {
         bytes.append(piece.data(), count);
-        if (std::ssize(bytes) > limits::fileBytes) {
+        if (std::ssize(bytes) > mostBytes) {
             throw refuse(tooLarge);
         }
     }

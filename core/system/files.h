@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/errors.h"
+#include "core/model/limits.h"
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -45,7 +46,7 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 /// Finds out before a run what would otherwise spoil it at the end. Throws OutputError.
 void checkWritable(const std::filesystem::path& path);
 /// Throws InputError, also for a file past the size limit.
-std::string readFile(const std::filesystem::path& path);
+std::string readFile(const std::filesystem::path& path, std::int64_t mostBytes = limits::fileBytes);
 
 [[noreturn]] void refuseFile(const std::filesystem::path& path, std::string_view cause);
 
