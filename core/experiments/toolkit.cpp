@@ -100,8 +100,8 @@ std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes,
 }
 
 std::int64_t bestWidth(const DeviceInfo& device) {
-    // A GPU's widest access is 16 bytes; a CPU does best with a whole cache line.
-    return device.isCpu() ? 16 : 4;
+    // A GPU's widest access is 16 bytes; a CPU or an FPGA does best with 64.
+    return device.isCpu() || device.isFpga() ? 16 : 4;
 }
 
 std::int64_t lineBytes(const DeviceInfo& device) {

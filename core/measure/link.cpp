@@ -4,6 +4,26 @@
 
 namespace stridescope {
 
+std::shared_ptr<std::uint32_t> pinnedWords(Session& session, const std::string& name,
+                                           std::int64_t words) {
+    // The mapping of such a buffer is OpenCL's way to ask for pinned memory. Not every driver
+    // starts it on a page, so it has a page to spare.
+    constexpr std::size_t page = 4096;
+    std::size_t room = words * wordBytes + page;
+    const cl::Buffer buffer =
+        session.scratch({name, words, page / wordBytes, CL_MEM_ALLOC_HOST_PTR}).buffer;
+    const cl::CommandQueue queue = session.queue();
+    void* const mapping =
+        queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room);
+    void* start = mapping;
+    std::align(page, words * wordBytes, start, room);
+    return {static_cast<std::uint32_t*>(start), [=](std::uint32_t*) {
+                // The C calls, because a deleter must not throw.
+                clEnqueueUnmapMemObject(queue(), buffer(), mapping, 0, nullptr, nullptr);
+                clFinish(queue());
+            }};
+}
+
 double linkGbPerS(Session& session) {
     const std::int64_t bytes = std::min(32 * MiB, session.info().memoryBytes / 64);
     const cl::CommandQueue& queue = session.queue();

@@ -1,5 +1,6 @@
 #include "core/experiments/bandwidth/transfer_fit.h"
 #include "core/experiments/toolkit.h"
+#include "core/measure/link.h"
 
 #include <fmt/format.h>
 
@@ -89,25 +90,8 @@ public:
 
 private:
     std::shared_ptr<std::uint32_t> hostSide(const std::string& name) const {
-        if (m_memory != Memory::Pinned) {
-            return hostWords(m_words);
-        }
-        // The mapping of such a buffer is OpenCL's way to ask for pinned memory. Not every driver
-        // starts it on a page, so it has a page to spare.
-        constexpr std::size_t page = 4096;
-        std::size_t room = m_words * wordBytes + page;
-        const cl::Buffer buffer =
-            m_session.scratch({name, m_words, page / wordBytes, CL_MEM_ALLOC_HOST_PTR}).buffer;
-        const cl::CommandQueue queue = m_session.queue();
-        void* const mapping =
-            queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room);
-        void* start = mapping;
-        std::align(page, m_words * wordBytes, start, room);
-        return {static_cast<std::uint32_t*>(start), [=](std::uint32_t*) {
-                    // The C calls, because a deleter must not throw.
-                    clEnqueueUnmapMemObject(queue(), buffer(), mapping, 0, nullptr, nullptr);
-                    clFinish(queue());
-                }};
+        return m_memory == Memory::Pinned ? pinnedWords(m_session, name, m_words)
+                                          : hostWords(m_words);
     }
 
     Reference reference(const cl::Program& program) const {
@@ -137,7 +121,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         legs.push_back(builder.toDevice(queues.back()));
     }
     if (scope[directionKey] == Direction::Both) {
-        queues.push_back(session.secondQueue());
+        queues.push_back(session.queue(1));
     }
     if (scope[directionKey] != Direction::ToDevice) {
         legs.push_back(builder.toHost(queues.back()));

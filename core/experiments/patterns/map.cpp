@@ -1,9 +1,9 @@
+#include "core/experiments/patterns/map.h"
 #include "core/experiments/patterns/pattern_kit.h"
 
 namespace stridescope {
 namespace {
 
-constexpr NumberKey flopsKey{"flops"};
 constexpr std::int64_t enoughGroups = 64;
 
 Value automaticWorkgroup(const Scope& scope) {
@@ -20,63 +20,31 @@ Values flopsSweep(const Scope& scope) {
     return valueRange(1, device.sharesHostMemory ? 512 : 4096, true);
 }
 
-/// What one work-item takes.
-struct Share {
-    explicit Share(const Scope& scope)
-        : pieces(scope.device().isCpu() ? 4 : 1), width(bestWidth(scope.device())) {
-        // Several elements only where that still leaves enough groups.
-        if (scope[lengthKey] < enoughGroups * scope[workgroupKey] * pieces * width) {
-            pieces = width = 1;
-        }
-        shape = covering(ceilDiv(scope[lengthKey], pieces * width), scope[workgroupKey]);
-    }
+std::int64_t bestPieces(const DeviceInfo& device) {
+    return device.isCpu() ? 4 : 1;
+}
 
-    std::int64_t pieces;
-    std::int64_t width;
-    Shape shape;
-};
-
-AccessPattern accesses(const Scope& scope) {
-    const Share share(scope);
-    const std::int64_t length = scope[lengthKey];
-    return {.kernel = "map",
-            .groups = share.shape.groups,
-            .groupSize = share.shape.groupSize,
-            .arrayWords = length,
-            .instructions = 30 + amount(share.pieces * share.width * ceilDiv(scope[flopsKey], 2)),
-            .walk = [=](std::int64_t item, Walk& walk) {
-                for (const ArrayUse& use : {loadFrom("in"), storeTo("out")}) {
-                    for (std::int64_t piece = 0; piece < share.pieces; ++piece) {
-                        const std::int64_t first = (item * share.pieces + piece) * share.width;
-                        walk.touchIf(first < length, use, first, share.width);
-                    }
-                }
-            }};
+MapJob jobOf(const Scope& scope) {
+    const DeviceInfo& device = scope.device();
+    // Several elements only where that still leaves enough groups.
+    const bool isWide = scope[lengthKey] >=
+                        enoughGroups * scope[workgroupKey] * bestPieces(device) * bestWidth(device);
+    return {device, scope[lengthKey], scope[flopsKey], scope[workgroupKey], isWide};
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
-    const std::int64_t length = scope[lengthKey];
     const std::int64_t flops = scope[flopsKey];
-    const Share share(scope);
-    const cl::Program program =
-        session.program("map", {{"WIDTH", share.width}, {"PIECES", share.pieces}});
-    const Array in = session.input({"in", length}, bench.key, Data::Floats);
-    const Array out = session.scratch({"out", length});
-
-    // Every value stays a whole number below 2^24, so the bound on rounding error is zero.
+    const MapJob job = jobOf(scope);
+    const Array in = session.input({"in", scope[lengthKey]}, bench.key, Data::Floats);
+    const Array out = session.scratch({"out", scope[lengthKey]});
     const auto word = [flops, key = bench.key](std::int64_t i) {
-        float x = patternFloat(i, key);
-        for (std::int64_t step = 0; step < flops / 2; ++step) {
-            x = step % 2 == 0 ? x * 2 + 1 : x * 0.5F + 0.5F;
-        }
-        return std::bit_cast<std::uint32_t>(x + static_cast<float>(flops % 2));
+        return mappedWord(i, key, flops);
     };
     return patternWorkload(
         {.outputs = {deviceOutput(
-             session, out, {word, ceilDiv(flops, 16), Data::Floats, program, bench.key, {flops}})},
-         .launch = inTurn({Launch(session.queue(), program, "map", share.shape, in.buffer,
-                                  out.buffer, length, asUint(flops), 2.0F, 0.5F, 1.0F)})},
+             session, out, {word, 1, Data::Floats, job.program(session), bench.key, {flops}})},
+         .launch = inTurn({job.launch(session, session.queue(), in.buffer, out.buffer)})},
         bench, {in}, out);
 }
 
@@ -88,16 +56,78 @@ void derive(Point& point) {
     point.metrics.set(figures::intensity, flops / (2 * wordBytes));
 }
 
-Work work(const Scope& scope) {
-    const double length = amount(scope[lengthKey]);
-    const std::int64_t width = scope.device().isCpu() ? bestWidth(scope.device()) : 1;
-    return {.bytes = 2 * wordBytes * length,
-            .steps = length * amount(scope[flopsKey]) / 2 / amount(width),
-            .items = ceilDiv(scope[lengthKey], 4 * width),
-            .groupSize = scope[workgroupKey]};
+} // namespace
+
+MapJob::MapJob(const DeviceInfo& device, std::int64_t length, std::int64_t flops,
+               std::int64_t groupSize, bool isWide)
+    : m_length(length), m_flops(flops), m_onCpu(device.isCpu()),
+      m_pieces(isWide ? bestPieces(device) : 1), m_width(isWide ? bestWidth(device) : 1),
+      m_shape(covering(ceilDiv(length, m_pieces * m_width), groupSize)) {}
+
+cl::Program MapJob::program(Session& session) const {
+    return session.program("map", {{"WIDTH", m_width}, {"PIECES", m_pieces}});
 }
 
-} // namespace
+Launch MapJob::launch(Session& session, const cl::CommandQueue& queue, const cl::Buffer& in,
+                      const cl::Buffer& out) const {
+    return {queue,    program(session), "map", m_shape, in,  out,
+            m_length, asUint(m_flops),  2.0F,  0.5F,    1.0F};
+}
+
+AccessPattern MapJob::accesses() const {
+    return {.kernel = "map",
+            .groups = m_shape.groups,
+            .groupSize = m_shape.groupSize,
+            .arrayWords = m_length,
+            .instructions = 30 + amount(m_pieces * m_width * ceilDiv(m_flops, 2)),
+            .walk = [*this](std::int64_t item, Walk& walk) {
+                for (const ArrayUse& use : {loadFrom("in"), storeTo("out")}) {
+                    for (std::int64_t piece = 0; piece < m_pieces; ++piece) {
+                        const std::int64_t first = (item * m_pieces + piece) * m_width;
+                        walk.touchIf(first < m_length, use, first, m_width);
+                    }
+                }
+            }};
+}
+
+Work MapJob::work() const {
+    const std::int64_t width = m_onCpu ? 16 : 1;
+    return {.bytes = 2 * wordBytes * amount(m_length),
+            .steps = amount(m_length) * amount(m_flops) / 2 / amount(width),
+            .items = ceilDiv(m_length, 4 * width),
+            .groupSize = m_shape.groupSize};
+}
+
+std::uint32_t mappedWord(std::int64_t i, std::uint32_t key, std::int64_t flops) {
+    // Every value stays a whole number below 2^24, so there is no rounding error.
+    const std::int64_t pairs = flops / 4;
+    const float x = patternFloat(i, key) + static_cast<float>(pairs);
+    return std::bit_cast<std::uint32_t>((flops % 4 >= 2 ? 2 * x + 1 : x) +
+                                        static_cast<float>(flops % 2));
+}
+
+Parameter flopsParameter() {
+    return {.key = flopsKey.name,
+            .label = "Operations",
+            .help = "How many floating-point operations are done on each element. A multiply-add "
+                    "counts as two.",
+            .unit = "operations per element",
+            .min = 1,
+            .max = pow2(16),
+            .preset = always(2),
+            .sweep = flopsSweep};
+}
+
+Listing mapListing() {
+    return {"map",
+            "There is one work-item for every PIECES × WIDTH elements.",
+            {{"in, out", "The arrays."},
+             {"length", "How many floats each array has."},
+             {"flops", "How many operations to do on each element."},
+             {"up, down, one", "The values 2, 0.5 and 1. They are arguments so that the compiler "
+                               "cannot remove the arithmetic."},
+             {"WIDTH", widthMeaning}}};
+}
 
 Experiment mapExperiment() {
     std::vector<Metric> metrics = patternMetrics();
@@ -119,24 +149,9 @@ Experiment mapExperiment() {
             "A CPU has much less bandwidth and much less arithmetic power than a GPU. The height "
             "of the flat part depends on how well the driver's compiler uses the vector units.",
         .bytesCounted = "each float is read once and written once (8 × length).",
-        .listing = {"map",
-                    "There is one work-item for every PIECES × WIDTH elements.",
-                    {{"in, out", "The arrays."},
-                     {"length", "How many floats each array has."},
-                     {"flops", "How many operations to do on each element."},
-                     {"up, down, one", "The values 2, 0.5 and 1. They are arguments so that the "
-                                       "compiler cannot remove the arithmetic."},
-                     {"WIDTH", widthMeaning}}},
+        .listing = mapListing(),
         .parameters =
-            {{.key = flopsKey.name,
-              .label = "Operations",
-              .help = "How many floating-point operations are done on each element. A multiply-add "
-                      "counts as two.",
-              .unit = "operations per element",
-              .min = 1,
-              .max = pow2(16),
-              .preset = always(2),
-              .sweep = flopsSweep},
+            {flopsParameter(),
              lengthParameter(2),
              {.key = workgroupKey.name,
               .label = "Work-group size",
@@ -158,10 +173,10 @@ Experiment mapExperiment() {
         .smallCase = {{flopsKey.name, 7}, {lengthKey.name, 4099}, {workgroupKey.name, 1}},
         .recorded = {{Coverage::Medium, {{"length", "2^16,2^20,2^24"}}},
                      {Coverage::Full, {{"workgroup", "32..1024"}}}},
-        .work = work,
+        .work = [](const Scope& scope) { return jobOf(scope).work(); },
         .prepare = prepare,
         .derive = derive,
-        .accesses = accesses,
+        .accesses = [](const Scope& scope) { return jobOf(scope).accesses(); },
     };
 }
 
