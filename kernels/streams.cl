@@ -12,6 +12,19 @@
 typedef union { floatv all; float lane[WIDTH]; } Piece;
 enum Stage { DIRECT, FEED, DRAIN };
 
+// These pass a vector from the kernel that reads to the kernel that writes.
+#undef HAND_OVER
+#undef TAKE_OVER
+#ifdef DEPTH
+#pragma OPENCL EXTENSION cl_intel_channels : enable
+channel floatv link[2] __attribute__((depth(DEPTH)));
+#define HAND_OVER(array, p, v) write_channel_intel(link[array], v)
+#define TAKE_OVER(array, p) read_channel_intel(link[array])
+#else
+#define HAND_OVER(array, p, v) ring[(array * PIECES + p) * lanes + lane] = v
+#define TAKE_OVER(array, p) ring[(array * PIECES + p) * lanes + lane]
+#endif
+
 INLINE floatv load(global const float* array, long i, long n, bool inside) {
     if (inside) {
         return ALIGNED ? *(global const floatv*)(array + i) : loadLanes(array + i);
@@ -44,8 +57,8 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
     for (int p = 0; p < PIECES; ++p) {
         const long i = start + (p * lanes + lane) * WIDTH;
         if (stage == DRAIN) {
-            toD[p] = ring[p * lanes + lane];
-            if (WRITES == 2) toC[p] = ring[(PIECES + p) * lanes + lane];
+            toD[p] = TAKE_OVER(0, p);
+            if (WRITES == 2) toC[p] = TAKE_OVER(1, p);
         } else if (READS == 0) {
             toD[p] = VECTOR(as_float)(NOISE((uint)i + LANES + seed) >> 2);
         } else if (WRITES == 2) {
@@ -62,8 +75,8 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
     for (int p = 0; p < PIECES; ++p) {
         const long i = start + (p * lanes + lane) * WIDTH;
         if (stage == FEED) {
-            ring[p * lanes + lane] = toD[p];
-            if (WRITES == 2) ring[(PIECES + p) * lanes + lane] = toC[p];
+            HAND_OVER(0, p, toD[p]);
+            if (WRITES == 2) HAND_OVER(1, p, toC[p]);
         } else if (WRITES == 0) {
             bits += VECTOR(as_uint)(toD[p]);
         } else {
@@ -89,6 +102,8 @@ INLINE void move(ARRAYS(), long block, int lane, int stage) {
     }
 }
 
+#ifndef DEPTH
+
 kernel void ndrange(ARRAYS(restrict), long first, long count) {
     move(ARGUMENTS, get_group_id(0), get_local_id(0), DIRECT);
 }
@@ -112,6 +127,24 @@ kernel void drain(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
     move(ARGUMENTS, first + get_group_id(0), get_local_id(0), DRAIN);
 }
+
+#else
+
+// The channels model has one work-item in each kernel, so the vectors arrive in the order in which
+// they were sent.
+kernel void send(ARRAYS(restrict), long first, long count) {
+    for (long block = first; block < first + count; ++block) {
+        for (int lane = 0; lane < lanes; ++lane) move(ARGUMENTS, block, lane, FEED);
+    }
+}
+
+kernel void receive(ARRAYS(restrict), long first, long count) {
+    for (long block = first; block < first + count; ++block) {
+        for (int lane = 0; lane < lanes; ++lane) move(ARGUMENTS, block, lane, DRAIN);
+    }
+}
+
+#endif
 
 // ---- Verification. shape: n, halo, work-items a block, 1 for array C.
 

@@ -14,7 +14,6 @@
 #include "core/model/limits.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
-#include "core/opencl/kernel_text.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/system.h"
@@ -94,9 +93,15 @@ RunStarted startingPoint(const Catalogue& catalogue, const Subject& subject,
         throw InputError("Name an experiment, a kernel file, or --request FILE. `stridescope-cli "
                          "experiments` lists the experiments.");
     }
-    return arguments.requestFile.empty()
-               ? RunStarted{{.experiment = subject.experiment->id, .source = subject.source}}
-               : loadRun(arguments.requestFile, catalogue).start;
+    if (arguments.requestFile.empty()) {
+        return {{.experiment = subject.experiment->id, .source = subject.source}};
+    }
+    const RunRecord saved = loadRun(arguments.requestFile, catalogue);
+    if (saved.binary() && arguments.binary.empty()) {
+        throw InputError(fmt::format("That run used the binary {}. Name it again with --binary.",
+                                     inQuotes(saved.binary()->name)));
+    }
+    return saved.start;
 }
 
 Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& arguments,
@@ -131,6 +136,7 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
     request.x = arguments.x.empty() ? request.x : keyIn(arguments.x);
     request.series = arguments.series.empty() ? request.series : keyIn(arguments.series);
     request.dump = arguments.dump;
+    request.binary = arguments.binary;
     request.tune = arguments.tune;
     if (arguments.source) {
         request.source = sourceIn(*arguments.source);
@@ -224,11 +230,6 @@ int run(const SharedCatalogue& catalogue, const Subject& subject, const RunArgum
     return runInTerminal(*catalogue, *target.executor, request, [&](const RunRecord& record) {
         deliver({record}, to, arguments.dump == "-");
     });
-}
-
-int printKernel(const SharedCatalogue& catalogue, const std::string& experiment) {
-    print(editablePart(catalogue->named(experiment).listing.file));
-    return exitDone;
 }
 
 void serveOrders(const SharedCatalogue& catalogue, bool expendable) {

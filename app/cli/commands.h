@@ -50,6 +50,7 @@ struct RunArguments {
     std::string series;
     std::string dump;
     std::optional<std::string> source;
+    std::string binary;
     std::string timeout;
     bool trustSource = false;
     bool tune = false;
@@ -57,6 +58,12 @@ struct RunArguments {
     Keyed<std::string> values;
     Keyed<std::string> settings;
     Destinations destinations;
+};
+
+struct KernelArguments {
+    std::string experiment;
+    bool standalone = false;
+    Keyed<std::string> values;
 };
 
 struct RecordArguments {
@@ -106,7 +113,7 @@ int compare(const SharedCatalogue& catalogue, const std::string& first, const st
 int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments);
 int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments);
-int printKernel(const SharedCatalogue& catalogue, const std::string& experiment);
+int printKernel(const SharedCatalogue& catalogue, const KernelArguments& arguments);
 [[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);
 int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments& arguments);
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal_run.h"
+#include "core/execute/child_executor.h"
 #include "core/execute/local_executor.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
@@ -28,6 +29,9 @@ Request requestFrom(const SharedCatalogue& catalogue, const Keyed<std::string>& 
     const auto declared = [&](const char* key, const char* name, const Value& usual) {
         return Values{read(*findParameter(experiment.parameters, key), name, usual)};
     };
+    const auto unspoken = [&](const char* key) {
+        return *findParameter(experiment.parameters, key)->unspoken;
+    };
 
     const Values vector = declared("vector", "vector", 1);
     const std::int64_t bytes = number("s", 1, MiB, 100) * MiB;
@@ -46,8 +50,13 @@ Request requestFrom(const SharedCatalogue& catalogue, const Keyed<std::string>& 
                        {"vector", vector},
                        {"pad", declared("pad", "pad", 0)},
                        {"halo", declared("halo", "hw", 0)},
-                       {"model", declared("model", "model", "ndrange")}},
-            .settings = {{"samples", iterations}, {"timer", "host"}}};
+                       {"model", declared("model", "model", "ndrange")},
+                       {"depth", declared("depth", "depth", unspoken("depth"))},
+                       {"banks", declared("banks", "banks", unspoken("banks"))}},
+            .settings = {{"samples", iterations}, {"timer", "host"}},
+            // That tool has no time limit, and loading a binary into a board is slow.
+            .timeoutSeconds = 3600,
+            .binary = options.contains("binary") ? options.at("binary") : ""};
 }
 
 std::string header(const RunRecord& record) {
@@ -102,7 +111,7 @@ std::string results(const RunRecord& record, const FpgaMemBenchArguments& argume
 } // namespace
 
 int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& arguments) {
-    return runInTerminal(*catalogue, *makeLocalExecutor(catalogue),
+    return runInTerminal(*catalogue, *makeGuardedExecutor(catalogue),
                          requestFrom(catalogue, arguments.options), [&](const RunRecord& record) {
                              print(header(record) + results(record, arguments));
                              printCaveats(record);

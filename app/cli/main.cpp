@@ -28,6 +28,10 @@ constexpr const char* deviceHelp =
 constexpr const char* subjectHelp =
     "An id from `experiments`, or a kernel file that ends in .cu or .cl";
 
+std::string notEmpty(const std::string& path) {
+    return path.empty() ? "the name of the file is empty" : "";
+}
+
 void addDestinations(CLI::App& command, Destinations& to) {
     command.add_option("--json", to.json, "Save the run as JSON. Give - for standard output")
         ->type_name("OUT");
@@ -69,8 +73,13 @@ void addRemote(CLI::App& command, RemoteArguments& remote) {
 /// set up.
 Subject subjectAmong(const SharedCatalogue& catalogue, const Words& words,
                      const std::string& command) {
-    const Words flags{
-        "-h", "--help", "--tune", "--trust-source", "--whole", command == "run" ? "" : "--json"};
+    const Words flags{"-h",
+                      "--help",
+                      "--tune",
+                      "--trust-source",
+                      "--whole",
+                      "--standalone",
+                      command == "run" ? "" : "--json"};
     for (std::size_t i = 1; i < words.size() && words.front() == command; ++i) {
         if (!words[i].starts_with('-')) {
             return subjectNamed(*catalogue, words[i]);
@@ -119,6 +128,11 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
             "--source", [arguments](const std::string& path) { arguments->source = path; },
             "Run an edited kernel. `kernel EXPERIMENT` prints the original")
         ->type_name("FILE");
+    command
+        ->add_option("--binary", arguments->binary,
+                     "Run streams from a program that was built offline, as an FPGA needs")
+        ->type_name("FILE")
+        ->check(notEmpty);
     command
         ->add_option(
             "--timeout", arguments->timeout,
@@ -251,7 +265,12 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     const Subject subject = subjectAmong(catalogue, words, "explain");
     const Experiment* experiment = subject.experiment.get();
     if (experiment) {
-        addParameters(*explaining, experiment->parameters, "Parameters", "VALUE", model->values);
+        // Here --banks is the assumption about local memory, and not the parameter of streams.
+        Parameters own = experiment->parameters;
+        std::erase_if(own, [](const Parameter& each) {
+            return findParameter(assumptionParameters(), each.key) != nullptr;
+        });
+        addParameters(*explaining, own, "Parameters", "VALUE", model->values);
     }
     explaining->allow_extras();
     actions.emplace_back(explaining, [=] {
@@ -273,12 +292,22 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     actions.emplace_back(walking, [=] { return walkLesson(catalogue, *lesson); });
 }
 
-void addEditing(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
-    const auto experiment = std::make_shared<std::string>();
+void addEditing(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
+                Actions& actions) {
+    const auto arguments = std::make_shared<KernelArguments>();
     CLI::App* kernel =
         app.add_subcommand("kernel", "Print an experiment's kernels, to edit for `run --source`");
-    kernel->add_option("experiment", *experiment, "An id from `experiments`")->required();
-    actions.emplace_back(kernel, [=] { return printKernel(catalogue, *experiment); });
+    kernel->add_option("experiment", arguments->experiment, "An id from `experiments`")->required();
+    kernel->add_flag(
+        "--standalone", arguments->standalone,
+        "Print the whole source of streams for an offline compiler, for the values that follow");
+    if (std::ranges::count(words, "--standalone") > 0) {
+        if (const Subject subject = subjectAmong(catalogue, words, "kernel"); subject.experiment) {
+            addParameters(*kernel, subject.experiment->parameters, "Parameters", "VALUES",
+                          arguments->values);
+        }
+    }
+    actions.emplace_back(kernel, [=] { return printKernel(catalogue, *arguments); });
 
     CLI::App* serving = app.add_subcommand(
         "serve", "Answer requests on standard input. --via starts this on the other machine");
@@ -315,7 +344,10 @@ void addFpgaMemBench(CLI::App& app, const SharedCatalogue& catalogue, Words& wor
         {"hw", "The halo width. The default is 0, and -hw also works"},
         {"block", "The floats in one block. The default is 1024"},
         {"vector", "The floats per work-item. The default is 1"},
-        {"model", "ndrange, single or staged"}};
+        {"model", "ndrange, single, staged or channels"},
+        {"depth", "The depth of a channel. The default is 16"},
+        {"banks", "interleaved or separate"},
+        {"binary", "A program that was built offline"}};
     for (const auto& [name, help] : options) {
         const auto store = [arguments, key = name](const std::string& text) {
             arguments->options.set(key, text);
@@ -345,7 +377,7 @@ int dispatch(Words words) {
     addRecord(app, catalogue, actions);
     addShow(app, catalogue, actions);
     addTeaching(app, catalogue, words, actions);
-    addEditing(app, catalogue, actions);
+    addEditing(app, catalogue, words, actions);
     addClmempatterns(app, catalogue, actions);
     addFpgaMemBench(app, catalogue, words, actions);
     try {

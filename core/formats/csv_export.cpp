@@ -29,7 +29,13 @@ std::vector<std::string> parameterKeys(const RunRecord& record) {
     std::vector<std::string> keys;
     if (!record.points.empty()) {
         for (const auto& [key, value] : record.points.front().params) {
-            keys.push_back(key);
+            const std::optional<Value> unspoken = record.start.labels.parameter(key).unspoken;
+            const auto isUsual = [&, name = key](const Point& point) {
+                return point.params.at(name) == unspoken;
+            };
+            if (key == record.start.request.x || !std::ranges::all_of(record.points, isUsual)) {
+                keys.push_back(key);
+            }
         }
     } else {
         for (const ParameterLabel& parameter : record.start.labels.parameters) {

@@ -21,7 +21,7 @@ Point workedOutAgain(const Point& saved, const Experiment* experiment) {
     point.metrics.set(figures::bandwidth,
                       static_cast<double>(point.bytes) / point.medianSeconds / 1e9);
     const auto isGiven = [&](const Parameter& parameter) {
-        return point.params.contains(parameter.key);
+        return point.params.contains(parameter.key) || parameter.unspoken;
     };
     if (experiment && experiment->derive && std::ranges::all_of(experiment->parameters, isGiven)) {
         experiment->derive(point);

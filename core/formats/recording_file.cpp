@@ -90,17 +90,23 @@ public:
         for (const Field& key : section.required("parameters").items()) {
             m_keys.push_back(key.text());
         }
-        const auto isListed = [&](const Parameter& parameter) {
-            return std::ranges::count(m_keys, parameter.key) == 1;
-        };
-        if (experiment && (m_keys.size() != experiment->parameters.size() ||
-                           !std::ranges::all_of(experiment->parameters, isListed))) {
-            section["parameters"].refuse("are not those of " + experiment->id);
-        }
         // Copying the keys is quicker than adding them to each point.
         Params blank;
         for (const std::string& key : m_keys) {
             blank.set(key, {});
+        }
+        if (experiment) {
+            const bool repeats = blank.size() != m_keys.size();
+            for (const Parameter& parameter : experiment->parameters) {
+                if (parameter.unspoken && !blank.contains(parameter.key)) {
+                    blank.set(parameter.key, *parameter.unspoken);
+                }
+            }
+            const auto isHeld = [&](const Parameter& each) { return blank.contains(each.key); };
+            if (repeats || blank.size() != experiment->parameters.size() ||
+                !std::ranges::all_of(experiment->parameters, isHeld)) {
+                section["parameters"].refuse("are not those of " + experiment->id);
+            }
         }
         for (const Field& kind : section.required("kinds").items()) {
             m_kinds.emplace_back(pointFrom(kind)).params = blank;

@@ -1,4 +1,4 @@
-#include "core/experiments/bandwidth/streams_workload.h"
+#include "core/experiments/bandwidth/streams_program.h"
 #include "core/experiments/toolkit.h"
 
 #include <fmt/format.h>
@@ -7,17 +7,23 @@ namespace stridescope {
 namespace {
 
 enum class Kernel { R1W0, R0W1, R1W1, R2W1, R3W1, R2W2 };
+enum class Banks { Interleaved, Separate };
 
 constexpr ChoiceKey<Kernel, 6> kernelKey{"kernel",
                                          {"R1W0", "R0W1", "R1W1", "R2W1", "R3W1", "R2W2"}};
-constexpr ChoiceKey<StreamModel, 3> modelKey{"model", {"ndrange", "single", "staged"}};
+constexpr ChoiceKey<StreamModel, 4> modelKey{"model", {"ndrange", "single", "staged", "channels"}};
+constexpr ChoiceKey<Banks, 2> banksKey{"banks", {"interleaved", "separate"}};
+constexpr NumberKey depthKey{"depth"};
+constexpr std::int64_t usualDepth = 16;
 constexpr NumberKey blockKey{"block"};
 constexpr NumberKey padKey{"pad"};
 constexpr NumberKey haloKey{"halo"};
 
 Value defaultSize(const Scope& scope) {
-    const bool lone = scope[modelKey] == StreamModel::Single && !scope.device().isCpu();
-    const std::int64_t usual = lone ? MiB : defaultArrayBytes(scope.device());
+    const DeviceInfo& device = scope.device();
+    const bool isSlow = device.isEmulator() || (scope[modelKey] == StreamModel::Single &&
+                                                !device.isCpu() && !device.isFpga());
+    const std::int64_t usual = isSlow ? MiB : defaultArrayBytes(device);
     // A halo near half the block multiplies the traffic hundreds of times.
     const std::int64_t step = std::max<std::int64_t>(scope[blockKey] - 2 * scope[haloKey], 1);
     return std::max(usual / ceilPow2(ceilDiv(scope[blockKey], 4 * step)), KiB);
@@ -61,7 +67,8 @@ Parameters parameters() {
          .ceiling =
              [](const Scope& scope) {
                  const Limit group = workgroupLimit(scope.device());
-                 return scope[modelKey] == StreamModel::Single
+                 const StreamModel model = scope[modelKey];
+                 return model == StreamModel::Single || model == StreamModel::Channels
                             ? Limit{pow2(22), "a block cannot be longer than that"}
                             : Limit{group.value * scope[vectorKey],
                                     group.reason + ", and the work-group size is the block length "
@@ -97,11 +104,35 @@ Parameters parameters() {
                  return Limit{(scope[blockKey] - 1) / 2,
                               "the halo must be less than half of the block length"};
              }},
-        choiceParameter(
-            modelKey, "Model",
-            "\"ndrange\" gives each block of floats to one work-group. \"single\" loops over all "
-            "the blocks in one work-item, as an FPGA does. \"staged\" has one kernel that reads "
-            "and another that writes, and they run at the same time."),
+        withSweep(
+            choiceParameter(modelKey, "Model",
+                            "\"ndrange\" gives each block of floats to one work-group. \"single\" "
+                            "loops over all the blocks in one work-item, as an FPGA does. "
+                            "\"staged\" has one kernel that reads and another that writes, and "
+                            "they run at the same time. \"channels\" "
+                            "joins two such kernels by a channel, which only an Intel FPGA has."),
+            [](const Scope& scope) {
+                Values models{modelKey.words.begin(), modelKey.words.end()};
+                models.resize(models.size() - (scope.device().isFpga() ? 0 : 1));
+                return models;
+            }),
+        {.key = depthKey.name,
+         .label = "Channel depth",
+         .help = "How many vectors a channel can hold. Only the channels model on an Intel FPGA "
+                 "uses it.",
+         .unit = "vectors",
+         .min = 1,
+         .max = pow2(16),
+         .preset = always(usualDepth),
+         .unspoken = usualDepth},
+        {.key = banksKey.name,
+         .label = "Memory banks",
+         .help =
+             "Where an Intel FPGA keeps the arrays. \"interleaved\" spreads each over all memory "
+             "banks. \"separate\" puts A and C in the first bank, and B and D in the second.",
+         .kind = Kind::Choice,
+         .choices = banksKey.choices(),
+         .unspoken = banksKey.word(Banks::Interleaved)},
     };
 }
 
@@ -110,10 +141,21 @@ std::string check(const Scope& scope) {
         return fmt::format("The block length, {}, must be a multiple of the vector width, {}.",
                            scope[blockKey], scope[vectorKey]);
     }
+    if (!scope.device().isFpga() && scope[modelKey] == StreamModel::Channels) {
+        return fmt::format(
+            "The channels model needs the extension cl_intel_channels of an Intel FPGA, "
+            "which {} lacks. The staged model is the nearest that it can run.",
+            scope.device().name);
+    }
+    if (!scope.device().isFpga() && scope[banksKey] == Banks::Separate) {
+        return fmt::format(
+            "Only an Intel FPGA can put an array in a chosen memory bank, and {} is not one.",
+            scope.device().name);
+    }
     return checkWholeWords(scope);
 }
 
-StreamJob jobOf(const Scope& scope) {
+StreamJob jobOf(const Scope& scope, bool isOffline = false) {
     const std::string kernel = plainText(scope.value(kernelKey.name));
     return {.reads = kernel[1] - '0',
             .writes = kernel[3] - '0',
@@ -121,7 +163,10 @@ StreamJob jobOf(const Scope& scope) {
             .vector = scope[vectorKey],
             .pad = scope[padKey],
             .model = scope[modelKey],
-            .width = std::min(scope[vectorKey], bestWidth(scope.device()))};
+            .width =
+                std::min(scope[vectorKey], isOffline ? offlineWidth : bestWidth(scope.device())),
+            .depth = scope[depthKey],
+            .hasSeparateBanks = scope[banksKey] == Banks::Separate};
 }
 
 AccessPattern accesses(const Scope& scope) {
@@ -129,12 +174,19 @@ AccessPattern accesses(const Scope& scope) {
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
-    const StreamJob job = jobOf(scope);
+    const StreamJob job = jobOf(scope, bench.session().programs().isOffline());
     Workload workload = streamWorkload(job, bench);
     workload.report = [redundancy = job.blocks.redundancyPercent()](Point& point) {
         point.metrics.set("redundancy_percent", redundancy);
     };
     return workload;
+}
+
+std::string standalone(const std::vector<Scope>& points) {
+    std::vector<StreamJob> jobs(points.size());
+    std::ranges::transform(points, jobs.begin(),
+                           [](const Scope& scope) { return jobOf(scope, true); });
+    return standaloneSource(jobs);
 }
 
 void derive(Point& point) {
@@ -149,7 +201,7 @@ Work work(const Scope& scope) {
     const StreamJob job = jobOf(scope);
     const double floats = amount(job.blocks.count()) * amount(job.blocks.block);
     const double pieces = floats * (job.reads + job.writes) / amount(job.width);
-    const bool lone = job.model == StreamModel::Single;
+    const bool lone = job.isLone();
     return {.bytes = amount(scope[sizeKey]) * (job.reads + job.writes),
             .steps = 2 * pieces,
             .waits = floats / amount(job.vector) / 2,
@@ -182,7 +234,8 @@ Experiment streamsExperiment() {
         .listing =
             {"streams",
              "The kernels ndrange, feed and drain get one work-group for each block of floats, "
-             "with block / vector work-items. The kernel single runs in one work-item.",
+             "with block / vector work-items. The kernels single, send and receive each run in one "
+             "work-item.",
              {{"a, b, c, d", "The arrays. Those that this point does not use are null."},
               {"ring", "The staged model's buffer between its two kernels."},
               {"sums", "One word for each work-item, if the kernel only reads."},
@@ -194,6 +247,7 @@ Experiment streamsExperiment() {
               {"first, count", "The blocks of floats that this launch moves."},
               {"READS, WRITES", "How many arrays are read and written."},
               {"PIECES, WIDTH", "A work-item moves PIECES vectors of WIDTH floats."},
+              {"DEPTH", "The depth of the channel. Only the channels model defines it."},
               {"ALIGNED",
                "1 if the padding and the halo keep the vectors aligned, and otherwise 0."}}},
         .parameters = parameters(),
@@ -226,6 +280,7 @@ Experiment streamsExperiment() {
         .prepare = prepare,
         .derive = derive,
         .accesses = accesses,
+        .standalone = standalone,
     };
 }
 

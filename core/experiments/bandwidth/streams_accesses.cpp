@@ -41,11 +41,14 @@ AccessPattern streamAccesses(const StreamJob& job) {
                           .waits = job.reads > 0 ? 1.0 : 0.0,
                           .instructions = static_cast<double>(
                               30 + job.vector * (job.reads == 0 ? 6 : job.reads + job.writes))};
-    if (job.model == StreamModel::Single) {
+    if (job.isLone()) {
         pattern.kernel = "single";
         pattern.waits *= static_cast<double>(items);
         pattern.instructions *= static_cast<double>(items);
-        pattern.remark = "One work-item makes all the accesses.";
+        pattern.remark = job.model == StreamModel::Single
+                             ? "One work-item makes all the accesses."
+                             : "One work-item makes all the loads, and another all the stores. The "
+                               "channel between them is not shown.";
         pattern.walk = [job, items](std::int64_t, Walk& walk) {
             walk.repeat(items, [&](std::int64_t item) { walkItem(job, item, walk); });
         };

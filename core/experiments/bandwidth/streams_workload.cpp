@@ -1,5 +1,6 @@
 #include "core/experiments/bandwidth/streams_workload.h"
 
+#include "core/experiments/bandwidth/streams_program.h"
 #include "core/experiments/toolkit.h"
 
 #include <bit>
@@ -8,21 +9,23 @@ namespace stridescope {
 namespace {
 
 constexpr std::size_t ringSize = 3;
+/// CL_CHANNEL_1_INTELFPGA and CL_CHANNEL_2_INTELFPGA, which not every OpenCL header has.
+constexpr std::array<cl_mem_flags, 2> bankFlags{1U << 16, 2U << 16};
 
 class StreamBuilder {
 public:
     StreamBuilder(const StreamJob& job, const Bench& bench)
         : m_job(job), m_bench(bench), m_session(bench.session()), m_lanes(job.lanes()),
-          m_width(job.width),
-          m_program(m_session.program(
-              "streams", {{"READS", job.reads},
-                          {"WRITES", job.writes},
-                          {"WIDTH", m_width},
-                          {"PIECES", job.vector / m_width},
-                          {"ALIGNED", job.pad % m_width == 0 && job.blocks.halo % m_width == 0}})) {
+          m_isOffline(m_session.programs().isOffline()),
+          m_program(m_isOffline ? m_session.programs().offlineProgram()
+                                : m_session.program("streams", streamDefines(job))) {
+        if (m_isOffline) {
+            checkOfflineKernels(job, m_session.programs());
+        }
         const std::array<const char*, 4> names{"A", "B", "C", "D"};
         for (int i = 0; i < 4; ++i) {
-            const ArraySpec spec{names.at(i), job.blocks.length, job.pad};
+            const ArraySpec spec{names.at(i), job.blocks.length, job.pad,
+                                 job.hasSeparateBanks ? bankFlags.at(i % 2) : 0};
             if (i < job.reads) {
                 m_arrays.at(i) = m_session.input(spec, arrayKey(bench.key, i), Data::ScaledFloats);
             } else if (i >= 4 - job.writes) {
@@ -35,8 +38,9 @@ public:
     }
 
     void complete(Workload& workload) const {
+        // A binary cannot vouch for itself, so the host then checks every word.
         Reference reference{.data = Data::ScaledFloats,
-                            .program = m_program,
+                            .program = m_isOffline ? cl::Program() : m_program,
                             .key = m_bench.key,
                             .shape = {m_job.blocks.length, m_job.blocks.halo, m_lanes}};
         if (m_job.writes == 0) {
@@ -70,7 +74,9 @@ private:
             return inTurn(
                 {launch(m_session.queue(), "ndrange", {}, 0, m_job.blocks.count(), gate)});
         }
-        return m_job.model == StreamModel::Single ? single(gate) : staged(gate);
+        return m_job.model == StreamModel::Single   ? single(gate)
+               : m_job.model == StreamModel::Staged ? staged(gate)
+                                                    : channels(gate);
     }
 
     std::function<std::uint32_t(std::int64_t)> itemSum() const {
@@ -90,8 +96,8 @@ private:
                   std::int64_t first, std::int64_t count, StoreGate gate) const {
         return {queue,
                 m_program,
-                kernel,
-                kernel == "single" ? Shape{1, 1} : Shape{count, m_lanes},
+                kernel + (m_isOffline ? offlineSuffix(m_job) : ""),
+                m_job.isLone() ? Shape{1, 1} : Shape{count, m_lanes},
                 m_arrays[0].buffer,
                 m_arrays[1].buffer,
                 m_arrays[2].buffer,
@@ -135,7 +141,7 @@ private:
         const std::int64_t blockWords = m_job.blocks.block * std::max(m_job.writes, 1);
         const std::int64_t chunk =
             std::min(ceilDiv(MiB, blockWords), ceilDiv(blocks, 2 * ringSize));
-        const std::array queues{m_session.queue(), m_session.secondQueue()};
+        const std::array queues{m_session.queue(), m_session.queue(1)};
         std::vector<std::pair<Launch, Launch>> stages;
         for (std::int64_t first = 0; first < blocks; first += chunk) {
             const Array ring = m_session.scratch(
@@ -160,11 +166,23 @@ private:
         };
     }
 
+    std::function<Enqueued()> channels(StoreGate gate) const {
+        const std::array queues{m_session.queue(), m_session.queue(1)};
+        const std::int64_t blocks = m_job.blocks.count();
+        return [queues, send = launch(queues[0], "send", {}, 0, blocks, gate),
+                receive = launch(queues[1], "receive", {}, 0, blocks, gate)] {
+            // Each waits for the other, so both must be under way before the host waits.
+            Enqueued both{{send(), receive()}};
+            std::ranges::for_each(queues, [](const cl::CommandQueue& queue) { queue.flush(); });
+            return both;
+        };
+    }
+
     StreamJob m_job;
     Bench m_bench;
     Session& m_session;
     std::int64_t m_lanes;
-    std::int64_t m_width;
+    bool m_isOffline;
     cl::Program m_program;
     std::array<Array, 4> m_arrays;
     Array m_sums;
@@ -180,7 +198,8 @@ Workload streamWorkload(const StreamJob& job, const Bench& bench) {
     Workload workload{.bytes = floatBytes * job.blocks.covered(),
                       .footprintBytes = overlaps ? 0 : floatBytes * job.blocks.length,
                       .readsOnce = job.writes == 0 && !overlaps,
-                      .hostTimed = job.model == StreamModel::Staged};
+                      .hostTimed =
+                          job.model == StreamModel::Staged || job.model == StreamModel::Channels};
     builder.complete(workload);
     return workload;
 }

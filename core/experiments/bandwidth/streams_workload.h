@@ -6,7 +6,7 @@
 
 namespace stridescope {
 
-enum class StreamModel { NdRange, Single, Staged };
+enum class StreamModel { NdRange, Single, Staged, Channels };
 
 /// One point of the streams experiment.
 struct StreamJob {
@@ -17,7 +17,11 @@ struct StreamJob {
     std::int64_t pad = 0;
     StreamModel model = StreamModel::NdRange;
     std::int64_t width = 1; ///< The floats in one piece of a work-item's vector.
+    std::int64_t depth = 0; ///< Of a channel.
+    bool hasSeparateBanks = false;
 
+    /// Whether each kernel has only one work-item.
+    bool isLone() const { return model == StreamModel::Single || model == StreamModel::Channels; }
     std::int64_t lanes() const { return blocks.block / vector; }
 
     /// Where a work-item's k-th float lies, which may be past an end of the array. Verification and
