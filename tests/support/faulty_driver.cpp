@@ -12,7 +12,9 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <string>
 #include <thread>
@@ -47,6 +49,34 @@ cl_int answerText(const std::string& text, size_t room, void* answer, size_t* si
         std::strncpy(static_cast<char*>(answer), text.c_str(), room);
     }
     return CL_SUCCESS;
+}
+
+cl_int poclInfo(cl_platform_id platform, cl_platform_info what, size_t room, void* answer,
+                size_t* size) {
+    return what == CL_PLATFORM_NAME && fault("fpga")
+               ? answerText("Test FPGA", room, answer, size)
+               : real.clGetPlatformInfo(platform, what, room, answer, size);
+}
+
+/// As an FPGA, it takes the flags of a memory bank, and prints those of a kernel's four arrays.
+std::map<cl_mem, int> banks;
+
+cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* code) {
+    if (!fault("fpga")) {
+        return real.clCreateBuffer(context, flags, size, host, code);
+    }
+    cl_mem buffer = real.clCreateBuffer(context, flags & 0xFFFFU, size, host, code);
+    banks[buffer] = static_cast<int>(flags >> 16);
+    return buffer;
+}
+
+cl_program createProgram(cl_context context, cl_uint count, const char** texts,
+                         const size_t* lengths, cl_int* code) {
+    if (fault("no-compiler")) {
+        *code = CL_COMPILER_NOT_AVAILABLE;
+        return nullptr;
+    }
+    return real.clCreateProgramWithSource(context, count, texts, lengths, code);
 }
 
 cl_int deviceInfo(cl_device_id device, cl_device_info what, size_t room, void* answer,
@@ -109,22 +139,26 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 /// The second argument of the kernels that "spoil" is tried on is their output.
 cl_mem output = nullptr;
 
+std::string nameOf(cl_kernel kernel) {
+    std::array<char, 64> letters{};
+    real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, letters.size(), letters.data(), nullptr);
+    return letters.data();
+}
+
 cl_int setArgument(cl_kernel kernel, cl_uint position, size_t size, const void* value) {
-    if (fault("spoil") && position == 1 && value && size == sizeof(void*)) {
-        std::array<char, 64> name{};
-        real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-        if (std::string_view(name.data()) == "naive" ||
-            std::string_view(name.data()) == "strideRead") {
-            output = *static_cast<const cl_mem*>(value);
-        }
+    const std::string name = nameOf(kernel);
+    if (fault("spoil") && position == 1 && value && size == sizeof(void*) &&
+        (name == "naive" || name == "strideRead")) {
+        output = *static_cast<const cl_mem*>(value);
+    }
+    if (fault("fpga") && position < 4 && value && name == "ndrange") {
+        std::fprintf(stderr, "%d", banks[*static_cast<const cl_mem*>(value)]);
     }
     return real.clSetKernelArg(kernel, position, size, value);
 }
 
 bool isTimed(cl_kernel kernel) {
-    std::array<char, 64> letters{};
-    real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, letters.size(), letters.data(), nullptr);
-    const std::string_view name = letters.data();
+    const std::string name = nameOf(kernel);
     return !name.starts_with("fill") && name != "spin" && name != "evict" && name != "check" &&
            name != "link" && name != "digest";
 }
@@ -223,6 +257,9 @@ cl_platform_id patchedPocl() {
     std::memcpy(&real, table, offsetof(cl_icd_dispatch, clGetExtensionFunctionAddressForPlatform));
     const std::size_t past = reinterpret_cast<std::uintptr_t>(table) % sysconf(_SC_PAGESIZE);
     mprotect(reinterpret_cast<char*>(table) - past, past + sizeof(real), PROT_READ | PROT_WRITE);
+    table->clGetPlatformInfo = poclInfo;
+    table->clCreateBuffer = createBuffer;
+    table->clCreateProgramWithSource = createProgram;
     table->clGetDeviceInfo = deviceInfo;
     table->clGetKernelWorkGroupInfo = groupInfo;
     table->clCreateCommandQueue = createQueue;

@@ -22,7 +22,11 @@ Workload Rig::prepare(const Experiment& experiment, const Params& given) {
         throw Unsupported(problem);
     }
     m_session->pool().startPoint();
-    return experiment.prepare(scope, bench());
+    Workload workload = experiment.prepare(scope, bench());
+    if (workload.learnAnswer) {
+        std::exchange(workload.learnAnswer, nullptr)();
+    }
+    return workload;
 }
 
 std::string Rig::firstWrong(const Request& request) {
@@ -47,7 +51,8 @@ std::string Rig::firstWrong(const Request& request) {
 
 std::function<void(DeviceInfo&)> asType(const std::string& type) {
     return [type](DeviceInfo& device) {
-        device.kind = type == "GPU" ? DeviceKind::Gpu : DeviceKind::Cpu;
+        device.kind = type == "CPU" ? DeviceKind::Cpu : DeviceKind::Gpu;
+        device.platform = type == "NVIDIA" ? "NVIDIA CUDA" : device.platform;
         if (!device.isCpu()) {
             device.maxWorkgroup = std::min<std::int64_t>(device.maxWorkgroup, 1024);
             device.localBytes = std::min<std::int64_t>(device.localBytes, 49152);

@@ -27,7 +27,7 @@ private:
     std::unique_ptr<Session> m_session;
 };
 
-/// Disguises a device as a "GPU" or a "CPU".
+/// Disguises a device as a "GPU", a "CPU", or a GPU from "NVIDIA".
 std::function<void(DeviceInfo&)> asType(const std::string& type);
 
 } // namespace stridescope::test
