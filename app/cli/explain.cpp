@@ -63,6 +63,32 @@ Target oneTarget(const SharedCatalogue& catalogue, const std::string& device,
     return target;
 }
 
+std::optional<double> recordedSeconds(const Target& target, const Experiment& experiment,
+                                      const Params& params) {
+    const RecordedPoints* recorded = target.recorded ? target.recorded->find(experiment) : nullptr;
+    const Point* point = recorded ? recorded->find(params) : nullptr;
+    return point ? std::optional(point->medianSeconds) : std::nullopt;
+}
+
+/// A lab's stored trace serves where it is of this very point, or where there is no simulator.
+Trace traceOf(const SharedCatalogue& catalogue, const Experiment& experiment, const Target& target,
+              const TraceRequest& request) {
+    const std::optional<Trace> stored =
+        experiment.storedTrace ? experiment.storedTrace(request) : std::nullopt;
+    if (stored && !stored->demands.empty()) {
+        return *stored;
+    }
+    try {
+        return target.recorded ? makeGuardedExecutor(catalogue)->trace(request, {})
+                               : target.executor->trace(request, {});
+    } catch (const NoTracer&) {
+        if (!stored) {
+            throw;
+        }
+        return *stored;
+    }
+}
+
 int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
                  const ExplainArguments& arguments) {
     const Experiment& experiment = *subject.experiment;
@@ -86,13 +112,15 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
     if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
         return code;
     }
-    const TraceRequest request{experiment.id,   source,  params,
-                               Settings().seed, assumed, traceRequestFor(device).fetchBytes,
-                               arguments.whole, timeout};
-    const Trace trace = target.recorded ? makeGuardedExecutor(catalogue)->trace(request, {})
-                                        : target.executor->trace(request, {});
+    const TraceRequest usual = traceRequestFor(device);
+    const TraceRequest request{experiment.id,    source,          params,  Settings().seed, assumed,
+                               usual.fetchBytes, arguments.whole, timeout, usual.facts};
+    const Trace trace = traceOf(catalogue, experiment, target, request);
     if (trace.groups > 0) {
-        const LimitReport limits{device, predictTrace(request, trace, device)};
+        const LimitReport limits{device, predictTrace(request, trace, device),
+                                 source.empty() && !trace.isShrunk
+                                     ? recordedSeconds(target, experiment, params)
+                                     : std::nullopt};
         print(arguments.json ? traceJson(request, trace, limits)
                              : traceText(request, trace, limits));
     }
@@ -106,7 +134,7 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
 
 int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments) {
-    if (arguments.source || !subject.source.empty()) {
+    if (arguments.source || !subject.source.empty() || subject.experiment->listing.isLab) {
         return explainTrace(catalogue, subject, arguments);
     }
     if (arguments.whole || !arguments.timeout.empty()) {
@@ -132,12 +160,8 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
         if (const int code = calibrate(*catalogue, *target, device); code != exitDone) {
             return code;
         }
-        limits = {device, predictPoint(experiment, device, params)};
-        const RecordedPoints* recorded =
-            target->recorded ? target->recorded->find(experiment) : nullptr;
-        if (const Point* point = recorded ? recorded->find(params) : nullptr) {
-            limits->recordedSeconds = point->medianSeconds;
-        }
+        limits = {device, predictPoint(experiment, device, params),
+                  recordedSeconds(*target, experiment, params)};
     }
     print(arguments.json ? explanationJson(picture, limits) : explanationText(picture, limits));
     return exitDone;

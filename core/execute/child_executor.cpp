@@ -35,14 +35,19 @@ public:
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         // An edit gets a fresh child and leaves none: a stray write may spoil one without a sign.
-        const bool expendable = !m_route.isRemote() && !request.source.empty();
+        const bool expendable = !m_route.isRemote() && request.runsUsersCode();
         if (expendable) {
             m_channel.reset();
         }
         connect(stop);
         std::unique_ptr<Channel> own = expendable ? std::move(m_channel) : nullptr;
+        DeviceFacts facts;
         const EventSink checking = [&](const Event& event) {
-            passChecked(request, event, sink, stop);
+            if (const auto* start = std::get_if<RunStarted>(&event);
+                start && !start->devices.empty()) {
+                facts = factsOf(start->devices.front());
+            }
+            passChecked(request, facts, event, sink, stop);
         };
         runInChild(*m_catalogue, expendable ? own : m_channel, request,
                    request.source.empty() ? sink : checking, stop);
@@ -58,8 +63,8 @@ public:
 
 private:
     /// Passes an event on, after the simulator has had its say on a point of a user's kernel.
-    void passChecked(const Request& request, Event event, const EventSink& sink,
-                     const std::stop_token& stop) {
+    void passChecked(const Request& request, const DeviceFacts& facts, Event event,
+                     const EventSink& sink, const std::stop_token& stop) {
         // Another machine checks with its own simulator, or notes that it has none.
         if (m_route.isRemote() && !canTraceHere()) {
             sink(event);
@@ -67,7 +72,7 @@ private:
         }
         if (auto* point = std::get_if<Point>(&event);
             point && point->status != Status::Unsupported) {
-            if (const std::optional<Note> note = m_simulator.check(request, *point, stop)) {
+            if (const std::optional<Note> note = m_simulator.check(request, facts, *point, stop)) {
                 sink(*note);
             }
         }
@@ -110,7 +115,7 @@ public:
     DeviceList devices(std::stop_token stop) override { return m_local->devices(stop); }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
-        if (request.source.empty()) {
+        if (!request.runsUsersCode()) {
             m_local->run(request, sink, stop);
             return;
         }

@@ -2,9 +2,11 @@
 
 #include "core/experiments/file/file_experiment.h"
 #include "core/experiments/file/file_workload.h"
+#include "core/experiments/file/lab.h"
 #include "core/explain/assumptions.h"
 #include "core/explain/trace_listener.h"
 #include "core/explain/trace_text.h"
+#include "core/language/contents.h"
 #include "core/measure/verification.h"
 #include "core/model/planner.h"
 #include "core/opencl/kernel_text.h"
@@ -23,8 +25,14 @@ constexpr std::int64_t mostSampledGroups = 4096;
 class LazyBuffers {
 public:
     LazyBuffers(const FilePoint& point, std::int64_t seed, Session& session)
-        : m_point(point), m_seed(seed), m_filled(point.buffers.size()) {
+        : m_point(point), m_filled(point.buffers.size()) {
         for (const PlannedBuffer& buffer : point.buffers) {
+            m_contents.push_back(Content::initial(point, m_contents.size(), inputKey(seed)));
+            if (!buffer.isUsed) {
+                m_memory.emplace_back(nullptr, std::free);
+                m_handles.emplace_back();
+                continue;
+            }
             void* memory = m_memory.emplace_back(std::calloc(buffer.bytes(), 1), std::free).get();
             if (!memory) {
                 throw std::bad_alloc();
@@ -52,8 +60,9 @@ public:
             m_pages.insert(reinterpret_cast<std::uintptr_t>(start) / pageBytes);
             try {
                 if (planned.line->startsFilled()) {
-                    fillBuffer(m_point, buffer, m_seed, first / planned.line->type.bytes,
-                               {start, start + std::min(chunkBytes, planned.bytes() - first)});
+                    m_contents[buffer].write(
+                        first / planned.line->type.bytes,
+                        {start, start + std::min(chunkBytes, planned.bytes() - first)});
                 }
             } catch (const SourceError& error) {
                 m_error = error;
@@ -64,7 +73,7 @@ public:
 
 private:
     const FilePoint& m_point;
-    std::int64_t m_seed;
+    std::vector<Content> m_contents;
     std::vector<std::unique_ptr<void, void (*)(void*)>> m_memory;
     std::vector<cl::Buffer> m_handles;
     std::vector<std::unordered_set<std::int64_t>> m_filled;
@@ -103,8 +112,8 @@ Params shrunkEdit(const Experiment& experiment, Params params) {
 /// Divides each size, but leaves it large enough to fill a few tiles.
 Params shrunkFile(const Header& header, Params params, std::int64_t divisor) {
     for (const Parameter& parameter : header.parameters) {
-        if (const std::int64_t value = *numberIn(params.at(parameter.key));
-            parameter.doubles() && parameter.listed.empty()) {
+        if (parameter.doubles() && parameter.listed.empty()) {
+            const std::int64_t value = *numberIn(params.at(parameter.key));
             params.set(parameter.key, std::min(value, std::max({floorPow2(value) / divisor,
                                                                 parameter.min, std::int64_t{64}})));
         }
@@ -125,9 +134,7 @@ public:
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
 
-    Trace ofFile(const Params& asked) {
-        const KernelFile file{m_request.source, languageOf(m_request.experiment),
-                              parseHeader(m_request.source)};
+    Trace ofFile(const KernelFile& file, const Params& asked) {
         Trace trace = ofLargestThatFits(file, asked);
         // The faults at the end of a loop show only at a size that needs no cut.
         if (const Params small = shrunkFile(file.header, trace.params, INT64_MAX);
@@ -151,7 +158,7 @@ public:
         }
         m_session.pool().clear();
         m_session.programs().edit(experiment.listing.file, m_request.source);
-        const Bench bench{{&m_session}, pattern(m_request.seed, 0x5EED), {}, true};
+        const Bench bench{{&m_session}, inputKey(m_request.seed), {}, true};
         const Workload workload = experiment.prepare(scope, bench);
         m_budget.isLastTry = true;
         // Its work-groups run in order, and the last one is the likeliest to go out of bounds.
@@ -187,7 +194,7 @@ private:
             budget.ofOneGroup /= params == asked || budget.isLastTry ? 1 : 4;
             TraceListener listener(m_request, budget);
             try {
-                launchFile(file, filePointOf(file.header, params), listener);
+                launchFile(file, filePointOf(file.header, params, m_request.facts), listener);
                 if (listener.end() != TraceListener::End::TooLarge || budget.isLastTry) {
                     return finished(listener, params, params != asked);
                 }
@@ -276,7 +283,14 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session&
         const Devices devices{session.info()};
         const Params asked = Scope(experiment->parameters, devices, given).all();
         Simulation simulation(request, session, probe);
-        return isFile ? simulation.ofFile(asked) : simulation.ofEdit(*experiment, asked);
+        if (isFile) {
+            return simulation.ofFile(
+                {request.source, languageOf(request.experiment), parseHeader(request.source)},
+                asked);
+        }
+        return experiment->listing.isLab
+                   ? simulation.ofFile(labFile(*experiment, request.source), asked)
+                   : simulation.ofEdit(*experiment, asked);
     } catch (const SourceError& error) {
         return {.failure = error.what(), .errors = {error.place}};
     } catch (const BuildFailure& error) {

@@ -79,13 +79,16 @@ Trace Simulator::trace(const TraceRequest& request, const std::stop_token& stop)
     return traceThrough(m_channel, request, stop);
 }
 
-std::optional<Note> Simulator::check(const Request& request, Point& point,
+std::optional<Note> Simulator::check(const Request& request, const DeviceFacts& facts, Point& point,
                                      const std::stop_token& stop) {
     Trace found;
     try {
-        found = trace(
-            {request.experiment, request.source, point.params, Settings(request.settings).seed},
-            stop);
+        found = trace({.experiment = request.experiment,
+                       .source = request.source,
+                       .params = point.params,
+                       .seed = Settings(request.settings).seed,
+                       .facts = facts},
+                      stop);
     } catch (const Stopped&) {
         // A point that failed is worth keeping as it is, and one that passed is not.
         if (point.ok()) {

@@ -24,7 +24,8 @@ public:
     Trace trace(const TraceRequest& request, const std::stop_token& stop);
     /// Makes a point of a user's kernel wrong if its trace has a problem. Gives a note where there
     /// could be no trace. Throws Stopped.
-    std::optional<Note> check(const Request& request, Point& point, const std::stop_token& stop);
+    std::optional<Note> check(const Request& request, const DeviceFacts& facts, Point& point,
+                              const std::stop_token& stop);
 
 private:
     SharedCatalogue m_catalogue;

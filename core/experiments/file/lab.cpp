@@ -1,0 +1,115 @@
+#include "core/experiments/file/lab.h"
+
+#include "core/experiments/file/file_experiment.h"
+#include "core/experiments/file/stored_traces.h"
+#include "core/language/parameter_lines.h"
+#include "core/model/scope.h"
+#include "kernels/embedded.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace stridescope {
+namespace {
+
+constexpr const char* tunedVariant = "tuned";
+
+KernelFile fileOf(const std::string& source) {
+    return {source, Language::OpenCl, parseHeader(source)};
+}
+
+KernelFile editOf(const Header& original, const std::string& source) {
+    KernelFile edit = fileOf(source);
+    if (edit.header.job != original.job || edit.header.variants() != original.variants()) {
+        throw SourceError(0,
+                          "An edit may change the kernels and how the run lines launch them, but "
+                          "not the parameters, the buffers or the names of the variants. To "
+                          "change those, use the text as a kernel file of your own.");
+    }
+    return edit;
+}
+
+/// With the buffers of all variants, so that each of them gets the same size.
+bool buffersFit(const Header& header, const std::vector<std::int64_t>& values,
+                const DeviceInfo& device) {
+    std::int64_t total = 0;
+    for (const BufferLine& line : header.buffers) {
+        const PlannedBuffer buffer{&line, line.count(values)};
+        total += bytesWithCopies(buffer, device);
+        // An eighth is left for the driver, the screen and our own small buffers.
+        if (buffer.bytes() > device.maxBufferBytes || total > device.usableBytes() / 8 * 7) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The largest value of a size at which the buffers fit. The sizes after it are taken at their
+/// defaults unless they were given, so it is the first that gives way.
+Limit memoryLimit(const Header& header, std::size_t size, const Scope& scope) {
+    const Parameter& own = header.parameters[size];
+    if (scope.devices().empty()) {
+        return {own.max};
+    }
+    std::vector<std::int64_t> values = valuesOf(factsOf(scope));
+    for (std::size_t i = 0; i + 1 < header.parameters.size(); ++i) {
+        const Parameter& other = header.parameters[i];
+        const bool isKnown =
+            i < size || other.kind == Kind::Choice || scope.given({other.key.c_str()});
+        values.push_back(numberOf(other, isKnown ? scope.value(other.key) : other.preset(scope)));
+    }
+    values.push_back(0);
+    const DeviceInfo& device = scope.device();
+    const auto candidates = std::views::iota(own.min + 1, own.max + 1);
+    const auto tooLarge = std::ranges::partition_point(candidates, [&](std::int64_t value) {
+        values[factNames.size() + size] = value;
+        return buffersFit(header, values, device);
+    });
+    return {own.min + static_cast<std::int64_t>(tooLarge - candidates.begin()),
+            fmt::format("{} has {} of memory{}, and allows buffers of up to {}", device.name,
+                        formatBytes(device.usableBytes()),
+                        device.availableBytes > 0 ? " free for this program" : "",
+                        formatBytes(device.maxBufferBytes))};
+}
+
+} // namespace
+
+Experiment labExperiment(const std::string& id) {
+    const std::string name = "labs/" + id;
+    const auto file = std::make_shared<const KernelFile>(fileOf(std::string(kernelFile(name))));
+    Experiment lab = declaredBy(file);
+    lab.id = id;
+    lab.topic = "Course labs";
+    lab.listing = {.file = name,
+                   .shape = "The run lines of the header say how each variant is launched.",
+                   .isLab = true};
+    for (std::size_t i = 0; i < lab.parameters.size(); ++i) {
+        Parameter& parameter = lab.parameters[i];
+        if (parameter.kind == Kind::Count && parameter.listed.empty()) {
+            parameter.ceiling = [file, i, declared = parameter.ceiling](const Scope& scope) {
+                const Limit limit = memoryLimit(file->header, i, scope);
+                return declared && declared(scope).value < limit.value ? declared(scope) : limit;
+            };
+        }
+        if (std::ranges::count(parameter.choices, tunedVariant) > 0) {
+            parameter.preset = always(tunedVariant);
+        }
+    }
+    lab.prepare = [file](const Scope& scope, const Bench& bench) {
+        const std::string& edit = bench.session().programs().editedSource();
+        return edit.empty()
+                   ? fileWorkload(*file, *file, scope.all(), bench.key, bench)
+                   : fileWorkload(*file, editOf(file->header, edit), scope.all(), bench.key, bench);
+    };
+    lab.storedTrace = storedTracesOf(id, file);
+    return lab;
+}
+
+KernelFile labFile(const Experiment& lab, const std::string& edit) {
+    const KernelFile original = fileOf(std::string(kernelFile(lab.listing.file)));
+    return edit.empty() ? original : editOf(original.header, edit);
+}
+
+} // namespace stridescope
