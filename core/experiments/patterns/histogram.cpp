@@ -5,8 +5,8 @@
 namespace stridescope {
 namespace {
 
-enum class Variant { Global, Local };
-constexpr ChoiceKey<Variant, 2> variantKey{"variant", {"global", "local"}};
+enum class Variant { Global, Local, Tuned };
+constexpr ChoiceKey<Variant, 3> variantKey{"variant", {"global", "local", "tuned"}};
 constexpr NumberKey binsKey{"bins"};
 
 using Counts = std::vector<std::uint32_t>;
@@ -39,6 +39,88 @@ std::string check(const Scope& scope) {
                : "";
 }
 
+/// How the tuned kernel divides the bins and the elements.
+struct Slicing {
+    explicit Slicing(const Scope& scope) {
+        const DeviceInfo& device = scope.device();
+        const std::int64_t bins = scope[binsKey];
+        // A driver keeps a few words of local memory for itself.
+        const std::int64_t room = std::min(device.localBytes, 512 * KiB) / wordBytes - 16;
+        passes = ceilDiv(bins, room);
+        slice = ceilDiv(bins, passes);
+        copies = std::clamp<std::int64_t>(
+            floorPow2(std::max<std::int64_t>(std::min<std::int64_t>(room, 4096) / slice, 1)), 1,
+            device.isCpu() ? 4 : 32);
+        const std::int64_t size =
+            device.isCpu() ? 1 : groupSizeFor(device, device.isNvidia() ? 1024 : 256);
+        // A work-group should count more elements than it has counters to clear and add up.
+        const std::int64_t worthwhile =
+            ceilDiv(scope[lengthKey], std::max(4 * size, slice * copies));
+        shape = {
+            std::min(worthwhile, device.computeUnits * (device.isCpu() ? 4 : ceilDiv(2048, size))),
+            size};
+    }
+
+    /// With more passes than this, counting directly in global memory is faster.
+    bool pays() const { return passes <= 8; }
+
+    std::int64_t passes;
+    std::int64_t slice;
+    std::int64_t copies;
+    Shape shape;
+};
+
+/// The variant whose kernel runs.
+Variant kernelOf(const Scope& scope) {
+    return scope[variantKey] == Variant::Tuned && !Slicing(scope).pays() ? Variant::Global
+                                                                         : scope[variantKey];
+}
+
+AccessPattern accesses(const Scope& scope) {
+    const Variant variant = kernelOf(scope);
+    const bool isTuned = variant == Variant::Tuned;
+    const Slicing slicing(scope);
+    const std::int64_t width = isTuned ? 4 : 1;
+    const std::int64_t count = std::max<std::int64_t>(scope[lengthKey] / width, 1);
+    const std::int64_t bins = scope[binsKey];
+    const DeviceInfo& device = scope.device();
+    const std::int64_t size = device.isCpu() ? 1 : groupSizeFor(device, 256);
+    const Shape shape = isTuned
+                            ? slicing.shape
+                            : Shape{2 * std::min(ceilDiv(count, size),
+                                                 (device.isCpu() ? 8 : 4) * device.computeUnits),
+                                    size};
+    const std::int64_t rounds = ceilDiv(count, shape.items());
+    const std::int64_t slice = isTuned ? slicing.slice : bins;
+    const std::int64_t copies = isTuned ? slicing.copies : 1;
+    const ArrayUse counter =
+        variant == Variant::Global ? storeTo("counts") : storeTo("ours", Space::Local);
+    AccessPattern pass{
+        .kernel = std::array{"inGlobal", "inLocal", "tuned"}.at(static_cast<std::size_t>(variant)),
+        .groups = shape.groups,
+        .groupSize = shape.groupSize,
+        .arrayWords = std::max(scope[lengthKey], bins),
+        .waits = amount(rounds),
+        .instructions = amount(rounds) * amount(12 + 10 * width),
+        .remark = "The writes are atomic additions, and which bins they go to depends on the data.",
+        .leftOut = variant == Variant::Global
+                       ? "the time for which atomic operations wait for each other"
+                       : "",
+        .walk = [=, step = device.isCpu() ? 1 : shape.items()](std::int64_t item, Walk& walk) {
+            walk.repeat(rounds, [&](std::int64_t round) {
+                const std::int64_t i = item + round * step;
+                walk.touchIf(i < count, loadFrom("in"), i * width, width);
+                for (std::int64_t k = 0; k < width; ++k) {
+                    const std::int64_t bin = pattern(i * width + k, 0) % bins;
+                    walk.touchIf(i < count && bin < slice, counter,
+                                 bin * copies + (item + k) % copies);
+                }
+            });
+        }};
+    pass.before.assign(isTuned ? slicing.passes - 1 : 0, pass);
+    return pass;
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t length = scope[lengthKey];
@@ -56,10 +138,19 @@ Workload prepare(const Scope& scope, const Bench& bench) {
         return inTurn({Launch(session.queue(), program, kernel, shape, in.buffer, counts.buffer,
                               length, asUint(bins), more...)});
     };
+    const auto tuned = [&] {
+        const Slicing slicing(scope);
+        return inTurn(
+            {Launch(session.queue(), program, "tuned", slicing.shape, in.buffer, counts.buffer,
+                    length, asUint(bins), cl::Local(slicing.slice * slicing.copies * wordBytes),
+                    asUint(slicing.slice), asUint(slicing.copies))});
+    };
+    const Variant variant = kernelOf(scope);
     return patternWorkload({.outputs = {output},
-                            .launch = scope[variantKey] == Variant::Global
-                                          ? launch("inGlobal")
-                                          : launch("inLocal", cl::Local(bins * wordBytes)),
+                            .launch = variant == Variant::Global ? launch("inGlobal")
+                                      : variant == Variant::Local
+                                          ? launch("inLocal", cl::Local(bins * wordBytes))
+                                          : tuned(),
                             .before = [output, bins] { output->fill(0, bins, 0); }},
                            bench, {in}, counts);
 }
@@ -70,7 +161,7 @@ Work work(const Scope& scope) {
         scope.device().isCpu() ? 1 : amount(std::min<std::int64_t>(scope[binsKey], 8));
     return {.bytes = wordBytes * length,
             .steps = 20 * length,
-            .atomics = scope[variantKey] == Variant::Global ? length / queues : 0,
+            .atomics = kernelOf(scope) == Variant::Global ? length / queues : 0,
             .items = 2048 * scope.device().computeUnits,
             .groupSize = 256};
 }
@@ -92,17 +183,24 @@ Experiment histogramExperiment() {
                  "or neighbouring cache lines also wait for each other. Between 8 and 256 bins the "
                  "rate can even fall, depending on where the counters lie in memory.\n\nA private "
                  "histogram for each work-group, in local memory, avoids nearly all of this "
-                 "waiting, until the bins fill most of the local memory.",
+                 "waiting, until the bins fill most of the local memory.\n\n\"tuned\" also loads "
+                 "four elements at a time, and on an H100 is about 1.4 times as fast as \"local\", "
+                 "which is as fast as reading the array. If the bins do not fit in local memory, "
+                 "it reads the array once for each part of them. If that would take more than 8 "
+                 "passes, it counts in global memory.",
         .onCpu = "On a CPU, the waiting comes from a cache line that moves between the cores. A "
                  "private histogram stays in the cache of one core.",
         .bytesCounted = "the array once and the bins once. Setting the bins to zero is not timed.",
-        .listing = {"histogram",
-                    "There are enough work-items to keep the device busy. FOR_MY_SHARE divides the "
-                    "elements among them.",
-                    {{"in", "The array."},
-                     {"counts", "The bins, which are set to zero before each launch."},
-                     {"length, bins", "How many elements and bins there are."},
-                     {"ours", "Local memory for the work-group's own bins."}}},
+        .listing =
+            {"histogram",
+             "There are enough work-items to keep the device busy. FOR_MY_SHARE divides the "
+             "elements among them.",
+             {{"in", "The array."},
+              {"counts", "The bins, which are set to zero before each launch."},
+              {"length, bins", "How many elements and bins there are."},
+              {"ours", "Local memory for the work-group's own bins."},
+              {"slice, copies",
+               "How many bins it holds at a time, and how many counters each of them has."}}},
         .parameters =
             {{.key = binsKey.name,
               .label = "Bins",
@@ -114,9 +212,11 @@ Experiment histogramExperiment() {
               .sweep = [](const Scope&) { return Values{1, 4, 16, 64, 256, 1024, 4096}; }},
              length,
              withPreset(
-                 choiceParameter(variantKey, "Variant",
-                                 "\"global\" counts directly in global memory. \"local\" first "
-                                 "counts in local memory, separately for each work-group."),
+                 choiceParameter(
+                     variantKey, "Variant",
+                     "\"global\" counts directly in global memory. \"local\" first "
+                     "counts in local memory, separately for each work-group. \"tuned\" does that "
+                     "with wide loads, and also handles more bins than local memory holds."),
                  always("local"))},
         .metrics = patternMetrics(),
         .axes = {binsKey.name},
@@ -129,6 +229,7 @@ Experiment histogramExperiment() {
         .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
+        .accesses = accesses,
     };
 }
 
