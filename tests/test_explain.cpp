@@ -147,7 +147,8 @@ private Q_SLOTS:
                      experiment.id.c_str());
             const QString source = QString::fromStdString(editablePart(experiment.listing.file));
             QVERIFY(!source.contains("expected("));
-            QCOMPARE(source.contains("kernel void"), !experiment.listing.arguments.empty());
+            QCOMPARE(source.contains("kernel void"),
+                     !experiment.listing.arguments.empty() || experiment.listing.isLab);
             for (const auto& [names, meaning] : experiment.listing.arguments) {
                 for (const QString& name : QString::fromStdString(names).split(", ")) {
                     QVERIFY2(name == "WIDTH" ||

@@ -155,7 +155,7 @@ private Q_SLOTS:
         for (const char* name : {"h100", "h200"}) {
             const RunRecord run = runRecorded(name, calibrationId);
             const Keyed<double>& constants = run.start.devices.at(0).modelConstants;
-            QCOMPARE(constants.size(), 15U);
+            QCOMPARE(constants.size(), 17U);
             for (const auto& [key, value] : constants) {
                 QVERIFY2(isNear(run.end.findings.at(0).figures.at(key), value, 0.001), key.c_str());
             }

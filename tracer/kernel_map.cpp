@@ -51,16 +51,22 @@ Step::Kind kindOfCall(const llvm::CallInst& call) {
 
 /// Unrolling and the modes of addressing hide about half of the arithmetic on whole numbers.
 float weightOf(const llvm::Instruction& instruction) {
-    if (llvm::isa<llvm::PHINode>(instruction) || instruction.isCast() ||
-        instruction.isTerminator()) {
+    // On a GPU, a work-item's own vectors and arrays are only names for registers.
+    const llvm::Value* pointer = llvm::getPointerOperand(&instruction);
+    if (llvm::isa<llvm::PHINode, llvm::InsertElementInst, llvm::ExtractElementInst,
+                  llvm::ShuffleVectorInst>(instruction) ||
+        instruction.isCast() || instruction.isTerminator() || (pointer && isPrivate(pointer))) {
         return 0;
     }
-    if (instruction.isIntDivRem() || instruction.getOpcode() == llvm::Instruction::FDiv) {
-        return llvm::isa<llvm::Constant>(instruction.getOperand(1)) ? 2 : 16;
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
+        return 1;
     }
-    const bool isAlone =
-        llvm::isa<llvm::LoadInst>(instruction) || llvm::isa<llvm::StoreInst>(instruction);
-    return isAlone || instruction.getType()->isFPOrFPVectorTy() ? 1.0F : 0.5F;
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getType());
+    const float lanes = vector ? static_cast<float>(vector->getNumElements()) : 1;
+    if (instruction.isIntDivRem() || instruction.getOpcode() == llvm::Instruction::FDiv) {
+        return lanes * (llvm::isa<llvm::Constant>(instruction.getOperand(1)) ? 2.0F : 16.0F);
+    }
+    return lanes * (instruction.getType()->isFPOrFPVectorTy() ? 1.0F : 0.5F);
 }
 
 /// An instruction that the optimiser made has no line. It takes that of the nearest use, and a

@@ -74,6 +74,10 @@ std::vector<Probe> probesFor(std::int64_t bytes) {
          Resource::Cache},
         {"cache-write", "stride", strided(21, 15, 7, 0, "write"), &C::cacheWriteSectorSeconds,
          Resource::Cache},
+        {"upload", "transfer", {{"size", bytes / 4}, {"memory", "pinned"}}},
+        {"both-ways",
+         "transfer",
+         {{"size", bytes / 4}, {"memory", "pinned"}, {"direction", "both"}}},
     };
     for (std::int64_t set = smallestSet; set <= largestSet; set *= 2) {
         probes.push_back(
@@ -109,6 +113,8 @@ public:
         const double linesOnUnit =
             amount(pointOf("lines").bytes / wordBytes) / amount(m_devices.front().computeUnits);
         m_constants.lineSeconds = workSeconds("lines") / linesOnUnit;
+        m_constants.hostByteSeconds = byteSeconds("upload");
+        m_constants.hostBothByteSeconds = 2 * byteSeconds("both-ways");
         const double fetched = byteSeconds("fetch") * wordBytes / byteSeconds("memory");
         m_constants.fetchBytes = std::clamp(std::exp2(std::round(std::log2(fetched))), 16.0, 256.0);
         for (std::int64_t set = smallestSet; set <= largestSet; set *= 2) {
@@ -218,7 +224,7 @@ Experiment calibrationExperiment(const Catalogue& others) {
         .id = calibrationId,
         .title = "Calibrate the model",
         .topic = "The limit model",
-        .summary = "Measures the fifteen constants from which a GPU's times are predicted.",
+        .summary = "Measures the seventeen constants from which a GPU's times are predicted.",
         .guide = "Run this once on a GPU. From then on, the Why panel says what limits each point, "
                  "and the chart can show the predicted curve. The probes do different jobs, so "
                  "their bars are not meant to be compared with each other.",

@@ -114,18 +114,14 @@ AccessCost AccessPicture::overallCost() const {
 std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue) {
     std::vector<const Experiment*> pictured;
     for (const Experiment& experiment : catalogue.all()) {
-        if (experiment.accesses) {
+        if (experiment.hasPicture()) {
             pictured.push_back(&experiment);
         }
     }
     return pictured;
 }
 
-std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const DeviceInfo& device,
-                                           const Params& given) {
-    if (!experiment.accesses) {
-        throw InputError("The access model does not cover " + experiment.id + ".");
-    }
+Params checkedPoint(const Experiment& experiment, const DeviceInfo& device, const Params& given) {
     Params checked;
     for (const auto& [key, value] : given) {
         if (const Parameter* parameter = findParameter(experiment.parameters, key)) {
@@ -137,7 +133,17 @@ std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const D
     if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
         throw InputError(problem);
     }
-    return {experiment.accesses(scope), scope.all()};
+    return scope.all();
+}
+
+std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const DeviceInfo& device,
+                                           const Params& given) {
+    if (!experiment.accesses) {
+        throw InputError("The access model does not cover " + experiment.id + ".");
+    }
+    const Params params = checkedPoint(experiment, device, given);
+    const Devices devices{asModel(device)};
+    return {experiment.accesses({experiment.parameters, devices, params}), params};
 }
 
 AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, const Params& given,

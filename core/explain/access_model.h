@@ -34,6 +34,8 @@ struct AccessPicture {
 /// The experiments that have a picture.
 std::vector<const Experiment*> picturedExperiments(const Catalogue& catalogue);
 
+/// The value of each of a point's parameters. Throws InputError.
+Params checkedPoint(const Experiment& experiment, const DeviceInfo& device, const Params& given);
 /// A point's access pattern, and the value of each of its parameters. Throws InputError.
 std::pair<AccessPattern, Params> patternOf(const Experiment& experiment, const DeviceInfo& device,
                                            const Params& given);

@@ -47,11 +47,10 @@ std::string limitsText(const LimitReport& report, Terms terms) {
     std::string text = fmt::format("{}\n\nThe time that each resource of {} needs:\n",
                                    verdictText(*report.prediction, report.recordedSeconds),
                                    printable(report.device.name));
-    for (std::size_t i = 0; i < resourceCount; ++i) {
-        const double need = report.prediction->needs.at(i);
-        text +=
-            fmt::format("  {:<22} {}\n", inTerms(resourceLabel(static_cast<Resource>(i)), terms),
-                        need > 0 ? formatSeconds(need) : "not needed");
+    for (const Resource resource : report.prediction->resources()) {
+        const double need = report.prediction->need(resource);
+        text += fmt::format("  {:<22} {}\n", inTerms(resourceLabel(resource), terms),
+                            need > 0 ? formatSeconds(need) : "not needed");
     }
     return text + fmt::format("Predicted time, including the launch: {}.{}\n\n",
                               formatSeconds(report.prediction->seconds),
@@ -72,9 +71,9 @@ Json limitsJson(const LimitReport& report) {
     const Prediction& prediction = *report.prediction;
     json["predicted_s"] = prediction.seconds;
     json["limited_by"] = resourceKey(prediction.limit);
-    for (std::size_t i = 0; i < resourceCount; ++i) {
-        json["limits"].push_back({{"resource", resourceKey(static_cast<Resource>(i))},
-                                  {"seconds", prediction.needs.at(i)}});
+    for (const Resource resource : prediction.resources()) {
+        json["limits"].push_back(
+            {{"resource", resourceKey(resource)}, {"seconds", prediction.need(resource)}});
     }
     json["cause"] = verdictText(prediction, report.recordedSeconds);
     if (report.recordedSeconds) {

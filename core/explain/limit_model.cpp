@@ -14,6 +14,9 @@ constexpr std::int64_t residentGroups = 32;
 /// The time of a barrier and of one round trip to local memory. It is fitted, not calibrated.
 constexpr double barrierPasses = 90;
 
+/// As the estimate of a launch has it.
+constexpr double atomicSeconds = 0.7e-9;
+
 using Needs = std::array<double, resourceCount>;
 
 Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
@@ -35,7 +38,11 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
     const double link = onUnit * std::max(each.readSectors / 2, written) * c.linkSectorSeconds;
     const double firstCache =
         std::max(each.cachePasses * c.passSeconds, each.lines * c.lineSeconds);
-    const double waiting = each.waits * (isCached ? c.cacheWaitSeconds : c.memoryWaitSeconds);
+    // Data that many work-groups share comes from the second cache for all but the first.
+    const double readBytes = all * each.readSectors * amount(sectorBytes);
+    const double missed =
+        isCached ? 0 : std::min(demand.movedBytes / std::max(readBytes, 1.0), 1.0);
+    const double waiting = each.waits * std::lerp(c.cacheWaitSeconds, c.memoryWaitSeconds, missed);
     // Behind a barrier, a work-group can make no loads while it works in local memory.
     const double atBarriers = each.barriers > 0
                                   ? (each.barriers * barrierPasses +
@@ -51,10 +58,60 @@ Needs needsOf(const Demand& demand, const ModelConstants& c, std::int64_t units,
                 ? waves * (waiting + firstCache + atBarriers) + (waves - 1) * c.turnoverSeconds
                 : 0,
             amount(groupsOnUnit) * c.groupSeconds,
+            0,
             c.launchSeconds};
 }
 
+/// If every atomic request on global memory had to wait for all others. One on local memory waits
+/// for fewer, and is counted as a hundredth.
+double longestAtomicWait(const Trace& trace) {
+    double requests = 0;
+    for (const TracedAccess& access : trace.accesses) {
+        if (access.motion == Motion::Atomic) {
+            requests += amount(access.requests) * (access.space == Space::Global ? 1 : 0.01);
+        }
+    }
+    return requests > 0 && trace.isCut
+               ? INFINITY
+               : requests * amount(trace.groups) /
+                     amount(std::max<std::int64_t>(trace.tracedGroups, 1)) * atomicSeconds;
+}
+
+/// Turns the prediction for one chunk's kernel into that of the whole job.
+void addPipeline(Prediction& prediction, const Pipeline& pipeline) {
+    const double chunks = amount(pipeline.chunks);
+    const double kernels = prediction.seconds * chunks;
+    const double inTurn = 2 * pipeline.bytesEachWay * prediction.constants.hostByteSeconds;
+    const double copies =
+        std::min(pipeline.chunks, pipeline.queues) == 1
+            ? inTurn
+            : std::min(pipeline.bytesEachWay * prediction.constants.hostBothByteSeconds, inTurn);
+    std::ranges::for_each(prediction.needs, [&](double& need) { need *= chunks; });
+    prediction.needs.at(static_cast<std::size_t>(Resource::HostLink)) = copies;
+    prediction.limit = copies > kernels ? Resource::HostLink : prediction.limit;
+    // The slowest stage idles while the first chunk reaches it and while the last one leaves.
+    const double slowest = std::max(kernels, copies);
+    const double all = kernels + inTurn;
+    prediction.seconds =
+        std::max(slowest + (all - slowest) / chunks, all / amount(pipeline.queues));
+    prediction.pipeline = pipeline;
+    if (copies == 0) {
+        prediction.leftOut = "the copies, whose speed the calibrate experiment has not measured";
+    }
+}
+
 } // namespace
+
+std::vector<Resource> Prediction::resources() const {
+    std::vector<Resource> list;
+    for (std::size_t i = 0; i < resourceCount; ++i) {
+        if (const auto resource = static_cast<Resource>(i);
+            resource != Resource::HostLink || pipeline) {
+            list.push_back(resource);
+        }
+    }
+    return list;
+}
 
 double scatterSeconds(const Demand& demand, const ModelConstants& c) {
     // The constants time a full visit and one with a single fetch. Other sizes are interpolated.
@@ -75,8 +132,12 @@ Prediction predict(const AccessPattern& pattern, const DeviceInfo& device,
     for (const AccessPattern& earlier : pattern.before) {
         kernels.push_back(demandOf(earlier, assumed, fetchBytes));
     }
-    Prediction prediction = predict(kernels, device, constants, cache);
+    Prediction prediction =
+        predict(kernels, device, constants, pattern.pipeline ? CacheState::Cold : cache);
     prediction.leftOut = pattern.leftOut;
+    if (pattern.pipeline) {
+        addPipeline(prediction, *pattern.pipeline);
+    }
     return prediction;
 }
 
@@ -106,7 +167,7 @@ Prediction predict(const std::vector<Demand>& kernels, const DeviceInfo& device,
 }
 
 bool isModelled(const Experiment& experiment, const DeviceInfo& device) {
-    return experiment.accesses && device.kind == DeviceKind::Gpu && !device.isSimulator();
+    return experiment.hasPicture() && device.kind == DeviceKind::Gpu && !device.isSimulator();
 }
 
 std::optional<Prediction> predictPoint(const Experiment& experiment, const DeviceInfo& device,
@@ -115,6 +176,12 @@ std::optional<Prediction> predictPoint(const Experiment& experiment, const Devic
     if (!constants || !isModelled(experiment, device)) {
         return std::nullopt;
     }
+    if (experiment.storedTrace) {
+        TraceRequest request = traceRequestFor(device);
+        request.params = checkedPoint(experiment, device, params);
+        const std::optional<Trace> trace = experiment.storedTrace(request);
+        return trace ? predictTrace(request, *trace, device, cache) : std::nullopt;
+    }
     return predict(patternOf(experiment, device, params).first, device, *constants, cache);
 }
 
@@ -122,17 +189,18 @@ TraceRequest traceRequestFor(const DeviceInfo& device) {
     const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
     return {.assumed = assumptionsFor(device.kind == DeviceKind::Gpu ? device : modelGpu()),
             .fetchBytes =
-                static_cast<std::int64_t>(constants.value_or(ModelConstants{}).fetchBytes)};
+                static_cast<std::int64_t>(constants.value_or(ModelConstants{}).fetchBytes),
+            .facts = device.kind == DeviceKind::Gpu ? factsOf(device) : DeviceFacts{}};
 }
 
 std::optional<Prediction> predictTrace(const TraceRequest& request, const Trace& trace,
-                                       const DeviceInfo& device) {
+                                       const DeviceInfo& device, CacheState cache) {
     const std::optional<ModelConstants> constants = constantsFrom(device.modelConstants);
     if (!constants || trace.demands.empty() || request.assumed != assumptionsFor(device)) {
         return std::nullopt;
     }
-    Prediction prediction = predict(trace.demands, device, *constants);
-    if (std::ranges::count(trace.accesses, Motion::Atomic, &TracedAccess::motion) > 0) {
+    Prediction prediction = predict(trace.demands, device, *constants, cache);
+    if (longestAtomicWait(trace) > prediction.seconds / 5) {
         prediction.leftOut = "the time for which atomic operations wait for each other";
     }
     return prediction;

@@ -10,8 +10,8 @@
 
 namespace stridescope {
 
-enum class Resource { Memory, Cache, Lines, Banks, Arithmetic, Waiting, Groups, Launch };
-constexpr std::size_t resourceCount = 8;
+enum class Resource { Memory, Cache, Lines, Banks, Arithmetic, Waiting, Groups, HostLink, Launch };
+constexpr std::size_t resourceCount = 9;
 
 /// A prediction, from the access pattern and the device's constants alone.
 struct Prediction {
@@ -26,8 +26,12 @@ struct Prediction {
     ModelConstants constants;
     std::int64_t computeUnits = 1;
     bool isCached = false;
-    std::string leftOut; ///< As in AccessPattern.
+    // These are as in AccessPattern.
+    std::string leftOut;
+    std::optional<Pipeline> pipeline;
 
+    /// Those that apply: the link to the host does so only where a point copies.
+    std::vector<Resource> resources() const;
     double need(Resource resource) const { return needs.at(static_cast<std::size_t>(resource)); }
     /// Whether it leaves nothing out, and any measured time is within a factor of 1.5.
     bool explains(std::optional<double> measuredSeconds) const {
@@ -50,7 +54,8 @@ Prediction predict(const std::vector<Demand>& kernels, const DeviceInfo& device,
 TraceRequest traceRequestFor(const DeviceInfo& device);
 /// Nothing where the device has no constants, or the trace assumed other hardware or ended early.
 std::optional<Prediction> predictTrace(const TraceRequest& request, const Trace& trace,
-                                       const DeviceInfo& device);
+                                       const DeviceInfo& device,
+                                       CacheState cache = CacheState::Warm);
 
 /// Whether the model covers this experiment on this kind of device, once that has constants.
 bool isModelled(const Experiment& experiment, const DeviceInfo& device);

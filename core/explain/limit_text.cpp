@@ -15,6 +15,7 @@ constexpr std::array<std::pair<const char*, const char*>, resourceCount> names{{
     {"arithmetic", "Arithmetic"},
     {"loads-in-flight", "Waiting for loads"},
     {"work-group-starts", "Starting work-groups"},
+    {"host-link", "Copies"},
     {"launch-overhead", "Launch overhead"},
 }};
 
@@ -51,7 +52,8 @@ std::string memoryCause(const Prediction& prediction) {
 
 std::string cacheCause(const Prediction& prediction) {
     const auto& each = prediction.demand.each;
-    if (each.partlyWrittenLines > each.writtenSectors / 8) {
+    if (each.partlyWrittenLines > each.writtenSectors / 8 &&
+        each.writtenSectors > each.readSectors / 8) {
         return "the writes are scattered, so they fill its sectors a piece at a time";
     }
     return prediction.isCached ? "the data fits in it, and moves as fast as it allows"
@@ -98,6 +100,17 @@ std::string waitingCause(const Prediction& prediction) {
                : cause;
 }
 
+std::string pipelineText(const Prediction& prediction) {
+    if (!prediction.pipeline || prediction.seconds < 1.15 * prediction.need(prediction.limit)) {
+        return "";
+    }
+    const Pipeline& pipeline = *prediction.pipeline;
+    return fmt::format(" The other stages add to its time, because with so few {} they {} overlap.",
+                       pipeline.queues < 3 && pipeline.queues < pipeline.chunks ? "queues"
+                                                                                : "chunks",
+                       std::min(pipeline.queues, pipeline.chunks) == 1 ? "cannot" : "only partly");
+}
+
 /// For a resource of which each compute unit has its own.
 std::string idleUnits(const Prediction& prediction) {
     const std::int64_t groups = prediction.demand.groups;
@@ -137,6 +150,8 @@ std::string causeText(const Prediction& prediction) {
         return fmt::format(
             "Starting work-groups is the limit: there are {} of them, and each does very little.",
             formatCount(demand.groups));
+    case Resource::HostLink:
+        return "The link to the host is the limit: the copies take longer than the kernel.";
     case Resource::Launch:
         break;
     }
@@ -155,7 +170,7 @@ std::string verdictText(const Prediction& prediction, std::optional<double> meas
             formatSeconds(prediction.seconds), formatSeconds(*measuredSeconds));
     }
     const double share = prediction.seconds / measuredSeconds.value_or(prediction.seconds);
-    return causeText(prediction) +
+    return causeText(prediction) + pipelineText(prediction) +
            (share < 0.85
                 ? fmt::format(" This explains only {:.0f}% of the measured time.", 100 * share)
                 : "");

@@ -8,7 +8,7 @@
 namespace stridescope {
 namespace {
 
-constexpr std::array<std::pair<const char*, double ModelConstants::*>, 15> members{{
+constexpr std::array<std::pair<const char*, double ModelConstants::*>, 17> members{{
     {figures::launchSeconds, &ModelConstants::launchSeconds},
     {"group_start_s", &ModelConstants::groupSeconds},
     {"group_turnover_s", &ModelConstants::turnoverSeconds},
@@ -24,6 +24,8 @@ constexpr std::array<std::pair<const char*, double ModelConstants::*>, 15> membe
     {"memory_visit_s", &ModelConstants::memoryVisitSeconds},
     {"memory_wait_s", &ModelConstants::memoryWaitSeconds},
     {"fetch_bytes", &ModelConstants::fetchBytes},
+    {"host_byte_s", &ModelConstants::hostByteSeconds},
+    {"host_both_byte_s", &ModelConstants::hostBothByteSeconds},
 }};
 
 } // namespace
@@ -39,10 +41,11 @@ Keyed<double> figuresOf(const ModelConstants& constants) {
 std::optional<ModelConstants> constantsFrom(const Keyed<double>& figures) {
     ModelConstants constants;
     for (const auto& [key, member] : members) {
-        if (!figures.contains(key)) {
+        if (const double* figure = figures.find(key)) {
+            constants.*member = *figure;
+        } else if (!std::string_view(key).starts_with("host_")) {
             return std::nullopt;
         }
-        constants.*member = figures.at(key);
     }
     // It sizes blocks, and a file may say anything.
     constants.fetchBytes = std::clamp(constants.fetchBytes, 16.0, 256.0);

@@ -23,11 +23,14 @@ struct ModelConstants {
     double memoryVisitSeconds = 0;
     double memoryWaitSeconds = 0;
     double fetchBytes = 32; ///< The fewest that main memory delivers.
+    // These are 0 where they are not known.
+    double hostByteSeconds = 0;     ///< To copy one from pinned memory.
+    double hostBothByteSeconds = 0; ///< The same while as many go the other way.
 };
 
 /// As DeviceInfo and files hold them.
 Keyed<double> figuresOf(const ModelConstants& constants);
-/// Nothing unless all are there.
+/// Nothing unless all are there, but for those of the link to the host.
 std::optional<ModelConstants> constantsFrom(const Keyed<double>& figures);
 
 } // namespace stridescope

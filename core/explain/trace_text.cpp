@@ -168,11 +168,14 @@ std::string differingValues(const Params& params, const Params& except) {
     return joined(parts, ", ");
 }
 
+std::string otherValuesText(const Trace& trace, const Params& asked) {
+    return (trace.isStored ? "This is the nearest stored trace, with "
+                           : "The launch was too large, so it was traced with ") +
+           differingValues(trace.params, asked) + ".";
+}
+
 std::string coverageText(const Trace& trace, const Params& asked) {
-    const std::string size = trace.isShrunk ? "The launch was too large, so it was traced with " +
-                                                  differingValues(trace.params, asked) + ". "
-                                            : "";
-    return size +
+    return (trace.isShrunk ? otherValuesText(trace, asked) + " " : "") +
            (trace.tracedGroups == trace.groups
                 ? "Every work-group was traced."
                 : fmt::format("A sample of {} of the {} work-groups was traced.",

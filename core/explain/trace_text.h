@@ -25,6 +25,8 @@ std::string problemText(const TraceProblem& problem);
 std::string differingValues(const Params& params, const Params& except);
 /// Says whether the launch was traced whole, sampled or shrunk.
 std::string coverageText(const Trace& trace, const Params& asked);
+/// For a trace that is not of the values that were asked for.
+std::string otherValuesText(const Trace& trace, const Params& asked);
 /// Says what to install.
 std::string noTracerText();
 

@@ -52,10 +52,14 @@ void report(const Catalogue& catalogue, const RecordedDevice& recorded, bool eve
         }
         std::vector<double> ratios;
         for (const Point& point : recorded.pointsOf(experiment).recorded().points) {
-            const Prediction prediction = predictPoint(experiment, device, point.params).value();
-            ratios.push_back(prediction.seconds / point.medianSeconds);
+            // A lab has none for a point that was too large to trace.
+            const auto prediction = predictPoint(experiment, device, point.params);
+            if (!prediction) {
+                continue;
+            }
+            ratios.push_back(prediction->seconds / point.medianSeconds);
             if (everyPoint) {
-                printPoint(experiment, point, prediction);
+                printPoint(experiment, point, *prediction);
             }
         }
         printRow(experiment.id, ratios);

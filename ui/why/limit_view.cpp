@@ -31,7 +31,16 @@ public:
     explicit Bars(const LimitView& view) : m_view(view) {
         setObjectName("limits");
         setAccessibleName("The time that each resource needs");
-        setFixedHeight((resourceCount + 1) * rowHeight + 8);
+    }
+
+    void refresh(bool isPresenting) {
+        const std::optional<Prediction>& prediction = m_view.m_prediction;
+        if (prediction) {
+            setFixedHeight(static_cast<int>(prediction->resources().size() + 1) * rowHeight + 8);
+            setAccessibleDescription(summary());
+        }
+        setVisible(prediction && !isPresenting);
+        update();
     }
 
     QString summary() const {
@@ -55,8 +64,7 @@ protected:
         QPainter painter(this);
         painter.fillRect(rect(), style.paper);
         QRectF row(4, 2, width() - 8, rowHeight);
-        for (std::size_t i = 0; i < resourceCount; ++i, row.translate(0, rowHeight)) {
-            const auto resource = static_cast<Resource>(i);
+        for (const Resource resource : prediction.resources()) {
             const bool isLimit = trusted && resource == prediction.limit;
             const double need = prediction.need(resource);
             const double length =
@@ -68,6 +76,7 @@ protected:
                              style.colourOf({.muted = !isLimit}));
             painter.drawText(row.translated(left + length - (need > 0 ? 0 : 4), 0),
                              Qt::AlignVCenter, need > 0 ? qt(formatSeconds(need)) : "not needed");
+            row.translate(0, rowHeight);
         }
         painter.setFont(ChartStyle::font(textPixels));
         painter.setPen(style.ink);
@@ -114,7 +123,6 @@ void LimitView::showPoint(const SelectedPoint& selected) {
     std::string text;
     if (m_prediction) {
         text = verdictText(*m_prediction, m_measuredSeconds);
-        m_bars->setAccessibleDescription(m_bars->summary());
     } else if (pictured && !m_presenting) {
         text = selected.device.isCpu() ? experiment->onCpu
                : uncalibrated          ? noPredictionText(selected.device)
@@ -123,8 +131,7 @@ void LimitView::showPoint(const SelectedPoint& selected) {
                         : "";
     }
     m_cause->setText(qt(worded(text)));
-    m_bars->setVisible(m_prediction && !m_presenting);
-    m_bars->update();
+    m_bars->refresh(m_presenting);
     m_calibrate->setVisible(uncalibrated && selected.isOnChosenDevice && !m_presenting);
     setVisible(!text.empty());
 }
@@ -154,11 +161,9 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
                                 gain > 1 ? "fast" : "slow");
         }
         text += "\n" + verdictText(*m_prediction, m_measuredSeconds);
-        m_bars->setAccessibleDescription(m_bars->summary());
     }
     m_cause->setText(qt(worded(text)));
-    m_bars->setVisible(m_prediction && !m_presenting);
-    m_bars->update();
+    m_bars->refresh(m_presenting);
     m_calibrate->setVisible(selected.isOnChosenDevice && selected.device.kind == DeviceKind::Gpu &&
                             selected.device.modelConstants.empty() && !m_presenting);
     setVisible(!text.empty());
