@@ -158,7 +158,7 @@ void declareExportOptions(QCommandLineParser& parser) {
     parser.addOptions({
         {"export", "Write the plot of the files as .png, .svg or .pdf, with no window.", "OUT"},
         {"metric", "The metric that --export plots.", "KEY"},
-        {"view", "How --export draws: curves, heat-map, roofline or stacked.", "VIEW"},
+        {"view", "How --export draws: curves, heat-map, roofline, stacked or timeline.", "VIEW"},
         {"prediction", "Draw the limit model's prediction too."},
     });
     parser.addOptions(figureOptions());

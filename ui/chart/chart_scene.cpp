@@ -103,8 +103,8 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
     QCategoryAxis* x = makeAxis(*frame.x, frame.rect.width(), true, m_style);
     QCategoryAxis* y = makeAxis(*frame.y, frame.rect.height(), false, m_style);
     x->setLabelsVisible(isVariation || m_layout.variation().rect.isEmpty());
-    x->setGridLineVisible(m_spec->form == Form::Lines);
-    y->setGridLineVisible(m_spec->form != Form::HeatMap);
+    x->setGridLineVisible(m_spec->form == Form::Lines || m_spec->form == Form::Timeline);
+    y->setGridLineVisible(m_spec->form != Form::HeatMap && m_spec->form != Form::Timeline);
     chart->addAxis(x, Qt::AlignBottom);
     chart->addAxis(y, Qt::AlignLeft);
     const auto add = [&](QAbstractSeries* series) {

@@ -70,6 +70,8 @@ private:
             const QRectF rect = markRect(m_spec, m_main, curve, point);
             if (m_spec.form == Form::HeatMap) {
                 paintCell(point, rect);
+            } else if (m_spec.form == Form::Timeline) {
+                paintSpan(curve, rect);
             } else if (m_spec.form != Form::Lines) {
                 paintBar(curve, point, rect);
             } else if (m_spec.x.contains(point.x) && m_spec.y.contains(point.y)) {
@@ -160,6 +162,12 @@ private:
             centred(figure, {}, ink);
             m_painter.restore();
         }
+    }
+
+    /// A gap keeps it apart from the next, and the shortest stays visible.
+    void paintSpan(const Curve& curve, QRectF rect) {
+        rect.setWidth(std::max(rect.width() - 0.8, 0.8));
+        m_painter.fillRect(rect, m_style.colourOf(curve));
     }
 
     void paintCell(const PlotPoint& point, const QRectF& rect) {
@@ -276,6 +284,11 @@ QRectF markRect(const PlotSpec& spec, const Frame& frame, const Curve& curve,
     if (spec.form == Form::HeatMap) {
         return {frame.at(point.x - 0.5, point.row + 0.5), frame.at(point.x + 0.5, point.row - 0.5)};
     }
+    if (spec.form == Form::Timeline) {
+        const double lane = 0.72 / spec.barsPerGroup;
+        const double top = point.row + 0.36 - curve.slot * lane;
+        return {frame.at(point.low, top), frame.at(point.high, top - lane)};
+    }
     if (spec.form == Form::Lines) {
         const QPointF corner(markerRadius, markerRadius);
         return {frame.at(point.x, point.y) - corner, frame.at(point.x, point.y) + corner};
@@ -289,6 +302,9 @@ QRectF markRect(const PlotSpec& spec, const Frame& frame, const Curve& curve,
 QPointF absentPlace(const PlotSpec& spec, const Frame& frame, const PlotPoint& point) {
     if (spec.form == Form::HeatMap) {
         return frame.at(point.x, point.row);
+    }
+    if (spec.form == Form::Timeline) {
+        return frame.at(spec.x.min, point.row) + QPointF(8, 0);
     }
     const double x = point.missingBar
                          ? markRect(spec, frame, {.slot = *point.missingBar}, point).center().x()

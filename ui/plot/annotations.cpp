@@ -73,7 +73,7 @@ std::vector<Guide> plateauGuides(const RunRecord& record, const std::string& met
     return guides;
 }
 
-std::vector<Guide> roofGuides(const RunRecord& record, const Axis& x) {
+std::optional<Roofs> roofsOf(const RunRecord& record) {
     double bandwidth = 0;
     double rate = 0;
     for (const Point& point : record.points) {
@@ -87,10 +87,22 @@ std::vector<Guide> roofGuides(const RunRecord& record, const Axis& x) {
     if (bandwidth <= 0 || rate <= 0) {
         return {};
     }
-    const double ridge = std::clamp(rate / bandwidth, x.min, x.max);
-    return {{fmt::format("best bandwidth: {} GB/s", formatFigure(bandwidth)), x.min,
-             x.min * bandwidth, ridge, ridge * bandwidth},
-            {fmt::format("best rate: {} GFLOP/s", formatFigure(rate)), ridge, rate, x.max, rate}};
+    // A run whose every point is limited by arithmetic says nothing of the memory.
+    const double peak = peakGbPerS(record);
+    return peak > 2 * bandwidth ? Roofs{peak, rate, true} : Roofs{bandwidth, rate};
+}
+
+std::vector<Guide> roofGuides(const RunRecord& record, const Axis& x) {
+    const std::optional<Roofs> roofs = roofsOf(record);
+    if (!roofs) {
+        return {};
+    }
+    const double ridge = std::clamp(roofs->ridge(), x.min, x.max);
+    return {{fmt::format("{} bandwidth: {} GB/s", roofs->isPeak ? "peak" : "best",
+                         formatFigure(roofs->gbPerS)),
+             x.min, x.min * roofs->gbPerS, ridge, ridge * roofs->gbPerS},
+            {fmt::format("best rate: {} GFLOP/s", formatFigure(roofs->gflopPerS)), ridge,
+             roofs->gflopPerS, x.max, roofs->gflopPerS}};
 }
 
 } // namespace stridescope

@@ -6,6 +6,17 @@
 // The lines that are drawn over the curves to explain them.
 namespace stridescope {
 
+/// The two limits of a roofline.
+struct Roofs {
+    double gbPerS = 0;
+    double gflopPerS = 0;
+    bool isPeak = false; ///< The bandwidth is the device's peak, and not the run's best.
+
+    double ridge() const { return gflopPerS / gbPerS; }
+};
+
+std::optional<Roofs> roofsOf(const RunRecord& record);
+
 /// The experiment's named x values, where they are the same for every point of every source.
 std::vector<Tick> markersFor(const std::vector<PlotSource>& sources, const ParameterAxis& x,
                              const std::string& key);

@@ -53,6 +53,9 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
         }
         if (flagged > 0 && flagged == measured) {
             general += fmt::format("Every point is flagged “{}”: {}. ", flag.word, flag.meaning);
+        } else if (flagged > 0 && form == PlotSpec::Form::Timeline) {
+            general += fmt::format("{} of the {} rows {} flagged “{}”: {}. ", flagged, measured,
+                                   flagged == 1 ? "is" : "are", flag.word, flag.meaning);
         } else if (flagged > 0) {
             key.marked.push_back(flag);
             // A heat map has room for a letter in each cell, and none for rows of marks.

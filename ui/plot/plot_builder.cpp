@@ -84,6 +84,7 @@ bool hasBars(const RunRecord& record) {
 
 Form formOf(const RunRecord& record, std::optional<View> view) {
     return view == View::HeatMap                     ? Form::HeatMap
+           : view == View::Timeline                  ? Form::Timeline
            : view == View::Phases                    ? Form::StackedBars
            : view == View::Curves && hasBars(record) ? Form::Bars
                                                      : Form::Lines;
@@ -96,7 +97,7 @@ public:
         : m_sources(sources), m_record(*sources[selected].record), m_options(options),
           m_metric(describeMetric(m_record, options.metric)), m_key(m_record.start.request.x),
           m_x(describeParameter(m_record, m_key), valuesAlong(sources, m_key),
-              options.view == View::HeatMap || options.view == View::Phases, options.logarithmicX),
+              options.view != View::Curves && options.view != View::Roofline, options.logarithmicX),
           m_captions(sources, selected, options.terms),
           m_flags(flagKey(sources, formOf(m_record, options.view))),
           m_spec{.form = formOf(m_record, options.view),
@@ -123,6 +124,9 @@ public:
         m_metric = describeMetric(m_record, figures::flopRate);
         addCurves();
         m_spec.absent.clear();
+        if (hasBars(m_record) && m_spec.curves.size() == 1 && !m_spec.curves.front().hidden) {
+            nameEachPoint();
+        }
         Extent across;
         for (Curve& curve : m_spec.curves) {
             for (PlotPoint& mark : curve.points) {
@@ -130,6 +134,10 @@ public:
                 mark.x = intensity ? *intensity : 0;
                 across.add(mark.x);
             }
+        }
+        if (const std::optional<Roofs> roofs = roofsOf(m_record); roofs && roofs->isPeak) {
+            across.add(roofs->ridge() / 4);
+            across.add(roofs->ridge() * 2);
         }
         m_spec.x = figureAxis(metricTitle(describeMetric(m_record, figures::intensity)),
                               across.lowest, across.highest, true);
@@ -196,6 +204,32 @@ public:
         return m_spec;
     }
 
+    /// One row for each point, in which each stage has a lane.
+    PlotSpec timeline() {
+        double longest = 0;
+        for (std::size_t i = 0; i < m_record.points.size(); ++i) {
+            PlotPoint mark = markFor({0, i}, 0);
+            mark.y = mark.row = mark.x;
+            if (m_record.points[i].timeline.empty()) {
+                m_spec.absent.push_back(mark);
+            }
+            for (const Span& span : m_record.points[i].timeline) {
+                mark.low = span.startSeconds * 1e3;
+                mark.x = mark.high = span.endSeconds * 1e3;
+                Curve& curve = curveNamed(span.stage);
+                curve.slot = curve.style;
+                curve.points.push_back(mark);
+                longest = std::max(longest, mark.high);
+            }
+        }
+        m_spec.barsPerGroup = std::max(static_cast<int>(m_spec.curves.size()), 1);
+        m_spec.y = m_spec.x;
+        m_spec.x = figureAxis("Time since the first upload began (ms)", 0, longest, false);
+        m_spec.method =
+            methodFor(m_sources, "Each row is one typical launch, by the device's clock.");
+        return m_spec;
+    }
+
 private:
     void addGuides() {
         if (m_metric.key == figures::bandwidth) {
@@ -207,6 +241,14 @@ private:
             for (const Guide& guide : plateauGuides(m_record, m_metric.key)) {
                 m_spec.guides.push_back(guide);
             }
+        }
+    }
+
+    /// Variants have the same intensity, so one line through them would say nothing.
+    void nameEachPoint() {
+        const Curve whole = std::exchange(m_spec.curves, {}).front();
+        for (const PlotPoint& mark : whole.points) {
+            curveNamed(plainText(pointAt(mark.ref).params.at(m_key))).points.push_back(mark);
         }
     }
 
@@ -371,13 +413,15 @@ private:
     int m_slots = 0;
 };
 
-/// A heat map or stacked bars, which have no room for an overlay.
+/// A heat map, stacked bars or a timeline, which have no room for an overlay.
 PlotSpec plotOfOneRun(const std::vector<PlotSource>& sources, std::size_t selected,
                       const PlotOptions& settled) {
     const std::vector<PlotSource> alone{
         {sources[selected].record, false, sources[selected].running}};
     Builder builder(alone, 0, settled);
-    PlotSpec spec = settled.view == View::HeatMap ? builder.heatMap() : builder.phases();
+    PlotSpec spec = settled.view == View::HeatMap    ? builder.heatMap()
+                    : settled.view == View::Timeline ? builder.timeline()
+                                                     : builder.phases();
     for (Curve& curve : spec.curves) {
         for (PlotPoint& mark : curve.points) {
             mark.ref.source = selected;
@@ -457,6 +501,11 @@ std::vector<View> viewsFor(const RunRecord& record) {
             return !point.phases.empty();
         })) {
         views.push_back(View::Phases);
+    }
+    if (series == 0 && std::ranges::any_of(record.points, [](const Point& point) {
+            return !point.timeline.empty();
+        })) {
+        views.push_back(View::Timeline);
     }
     return views;
 }

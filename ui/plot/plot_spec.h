@@ -42,12 +42,13 @@ struct PlotPoint {
     PointRef ref;
     double x = 0;
     double y = 0;
-    double low = 0; ///< The spread. For a stacked bar, where this piece begins.
+    /// The spread. For a stacked bar, where this piece begins. On a timeline, its start and end.
+    double low = 0;
     double high = 0;
     std::optional<double> cvPercent;
     bool flagged = false;
     std::string marks; ///< The letters of its flags, except those that every point has.
-    double row = 0;    ///< Its place on a heat map's vertical axis.
+    double row = 0;    ///< Its place on the vertical axis of a heat map or a timeline.
     std::optional<double> predicted; ///< By the limit model.
     std::optional<int> missingBar;   ///< Without a figure: the slot that its bar would have had.
 };
@@ -74,7 +75,7 @@ struct Guide {
 };
 
 struct PlotSpec {
-    enum class Form { Empty, Lines, Bars, StackedBars, HeatMap };
+    enum class Form { Empty, Lines, Bars, StackedBars, HeatMap, Timeline };
 
     Form form = Form::Empty;
     std::string title; ///< For an empty plot, what to do to get one.

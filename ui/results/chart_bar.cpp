@@ -15,7 +15,8 @@
 namespace stridescope {
 namespace {
 
-constexpr std::array viewNames{"Curves or bars", "Heat map", "Roofline", "Stacked time"};
+constexpr std::array viewNames{"Curves or bars", "Heat map", "Roofline", "Stacked time",
+                               "Timeline"};
 
 using Choices = QList<std::pair<QString, QVariant>>;
 
