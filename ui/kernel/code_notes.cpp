@@ -46,6 +46,8 @@ QString headerPage() {
           "A buffer that the kernel must fill. Use inout if it reads it too."},
          {"//@ run mine: f<<<n, 64>>>(a, b, n)",
           "A variant. The first is the reference, and the others must give its result."},
+         {"//@ let up(a, b) = (a + b - 1) / b", "An abbreviation for the header's expressions."},
+         {"//@ expect b = 2 * a[i]", "The right value of each element of a buffer."},
          {"//@ flops 2 * n * n", "Counts the operations, so that the chart shows GFLOP/s."},
          {"//@ tolerance 1e-5", "Lets the results differ by this relative error."}});
 }
@@ -120,10 +122,10 @@ CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const KernelEd
 }
 
 void CodeNotes::showHelp() {
-    setTabText(HelpTab, m_file.isActive() ? "About the header" : "Arguments");
-    setTabVisible(HelpersTab, !m_file.isActive());
-    m_help->setHtml(m_file.isActive() ? headerPage()
-                                      : argumentsPage(m_request.experiment().listing));
+    const bool hasHeader = m_file.isActive() || m_request.experiment().listing.isLab;
+    setTabText(HelpTab, hasHeader ? "About the header" : "Arguments");
+    setTabVisible(HelpersTab, !hasHeader);
+    m_help->setHtml(hasHeader ? headerPage() : argumentsPage(m_request.experiment().listing));
     refresh();
 }
 
@@ -266,10 +268,7 @@ void CodeNotes::refresh() {
     const bool isStale = activity == TraceModel::Activity::Tracing ||
                          activity == TraceModel::Activity::WaitingForRun;
     // Marks of a trace of an earlier text have followed their lines, and their numbers have not.
-    if (!variants.empty() &&
-        variants.front().request.source != (m_file.isActive()    ? m_file.source()
-                                            : m_edit.isEditing() ? m_edit.source()
-                                                                 : "")) {
+    if (!variants.empty() && variants.front().request.source != m_traces.source()) {
         if (isStale) {
             m_code.fadeMarks();
             return;
@@ -277,7 +276,7 @@ void CodeNotes::refresh() {
         std::erase_if(marks,
                       [](const LineMark& mark) { return mark.tone != LineMark::Tone::Fault; });
     }
-    m_code.showMarks(marks, m_traces.isOfOwnCode() && activity != TraceModel::Activity::NoTracer);
+    m_code.showMarks(marks, m_traces.isTraced() && activity != TraceModel::Activity::NoTracer);
 }
 
 } // namespace stridescope

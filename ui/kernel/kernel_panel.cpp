@@ -157,6 +157,11 @@ QWidget* KernelPanel::makeButtons() {
     });
     m_begin->setToolTip("Opens a copy of this source that you can edit. Its curve is drawn "
                         "together with the original's.");
+    m_adopt = pushButton("adopt", "Open as my own file", this, [this] {
+        m_file.open({m_request.experiment().id + ".cl", m_shown});
+    });
+    m_adopt->setToolTip("Opens this text as a kernel file, in which you can also add variants, "
+                        "parameters and buffers.");
     m_trust = pushButton("trust", "Trust it, and edit it", this,
                          [this] { m_edit.replaceSource(sourceOfRun()); });
 
@@ -186,7 +191,8 @@ QWidget* KernelPanel::makeButtons() {
     auto* buttons = new QWidget;
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_begin, m_trust, m_propose, m_editing}) {
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_begin, m_trust, m_propose, m_editing, m_adopt}) {
         row->addWidget(part);
     }
     row->addStretch();
@@ -237,13 +243,13 @@ void KernelPanel::refresh() {
     m_trust->setVisible(asks);
     m_propose->setVisible(needsHeader);
     // Code that is to be judged must not hide past the right edge.
-    m_code->setLineWrapMode(asks || m_traces.isOfOwnCode() ? CodeView::WidgetWidth
-                                                           : CodeView::NoWrap);
+    m_code->setLineWrapMode(asks || m_traces.isTraced() ? CodeView::WidgetWidth : CodeView::NoWrap);
     m_begin->setVisible(!editing && !asks && !isFile);
     m_begin->setEnabled(hasKernel);
     m_editing->setVisible(editing);
+    m_adopt->setVisible(m_request.experiment().listing.isLab && !asks);
     m_launch->setText(
-        qt(worded(m_traces.isOfOwnCode() ? traceStatus(m_traces) : launchText(selected))));
+        qt(worded(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected))));
     m_launch->setVisible(hasKernel || isFile);
     showSource(isFile          ? m_file.source()
                : editing       ? m_edit.source()

@@ -50,6 +50,7 @@ private:
     FileBar* m_fileBar;
     QSpinBox* m_timeout;
     QPushButton* m_begin = nullptr;
+    QPushButton* m_adopt = nullptr;
     QPushButton* m_trust = nullptr;
     QPushButton* m_propose = nullptr;
     QWidget* m_editing = nullptr; ///< The buttons that go with the editor.

@@ -21,7 +21,7 @@ TraceModel::TraceModel(const RequestModel& request, const KernelEditModel& edit,
     connect(&m_resting, &QTimer::timeout, this, &TraceModel::refresh);
     const auto soon = [this](int milliseconds) {
         return [this, milliseconds] {
-            if (isOfOwnCode() || m_activity != Activity::None) {
+            if (isTraced() || m_activity != Activity::None) {
                 m_resting.start(std::max(milliseconds, m_resting.remainingTime()));
             }
         };
@@ -46,20 +46,25 @@ const DeviceInfo& TraceModel::predictedDevice() const {
                : m_machines.recordedGpu();
 }
 
+std::string TraceModel::source() const {
+    return m_file.isActive() ? m_file.source() : m_edit.isEditing() ? m_edit.source() : "";
+}
+
 std::vector<TracedVariant> TraceModel::wanted() {
     const Experiment& experiment = m_request.experiment();
     TraceRequest request = traceRequestFor(m_device);
     request.experiment = experiment.id;
-    request.source = m_file.isActive() ? m_file.source() : m_edit.source();
+    request.source = source();
     request.seed = Settings(m_request.measuring()).seed;
     request.timeoutSeconds = timeoutSeconds;
     if (const SelectedPoint selected = m_selection.selected(); selected.experiment == &experiment) {
         request.params = selected.params;
     }
-    if (!m_file.isActive()) {
+    const Parameter* variant = findParameter(experiment.parameters, variantKeyName);
+    if (!variant || (!m_file.isActive() && !experiment.listing.isLab)) {
         return {{"", request}};
     }
-    std::vector<std::string> names = findParameter(experiment.parameters, variantKeyName)->choices;
+    std::vector<std::string> names = variant->choices;
     const Value* selected = request.params.find(variantKeyName);
     if (const std::string name = selected ? plainText(*selected) : names.front();
         std::exchange(m_selectedVariant, name) != name) {
@@ -81,7 +86,7 @@ void TraceModel::refresh() {
     const bool isTyping = m_file.isActive() && m_file.isChecking();
     const bool hasFault = m_file.isActive() && (m_file.error() || m_file.lacksHeader());
     std::vector<TracedVariant> missing;
-    if (isOfOwnCode()) {
+    if (isTraced()) {
         // A prediction holds for one device.
         if (m_device.name != predictedDevice().name) {
             m_variants.clear();
@@ -98,16 +103,18 @@ void TraceModel::refresh() {
     std::erase_if(missing, [this](const TracedVariant& each) {
         return std::ranges::count(m_variants, each.request, &TracedVariant::request) > 0;
     });
+    const std::optional<MachineId> remote = m_machines.firstRemote();
+    const bool hasTracer = canTraceHere() || (remote && remote != m_lacking);
+    takeStored(missing, hasTracer);
     putShownFirst();
 
-    const std::optional<MachineId> remote = m_machines.firstRemote();
     const bool measuresHere =
         m_controller.isMeasuring() && m_machines.currentMachine() == MachineId::Local;
-    m_activity = !isOfOwnCode() || (hasFault && !isTyping)             ? Activity::None
-                 : !canTraceHere() && (!remote || remote == m_lacking) ? Activity::NoTracer
-                 : missing.empty()                                     ? Activity::Done
-                 : measuresHere                                        ? Activity::WaitingForRun
-                                                                       : Activity::Tracing;
+    m_activity = !isTraced() || (hasFault && !isTyping) ? Activity::None
+                 : !hasTracer && isOfOwnCode()          ? Activity::NoTracer
+                 : missing.empty() || !hasTracer        ? Activity::Done
+                 : measuresHere                         ? Activity::WaitingForRun
+                                                        : Activity::Tracing;
     const bool mayTrace = m_activity == Activity::Tracing && !isTyping;
     if (m_underWay && (!mayTrace || *m_underWay != missing.front().request)) {
         m_stop.request_stop();
@@ -117,6 +124,23 @@ void TraceModel::refresh() {
         start(missing.front());
     }
     Q_EMIT changed();
+}
+
+void TraceModel::takeStored(std::vector<TracedVariant>& missing, bool hasTracer) {
+    const Experiment& experiment = m_request.experiment();
+    std::erase_if(missing, [&](TracedVariant variant) {
+        const std::optional<Trace> stored =
+            experiment.storedTrace ? experiment.storedTrace(variant.request) : std::nullopt;
+        const bool serves = stored && (!stored->demands.empty() || !hasTracer);
+        // Until the simulator has answered, the nearest stored trace is better than none.
+        if (stored &&
+            (serves || std::ranges::count(m_variants, variant.name, &TracedVariant::name) == 0)) {
+            variant.trace = *stored;
+            variant.request.params = serves ? variant.request.params : stored->params;
+            take(std::move(variant));
+        }
+        return serves;
+    });
 }
 
 void TraceModel::start(const TracedVariant& variant) {

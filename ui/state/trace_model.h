@@ -8,9 +8,9 @@
 
 namespace stridescope {
 
-/// The trace of one variant of the user's code, at the selected point.
+/// The trace of one variant of the user's code or of a lab, at the selected point.
 struct TracedVariant {
-    std::string name; ///< Empty for an edit of a built-in kernel.
+    std::string name; ///< Empty where the code has no run lines to choose from.
     TraceRequest request;
     Trace trace;
     std::optional<Prediction> prediction;
@@ -18,8 +18,8 @@ struct TracedVariant {
     std::optional<double> earlierSeconds;
 };
 
-/// Keeps the traces of the kernel file, or of the edit, up to date. The simulator has a thread of
-/// its own, and rests while this machine measures.
+/// Keeps the traces of the kernel file, the edit or the lab up to date. The simulator has a thread
+/// of its own, and rests while this machine measures.
 class TraceModel : public QObject {
     Q_OBJECT
 
@@ -34,6 +34,10 @@ public:
 
     /// Whether the chosen experiment runs the user's own code.
     bool isOfOwnCode() const { return m_file.isActive() || m_edit.isEditing(); }
+    /// Whether its picture comes from a trace, as that of a lab does too.
+    bool isTraced() const { return isOfOwnCode() || m_request.experiment().listing.isLab; }
+    /// The user's code, or nothing for a lab that is not being edited.
+    std::string source() const;
     Activity activity() const { return m_activity; }
     bool busy() const { return m_activity == Activity::Tracing || m_resting.isActive(); }
     /// The GPU that the predictions are for.
@@ -54,6 +58,7 @@ private:
     std::vector<TracedVariant> wanted();
     const DeviceInfo& predictedDevice() const;
     void refresh();
+    void takeStored(std::vector<TracedVariant>& missing, bool hasTracer);
     void start(const TracedVariant& variant);
     void take(TracedVariant variant);
     void putShownFirst();

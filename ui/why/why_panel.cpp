@@ -231,7 +231,10 @@ void WhyPanel::showTrace() {
             html(worded(causeText(*access, shown->request.assumed,
                                   languageOf(shown->request.experiment) == Language::Cuda
                                       ? Terms::Cuda
-                                      : Terms::OpenCl))));
+                                      : Terms::OpenCl))) +
+            (shown->trace.isStored && shown->trace.isShrunk
+                 ? " " + html(worded(otherValuesText(shown->trace, shown->request.params)))
+                 : ""));
     }
     m_access->setVisible(access != nullptr);
     m_steps->setRange(0, access ? static_cast<int>(access->examples.size()) - 1 : 0);
@@ -244,8 +247,8 @@ void WhyPanel::showTrace() {
 }
 
 void WhyPanel::showSelection() {
-    m_assumptions->setVisible(!m_traces.isOfOwnCode());
-    if (m_traces.isOfOwnCode()) {
+    m_assumptions->setVisible(!m_traces.isTraced());
+    if (m_traces.isTraced()) {
         showTrace();
         return;
     }
