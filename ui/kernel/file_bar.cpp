@@ -50,9 +50,11 @@ QPushButton* FileBar::makeNewButton() {
     button->menu()
         ->addAction("Empty file", this, [this] { m_file.open({untitled}); })
         ->setObjectName("new-empty");
-    for (const auto& [name, title] : {std::pair("vector-add.cu", "Vector addition in CUDA"),
-                                      std::pair("transpose.cu", "Matrix transpose in CUDA"),
-                                      std::pair("vector-add.cl", "Vector addition in OpenCL")}) {
+    for (const auto& [name, title] :
+         {std::pair("vector-add.cu", "Vector addition in CUDA"),
+          std::pair("transpose.cu", "Matrix transpose in CUDA"),
+          std::pair("reduce.cu", "Reduction in CUDA"), std::pair("stencil.cu", "Stencil in CUDA"),
+          std::pair("vector-add.cl", "Vector addition in OpenCL")}) {
         const auto open = [this, name = name] {
             QFile text(QString(":/templates/") + name);
             m_file.open({name, text.open(QFile::ReadOnly) ? text.readAll().toStdString() : ""});
