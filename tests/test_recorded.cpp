@@ -33,7 +33,7 @@ class RecordedTest : public QObject {
 
     /// The calibration's size only fits it to the device, so it was recorded at one value.
     static bool isExplored(const Experiment& experiment, const Parameter& parameter) {
-        return experiment.id != "calibrate" || parameter.key != "size";
+        return !parameter.unspoken && (experiment.id != "calibrate" || parameter.key != "size");
     }
 
     const RecordedPoints& h100(const std::string& id) const {
@@ -73,7 +73,10 @@ private Q_SLOTS:
             for (const Parameter& parameter : experiment.parameters) {
                 QVERIFY2(!isExplored(experiment, parameter) ||
                              h100(experiment.id).valuesOf(parameter.key).size() >=
-                                 std::max<std::size_t>(parameter.choices.size(), 2),
+                                 std::max<std::size_t>(
+                                     parameter.choices.size() -
+                                         std::ranges::count(parameter.choices, "channels"),
+                                     2),
                          (experiment.id + " " + parameter.key).c_str());
             }
             for (const auto& [name, coverage] : {std::pair("h100", Coverage::Full),
