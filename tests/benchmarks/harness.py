@@ -46,12 +46,17 @@ class Bench:
         return {str(point["params"][key]): point["metrics"][metric] for point in self.run(arguments)}
 
     def ratio(self, what: str, ours: float, theirs: float, target: float, at_most: bool = False) -> None:
-        ratio = ours / theirs
-        met = ratio <= target if at_most else ratio >= target
+        met = ours / theirs <= target if at_most else ours / theirs >= target
+        self.report(what, ours, theirs, f"{'<=' if at_most else '>='} {target:<5}", met)
+
+    def near(self, what: str, ours: float, theirs: float, within: float = 0.15) -> None:
+        self.report(what, ours, theirs, f"1 +- {within:<3}", abs(ours / theirs - 1) <= within)
+
+    def report(self, what: str, ours: float, theirs: float, target: str, met: bool) -> None:
         self.missed += not met
         print(
-            f"{what:<58}{ours:10.4g} /{theirs:10.4g} = {ratio:6.3f}"
-            f"  target {'<=' if at_most else '>='} {target:<5} {'met' if met else 'MISSED'}",
+            f"{what:<58}{ours:10.4g} /{theirs:10.4g} = {ours / theirs:6.3f}"
+            f"  target {target} {'met' if met else 'MISSED'}",
             flush=True,
         )
 
