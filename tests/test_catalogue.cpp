@@ -19,7 +19,10 @@ class CatalogueTest : public QObject {
             if (parameter.kind == Kind::Choice) {
                 for (const Params& partial : std::exchange(cases, {})) {
                     for (const std::string& choice : parameter.choices) {
-                        cases.emplace_back(partial).set(parameter.key, choice);
+                        // These need an FPGA, and test_fpga has them.
+                        if (choice != "channels" && choice != "separate") {
+                            cases.emplace_back(partial).set(parameter.key, choice);
+                        }
                     }
                 }
             }

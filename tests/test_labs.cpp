@@ -1,0 +1,291 @@
+// The labs: the built-in experiments that one kernel file declares.
+
+#include "core/execute/recorded_device.h"
+#include "core/execute/simulator.h"
+#include "core/experiments/file/lab.h"
+#include "core/explain/limit_model.h"
+#include "core/language/contents.h"
+#include "core/model/planner.h"
+#include "tests/support/kernel_files.h"
+#include "tests/support/rig.h"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <set>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+using Floats = std::vector<float>;
+
+/// The inputs of one point, as a run with the default seed has them.
+class Inputs {
+public:
+    explicit Inputs(const QString& words) : m_request(requestOf(words.toStdString())) {
+        const Experiment& lab = experimentNamed(m_request.experiment);
+        m_file = labFile(lab, "");
+        m_point =
+            filePointOf(m_file.header, planRun(lab, {paperGpu()}, m_request).points[0].params);
+    }
+
+    template <class Number = float>
+    std::vector<Number> of(const std::string& name) const {
+        const auto& lines = m_file.header.buffers;
+        const std::size_t place = std::ranges::find(lines, name, &BufferLine::name) - lines.begin();
+        std::vector<Number> numbers(m_point.buffers.at(place).count);
+        Content::initial(m_point, place, inputKey(1))
+            .write(0, std::as_writable_bytes(std::span(numbers)));
+        return numbers;
+    }
+
+private:
+    Request m_request;
+    KernelFile m_file;
+    FilePoint m_point;
+};
+
+const RecordedDevice& h100() {
+    static const RecordedDevice device(catalogue(), std::string("h100"));
+    return device;
+}
+
+QString costsOf(const Trace& trace) {
+    QString text;
+    for (const TracedAccess& access : trace.accesses) {
+        text += QString("%1 %2 %3 %4 %5\n")
+                    .arg(access.line)
+                    .arg(access.array.c_str())
+                    .arg(access.requests)
+                    .arg(access.cost)
+                    .arg(access.ideal);
+    }
+    return text;
+}
+
+Outcome runEdit(const QString& words, const QByteArray& before, const QByteArray& after) {
+    scratchFile("edit.cl",
+                cli("kernel " + words.section(' ', 0, 0)).out.toUtf8().replace(before, after));
+    return cli("run " + words + " --samples 2 --source edit.cl");
+}
+
+void addLabRows() {
+    QTest::addColumn<QString>("id");
+    for (const Experiment& experiment : catalogue()->all()) {
+        if (experiment.listing.isLab) {
+            QTest::newRow(experiment.id.c_str()) << experiment.id.c_str();
+        }
+    }
+}
+
+} // namespace
+
+class LabsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theReferenceProductIsThatOfTheHost() {
+        for (const auto [m, n, k] : {std::array{1, 1, 1}, {13, 67, 31}, {50, 3, 129}}) {
+            const QString words =
+                QString("matmul --variant uncoalesced --m %1 --n %2 --k %3").arg(m).arg(n).arg(k);
+            const Floats a = Inputs(words).of("a");
+            const Floats b = Inputs(words).of("b");
+            Floats c;
+            for (int i = 0; i < m * n; ++i) {
+                float& sum = c.emplace_back();
+                for (int j = 0; j < k; ++j) {
+                    sum += a.at(i / n * k + j) * b.at(j * n + i % n);
+                }
+            }
+            QVERIFY2(dumpOf<float>(words) == c, qPrintable(words));
+        }
+    }
+
+    void theReferenceScanIsThatOfTheHost() {
+        // The last has more totals than one tile of the middle pass holds.
+        for (const int length : {1, 257, 2'200'013}) {
+            const QString words = QString("scan --variant kogge-stone --length %1").arg(length);
+            std::vector<std::uint32_t> sums = Inputs(words).of<std::uint32_t>("in");
+            std::partial_sum(sums.begin(), sums.end(), sums.begin());
+            QVERIFY2(dumpOf<std::uint32_t>(words) == sums, qPrintable(words));
+        }
+    }
+
+    void theReferenceConvolutionIsThatOfTheHost() {
+        for (const auto [rows, cols, radius] : {std::array{1, 1, 0}, {29, 43, 2}, {5, 3, 16}}) {
+            const QString words =
+                QString("convolution --variant global --rows %1 --cols %2 --radius %3")
+                    .arg(rows)
+                    .arg(cols)
+                    .arg(radius);
+            const Floats in = Inputs(words).of("in");
+            const Floats filter = Inputs(words).of("filter");
+            const int side = 2 * radius + 1;
+            Floats out;
+            for (int i = 0; i < rows * cols; ++i) {
+                float& sum = out.emplace_back();
+                for (int j = 0; j < side * side; ++j) {
+                    const int row = std::clamp(i / cols + j / side - radius, 0, rows - 1);
+                    const int col = std::clamp(i % cols + j % side - radius, 0, cols - 1);
+                    sum += filter.at(j) * in.at(row * cols + col);
+                }
+            }
+            QVERIFY2(dumpOf<float>(words) == out, qPrintable(words));
+        }
+    }
+
+    void theReferenceSparseProductIsThatOfTheHost() {
+        std::mt19937 random(11);
+        for (int trial = 0; trial < 12; ++trial) {
+            const std::size_t rows = trial < 3 ? 1 : 1 + random() % 200;
+            const QString words =
+                QString("spmv --variant csr-scalar --rows %1 --per-row %2 --pattern %3")
+                    .arg(rows)
+                    .arg(trial < 6 ? 1 : 2 + random() % 40)
+                    .arg(std::array{"banded", "scattered", "skewed"}.at(trial % 3));
+            const Inputs inputs(words);
+            const std::vector<int> starts = inputs.of<int>("starts");
+            const std::vector<int> columns = inputs.of<int>("columns");
+            const Floats values = inputs.of("values");
+            const Floats x = inputs.of("x");
+            QVERIFY(starts.front() == 0 && starts.back() == std::ssize(columns));
+            Floats y(rows);
+            for (std::size_t row = 0; row < rows; ++row) {
+                for (int i = starts.at(row); i < starts.at(row + 1); ++i) {
+                    QVERIFY2(i == starts[row] || columns[i - 1] < columns[i], qPrintable(words));
+                    y[row] += values.at(i) * x.at(columns.at(i));
+                }
+            }
+            QVERIFY2(dumpOf<float>(words) == y, qPrintable(words));
+        }
+    }
+
+    void aSkewedMatrixIsAsItsGuideSays() {
+        const std::vector<int> starts =
+            Inputs("spmv --rows 64 --per-row 32 --pattern skewed").of<int>("starts");
+        QCOMPARE(starts.at(1) - starts.at(0), 17 * (starts.at(2) - starts.at(1)));
+        QCOMPARE(starts.back(), 64 * 32);
+    }
+
+    void eachLayoutUpdatesTheFieldsThatAreUsed() {
+        for (const QString variant : {"aos", "soa", "aosoa"}) {
+            const QString words = "layout --length 67 --fields 5 --used 3 --variant " + variant;
+            Floats data = Inputs(words).of("data");
+            for (int i = 0; i < 67 * 3; ++i) {
+                const int record = i / 3;
+                const int field = i % 3;
+                data.at(variant == "aos"   ? record * 5 + field
+                        : variant == "soa" ? field * 67 + record
+                                           : record / 32 * 160 + field * 32 + record % 32) += 1;
+            }
+            QVERIFY2(dumpOf<float>(words) == data, qPrintable(words));
+        }
+    }
+
+    void theOccupancyKernelCopies() {
+        const QString words = "occupancy --length 10007 --groups 3 --in-flight 4";
+        QVERIFY(dumpOf<float>(words) == Inputs(words).of("in"));
+    }
+
+    void theSinglePassScanIsRightAndOnlyForNvidia() {
+        QCOMPARE(Rig(asType("NVIDIA"))
+                     .firstWrong(requestOf("scan --variant tuned --length 1,8192,8193,700001")),
+                 "");
+        const KernelFile file = labFile(experimentNamed("scan"), "");
+        for (const bool isNvidia : {false, true}) {
+            const FilePoint point = filePointOf(
+                file.header, {{"length", 1000}, {"variant", "tuned"}}, {.isNvidia = isNvidia});
+            QCOMPARE(point.run->launches.back().kernel == "singlePass", isNvidia);
+        }
+    }
+
+    void anEditIsHeldAgainstTheOriginal() {
+        const QString words = "matmul --m 20 --n 20 --k 20 --variant uncoalesced";
+        const Outcome same = runEdit(words, "float sum = 0;", "float sum = 0.0f;");
+        QCOMPARE(same.code, 0);
+        VERIFY_CONTAINS(same.out, "edited");
+        const Outcome wrong = runEdit(words, "i < k; ++i", "i < k - 1; ++i");
+        QVERIFY(wrong.code != 0);
+        VERIFY_CONTAINS(wrong.out + wrong.err, "as in the variant \"uncoalesced\"");
+    }
+
+    void anEditMayChangeTheLaunchButNotTheJob() {
+        const QString words = "layout --length 300 --used 2 --variant soa";
+        QCOMPARE(runEdit(words, "(length + 255) / 256, 256", "(length + 63) / 64, 64").code, 0);
+        for (const auto& [before, after] :
+             {std::pair("bytes 8 *", "bytes 80 *"), {"data[i] + (", "data[i] + 0 * ("}}) {
+            const Outcome outcome = runEdit(words, before, after);
+            QVERIFY(outcome.code != 0);
+            VERIFY_CONTAINS(outcome.out + outcome.err, "An edit may change the kernels");
+        }
+    }
+
+    void aLabIsAlsoAKernelFile_data() { addLabRows(); }
+
+    void aLabIsAlsoAKernelFile() {
+        QFETCH(QString, id);
+        scratchFile("mine.cl", cli("kernel " + id).out.toUtf8());
+        QString words = "run mine.cl --samples 1";
+        for (const auto& [key, value] : experimentNamed(id.toStdString()).smallCase) {
+            words += QString(" --%1 %2").arg(key.c_str(), plainText(value).c_str());
+        }
+        const Outcome outcome = cli(words);
+        QVERIFY2(outcome.code == 0, qPrintable(outcome.out + outcome.err));
+    }
+
+    void theStoredTracesAreThoseOfTodaysKernels_data() { addLabRows(); }
+
+    void theStoredTracesAreThoseOfTodaysKernels() {
+        QFETCH(QString, id);
+        const Experiment& lab = experimentNamed(id.toStdString());
+        Simulator simulator(catalogue());
+        TraceRequest request = traceRequestFor(h100().info());
+        request.experiment = lab.id;
+        request.timeoutSeconds = 600;
+        std::set<std::string> traced;
+        for (const Point& point : runRecorded("h100", lab.id).points) {
+            request.params = point.params;
+            const Trace stored = lab.storedTrace(request).value();
+            QVERIFY(!stored.isShrunk && !stored.demands.empty());
+            const Value* variant = point.params.find(variantKeyName);
+            if (traced.insert(variant ? plainText(*variant) : "").second) {
+                // If this fails, run build/tests/store_traces.
+                QCOMPARE(costsOf(stored), costsOf(simulator.trace(request, {})));
+            }
+        }
+        QVERIFY(!traced.empty());
+    }
+
+    void withoutOclgrindALabStillHasItsPicture() {
+        const QStringList noTracer{"STRIDESCOPE_TRACER=/nowhere"};
+        const Outcome usual = cli("explain matmul --device h100 --variant uncoalesced", noTracer);
+        QCOMPARE(usual.code, 0);
+        VERIFY_CONTAINS(usual.out, "is the limit");
+        QVERIFY(!usual.out.contains("nearest stored trace"));
+
+        const Outcome other = cli("explain matmul --device h100 --variant naive --k 77", noTracer);
+        QCOMPARE(other.code, 0);
+        VERIFY_CONTAINS(other.out, "This is the nearest stored trace, with k = 128.");
+        QVERIFY(!other.out.contains("is the limit"));
+    }
+
+    void noDefaultLaunchIsLongOnAnIntegratedGpu() {
+        // 6 units of 32 lanes at 1040 MHz make 400 GFLOP/s.
+        DeviceInfo device = paperGpu();
+        device.sharesHostMemory = true;
+        device.computeUnits = 6;
+        device.clockMHz = 1040;
+        device.peakGbPerS = 30;
+        for (const std::string id : {"matmul", "scan", "convolution", "spmv", "layout", "occupancy",
+                                     "overlap", "histogram"}) {
+            for (const PlannedPoint& point : planRun(experimentNamed(id), {device}, {id}).points) {
+                QVERIFY2(point.problem.empty() && point.launchSeconds < 1, id.c_str());
+            }
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(LabsTest)
+#include "test_labs.moc"
