@@ -256,6 +256,40 @@ private Q_SLOTS:
                         "Line 22 writes &quot;out&quot;: 32 sectors per request");
     }
 
+    void aLabHasItsMarksAndItsPictureWithoutATracer() {
+        qputenv("STRIDESCOPE_TRACER", "/nowhere");
+        const auto restore = qScopeGuard([] { qunsetenv("STRIDESCOPE_TRACER"); });
+        const CodeDriver window;
+        QVERIFY(window.waitForDevices());
+        window.chooseRecorded("H100");
+        window.choose("experiment", "matmul");
+        window.press("run");
+        QVERIFY(window.settle());
+        QVERIFY(window.find<WhyPanel>("why")->picture().has_value());
+        VERIFY_CONTAINS(window.textOf("cause"), "is the limit");
+        window.press("page-code");
+        window.editor()->setTextCursor(window.editor()->document()->find("c[row * n + col]"));
+        QTRY_VERIFY2(window.marks().contains("a: 16 sectors"), qPrintable(window.marks()));
+    }
+
+    void aLabBecomesTheUsersOwnFile() {
+        const CodeDriver window;
+        QVERIFY(window.waitForDevices());
+        window.press("page-code");
+        QVERIFY(!window.find<QWidget>("adopt")->isVisible());
+        window.choose("experiment", "layout");
+        window.click("adopt");
+        QVERIFY(window.settle());
+        window.replace("//@ title ", "//@ title My ");
+        QVERIFY(window.settle());
+        window.type("field-length", "1000");
+        window.click("run-file");
+        QVERIFY(window.settle());
+        QCOMPARE(window.selected().start.request.experiment, "layout.cl");
+        QCOMPARE(troubleIn(window.selected()), "");
+        QVERIFY(window.plot().title.starts_with("My "));
+    }
+
     void withoutATracerAConnectedMachineTraces() {
         const SshServer server;
         qputenv("STRIDESCOPE_TRACER", "/nowhere");

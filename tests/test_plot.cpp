@@ -118,6 +118,29 @@ private Q_SLOTS:
         VERIFY_CONTAINS(svgText(stacked), "download");
     }
 
+    void aTimelineHasABarForEachCommand() {
+        const RunRecord record = runRecorded("h100", "overlap --chunks 1,4");
+        const PlotSpec spec = buildPlot({source(record)}, 0);
+        QCOMPARE(spec.form, PlotSpec::Form::Timeline);
+        const Curve& kernels = spec.curves.at(1);
+        QCOMPARE(kernels.name, "kernel");
+        QCOMPARE(kernels.points.size(), 5U);
+        const Span& last = record.points.at(1).timeline.at(10);
+        QCOMPARE(kernels.points.back().low, last.startSeconds * 1e3);
+        QCOMPARE(kernels.points.back().high, last.endSeconds * 1e3);
+        QCOMPARE(kernels.points.back().row, 1.0);
+        VERIFY_CONTAINS(svgText(spec), "Time since the first upload began (ms)");
+    }
+
+    void aRooflineNamesEachVariantAndShowsThePeak() {
+        const PlotSpec spec =
+            buildPlot({source(runRecorded("h100", "matmul"))}, 0, {.view = View::Roofline});
+        QCOMPARE(spec.curves.size(), 5U);
+        QCOMPARE(spec.curves.back().name, "tuned");
+        QCOMPARE(spec.curves.back().points.at(0).x, 2.0 * 2048 / 12);
+        VERIFY_CONTAINS(svgText(spec), "peak bandwidth");
+    }
+
     void hoveringFindsThePoint() {
         const ChartScene scene(std::make_shared<PlotSpec>(buildPlot({source(saved())}, 0)),
                                {800, 500}, false);
