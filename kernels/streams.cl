@@ -12,17 +12,12 @@
 typedef union { floatv all; float lane[WIDTH]; } Piece;
 enum Stage { DIRECT, FEED, DRAIN };
 
-// These pass a vector from the kernel that reads to the kernel that writes.
-#undef HAND_OVER
-#undef TAKE_OVER
+// Where a vector waits on its way from the kernel that reads to the kernel that writes.
+#undef WAITING
 #ifdef DEPTH
-#pragma OPENCL EXTENSION cl_intel_channels : enable
-channel floatv link[2] __attribute__((depth(DEPTH)));
-#define HAND_OVER(array, p, v) write_channel_intel(link[array], v)
-#define TAKE_OVER(array, p) read_channel_intel(link[array])
+#define WAITING(array, p) held[array * PIECES + p]
 #else
-#define HAND_OVER(array, p, v) ring[(array * PIECES + p) * lanes + lane] = v
-#define TAKE_OVER(array, p) ring[(array * PIECES + p) * lanes + lane]
+#define WAITING(array, p) ring[(array * PIECES + p) * lanes + lane]
 #endif
 
 INLINE floatv load(global const float* array, long i, long n, bool inside) {
@@ -51,14 +46,15 @@ INLINE void store(floatv v, global float* array, long i, long n, bool inside) {
     }
 }
 
-INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bool inside) {
+INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, floatv* held,
+                       bool inside) {
     floatv toC[PIECES], toD[PIECES];
 #pragma unroll
     for (int p = 0; p < PIECES; ++p) {
         const long i = start + (p * lanes + lane) * WIDTH;
         if (stage == DRAIN) {
-            toD[p] = TAKE_OVER(0, p);
-            if (WRITES == 2) toC[p] = TAKE_OVER(1, p);
+            toD[p] = WAITING(0, p);
+            if (WRITES == 2) toC[p] = WAITING(1, p);
         } else if (READS == 0) {
             toD[p] = VECTOR(as_float)(NOISE((uint)i + LANES + seed) >> 2);
         } else if (WRITES == 2) {
@@ -75,8 +71,8 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
     for (int p = 0; p < PIECES; ++p) {
         const long i = start + (p * lanes + lane) * WIDTH;
         if (stage == FEED) {
-            HAND_OVER(0, p, toD[p]);
-            if (WRITES == 2) HAND_OVER(1, p, toC[p]);
+            WAITING(0, p) = toD[p];
+            if (WRITES == 2) WAITING(1, p) = toC[p];
         } else if (WRITES == 0) {
             bits += VECTOR(as_uint)(toD[p]);
         } else {
@@ -92,26 +88,26 @@ INLINE void movePieces(ARRAYS(), long block, long start, int lane, int stage, bo
 }
 
 // The index of each float is checked only in a block that goes past an end of the array.
-INLINE void move(ARRAYS(), long block, int lane, int stage) {
+INLINE void move(ARRAYS(), long block, int lane, int stage, floatv* held) {
     const int floats = lanes * PIECES * WIDTH;
     const long start = block * (floats - 2 * halo) - halo;
     if (start >= 0 && start + floats <= n) {
-        movePieces(ARGUMENTS, block, start, lane, stage, true);
+        movePieces(ARGUMENTS, block, start, lane, stage, held, true);
     } else {
-        movePieces(ARGUMENTS, block, start, lane, stage, false);
+        movePieces(ARGUMENTS, block, start, lane, stage, held, false);
     }
 }
 
 #ifndef DEPTH
 
 kernel void ndrange(ARRAYS(restrict), long first, long count) {
-    move(ARGUMENTS, get_group_id(0), get_local_id(0), DIRECT);
+    move(ARGUMENTS, get_group_id(0), get_local_id(0), DIRECT, 0);
 }
 
 kernel void single(ARRAYS(restrict), long first, long count) {
     for (long block = first; block < first + count; ++block) {
         for (int lane = 0; lane < lanes; ++lane) {
-            move(ARGUMENTS, block, lane, DIRECT);
+            move(ARGUMENTS, block, lane, DIRECT, 0);
         }
     }
 }
@@ -120,27 +116,44 @@ kernel void single(ARRAYS(restrict), long first, long count) {
 // `drain` reads it from there.
 kernel void feed(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
-    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), FEED);
+    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), FEED, 0);
 }
 
 kernel void drain(ARRAYS(restrict), long first, long count) {
     ring += get_group_id(0) * lanes * PIECES * max(WRITES, 1);
-    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), DRAIN);
+    move(ARGUMENTS, first + get_group_id(0), get_local_id(0), DRAIN, 0);
 }
 
 #else
 
+#pragma OPENCL EXTENSION cl_intel_channels : enable
+channel floatv link[2] __attribute__((depth(DEPTH)));
+
 // The channels model has one work-item in each kernel, so the vectors arrive in the order in which
-// they were sent.
+// they were sent. Intel's compiler refuses a channel in a function that both kernels call.
 kernel void send(ARRAYS(restrict), long first, long count) {
     for (long block = first; block < first + count; ++block) {
-        for (int lane = 0; lane < lanes; ++lane) move(ARGUMENTS, block, lane, FEED);
+        for (int lane = 0; lane < lanes; ++lane) {
+            floatv held[2 * PIECES];
+            move(ARGUMENTS, block, lane, FEED, held);
+            for (int p = 0; p < PIECES; ++p) {
+                write_channel_intel(link[0], WAITING(0, p));
+                if (WRITES == 2) write_channel_intel(link[1], WAITING(1, p));
+            }
+        }
     }
 }
 
 kernel void receive(ARRAYS(restrict), long first, long count) {
     for (long block = first; block < first + count; ++block) {
-        for (int lane = 0; lane < lanes; ++lane) move(ARGUMENTS, block, lane, DRAIN);
+        for (int lane = 0; lane < lanes; ++lane) {
+            floatv held[2 * PIECES];
+            for (int p = 0; p < PIECES; ++p) {
+                WAITING(0, p) = read_channel_intel(link[0]);
+                if (WRITES == 2) WAITING(1, p) = read_channel_intel(link[1]);
+            }
+            move(ARGUMENTS, block, lane, DRAIN, held);
+        }
     }
 }
 

@@ -103,6 +103,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(source, "#define DEPTH 64\n");
         QCOMPARE(source.count("\nkernel void "), 2);
         QVERIFY(source.contains("kernel void send(") && source.contains("kernel void receive("));
+        // Intel's compiler refuses a channel in a function that both kernels call.
+        QVERIFY(source.indexOf("write_channel_intel") > source.indexOf("kernel void send("));
+        QVERIFY(source.indexOf("read_channel_intel") > source.indexOf("kernel void receive("));
     }
 
     void theTwinOfFpgaMemBenchTakesABinary() {
