@@ -75,8 +75,12 @@ class AddressesTest : public QObject {
         }
         const AccessPattern pattern = patternOf(experiment, rig.devices().front(), given).first;
         // By lanes for a CPU too, since it is each work-item's own accesses that are compared.
-        const AccessPicture picture{.group = pattern.group,
-                                    .requests = requestsOfLanes(pattern, 32).list};
+        AccessPicture picture{.group = pattern.group,
+                              .requests = requestsOfLanes(pattern, 32).list};
+        if (experiment.id == "histogram") {
+            // Its writes are atomic and go where the data sends them.
+            std::erase_if(picture.requests, [](const MemoryRequest& r) { return r.use.writes; });
+        }
         const Workload workload = rig.prepare(experiment, given);
         const KernelUse last = kernelsLaunchedBy([&] { waitFor(workload.launch()); }).back();
         QCOMPARE(last.name, pattern.kernel);
@@ -153,6 +157,9 @@ private Q_SLOTS:
                 row("stencil " + shape + " --variant " + variant);
             }
         }
+        for (const QString variant : {"global", "local", "tuned"}) {
+            row("histogram --length 9000 --bins 7 --variant " + variant);
+        }
     }
 
     void thePictureHoldsTheKernelsOwnAddresses() { check(*m_gpu); }
@@ -165,7 +172,8 @@ private Q_SLOTS:
               "streams --size 8KiB --block 512 --vector 32", "map --length 8192 --workgroup 2",
               "row-sums --rows 40 --cols 48 --variant direct", "row-sums --rows 5 --cols 64",
               "stencil --length 9000 --radius 2", "transpose --rows 32 --cols 40",
-              "transpose --rows 5 --cols 9"}) {
+              "transpose --rows 5 --cols 9", "histogram --length 64 --bins 7",
+              "histogram --length 64 --bins 7 --variant tuned"}) {
             QTest::newRow(words) << words;
         }
     }
