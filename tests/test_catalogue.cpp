@@ -90,7 +90,9 @@ private Q_SLOTS:
             Workload idle = workload;
             idle.launch = [] { return Enqueued{}; };
             idle.writtenByDriver = false;
-            idle.before = idle.after = nullptr;
+            idle.after = nullptr;
+            // An update in place cannot be poisoned. Its input is put back instead.
+            idle.before = id == "layout" ? workload.before : nullptr;
             launchUntimed(idle, Pass::Extra);
             QVERIFY2(verify(workload), where.c_str());
         }

@@ -1,5 +1,6 @@
 #include "core/experiments/file/file_output.h"
 
+#include "core/model/errors.h"
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
@@ -24,6 +25,12 @@ FileOutput::FileOutput(Session& session, Array array, const PlannedBuffer& buffe
 
 void FileOutput::poisonForReference() {
     fill(0, words(), referencePoison);
+    // A device that ran no kernels would always agree with itself.
+    std::uint32_t last = 0;
+    read(words() - 1, {&last, 1});
+    if (last != referencePoison) {
+        throw DeviceError("The driver accepted a kernel, but did not run it.");
+    }
 }
 
 std::shared_ptr<std::uint32_t> FileOutput::copyOnHost() const {
