@@ -11,7 +11,7 @@
 namespace stridescope {
 namespace {
 
-/// A buffer this much larger than asked for is used again instead of being replaced.
+/// A buffer this much larger than asked for is used again, while memory is not short.
 constexpr std::int64_t slackBytes = 128 * MiB;
 
 /// A whole large page, so that an array is aligned as it would be without one.
@@ -27,8 +27,9 @@ BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
     const auto found = m_slots.find(name);
     if (found != m_slots.end()) {
         Slot& slot = found->second;
+        const bool hasRoom = !m_guarded && heldBytes() <= m_device.usableBytes() / 2;
         if (slot.flags == flags && slot.bytes >= bytes &&
-            slot.bytes <= bytes + (m_guarded ? 0 : slackBytes)) {
+            slot.bytes <= bytes + (hasRoom ? slackBytes : 0)) {
             slot.claimed = true;
             return slot;
         }
