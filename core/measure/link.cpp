@@ -10,8 +10,10 @@ std::shared_ptr<std::uint32_t> pinnedWords(Session& session, const std::string& 
     // starts it on a page, so it has a page to spare.
     constexpr std::size_t page = 4096;
     std::size_t room = words * wordBytes + page;
-    const cl::Buffer buffer =
-        session.scratch({name, words, page / wordBytes, CL_MEM_ALLOC_HOST_PTR}).buffer;
+    BufferPool::Slot& slot =
+        session.pool().claim(name, static_cast<std::int64_t>(room), CL_MEM_ALLOC_HOST_PTR);
+    slot.hostOnly = true;
+    const cl::Buffer buffer = slot.buffer;
     const cl::CommandQueue queue = session.queue();
     void* const mapping =
         queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, room);

@@ -29,7 +29,7 @@ std::uint32_t digestOnHost(const Session& session, const Array& array, std::uint
 Sentry::Sentry(const std::vector<Session*>& sessions) {
     for (Session* session : sessions) {
         for (const auto& [name, slot] : session->pool().slots()) {
-            if (!slot.claimed) {
+            if (!slot.claimed || slot.hostOnly) {
                 continue;
             }
             const std::int64_t guard = slot.guardBytes / wordBytes;

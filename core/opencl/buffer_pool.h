@@ -18,6 +18,7 @@ public:
         std::int64_t contentWords = 0;
         bool claimed = false;
         bool readOnly = false;     ///< No timed kernel may write to it.
+        bool hostOnly = false;     ///< No kernel gets it, and it may stay mapped.
         std::int64_t padBytes = 0; ///< The unused start of `buffer`.
         cl::Buffer whole;          ///< `buffer` with a guard zone on each side, or just `buffer`.
         std::int64_t guardBytes = 0;

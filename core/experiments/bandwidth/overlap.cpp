@@ -277,7 +277,7 @@ Experiment overlapExperiment() {
         .axes = {chunksKey.name},
         .view = View::Timeline,
         .peak = Peak::Unrelated,
-        .smallCase = {{sizeKey.name, 4 * 1009}, {flopsKey.name, 7}, {chunksKey.name, 5}},
+        .smallCase = {{sizeKey.name, 4 * 1009}, {flopsKey.name, 33}, {chunksKey.name, 5}},
         .recorded = {{Coverage::Full, {{"queues", "1,2,3"}}},
                      {Coverage::Full, {{"flops", "256,1024,4096"}}},
                      {Coverage::Full, {{"size", "1MiB,16MiB"}}}},
