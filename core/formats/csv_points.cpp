@@ -172,13 +172,16 @@ ImportedPoint ourPoint(const Cells& cells, const Catalogue& catalogue) {
         cells.refuse("there is no experiment " + inQuotes(cells.text("experiment")));
     }
     Point point;
+    if (std::ranges::none_of(experiment->parameters,
+                             [&](const Parameter& each) { return cells.hasColumn(each.key); })) {
+        cells.refuse("no column holds a parameter of " + experiment->id);
+    }
     for (const Parameter& parameter : experiment->parameters) {
         if (cells.hasColumn(parameter.key)) {
             point.params.set(parameter.key, cells.value(parameter, parameter.key));
+        } else if (parameter.unspoken) {
+            point.params.set(parameter.key, *parameter.unspoken);
         }
-    }
-    if (point.params.empty()) {
-        cells.refuse("no column holds a parameter of " + experiment->id);
     }
     const auto* status = std::ranges::find(statusWords, lowerCase(cells.text("status")));
     if (status == statusWords.end()) {

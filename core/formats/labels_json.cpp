@@ -39,6 +39,9 @@ Json toJson(const Labels& labels) {
         if (!parameter.mirrors.empty()) {
             entry["mirrors"] = parameter.mirrors;
         }
+        if (parameter.unspoken) {
+            entry["usual"] = toJson(*parameter.unspoken);
+        }
         json["parameters"].push_back(entry);
     }
     for (const Metric& metric : labels.metrics) {
@@ -60,10 +63,11 @@ Labels labelsFrom(const Field& field) {
                   .logarithmic = field["logarithmic"].flag(),
                   .comparesWithPeak = field["compares_with_peak"].flag()};
     for (const Field& item : labelsIn(field["parameters"])) {
-        labels.parameters.push_back({item.required("key").text(), item["label"].text(),
-                                     item["kind"].oneOf(kindWords, Kind::Integer),
-                                     item["unit"].text(), item["zero_word"].text(),
-                                     item["mirrors"].text()});
+        labels.parameters.push_back(
+            {item.required("key").text(), item["label"].text(),
+             item["kind"].oneOf(kindWords, Kind::Integer), item["unit"].text(),
+             item["zero_word"].text(), item["mirrors"].text(),
+             item.has("usual") ? std::optional(item["usual"].value()) : std::nullopt});
     }
     for (const Field& item : labelsIn(field["metrics"])) {
         labels.metrics.push_back({item.required("key").text(), item["label"].text(),
