@@ -150,8 +150,11 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
         const double seconds = m_prediction->seconds;
         Params sizes = shown->trace.params;
         sizes.erase(variantKeyName);
+        // A lab's values are already shown with its point.
+        const bool isLab = selected.experiment && selected.experiment->listing.isLab;
+        const std::string values = differingValues(sizes, isLab ? selected.params : Params());
         text = fmt::format("Prediction for the {}{}: {} {}.", shortName(traces.device()),
-                           sizes.empty() ? "" : " with " + differingValues(sizes, {}),
+                           values.empty() ? "" : " with " + values,
                            m_prediction->leftOut.empty() ? "about" : "at least",
                            formatSeconds(seconds));
         if (const double gain = shown->earlierSeconds.value_or(seconds) / seconds;
