@@ -104,7 +104,7 @@ kernel void tuned(global const float* restrict in, global float* restrict out, i
                 four = *(global const float4*)(line + clamp(col, 0, cols - 4));
                 four = col < 0 ? four.xxxx : col >= cols ? four.wwww : four;
             } else {
-                const int4 at = clamp(col + (int4)(0, 1, 2, 3), 0, cols - 1);
+                const int4 at = clamp(col + (int4)(0, 1, 2, 3), (int4)0, (int4)(cols - 1));
                 four = (float4)(line[at.x], line[at.y], line[at.z], line[at.w]);
             }
             near[4 * piece] = four.x;
