@@ -62,7 +62,7 @@ std::vector<Probe> probesFor(std::int64_t bytes) {
          {{"flops", bytes < MiB ? 6 : 3000}, {"length", std::min(bytes / 16, pow2(22))}},
          &C::instructionSeconds,
          Resource::Arithmetic},
-        {"groups", "stride", strided(23, 23, 5, 0), &C::groupSeconds, Resource::Groups},
+        {"starts", "stride", strided(23, 23, 5, 0), &C::groupSeconds, Resource::Groups},
         {"memory", "coalescing", gapped(1, 4), &C::memoryByteSeconds, Resource::Memory},
         {"fetch", "coalescing", gapped(32, 1)},
         {"visits", "coalescing", gapped(64, 1), &C::memoryVisitSeconds, Resource::Memory},
