@@ -3,6 +3,7 @@
 #include "core/experiments/file/file_experiment.h"
 #include "core/language/contents.h"
 #include "core/language/proposal.h"
+#include "core/model/scope.h"
 #include "core/model/strings.h"
 #include "tests/support/kernel_files.h"
 
@@ -20,7 +21,7 @@ QString refusalOf(const QByteArray& source, const std::string& name = "mine.cu")
 }
 
 std::int64_t valueOf(const std::string& text) {
-    return Formula(tokenize(text), 1, {"n"})(std::array<std::int64_t, 1>{7});
+    return Formula(tokenize(text), 1, {"n", "j"})(std::array<std::int64_t, 2>{7, 7});
 }
 
 /// A random expression without brackets, with its value by C's rules for sums, products and <.
@@ -32,9 +33,10 @@ std::pair<std::string, std::int64_t> randomSum(std::mt19937& random, int depth) 
         text += subtracts ? " - " : " + ";
         std::int64_t product = 1;
         for (std::size_t factor = 0, factors = 1 + random() % 3; factor < factors; ++factor) {
-            auto [part, value] = depth > 0 && random() % 3 == 0
-                                     ? randomSum(random, depth - 1)
-                                     : std::pair<std::string, std::int64_t>("n", 7);
+            auto [part, value] =
+                depth > 0 && random() % 3 == 0
+                    ? randomSum(random, depth - 1)
+                    : std::pair<std::string, std::int64_t>(random() % 2 == 0 ? "n" : "j", 7);
             part = fmt::format("({0} < 5 ? 3 : min({0}, 9))", part);
             value = value < 5 ? 3 : std::min<std::int64_t>(value, 9);
             const char sign = factor == 0 ? ' ' : "*/%"[random() % 3];
@@ -71,13 +73,7 @@ private Q_SLOTS:
     void theQuickFormsOfAFormulaGiveTheSame() {
         std::mt19937 random(9);
         for (int trial = 0; trial < 500; ++trial) {
-            std::string text = randomSum(random, 1).first;
-            for (std::size_t at = 1; at < text.size(); ++at) {
-                // Some uses of n become the index, which stays unknown.
-                if (text[at] == 'n' && text[at - 1] != 'i' && random() % 2 == 0) {
-                    text[at] = 'j';
-                }
-            }
+            const std::string text = randomSum(random, 1).first;
             const Formula whole(tokenize(text), 1, {"n", "j"});
             const std::array<std::int64_t, 2> values{static_cast<int>(random() % 12),
                                                      static_cast<int>(random() % 12)};
@@ -193,7 +189,7 @@ private Q_SLOTS:
         row("in: int[n]", "in: int[random(1)]", "Line 2: Only the content of a buffer can use");
         row("out: int[n]", "out: int[n]\n//@ expect out = in[i + 1]", "Line 4: .*index must be i");
         row("out: int[n]", "out: int[n]\n//@ expect in = 1", "Line 4: .* is not an out or inout");
-        row("out: int[n]", "out: int[self]\n//@ let self = self", "Line 3: \"self\" is not a");
+        row("out: int[n]", "out: int[self]\n//@ let self = self", "Line 4: \"self\" is not a");
         row("out: int[n]", "out: int[up(1)]\n//@ let up(a, b) = a",
             "Line 3: up must be written as");
         row("out: int[n]",

@@ -132,7 +132,8 @@ cl_int profilingInfo(cl_event event, cl_profiling_info what, size_t room, void* 
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
              void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
-    const std::string spoilt = std::string(options) + (fault("no-build") ? " -Dlanes=+" : "");
+    const std::string spoilt =
+        std::string(options ? options : "") + (fault("no-build") ? " -Dlanes=+" : "");
     return real.clBuildProgram(program, count, devices, spoilt.c_str(), notify, data);
 }
 
