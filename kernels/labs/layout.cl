@@ -41,7 +41,7 @@ kernel void aosoa(global float* data, long length, int fields, int used) {
 //@ counted each field that is used is read once and written once (8 × length × used).
 //@ about length: Length | records | How many records there are.
 //@ about fields: Fields | floats per record | How many fields each record has.
-//@ about used: Fields used | fields | How many fields of each record are updated.
+//@ about used: Fields used | How many fields of each record are updated.
 //@ about variant: Variant | "aos" is an array of structures, and "soa" a structure of arrays.
 //@     "aosoa" is a structure of arrays within each block of 32 records.
 //@ guide Memory is moved in sectors of 32 bytes. With "aos", a sector holds 8 fields of one record,

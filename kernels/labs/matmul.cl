@@ -225,7 +225,8 @@ kernel void tunedForCpu(global const float* a, global const float* b, global flo
 //@ guide Put k on the x axis and choose the roofline view. With a small k there is little
 //@     arithmetic for each byte, so memory is the limit. With a large k, only arithmetic is.
 //@ cpu A CPU's driver may not turn the first four variants into vector instructions, and they are
-//@     then about equally slow. "tuned" is another kernel here, which is written with vectors.
+//@     then all slow. The barriers can even make "tiled" the slowest. "tuned" is another kernel
+//@     here, which is written with vectors.
 
 // ---- For the tests and the recordings.
 //@ small m = 19; n = 37; k = 23; tile = 8

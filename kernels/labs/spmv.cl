@@ -126,7 +126,8 @@ kernel void tunedForCpu(global const int* starts, global const int* columns,
         float4 sum = 0;
         long i = starts[row];
         for (; i + 4 <= starts[row + 1]; i += 4) {
-            global const int* at = columns + i;
+            // `volatile` rules out a gather instruction, which is very slow on some CPUs.
+            volatile global const int* at = columns + i;
             sum += vload4(0, values + i) * (float4)(x[at[0]], x[at[1]], x[at[2]], x[at[3]]);
         }
         for (; i < starts[row + 1]; ++i) sum.x += values[i] * x[columns[i]];
@@ -161,7 +162,7 @@ kernel void tunedForCpu(global const int* starts, global const int* columns,
 //@ counted 8 for each entry and 12 for each row, which is all that the CSR format, x and y need.
 //@ about rows: Rows | rows | How many rows the matrix has. It has as many columns, unless a row
 //@     needs more.
-//@ about per-row: Entries per row | entries | How many entries of an average row are not left out.
+//@ about per-row: Entries per row | entries | How many entries an average row has.
 //@ about pattern: Pattern | "banded" puts the entries next to the diagonal, and "scattered" in
 //@     random columns. "skewed" is like "banded", but one row in 16 is 17 times as long as the
 //@     others.
