@@ -49,8 +49,8 @@ kernel void aosoa(global float* data, long length, int fields, int used) {
 //@     nothing is wasted. On an H100, "soa" is about 6 times as fast when one field of 8 is used.
 //@ guide
 //@ guide "aos" stays slower even when every field is used, by about 2.4 times, because each store
-//@     fills only a part of many sectors. "aosoa" is coalesced like "soa", and nearly as fast. It
-//@     also keeps the fields of one record near each other.
+//@     fills only a part of many sectors. "aosoa" is coalesced like "soa", and about as fast. It
+//@     also keeps the fields of one record near each other, which helps when many are used.
 //@ cpu A core works through one record after another, so "aos" is good on a CPU when most fields
 //@     are used. "soa" is better when few are.
 
