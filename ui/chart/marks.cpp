@@ -232,10 +232,14 @@ private:
                                        std::min(m_main.rect.right() - rect.right(), 0.0),
                                    0);
         };
+        const auto isCrossed = [line = lineOf(guide)](const QRectF& rect) {
+            return line.intersects({rect.topLeft(), rect.bottomRight()}) ==
+                   QLineF::BoundedIntersection;
+        };
         for (const double right : {0, -1, 1}) {
             for (const double down : {-14, 14, -27, 27}) {
                 const QRectF rect = placed(right, down);
-                if (m_main.rect.adjusted(-1, -6, 1, 0).contains(rect) &&
+                if (m_main.rect.adjusted(-1, -6, 1, 0).contains(rect) && !isCrossed(rect) &&
                     std::ranges::none_of(
                         taken, [&](const QRectF& other) { return other.intersects(rect); })) {
                     return rect;
