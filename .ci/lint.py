@@ -58,13 +58,17 @@ def own_names(path: Path) -> set[str]:
     return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main"}
 
 
+def top_folder(path: Path) -> str:
+    return path.relative_to(ROOT).parts[0]
+
+
 def batches(files: list[Path]) -> list[list[Path]]:
     """Files that can be read as one. Most of clang-tidy's time goes to the system's headers."""
     found: list[list[Path]] = []
     for path in files:
         for batch in found:
             taken = set().union(*map(own_names, batch))
-            fits = batch[0].parent == path.parent and not taken & own_names(path)
+            fits = top_folder(batch[0]) == top_folder(path) and not taken & own_names(path)
             if fits and len(batch) < BATCH_FILES:
                 batch.append(path)
                 break
@@ -90,7 +94,9 @@ def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
         with tempfile.TemporaryDirectory() as folder:
             joined = Path(folder) / "joined.cpp"
             joined.write_text("".join(part_of(path, i) for i, path in enumerate(batch)))
-            if not complaints(joined, [flag for path in batch for flag in flags[path]]):
+            # A renamed main may lack its return, and Oclgrind's headers set OpenCL's version again.
+            allowed = ["-Wno-return-type", "-Wno-macro-redefined"]
+            if not complaints(joined, allowed + [flag for path in batch for flag in flags[path]]):
                 return batch
     # One at a time, the complaints have their own lines, and no two files' names can clash.
     clean: list[Path] = []

@@ -134,6 +134,8 @@ register(oclgrind COMMAND ${oclgrind} $<TARGET_FILE:test_catalogue> verifiesAndC
     ENVIRONMENT LC_ALL=C)
 register(oclgrind_shapes COMMAND ${oclgrind} $<TARGET_FILE:test_shapes> small ENVIRONMENT LC_ALL=C)
 set_tests_properties(oclgrind oclgrind_shapes PROPERTIES FAIL_REGULAR_EXPRESSION ${complaints})
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(shapes oclgrind_shapes oclgrind PROPERTIES COST 100)
 register(oclgrind_sees_faults COMMAND ${oclgrind} $<TARGET_FILE:test_catalogue> overrunsABuffer
     ENVIRONMENT LC_ALL=C)
 set_tests_properties(oclgrind_sees_faults PROPERTIES PASS_REGULAR_EXPRESSION ${complaints})

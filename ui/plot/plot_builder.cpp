@@ -20,7 +20,7 @@ namespace {
 using Form = PlotSpec::Form;
 
 /// Gathers the range that an axis must cover.
-struct Extent {
+struct ValueRange {
     double lowest = std::numeric_limits<double>::max(); ///< Of the values above 0.
     double highest = 0;
 
@@ -70,7 +70,7 @@ bool lieFarApart(const std::vector<PlotSource>& sources, const PlotOptions& opti
             top = std::max(top, figure ? *figure : 0);
         }
     }
-    Extent apart;
+    ValueRange apart;
     for (const auto& [device, top] : tops) {
         apart.add(top);
     }
@@ -127,7 +127,7 @@ public:
         if (hasBars(m_record) && m_spec.curves.size() == 1 && !m_spec.curves.front().hidden) {
             nameEachPoint();
         }
-        Extent across;
+        ValueRange across;
         for (Curve& curve : m_spec.curves) {
             for (PlotPoint& mark : curve.points) {
                 const double* intensity = pointAt(mark.ref).metrics.find(figures::intensity);
@@ -150,7 +150,7 @@ public:
         const ParameterAxis rows(describeParameter(m_record, key), valuesAlong(m_sources, key),
                                  true);
         addCurves();
-        Extent extent;
+        ValueRange extent;
         for (Curve& curve : m_spec.curves) {
             for (PlotPoint& mark : curve.points) {
                 mark.row = rows.place(pointAt(mark.ref).params.at(key));
@@ -357,8 +357,8 @@ private:
     }
 
     PlotSpec finish(const std::string& title, bool logarithmic, const std::string& spread) {
-        Extent extent;
-        Extent variation;
+        ValueRange extent;
+        ValueRange variation;
         for (const Curve& curve : m_spec.curves) {
             for (const PlotPoint& mark : curve.points) {
                 extent.add(mark.low);
