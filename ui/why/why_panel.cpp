@@ -222,6 +222,7 @@ void WhyPanel::showTrace() {
             ? noTracerText()
             : "The picture of the addresses appears here when your kernel has been simulated.";
     std::string title;
+    m_access->clear();
     if (access) {
         m_picture = pictureOf(shown->request, shown->trace, *access,
                               selected.experiment ? labelsOf(*selected.experiment) : Labels{});
@@ -252,6 +253,7 @@ void WhyPanel::showSelection() {
         showTrace();
         return;
     }
+    m_access->clear();
     m_access->hide();
     const SelectedPoint selected = m_selection.current();
     m_place->setText(qt(worded(placeLine(selected))));
