@@ -94,9 +94,8 @@ def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
         with tempfile.TemporaryDirectory() as folder:
             joined = Path(folder) / "joined.cpp"
             joined.write_text("".join(part_of(path, i) for i, path in enumerate(batch)))
-            # A renamed main may lack its return, and Oclgrind's headers set OpenCL's version again.
-            allowed = ["-Wno-return-type", "-Wno-macro-redefined"]
-            if not complaints(joined, allowed + [flag for path in batch for flag in flags[path]]):
+            # A renamed main may lack its return. The build checks all other functions for one.
+            if not complaints(joined, ["-Wno-return-type", *(flag for path in batch for flag in flags[path])]):
                 return batch
     # One at a time, the complaints have their own lines, and no two files' names can clash.
     clean: list[Path] = []
