@@ -277,6 +277,7 @@ Experiment overlapExperiment() {
         .axes = {chunksKey.name},
         .view = View::Timeline,
         .peak = Peak::Unrelated,
+        // More than 30 operations mark them as a size, which the trace of an edit then reduces.
         .smallCase = {{sizeKey.name, 4 * 1009}, {flopsKey.name, 33}, {chunksKey.name, 5}},
         .recorded = {{Coverage::Full, {{"queues", "1,2,3"}}},
                      {Coverage::Full, {{"flops", "256,1024,4096"}}},
