@@ -17,6 +17,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Program.cmake)
+include(cmake/Unity.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(resources/exercises)

@@ -181,5 +181,5 @@ private Q_SLOTS:
     void soDoesThatOfACpu() { check(*m_cpu); }
 };
 
-QTEST_GUILESS_MAIN(AddressesTest)
+SUITE(addresses, AddressesTest, QCoreApplication)
 #include "test_addresses.moc"

@@ -63,5 +63,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(BuildTest)
+SUITE(build, BuildTest, QCoreApplication)
 #include "test_build.moc"

@@ -1,5 +1,6 @@
 // What must hold for every experiment. CTest runs this on PoCL and again under Oclgrind.
 
+#include "core/model/terms.h"
 #include "core/text/listings.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
@@ -143,10 +144,10 @@ private Q_SLOTS:
 
     void theReferencePageIsCurrent() {
         QVERIFY2(contentOf(SOURCE_DIR "/docs/experiments.md").toStdString() ==
-                     experimentsMarkdown(*catalogue()),
+                     inTerms(experimentsMarkdown(*catalogue())),
                  "run: build/bin/stridescope-cli experiments --markdown > docs/experiments.md");
     }
 };
 
-QTEST_GUILESS_MAIN(CatalogueTest)
+SUITE(catalogue, CatalogueTest, QCoreApplication)
 #include "test_catalogue.moc"

@@ -228,5 +228,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ChartTest)
+SUITE(chart, ChartTest, QApplication)
 #include "test_chart.moc"

@@ -221,5 +221,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CheatsTest)
+SUITE(cheats, CheatsTest, QCoreApplication)
 #include "test_cheats.moc"

@@ -154,5 +154,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+SUITE(cli, CliTest, QCoreApplication)
 #include "test_cli.moc"

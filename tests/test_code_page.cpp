@@ -330,5 +330,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CodePageTest)
+SUITE(code_page, CodePageTest, QApplication)
 #include "test_code_page.moc"

@@ -292,5 +292,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CourseTest)
+SUITE(course, CourseTest, QApplication)
 #include "test_course.moc"

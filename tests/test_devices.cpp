@@ -65,5 +65,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(DevicesTest)
+SUITE(devices, DevicesTest, QCoreApplication)
 #include "test_devices.moc"

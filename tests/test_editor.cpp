@@ -213,5 +213,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(EditorTest)
+SUITE(editor, EditorTest, QApplication)
 #include "test_editor.moc"

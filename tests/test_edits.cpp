@@ -146,5 +146,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(EditsTest)
+SUITE(edits, EditsTest, QCoreApplication)
 #include "test_edits.moc"

@@ -120,5 +120,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ExecutorsTest)
+SUITE(executors, ExecutorsTest, QCoreApplication)
 #include "test_executors.moc"

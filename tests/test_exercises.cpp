@@ -445,5 +445,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ExercisesTest)
+SUITE(exercises, ExercisesTest, QCoreApplication)
 #include "test_exercises.moc"

@@ -229,5 +229,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ExplainTest)
+SUITE(explain, ExplainTest, QCoreApplication)
 #include "test_explain.moc"

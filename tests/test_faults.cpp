@@ -3,6 +3,7 @@
 #include "core/execute/child_executor.h"
 #include "core/formats/run_file.h"
 #include "core/model/planner.h"
+#include "core/model/terms.h"
 #include "core/store/journal.h"
 #include "core/text/notes.h"
 #include "core/text/tables.h"
@@ -123,8 +124,9 @@ private Q_SLOTS:
             VERIFY_CONTAINS(refused, record.points.empty() ? cause : "accepted");
             for (const Point& point : record.points) {
                 ++counts.at(point.ok() ? 1 : 0);
-                QVERIFY2(point.ok() || (point.status == Status::Unsupported &&
-                                        QString::fromStdString(point.reason).contains(cause)),
+                QVERIFY2(point.ok() ||
+                             (point.status == Status::Unsupported &&
+                              QString::fromStdString(inTerms(point.reason)).contains(cause)),
                          (experiment.id + ": " + point.reason).c_str());
             }
         }
@@ -231,5 +233,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FaultsTest)
+SUITE(faults, FaultsTest, QCoreApplication)
 #include "test_faults.moc"

@@ -375,5 +375,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(FigureExportTest)
+SUITE(figure_export, FigureExportTest, QApplication)
 #include "test_figure_export.moc"

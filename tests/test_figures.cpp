@@ -255,5 +255,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FiguresTest)
+SUITE(figures, FiguresTest, QCoreApplication)
 #include "test_figures.moc"

@@ -150,5 +150,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FilesTest)
+SUITE(files, FilesTest, QCoreApplication)
 #include "test_files.moc"

@@ -116,5 +116,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FpgaTest)
+SUITE(fpga, FpgaTest, QCoreApplication)
 #include "test_fpga.moc"

@@ -163,5 +163,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(HierarchyTest)
+SUITE(hierarchy, HierarchyTest, QCoreApplication)
 #include "test_hierarchy.moc"

@@ -224,5 +224,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ImportTest)
+SUITE(import, ImportTest, QCoreApplication)
 #include "test_import.moc"

@@ -329,5 +329,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(InterfaceTest)
+SUITE(interface, InterfaceTest, QCoreApplication)
 #include "test_interface.moc"

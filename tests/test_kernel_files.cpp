@@ -293,5 +293,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(KernelFilesTest)
+SUITE(kernel_files, KernelFilesTest, QCoreApplication)
 #include "test_kernel_files.moc"

@@ -83,5 +83,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LabelsTest)
+SUITE(labels, LabelsTest, QCoreApplication)
 #include "test_labels.moc"

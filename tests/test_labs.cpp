@@ -289,5 +289,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LabsTest)
+SUITE(labs, LabsTest, QCoreApplication)
 #include "test_labs.moc"

@@ -338,6 +338,6 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LanguageTest)
+SUITE(language, LanguageTest, QCoreApplication)
 #include "core/model/scope.h"
 #include "test_language.moc"

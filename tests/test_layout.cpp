@@ -538,5 +538,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LayoutTest)
+SUITE(layout, LayoutTest, QApplication)
 #include "test_layout.moc"

@@ -264,5 +264,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LessonFilesTest)
+SUITE(lesson_files, LessonFilesTest, QCoreApplication)
 #include "test_lesson_files.moc"

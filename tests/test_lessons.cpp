@@ -89,5 +89,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LessonsTest)
+SUITE(lessons, LessonsTest, QApplication)
 #include "test_lessons.moc"

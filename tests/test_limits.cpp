@@ -290,5 +290,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+SUITE(limits, LimitsTest, QCoreApplication)
 #include "test_limits.moc"

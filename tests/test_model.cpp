@@ -211,5 +211,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ModelTest)
+SUITE(model, ModelTest, QCoreApplication)
 #include "test_model.moc"

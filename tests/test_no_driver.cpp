@@ -183,5 +183,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(NoDriverTest)
+SUITE(no_driver, NoDriverTest, QApplication)
 #include "test_no_driver.moc"

@@ -74,5 +74,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OverlapTest)
+SUITE(overlap, OverlapTest, QCoreApplication)
 #include "test_overlap.moc"

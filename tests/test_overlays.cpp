@@ -187,5 +187,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(OverlaysTest)
+SUITE(overlays, OverlaysTest, QApplication)
 #include "test_overlays.moc"

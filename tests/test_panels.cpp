@@ -243,5 +243,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(PanelsTest)
+SUITE(panels, PanelsTest, QApplication)
 #include "test_panels.moc"

@@ -1,4 +1,5 @@
 #include "core/model/planner.h"
+#include "core/model/terms.h"
 #include "tests/support/support.h"
 
 #include <numeric>
@@ -54,7 +55,7 @@ private Q_SLOTS:
             runHere("histogram --length 1009 --bins 2^24 --variant global,local --samples 1");
         QVERIFY(record.points.at(0).ok());
         QCOMPARE(record.points.at(1).status, Status::Unsupported);
-        VERIFY_CONTAINS(record.points[1].reason.c_str(),
+        VERIFY_CONTAINS(inTerms(record.points[1].reason).c_str(),
                         "16777216 bins needs 64 MiB of local memory");
     }
 
@@ -74,5 +75,5 @@ private:
     Devices m_paper{paperGpu()};
 };
 
-QTEST_GUILESS_MAIN(PatternsTest)
+SUITE(patterns, PatternsTest, QCoreApplication)
 #include "test_patterns.moc"

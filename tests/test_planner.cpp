@@ -120,5 +120,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(PlannerTest)
+SUITE(planner, PlannerTest, QCoreApplication)
 #include "test_planner.moc"

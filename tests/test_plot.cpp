@@ -170,5 +170,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(PlotTest)
+SUITE(plot, PlotTest, QApplication)
 #include "test_plot.moc"

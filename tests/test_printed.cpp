@@ -98,5 +98,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(PrintedTest)
+SUITE(printed, PrintedTest, QCoreApplication)
 #include "test_printed.moc"

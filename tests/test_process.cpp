@@ -78,5 +78,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ProcessTest)
+SUITE(process, ProcessTest, QCoreApplication)
 #include "test_process.moc"

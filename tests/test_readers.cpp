@@ -49,5 +49,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ReadersTest)
+SUITE(readers, ReadersTest, QCoreApplication)
 #include "test_readers.moc"

@@ -203,7 +203,7 @@ private Q_SLOTS:
         scratchFile("edit.cl", "kernel void strideRead() {}");
         for (const auto& [words, cause] : {std::pair("--timer host", "recorded with timer event"),
                                            {"--samples 3", "recorded with samples 8"},
-                                           {"--source edit.cl", "cannot run an edited kernel"},
+                                           {"--source edit.cl", "cannot run your edited kernel"},
                                            {"--dump out.bin", "nothing to dump"},
                                            {"--via ssh", "cannot be used with --via"}}) {
             const Outcome outcome = withoutDriver(QString("run stride --device h100 ") + words);
@@ -326,5 +326,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(RecordedTest)
+SUITE(recorded, RecordedTest, QCoreApplication)
 #include "test_recorded.moc"

@@ -247,5 +247,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(RemoteTest)
+SUITE(remote, RemoteTest, QCoreApplication)
 #include "test_remote.moc"

@@ -144,5 +144,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SamplerTest)
+SUITE(sampler, SamplerTest, QCoreApplication)
 #include "test_sampler.moc"

@@ -35,5 +35,5 @@ private Q_SLOTS:
     void medium() { verifyRow(); }
 };
 
-QTEST_GUILESS_MAIN(ShapesTest)
+SUITE(shapes, ShapesTest, QCoreApplication)
 #include "test_shapes.moc"

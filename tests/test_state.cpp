@@ -371,5 +371,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(StateTest)
+SUITE(state, StateTest, QCoreApplication)
 #include "test_state.moc"

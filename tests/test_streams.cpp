@@ -198,5 +198,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(StreamsTest)
+SUITE(streams, StreamsTest, QCoreApplication)
 #include "test_streams.moc"

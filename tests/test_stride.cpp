@@ -95,5 +95,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(StrideTest)
+SUITE(stride, StrideTest, QCoreApplication)
 #include "test_stride.moc"

@@ -157,5 +157,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SystemsTest)
+SUITE(systems, SystemsTest, QCoreApplication)
 #include "test_systems.moc"

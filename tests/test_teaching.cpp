@@ -177,5 +177,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TeachingTest)
+SUITE(teaching, TeachingTest, QApplication)
 #include "test_teaching.moc"

@@ -181,5 +181,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TermsTest)
+SUITE(terms, TermsTest, QApplication)
 #include "test_terms.moc"

@@ -119,5 +119,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(TextTest)
+SUITE(text, TextTest, QApplication)
 #include "test_text.moc"

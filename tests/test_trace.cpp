@@ -86,7 +86,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(write.take("cause").toString(),
                         "1,024 bytes apart, so each needs a sector of its own. Let threadIdx.x "
                         "choose the column");
-        QCOMPARE(write, (QJsonObject{{"line", 12},
+        QCOMPARE(write, (QJsonObject{{"file", "transpose.cu"},
+                                     {"line", 12},
                                      {"array", "out"},
                                      {"memory", "global"},
                                      {"access", "write"},
@@ -269,5 +270,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(TraceTest)
+SUITE(trace, TraceTest, QCoreApplication)
 #include "test_trace.moc"

@@ -139,5 +139,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ValuesTest)
+SUITE(values, ValuesTest, QCoreApplication)
 #include "test_values.moc"

@@ -364,5 +364,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(WindowTest)
+SUITE(window, WindowTest, QApplication)
 #include "test_window.moc"

@@ -119,7 +119,7 @@ private Q_SLOTS:
     }
 
     void afterAKillTheNextStartOffersThePoints() {
-        QCOMPARE(runProgram(QCoreApplication::applicationFilePath(), {"isKilled"},
+        QCOMPARE(runProgram(QCoreApplication::applicationFilePath(), {"window_faults", "isKilled"},
                             {"FAULTS=hang=9", "VICTIM_STATE=" + scratchPath("state")})
                      .code,
                  -1);
@@ -135,5 +135,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(WindowFaultsTest)
+SUITE(window_faults, WindowFaultsTest, QApplication)
 #include "test_window_faults.moc"

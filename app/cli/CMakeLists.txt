@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(stridescope-cli ${sources})
 target_link_libraries(stridescope-cli PRIVATE stridescope_core CLI11::CLI11)
+compile_by_folder(stridescope-cli)
 describe_program(stridescope-cli "Stridescope's command line")
 if(MINGW)
   target_link_options(stridescope-cli PRIVATE -static)

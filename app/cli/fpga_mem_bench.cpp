@@ -14,7 +14,7 @@
 namespace stridescope::cli {
 namespace {
 
-Request requestFrom(const SharedCatalogue& catalogue, const Keyed<std::string>& options) {
+Request streamsRequest(const SharedCatalogue& catalogue, const Keyed<std::string>& options) {
     const Experiment& experiment = catalogue->named("streams");
     const auto read = [&](const Parameter& parameter, const char* name, const Value& usual) {
         const std::string* text = options.find(name);
@@ -112,7 +112,8 @@ std::string results(const RunRecord& record, const FpgaMemBenchArguments& argume
 
 int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& arguments) {
     return runInTerminal(*catalogue, *makeGuardedExecutor(catalogue),
-                         requestFrom(catalogue, arguments.options), [&](const RunRecord& record) {
+                         streamsRequest(catalogue, arguments.options),
+                         [&](const RunRecord& record) {
                              print(header(record) + results(record, arguments));
                              printCaveats(record);
                          });

@@ -1,5 +1,6 @@
 add_executable(stridescope WIN32 MACOSX_BUNDLE main.cpp export_files.cpp)
 target_link_libraries(stridescope PRIVATE stridescope_ui)
+compile_by_folder(stridescope)
 describe_program(stridescope Stridescope)
 
 if(APPLE)

@@ -11,7 +11,7 @@
 namespace stridescope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int figureVersion = 1;
 
 template <class Type>
 Json orNull(const std::optional<Type>& value) {
@@ -132,7 +132,7 @@ std::string figureFileText(const Figure& figure) {
                         {"run", toJson(*run.record)}});
     }
     std::string text = jsonRows({{"format", figureFormat},
-                                 {"version", formatVersion},
+                                 {"version", figureVersion},
                                  {"settings", settingsJson(figure.settings)},
                                  {"selected", figure.selected},
                                  {"runs", std::move(runs)}},
@@ -146,7 +146,7 @@ std::string figureFileText(const Figure& figure) {
 }
 
 Figure figureFrom(const Field& root, const Catalogue& catalogue) {
-    checkFormat(root, figureFormat, formatVersion);
+    checkFormat(root, figureFormat, figureVersion);
     Figure figure{.settings = settingsFrom(root["settings"])};
     const std::vector<Field> runs = root["runs"].items();
     if (runs.empty() || runs.size() > limits::runsPerFile) {

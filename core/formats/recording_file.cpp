@@ -18,7 +18,7 @@
 namespace stridescope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int recordingVersion = 1;
 
 /// Over the values and not their text, so that an editor may change line ends or indents.
 std::uint32_t checksumOf(const Json& json) {
@@ -221,14 +221,14 @@ std::string recordingFileText(const Recording& recording) {
     }
     return fmt::format("{{\n\"format\": \"{}\",\n\"version\": {},\n\"checksum\": {},\n\"device\": "
                        "{},\n\"experiments\": [{}]}}\n",
-                       recordingFormat, formatVersion, checksumOf(json),
+                       recordingFormat, recordingVersion, checksumOf(json),
                        jsonText(json["device"], false), joined(sections, ",\n"));
 }
 
 Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Checksum checksum) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
-    checkFormat(root, recordingFormat, formatVersion);
+    checkFormat(root, recordingFormat, recordingVersion);
     Recording recording{deviceFrom(root.required("device"))};
     checkDevice(recording.device, root["device"]);
     std::set<std::string> ids;

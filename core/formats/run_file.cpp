@@ -21,7 +21,7 @@ namespace stridescope {
 
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int runVersion = 1;
 constexpr const char* runFormat = "stridescope-run";
 constexpr const char* journalFormat = "stridescope-journal";
 
@@ -59,7 +59,7 @@ RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
         const Json json = parseJson(text.substr(0, end));
         text.remove_prefix(end + 1);
         if (++number == 1) {
-            checkFormat(Field(json), journalFormat, formatVersion);
+            checkFormat(Field(json), journalFormat, runVersion);
         } else if (const auto event =
                        eventFrom(Field(json, fmt::format("line {}", number)), catalogue)) {
             checker.check(*event);
@@ -76,7 +76,7 @@ RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
 } // namespace
 
 Json toJson(const RunRecord& record) {
-    Json json{{"format", runFormat}, {"version", formatVersion}};
+    Json json{{"format", runFormat}, {"version", runVersion}};
     if (!record.name.empty()) {
         json["name"] = record.name;
     }
@@ -92,7 +92,7 @@ Json toJson(const RunRecord& record) {
 }
 
 RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
-    checkFormat(root, runFormat, formatVersion);
+    checkFormat(root, runFormat, runVersion);
     RunRecord record{
         .start = startFrom(root, catalogue), .end = endFrom(root), .name = root["name"].text()};
     const std::vector<Field> points = root.required("points").items();
@@ -186,7 +186,7 @@ RunRecord loadRunHead(const std::filesystem::path& path, const Catalogue& catalo
 }
 
 std::string journalHeader() {
-    return jsonText({{"format", journalFormat}, {"version", formatVersion}}, false) + "\n";
+    return jsonText({{"format", journalFormat}, {"version", runVersion}}, false) + "\n";
 }
 
 std::string eventLine(const Event& event) {

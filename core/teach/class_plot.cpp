@@ -8,10 +8,10 @@
 namespace stridescope {
 namespace {
 
-constexpr double left = 60;
-constexpr double right = 750;
-constexpr double top = 70;
-constexpr double bottom = 380;
+constexpr double leftEdge = 60;
+constexpr double rightEdge = 750;
+constexpr double topEdge = 70;
+constexpr double bottomEdge = 380;
 
 std::string label(double x, double y, std::string_view attributes, std::string_view words) {
     std::string text = fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>)", x, y, attributes);
@@ -43,17 +43,17 @@ std::string classPlotSvg(const std::string& title, const std::vector<Grade>& gra
     }
     std::ranges::sort(bars);
     const double most = grades.front().maxScore();
-    const auto heightOf = [&](double score) { return (bottom - top) * score / most; };
+    const auto heightOf = [&](double score) { return (bottomEdge - topEdge) * score / most; };
     const auto wrong = std::ranges::count(bars, false, &std::pair<double, bool>::second);
 
     std::string svg = R"(<svg xmlns="http://www.w3.org/2000/svg" width="768" height="440" )"
                       R"(viewBox="0 0 768 440" font-family="sans-serif" font-size="13">)"
                       "\n";
     svg += box(0, 0, 768, 440, "white");
-    svg += label(left, 28, R"(font-size="17" font-weight="bold")", title);
+    svg += label(leftEdge, 28, R"(font-size="17" font-weight="bold")", title);
     const std::size_t others = grades.size() - bars.size();
     svg += label(
-        left, 50, "",
+        leftEdge, 50, "",
         (bars.empty()
              ? "There is no solution."
              : fmt::format(
@@ -61,24 +61,24 @@ std::string classPlotSvg(const std::string& title, const std::vector<Grade>& gra
                    bars.size(), median(scores), std::ranges::count(scores, most), wrong)) +
             (others == 0 ? "" : fmt::format(" Other files, left out: {}.", others)));
     for (int fifth = 0; fifth <= 5; ++fifth) {
-        const double y = bottom - heightOf(most * fifth / 5);
-        svg += box(left, y, right - left, 1, "#d0d0d0");
-        svg +=
-            label(left - 8, y + 5, R"(text-anchor="end")", fmt::format("{:g}", most * fifth / 5));
+        const double y = bottomEdge - heightOf(most * fifth / 5);
+        svg += box(leftEdge, y, rightEdge - leftEdge, 1, "#d0d0d0");
+        svg += label(leftEdge - 8, y + 5, R"(text-anchor="end")",
+                     fmt::format("{:g}", most * fifth / 5));
     }
-    const double slot = (right - left) / std::max(amount(std::ssize(bars)), 1.0);
-    double x = left;
+    const double slot = (rightEdge - leftEdge) / std::max(amount(std::ssize(bars)), 1.0);
+    double x = leftEdge;
     for (const auto& [score, isCorrect] : bars) {
         // A score of 0 still gets a stub, so that it can be seen.
         const double height = std::max(heightOf(score), 4.0);
-        svg += box(x + 0.1 * slot, bottom - height, 0.8 * slot, height,
+        svg += box(x + 0.1 * slot, bottomEdge - height, 0.8 * slot, height,
                    isCorrect ? "#0072b2" : "#d55e00");
         x += slot;
     }
-    svg += label((left + right) / 2, bottom + 30, R"(text-anchor="middle")",
+    svg += label((leftEdge + rightEdge) / 2, bottomEdge + 30, R"(text-anchor="middle")",
                  "One bar for each solution, from the lowest score to the highest");
-    svg += label(-(top + bottom) / 2, 20, R"x(text-anchor="middle" transform="rotate(-90)")x",
-                 "Score (points)");
+    svg += label(-(topEdge + bottomEdge) / 2, 20,
+                 R"x(text-anchor="middle" transform="rotate(-90)")x", "Score (points)");
     return svg + "</svg>\n";
 }
 

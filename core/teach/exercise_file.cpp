@@ -138,7 +138,7 @@ auto placed(const std::function<int(int)>& lineOf, const Work& work) {
     }
 }
 
-std::optional<double> numberFrom(std::string_view text) {
+std::optional<double> amountFrom(std::string_view text) {
     const std::optional<double> number = realNumberIn(trimmed(text));
     return number >= 0 && number <= 1e9 ? number : std::nullopt;
 }
@@ -184,7 +184,7 @@ Condition conditionFrom(std::string_view text, int line) {
     const auto measure = static_cast<Measure>(word - measureWords.begin());
     const char* wanted = isBetterHigh(measure) ? ">=" : "<=";
     const std::optional<double> limit =
-        text.substr(sign).starts_with(wanted) ? numberFrom(text.substr(sign + 2)) : std::nullopt;
+        text.substr(sign).starts_with(wanted) ? amountFrom(text.substr(sign + 2)) : std::nullopt;
     if (!limit) {
         throw SourceError(line, fmt::format("Write this as \"{} {} NUMBER\".", *word, wanted));
     }
@@ -194,7 +194,7 @@ Condition conditionFrom(std::string_view text, int line) {
 Goal goalFrom(const Lines& item) {
     const std::string_view head = item.front().text;
     const std::size_t colon = head.find(':');
-    const std::optional<double> points = numberFrom(head.substr(0, head.find(" point")));
+    const std::optional<double> points = amountFrom(head.substr(0, head.find(" point")));
     if (!points || colon == std::string_view::npos || trimmed(head.substr(colon + 1)).empty()) {
         throw SourceError(item.front().number, "A goal begins with its points and its words, as in "
                                                "\"- 5 points: Coalesce the writes.\"");

@@ -15,7 +15,7 @@ namespace stridescope {
 
 namespace {
 
-constexpr int formatVersion = 2;
+constexpr int lessonVersion = 2;
 constexpr std::size_t mostSteps = 100;
 constexpr std::size_t mostAnswers = 9;
 
@@ -285,7 +285,7 @@ void checkRecordings(const LessonStep& step, const Field& field) {
 Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue, Scrutiny scrutiny) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json);
-    checkFormat(root, lessonFormat, formatVersion);
+    checkFormat(root, lessonFormat, lessonVersion);
     const bool isVersionOne = root["version"].integer() == 1;
     Lesson lesson{wordsFrom(root, "title"), root["summary"].text()};
     const std::vector<Field> steps = root.required("steps").items();

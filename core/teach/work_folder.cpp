@@ -13,12 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* workFormat = "stridescope-work";
-constexpr int formatVersion = 1;
+constexpr int workVersion = 1;
 constexpr std::string_view figurePrefix = "figure-";
 constexpr std::array matchWords{"none", "yes", "no", "on-gpu"};
 
 std::string fileText(const char* kind, const Json& content) {
-    return jsonText({{"format", workFormat}, {"version", formatVersion}, {kind, content}}, false) +
+    return jsonText({{"format", workFormat}, {"version", workVersion}, {kind, content}}, false) +
            "\n";
 }
 
@@ -31,7 +31,7 @@ std::string fileName(const KeptFigure& figure) {
     return fmt::format("{}{}.json", figurePrefix, figure.number);
 }
 
-Json stepJson(const StepWork& step) {
+Json stepWorkJson(const StepWork& step) {
     Json json{{"title", step.title},
               {"question", step.question},
               {"write", step.writtenQuestion},
@@ -74,7 +74,7 @@ StepWork stepFrom(const Field& field, const Catalogue& catalogue) {
 void readInto(CourseWork& work, std::string_view bytes, const Catalogue& catalogue) {
     const Json json = parseJson(bytes);
     const Field root(json);
-    checkFormat(root, workFormat, formatVersion);
+    checkFormat(root, workFormat, workVersion);
     if (const Field field = root["lesson"]; root.has("lesson")) {
         LessonWork lesson{
             field["title"].text(), {}, field["restarts"].integer(), field["place"].integer()};
@@ -154,7 +154,7 @@ void WorkFolder::save(const ReportDraft& report) const {
 void WorkFolder::save(const LessonWork& lesson) const {
     Json steps = Json::array();
     for (const StepWork& step : lesson.steps) {
-        steps.push_back(stepJson(step));
+        steps.push_back(stepWorkJson(step));
     }
     write(fileName("lesson", lesson.title), fileText("lesson", {{"title", lesson.title},
                                                                 {"place", lesson.place},

@@ -23,6 +23,11 @@ const bool stateIsPrivate = qputenv("STRIDESCOPE_STATE_DIR", scratch.filePath("s
 
 } // namespace
 
+std::map<std::string, Suite>& suites() {
+    static std::map<std::string, Suite> all;
+    return all;
+}
+
 DeviceInfo paperGpu() {
     return {.number = 1,
             .name = "Paper GPU",

@@ -73,7 +73,25 @@ std::vector<Number> dumpOf(const QString& arguments) {
 /// The message of the InputError that `action` throws, or "(accepted)".
 QString refusal(const std::function<void()>& action);
 
+using Suite = int (*)(int argc, char** argv);
+/// By the name that the test program takes as its first argument.
+std::map<std::string, Suite>& suites();
+
+template <class Tests, class Application>
+int runSuite(int argc, char** argv) {
+    const Application application(argc, argv);
+    Application::setAttribute(Qt::AA_Use96Dpi);
+    Tests tests;
+    return QTest::qExec(&tests, argc, argv);
+}
+
 } // namespace stridescope::test
+
+#define SUITE(name, Tests, Application)                                                            \
+    const bool name##IsListed =                                                                    \
+        stridescope::test::suites()                                                                \
+            .emplace(#name, stridescope::test::runSuite<Tests, Application>)                       \
+            .second;
 
 #define VERIFY_CONTAINS(text, part)                                                                \
     do {                                                                                           \

@@ -112,10 +112,10 @@ void RunController::launch() {
     }
     const std::shared_ptr<Job> job = m_job;
     job->launched = true;
-    using Source = RunJob::Source;
-    const Source source = !job->machine                          ? Source::Replay
-                          : m_machines.isRecorded(*job->machine) ? Source::Recorded
-                                                                 : Source::Device;
+    using enum RunJob::Source;
+    const RunJob::Source source = !job->machine                          ? Replay
+                                  : m_machines.isRecorded(*job->machine) ? Recorded
+                                                                         : Device;
     RunJob work{job->requests, source, job->stop.get_token(), job->replaced.get_token()};
     work.deliver = [this, job, mailbox = m_mailbox, stop = work.stop](std::vector<Event> events,
                                                                       const Progress& progress) {
