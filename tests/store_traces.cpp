@@ -6,7 +6,7 @@
 #include "core/execute/recorded_device.h"
 #include "core/execute/simulator.h"
 #include "core/explain/limit_model.h"
-#include "core/formats/trace_store.h"
+#include "core/formats/trace_json.h"
 #include "core/system/files.h"
 #include "tests/support/built_in.h"
 
@@ -31,12 +31,15 @@ void store(const Experiment& lab, const RecordedDevice& h100) {
         if (!trace.failure.empty() || !trace.problems.empty()) {
             throw DeviceError(trace.failure.empty() ? trace.problems.front().text : trace.failure);
         }
+        for (TracedAccess& access : trace.accesses) {
+            access.examples.resize(std::min<std::size_t>(access.examples.size(), 4));
+        }
         if (!trace.isShrunk) {
             stored.traces.push_back(std::move(trace));
         }
     }
     writeFile(fmt::format("{}/resources/recordings/traces/{}.json", SOURCE_DIR, lab.id),
-              traceStoreText(stored));
+              jsonRows(toJson(stored), "traces"));
     fmt::print("{}: {} of {} points\n", lab.id, stored.traces.size(),
                h100.pointsOf(lab).recorded().points.size());
 }

@@ -96,7 +96,7 @@ private Q_SLOTS:
         const Outcome outcome = cli("lesson loose.json");
         QCOMPARE(outcome.code, 0);
         VERIFY_CONTAINS(outcome.out, "Measured on");
-        VERIFY_CONTAINS(lessonFileText(versionOne(), *catalogue()).c_str(), "\"version\": 1,");
+        VERIFY_CONTAINS(lessonFileText(versionOne(), *catalogue()).c_str(), "\"version\": 2,");
     }
 
     void versionTwoOpensWholeAndItsCodeNeedsTrust() {

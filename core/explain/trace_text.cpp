@@ -245,10 +245,11 @@ std::string traceJson(const TraceRequest& request, const Trace& trace, const Lim
     if (!limits.prediction) {
         json.erase("cause");
     }
-    json["problems"] = jsonArray(trace.problems);
+    json["problems"] = toJson(trace.problems);
     json["accesses"] = Json::array();
     for (const TracedAccess& access : trace.accesses) {
         json["accesses"].push_back(toJson(access));
+        json["accesses"].back().erase("examples");
         json["accesses"].back()["cause"] = causeText(access, request.assumed, termsOf(request));
     }
     return jsonRows(json, "accesses");

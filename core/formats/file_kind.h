@@ -4,6 +4,7 @@
 
 namespace stridescope {
 
+constexpr const char* runFormat = "stridescope-run";
 constexpr const char* recordingFormat = "stridescope-recording";
 constexpr const char* figureFormat = "stridescope-figure";
 constexpr const char* lessonFormat = "stridescope-lesson";

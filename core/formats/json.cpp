@@ -74,100 +74,173 @@ std::string jsonRows(const Json& json, const std::string& rows) {
     return fmt::format("{}\"{}\": [\n{}\n]}}\n", text, rows, joined(lines, ",\n"));
 }
 
-bool Field::has(const char* key) const {
-    return !(*this)[key].m_json->is_null();
+Field Field::into(Json& json, const Catalogue* catalogue) {
+    Field field(json, catalogue);
+    field.m_isRead = false;
+    return field;
+}
+
+bool Field::isBlank(const Json& json, const Rule& rule) {
+    return json.is_string() ? json == Json(rule.words.empty() ? "" : rule.words.front())
+                            : json.empty() || json == 0 || json == false;
+}
+
+Field Field::inner(const Json& json, std::string path) const {
+    Field field(json, m_catalogue, std::move(path));
+    field.m_isRead = m_isRead;
+    field.m_asked = m_asked;
+    return field;
+}
+
+std::vector<std::string> Field::keys() const {
+    if (!m_json->is_object() && !m_json->is_null()) {
+        refuse("must be an object");
+    }
+    std::vector<std::string> all;
+    for (const auto& member : m_json->items()) {
+        all.push_back(member.key());
+    }
+    return all;
 }
 
 Field Field::operator[](const char* key) const {
     static const Json missing;
+    if (!m_isRead) {
+        return inner((*m_json)[key], {});
+    }
     if (!m_json->is_object() && !m_json->is_null()) {
         refuse("must be an object");
     }
+    if (m_asked) {
+        auto& [path, asked] = (*m_asked)[m_json];
+        path = m_path;
+        if (std::ranges::count(asked, key) == 0) {
+            asked.emplace_back(key);
+        }
+    }
     const auto found = m_json->find(key);
-    return Field(found == m_json->end() ? missing : *found,
+    return inner(found == m_json->end() ? missing : *found,
                  m_path.empty() ? key : m_path + "." + key);
 }
 
 Field Field::required(const char* key) const {
     Field member = (*this)[key];
-    if (member.m_json->is_null()) {
+    if (m_isRead && member.m_json->is_null()) {
         member.refuse("is missing");
     }
     return member;
 }
 
-std::vector<Field> Field::items() const {
+Field Field::item(std::size_t place) const {
+    return inner((*m_json)[place], m_isRead ? fmt::format("{}[{}]", m_path, place) : "");
+}
+
+std::size_t Field::size(MostItems most) const {
     if (!m_json->is_array() && !m_json->is_null()) {
         refuse("must be a list");
     }
-    if (m_json->size() > limits::samplesPerRun) {
-        refuse(fmt::format("is longer than the limit of {}", limits::samplesPerRun));
+    if (m_json->size() > most.count) {
+        refuse(fmt::format("is longer than the limit of {}", most.count));
     }
-    std::vector<Field> fields;
-    for (const Json& item : *m_json) {
-        fields.emplace_back(item, fmt::format("{}[{}]", m_path, fields.size()));
-    }
-    return fields;
+    return m_json->size();
 }
 
-Keyed<Field> Field::members() const {
-    if (!m_json->is_object() && !m_json->is_null()) {
-        refuse("must be an object");
+void Field::strictly(const std::function<void(const Field&)>& read) const {
+    Asked asked;
+    Field watched = *this;
+    watched.m_asked = &asked;
+    read(watched);
+    for (const auto& [json, place] : asked) {
+        const Field object(*json, nullptr, place.first);
+        for (const std::string& key : object.keys()) {
+            if (std::ranges::count(place.second, key) == 0) {
+                object[key.c_str()].refuse("is not one of " + joined(place.second, ", "));
+            }
+        }
     }
-    Keyed<Field> fields;
-    for (const auto& [key, member] : m_json->items()) {
-        fields.set(key, Field(member, m_path.empty() ? key : m_path + "." + key));
-    }
-    return fields;
 }
 
-std::string Field::text() const {
-    if (!m_json->is_string() && !m_json->is_null()) {
-        refuse("must be text");
+void Field::passPlain(bool& flag, const Rule& /*rule*/) const {
+    if (!m_isRead) {
+        *m_json = flag;
+    } else if (!m_json->is_null()) {
+        m_json->is_boolean() ? void(flag = m_json->get<bool>()) : refuse("must be true or false");
     }
-    return m_json->is_null() ? "" : m_json->get<std::string>();
 }
 
-std::int64_t Field::integer() const {
-    const double amount = number();
-    if (amount != std::floor(amount) || std::abs(amount) > 0x1p62) {
+void Field::passPlain(double& number, const Rule& rule) const {
+    if (!m_isRead) {
+        *m_json = number;
+        return;
+    }
+    if (!m_json->is_null()) {
+        m_json->is_number() ? void(number = m_json->get<double>()) : refuse("must be a number");
+    }
+    if (const Range& range = rule.range;
+        (number < range.least || number > range.most) && !(range.allowsZero && number == 0)) {
+        refuse("must be " + (range.words
+                                 ? range.words
+                                 : fmt::format("from {:.0f} to {:.0f}", range.least, range.most)));
+    }
+}
+
+void Field::passPlain(std::int64_t& number, const Rule& rule) const {
+    if (!m_isRead) {
+        *m_json = number;
+        return;
+    }
+    auto real = static_cast<double>(number);
+    passPlain(real, rule);
+    if (real != std::floor(real) || std::abs(real) > 0x1p62) {
         refuse("must be a whole number of at most 2^62");
     }
-    return m_json->is_null() ? 0 : m_json->get<std::int64_t>();
+    number = m_json->is_null() ? number : m_json->get<std::int64_t>();
 }
 
-double Field::number() const {
-    if (!m_json->is_number() && !m_json->is_null()) {
-        refuse("must be a number");
+void Field::passPlain(std::string& text, const Rule& rule) const {
+    if (!m_isRead) {
+        const bool isList = rule.has(AsLines) && text.find('\n') != std::string::npos;
+        *m_json = isList ? Json(split(text, '\n')) : Json(text);
+    } else if (rule.has(AsLines) && m_json->is_array()) {
+        text = joined(readFrom<std::vector<std::string>>(*this), "\n");
+    } else if (!m_json->is_null()) {
+        m_json->is_string() ? void(text = m_json->get<std::string>()) : refuse("must be text");
     }
-    return m_json->is_null() ? 0 : m_json->get<double>();
 }
 
-bool Field::flag() const {
-    if (!m_json->is_boolean() && !m_json->is_null()) {
-        refuse("must be true or false");
+void Field::passPlain(Value& value, const Rule& rule) const {
+    passAlternative(value, m_isRead ? std::size_t{m_json->is_string()} : value.index(),
+                    [&](auto& held) { this->passPlain(held, rule); });
+}
+
+std::size_t Field::passedWord(std::size_t place, const Rule& rule) const {
+    std::string word = rule.words[place];
+    passPlain(word, {});
+    const auto found = std::ranges::find(rule.words, word);
+    if (found == rule.words.end() && rule.has(Strict)) {
+        refuse("must be one of " + joined({rule.words.begin(), rule.words.end()}, ", "));
     }
-    return !m_json->is_null() && m_json->get<bool>();
-}
-
-Value Field::value() const {
-    return m_json->is_string() ? Value(text()) : Value(integer());
+    return found == rule.words.end() ? place : found - rule.words.begin();
 }
 
 void Field::refuse(const std::string& why) const {
     throw InputError(fmt::format("{} {}", m_path.empty() ? "its content" : printable(m_path), why));
 }
 
-void checkFormat(const Field& root, const std::string& format, int newest) {
-    if (root["format"].text() != format) {
-        throw InputError(fmt::format("it is not a {} file", format));
+int Field::format(const std::string& name, int newest) const {
+    std::string found = m_isRead ? "" : name;
+    std::int64_t version = newest;
+    (*this)("format", found);
+    if (found != name) {
+        throw InputError(fmt::format("it is not a {} file", name));
     }
-    const std::int64_t version = root.required("version").integer();
+    (*this)("version", version, Required);
     if (version < 1 || version > newest) {
         throw InputError(fmt::format("it has format version {}, and this program reads versions 1 "
                                      "to {}. Open it with a newer Stridescope",
                                      version, newest));
     }
+    return static_cast<int>(version);
 }
 
 } // namespace stridescope

@@ -23,7 +23,7 @@ Json parameterJson(const Parameter& parameter) {
 } // namespace
 
 std::string devicesJson(const Devices& devices) {
-    return jsonText(jsonArray(devices), true) + "\n";
+    return jsonText(toJson(devices), true) + "\n";
 }
 
 std::string experimentsJson(const Catalogue& catalogue) {

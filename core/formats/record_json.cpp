@@ -1,443 +1,276 @@
-// The parts of a run as JSON. Run files and journals are both made of these.
+// A run and its parts as JSON. Run files and journals are both made of these.
 
+#include "core/formats/figure_checks.h"
+#include "core/formats/file_kind.h"
 #include "core/formats/json.h"
-#include "core/model/limits.h"
-#include "core/model/units.h"
+#include "core/formats/record_checks.h"
 #include "core/text/notes.h"
 
-#include <algorithm>
-
 namespace stridescope {
-namespace {
 
-template <class Member>
-using DeviceField = std::pair<const char*, Member DeviceInfo::*>;
-
-constexpr std::array<DeviceField<std::string>, 4> deviceTexts{{
-    {"vendor", &DeviceInfo::vendor},
-    {"platform", &DeviceInfo::platform},
-    {"driver", &DeviceInfo::driver},
-    {"opencl_version", &DeviceInfo::version},
-}};
-
-constexpr std::array<DeviceField<std::int64_t>, 8> deviceNumbers{{
-    {"compute_units", &DeviceInfo::computeUnits},
-    {"clock_mhz", &DeviceInfo::clockMHz},
-    {"memory_bytes", &DeviceInfo::memoryBytes},
-    {"max_buffer_bytes", &DeviceInfo::maxBufferBytes},
-    {"local_memory_bytes", &DeviceInfo::localBytes},
-    {"reported_cache_bytes", &DeviceInfo::cacheBytes},
-    {"cache_line_bytes", &DeviceInfo::cacheLineBytes},
-    {"max_workgroup", &DeviceInfo::maxWorkgroup},
-}};
-
-constexpr std::array<DeviceField<std::int64_t>, 2> deviceLimits{{
-    {"available_memory_bytes", &DeviceInfo::availableBytes},
-    {"available_cores", &DeviceInfo::availableCores},
-}};
-
-constexpr std::array<DeviceField<std::vector<std::int64_t>>, 2> deviceLists{{
-    {"system_cache_bytes", &DeviceInfo::systemCacheBytes},
-    {"measured_cache_bytes", &DeviceInfo::measuredCacheBytes},
-}};
-
-Json figuresJson(const Keyed<double>& figures) {
-    Json json = Json::object();
-    for (const auto& [key, figure] : figures) {
-        json[key] = figure;
+void fields(const Field& field, Request& request) {
+    field("devices", request.devices, aNumber);
+    field("values", request.values);
+    field("settings", request.settings);
+    field("x", request.x);
+    field("series", request.series);
+    field("source", request.source, Sparse);
+    if (!request.source.empty() || field.isRead()) {
+        field("timeout_s", request.timeoutSeconds, Range{1, limits::timeoutSeconds});
     }
-    return json;
-}
-
-/// Figures are bounded so that no axis or ratio made from them can overflow.
-double figureFrom(const Field& field) {
-    const double figure = field.number();
-    if (figure != 0 && (figure < 1e-30 || figure > 1e30)) {
-        field.refuse("must be 0, or from 1e-30 to 1e30");
-    }
-    return figure;
-}
-
-double positiveFrom(const Field& field) {
-    const double figure = figureFrom(field);
-    if (figure == 0) {
-        field.refuse("must be above 0");
-    }
-    return figure;
-}
-
-Keyed<double> figuresFrom(const Field& field) {
-    Keyed<double> figures;
-    for (const auto& [key, member] : field.members()) {
-        figures.set(key, figureFrom(member));
-    }
-    return figures;
-}
-
-Values valuesFrom(const Field& field) {
-    Values values;
-    for (const Field& item : field.items()) {
-        values.push_back(item.value());
-    }
-    return values;
-}
-
-/// Bounded so that the sizes that are worked out from it cannot overflow.
-std::int64_t amountFrom(const Field& field) {
-    if (field.integer() < 0 || field.integer() > pow2(60)) {
-        field.refuse("must be from 0 to 2^60");
-    }
-    return field.integer();
-}
-
-WrongMap mapFrom(const Field& field) {
-    WrongMap map = WrongMap::blank(field["buffer"].text(),
-                                   std::max<std::int64_t>(amountFrom(field["rows"]), 1),
-                                   std::max<std::int64_t>(amountFrom(field["columns"]), 1));
-    const std::vector<Field> rows = field["cells"].items();
-    for (std::size_t i = 0; i < map.cells.size(); ++i) {
-        if (rows.size() != map.cells.size() || rows[i].text().size() != map.cells[i].size()) {
-            field["cells"].refuse("does not fit the rows and columns");
-        }
-        map.cells[i] = rows[i].text();
-    }
-    return map;
-}
-
-int smallNumberFrom(const Field& field) {
-    const std::int64_t number = field.integer();
-    if (number < 0 || number > 1'000'000) {
-        field.refuse("must be from 0 to 1000000");
-    }
-    return static_cast<int>(number);
-}
-
-} // namespace
-
-Json toJson(const Value& value) {
-    return std::visit([](const auto& content) { return Json(content); }, value);
-}
-
-Json toJson(const Params& params) {
-    Json json = Json::object();
-    for (const auto& [key, value] : params) {
-        json[key] = toJson(value);
-    }
-    return json;
-}
-
-Params paramsFrom(const Field& field) {
-    Params params;
-    for (const auto& [key, member] : field.members()) {
-        params.set(key, member.value());
-    }
-    return params;
-}
-
-Json toJson(const Request& request) {
-    Json values = Json::object();
-    for (const auto& [key, list] : request.values) {
-        values[key] = jsonArray(list);
-    }
-    Json json{{"devices", request.devices},
-              {"values", values},
-              {"settings", toJson(request.settings)},
-              {"x", request.x},
-              {"series", request.series}};
-    if (!request.source.empty()) {
-        json["source"] = request.source;
-        json["timeout_s"] = request.timeoutSeconds;
-    }
-    return json;
-}
-
-Request requestFrom(const Field& field) {
-    Request request{.settings = paramsFrom(field["settings"]),
-                    .x = field["x"].text(),
-                    .series = field["series"].text(),
-                    .source = field["source"].text()};
-    if (std::ssize(request.source) > limits::sourceBytes) {
+    if (field.isRead() && std::ssize(request.source) > limits::sourceBytes) {
         field["source"].refuse("is longer than the limit of 1 MiB");
     }
-    if (field.has("timeout_s")) {
-        request.timeoutSeconds =
-            std::clamp<std::int64_t>(field["timeout_s"].integer(), 1, limits::timeoutSeconds);
-    }
-    for (const Field& device : field["devices"].items()) {
-        request.devices.push_back(smallNumberFrom(device));
-    }
-    for (const auto& [key, list] : field["values"].members()) {
-        request.values.set(key, valuesFrom(list));
-    }
-    return request;
 }
 
-Json toJson(const DeviceInfo& device) {
-    Json json{
-        {"number", device.number}, {"name", device.name}, {"type", deviceKindWord(device.kind)}};
-    for (const auto& [key, member] : deviceTexts) {
-        json[key] = device.*member;
-    }
-    for (const auto& [key, member] : deviceNumbers) {
-        json[key] = device.*member;
-    }
-    if (!device.host.empty()) {
-        json["host"] = device.host;
-    }
-    if (device.isRecorded()) {
-        json["id"] = device.recordedAs;
-    }
-    json["fp64"] = device.fp64;
-    json["shares_host_memory"] = device.sharesHostMemory;
-    if (device.peakGbPerS > 0) {
-        json["measured_peak_gb_per_s"] = device.peakGbPerS;
-    }
-    for (const auto& [key, member] : deviceLimits) {
-        if (device.*member > 0) {
-            json[key] = device.*member;
-        }
-    }
-    if (device.peakControlGbPerS > 0) {
-        json["peak_control_gb_per_s"] = device.peakControlGbPerS;
-    }
-    for (const auto& [key, member] : deviceLists) {
-        if (!(device.*member).empty()) {
-            json[key] = device.*member;
-        }
-    }
-    if (!device.modelConstants.empty()) {
-        json["model_constants"] = figuresJson(device.modelConstants);
-    }
-    return json;
+void fields(const Field& field, DeviceInfo& device) {
+    field("number", device.number, aNumber);
+    field("name", device.name);
+    field("type", device.kind, deviceKindWords);
+    field("vendor", device.vendor);
+    field("platform", device.platform);
+    field("driver", device.driver);
+    field("opencl_version", device.version);
+    field("compute_units", device.computeUnits, anAmount);
+    field("clock_mhz", device.clockMHz, anAmount);
+    field("memory_bytes", device.memoryBytes, anAmount);
+    field("max_buffer_bytes", device.maxBufferBytes, anAmount);
+    field("local_memory_bytes", device.localBytes, anAmount);
+    field("reported_cache_bytes", device.cacheBytes, anAmount);
+    field("cache_line_bytes", device.cacheLineBytes, anAmount);
+    field("max_workgroup", device.maxWorkgroup, anAmount);
+    field("host", device.host, Sparse);
+    field("id", device.recordedAs, Sparse);
+    field("fp64", device.fp64);
+    field("shares_host_memory", device.sharesHostMemory);
+    field("measured_peak_gb_per_s", device.peakGbPerS, aFigure, Sparse);
+    field("available_memory_bytes", device.availableBytes, anAmount, Sparse);
+    field("available_cores", device.availableCores, anAmount, Sparse);
+    field("peak_control_gb_per_s", device.peakControlGbPerS, aFigure, Sparse);
+    field("system_cache_bytes", device.systemCacheBytes, anAmount, Sparse);
+    field("measured_cache_bytes", device.measuredCacheBytes, anAmount, Sparse);
+    field("model_constants", device.modelConstants, aFigure, Sparse);
 }
 
-DeviceInfo deviceFrom(const Field& field) {
-    DeviceInfo device{.number = smallNumberFrom(field["number"]),
-                      .name = field["name"].text(),
-                      .kind = field["type"].oneOf(deviceKindWords, DeviceKind::Other),
-                      .host = field["host"].text(),
-                      .recordedAs = field["id"].text(),
-                      .fp64 = field["fp64"].flag(),
-                      .sharesHostMemory = field["shares_host_memory"].flag(),
-                      .peakGbPerS = figureFrom(field["measured_peak_gb_per_s"]),
-                      .peakControlGbPerS = figureFrom(field["peak_control_gb_per_s"]),
-                      .modelConstants = figuresFrom(field["model_constants"])};
-    for (const auto& [key, member] : deviceLists) {
-        for (const Field& level : field[key].items()) {
-            (device.*member).push_back(amountFrom(level));
-        }
-    }
-    for (const auto& [key, member] : deviceTexts) {
-        device.*member = field[key].text();
-    }
-    for (const auto& [key, member] : deviceNumbers) {
-        device.*member = amountFrom(field[key]);
-    }
-    for (const auto& [key, member] : deviceLimits) {
-        device.*member = amountFrom(field[key]);
-    }
-    return device;
+static void fields(const Field& field, ParameterLabel& label) {
+    field("key", label.key, Required);
+    field("label", label.label);
+    field("kind", label.kind, kindWords);
+    field("unit", label.unit);
+    field("zero_word", label.zeroWord, Sparse);
+    field("mirrors", label.mirrors, Sparse);
+    field("usual", label.unspoken, Sparse);
 }
 
-Json toJson(const RunStarted& start) {
-    Json json{{"experiment", start.request.experiment},
-              {"program_version", start.programVersion},
-              {"date", start.date},
-              {"devices", jsonArray(start.devices)},
-              {"request", toJson(start.request)},
-              {"planned_points", start.plannedPoints},
-              {"x_values", jsonArray(start.xValues)},
-              {"labels", toJson(start.labels)}};
-    if (start.recording) {
-        json["recording"] = true;
+static void fields(const Field& field, Metric& metric) {
+    if (field.isRead()) {
+        metric.follows = Metric::Follows::Nothing;
     }
-    return json;
+    field("key", metric.key, Required);
+    field("label", metric.label);
+    field("unit", metric.unit);
+    field("follows", metric.follows, std::array{"rate", "time", "nothing"});
 }
 
-RunStarted startFrom(const Field& field, const Catalogue& catalogue) {
-    RunStarted start{.request = requestFrom(field["request"]),
-                     .programVersion = field["program_version"].text(),
-                     .date = field["date"].text(),
-                     .plannedPoints = field["planned_points"].integer(),
-                     .xValues = valuesFrom(field["x_values"]),
-                     .labels = labelsFrom(field["labels"]),
-                     .recording = field["recording"].flag()};
-    start.request.experiment = field.required("experiment").text();
-    for (const Field& device : field["devices"].items()) {
-        start.devices.push_back(deviceFrom(device));
-    }
-    catalogue.label(start);
-    return start;
+static void fields(const Field& field, Labels& labels) {
+    field("title", labels.title);
+    field("summary", labels.summary);
+    field("bytes_counted", labels.bytesCounted);
+    field("default_axis", labels.defaultAxis);
+    field("view", labels.view, viewWords);
+    field("logarithmic", labels.logarithmic);
+    field("compares_with_peak", labels.comparesWithPeak);
+    field("parameters", labels.parameters, MostItems{64}, Sparse);
+    field("metrics", labels.metrics, MostItems{64}, Sparse);
 }
 
-Json toJson(const Point& point) {
-    Json json{{"params", toJson(point.params)},
-              {"status", statusWord(point.status)},
-              {"flags", point.flags}};
-    for (const KernelUse& kernel : point.kernels) {
-        json["kernels"].push_back({{"name", kernel.name},
-                                   {"options", kernel.options},
-                                   {"groups", kernel.groups},
-                                   {"group_size", kernel.groupSize}});
+static void fields(const Field& field, RunStarted& start) {
+    field("experiment", start.request.experiment, Required);
+    field("program_version", start.programVersion);
+    field("date", start.date);
+    field("devices", start.devices);
+    field("request", start.request);
+    field("planned_points", start.plannedPoints);
+    field("x_values", start.xValues);
+    field("labels", start.labels);
+    field("recording", start.recording, Sparse);
+    if (field.isRead()) {
+        field.catalogue().label(start);
     }
+}
+
+static void fields(const Field& field, KernelUse& kernel) {
+    field("name", kernel.name);
+    field("options", kernel.options);
+    field("groups", kernel.groups, anAmount);
+    field("group_size", kernel.groupSize, anAmount);
+}
+
+static void fields(const Field& field, WrongMap& map) {
+    field("buffer", map.buffer);
+    field("rows", map.rows, Range{1, 0x1p60});
+    field("columns", map.columns, Range{1, 0x1p60});
+    field("cells", map.cells);
+    if (!std::ranges::equal(map.cells, WrongMap::blank({}, map.rows, map.columns).cells, {},
+                            &std::string::size, &std::string::size)) {
+        field["cells"].refuse("does not fit the rows and columns");
+    }
+}
+
+static void fields(const Field& field, Mismatch& mismatch) {
+    field("values_differing", mismatch.count);
+    field("first_position", mismatch.first);
+    field("mean_difference", mismatch.meanDifference);
+    field("map", mismatch.map, Sparse);
+}
+
+static void fields(const Field& field, Phase& phase) {
+    field("name", phase.name);
+    field("device", phase.device, aNumber);
+    field("median_s", phase.seconds, aFigure);
+}
+
+static void fields(const Field& field, Span& span) {
+    field("stage", span.stage);
+    field("start_s", span.startSeconds, aFigure);
+    field("end_s", span.endSeconds, aFigure);
+}
+
+static void fields(const Field& field, ControlReadings& control) {
+    field("before_gb_per_s", control.beforeGbPerS, aboveZero);
+    field("after_gb_per_s", control.afterGbPerS, aboveZero);
+}
+
+void fields(const Field& field, Point& point) {
+    field("params", point.params, Required);
+    field("status", point.status, statusWords, Required, Strict);
+    field("flags", point.flags);
+    field("kernels", point.kernels, Sparse);
     if (!point.ok()) {
-        json["reason"] = point.reason;
-        if (point.diagnostics) {
-            json["diagnostics"] = {{"values_differing", point.diagnostics->count},
-                                   {"first_position", point.diagnostics->first},
-                                   {"mean_difference", point.diagnostics->meanDifference}};
-            if (const std::optional<WrongMap>& map = point.diagnostics->map) {
-                json["diagnostics"]["map"] = {{"buffer", map->buffer},
-                                              {"rows", map->rows},
-                                              {"columns", map->columns},
-                                              {"cells", map->cells}};
-            }
+        field("reason", point.reason);
+        field("diagnostics", point.diagnostics, Sparse);
+        return;
+    }
+    field("bytes", point.bytes);
+    field("median_s", point.medianSeconds, aboveZero, Required);
+    field("cv", point.cv, aFigure, Sparse);
+    field("metrics", point.metrics, aFigure);
+    field("phases", point.phases, Sparse);
+    field("timeline", point.timeline, Sparse);
+    field("control", point.control, Sparse);
+    if (field.isRead() || !point.samplesSeconds.empty()) {
+        field("timer", point.timer);
+        field("stopped_by", point.stoppedBy);
+        field("retakes", point.retakes, aNumber);
+        field("samples_s", point.samplesSeconds, aboveZero);
+    }
+}
+
+void fields(const Field& field, CompilerError& error) {
+    field("line", error.line, Range{0, limits::sourceBytes});
+    field("column", error.column, Range{0, limits::sourceBytes});
+    field("message", error.message);
+}
+
+static void fields(const Field& field, Finding& finding) {
+    field("label", finding.label);
+    field("text", finding.text);
+    field("series", finding.series);
+    field("figures", finding.figures, aFigure);
+}
+
+static void fields(const Field& field, RunFinished& end) {
+    field("complete", end.complete);
+    field("failure", end.failure, Sparse);
+    field("printed", end.printed, Sparse);
+    field("compiler_errors", end.compilerErrors, Sparse);
+    field("findings", end.findings, Sparse);
+}
+
+/// A note's kind and values. Its words stand beside them, and serve where the kind is new to us.
+static void noteFields(const Field& words, const Field& field, Note& note) {
+    constexpr std::array kinds{"",
+                               "reduced-default",
+                               "host-clock",
+                               "corrected-figures",
+                               "fewer-cores",
+                               "peak-forgotten",
+                               "simulator",
+                               "emulator",
+                               "offline-binary",
+                               "no-reference",
+                               "not-traced"};
+    enum class Place : std::size_t {} place{note.index()};
+    field("kind", place, kinds, Sparse);
+    passAlternative(note, static_cast<std::size_t>(place), [&]<class Kind>(Kind& held) {
+        if constexpr (std::is_same_v<Kind, PlainNote>) {
+            words.pass(held.text);
+        } else if constexpr (std::is_same_v<Kind, ReducedDefault>) {
+            field("key", held.key);
+            field("key_kind", held.kind, kindWords);
+            field("sweep", held.ofSweep);
+            field("wanted", held.wanted);
+            field("used", held.used);
+            field("reason", held.reason);
+        } else if constexpr (std::is_same_v<Kind, HostClockUsed>) {
+            field("fault", held.fault,
+                  std::array{"missing", "zero", "reversed", "too-long", "too-short"});
+        } else if constexpr (std::is_same_v<Kind, CorrectedFigures>) {
+            field("points", held.points);
+        } else if constexpr (std::is_same_v<Kind, FewerCores>) {
+            field("available", held.available);
+            field("all", held.all);
+        } else if constexpr (std::is_same_v<Kind, OfflineBinary>) {
+            field("name", held.name);
+        } else if constexpr (std::is_same_v<Kind, NotTraced>) {
+            field("has_tracer", held.hasTracer);
         }
-        return json;
-    }
-    json["bytes"] = point.bytes;
-    json["median_s"] = point.medianSeconds;
-    if (point.cv) {
-        json["cv"] = *point.cv;
-    }
-    json["metrics"] = figuresJson(point.metrics);
-    for (const Phase& phase : point.phases) {
-        json["phases"].push_back(
-            {{"name", phase.name}, {"device", phase.device}, {"median_s", phase.seconds}});
-    }
-    for (const Span& span : point.timeline) {
-        json["timeline"].push_back(
-            {{"stage", span.stage}, {"start_s", span.startSeconds}, {"end_s", span.endSeconds}});
-    }
-    if (point.control) {
-        json["control"] = {{"before_gb_per_s", point.control->beforeGbPerS},
-                           {"after_gb_per_s", point.control->afterGbPerS}};
-    }
-    if (!point.samplesSeconds.empty()) {
-        json["timer"] = point.timer;
-        json["stopped_by"] = point.stoppedBy;
-        json["retakes"] = point.retakes;
-        json["samples_s"] = point.samplesSeconds;
-    }
-    return json;
+    });
 }
 
-Point pointFrom(const Field& field) {
-    const auto* word = std::ranges::find(statusWords, field.required("status").text());
-    if (word == statusWords.end()) {
-        field["status"].refuse("must be ok, unsupported, wrong or error");
-    }
-    Point point{.params = paramsFrom(field.required("params")),
-                .status = static_cast<Status>(word - statusWords.begin())};
-    for (const Field& flag : field["flags"].items()) {
-        point.flags.push_back(flag.text());
-    }
-    for (const Field& kernel : field["kernels"].items()) {
-        point.kernels.push_back({kernel["name"].text(), kernel["options"].text(),
-                                 amountFrom(kernel["groups"]), amountFrom(kernel["group_size"])});
-    }
-    if (!point.ok()) {
-        point.reason = field["reason"].text();
-        if (field.has("diagnostics")) {
-            const Field found = field["diagnostics"];
-            point.diagnostics = {
-                found["values_differing"].integer(), found["first_position"].integer(),
-                found["mean_difference"].number(),
-                found.has("map") ? std::optional(mapFrom(found["map"])) : std::nullopt};
-        }
-        return point;
-    }
-    point.bytes = field["bytes"].integer();
-    point.medianSeconds = positiveFrom(field.required("median_s"));
-    if (field.has("cv")) {
-        point.cv = figureFrom(field["cv"]);
-    }
-    point.metrics = figuresFrom(field["metrics"]);
-    for (const Field& phase : field["phases"].items()) {
-        point.phases.push_back({phase["name"].text(), smallNumberFrom(phase["device"]),
-                                figureFrom(phase["median_s"])});
-    }
-    for (const Field& span : field["timeline"].items()) {
-        point.timeline.push_back(
-            {span["stage"].text(), figureFrom(span["start_s"]), figureFrom(span["end_s"])});
-    }
-    if (field.has("control")) {
-        point.control = {positiveFrom(field["control"]["before_gb_per_s"]),
-                         positiveFrom(field["control"]["after_gb_per_s"])};
-    }
-    point.timer = field["timer"].text();
-    point.stoppedBy = field["stopped_by"].text();
-    point.retakes = smallNumberFrom(field["retakes"]);
-    for (const Field& sample : field["samples_s"].items()) {
-        point.samplesSeconds.push_back(positiveFrom(sample));
-    }
-    return point;
-}
-
-Json toJson(const RunFinished& end) {
-    Json json{{"complete", end.complete}};
-    if (!end.failure.empty()) {
-        json["failure"] = end.failure;
-    }
-    if (!end.printed.empty()) {
-        json["printed"] = end.printed;
-    }
-    for (const CompilerError& error : end.compilerErrors) {
-        json["compiler_errors"].push_back(
-            {{"line", error.line}, {"column", error.column}, {"message", error.message}});
-    }
-    for (const Finding& finding : end.findings) {
-        json["findings"].push_back({{"label", finding.label},
-                                    {"text", finding.text},
-                                    {"series", toJson(finding.series)},
-                                    {"figures", figuresJson(finding.figures)}});
-    }
-    return json;
-}
-
-RunFinished endFrom(const Field& field) {
-    RunFinished end{.complete = field["complete"].flag(),
-                    .failure = field["failure"].text(),
-                    .printed = field["printed"].text()};
-    for (const Field& error : field["compiler_errors"].items()) {
-        const auto place = [&](const char* key) {
-            return static_cast<int>(std::min(amountFrom(error[key]), limits::sourceBytes));
-        };
-        end.compilerErrors.push_back({place("line"), place("column"), error["message"].text()});
-    }
-    for (const Field& finding : field["findings"].items()) {
-        end.findings.push_back({finding["label"].text(), finding["text"].text(),
-                                paramsFrom(finding["series"]), figuresFrom(finding["figures"])});
-    }
-    return end;
-}
-
-Json toJson(const Event& event) {
+void fields(const Field& field, std::optional<Event>& event) {
     constexpr std::array keys{"started", "point", "note", "device", "finished"};
-    const auto line = [key = keys.at(event.index())]<class Part>(const Part& part) -> Json {
-        if constexpr (std::is_same_v<Part, Note>) {
-            return {{key, noteText(part)}, {"details", detailsJson(part)}};
-        } else {
-            return {{key, toJson(part)}};
-        }
-    };
-    return std::visit(line, event);
+    const auto* key =
+        event ? &keys.at(event->index())
+              : std::ranges::find_if(keys, [&](const char* each) { return field.has(each); });
+    if (key == keys.end()) {
+        return;
+    }
+    passAlternative(
+        event ? *event : event.emplace(), key - keys.begin(), [&]<class Part>(Part& part) {
+            if constexpr (std::is_same_v<Part, Note>) {
+                field.derived("note", noteText(part));
+                field("details",
+                      [&](const Field& details) { noteFields(field["note"], details, part); });
+            } else {
+                field(*key, part);
+            }
+        });
 }
 
-std::optional<Event> eventFrom(const Field& field, const Catalogue& catalogue) {
-    if (field.has("started")) {
-        return startFrom(field["started"], catalogue);
+void fields(const Field& field, RunRecord& record) {
+    field.format(runFormat, 1);
+    field("name", record.name, Sparse);
+    field.pass(record.start);
+    field.pass(record.end);
+    field.derived("notes", noteTexts(record.notes));
+    if (field.isRead()) {
+        checkPointCount(field["points"].size());
+        record.notes.resize(field["notes"].size());
     }
-    if (field.has("point")) {
-        return pointFrom(field["point"]);
+    // A script that changes the notes may not know of their details.
+    const bool hasDetails = !field.isRead() || field["note_details"].size() == record.notes.size();
+    for (std::size_t i = 0; i < record.notes.size(); ++i) {
+        const Json none;
+        const Field details = hasDetails ? field["note_details"].item(i) : Field(none);
+        noteFields(field["notes"].item(i), details, record.notes[i]);
     }
-    if (field.has("note")) {
-        return noteFrom(field["note"], field["details"]);
+    field("points", record.points, Required);
+    if (field.isRead()) {
+        inferRequest(record);
+        checkRecord(record, field.catalogue());
+        checkFigures(record, field.catalogue());
     }
-    if (field.has("device")) {
-        return deviceFrom(field["device"]);
-    }
-    return field.has("finished") ? std::optional<Event>(endFrom(field["finished"])) : std::nullopt;
 }
 
 } // namespace stridescope

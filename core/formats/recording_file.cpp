@@ -46,19 +46,30 @@ Json kindOf(Point point) {
     return json;
 }
 
-Json experimentJson(const RecordedExperiment& experiment) {
-    Json keys = Json::array();
+/// All of a recorded experiment but its rows.
+void sectionFields(const Field& field, RecordedExperiment& recorded,
+                   std::vector<std::string>& keys) {
+    field("experiment", recorded.id, Required);
+    field("date", recorded.date);
+    field("program_version", recorded.programVersion);
+    field("settings", recorded.settings);
+    field("parameters", keys, Required);
+}
+
+Json experimentJson(RecordedExperiment experiment) {
+    std::vector<std::string> keys;
     for (const auto& [key, value] : experiment.points.at(0).params) {
         keys.push_back(key);
     }
-    Json kinds = Json::array();
-    Json rows = Json::array();
+    Json json;
+    sectionFields(Field::into(json), experiment, keys);
+    json.update({{"kinds", Json::array()}, {"points", Json::array()}});
     std::map<std::string, std::size_t> known;
     for (const Point& point : experiment.points) {
         Json kind = kindOf(point);
-        const auto [place, isNew] = known.emplace(jsonText(kind, false), kinds.size());
+        const auto [place, isNew] = known.emplace(jsonText(kind, false), known.size());
         if (isNew) {
-            kinds.push_back(std::move(kind));
+            json["kinds"].push_back(std::move(kind));
         }
         Json row{place->second, Json::array(), Json::array(), Json::array()};
         for (const auto& [key, value] : point.params) {
@@ -72,24 +83,16 @@ Json experimentJson(const RecordedExperiment& experiment) {
                 row[3].push_back(std::max(std::llround(gbPerS * 1e3), 1LL));
             }
         }
-        rows.push_back(std::move(row));
+        json["points"].push_back(std::move(row));
     }
-    return {{"experiment", experiment.id},
-            {"date", experiment.date},
-            {"program_version", experiment.programVersion},
-            {"settings", toJson(experiment.settings)},
-            {"parameters", keys},
-            {"kinds", std::move(kinds)},
-            {"points", std::move(rows)}};
+    return json;
 }
 
 /// Reads rows without Field, whose paths would take most of the time of a large recording.
 class RowReader {
 public:
-    RowReader(const Field& section, const Experiment* experiment) : m_experiment(experiment) {
-        for (const Field& key : section.required("parameters").items()) {
-            m_keys.push_back(key.text());
-        }
+    RowReader(const Field& section, const Experiment* experiment, std::vector<std::string> keys)
+        : m_experiment(experiment), m_keys(std::move(keys)) {
         // Copying the keys is quicker than adding them to each point.
         Params blank;
         for (const std::string& key : m_keys) {
@@ -108,10 +111,13 @@ public:
                 section["parameters"].refuse("are not those of " + experiment->id);
             }
         }
-        for (const Field& kind : section.required("kinds").items()) {
-            m_kinds.emplace_back(pointFrom(kind)).params = blank;
-            if (!m_kinds.back().ok() || m_kinds.back().bytes <= 0) {
-                kind.refuse("is not a verified measurement");
+        section("kinds", m_kinds, Required);
+        for (Point& kind : m_kinds) {
+            kind.params = blank;
+            if (!kind.ok() || kind.bytes <= 0) {
+                section["kinds"]
+                    .item(&kind - m_kinds.data())
+                    .refuse("is not a verified measurement");
             }
         }
     }
@@ -120,7 +126,7 @@ public:
     Point read(const Json& row) const {
         Point point = m_kinds.at(row.at(0).get<std::size_t>());
         for (std::size_t i = 0; i < m_keys.size(); ++i) {
-            const Value value = Field(row.at(1).at(i), m_keys[i]).value();
+            const auto value = readFrom<Value>(Field(row.at(1).at(i), nullptr, m_keys[i]));
             const Parameter* parameter =
                 m_experiment ? findParameter(m_experiment->parameters, m_keys[i]) : nullptr;
             point.params.set(m_keys[i], parameter ? checkedValue(*parameter, value) : value);
@@ -151,7 +157,7 @@ private:
     static constexpr std::size_t mostSamples = limits::samplesPerRun / limits::pointsPerRun;
 
     static double positive(const Json& json) {
-        const std::int64_t number = Field(json, "a figure").integer();
+        const auto number = readFrom<std::int64_t>(Field(json, nullptr, "a figure"));
         if (number <= 0) {
             throw InputError("a figure must be above 0");
         }
@@ -163,35 +169,31 @@ private:
     std::vector<Point> m_kinds;
 };
 
-RecordedExperiment experimentFrom(const Json& json, const std::string& path,
-                                  const Catalogue& catalogue) {
-    const Field section(json, path);
-    RecordedExperiment recorded{section.required("experiment").text(), section["date"].text(),
-                                section["program_version"].text()};
-    for (const auto& [key, value] : section["settings"].members()) {
-        recorded.settings.set(key, value.value());
-    }
+RecordedExperiment experimentFrom(const Field& section) {
+    const Json& json = section.json();
+    RecordedExperiment recorded;
+    std::vector<std::string> keys;
+    sectionFields(section, recorded, keys);
     recorded.settings = resolvedSettings(recorded.settings);
-    const RowReader reader(section, catalogue.find(recorded.id));
-    if (!section.required("points").isList() || json["points"].empty() ||
+    const RowReader reader(section, section.catalogue().find(recorded.id), keys);
+    if (!section.required("points").json().is_array() || json["points"].empty() ||
         json["points"].size() > limits::pointsPerRecording) {
         section["points"].refuse(fmt::format("must be a list of 1 to {} points",
                                              formatCount(limits::pointsPerRecording)));
     }
     recorded.points.reserve(json["points"].size());
-    const auto refuse = [&](std::string_view cause) {
-        return InputError(
-            fmt::format("{}.points[{}] is damaged: {}", path, recorded.points.size(), cause));
+    const auto refuse = [&](const std::string& cause) {
+        section["points"].item(recorded.points.size()).refuse("is damaged: " + cause);
     };
     for (const Json& row : json["points"]) {
         try {
             recorded.points.push_back(reader.read(row));
         } catch (const InputError& error) {
-            throw refuse(error.what());
+            refuse(error.what());
         } catch (const Json::exception&) {
-            throw refuse("it does not have the form of a point");
+            refuse("it does not have the form of a point");
         } catch (const std::out_of_range&) {
-            throw refuse("its kind does not exist");
+            refuse("its kind does not exist");
         }
     }
     return recorded;
@@ -227,20 +229,20 @@ std::string recordingFileText(const Recording& recording) {
 
 Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Checksum checksum) {
     const Json json = parseJson(system::decodedText(bytes));
-    const Field root(json);
-    checkFormat(root, recordingFormat, recordingVersion);
-    Recording recording{deviceFrom(root.required("device"))};
+    const Field root(json, &catalogue);
+    root.format(recordingFormat, recordingVersion);
+    Recording recording{readFrom<DeviceInfo>(root.required("device"))};
     checkDevice(recording.device, root["device"]);
     std::set<std::string> ids;
-    for (std::size_t i = 0, count = root.required("experiments").items().size(); i < count; ++i) {
-        recording.experiments.push_back(
-            experimentFrom(json["experiments"][i], fmt::format("experiments[{}]", i), catalogue));
+    for (std::size_t i = 0; i < root.required("experiments").size(); ++i) {
+        recording.experiments.push_back(experimentFrom(root["experiments"].item(i)));
         if (!ids.insert(recording.experiments.back().id).second) {
             throw InputError("it holds the experiment " +
                              inQuotes(recording.experiments.back().id) + " twice");
         }
     }
-    if (checksum == Checksum::Checked && root.required("checksum").integer() != checksumOf(json)) {
+    if (checksum == Checksum::Checked &&
+        readFrom<std::int64_t>(root.required("checksum")) != checksumOf(json)) {
         throw InputError("it has been damaged or changed since it was recorded, because its "
                          "checksum does not match. Get a new copy of it");
     }

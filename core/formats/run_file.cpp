@@ -10,7 +10,6 @@
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
-#include "core/text/notes.h"
 
 #include <fmt/format.h>
 
@@ -21,8 +20,6 @@ namespace stridescope {
 
 namespace {
 
-constexpr int runVersion = 1;
-constexpr const char* runFormat = "stridescope-run";
 constexpr const char* journalFormat = "stridescope-journal";
 
 [[noreturn]] void refuseKind(std::string_view what) {
@@ -59,9 +56,9 @@ RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
         const Json json = parseJson(text.substr(0, end));
         text.remove_prefix(end + 1);
         if (++number == 1) {
-            checkFormat(Field(json), journalFormat, runVersion);
-        } else if (const auto event =
-                       eventFrom(Field(json, fmt::format("line {}", number)), catalogue)) {
+            Field(json).format(journalFormat, 1);
+        } else if (const auto event = readFrom<std::optional<Event>>(
+                       Field(json, &catalogue, fmt::format("line {}", number)))) {
             checker.check(*event);
             record.apply(*event);
         }
@@ -74,44 +71,6 @@ RunRecord journalFrom(std::string_view text, const Catalogue& catalogue) {
 }
 
 } // namespace
-
-Json toJson(const RunRecord& record) {
-    Json json{{"format", runFormat}, {"version", runVersion}};
-    if (!record.name.empty()) {
-        json["name"] = record.name;
-    }
-
-    json.update(toJson(record.start));
-    json.update(toJson(record.end));
-    json["notes"] = noteTexts(record.notes);
-    for (const Note& note : record.notes) {
-        json["note_details"].push_back(detailsJson(note));
-    }
-    json["points"] = jsonArray(record.points);
-    return json;
-}
-
-RunRecord recordFrom(const Field& root, const Catalogue& catalogue) {
-    checkFormat(root, runFormat, runVersion);
-    RunRecord record{
-        .start = startFrom(root, catalogue), .end = endFrom(root), .name = root["name"].text()};
-    const std::vector<Field> points = root.required("points").items();
-    checkPointCount(points.size());
-    for (const Field& point : points) {
-        record.points.push_back(pointFrom(point));
-    }
-    const std::vector<Field> notes = root["notes"].items();
-    const std::vector<Field> details = root["note_details"].items();
-    for (std::size_t i = 0; i < notes.size(); ++i) {
-        // A script that changes the notes may not know of their details.
-        record.notes.push_back(details.size() == notes.size() ? noteFrom(notes[i], details[i])
-                                                              : PlainNote{notes[i].text()});
-    }
-    inferRequest(record);
-    checkRecord(record, catalogue);
-    checkFigures(record, catalogue);
-    return record;
-}
 
 std::string runFileText(const RunRecord& record) {
     return jsonRows(toJson(record), "points");
@@ -144,7 +103,7 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
     }
     if (format == figureFormat) {
         std::vector<RunRecord> runs;
-        for (const FigureRun& run : figureFrom(Field(json), catalogue).runs) {
+        for (const FigureRun& run : parseFigure(text, catalogue).runs) {
             runs.push_back(*run.record);
         }
         return runs;
@@ -152,7 +111,7 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
     if (format != runFormat) {
         refuseKind(fmt::format("it holds JSON, but it is not a {} file", runFormat));
     }
-    return {recordFrom(Field(json), catalogue)};
+    return {readFrom<RunRecord>(Field(json, &catalogue))};
 }
 
 RunRecord parseRun(std::string_view bytes, const Catalogue& catalogue) {
@@ -186,11 +145,11 @@ RunRecord loadRunHead(const std::filesystem::path& path, const Catalogue& catalo
 }
 
 std::string journalHeader() {
-    return jsonText({{"format", journalFormat}, {"version", runVersion}}, false) + "\n";
+    return jsonText({{"format", journalFormat}, {"version", 1}}, false) + "\n";
 }
 
 std::string eventLine(const Event& event) {
-    return jsonText(toJson(event), false) + "\n";
+    return jsonText(toJson(std::optional(event)), false) + "\n";
 }
 
 } // namespace stridescope

@@ -6,145 +6,96 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <boost/algorithm/hex.hpp>
 #include <utility>
 
 namespace stridescope {
 
-namespace {
+constexpr const char* serveFormat = "stridescope-serve";
 
-constexpr const char* format = "stridescope-serve";
-constexpr std::array orderWords{"devices", "run", "next", "stop", "trace"};
-
-Json contentOf(const Greeting& greeting) {
-    return {{"format", format},
-            {"version", greeting.protocol},
-            {"program_version", greeting.programVersion},
-            {"host", greeting.host}};
+static void fields(const Field& field, Greeting& greeting) {
+    field.derived("format", std::string(serveFormat));
+    field("version", greeting.protocol);
+    field("program_version", greeting.programVersion);
+    field("host", greeting.host);
 }
 
-Json contentOf(const Event& event) {
-    return toJson(event);
+static void fields(const Field& field, DeviceList& list) {
+    field("devices", list.devices);
+    field("problems", list.problems);
+    field("notices", list.notices);
 }
 
-Json contentOf(const DeviceList& list) {
-    return {{"devices", jsonArray(list.devices)},
-            {"problems", list.problems},
-            {"notices", list.notices}};
+static void fields(const Field& field, Refusal& refusal) {
+    field("refused", refusal.text);
+    field("bad_input", refusal.badInput);
+    field("lacks_tracer", refusal.lacksTracer, Sparse);
 }
 
-Json contentOf(const Refusal& refusal) {
-    Json json{{"refused", refusal.text}, {"bad_input", refusal.badInput}};
-    if (refusal.lacksTracer) {
-        json["lacks_tracer"] = true;
-    }
-    return json;
-}
-
-Json contentOf(const DumpPiece& piece) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string hex;
-    for (const char byte : piece.bytes) {
-        hex += digits[(byte >> 4) & 15];
-        hex += digits[byte & 15];
-    }
-    return {{"dump", hex}};
-}
-
-Json contentOf(const Heartbeat& /*beat*/) {
-    return {{"alive", true}};
-}
-
-Json contentOf(const Trace& trace) {
-    return {{"trace", toJson(trace)}};
-}
-
-DumpPiece dumpFrom(const Field& field) {
-    const std::string hex = field.text();
-    DumpPiece piece;
-    for (std::size_t i = 0; i < hex.size(); i += 2) {
-        unsigned char byte = 0;
-        if (i + 1 == hex.size() ||
-            std::from_chars(&hex[i], &hex[i] + 2, byte, 16).ptr != &hex[i] + 2) {
-            field.refuse("must be pairs of hexadecimal digits");
+static void fields(const Field& field, DumpPiece& piece) {
+    std::string hex = boost::algorithm::hex_lower(piece.bytes);
+    try {
+        if (field("dump", hex); field.isRead()) {
+            piece.bytes = boost::algorithm::unhex(hex);
         }
-        piece.bytes += static_cast<char>(byte);
+    } catch (const boost::algorithm::hex_decode_error&) {
+        field["dump"].refuse("must be pairs of hexadecimal digits");
     }
-    return piece;
 }
 
-Reply replyFrom(const Field& line, const Catalogue& catalogue) {
-    if (line.has("format")) {
-        return Greeting{line["version"].integer(), line["program_version"].text(),
-                        line["host"].text()};
-    }
-    if (line.has("devices")) {
-        DeviceList list;
-        for (const Field& device : line["devices"].items()) {
-            list.devices.push_back(deviceFrom(device));
+static void fields(const Field& field, Reply& reply) {
+    // The key that tells each kind of reply. An event has one of its own.
+    constexpr std::array keys{"format", "", "devices", "refused", "dump", "alive", "trace"};
+    const auto* key = std::ranges::find_if(keys, [&](const char* each) { return field.has(each); });
+    const std::size_t place = !field.isRead()     ? reply.index()
+                              : key == keys.end() ? 1
+                                                  : key - keys.begin();
+    passAlternative(reply, place, [&]<class Part>(Part& part) {
+        if constexpr (std::is_same_v<Part, Event>) {
+            auto event = field.isRead() ? std::nullopt : std::optional(part);
+            if (field.pass(event); field.isRead()) {
+                reply = event ? Reply(*event) : Reply(Heartbeat{});
+            }
+        } else if constexpr (std::is_same_v<Part, Heartbeat>) {
+            field.derived("alive", true);
+        } else if constexpr (std::is_same_v<Part, Trace>) {
+            field("trace", part);
+        } else {
+            field.pass(part);
         }
-        for (const Field& problem : line["problems"].items()) {
-            list.problems.push_back(problem.text());
-        }
-        for (const Field& notice : line["notices"].items()) {
-            list.notices.push_back(notice.text());
-        }
-        return list;
-    }
-    if (line.has("refused")) {
-        return Refusal{line["bad_input"].flag(), line["refused"].text(),
-                       line["lacks_tracer"].flag()};
-    }
-    if (line.has("dump")) {
-        return dumpFrom(line["dump"]);
-    }
-    if (line.has("trace")) {
-        return traceFrom(line["trace"]);
-    }
-    const std::optional<Event> event = eventFrom(line, catalogue);
-    return event ? Reply(*event) : Reply(Heartbeat{});
+    });
 }
 
-} // namespace
+static void fields(const Field& field, Order& order) {
+    field("do", order.kind, std::array{"devices", "run", "next", "stop", "trace"}, Required,
+          Strict);
+    if (order.kind == Order::Kind::Run) {
+        std::string binary = order.request.binary.string();
+        field("experiment", order.request.experiment);
+        field("request", order.request);
+        field("tune", order.request.tune);
+        field("hurried", order.request.hurried);
+        field("binary", binary);
+        field("dump", order.wantsDump);
+        field("paced", order.paced);
+        if (field.isRead()) {
+            order.request.binary = binary;
+        }
+    } else if (order.kind == Order::Kind::Trace) {
+        field("trace", order.trace, Required);
+    }
+}
 
 std::string orderLine(const Order& order) {
-    Json json{{"do", orderWords.at(static_cast<std::size_t>(order.kind))}};
-    if (order.kind == Order::Kind::Run) {
-        json.update({{"experiment", order.request.experiment},
-                     {"request", toJson(order.request)},
-                     {"tune", order.request.tune},
-                     {"hurried", order.request.hurried},
-                     {"binary", order.request.binary.string()},
-                     {"dump", order.wantsDump},
-                     {"paced", order.paced}});
-    } else if (order.kind == Order::Kind::Trace) {
-        json["trace"] = toJson(order.trace);
-    }
-    return jsonText(json, false) + "\n";
+    return jsonText(toJson(order), false) + "\n";
 }
 
 Order parseOrder(std::string_view line) {
-    const Json json = parseJson(line);
-    const Field root(json);
-    const auto* word = std::ranges::find(orderWords, root.required("do").text());
-    if (word == orderWords.end()) {
-        root["do"].refuse("must be devices, run, next, stop or trace");
-    }
-    Order order{static_cast<Order::Kind>(word - orderWords.begin()), requestFrom(root["request"]),
-                root["dump"].flag(), root["paced"].flag()};
-    order.request.experiment = root["experiment"].text();
-    order.request.tune = root["tune"].flag();
-    order.request.binary = root["binary"].text();
-    order.request.hurried = root["hurried"].flag();
-    if (order.kind == Order::Kind::Trace) {
-        order.trace = traceRequestFrom(root.required("trace"));
-    }
-    return order;
+    return readFrom<Order>(Field(parseJson(line)));
 }
 
 std::string replyLine(const Reply& reply) {
-    return jsonText(std::visit([](const auto& part) { return contentOf(part); }, reply), false) +
-           "\n";
+    return jsonText(toJson(reply), false) + "\n";
 }
 
 void ReplyReader::feed(std::string_view bytes) {
@@ -161,7 +112,8 @@ void ReplyReader::feed(std::string_view bytes) {
 
 void ReplyReader::readLine(std::string_view line) {
     // A banner need not end its last line.
-    const std::size_t start = m_greeted ? 0 : line.find(fmt::format(R"({{"format":"{}")", format));
+    const std::size_t start =
+        m_greeted ? 0 : line.find(fmt::format(R"({{"format":"{}")", serveFormat));
     if (start == std::string_view::npos || !line.substr(start).starts_with('{')) {
         m_otherOutput.append(line).append("\n");
         return;
@@ -172,8 +124,7 @@ void ReplyReader::readLine(std::string_view line) {
         throw InputError("each line begins with the number of a task. Remove --label from srun, "
                          "and unset SLURM_LABELIO");
     }
-    const Json json = parseJson(line.substr(start));
-    Reply reply = replyFrom(Field(json), m_catalogue);
+    auto reply = readFrom<Reply>(Field(parseJson(line.substr(start)), &m_catalogue));
     m_greeted = true;
     if (const auto* event = std::get_if<Event>(&reply)) {
         m_checker.check(*event);

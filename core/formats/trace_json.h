@@ -3,18 +3,21 @@
 #include "core/formats/json.h"
 #include "core/model/trace.h"
 
-// A trace and its request, as they pass between processes. The readers throw InputError.
+// A trace and its request, as they pass between processes and as the labs store them.
 
 namespace stridescope {
 
-Json toJson(const TraceRequest& request);
-TraceRequest traceRequestFrom(const Field& field);
+void fields(const Field& field, TraceRequest& request);
+void fields(const Field& field, TracedAccess& access);
+void fields(const Field& field, TraceProblem& problem);
+void fields(const Field& field, Trace& trace);
 
-/// These two are also what `explain --json` prints.
-Json toJson(const TracedAccess& access);
-Json toJson(const TraceProblem& problem);
+/// The file of traces that comes with each lab.
+struct TraceStore {
+    TraceRequest request; ///< What its traces were made with, but for their values.
+    std::vector<Trace> traces;
+};
 
-Json toJson(const Trace& trace);
-Trace traceFrom(const Field& field);
+void fields(const Field& field, TraceStore& store);
 
 } // namespace stridescope

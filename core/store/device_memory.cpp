@@ -9,8 +9,7 @@
 namespace stridescope {
 namespace {
 
-constexpr const char* format = "stridescope-devices";
-constexpr int formatVersion = 1;
+constexpr int memoryVersion = 1;
 
 std::filesystem::path memoryPath() {
     return system::stateFolder() / "devices.json";
@@ -22,19 +21,23 @@ struct Memory {
     bool isFromLaterVersion = false;
 };
 
+void fields(const Field& field, Memory& memory) {
+    field.format("stridescope-devices", memoryVersion);
+    field("devices", memory.devices);
+}
+
 Memory remembered() {
     Memory memory;
     std::error_code ignored;
     try {
         if (std::filesystem::exists(memoryPath(), ignored)) {
             const Json json = parseJson(readFile(memoryPath()));
-            memory.isFromLaterVersion = Field(json)["version"].integer() > formatVersion;
-            checkFormat(Field(json), format, formatVersion);
-            for (const Field& device : Field(json)["devices"].items()) {
-                memory.devices.push_back(deviceFrom(device));
-            }
+            const Field root(json);
+            memory.isFromLaterVersion = readFrom<std::int64_t>(root["version"]) > memoryVersion;
+            root.pass(memory);
         }
     } catch (const InputError& error) {
+        memory.devices.clear();
         memory.problem =
             memory.isFromLaterVersion
                 ? fmt::format("The measured peaks and cache sizes in {} are not used: {}.",
@@ -72,11 +75,7 @@ void rememberMeasurements(const DeviceInfo& device) {
     memory.devices.push_back(device);
     try {
         makeFolder(system::stateFolder());
-        writeFile(memoryPath(), jsonText({{"format", format},
-                                          {"version", formatVersion},
-                                          {"devices", jsonArray(memory.devices)}},
-                                         true) +
-                                    "\n");
+        writeFile(memoryPath(), jsonText(toJson(memory), true) + "\n");
     } catch (const OutputError&) {
         // The run's own record holds the measurement too.
         return;

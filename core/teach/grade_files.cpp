@@ -1,7 +1,7 @@
 #include "core/teach/grade_files.h"
 
 #include "core/formats/csv_export.h"
-#include "core/teach/grade_json.h"
+#include "core/formats/json.h"
 #include "core/text/tables.h"
 
 #include <fmt/format.h>
@@ -20,29 +20,26 @@ std::string oneLine(std::string text) {
 
 } // namespace
 
-Json toJson(const Grade& grade) {
-    Json tests = Json::array();
-    for (const GradedTest& test : grade.tests) {
-        tests.push_back({{"name", test.name},
-                         {"score", test.score},
-                         {"max_score", test.maxScore},
-                         {"status", test.passed ? "passed" : "failed"},
-                         {"output", test.output},
-                         {"hint", test.hint}});
+static void fields(const Field& field, GradedTest& test) {
+    std::string status = test.passed ? "passed" : "failed";
+    field("name", test.name);
+    field("score", test.score);
+    field("max_score", test.maxScore);
+    field("status", status);
+    field("output", test.output);
+    field("hint", test.hint);
+    if (field.isRead()) {
+        test.passed = status == "passed";
     }
-    return {{"file", grade.file},       {"student", grade.student},
-            {"score", grade.score()},   {"max_score", grade.maxScore()},
-            {"reason", grade.reason()}, {"tests", tests}};
 }
 
-Grade gradeFrom(const Field& field) {
-    Grade grade{field["file"].text(), field["student"].text()};
-    for (const Field& test : field["tests"].items()) {
-        grade.tests.push_back({test["name"].text(), test["score"].number(),
-                               test["max_score"].number(), test["status"].text() == "passed",
-                               test["output"].text(), test["hint"].text()});
-    }
-    return grade;
+void fields(const Field& field, Grade& grade) {
+    field("file", grade.file);
+    field("student", grade.student);
+    field.derived("score", grade.score());
+    field.derived("max_score", grade.maxScore());
+    field.derived("reason", grade.reason());
+    field("tests", grade.tests);
 }
 
 std::string exercisesJson(const std::vector<Exercise>& exercises) {
@@ -75,7 +72,7 @@ std::string gradesText(const std::vector<Grade>& grades) {
 }
 
 std::string gradesJson(const std::vector<Grade>& grades) {
-    return jsonText(jsonArray(grades), true) + "\n";
+    return jsonText(toJson(grades), true) + "\n";
 }
 
 std::string gradesCsv(const std::vector<Grade>& grades) {
@@ -102,13 +99,12 @@ std::string gradescopeJson(const std::vector<Grade>& grades) {
         return std::pair(grade.score(), grade.tests.front().passed);
     });
     Json tests = Json::array();
-    for (const GradedTest& test : best.tests) {
-        tests.push_back({{"name", test.name},
-                         {"number", std::to_string(tests.size() + 1)},
-                         {"score", test.score},
-                         {"max_score", test.maxScore},
-                         {"status", test.passed ? "passed" : "failed"},
-                         {"output", withHint(test)}});
+    for (GradedTest test : best.tests) {
+        test.output = withHint(test);
+        Json entry = toJson(test);
+        entry.erase("hint");
+        entry["number"] = std::to_string(tests.size() + 1);
+        tests.push_back(entry);
     }
     const std::string output = fmt::format(
         "{} gets {}.{}", best.file, best.scoreText(),

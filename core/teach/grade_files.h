@@ -6,6 +6,10 @@
 
 namespace stridescope {
 
+class Field;
+
+void fields(const Field& field, Grade& grade);
+
 std::string exercisesJson(const std::vector<Exercise>& exercises);
 
 /// Every test with its output and its hint.

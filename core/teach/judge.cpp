@@ -179,7 +179,8 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     const Estimate ratio = b ? a.estimate / b->estimate / driftBetween(record, a, *b) : a.estimate;
     StepOutcome outcome{.possible = possibleAnswers(step, ratio),
                         .figures = figuresText(record, a, b, ratio),
-                        .point = step.picturesB && b ? b->point : a.point};
+                        .point =
+                            step.pictured == LessonStep::Pictured::B && b ? b->point : a.point};
     if (outcome.possible.empty()) {
         return {.text = "The results do not match any of the answers."};
     }

@@ -46,7 +46,7 @@ struct LessonStep {
     std::string metric; ///< What to plot, where it is not the usual.
     std::optional<View> view;
     std::optional<bool> logarithmic;
-    bool picturesB = false; ///< Otherwise the picture is of point a.
+    enum class Pictured { A, B } pictured = Pictured::A;
     Reading a;
     std::optional<Reading> b; ///< Without it, a itself decides.
     std::vector<Answer> answers;

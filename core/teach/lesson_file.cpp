@@ -13,9 +13,26 @@
 
 namespace stridescope {
 
+static void fields(const Field& field, Answer& answer) {
+    field("text", answer.text);
+    field("below", answer.below, Sparse);
+    field("effect", answer.effect);
+    field("explain", answer.explanation);
+    field("explain_cpu", answer.cpuExplanation, Sparse);
+}
+
+static void fields(const Field& field, NumberQuestion& number) {
+    field("unit", number.unit);
+    field("within", number.within);
+}
+
+static void fields(const Field& field, Reading& reading) {
+    field("at", reading.at);
+    field("metric", reading.metric, Sparse);
+}
+
 namespace {
 
-constexpr int lessonVersion = 2;
 constexpr std::size_t mostSteps = 100;
 constexpr std::size_t mostAnswers = 9;
 
@@ -26,53 +43,6 @@ auto at(const Field& field, const Work& work) {
         return work();
     } catch (const InputError& error) {
         field.refuse(std::string("is wrong: ") + error.what());
-    }
-}
-
-std::string wordsFrom(const Field& owner, const char* key) {
-    std::string text = owner.required(key).text();
-    if (trimmed(text).empty()) {
-        owner[key].refuse("is empty");
-    }
-    return text;
-}
-
-/// Text, or a list of its lines.
-std::string linesFrom(const Field& field) {
-    std::vector<std::string> lines;
-    for (const Field& line : field.isList() ? field.items() : std::vector{field}) {
-        lines.push_back(line.text());
-    }
-    return joined(lines, "\n");
-}
-
-void allowOnly(const Field& field, const std::vector<std::string>& keys) {
-    for (const auto& [key, member] : field.members()) {
-        if (std::ranges::count(keys, key) == 0) {
-            member.refuse("is not one of " + joined(keys, ", "));
-        }
-    }
-}
-
-void checkKeys(const Field& root, bool isVersionOne) {
-    allowOnly(root, {"format", "version", "title", "summary", "steps"});
-    for (const Field& step : root["steps"].items()) {
-        for (const char* key : {"text", "listing", "write", "gpu", "number"}) {
-            if (isVersionOne && step.has(key)) {
-                step[key].refuse("needs \"version\": 2 at the top of the file");
-            }
-        }
-        allowOnly(step, {"title", "text", "listing", "question", "gpu", "run", "plot", "a", "b",
-                         "number", "answers", "write", "recordings"});
-        allowOnly(step["run"],
-                  {"experiment", "source", "values", "settings", "x", "series", "devices"});
-        allowOnly(step["plot"], {"metric", "view", "logarithmic", "picture"});
-        allowOnly(step["a"], {"at", "metric"});
-        allowOnly(step["b"], {"at", "metric"});
-        allowOnly(step["number"], {"unit", "within"});
-        for (const Field& answer : step["answers"].items()) {
-            allowOnly(answer, {"text", "below", "effect", "explain", "explain_cpu"});
-        }
     }
 }
 
@@ -87,69 +57,141 @@ const Parameter& parameterFor(const Parameters& parameters, const std::string& k
     return *parameter;
 }
 
-/// A number, a list, or text as on the command line.
-Values valuesFrom(const Parameter& parameter, const Field& field) {
-    std::vector<std::string> parts;
-    for (const Field& item : field.isList() ? field.items() : std::vector{field}) {
-        parts.push_back(plainText(item.value()));
+/// Values as on the command line. A number or a list may stand for that text.
+struct TypedValues {
+    std::string text;
+};
+
+void fields(const Field& field, TypedValues& typed) {
+    if (!field.isRead()) {
+        field.pass(typed.text);
+        return;
     }
-    return at(field, [&] { return parseValues(parameter, joined(parts, ", ")); });
+    for (const Value& value :
+         field.json().is_array() ? readFrom<Values>(field) : Values{readFrom<Value>(field)}) {
+        typed.text += (typed.text.empty() ? "" : ", ") + plainText(value);
+    }
 }
 
-Value valueFrom(const Parameter& parameter, const Field& field) {
-    const std::string text = plainText(field.value());
-    return at(field, [&] { return parseValue(parameter, text); });
+/// `Held` is a list of values for a parameter, and one value for a setting.
+template <class Held>
+void typedFields(const Field& field, const Parameters& parameters, Keyed<Held>& values,
+                 Held (*parse)(const Parameter&, std::string_view)) {
+    Keyed<TypedValues> typed;
+    for (const auto& [key, held] : values) {
+        typed.set(key, {valuesText(*findParameter(parameters, key), {held})});
+    }
+    field.pass(typed);
+    for (const auto& entry : field.isRead() ? typed : Keyed<TypedValues>()) {
+        const Field member = field[entry.first.c_str()];
+        const Parameter& parameter = parameterFor(parameters, entry.first, member);
+        values.set(entry.first, at(member, [&] { return parse(parameter, entry.second.text); }));
+    }
 }
 
-Request runFrom(const Experiment& experiment, const Field& field) {
-    Request request{.experiment = experiment.id,
-                    .x = field["x"].text(),
-                    .series = field["series"].text(),
-                    .source = linesFrom(field["source"])};
-    for (const auto& [key, member] : field["values"].members()) {
-        request.values.set(key,
-                           valuesFrom(parameterFor(experiment.parameters, key, member), member));
+void runFields(const Field& field, LessonStep& step, int version) {
+    Request& request = step.request;
+    field("experiment", request.experiment, Required);
+    field("devices", step.devices, Range{1, 16});
+    field("x", request.x);
+    field("series", request.series);
+    field("source", request.source, AsLines, Sparse);
+    if (field.has("source") && (version == 1 || !namesKernelFile(request.experiment))) {
+        field["source"].refuse(
+            version == 1 ? "is not allowed: a lesson of version 1 cannot hold code"
+                         : "needs a kernel file's name, such as mine.cu, as the experiment");
     }
-    for (const auto& [key, member] : field["settings"].members()) {
-        request.settings.set(key,
-                             valueFrom(parameterFor(settingParameters(), key, member), member));
-    }
-    at(field, [&] { return planRun(experiment, {modelGpu()}, request); });
-    return request;
-}
-
-std::string metricFrom(const Experiment& experiment, const Field& field,
-                       std::vector<std::string> keys) {
-    for (const Metric& metric : experiment.metrics) {
-        keys.push_back(metric.key);
-    }
-    if (!field.text().empty() && std::ranges::count(keys, field.text()) == 0) {
-        field.refuse("must be one of " + joined(keys, ", "));
-    }
-    return field.text();
-}
-
-Reading readingFrom(const Experiment& experiment, const Request& request, const Field& field) {
-    Reading reading{.metric = metricFrom(experiment, field["metric"],
-                                         {sampleFigures.begin(), sampleFigures.end()})};
-    for (const auto& [key, member] : field["at"].members()) {
-        const Parameter& parameter = parameterFor(experiment.parameters, key, member);
-        const bool isEnd =
-            member.value() == Value("smallest") || member.value() == Value("largest");
-        reading.at.set(key, isEnd ? member.value() : valueFrom(parameter, member));
-        const Values* swept = request.values.find(key);
-        if (!isEnd && swept && std::ranges::count(*swept, reading.at.at(key)) == 0) {
-            member.refuse("is not among the values that the step runs");
+    const SharedExperiment experiment = at(field[request.source.empty() ? "experiment" : "source"],
+                                           [&] { return experimentOf(step, field.catalogue()); });
+    typedFields(field["settings"], settingParameters(), request.settings, parseValue);
+    typedFields(field["values"], experiment->parameters, request.values, parseValues);
+    if (field.isRead()) {
+        request.experiment = experiment->id;
+        at(field, [&] { return planRun(*experiment, {modelGpu()}, request); });
+        if (step.devices > 1 && !experiment->spansDevices) {
+            field["devices"].refuse("must be 1 for " + experiment->id);
         }
     }
-    return reading;
 }
 
-std::string explanationFrom(const Field& field) {
-    std::string text = field.text();
+void stepFields(const Field& field, LessonStep& step, int version) {
+    field("title", step.title, Required);
+    if (version > 1) {
+        field("text", step.text, AsLines, Sparse);
+        field("listing", step.listing, AsLines, Sparse);
+    }
+    if (step.measures() || version == 1 || field.has("run") || field.has("question") ||
+        field.has("answers")) {
+        field("question", step.question, Required);
+        runFields(field.required("run"), step, version);
+        field("a", step.a, Required);
+        field("answers", step.answers, Required);
+    }
+    const auto plot = [&](const Field& inner) {
+        inner("metric", step.metric, Sparse);
+        inner("view", step.view, viewWords, Strict, Sparse);
+        inner("logarithmic", step.logarithmic, Sparse);
+        inner("picture", step.pictured, std::array{"a", "b"}, Strict, Sparse);
+    };
+    field("b", step.b, Sparse);
+    field("plot", plot, Sparse);
+    if (version > 1) {
+        field("gpu", step.needsGpu, Sparse);
+        field("number", step.number, Sparse);
+        field("write", step.writtenQuestion, AsLines, Sparse);
+    }
+    field("recordings", step.recordings, Loose, Sparse);
+}
+
+void lessonFields(const Field& field, Lesson& lesson) {
+    const int version = field.format(lessonFormat, 2);
+    field("title", lesson.title, Required);
+    field("summary", lesson.summary);
+    if (field.isRead()) {
+        lesson.steps.resize(field["steps"].size({mostSteps}));
+    }
+    for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
+        stepFields(field["steps"].item(i), lesson.steps[i], version);
+    }
+}
+
+void checkWords(const Field& field, const std::string& text) {
+    if (trimmed(text).empty()) {
+        field.refuse("is empty");
+    }
+}
+
+void checkMetric(const Field& field, const std::string& metric, const Experiment& experiment,
+                 std::vector<std::string> keys = {}) {
+    for (const Metric& each : experiment.metrics) {
+        keys.push_back(each.key);
+    }
+    if (!metric.empty() && std::ranges::count(keys, metric) == 0) {
+        field["metric"].refuse("must be one of " + joined(keys, ", "));
+    }
+}
+
+/// Also reads values such as "64KiB".
+void settleReading(const Field& field, Reading& reading, const Experiment& experiment,
+                   const Request& request) {
+    checkMetric(field, reading.metric, experiment, {sampleFigures.begin(), sampleFigures.end()});
+    for (const auto& [key, given] : Params(reading.at)) {
+        const Field member = field["at"][key.c_str()];
+        const Parameter& parameter = parameterFor(experiment.parameters, key, member);
+        if (const std::string text = plainText(given); text != "smallest" && text != "largest") {
+            reading.at.set(key, at(member, [&] { return parseValue(parameter, text); }));
+            const Values* swept = request.values.find(key);
+            if (swept && std::ranges::count(*swept, reading.at.at(key)) == 0) {
+                member.refuse("is not among the values that the step runs");
+            }
+        }
+    }
+}
+
+void checkExplanation(const Field& field, std::string_view text) {
     for (std::size_t open = text.find('{'); open != std::string::npos;
          open = text.find('{', open + 1)) {
-        const std::string_view rest = std::string_view(text).substr(open);
+        const std::string_view rest = text.substr(open);
         // Other braces are the lecturer's own text.
         const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", 1);
         if (end != std::string_view::npos && end > 1 && rest[end] == '}' &&
@@ -159,122 +201,54 @@ std::string explanationFrom(const Field& field) {
                                      joined({placeholders.begin(), placeholders.end()}, ", ")));
         }
     }
-    return text;
 }
 
-std::vector<Answer> answersFrom(const Field& field, bool asksNumber) {
-    const std::vector<Field> items = field.items();
-    if (const std::size_t fewest = asksNumber ? 1 : 2;
-        items.size() < fewest || items.size() > mostAnswers) {
+void checkAnswers(const Field& field, const LessonStep& step) {
+    const std::vector<Answer>& answers = step.answers;
+    if (const std::size_t fewest = step.number ? 1 : 2;
+        answers.size() < fewest || answers.size() > mostAnswers) {
         field.refuse(fmt::format("must hold {} to {} answers", fewest, mostAnswers));
     }
-    std::vector<Answer> answers;
-    for (const Field& item : items) {
-        Answer answer{asksNumber ? item["text"].text() : wordsFrom(item, "text"), std::nullopt,
-                      item["effect"].flag(), explanationFrom(item["explain"]),
-                      explanationFrom(item["explain_cpu"])};
-        if (&item != &items.back()) {
-            answer.below = item.required("below").number();
-            if (answer.below <= (answers.empty() ? 0 : *answers.back().below)) {
-                item["below"].refuse("must be above 0, and above that of the answer before");
-            }
-        } else if (item.has("below")) {
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+        const Field item = field.item(i);
+        if (!step.number) {
+            checkWords(item.required("text"), answers[i].text);
+        }
+        checkExplanation(item["explain"], answers[i].explanation);
+        checkExplanation(item["explain_cpu"], answers[i].cpuExplanation);
+        if (i + 1 == answers.size() && answers[i].below) {
             item["below"].refuse("must be left out: the last answer takes all that is higher");
+        } else if (i + 1 < answers.size() &&
+                   answers[i].below <= (i == 0 ? 0 : answers[i - 1].below)) {
+            item.required("below").refuse("must be above 0, and above that of the answer before");
         }
-        answers.push_back(answer);
     }
-    return answers;
 }
 
-NumberQuestion numberFrom(const Field& field) {
-    NumberQuestion number{field["unit"].text()};
-    number.within = field.has("within") ? field["within"].number() : number.within;
-    if (number.within <= 1) {
-        field["within"].refuse("must be a factor above 1, such as 1.25");
-    }
-    return number;
-}
-
-SharedExperiment experimentIn(const Field& run, const Catalogue& catalogue, bool isVersionOne) {
-    const std::string id = run.required("experiment").text();
-    if (run.has("source") && (isVersionOne || !namesKernelFile(id))) {
-        run["source"].refuse(
-            isVersionOne ? "is not allowed: a lesson of version 1 cannot hold code"
-                         : "needs a kernel file's name, such as mine.cu, as the experiment");
-    }
-    const std::string source = namesKernelFile(id) ? linesFrom(run.required("source")) : "";
-    return at(run[source.empty() ? "experiment" : "source"],
-              [&] { return experimentFor(catalogue, id, source); });
-}
-
-LessonStep measuringStepIn(const Field& field, const Catalogue& catalogue, bool isVersionOne) {
-    const Field run = field.required("run");
-    const SharedExperiment declared = experimentIn(run, catalogue, isVersionOne);
-    const Experiment& experiment = *declared;
-    LessonStep step{.question = wordsFrom(field, "question"),
-                    .request = runFrom(experiment, run),
-                    .metric = metricFrom(experiment, field["plot"]["metric"], {})};
-    if (run.has("devices")) {
-        const std::int64_t count = run["devices"].integer();
-        if (count < 1 || count > (experiment.spansDevices ? 16 : 1)) {
-            run["devices"].refuse(experiment.spansDevices ? "must be from 1 to 16"
-                                                          : "must be 1 for " + experiment.id);
+void settleStep(const Field& field, LessonStep& step, Scrutiny scrutiny) {
+    checkWords(field["title"], step.title);
+    if (!step.measures()) {
+        if (trimmed(step.text + step.listing + step.writtenQuestion).empty()) {
+            field.refuse("is empty. It needs a text, a listing or a question");
         }
-        step.devices = static_cast<int>(count);
+        return;
     }
-    const Field plot = field["plot"];
-    if (plot.has("view")) {
-        const auto* word = std::ranges::find(viewWords, plot["view"].text());
-        if (word == viewWords.end()) {
-            plot["view"].refuse("must be one of " +
-                                joined({viewWords.begin(), viewWords.end()}, ", "));
-        }
-        step.view = static_cast<View>(word - viewWords.begin());
+    const SharedExperiment experiment = experimentOf(step, field.catalogue());
+    checkWords(field["question"], step.question);
+    checkMetric(field["plot"], step.metric, *experiment);
+    settleReading(field["a"], step.a, *experiment, step.request);
+    if (step.b) {
+        settleReading(field["b"], *step.b, *experiment, step.request);
     }
-    if (plot.has("logarithmic")) {
-        step.logarithmic = plot["logarithmic"].flag();
+    if (step.number && step.number->within <= 1) {
+        field["number"]["within"].refuse("must be a factor above 1, such as 1.25");
     }
-    step.picturesB = plot["picture"].text() == "b";
-    if (plot.has("picture") && !step.picturesB && plot["picture"].text() != "a") {
-        plot["picture"].refuse("must be a or b");
-    }
-    step.a = readingFrom(experiment, step.request, field.required("a"));
-    if (field.has("b")) {
-        step.b = readingFrom(experiment, step.request, field["b"]);
-    }
-    if (!isVersionOne) {
-        step.needsGpu = field["gpu"].flag();
-        step.number =
-            field.has("number") ? std::optional(numberFrom(field["number"])) : std::nullopt;
-    }
-    step.answers = answersFrom(field.required("answers"), step.number.has_value());
-    for (const Field& recording : field["recordings"].items()) {
-        step.recordings.push_back(
-            asStepRecording(at(recording, [&] { return recordFrom(recording, catalogue); })));
-    }
-    return step;
-}
-
-LessonStep stepIn(const Field& field, const Catalogue& catalogue, bool isVersionOne) {
-    const bool measures =
-        isVersionOne || field.has("run") || field.has("question") || field.has("answers");
-    LessonStep step = measures ? measuringStepIn(field, catalogue, isVersionOne) : LessonStep{};
-    step.title = wordsFrom(field, "title");
-    if (!isVersionOne) {
-        step.text = linesFrom(field["text"]);
-        step.listing = linesFrom(field["listing"]);
-        step.writtenQuestion = linesFrom(field["write"]);
-    }
-    if (!measures && trimmed(step.text + step.listing + step.writtenQuestion).empty()) {
-        field.refuse("is empty. It needs a text, a listing or a question");
-    }
-    return step;
-}
-
-void checkRecordings(const LessonStep& step, const Field& field) {
+    checkAnswers(field["answers"], step);
     for (std::size_t i = 0; i < step.recordings.size(); ++i) {
-        if (const std::string fault = recordingFault(step, step.recordings[i]); !fault.empty()) {
-            field["recordings"].items().at(i).refuse(
+        step.recordings[i] = asStepRecording(std::move(step.recordings[i]));
+        if (const std::string fault = recordingFault(step, step.recordings[i]);
+            !fault.empty() && scrutiny == Scrutiny::Strict) {
+            field["recordings"].item(i).refuse(
                 "was made with " + fault + " than the step runs. Record it again, or delete it");
         }
     }
@@ -282,24 +256,52 @@ void checkRecordings(const LessonStep& step, const Field& field) {
 
 } // namespace
 
-Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue, Scrutiny scrutiny) {
-    const Json json = parseJson(system::decodedText(bytes));
-    const Field root(json);
-    checkFormat(root, lessonFormat, lessonVersion);
-    const bool isVersionOne = root["version"].integer() == 1;
-    Lesson lesson{wordsFrom(root, "title"), root["summary"].text()};
-    const std::vector<Field> steps = root.required("steps").items();
-    if (steps.empty() || steps.size() > mostSteps) {
-        root["steps"].refuse(fmt::format("must hold 1 to {} steps", mostSteps));
-    }
-    for (const Field& step : steps) {
-        lesson.steps.push_back(stepIn(step, catalogue, isVersionOne));
-        if (scrutiny == Scrutiny::Strict) {
-            checkRecordings(lesson.steps.back(), step);
+std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue) {
+    Json json;
+    Lesson written = lesson;
+    lessonFields(Field::into(json, &catalogue), written);
+    // Indented for editing, but with each recording on one line, out of the way.
+    std::vector<std::string> steps;
+    for (Json& step : json["steps"]) {
+        std::vector<std::string> lines;
+        for (const Json& recording : step.value("recordings", Json())) {
+            lines.push_back(jsonText(recording, false));
+        }
+        step.erase("recordings");
+        std::string& text = steps.emplace_back(jsonText(step, true));
+        if (!lines.empty()) {
+            text.insert(text.size() - 2, ",\n  \"recordings\": [\n" + joined(lines, ",\n") + "]");
         }
     }
-    if (scrutiny == Scrutiny::Strict || !isVersionOne) {
-        checkKeys(root, isVersionOne);
+    json["steps"] = Json::array();
+    std::string text = jsonRows(json, "steps");
+    return text.insert(text.rfind("\n]"), joined(steps, ",\n"));
+}
+
+Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue, Scrutiny scrutiny) {
+    const Json json = parseJson(system::decodedText(bytes));
+    const Field root(json, &catalogue);
+    const int version = root.format(lessonFormat, 2);
+    for (std::size_t i = 0;
+         version == 1 && scrutiny == Scrutiny::Strict && i < root["steps"].size(); ++i) {
+        for (const char* key : {"text", "listing", "write", "gpu", "number"}) {
+            if (const Field step = root["steps"].item(i); step.has(key)) {
+                step[key].refuse("needs \"version\": 2 at the top of the file");
+            }
+        }
+    }
+    Lesson lesson;
+    const auto read = [&](const Field& field) { lessonFields(field, lesson); };
+    version > 1 || scrutiny == Scrutiny::Strict ? root.strictly(read) : read(root);
+    if (scrutiny == Scrutiny::Draft) {
+        return lesson;
+    }
+    checkWords(root["title"], lesson.title);
+    if (lesson.steps.empty()) {
+        root["steps"].refuse(fmt::format("must hold 1 to {} steps", mostSteps));
+    }
+    for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
+        settleStep(root["steps"].item(i), lesson.steps[i], scrutiny);
     }
     return lesson;
 }

@@ -4,10 +4,10 @@
 
 namespace stridescope {
 
-/// In the oldest version of the format that can hold it.
 std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue);
 
 enum class Scrutiny {
+    Draft, ///< It is still being written, so its steps need not be ready.
     Usual, ///< Version 1 may have unknown keys, and a recording may be out of date.
     Strict,
 };

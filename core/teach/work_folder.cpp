@@ -1,25 +1,87 @@
 #include "core/teach/work_folder.h"
 
 #include "core/formats/figure_file.h"
+#include "core/formats/json.h"
 #include "core/system/files.h"
-#include "core/teach/grade_json.h"
+#include "core/teach/grade_files.h"
 #include "core/teach/text_key.h"
 
 #include <fmt/format.h>
 
 namespace stridescope {
+
+static void fields(const Field& field, StepWork& step) {
+    field("title", step.title);
+    field("question", step.question);
+    field("write", step.writtenQuestion);
+    field("written", step.written);
+    field("prediction", step.predictionText);
+    field("match", step.match, std::array{"none", "yes", "no", "on-gpu"});
+    field("answer", step.answer);
+    field("figures", step.figures);
+    if (step.prediction || field.has("choice") || field.has("number")) {
+        const bool isNumber = step.prediction ? step.prediction->index() == 1 : field.has("number");
+        passAlternative(step.prediction ? *step.prediction : step.prediction.emplace(),
+                        isNumber ? 1 : 0,
+                        [&](auto& held) { field(isNumber ? "number" : "choice", held); });
+    }
+    field("run", step.record, Sparse);
+}
+
+static void fields(const Field& field, LessonWork& lesson) {
+    field("title", lesson.title);
+    field("place", lesson.place);
+    field("restarts", lesson.restarts);
+    field("steps", lesson.steps);
+}
+
+static void fields(const Field& field, ExerciseWork& exercise) {
+    field("id", exercise.id);
+    field("title", exercise.title);
+    field("place", exercise.place);
+    field("source", exercise.source);
+    field("grade", exercise.grade);
+}
+
+static void fields(const Field& field, Keyed<std::string>::Entry& comment) {
+    field("on", comment.first);
+    field("text", comment.second);
+}
+
+static void fields(const Field& field, ReportDraft& report) {
+    field("title", report.title);
+    field("student", report.student);
+    field("text", report.text);
+    field("tables", report.hasTables);
+    std::vector comments(report.comments.begin(), report.comments.end());
+    field("comments", comments);
+    for (std::size_t i = report.comments.size(); i < comments.size(); ++i) {
+        report.comments.set(comments[i].first, comments[i].second);
+    }
+}
+
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* workFormat = "stridescope-work";
-constexpr int workVersion = 1;
 constexpr std::string_view figurePrefix = "figure-";
-constexpr std::array matchWords{"none", "yes", "no", "on-gpu"};
 
-std::string fileText(const char* kind, const Json& content) {
-    return jsonText({{"format", workFormat}, {"version", workVersion}, {kind, content}}, false) +
-           "\n";
+/// A file holds one of these.
+struct WorkFile {
+    std::optional<ReportDraft> report;
+    std::optional<LessonWork> lesson;
+    std::optional<ExerciseWork> exercise;
+};
+
+void fields(const Field& field, WorkFile& file) {
+    field.format("stridescope-work", 1);
+    field("report", file.report, Sparse);
+    field("lesson", file.lesson, Sparse);
+    field("exercise", file.exercise, Sparse);
+}
+
+std::string fileText(const WorkFile& file) {
+    return jsonText(toJson(file), false) + "\n";
 }
 
 /// A title may hold anything, so it cannot be the name of a file.
@@ -31,72 +93,14 @@ std::string fileName(const KeptFigure& figure) {
     return fmt::format("{}{}.json", figurePrefix, figure.number);
 }
 
-Json stepWorkJson(const StepWork& step) {
-    Json json{{"title", step.title},
-              {"question", step.question},
-              {"write", step.writtenQuestion},
-              {"written", step.written},
-              {"prediction", step.predictionText},
-              {"match", matchWords.at(static_cast<std::size_t>(step.match))},
-              {"answer", step.answer},
-              {"figures", step.figures}};
-    if (step.prediction) {
-        std::visit(
-            [&](auto value) { json[step.prediction->index() == 0 ? "choice" : "number"] = value; },
-            *step.prediction);
-    }
-    if (step.record) {
-        json["run"] = toJson(*step.record);
-    }
-    return json;
-}
-
-StepWork stepFrom(const Field& field, const Catalogue& catalogue) {
-    StepWork step{.title = field["title"].text(),
-                  .question = field["question"].text(),
-                  .writtenQuestion = field["write"].text(),
-                  .predictionText = field["prediction"].text(),
-                  .match = field["match"].oneOf(matchWords, Match::None),
-                  .answer = field["answer"].text(),
-                  .figures = field["figures"].text(),
-                  .written = field["written"].text()};
-    if (field.has("choice")) {
-        step.prediction = static_cast<std::size_t>(field["choice"].integer());
-    } else if (field.has("number")) {
-        step.prediction = field["number"].number();
-    }
-    if (field.has("run")) {
-        step.record = std::make_shared<RunRecord>(recordFrom(field["run"], catalogue));
-    }
-    return step;
-}
-
 void readInto(CourseWork& work, std::string_view bytes, const Catalogue& catalogue) {
-    const Json json = parseJson(bytes);
-    const Field root(json);
-    checkFormat(root, workFormat, workVersion);
-    if (const Field field = root["lesson"]; root.has("lesson")) {
-        LessonWork lesson{
-            field["title"].text(), {}, field["restarts"].integer(), field["place"].integer()};
-        for (const Field& step : field["steps"].items()) {
-            lesson.steps.push_back(stepFrom(step, catalogue));
-        }
-        work.lessons.push_back(lesson);
+    const auto file = readFrom<WorkFile>(Field(parseJson(bytes), &catalogue));
+    work.report = file.report.value_or(work.report);
+    if (file.lesson) {
+        work.lessons.push_back(*file.lesson);
     }
-    if (const Field field = root["exercise"]; root.has("exercise")) {
-        work.exercises.push_back({field["id"].text(), field["title"].text(), field["source"].text(),
-                                  gradeFrom(field["grade"]), field["place"].integer()});
-    }
-    if (const Field field = root["report"]; root.has("report")) {
-        ReportDraft report{field["title"].text(),
-                           field["student"].text(),
-                           field["text"].text(),
-                           {},
-                           field["tables"].flag()};
-        for (const Field& comment : field["comments"].items()) {
-            report.comments.set(comment["on"].text(), comment["text"].text());
-        }
-        work.report = report;
+    if (file.exercise) {
+        work.exercises.push_back(*file.exercise);
     }
 }
 
@@ -140,35 +144,15 @@ void WorkFolder::write(const std::string& name, const std::string& text) const {
 }
 
 void WorkFolder::save(const ReportDraft& report) const {
-    Json comments = Json::array();
-    for (const auto& [key, text] : report.comments) {
-        comments.push_back({{"on", key}, {"text", text}});
-    }
-    write("report.json", fileText("report", {{"title", report.title},
-                                             {"student", report.student},
-                                             {"text", report.text},
-                                             {"tables", report.hasTables},
-                                             {"comments", comments}}));
+    write("report.json", fileText({.report = report}));
 }
 
 void WorkFolder::save(const LessonWork& lesson) const {
-    Json steps = Json::array();
-    for (const StepWork& step : lesson.steps) {
-        steps.push_back(stepWorkJson(step));
-    }
-    write(fileName("lesson", lesson.title), fileText("lesson", {{"title", lesson.title},
-                                                                {"place", lesson.place},
-                                                                {"restarts", lesson.restarts},
-                                                                {"steps", steps}}));
+    write(fileName("lesson", lesson.title), fileText({.lesson = lesson}));
 }
 
 void WorkFolder::save(const ExerciseWork& exercise) const {
-    write(fileName("exercise", exercise.id),
-          fileText("exercise", {{"id", exercise.id},
-                                {"title", exercise.title},
-                                {"place", exercise.place},
-                                {"source", exercise.source},
-                                {"grade", toJson(exercise.grade)}}));
+    write(fileName("exercise", exercise.id), fileText({.exercise = exercise}));
 }
 
 void WorkFolder::save(const KeptFigure& figure) const {

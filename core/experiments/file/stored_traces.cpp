@@ -1,6 +1,6 @@
 #include "core/experiments/file/stored_traces.h"
 
-#include "core/formats/trace_store.h"
+#include "core/formats/trace_json.h"
 #include "core/language/parameter_lines.h"
 #include "resources/recordings/embedded.h"
 
@@ -39,8 +39,10 @@ bool launchesAlike(const Header& header, const Params& params, const DeviceFacts
 
 std::function<std::optional<Trace>(const TraceRequest&)>
 storedTracesOf(const std::string& id, std::shared_ptr<const KernelFile> file) {
-    const std::shared_future<TraceStore> stored = std::async(
-        std::launch::deferred, [id] { return parseTraceStore(embeddedRecording("traces/" + id)); });
+    const std::shared_future<TraceStore> stored = std::async(std::launch::deferred, [id] {
+        const std::string_view text = embeddedRecording("traces/" + id);
+        return text.empty() ? TraceStore() : readFrom<TraceStore>(Field(parseJson(text)));
+    });
     return [stored, file = std::move(file)](const TraceRequest& request) -> std::optional<Trace> {
         const TraceStore& store = stored.get();
         if (store.traces.empty() || !request.source.empty() || request.whole) {
