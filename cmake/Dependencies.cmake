@@ -3,7 +3,9 @@
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 if(NOT WIN32)
-  find_package(Iconv REQUIRED)
+  # Homebrew keeps it in a folder of its own.
+  list(APPEND CMAKE_PREFIX_PATH /opt/homebrew/opt/icu4c /usr/local/opt/icu4c)
+  find_package(ICU REQUIRED COMPONENTS i18n uc data)
 endif()
 add_library(stridescope_opencl_headers INTERFACE)
 target_compile_definitions(stridescope_opencl_headers INTERFACE CL_HPP_ENABLE_EXCEPTIONS

@@ -7,5 +7,8 @@ set(CMAKE_C_COMPILER ${environment}/bin/x86_64-conda-linux-gnu-gcc)
 set(CMAKE_CXX_COMPILER ${environment}/bin/x86_64-conda-linux-gnu-g++)
 set(CMAKE_PREFIX_PATH ${environment})
 set(CMAKE_SKIP_RPATH ON)
+set(ICU_I18N_LIBRARY_RELEASE ${environment}/lib/libicui18n.a CACHE FILEPATH "")
+set(ICU_UC_LIBRARY_RELEASE ${environment}/lib/libicuuc.a CACHE FILEPATH "")
+set(ICU_DATA_LIBRARY_RELEASE ${environment}/lib/libicudata.a CACHE FILEPATH "")
 # Hidden, so that a driver never gets our copy of the C++ library in place of its own.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-static-libstdc++ -static-libgcc -s -Wl,--exclude-libs,ALL,--as-needed")

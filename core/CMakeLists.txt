@@ -5,7 +5,8 @@ target_include_directories(stridescope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridescope_core
   PUBLIC fmt::fmt stridescope_opencl_headers Threads::Threads
   PRIVATE stridescope_kernels stridescope_exercises stridescope_recordings Boost::headers
-    nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS} $<IF:$<PLATFORM_ID:Windows>,ws2_32,Iconv::Iconv>)
+    nlohmann_json::nlohmann_json "$<IF:$<PLATFORM_ID:Windows>,ws2_32,ICU::i18n;ICU::uc;ICU::data>"
+    ${CMAKE_DL_LIBS})
 
 # It is built everywhere, so that the tests can try it.
 add_library(stridescope_loader OBJECT opencl/loader.cpp)

@@ -64,7 +64,7 @@ jobs:
     runs-on: macos-latest
     steps:
       - uses: actions/checkout@v4
-      - run: brew install ninja qt boost cli11 fmt nlohmann-json opencl-headers opencl-clhpp-headers
+      - run: brew install ninja qt boost cli11 fmt icu4c nlohmann-json opencl-headers opencl-clhpp-headers
       - run: packaging/quickstart --build
       # A virtual Mac has no OpenCL device.
       - run: NO_DEVICE=1 tests/test_smoke.sh "$PWD/build/bin/stridescope-cli"

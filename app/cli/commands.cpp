@@ -165,6 +165,7 @@ void writeEach(const std::vector<std::pair<std::string, std::function<std::strin
 
 std::string sourceIn(const std::string& path) {
     std::string source = parsedFile(path, system::decodedText);
+    noteEncoding(path);
     if (trimmed(source).empty()) {
         refuseFile(path, "it is empty");
     }
@@ -195,6 +196,12 @@ void printAside(const std::string& text) {
 
 void complain(std::string_view text) {
     printAside("stridescope-cli: " + printable(text) + "\n");
+}
+
+void noteEncoding(const std::filesystem::path& path) {
+    if (const std::string note = system::encodingNote(path); !note.empty()) {
+        complain("Note: " + note);
+    }
 }
 
 void printCaveats(const RunRecord& record) {
@@ -254,6 +261,7 @@ void serveOrders(const SharedCatalogue& catalogue, bool expendable) {
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
          const Destinations& destinations) {
     std::vector<RunRecord> records = loadRuns(file, *catalogue);
+    noteEncoding(file);
     if (run > records.size()) {
         throw InputError(
             fmt::format("There is no run {}: {} holds {}.", run, inQuotes(file), records.size()));

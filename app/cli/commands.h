@@ -154,6 +154,8 @@ void print(std::string_view text);
 void printAside(const std::string& text);
 /// The same for one line, with the program's name before it.
 void complain(std::string_view text);
+/// Says so if the encoding of a file had to be guessed.
+void noteEncoding(const std::filesystem::path& path);
 /// Tells standard error of flags and notes, for output formats that have no room for them.
 void printCaveats(const RunRecord& record);
 

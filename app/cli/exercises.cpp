@@ -66,6 +66,7 @@ int printExercise(const SharedCatalogue& catalogue, const ExerciseArguments& arg
         return exitDone;
     }
     const Exercise exercise = exerciseNamed(arguments.name);
+    noteEncoding(arguments.name);
     if (arguments.check) {
         for (const Grade& grade : gradeStarters(catalogue, exercise)) {
             print(gradeText(grade) + "\n");
@@ -108,6 +109,8 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
     gradeStarters(catalogue, exercise);
 
     const std::vector<Grade> grades = gradeFiles(catalogue, exercise, files, options);
+    noteEncoding(arguments.exercise);
+    std::ranges::for_each(files, noteEncoding);
     noteRepeatedNames(grades);
     writeEach({{to.json, [&] { return gradesJson(grades); }},
                {to.csv, [&] { return gradesCsv(grades); }},

@@ -87,6 +87,7 @@ int compare(const SharedCatalogue& catalogue, const std::string& first, const st
 int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments) {
     Lesson lesson = loadLesson(arguments.file, *catalogue,
                                arguments.checkOnly ? Scrutiny::Strict : Scrutiny::Usual);
+    noteEncoding(arguments.file);
     print(printable(fmt::format("{}: {} step{}\n", lesson.title, lesson.steps.size(),
                                 lesson.steps.size() == 1 ? "" : "s")));
     if (arguments.checkOnly) {

@@ -1,6 +1,7 @@
 #include "core/formats/csv_export.h"
 
 #include "core/model/strings.h"
+#include "core/system/encoding.h"
 #include "core/text/tables.h"
 
 #include <fmt/format.h>
@@ -31,7 +32,8 @@ std::vector<std::string> parameterKeys(const RunRecord& record) {
 } // namespace
 
 std::string csvCell(std::string_view text) {
-    std::string cell = printable(text);
+    // The name of a file may be any bytes.
+    std::string cell = printable(system::validUtf8(text));
     if (const auto start = trimmed(cell);
         !start.empty() && std::string_view("=+-@'").find(start.front()) != std::string_view::npos) {
         cell.insert(0, 1, '\'');

@@ -41,6 +41,19 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     return text;
 }
 
+std::string replaced(std::string_view text, std::string_view part, std::string_view by) {
+    std::string result;
+    for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+        result.append(text.substr(0, at)).append(by);
+        text.remove_prefix(at + part.size());
+    }
+    return result.append(text);
+}
+
+std::string withLineFeeds(std::string_view text) {
+    return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
+}
+
 std::string singular(std::string plural) {
     const std::size_t end = std::min(plural.find(' '), plural.size());
     return end > 0 && plural[end - 1] == 's' ? plural.erase(end - 1, 1) : plural;

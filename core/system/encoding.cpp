@@ -1,81 +1,55 @@
 #include "core/system/encoding.h"
 
 #include "core/model/errors.h"
-
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <iconv.h>
-#endif
-
-#include <array>
-#include <cerrno>
-#include <cstdint>
-#include <optional>
+#include "core/model/strings.h"
+#include "core/system/files.h"
 
 namespace stridescope::system {
 
-namespace {
+constexpr std::string_view byteOrderMark = "\uFEFF";
 
-#ifdef _WIN32
-
-// Windows has no iconv, and converts only to and from its own wide strings.
-std::optional<std::string> converted(std::string_view bytes, std::string_view from) {
-    std::wstring wide(bytes.size(), L'\0');
-    const auto size = static_cast<int>(bytes.size());
-    int count = size % 2 == 0 ? size / 2 : 0;
-    if (from == "UTF-16") {
-        const int high = bytes.starts_with('\xFE') ? 0 : 1;
-        for (int i = 0; i < count; ++i) {
-            wide[i] = MAKEWORD(bytes[2 * i + 1 - high], bytes[2 * i + high]);
-        }
-    } else {
-        count = MultiByteToWideChar(from == "UTF-8" ? CP_UTF8 : 1252, MB_ERR_INVALID_CHARS,
-                                    bytes.data(), size, wide.data(), size);
-    }
-    std::string text(3 * bytes.size(), '\0');
-    text.resize(WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide.data(), count, text.data(),
-                                    3 * size, nullptr, nullptr));
-    return text.empty() == bytes.empty() ? std::optional(std::move(text)) : std::nullopt;
+std::string validUtf8(std::string_view bytes) {
+    return converted(bytes, "UTF-8", "UTF-8");
 }
 
-#else
-
-std::optional<std::string> converted(std::string_view bytes, const char* from) {
-    iconv_t converter = iconv_open("UTF-8", from);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        return std::nullopt;
+Decoded decoded(std::string_view bytes) {
+    const std::string name = validUtf8(bytes) == bytes ? "UTF-8" : encodingOf(bytes);
+    const std::string text = converted(bytes, name, "UTF-8");
+    if (text.find('\0') != std::string::npos) {
+        throw InputError("it is not a text file that can be read");
     }
-    std::string text;
-    std::array<char, 16384> piece{};
-    char* in = const_cast<char*>(bytes.data());
-    std::size_t left = bytes.size();
-    bool valid = true;
-    while (left > 0 && valid) {
-        char* out = piece.data();
-        std::size_t room = piece.size();
-        valid = iconv(converter, &in, &left, &out, &room) != static_cast<std::size_t>(-1) ||
-                errno == E2BIG;
-        text.append(piece.data(), out);
-    }
-    iconv_close(converter);
-    return valid ? std::optional(std::move(text)) : std::nullopt;
+    const bool hasMark = text.starts_with(byteOrderMark);
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const char* lineEnd = text.compare(end, 2, "\r\n") == 0 ? "\r\n"
+                          : text[end] == '\r'               ? "\r"
+                                                            : "\n";
+    return {withLineFeeds(std::string_view(text).substr(hasMark ? byteOrderMark.size() : 0)),
+            {name, hasMark, lineEnd},
+            name == "UTF-8" ? text == bytes : converted(text, "UTF-8", name) == bytes};
 }
 
-#endif
-
-} // namespace
-
-std::string decodedText(std::string_view bytes) {
-    const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-    std::optional<std::string> text = converted(bytes, wide ? "UTF-16" : "UTF-8");
-    if (!text && !wide) {
-        text = converted(bytes, "CP1252");
+std::string encodingNote(const std::filesystem::path& path) {
+    // A pipe cannot be read twice, and whoever opens a bad file names its fault.
+    std::error_code ignored;
+    try {
+        const Decoded file =
+            decoded(std::filesystem::is_regular_file(path, ignored) ? readFile(path) : "");
+        return file.isExact && file.encoding.name.starts_with("UTF-")
+                   ? ""
+                   : inQuotes(validUtf8(path.string())) +
+                         " is not clean UTF-8, so it was read as " + file.encoding.name +
+                         ". If letters such as those in a name look wrong, save the file as UTF-8.";
+    } catch (const InputError&) {
+        return {};
     }
-    if (!text || text->find('\0') != std::string::npos) {
-        throw InputError("it is not a text file that can be read, or it is cut short");
-    }
-    return text->starts_with("\xEF\xBB\xBF") ? text->substr(3) : std::move(*text);
+}
+
+std::optional<std::string> encoded(std::string_view text, const Encoding& encoding) {
+    const std::string whole =
+        std::string(encoding.hasMark ? byteOrderMark : "") + replaced(text, "\n", encoding.lineEnd);
+    std::string bytes = converted(whole, "UTF-8", encoding.name);
+    return converted(bytes, encoding.name, "UTF-8") == whole ? std::optional(std::move(bytes))
+                                                             : std::nullopt;
 }
 
 } // namespace stridescope::system

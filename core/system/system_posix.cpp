@@ -3,7 +3,11 @@
 
 #include "core/system/system.h"
 
+#include "core/system/encoding.h"
+
 #include <fmt/format.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 #include <array>
 #include <cerrno>
@@ -102,6 +106,22 @@ bool isTerminal(std::FILE* stream) {
 bool syncToDisk(std::FILE* file) {
     // A pipe or a terminal has no disk to reach.
     return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::string encodingOf(std::string_view bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+    const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+    return match ? ucsdet_getName(match, &status) : "UTF-8";
+}
+
+std::string converted(std::string_view bytes, const std::string& from, const std::string& to) {
+    const icu::UnicodeString wide(bytes.data(), static_cast<int>(bytes.size()), from.c_str());
+    std::string text(wide.extract(0, wide.length(), nullptr, 0, to.c_str()), '\0');
+    wide.extract(0, wide.length(), text.data(), static_cast<std::uint32_t>(text.size()),
+                 to.c_str());
+    return text;
 }
 
 bool tryLock(std::FILE* file) {

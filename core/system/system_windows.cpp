@@ -3,6 +3,8 @@
 
 #include "core/system/system.h"
 
+#include "core/system/encoding.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -116,6 +118,45 @@ bool isTerminal(std::FILE* stream) {
 
 bool syncToDisk(std::FILE* file) {
     return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
+}
+
+std::string encodingOf(std::string_view bytes) {
+    // As Notepad does. The manifest has made UTF-8 the program's own code page, so the user's is
+    // asked for.
+    int marks = IS_TEXT_UNICODE_SIGNATURE | IS_TEXT_UNICODE_REVERSE_SIGNATURE;
+    IsTextUnicode(bytes.data(), static_cast<int>(bytes.size()), &marks);
+    std::array<char, 8> page{};
+    GetLocaleInfoA(LOCALE_SYSTEM_DEFAULT, LOCALE_IDEFAULTANSICODEPAGE, page.data(), page.size());
+    return marks == 0                           ? std::string("windows-") + page.data()
+           : marks == IS_TEXT_UNICODE_SIGNATURE ? "UTF-16LE"
+                                                : "UTF-16BE";
+}
+
+std::string converted(std::string_view bytes, const std::string& from, const std::string& to) {
+    const auto pageOf = [](const std::string& name) {
+        return name == "UTF-8" ? CP_UTF8 : std::stoi(name.substr(8));
+    };
+    const auto copy = [](const std::string& name, const void* in, void* out, std::size_t count) {
+        std::memcpy(out, in, count);
+        _swab(static_cast<char*>(out), static_cast<char*>(out),
+              name == "UTF-16BE" ? static_cast<int>(count) : 0);
+    };
+    const auto size = static_cast<int>(bytes.size());
+    std::wstring wide(size, L'\0');
+    int count = size / 2;
+    if (from.starts_with("UTF-16")) {
+        copy(from, bytes.data(), wide.data(), size);
+    } else {
+        count = MultiByteToWideChar(pageOf(from), 0, bytes.data(), size, wide.data(), size);
+    }
+    std::string text((to.starts_with("UTF-16") ? 2 : 4) * static_cast<std::size_t>(count), '\0');
+    if (to.starts_with("UTF-16")) {
+        copy(to, wide.data(), text.data(), text.size());
+    } else {
+        text.resize(WideCharToMultiByte(pageOf(to), 0, wide.data(), count, text.data(), 4 * count,
+                                        nullptr, nullptr));
+    }
+    return text;
 }
 
 bool tryLock(std::FILE* file) {

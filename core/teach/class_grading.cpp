@@ -29,10 +29,6 @@ Source solutionIn(const fs::path& path) {
     } catch (const InputError& error) {
         throw InputError(fmt::format("The file cannot be graded: {}.", error.what()));
     }
-    // As the editor holds it, so that it gets the data that the student's own check got.
-    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at)) {
-        text.replace(at, text.compare(at, 2, "\r\n") == 0 ? 2 : 1, "\n");
-    }
     return {languageOf(path.string()), text};
 }
 

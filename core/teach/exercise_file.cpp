@@ -45,9 +45,8 @@ Sections sectionsOf(std::string_view text) {
     Lines* current = nullptr;
     bool inCode = false;
     int number = 0;
-    for (std::string_view line : split(text, '\n')) {
+    for (const std::string_view line : split(text, '\n')) {
         ++number;
-        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
         inCode = inCode != line.starts_with("```");
         if (!inCode && line.starts_with("## ")) {
             const std::string name = lowerCase(trimmed(line.substr(3)));
@@ -250,13 +249,9 @@ bool namesExerciseFile(std::string_view path) {
 }
 
 Exercise parseExercise(std::string_view bytes, const std::string& id) {
-    std::string text = system::decodedText(bytes);
-    checkSourceSize(text);
     // Text from a web page has no-break spaces.
-    for (std::size_t at = text.find("\u00a0"); at != std::string::npos;
-         at = text.find("\u00a0", at)) {
-        text.replace(at, 2, " ");
-    }
+    const std::string text = replaced(system::decodedText(bytes), "\u00a0", " ");
+    checkSourceSize(text);
     const Sections sections = sectionsOf(text);
     Exercise exercise{printable(id), sections.title, sections.task};
     const std::vector<Block> starters = blocksOf(sections.required("Starter"));

@@ -12,6 +12,7 @@ dependencies:
   - cli11
   - clhpp
   - fmt
+  - icu
   - libboost-devel
   - nlohmann_json
   - ocl-icd

@@ -6,6 +6,8 @@ dependencies:
   - cli11
   - clhpp
   - fmt
+  # Later builds have no static libraries.
+  - icu=75
   - libboost-headers
   - nlohmann_json
   - opencl-headers

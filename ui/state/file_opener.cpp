@@ -5,6 +5,7 @@
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "core/store/journal.h"
+#include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/teach/exercise_file.h"
 #include "core/teach/lesson_file.h"
@@ -30,6 +31,7 @@ struct FileOpener::Content {
 FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
                                           const SharedCatalogue& catalogue) {
     Content content{QFileInfo(path).fileName(), path};
+    content.problem = qt(system::encodingNote(path.toStdString()));
     try {
         if (namesKernelFile(path.toStdString())) {
             content.kernel = readKernelText(path);

@@ -32,10 +32,7 @@ KernelText readKernelText(const QString& path) {
         checkSourceSize(text);
         return text;
     });
-    // As the editor will hold it.
-    return {file.fileName().toStdString(),
-            QString::fromStdString(source).replace("\r\n", "\n").replace('\r', '\n').toStdString(),
-            file.absoluteFilePath()};
+    return {file.fileName().toStdString(), source, file.absoluteFilePath()};
 }
 
 struct KernelFileModel::Findings {
