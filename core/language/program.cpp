@@ -1,6 +1,7 @@
 #include "core/language/program.h"
 
 #include "core/language/formula.h"
+#include "core/language/plain_code.h"
 #include "core/language/translator.h"
 #include "core/model/strings.h"
 #include "kernels/embedded.h"
@@ -95,12 +96,15 @@ Tokens withoutTypedefs(TokenSpan tokens, const Declarations& declarations) {
 
 ProgramText openClText(std::string_view source, const Macros& macros,
                        const std::set<int>& overruled) {
-    ProgramText program{warnOfUnset, {0}};
+    // Whether a file exists is not the kernel's business either.
+    ProgramText program{std::string(warnOfUnset) +
+                            "#undef __has_include\n#undef __has_include_next\n#undef __has_embed\n",
+                        {0, 0, 0, 0}};
     for (const auto& [name, value] : macros) {
         program.text += fmt::format("#define {} {}\n", name, value);
         program.sourceLines.push_back(0);
     }
-    const std::string plain = withPlainBlanks(std::string(source));
+    const std::string plain = plainCode(source);
     int number = 0;
     for (const std::string_view line : split(plain, '\n')) {
         program.sourceLines.push_back(++number);

@@ -1,5 +1,6 @@
 #include "core/language/tokens.h"
 
+#include "core/language/plain_code.h"
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
@@ -27,17 +28,13 @@ public:
     /// Joins the lines that end in a backslash, and remembers the line of each character.
     Lexer(std::string_view source, int line) {
         for (std::size_t i = 0; i < source.size(); ++i) {
-            const std::size_t from = source[i] == '\\' ? i + 1 : i;
-            const std::string_view rest = source.substr(from);
-            const bool endsLine = rest.starts_with('\n') || rest.starts_with('\r');
-            if (!endsLine || from == i) {
-                m_text += endsLine ? '\n' : source[i];
+            if (source.substr(i).starts_with("\\\n")) {
+                ++i;
+            } else {
+                m_text += source[i];
                 m_lines.push_back(line);
             }
-            if (endsLine) {
-                i = rest.starts_with("\r\n") ? from + 1 : from;
-                ++line;
-            }
+            line += source[i] == '\n' ? 1 : 0;
         }
     }
 
@@ -148,23 +145,8 @@ bool Token::isOneOf(std::initializer_list<std::string_view> texts) const {
     return std::ranges::any_of(texts, [this](std::string_view other) { return is(other); });
 }
 
-std::string withPlainBlanks(std::string source) {
-    for (const std::string_view blank : {"\u00A0", "\u2002", "\u2003", "\u2007", "\u2009", "\u200B",
-                                         "\u202F", "\u3000", "\uFEFF"}) {
-        std::string plain;
-        std::size_t from = 0;
-        for (std::size_t at = source.find(blank); at != std::string::npos;
-             at = source.find(blank, from)) {
-            plain.append(source, from, at - from).append(" ");
-            from = at + blank.size();
-        }
-        source = plain.append(source, from);
-    }
-    return source;
-}
-
 Tokens tokenize(std::string_view source, int firstLine) {
-    return Lexer(withPlainBlanks(std::string(source)), firstLine).read();
+    return Lexer(plainCode(source), firstLine).read();
 }
 
 std::string spelled(TokenSpan tokens) {

@@ -42,8 +42,6 @@ Tokens tokenize(std::string_view source, int firstLine = 1);
 std::string spelled(TokenSpan tokens);
 /// Splits at the commas that are outside all brackets. No tokens give no parts.
 std::vector<TokenSpan> splitAtCommas(TokenSpan tokens);
-/// Code that is pasted from slides or web pages brings blanks that no compiler knows.
-std::string withPlainBlanks(std::string source);
 
 /// Reads tokens in order. Its members throw SourceError.
 class Cursor {

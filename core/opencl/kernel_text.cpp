@@ -1,5 +1,6 @@
 #include "core/opencl/kernel_text.h"
 
+#include "core/language/plain_code.h"
 #include "core/model/strings.h"
 #include "core/text/notes.h"
 #include "kernels/embedded.h"
@@ -39,8 +40,7 @@ std::string oddCharacterHint(std::string_view source, std::int64_t line) {
     if (line < 1 || line > std::ssize(lines)) {
         return {};
     }
-    const std::string code =
-        withPlainBlanks(std::string(lines[line - 1].substr(0, lines[line - 1].find("//"))));
+    const std::string code = plainCode(lines[line - 1].substr(0, lines[line - 1].find("//")));
     const auto isAscii = [](char byte) { return (byte & 0x80) == 0; };
     const auto first = std::ranges::find_if_not(code, isAscii);
     return first == code.end()
@@ -69,7 +69,7 @@ std::string programText(std::string_view file) {
 
 std::string editedProgramText(std::string_view source) {
     // No #line, which NVIDIA's log ignores: editedLine() takes the prelude's lines off instead.
-    return fmt::format("{}{}\n", preludeText(), withPlainBlanks(std::string(source)));
+    return fmt::format("{}{}\n", preludeText(), plainCode(source));
 }
 
 int editedLine(int programLine) {

@@ -1,5 +1,6 @@
 #include "core/opencl/programs.h"
 
+#include "core/language/plain_code.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
 #include "core/opencl/kernel_text.h"
@@ -135,10 +136,11 @@ cl::Program Programs::built(const std::string& text, const std::string& options)
     return program;
 }
 
-std::pair<cl::Program, std::string> Programs::builtForUser(const std::string& text,
+std::pair<cl::Program, std::string> Programs::builtForUser(const std::string& given,
                                                            const std::string& options,
                                                            std::string_view source,
                                                            const ProgramText* program) const {
+    const std::string text = withoutIncludes(given);
     try {
         if (!m_optimiser) {
             return {built(text, options), ""};

@@ -46,7 +46,7 @@ public:
 
 private:
     /// Also gives the compiler's log. `program` is as for buildFailure().
-    std::pair<cl::Program, std::string> builtForUser(const std::string& text,
+    std::pair<cl::Program, std::string> builtForUser(const std::string& given,
                                                      const std::string& options,
                                                      std::string_view source,
                                                      const ProgramText* program) const;

@@ -23,6 +23,10 @@ Source solutionIn(const fs::path& path) {
     if (!namesKernelFile(path.string())) {
         throw InputError("This is not a kernel file, whose name must end in .cu or .cl.");
     }
+    if (fs::is_symlink(path)) {
+        throw InputError("This is a link to another file, which need not be the student's. Grade a "
+                         "copy of that file instead.");
+    }
     std::string text = readFile(path, 2 * limits::sourceBytes);
     try {
         text = system::decodedText(text);

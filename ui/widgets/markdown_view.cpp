@@ -1,6 +1,7 @@
 #include "ui/widgets/markdown_view.h"
 
 #include <QScrollBar>
+#include <QStyle>
 #include <QTextBlock>
 
 namespace stridescope {
@@ -10,6 +11,14 @@ MarkdownView::MarkdownView(const QString& name) {
     setAccessibleName(name);
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
+}
+
+QVariant MarkdownView::loadResource(int /*type*/, const QUrl& name) {
+    const QByteArray inLine = name.scheme() == "data" ? name.path().section(',', 1).toLatin1() : "";
+    const QImage picture = QImage::fromData(QByteArray::fromBase64(inLine));
+    // Given nothing, Qt would read the file itself.
+    return picture.isNull() ? style()->standardIcon(QStyle::SP_FileIcon).pixmap(16).toImage()
+                            : picture;
 }
 
 void MarkdownView::showText(const QString& markdown, const QString& ownHtml) {
