@@ -122,6 +122,7 @@ target_link_options(own_loader_cli PRIVATE LINKER:--as-needed,--exclude-libs,ALL
 add_dependencies(run_tests own_loader_cli stridescope-cli faulty_driver)
 add_qt_test(language)
 add_qt_test(kernel_files)
+add_qt_test(user_files)
 add_qt_test(trace TRACER)
 add_qt_test(labs)
 add_qt_test(overlap)

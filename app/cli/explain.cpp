@@ -16,7 +16,13 @@ namespace {
 Params parsedValues(const Parameters& parameters, const Keyed<std::string>& texts) {
     Params values;
     for (const auto& [key, text] : texts) {
-        values.set(key, parseValue(*findParameter(parameters, key), text));
+        const Values given = parseValues(*findParameter(parameters, key), text);
+        if (given.size() > 1) {
+            throw InputError(fmt::format("explain is about one point, so --{} takes one value, and "
+                                         "{} gives {}. To sweep it, use run.",
+                                         key, inQuotes(text), given.size()));
+        }
+        values.set(key, given.at(0));
     }
     return values;
 }

@@ -5,6 +5,7 @@
 #include "core/text/warnings.h"
 
 #include <fmt/format.h>
+#include <regex>
 
 namespace stridescope {
 
@@ -27,11 +28,22 @@ std::string_view featureRelease(std::string_view version) {
     return version.substr(0, version.rfind('.'));
 }
 
-bool wasNotFound(std::string_view said, int code) {
-    return code == 127 || code == 126 || said.find("execve(") != std::string_view::npos;
+/// The command that a shell or srun says that it could not find, or else our program if the exit
+/// code means that.
+std::string missingCommand(const Route& route, const std::string& said, int code) {
+    static const std::regex named(
+        R"(command not found: (\S+)|([^\s:]+): (?:[Cc]ommand )?not found)");
+    std::smatch found;
+    const bool isNamed = std::regex_search(said, found, named);
+    if (std::string command = found.str(1) + found.str(2);
+        isNamed && route.via.find(command) != std::string::npos && command != route.program) {
+        return command;
+    }
+    return code == 127 || code == 126 || said.find("execve(") != std::string::npos ? route.program
+                                                                                   : "";
 }
 
-std::string adviceFor(const Route& route, std::string_view said, int code) {
+std::string adviceFor(const Route& route, const std::string& said, int code) {
     const auto mentions = [&](std::string_view words) {
         return said.find(words) != std::string_view::npos;
     };
@@ -42,19 +54,31 @@ std::string adviceFor(const Route& route, std::string_view said, int code) {
             "a password, set up an SSH key{}.",
             system::thisSystem == system::System::Windows ? "" : " or a shared connection");
     }
+    if (mentions("IDENTIFICATION HAS CHANGED") || mentions("has changed and you have requested") ||
+        mentions("REVOKED HOST KEY")) {
+        return "The other machine's SSH key has changed, so someone may be pretending to be that "
+               "machine. Ask its administrators before you connect again.";
+    }
     if (mentions("Host key verification failed")) {
         return "The other machine's SSH key is not known yet. Run the command once in a terminal, "
                "to check the key and accept it.";
     }
-    if (route.copiesProgram && code != 255) {
+    const std::string missing = missingCommand(route, said, code);
+    if (!missing.empty() && missing != route.program) {
+        return fmt::format("The command {} was not found there. Check its name, and whether a "
+                           "module must be loaded first.",
+                           inQuotes(missing));
+    }
+    // Our script gives 3, and a shell gives 126 for a copy that cannot run.
+    if (route.copiesProgram && (code == 3 || code == 126 || mentions(RemoteStart::request))) {
         return "Stridescope could not be copied there, or its copy cannot run.";
     }
-    if (wasNotFound(said, code)) {
+    if (!route.copiesProgram && !missing.empty()) {
         return fmt::format("{} was not found there, or cannot run. Install it on the other "
                            "machine, or give its path as the remote program.",
                            inQuotes(route.program));
     }
-    return code == 0 || code == 2
+    return !route.copiesProgram && (code == 0 || code == 2)
                ? fmt::format("{} on the other machine does not answer as Stridescope {} does.",
                              inQuotes(route.program), programVersion())
                : "Check that the command works in a terminal.";
@@ -175,7 +199,8 @@ void Channel::explainEnd() {
     }
     const std::string text = fmt::format("Cannot connect through {}. {}{}", inQuotes(m_route.via),
                                          adviceFor(m_route, m_printed, exit.code), quote);
-    if (!m_route.copiesProgram && wasNotFound(m_printed, exit.code)) {
+    if (!m_route.copiesProgram &&
+        missingCommand(m_route, m_printed, exit.code) == m_route.program) {
         throw ProgramMissing(text);
     }
     throw DeviceError(text);

@@ -166,8 +166,26 @@ void readFigures(const Cells& cells, const Experiment& experiment, Point& point)
     }
 }
 
-ImportedPoint ourPoint(const Cells& cells, const Catalogue& catalogue) {
-    const Experiment* experiment = catalogue.find(lowerCase(cells.text("experiment")));
+/// A CSV file does not hold a kernel file's header, so its columns stand in for that.
+Experiment declaredByColumns(const Cells& cells, const Keys& names) {
+    Experiment experiment{.id = cells.text("experiment"), .metrics = fileMetrics()};
+    std::erase_if(experiment.metrics,
+                  [&](const Metric& metric) { return !cells.hasColumn(metric.key); });
+    for (auto name = names.begin(); name != names.end() && bare(*name) != "status"; ++name) {
+        if (bare(*name) != "experiment" && bare(*name) != "device" && !bare(*name).empty()) {
+            const bool isNumber = *name != "variant" && spreadsheetNumber(cells.text(*name), '.');
+            experiment.parameters.push_back({.key = *name,
+                                             .kind = isNumber ? Kind::Integer : Kind::Choice,
+                                             .choices = {cells.text(*name)}});
+        }
+    }
+    return experiment;
+}
+
+ImportedPoint ourPoint(const Cells& cells, const Keys& names, const Catalogue& catalogue) {
+    const std::string id = cells.text("experiment");
+    const Experiment own = namesKernelFile(id) ? declaredByColumns(cells, names) : Experiment();
+    const Experiment* experiment = own.id.empty() ? catalogue.find(lowerCase(id)) : &own;
     if (!experiment) {
         cells.refuse("there is no experiment " + inQuotes(cells.text("experiment")));
     }
@@ -207,6 +225,7 @@ ImportedPoint ourPoint(const Cells& cells, const Catalogue& catalogue) {
 
 std::optional<CsvHeader> CsvHeader::of(const CsvRow& row) {
     CsvHeader header;
+    header.m_names = row.cells;
     std::ranges::transform(row.cells, std::back_inserter(header.m_keys), bare);
     const auto count = [&](std::string_view name) {
         return std::ranges::count(header.m_keys, bare(name));
@@ -236,7 +255,8 @@ ImportedPoint CsvHeader::read(const CsvRow& row, char mark, const Catalogue& cat
                                  "semicolons or tabs between cells, or quotes",
                                  row.cells.size(), m_keys.size()));
     }
-    ImportedPoint imported = m_ours ? ourPoint(cells, catalogue) : theirPoint(cells, catalogue);
+    ImportedPoint imported =
+        m_ours ? ourPoint(cells, m_names, catalogue) : theirPoint(cells, catalogue);
     if (imported.point.ok() && !imported.point.has(flags::unverified)) {
         imported.point.flags.emplace_back(flags::unverified.word);
     }

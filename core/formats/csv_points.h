@@ -25,6 +25,7 @@ public:
     ImportedPoint read(const CsvRow& row, char mark, const Catalogue& catalogue) const;
 
 private:
+    std::vector<std::string> m_names; ///< As the file has them.
     std::vector<std::string> m_keys;
     bool m_ours = false;
 };

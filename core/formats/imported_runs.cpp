@@ -32,6 +32,9 @@ void beginRun(std::vector<RunRecord>& runs, std::size_t line, const std::string&
 void finishRuns(std::vector<RunRecord>& runs, const Catalogue& catalogue) {
     for (RunRecord& run : runs) {
         catalogue.label(run.start);
+        if (Labels& labels = run.start.labels; labels.metrics.empty()) {
+            labels = {.title = run.start.request.experiment, .metrics = fileMetrics()};
+        }
         inferRequest(run);
         checkRecord(run, catalogue);
     }

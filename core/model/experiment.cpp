@@ -2,6 +2,13 @@
 
 namespace stridescope {
 
+std::vector<Metric> fileMetrics() {
+    return {{figures::kernelTime, "Kernel time", "ms", Metric::Follows::Time},
+            {figures::bandwidth, "Bandwidth", "GB/s"},
+            {figures::flopRate, "Arithmetic rate", "GFLOP/s"},
+            {figures::intensity, "Arithmetic intensity", "FLOP/byte", Metric::Follows::Nothing}};
+}
+
 Labels labelsOf(const Experiment& experiment) {
     Labels labels{.title = experiment.title,
                   .summary = experiment.summary,

@@ -14,6 +14,7 @@ struct Workload;
 /// Metrics and findings that the charts give a meaning to, whichever experiment reports them.
 namespace figures {
 constexpr const char* bandwidth = "gb_per_s";
+constexpr const char* kernelTime = "kernel_ms";
 constexpr const char* flopRate = "gflop_per_s";
 constexpr const char* intensity = "flop_per_byte";
 constexpr const char* cacheLevel = "cache_bytes"; ///< A finding's measured cache size.
@@ -105,6 +106,9 @@ struct Experiment {
 
     bool hasPicture() const { return accesses || storedTrace; }
 };
+
+/// All that a kernel file can report.
+std::vector<Metric> fileMetrics();
 
 Labels labelsOf(const Experiment& experiment);
 

@@ -10,7 +10,8 @@ namespace stridescope {
 /// Whether an experiment's id is the name of a kernel file.
 inline bool namesKernelFile(std::string_view id) {
     const std::string lower = lowerCase(id);
-    return lower.ends_with(".cu") || lower.ends_with(".cl");
+    return std::ranges::any_of(std::array{".cu", ".cuh", ".cl", ".cu.txt", ".cuh.txt", ".cl.txt"},
+                               [&](const char* ending) { return lower.ends_with(ending); });
 }
 
 /// What to run. Whatever it leaves out takes its default.

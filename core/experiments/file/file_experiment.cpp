@@ -24,24 +24,21 @@ Header headerOf(const std::string& name, const std::string& source) {
 }
 
 std::vector<Metric> metricsOf(const Header& header) {
-    std::vector<Metric> metrics{bandwidthMetric(),
-                                {kernelTimeKey, "Kernel time", "ms", Metric::Follows::Time}};
+    std::vector<Metric> metrics = fileMetrics();
     // Counting each buffer once says little of a kernel that reads its data many times.
-    if (!header.bytes) {
-        std::ranges::reverse(metrics);
+    if (header.bytes) {
+        std::swap(metrics[0], metrics[1]);
     }
-    if (header.flops) {
-        const bool leads = !header.bytes || header.flops->line() < header.bytes->line();
-        metrics.insert(leads ? metrics.begin() : metrics.end(),
-                       {figures::flopRate, "Arithmetic rate", "GFLOP/s"});
-        metrics.push_back(
-            {figures::intensity, "Arithmetic intensity", "FLOP/byte", Metric::Follows::Nothing});
+    if (!header.flops) {
+        metrics.resize(2);
+    } else if (!header.bytes || header.flops->line() < header.bytes->line()) {
+        std::rotate(metrics.begin(), metrics.begin() + 2, metrics.begin() + 3);
     }
     return metrics;
 }
 
 void derive(Point& point) {
-    point.metrics.set(kernelTimeKey, point.medianSeconds * 1e3);
+    point.metrics.set(figures::kernelTime, point.medianSeconds * 1e3);
     if (const double* intensity = point.metrics.find(figures::intensity)) {
         point.metrics.set(figures::flopRate,
                           *intensity * amount(point.bytes) / point.medianSeconds / 1e9);

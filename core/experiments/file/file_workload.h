@@ -5,8 +5,6 @@
 
 namespace stridescope {
 
-constexpr const char* kernelTimeKey = "kernel_ms";
-
 struct KernelFile {
     std::string source;
     Language language = Language::Cuda;
