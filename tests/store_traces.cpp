@@ -8,6 +8,7 @@
 #include "core/explain/limit_model.h"
 #include "core/formats/trace_json.h"
 #include "core/system/files.h"
+#include "core/text/diagnostic_text.h"
 #include "tests/support/built_in.h"
 
 #include <QByteArray>
@@ -29,7 +30,8 @@ void store(const Experiment& lab, const RecordedDevice& h100) {
         request.params = point.params;
         Trace trace = simulator.trace(request, {});
         if (!trace.failure.empty() || !trace.problems.empty()) {
-            throw DeviceError(trace.failure.empty() ? trace.problems.front().text : trace.failure);
+            throw DeviceError(trace.failure.empty() ? whatText(trace.problems.front())
+                                                    : trace.failure);
         }
         for (TracedAccess& access : trace.accesses) {
             access.examples.resize(std::min<std::size_t>(access.examples.size(), 4));

@@ -58,7 +58,7 @@ private Q_SLOTS:
             QTest::newRow(name) << QString::fromStdString(source) << cause << kept;
         };
         row("syntax error", editedTranspose("oot[0] = 1;"),
-            "line 22, column 9: use of undeclared identifier 'oot'", 0);
+            "Line 22, column 9: use of undeclared identifier 'oot'", 0);
         row("wrong result", laterOn("out[col * rows + row] = in[row * cols + col] + 1;"),
             "Wrong result at 128 rows. Element 0 of the output is", 1);
         row("does nothing", laterOn(""), "as if the kernel did nothing", 1);
@@ -86,7 +86,7 @@ private Q_SLOTS:
         QCOMPARE(window.selected().count(Status::Ok), kept);
         const QList<QTextEdit::ExtraSelection> marks =
             window.find<QPlainTextEdit>("source")->extraSelections();
-        QCOMPARE(marks.size(), cause.startsWith("line") ? 1 : 0);
+        QCOMPARE(marks.size(), cause.startsWith("Line") ? 1 : 0);
         QVERIFY(marks.empty() || marks[0].cursor.block().text().contains("oot"));
         window.runEdit(editedTranspose(right));
         QVERIFY(window.waitUntilIdle());

@@ -132,14 +132,14 @@ private Q_SLOTS:
     void compilerErrorsAreCountedFromTheListingsFirstLine() {
         const auto line = std::to_string(std::ranges::count(preludeText(), '\n') + 3);
         // As NVIDIA's compiler and PoCL's word them.
-        const std::vector<CompilerError> expected{{3, 5, "no"}};
+        const std::vector<Diagnostic> expected{{{{}, 3, 5}, "no"}};
         QCOMPARE(buildFailure("<kernel>:" + line + ":5: error: no\n  oot = 1;\n  ^\n").errors,
                  expected);
         const BuildFailure pocl =
             buildFailure("error: /tmp/a.cl:" + line + ":5 <Spelling=/tmp/a.cl:1:2>: no");
         QCOMPARE(pocl.errors, expected);
         QCOMPARE(pocl.what(), "The edited kernel does not compile:\nline 3, column 5: no");
-        QCOMPARE(buildFailure("<kernel>:1:2: error: no").errors.at(0).line, 0);
+        QCOMPARE(buildFailure("<kernel>:1:2: error: no").errors.at(0).at.line, 0);
         const BuildFailure placeless = buildFailure("It went wrong.");
         QVERIFY(placeless.errors.empty());
         QCOMPARE(placeless.what(), "The edited kernel does not compile:\nIt went wrong.");

@@ -43,7 +43,7 @@ private Q_SLOTS:
         record.notes = {PlainNote{"<b>x</b>"}, HostClockUsed{ClockFault::TooShort},
                         ReducedDefault{"size", Kind::Bytes, true, 4096, 1024, "it is small"}};
         record.end = {false, "lost", {{"L1", "text", {{"vector", 2}}, {{"to_bytes", 32768}}}}};
-        record.end.compilerErrors = {{3, 5, "no"}};
+        record.end.compilerErrors = {{{"k.cl", 3, 5}, "no"}};
         record.start.devices[0].peakGbPerS = 12.5;
         record.start.devices[0].measuredCacheBytes = {32768, 524288};
         QCOMPARE(parseRun(runFileText(record)), record);

@@ -1,6 +1,7 @@
 // Kernel files as experiments: they run on PoCL, through the command line.
 
 #include "core/formats/run_file.h"
+#include "core/model/terms.h"
 #include "tests/support/kernel_files.h"
 #include "tests/support/ssh_server.h"
 #include "tests/support/tracer.h"
@@ -219,7 +220,7 @@ private Q_SLOTS:
         QCOMPARE(record.points.size(), 2U);
         QVERIFY(record.points[0].ok() && record.points[1].status == Status::Wrong &&
                 record.points[1].metrics.empty());
-        VERIFY_CONTAINS(record.points[1].reason.c_str(), reason);
+        VERIFY_CONTAINS(inTerms(record.points[1].reason).c_str(), reason);
     }
 
     void anUnwrittenByteIsFoundWithoutAReference() {
@@ -261,7 +262,7 @@ private Q_SLOTS:
     void theDriversErrorsAreOnTheUsersLines() {
         const RunRecord record = runFile(kernelWith("const int fixed = 1;\n\nfixed = 2;"));
         QCOMPARE(record.end.compilerErrors.size(), 1U);
-        QCOMPARE(record.end.compilerErrors[0].line, 8);
+        QCOMPARE(record.end.compilerErrors[0].at.line, 8);
         VERIFY_CONTAINS(record.end.failure.c_str(), "variable 'fixed'");
     }
 

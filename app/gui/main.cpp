@@ -112,7 +112,7 @@ int runProgram(int argc, char** argv) {
     QCommandLineParser parser;
     declareOptions(parser);
     if (!parser.parse(QApplication::arguments())) {
-        throw InputError(parser.errorText().toStdString() + " See --help.");
+        throw InputError(parser.diagnosticText().toStdString() + " See --help.");
     }
     const Theme theme = themeNamed(parser.value("theme").toLower()).value_or(Theme::Desktop);
     if (parser.isSet("theme") && theme == Theme::Desktop) {

@@ -106,7 +106,7 @@ std::string writtenInput(const Trace& trace, const Header& header) {
         if (access.space == Space::Global && access.motion != Motion::Read &&
             line != header.buffers.end() && line->role == Role::In) {
             return fmt::format("Line {} writes to {}, which is an input and must not change.",
-                               access.line, inQuotes(access.array));
+                               access.at.line, inQuotes(access.array));
         }
     }
     return {};

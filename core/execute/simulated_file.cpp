@@ -108,12 +108,8 @@ void SimulatedFile::launch(probe::Probe& probe, TraceListener* listener) {
     const UserProgram program = built();
     if (listener) {
         // The simulator cannot see these, because such a variable has no place in memory.
-        for (const CompilerError& warning : program.unsetVariables) {
-            listener->faults().add(TraceProblem::Kind::Uninitialised, warning.line, [&] {
-                return "The variable " + warning.message +
-                       " is used before it has a value. It does not start at zero, so set it where "
-                       "it is declared.";
-            });
+        for (const Diagnostic& warning : program.unsetVariables) {
+            listener->faults().add(warning.at.line, warning);
         }
     }
     for (std::size_t i = 0; !listener && i < m_buffers.size(); ++i) {

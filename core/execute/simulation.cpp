@@ -69,8 +69,13 @@ public:
         if (const Params small = shrunkFile(file.header, trace.params, INT64_MAX);
             trace.isCut && trace.problems.empty() && small != trace.params) {
             trace.problems = ofLargestThatFits(file, small).problems;
-            for (TraceProblem& problem : trace.problems) {
-                problem.text += " This was found with " + differingValues(small, asked) + ".";
+            for (Diagnostic& problem : trace.problems) {
+                problem.foundWith = small;
+                for (const auto& [key, value] : asked) {
+                    if (small.at(key) == value) {
+                        problem.foundWith.erase(key);
+                    }
+                }
             }
         }
         return trace;

@@ -101,7 +101,7 @@ std::optional<Note> Simulator::check(const Request& request, const DeviceFacts& 
         return NotTraced{true};
     }
     if (!found.problems.empty()) {
-        const std::string reason = problemText(found.problems.front());
+        const std::string reason = diagnosticText(found.problems.front());
         point = {.params = point.params,
                  .status = point.ok() ? Status::Wrong : point.status,
                  .reason = point.ok() ? reason : point.reason + " " + reason,

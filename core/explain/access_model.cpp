@@ -188,7 +188,7 @@ AccessPicture pictureOf(const TraceRequest& request, const Trace& trace, const T
                           .assumptions = request.assumed,
                           .lanes = request.assumed.lanes,
                           .labels = std::move(labels),
-                          .line = access.line};
+                          .line = access.at.line};
     for (const std::vector<LaneAccess>& example : access.examples) {
         addCost(picture.requests.emplace_back(MemoryRequest{useOf(access), example}),
                 {.arrayWords = INT64_MAX}, request.assumed, false);

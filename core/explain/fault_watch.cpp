@@ -9,17 +9,13 @@
 namespace stridescope {
 namespace {
 
-using Fault = TraceProblem::Kind;
+using Cause = Diagnostic::Cause;
 
 /// A bit for each byte of the word that lies in the range.
 std::uint8_t bytesWithin(std::int64_t word, std::int64_t first, std::int64_t bytes) {
     const std::int64_t from = std::max<std::int64_t>(first - word * wordBytes, 0);
     const std::int64_t to = std::min(first + bytes - word * wordBytes, wordBytes);
     return static_cast<std::uint8_t>(pow2(to) - pow2(from));
-}
-
-const char* verbOf(Motion motion) {
-    return motion == Motion::Read ? "reads" : motion == Motion::Write ? "writes" : "changes";
 }
 
 std::int64_t elementBytesOf(const probe::Access& access, const WatchedArray& array) {
@@ -36,16 +32,17 @@ void FaultWatch::beginLaunch(std::int64_t groupSize, bool followsSample) {
 }
 
 void FaultWatch::beginGroup(std::int64_t group) {
-    m_group = group;
+    m_groups.push_back(group);
     ++m_now.visit;
     m_isGuessing = false;
     m_ofGroup.clear();
     m_arrivals.clear();
 }
 
-void FaultWatch::add(Fault kind, int line, const std::function<std::string()>& text) {
-    if (!m_isGuessing && !m_problems.contains({line, kind})) {
-        m_problems[{line, kind}] = text();
+void FaultWatch::add(int line, Diagnostic problem) {
+    problem.at.line = line;
+    if (!m_isGuessing) {
+        m_problems.try_emplace({line, kindOf(problem.cause)}, std::move(problem));
     }
 }
 
@@ -66,25 +63,20 @@ void FaultWatch::markWritten(const probe::Array& array, std::int64_t byte, std::
 
 void FaultWatch::reportBounds(const probe::Access& access, int line, const WatchedArray& array) {
     ++m_badAccesses;
-    add(Fault::OutOfBounds, line, [&] {
-        const std::string deed = fmt::format("Work-item {} of work-group {} {}", access.item,
-                                             m_group, verbOf(access.motion));
-        const std::int64_t size = elementBytesOf(access, array);
-        if (access.array.bytes == 0) {
-            return deed + " memory that belongs to no array. Check the pointer and the index.";
-        }
-        if (access.byte >= 0 && access.byte + access.bytes <= access.array.bytes) {
-            return fmt::format("{} {} bytes of {} at byte {}, which is not a multiple of {}. A GPU "
-                               "refuses such a misaligned access.",
-                               deed, access.bytes, array.name, access.byte, access.site.alignment);
-        }
-        const std::int64_t index = access.byte < 0
-                                       ? -ceilDiv(-access.byte, size)
-                                       : std::max(access.byte, access.array.bytes) / size;
-        return fmt::format("{} element {} of {}, which has only the elements 0 to {}. Check the "
-                           "index, and the condition that guards it.",
-                           deed, index, array.name, access.array.bytes / size - 1);
-    });
+    const std::int64_t size = elementBytesOf(access, array);
+    const std::int64_t index = access.byte < 0 ? -ceilDiv(-access.byte, size)
+                                               : std::max(access.byte, access.array.bytes) / size;
+    const bool isInside = access.byte >= 0 && access.byte + access.bytes <= access.array.bytes;
+    add(line, {.cause = access.array.bytes == 0 ? Cause::NoArray
+                        : isInside              ? Cause::Misaligned
+                                                : Cause::PastTheEnd,
+               .subject = array.name,
+               .deeds = {{{.line = line}, access.motion, m_groups.back(), access.item}},
+               .figures = {{"bytes", access.bytes},
+                           {"byte", access.byte},
+                           {"alignment", access.site.alignment},
+                           {"index", index},
+                           {"count", access.array.bytes / size}}});
 }
 
 bool FaultWatch::check(const probe::Access& access, int line, const WatchedArray& array) {
@@ -134,14 +126,12 @@ void FaultWatch::checkWord(const probe::Access& access, const WatchedArray& arra
             m_isGuessing = m_isGuessing || access.site.loadsInteger;
         } else if (array.startsEmpty && !access.site.isCopy &&
                    (memory != probe::Memory::Private || access.bytes <= 8)) {
-            add(Fault::Uninitialised, now.line, [&] {
-                return fmt::format(
-                    "This line {} element {} of {} before anything has written it. {}",
-                    verbOf(access.motion), access.byte / elementBytesOf(access, array), array.name,
-                    memory == probe::Memory::Global
-                        ? "Give it a value first, or declare the buffer with inout."
-                        : "It does not start at zero, so give it a value first.");
-            });
+            add(now.line,
+                {.cause =
+                     memory == probe::Memory::Global ? Cause::UnsetBuffer : Cause::UnsetElement,
+                 .subject = array.name,
+                 .deeds = {{{.line = now.line}, access.motion, m_groups.back(), access.item}},
+                 .figures = {{"index", access.byte / elementBytesOf(access, array)}}});
         }
     }
     // Looking at a global value before an atomic operation changes it is a common and sound habit.
@@ -192,26 +182,19 @@ void FaultWatch::reportRace(const WatchedArray& array, const Mark& writer, const
     if (crossesGroups && m_hasFence && (m_hasAtomic || !otherWrites)) {
         return;
     }
-    const auto text = [&] {
-        const auto who = [&](const Mark& mark, const char* inOtherGroup) {
-            return crossesGroups ? inOtherGroup : fmt::format("work-item {}", mark.item);
-        };
-        const char* remedy = otherWrites     ? "Write each result to an element that no other "
-                                               "work-item uses, or use an atomic operation."
-                             : crossesGroups ? "No barrier orders work-groups, so use an atomic "
-                                               "operation, a second array, or two launches."
-                             : writer.line == other.line
-                                 ? "If they add to one element, use an atomic operation. Otherwise "
-                                   "read into a variable, and put a barrier before the write."
-                                 : "Put a barrier between the two.";
-        return fmt::format("There is a race condition: {} writes an element of {} on line {}, and "
-                           "{} {} it on line {}, in no fixed order. {}",
-                           who(writer, "one work-group"), array.name, writer.line,
-                           who(other, "another"), otherWrites ? "writes" : "reads", other.line,
-                           remedy);
+    const auto deedOf = [this](const Mark& mark, bool writes) {
+        return Deed{{.line = mark.line},
+                    writes ? Motion::Write : Motion::Read,
+                    m_groups.at(mark.visit - 1),
+                    mark.item};
     };
-    add(Fault::Race, writer.line, text);
-    add(Fault::Race, other.line, text);
+    for (const int line : {writer.line, other.line}) {
+        if (!m_problems.contains({line, ProblemKind::Race})) {
+            add(line, {.cause = crossesGroups ? Cause::RaceOfGroups : Cause::Race,
+                       .subject = array.name,
+                       .deeds = {deedOf(writer, true), deedOf(other, otherWrites)}});
+        }
+    }
 }
 
 void FaultWatch::arrive(int line, const probe::Site& barrier) {
@@ -225,24 +208,22 @@ void FaultWatch::openBarrier() {
     for (const auto& [barrier, arrival] : m_arrivals) {
         m_now.barriers += barrier->isQuiet ? 0 : 1;
         if (!barrier->isQuiet && arrival.second < m_groupSize) {
-            add(Fault::BarrierDivergence, arrival.first, [&, count = arrival.second] {
-                return fmt::format(
-                    "Only {} of the {} work-items of work-group {} reach this barrier. All of them "
-                    "must, so move it out of the condition, and let none return before it.",
-                    count, m_groupSize, m_group);
-            });
+            add(arrival.first,
+                {.cause = Cause::PartialBarrier,
+                 .deeds = {{.at = {.line = arrival.first}, .group = m_groups.back()}},
+                 .figures = {{"arrived", arrival.second}, {"count", m_groupSize}}});
         }
     }
     m_arrivals.clear();
 }
 
-std::vector<TraceProblem> FaultWatch::problems() const {
-    std::vector<TraceProblem> all;
-    for (const auto& [place, text] : m_problems) {
+std::vector<Diagnostic> FaultWatch::problems() const {
+    std::vector<Diagnostic> all;
+    for (const auto& [place, problem] : m_problems) {
         // A read that comes too early is the race itself, and no second fault.
-        if (place.second != Fault::Uninitialised ||
-            !m_problems.contains({place.first, Fault::Race})) {
-            all.push_back({place.second, place.first, text});
+        if (place.second != ProblemKind::Uninitialised ||
+            !m_problems.contains({place.first, ProblemKind::Race})) {
+            all.push_back(problem);
         }
     }
     return all;

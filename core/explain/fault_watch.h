@@ -37,10 +37,10 @@ public:
     void noteFence() { m_hasFence = true; }
     /// From now on data may be missing or wrong, because a loop did not finish.
     void noteCut() { m_isCut = true; }
-    void add(TraceProblem::Kind kind, int line, const std::function<std::string()>& text);
+    void add(int line, Diagnostic problem);
 
     /// One of each kind for a line, in the order of the lines.
-    std::vector<TraceProblem> problems() const;
+    std::vector<Diagnostic> problems() const;
     std::int64_t badAccesses() const { return m_badAccesses; }
     std::int64_t memoryBytes() const;
 
@@ -74,13 +74,13 @@ private:
 
     std::int64_t m_lanes;
     std::int64_t m_groupSize = 0;
-    std::int64_t m_group = 0;
+    std::vector<std::int64_t> m_groups; ///< The work-group of each visit.
     Mark m_now;
     std::uint32_t m_firstVisit = 1; ///< Of the present launch.
     Shadow m_global;
     Shadow m_ofGroup; ///< Local memory, and the work-items' own.
     std::map<const probe::Site*, std::pair<int, std::int64_t>> m_arrivals; ///< A line and a count.
-    std::map<std::pair<int, TraceProblem::Kind>, std::string> m_problems;
+    std::map<std::pair<int, ProblemKind>, Diagnostic> m_problems;
     std::int64_t m_badAccesses = 0;
     bool m_hasFence = false;
     bool m_hasAtomic = false; ///< On global memory, in the present launch.

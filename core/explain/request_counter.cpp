@@ -75,7 +75,7 @@ void RequestCounter::addPiece(const probe::Access& access, int line, const std::
             access.array.memory == probe::Memory::Local ? Space::Local : Space::Global;
         Total& total = m_totals
                            .try_emplace({line, array, space, access.motion},
-                                        Total{{line, array, space, access.motion}})
+                                        Total{{{.line = line}, array, space, access.motion}})
                            .first->second;
         group.requests.push_back({&total, &access.site, access.round, access.times});
         m_arrayBytes[array] = access.array.bytes;

@@ -172,7 +172,7 @@ Trace TraceListener::finish() {
                                       "there, or choose a smaller size.",
                                       limit, m_lastLine);
         m_trace.errors = {
-            {m_lastLine, 0,
+            {{.line = m_lastLine},
              "The trace was still here when it reached its limit. Is this an endless loop?"}};
     }
     if (m_end != End::Finished) {

@@ -154,7 +154,7 @@ std::string costText(const TracedAccess& access) {
 
 std::string accessTitle(const TracedAccess& access) {
     constexpr std::array verbs{"reads", "writes", "atomically changes"};
-    return fmt::format("Line {} {} {}", access.line,
+    return fmt::format("Line {} {} {}", access.at.line,
                        verbs.at(static_cast<std::size_t>(access.motion)), inQuotes(access.array));
 }
 
@@ -163,20 +163,6 @@ std::string causeText(const TracedAccess& access, const Assumptions& assumed, Te
                ? localCause(access, assumed)
                : globalCause(access, assumed,
                              terms == Terms::Cuda ? "threadIdx.x" : "get_global_id(0)");
-}
-
-std::string problemText(const TraceProblem& problem) {
-    return fmt::format("Line {}: {}", problem.line, problem.text);
-}
-
-std::string differingValues(const Params& params, const Params& except) {
-    std::vector<std::string> parts;
-    for (const auto& [key, value] : params) {
-        if (const Value* other = except.find(key); !other || *other != value) {
-            parts.push_back(key + " = " + plainText(value));
-        }
-    }
-    return joined(parts, ", ");
 }
 
 std::string otherValuesText(const Trace& trace, const Params& asked) {
@@ -208,8 +194,8 @@ std::string noTracerText() {
 
 std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
     std::string text = fmt::format("{}\n\n", coverageText(trace, request.params));
-    for (const TraceProblem& problem : trace.problems) {
-        text += problemText(problem) + "\n\n";
+    for (const Diagnostic& problem : trace.problems) {
+        text += diagnosticText(problem) + "\n\n";
     }
     for (const TracedAccess& access : trace.accesses) {
         text += fmt::format("{}: {}.\n", accessTitle(access), costText(access));

@@ -3,6 +3,7 @@
 #include "core/explain/access_text.h"
 #include "core/model/terms.h"
 #include "core/model/trace.h"
+#include "core/text/diagnostic_text.h"
 
 // A trace in words and as JSON.
 
@@ -19,10 +20,6 @@ std::string costText(const TracedAccess& access);
 std::string accessTitle(const TracedAccess& access);
 /// The cause of its cost, and the usual remedy where one is needed.
 std::string causeText(const TracedAccess& access, const Assumptions& assumed, Terms terms);
-/// "Line 9: ..."
-std::string problemText(const TraceProblem& problem);
-/// "n = 64, TILE = 8", without the values that `except` has too.
-std::string differingValues(const Params& params, const Params& except);
 /// Says whether the launch was traced whole, sampled or shrunk.
 std::string coverageText(const Trace& trace, const Params& asked);
 /// For a trace that is not of the values that were asked for.

@@ -140,7 +140,8 @@ private:
 void fields(const Field& field, Request& request);
 void fields(const Field& field, DeviceInfo& device);
 void fields(const Field& field, Point& point);
-void fields(const Field& field, CompilerError& error);
+void fields(const Field& field, Location& location);
+void fields(const Field& field, Diagnostic& diagnostic);
 /// One line of a journal. A kind of event that is new to us is read as nothing.
 void fields(const Field& field, std::optional<Event>& event);
 /// A whole run file, which is checked when it is read.

@@ -4,6 +4,7 @@
 #include "core/formats/file_kind.h"
 #include "core/formats/json.h"
 #include "core/formats/record_checks.h"
+#include "core/text/diagnostic_text.h"
 #include "core/text/notes.h"
 
 namespace stridescope {
@@ -166,10 +167,30 @@ void fields(const Field& field, Point& point) {
     }
 }
 
-void fields(const Field& field, CompilerError& error) {
-    field("line", error.line, Range{0, limits::sourceBytes});
-    field("column", error.column, Range{0, limits::sourceBytes});
-    field("message", error.message);
+void fields(const Field& field, Location& location) {
+    field("file", location.file);
+    field("line", location.line, Range{0, limits::sourceBytes});
+    field("column", location.column, Range{0, limits::sourceBytes});
+}
+
+static void fields(const Field& field, Deed& deed) {
+    field.pass(deed.at);
+    field.derived("text", deedText(deed) + " here.");
+    field("access", deed.motion, motionWords);
+    field("work_group", deed.group);
+    field("work_item", deed.item);
+}
+
+void fields(const Field& field, Diagnostic& diagnostic) {
+    field.derived("kind", kindOf(diagnostic.cause), problemWords);
+    field.pass(diagnostic.at);
+    field.derived("text", whatText(diagnostic));
+    field("message", diagnostic.message, Sparse);
+    field("cause", diagnostic.cause, causeWords, Sparse);
+    field("subject", diagnostic.subject, Sparse);
+    field("related", diagnostic.deeds);
+    field("figures", diagnostic.figures, Range{-0x1p61, 0x1p61}, Sparse);
+    field("found_with", diagnostic.foundWith, Sparse);
 }
 
 static void fields(const Field& field, Finding& finding) {

@@ -88,7 +88,7 @@ void fields(const Field& field, TraceRequest& request) {
 }
 
 void fields(const Field& field, TracedAccess& access) {
-    field("line", access.line, Range{0, limits::sourceBytes});
+    field.pass(access.at);
     field("array", access.array);
     field("memory", access.space, std::array{"global", "local"});
     field("access", access.motion, motionWords);
@@ -99,12 +99,6 @@ void fields(const Field& field, TracedAccess& access) {
     if (field.isRead() && access.examples.empty()) {
         field["examples"].refuse("must hold a request");
     }
-}
-
-void fields(const Field& field, TraceProblem& problem) {
-    field("kind", problem.kind, problemWords);
-    field("line", problem.line, Range{0, limits::sourceBytes});
-    field("text", problem.text);
 }
 
 void fields(const Field& field, Trace& trace) {

@@ -9,7 +9,6 @@ namespace stridescope {
 
 void fields(const Field& field, TraceRequest& request);
 void fields(const Field& field, TracedAccess& access);
-void fields(const Field& field, TraceProblem& problem);
 void fields(const Field& field, Trace& trace);
 
 /// The file of traces that comes with each lab.

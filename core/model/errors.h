@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/diagnostic.h"
+
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -16,30 +18,21 @@ struct DeviceError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// One error in a user's kernel.
-struct CompilerError {
-    int line = 0; ///< In the user's source, from 1. It is 0 for an error inside one of our helpers.
-    int column = 0; ///< It is 0 where the compiler saw a translation.
-    std::string message;
-
-    bool operator==(const CompilerError&) const = default;
-};
-
 /// A kernel file has a fault that is found before any driver sees it. Line 0 is the whole file.
 struct SourceError : InputError {
     SourceError(int line, const std::string& message)
         : InputError(line > 0 ? "Line " + std::to_string(line) + ": " + message : message),
-          place{line, 0, message} {}
+          place{{.line = line}, message} {}
 
-    CompilerError place;
+    Diagnostic place;
 };
 
 /// A user's kernel does not compile. There are no `errors` where the log names no place.
 struct BuildFailure : DeviceError {
-    BuildFailure(const std::string& text, std::vector<CompilerError> found)
+    BuildFailure(const std::string& text, std::vector<Diagnostic> found)
         : DeviceError(text), errors(std::move(found)) {}
 
-    std::vector<CompilerError> errors;
+    std::vector<Diagnostic> errors;
 };
 
 /// A result could not be written.

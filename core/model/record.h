@@ -40,8 +40,8 @@ struct RunFinished {
     bool complete = false;
     std::string failure; ///< Empty when the run finished or was stopped.
     std::vector<Finding> findings;
-    std::vector<CompilerError> compilerErrors; ///< Where they are the failure.
-    std::string printed;                       ///< The start of what a user's kernel printed.
+    std::vector<Diagnostic> compilerErrors; ///< Where they are the failure.
+    std::string printed;                    ///< The start of what a user's kernel printed.
 
     bool operator==(const RunFinished&) const = default;
 };

@@ -5,14 +5,10 @@
 #include "core/model/device_info.h"
 #include "core/model/errors.h"
 #include "core/model/value.h"
-#include "tracer/probe.h"
 
 // What the simulator saw a user's kernel do, line by line.
 
 namespace stridescope {
-
-using probe::Motion;
-inline constexpr std::array motionWords{"read", "write", "atomic"};
 
 struct TraceRequest {
     std::string experiment; ///< A kernel file's name, or the id of a built-in experiment.
@@ -33,7 +29,7 @@ struct TraceRequest {
 
 /// All that one line does in one way to one array, in the work-groups that were traced.
 struct TracedAccess {
-    int line = 0;
+    Location at;
     std::string array;
     Space space = Space::Global;
     Motion motion = Motion::Read;
@@ -50,17 +46,6 @@ inline ArrayUse useOf(const TracedAccess& access) {
     return {access.array, access.space, access.motion != Motion::Read};
 }
 
-struct TraceProblem {
-    enum class Kind { OutOfBounds, Race, BarrierDivergence, Uninitialised };
-
-    Kind kind = Kind::OutOfBounds;
-    int line = 0;
-    std::string text;
-};
-
-inline constexpr std::array problemWords{"out-of-bounds", "race", "barrier-divergence",
-                                         "uninitialised"};
-
 struct Trace {
     Params params;         ///< As traced.
     bool isShrunk = false; ///< They are smaller than those that were asked for.
@@ -69,7 +54,7 @@ struct Trace {
     std::int64_t groups = 0;
     std::int64_t tracedGroups = 0;
     std::vector<TracedAccess> accesses; ///< In the order of their lines.
-    std::vector<TraceProblem> problems;
+    std::vector<Diagnostic> problems;
     std::vector<Demand> demands;     ///< For each launch, or none where a prediction would mislead.
     std::int64_t loadedElements = 0; ///< By the traced work-groups, from global memory.
     std::int64_t atomics = 0;        ///< Their atomic operations on global memory.
@@ -77,8 +62,15 @@ struct Trace {
     std::string printed;
     /// Why there is no trace, or why it ended early. `errors` has the lines of the cause.
     std::string failure;
-    std::vector<CompilerError> errors;
+    std::vector<Diagnostic> errors;
 
+    /// Gives every place in it this file.
+    void placeIn(const std::string& file) {
+        std::ranges::for_each(accesses, [&](TracedAccess& access) { access.at.file = file; });
+        for (std::vector<Diagnostic>* list : {&problems, &errors}) {
+            std::ranges::for_each(*list, [&](Diagnostic& each) { each.placeIn(file); });
+        }
+    }
     bool isWhole() const {
         return !isShrunk && !isCut && tracedGroups == groups && failure.empty();
     }

@@ -2,7 +2,7 @@
 
 #include "core/language/plain_code.h"
 #include "core/model/strings.h"
-#include "core/text/notes.h"
+#include "core/text/diagnostic_text.h"
 #include "kernels/embedded.h"
 
 #include <fmt/format.h>
@@ -18,17 +18,18 @@ constexpr std::size_t mostMessages = 20;
 constexpr std::size_t longestLine = 600;
 
 /// The first lines of a compiler's log that hold these words, with their places in the program.
-std::vector<CompilerError> messagesIn(std::string_view log, std::string_view words) {
+std::vector<Diagnostic> messagesIn(std::string_view log, std::string_view words) {
     // Clang's own order, and PoCL's, which puts the word "error" first and may name a macro.
     static const std::regex place(
         R"(:(\d{1,9}):(\d{1,9})(?: <Spelling=[^>]*>)?: (?:fatal )?(?:error: )?(.*))");
-    std::vector<CompilerError> messages;
+    std::vector<Diagnostic> messages;
     for (const std::string_view whole : split(log, '\n')) {
         const std::string line(whole.substr(0, longestLine));
         std::smatch found;
         if (messages.size() < mostMessages && line.find(words) != std::string::npos &&
             std::regex_search(line, found, place)) {
-            messages.push_back({std::stoi(found.str(1)), std::stoi(found.str(2)), found.str(3)});
+            messages.push_back(
+                {{{}, std::stoi(found.str(1)), std::stoi(found.str(2))}, found.str(3)});
         }
     }
     return messages;
@@ -79,16 +80,16 @@ int editedLine(int programLine) {
 
 BuildFailure buildFailure(std::string_view log, std::string_view source,
                           const ProgramText* program) {
-    std::vector<CompilerError> errors = messagesIn(log, "error: ");
+    std::vector<Diagnostic> errors = messagesIn(log, "error: ");
     std::string text =
         program ? "The kernel does not compile:" : "The edited kernel does not compile:";
-    for (CompilerError& error : errors) {
-        error.line = program ? program->sourceLine(error.line) : editedLine(error.line);
+    for (Diagnostic& error : errors) {
+        error.at.line = program ? program->sourceLine(error.at.line) : editedLine(error.at.line);
         if (program && program->isTranslated) {
-            error = {error.line, 0, withOwnNames(error.message)};
+            error = {{.line = error.at.line}, withOwnNames(error.message)};
         }
-        error.message += oddCharacterHint(source, error.line);
-        text += "\n" + errorText(error);
+        error.message += oddCharacterHint(source, error.at.line);
+        text += "\n" + diagnosticText(error);
     }
     if (errors.empty()) {
         text.append("\n").append(trimmed(log.substr(0, mostMessages * longestLine)));
@@ -96,11 +97,13 @@ BuildFailure buildFailure(std::string_view log, std::string_view source,
     return {text, errors};
 }
 
-std::vector<CompilerError> unsetVariablesIn(std::string_view log, const ProgramText& program) {
-    std::vector<CompilerError> found = messagesIn(log, "is uninitialized when used");
-    for (CompilerError& each : found) {
+std::vector<Diagnostic> unsetVariablesIn(std::string_view log, const ProgramText& program) {
+    std::vector<Diagnostic> found = messagesIn(log, "is uninitialized when used");
+    for (Diagnostic& each : found) {
         const std::string name(split(each.message + "''", '\'')[1]);
-        each = {program.sourceLine(each.line), 0, program.isTranslated ? withOwnNames(name) : name};
+        each = {.at = {.line = program.sourceLine(each.at.line)},
+                .cause = Diagnostic::Cause::UnsetVariable,
+                .subject = program.isTranslated ? withOwnNames(name) : name};
     }
     return found;
 }

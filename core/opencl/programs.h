@@ -14,7 +14,7 @@ using Defines = Keyed<std::int64_t>;
 
 struct UserProgram {
     cl::Program program;
-    std::vector<CompilerError> unsetVariables; ///< They are looked for only in a simulator.
+    std::vector<Diagnostic> unsetVariables; ///< They are looked for only in a simulator.
 };
 
 /// One device's programs, each built once.

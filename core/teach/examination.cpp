@@ -28,7 +28,7 @@ std::string nameOf(const char* stem, const Source& source) {
     return std::string(stem) + endingOf(source.language);
 }
 
-const char* hintFor(TraceProblem::Kind kind) {
+const char* hintFor(ProblemKind kind) {
     constexpr std::array hints{
         "The size is not always a multiple of the work-group size, so the last work-group may "
         "have work-items with nothing to do. Guard each access with a condition.",
@@ -37,18 +37,19 @@ const char* hintFor(TraceProblem::Kind kind) {
         "Put the condition around the loads and stores, and leave the barrier outside it.",
         "At the edge of the data, a part of a tile may never be loaded. Fill that part with "
         "zeros."};
-    return hints.at(static_cast<std::size_t>(kind));
+    return hints.at(static_cast<std::size_t>(kind) - 1);
 }
 
 /// The fault and its hint, or nothing.
 Examination faultIn(const Trace& trace, const Params& params, const GradedSource& graded) {
     const std::string where = "The case " + differingValues(params, {}) + " failed. ";
     if (!trace.problems.empty()) {
-        return {where + problemText(trace.problems.front()), hintFor(trace.problems.front().kind)};
+        return {where + diagnosticText(trace.problems.front()),
+                hintFor(kindOf(trace.problems.front().cause))};
     }
     if (!trace.errors.empty() && trace.groups == 0) {
-        const CompilerError& error = trace.errors.front();
-        return {SourceError(graded.origin(error.line), error.message).what(),
+        const Diagnostic& error = trace.errors.front();
+        return {SourceError(graded.origin(error.at.line), error.message).what(),
                 "The file must compile, and its run line must work at every size."};
     }
     if (!trace.failure.empty()) {
@@ -177,7 +178,7 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
         }
         return measuresOf(trace, header, parseHeader(request.reference), request.params);
     } catch (const SourceError& error) {
-        const int line = graded ? graded->origin(error.place.line) : error.place.line;
+        const int line = graded ? graded->origin(error.place.at.line) : error.place.at.line;
         return {SourceError(line, error.place.message).what()};
     } catch (const InputError& error) {
         return {error.what()};

@@ -131,7 +131,7 @@ auto placed(const std::function<int(int)>& lineOf, const Work& work) {
     try {
         return work();
     } catch (const SourceError& error) {
-        throw SourceError(lineOf(error.place.line), error.place.message);
+        throw SourceError(lineOf(error.place.at.line), error.place.message);
     } catch (const InputError& error) {
         throw SourceError(lineOf(0), error.what());
     }

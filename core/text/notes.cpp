@@ -87,10 +87,4 @@ std::vector<std::string> noteTexts(const std::vector<Note>& notes) {
     return texts;
 }
 
-std::string errorText(const CompilerError& error) {
-    const std::string column = error.column > 0 ? fmt::format(", column {}", error.column) : "";
-    return error.line > 0 ? fmt::format("line {}{}: {}", error.line, column, error.message)
-                          : "in a helper: " + error.message;
-}
-
 } // namespace stridescope

@@ -8,7 +8,4 @@ namespace stridescope {
 std::string noteText(const Note& note);
 std::vector<std::string> noteTexts(const std::vector<Note>& notes);
 
-/// "line 3, column 7: use of undeclared identifier"
-std::string errorText(const CompilerError& error);
-
 } // namespace stridescope

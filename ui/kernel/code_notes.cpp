@@ -63,8 +63,8 @@ QListWidget* makeList(const QString& name, const QString& spoken) {
     return list;
 }
 
-QString faultTitle(TraceProblem::Kind kind) {
-    constexpr std::array titles{"out of bounds", "race condition", "divergent barrier",
+QString faultTitle(ProblemKind kind) {
+    constexpr std::array titles{"error", "out of bounds", "race condition", "divergent barrier",
                                 "used before it is set"};
     return titles.at(static_cast<std::size_t>(kind));
 }
@@ -139,26 +139,25 @@ std::vector<CodeNotes::Entry> CodeNotes::problems() {
                                 false, [this] { setCurrentIndex(ProblemsTab); }}});
         }
     };
-    const auto addFailure = [&](const std::string& failure,
-                                const std::vector<CompilerError>& errors) {
+    const auto addFailure = [&](const std::string& failure, const std::vector<Diagnostic>& errors) {
         for (const std::string_view line :
              errors.empty() ? split(failure, '\n') : std::vector<std::string_view>{}) {
             if (!line.empty()) {
                 add(0, {}, std::string(line));
             }
         }
-        for (const CompilerError& error : errors) {
-            add(error.line, "error", errorText(error));
+        for (const Diagnostic& error : errors) {
+            add(error.at.line, "error", diagnosticText(error));
         }
     };
-    if (const std::optional<CompilerError>& error = m_file.error(); error && m_file.isActive()) {
-        add(error->line, "error", SourceError(error->line, error->message).what());
+    if (const std::optional<Diagnostic>& error = m_file.error(); error && m_file.isActive()) {
+        add(error->at.line, "error", SourceError(error->at.line, error->message).what());
         return entries;
     }
     addFailure(m_edit.outcome().failure, m_edit.outcome().errors);
     for (const TracedVariant& variant : m_traces.variants()) {
-        for (const TraceProblem& problem : variant.trace.problems) {
-            add(problem.line, faultTitle(problem.kind), problemText(problem));
+        for (const Diagnostic& problem : variant.trace.problems) {
+            add(problem.at.line, faultTitle(kindOf(problem.cause)), diagnosticText(problem));
         }
         // The run's compiler has said the same in its own words.
         if (m_edit.outcome().errors.empty()) {
@@ -175,21 +174,22 @@ std::vector<CodeNotes::Entry> CodeNotes::accesses() const {
         // A line that variants share shows the first of them.
         const std::set<int> ofOthers = taken;
         for (const TracedAccess& access : variant.trace.accesses) {
-            if (ofOthers.contains(access.line)) {
+            if (ofOthers.contains(access.at.line)) {
                 continue;
             }
-            taken.insert(access.line);
+            taken.insert(access.at.line);
             const std::string summary = accessTitle(access) + ": " + costText(access) + ".";
             constexpr std::array tones{LineMark::Tone::Good, LineMark::Tone::Fair,
                                        LineMark::Tone::Poor};
-            entries.push_back({qt(worded(summary)),
-                               {access.line, tones.at(static_cast<std::size_t>(severityOf(access))),
-                                qt(access.array + ": " + markText(access)), qt(access.array),
-                                escaped(worded(summary + " Click to see why.")),
-                                &access == m_traces.shownAccess(),
-                                [&traces = m_traces, name = variant.name, access] {
-                                    traces.show(name, access);
-                                }}});
+            entries.push_back(
+                {qt(worded(summary)),
+                 {access.at.line, tones.at(static_cast<std::size_t>(severityOf(access))),
+                  qt(access.array + ": " + markText(access)), qt(access.array),
+                  escaped(worded(summary + " Click to see why.")),
+                  &access == m_traces.shownAccess(),
+                  [&traces = m_traces, name = variant.name, access] {
+                      traces.show(name, access);
+                  }}});
         }
     }
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.mark.line; });
@@ -217,8 +217,8 @@ void CodeNotes::fill(QListWidget& list, const std::vector<Entry>& entries) {
 
 void CodeNotes::showFailure() {
     refresh();
-    if (const std::vector<CompilerError>& errors = m_edit.outcome().errors; !errors.empty()) {
-        m_code.goToLine(errors.front().line);
+    if (const std::vector<Diagnostic>& errors = m_edit.outcome().errors; !errors.empty()) {
+        m_code.goToLine(errors.front().at.line);
     }
     if (!m_edit.outcome().failure.empty()) {
         setCurrentIndex(ProblemsTab);

@@ -161,7 +161,7 @@ void HeaderDialog::showHeader() {
         // Below the code, so that a message about the code has the line that the editor shows.
         checkKernelFile(m_name, m_source + "\n" + header());
     } catch (const SourceError& error) {
-        problem = qt(worded(error.place.line > std::ranges::count(m_source, '\n') + 1
+        problem = qt(worded(error.place.at.line > std::ranges::count(m_source, '\n') + 1
                                 ? error.place.message
                                 : error.what()));
     } catch (const InputError& error) {

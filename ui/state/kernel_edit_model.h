@@ -10,7 +10,7 @@ namespace stridescope {
 /// What the last run of the user's code, an edit or a kernel file, had to say about that code.
 struct RunOutcome {
     std::string failure;
-    std::vector<CompilerError> errors;
+    std::vector<Diagnostic> errors;
     std::optional<WrongMap> map;
     std::string printed;
 };

@@ -39,7 +39,7 @@ struct KernelFileModel::Findings {
     KernelText text;
     std::string header;
     SharedExperiment experiment; ///< Null where the header is missing or has a fault.
-    std::optional<CompilerError> error;
+    std::optional<Diagnostic> error;
     std::set<int> overruledLines;
 };
 
@@ -117,7 +117,7 @@ KernelFileModel::Findings KernelFileModel::findingsOf(const KernelText& text) {
     } catch (const SourceError& error) {
         findings.error = error.place;
     } catch (const InputError& error) {
-        findings.error = {0, 0, error.what()};
+        findings.error = Diagnostic{.message = error.what()};
     }
     return findings;
 }
@@ -161,7 +161,7 @@ void KernelFileModel::checkNow() {
 void KernelFileModel::prepareToRun() {
     checkNow();
     if (m_error) {
-        throw SourceError(m_error->line, m_error->message);
+        throw SourceError(m_error->at.line, m_error->message);
     }
     if (m_lacksHeader) {
         throw InputError("This file cannot run until it has a header. Choose \"Propose a header\" "

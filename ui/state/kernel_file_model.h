@@ -41,7 +41,7 @@ public:
     bool isChecking() const { return m_checked != m_text.source; }
     bool lacksHeader() const { return m_lacksHeader; }
     /// The first fault in its header or its code.
-    const std::optional<CompilerError>& error() const { return m_error; }
+    const std::optional<Diagnostic>& error() const { return m_error; }
     /// The lines of each #define that a slider overrules.
     const std::set<int>& overruledLines() const { return m_overruledLines; }
     /// Whether the user has asked for it to run. Until then no slider launches it.
@@ -85,7 +85,7 @@ private:
     std::string m_checked;  ///< The text that the findings are about.
     std::string m_declared; ///< The name and header that the experiment was made from.
     std::string m_backup;   ///< The name of its draft, or empty.
-    std::optional<CompilerError> m_error;
+    std::optional<Diagnostic> m_error;
     std::set<int> m_overruledLines;
     bool m_lacksHeader = false;
     bool m_mayRun = false;

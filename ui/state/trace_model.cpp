@@ -215,7 +215,7 @@ const TracedAccess* TraceModel::shownAccess() const {
     }
     return &*std::ranges::max_element(
         m_variants.front().trace.accesses, {}, [this](const TracedAccess& access) {
-            const bool isChosen = m_chosen && access.line == m_chosen->line &&
+            const bool isChosen = m_chosen && access.at.line == m_chosen->at.line &&
                                   access.motion == m_chosen->motion &&
                                   access.array == m_chosen->array;
             return std::tuple(isChosen, access.cost - access.ideal, access.cost);
