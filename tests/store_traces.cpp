@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
     const std::vector<std::string> named(argv + 1, argv + argc);
     const RecordedDevice h100(test::catalogue(), std::string("h100"));
     for (const Experiment& lab : test::catalogue()->all()) {
-        if (lab.listing.isLab && (named.empty() || std::ranges::count(named, lab.id) > 0)) {
+        if (lab.file && (named.empty() || std::ranges::count(named, lab.id) > 0)) {
             store(lab, h100);
         }
     }

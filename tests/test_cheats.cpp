@@ -20,9 +20,9 @@ class CheatsTest : public QObject {
     /// A request whose source is the experiment's own, with its first `from` replaced by `to`.
     static Request edited(const QString& words, const QString& from, const QString& to) {
         Request request = requestOf(words.toStdString());
-        request.source = editablePart(experimentNamed(request.experiment).listing.file);
-        request.source.replace(request.source.find(from.toStdString()), from.size(),
-                               to.toStdString());
+        std::string text = editablePart(experimentNamed(request.experiment).listing.file);
+        text.replace(text.find(from.toStdString()), from.size(), to.toStdString());
+        request.source = {request.experiment, text};
         return request;
     }
 
@@ -55,8 +55,9 @@ private Q_SLOTS:
         QFETCH(QString, words);
         QFETCH(QString, cause);
         Request request = requestOf(words.toStdString());
-        request.source =
-            contentOf(dataPath(QString("trust/") + QTest::currentDataTag())).toStdString();
+        request.source = {
+            request.experiment,
+            contentOf(dataPath(QString("trust/") + QTest::currentDataTag())).toStdString()};
         const DeviceInfo device = m_executor->devices().devices.at(0);
         if (request.experiment == "reduce" &&
             (device.computeUnits == 1 || device.availableCores == 1)) {

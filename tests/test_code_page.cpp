@@ -28,7 +28,7 @@ public:
 
     bool settle() const {
         return waitFor([this] {
-            return state().machines.hasLooked() && !busy() && !state().file.isChecking();
+            return state().machines.hasLooked() && !busy() && !state().code.isChecking();
         });
     }
 
@@ -217,8 +217,9 @@ private Q_SLOTS:
         QTest::keyClicks(first.editor(), "// half an idea");
         first.close();
         const CodeDriver second(options);
-        QVERIFY(second.waitFor([&] { return !second.state().hints.offers().empty(); }));
-        second.state().hints.offers().front().act();
+        QVERIFY(second.waitFor([&] { return !second.state().unsaved.offers().empty(); }));
+        const auto restore = second.state().unsaved.offers().front().act;
+        restore();
         second.waitForTasks();
         QCOMPARE(second.editor()->toPlainText(), "// half an idea");
     }
@@ -256,7 +257,7 @@ private Q_SLOTS:
         window.acceptOffer("Open the text");
         QVERIFY(window.settle());
         VERIFY_CONTAINS(window.marks(), "bank conflict");
-        QVERIFY(!window.state().file.mayRun());
+        QVERIFY(!window.state().code.source().isTrusted());
     }
 
     void anEditOfABuiltInKernelGetsMarksToo() {

@@ -122,17 +122,19 @@ private Q_SLOTS:
         const Driver window;
         QVERIFY(window.editTranspose());
         window.find<QPlainTextEdit>("source")->setPlainText("// half a thought");
-        QTRY_COMPARE(loadDraft("transpose"), "// half a thought");
+        QTRY_COMPARE(contentOf(scratchPath("state/kernels/transpose.cl")), "// half a thought");
         const Driver next;
         QVERIFY(next.editTranspose());
         QCOMPARE(next.find<QPlainTextEdit>("source")->toPlainText(), "// half a thought");
     }
 
     void openingAFileNeverRunsItsCode() {
-        saveDraft("transpose", "// mine");
+        QDir().mkpath(scratchPath("state/kernels"));
+        scratchFile("state/kernels/transpose.cl", "// mine");
         const Driver window({.files = {dataPath("run-edited.json")}});
         QVERIFY(window.waitForDevices());
-        const std::string theirs = window.selected().start.request.source;
+        const std::string theirs = window.selected().start.request.source.text();
+        window.press("page-code");
         QCOMPARE(window.find<QPlainTextEdit>("source")->toPlainText().toStdString(), theirs);
         QVERIFY(window.find<QLabel>("notice")->isVisible());
         window.press("run");
@@ -144,7 +146,7 @@ private Q_SLOTS:
         QCOMPARE(contentOf(scratchPath("state/kernels/transpose-1.cl")), "// mine");
         window.click("run-edit");
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.selected().start.request.source, theirs);
+        QCOMPARE(window.selected().start.request.source.text(), theirs);
         QCOMPARE(troubleIn(window.selected()), "");
     }
 

@@ -21,7 +21,7 @@ class EditsTest : public QObject {
     static Request requestWith(const std::string& source) {
         Request request =
             requestOf("transpose --variant naive --rows 64,128,256 --cols 256 --samples 2");
-        request.source = source;
+        request.source = {request.experiment, source};
         return request;
     }
 
@@ -32,7 +32,7 @@ private Q_SLOTS:
         for (const Experiment& experiment : catalogue()->all()) {
             Request request{.experiment = experiment.id,
                             .settings = {{"samples", 1}},
-                            .source = editablePart(experiment.listing.file),
+                            .source = {experiment.id, editablePart(experiment.listing.file)},
                             .timeoutSeconds = 300};
             for (const auto& [key, value] : experiment.smallCase) {
                 request.values.set(key, {value});
@@ -60,8 +60,8 @@ private Q_SLOTS:
 
     void skippingTheLoadsOfTimedLaunchesIsWrong() {
         Request request = requestOf("stride --index 12 --grid 8 --stride 0 --samples 2");
-        request.source = editablePart("stride");
-        request.source.replace(request.source.find("(sum & mask) == key"), 19, "mask == 0");
+        request.source = {"stride",
+                          replaced(editablePart("stride"), "(sum & mask) == key", "mask == 0")};
         QCOMPARE(runWith(*m_executor, request).points.at(0).status, Status::Wrong);
     }
 
@@ -70,7 +70,7 @@ private Q_SLOTS:
         Request request = requestWith(editedTranspose(endless));
         request.values.set("rows", {64});
         QCOMPARE(troubleIn(runWith(*m_executor, request)), "");
-        scratchFile("endless.cl", request.source.c_str());
+        scratchFile("endless.cl", request.source.text().c_str());
         const Outcome outcome = cli("run transpose --variant naive --rows 64,128 --cols 256 "
                                     "--samples 2 --source endless.cl --timeout 8 --json -");
         QCOMPARE(outcome.code, 1);
@@ -138,7 +138,7 @@ private Q_SLOTS:
         const BuildFailure pocl =
             buildFailure("error: /tmp/a.cl:" + line + ":5 <Spelling=/tmp/a.cl:1:2>: no");
         QCOMPARE(pocl.errors, expected);
-        QCOMPARE(pocl.what(), "The edited kernel does not compile:\nline 3, column 5: no");
+        QCOMPARE(pocl.what(), "The edited kernel does not compile:\nLine 3, column 5: no");
         QCOMPARE(buildFailure("<kernel>:1:2: error: no").errors.at(0).at.line, 0);
         const BuildFailure placeless = buildFailure("It went wrong.");
         QVERIFY(placeless.errors.empty());

@@ -67,8 +67,10 @@ class ExercisesTest : public QObject {
     std::unique_ptr<Executor> m_executor = makeIsolatedExecutor(catalogue());
 
     Grade gradeOf(const Exercise& exercise, Language language, const QByteArray& text) {
-        return {.tests = testsOf(exercise,
-                                 examine(exercise, {language, text.toStdString()}, *m_executor))};
+        return {.tests = testsOf(exercise, examine(exercise,
+                                                   {std::string("solution") + endingOf(language),
+                                                    text.toStdString()},
+                                                   *m_executor))};
     }
 
     static QByteArray changed(QByteArray text, const QByteArray& old, const QByteArray& with) {
@@ -93,7 +95,7 @@ private Q_SLOTS:
         QFETCH(const QString, id);
         const Exercise exercise = exerciseNamed(id.toStdString());
         for (const Language language : {Language::Cuda, Language::OpenCl}) {
-            QCOMPARE(exercise.starter(language).language, language);
+            QCOMPARE(exercise.starter(language).language(), language);
             const Grade starter =
                 gradeOf(exercise, language, starterFile(exercise, language, true).c_str());
             QVERIFY2(starter.tests.front().passed, starter.reason().c_str());
@@ -190,7 +192,7 @@ private Q_SLOTS:
         QFETCH(const QByteArray, with);
         QFETCH(const QString, reason);
         const Grade grade =
-            gradeOf(exerciseNamed(file.chopped(3).toStdString()), languageOf(file.toStdString()),
+            gradeOf(exerciseNamed(file.chopped(3).toStdString()), *languageOf(file.toStdString()),
                     changed(solutionText(file), old, with));
         VERIFY_CONTAINS(grade.reason().c_str(), reason);
         QVERIFY(grade.score() == 0 && grade.maxScore() == 10 && !grade.tests.front().passed);
@@ -239,7 +241,7 @@ private Q_SLOTS:
         const std::string idle =
             changed(solutionText("reduction.cu"), "t == 0", "t < 0").toStdString();
         const auto faultOf = [&](const std::string& text, std::int64_t salt) {
-            return examine(exercise, {Language::Cuda, text}, *m_executor, salt).fault;
+            return examine(exercise, {"k.cu", text}, *m_executor, salt).fault;
         };
         VERIFY_CONTAINS(faultOf(idle, 0).c_str(), "total[0] is 0, and should be");
         QCOMPARE(faultOf(idle, 0), faultOf(withAuthor(idle, "Ada"), 0));
@@ -293,11 +295,11 @@ private Q_SLOTS:
                 // Whatever a starter holds, its code keeps its lines and its data is the
                 // exercise's.
                 const std::string starter = starterFile(exercise, Language::Cuda, true);
-                const GradedSource graded(exercise, starter);
+                const GradedSource graded(exercise, {"k.cu", starter});
                 const int lines = static_cast<int>(std::ranges::count(starter, '\n'));
                 QCOMPARE(graded.origin(lines), lines);
-                QCOMPARE(dataStatements(graded.text(), {"n"}),
-                         dataStatements(exercise.reference.text, {"n"}));
+                QCOMPARE(dataStatements(graded.source().text(), {"n"}),
+                         dataStatements(exercise.reference.text(), {"n"}));
                 ++accepted;
             });
         }

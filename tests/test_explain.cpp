@@ -148,7 +148,7 @@ private Q_SLOTS:
             const QString source = QString::fromStdString(editablePart(experiment.listing.file));
             QVERIFY(!source.contains("expected("));
             QCOMPARE(source.contains("kernel void"),
-                     !experiment.listing.arguments.empty() || experiment.listing.isLab);
+                     !experiment.listing.arguments.empty() || experiment.file);
             for (const auto& [names, meaning] : experiment.listing.arguments) {
                 for (const QString& name : QString::fromStdString(names).split(", ")) {
                     QVERIFY2(name == "WIDTH" ||

@@ -154,7 +154,7 @@ private Q_SLOTS:
 
     void noChoiceRemovesTheLabelsOfTheData() {
         RunRecord edited = saved();
-        edited.start.request.source = "kernel void k() {}";
+        edited.start.request.source = {"stride", "kernel void k() {}"};
         RunRecord imported = saved();
         for (Point& point : imported.points) {
             point.flags = {flags::unverified.word};

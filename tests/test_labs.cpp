@@ -25,9 +25,10 @@ using Floats = std::vector<float>;
 /// The inputs of one point, as a run with the default seed has them.
 class Inputs {
 public:
-    explicit Inputs(const QString& words) : m_request(requestOf(words.toStdString())) {
+    explicit Inputs(const QString& words)
+        : m_request(requestOf(words.toStdString())),
+          m_file(*experimentNamed(m_request.experiment).file) {
         const Experiment& lab = experimentNamed(m_request.experiment);
-        m_file = labFile(lab, "");
         m_point =
             filePointOf(m_file.header, planRun(lab, {paperGpu()}, m_request).points[0].params);
     }
@@ -57,7 +58,7 @@ QString costsOf(const Trace& trace) {
     QString text;
     for (const TracedAccess& access : trace.accesses) {
         text += QString("%1 %2 %3 %4 %5\n")
-                    .arg(access.line)
+                    .arg(access.at.line)
                     .arg(access.array.c_str())
                     .arg(access.requests)
                     .arg(access.cost)
@@ -75,7 +76,7 @@ Outcome runEdit(const QString& words, const QByteArray& before, const QByteArray
 void addLabRows() {
     QTest::addColumn<QString>("id");
     for (const Experiment& experiment : catalogue()->all()) {
-        if (experiment.listing.isLab) {
+        if (experiment.file) {
             QTest::newRow(experiment.id.c_str()) << experiment.id.c_str();
         }
     }
@@ -194,7 +195,7 @@ private Q_SLOTS:
         QCOMPARE(Rig(asType("NVIDIA"))
                      .firstWrong(requestOf("scan --variant tuned --length 1,8192,8193,700001")),
                  "");
-        const KernelFile file = labFile(experimentNamed("scan"), "");
+        const KernelFile& file = *experimentNamed("scan").file;
         for (const bool isNvidia : {false, true}) {
             const FilePoint point = filePointOf(
                 file.header, {{"length", 1000}, {"variant", "tuned"}}, {.isNvidia = isNvidia});

@@ -17,7 +17,7 @@ using namespace stridescope::test;
 namespace {
 
 QString refusalOf(const QByteArray& source, const std::string& name = "mine.cu") {
-    return refusal([&] { checkKernelFile(name, source.toStdString()); });
+    return refusal([&] { checkVariants(*fileExperiment({name, source.toStdString()})->file); });
 }
 
 std::int64_t valueOf(const std::string& text) {
@@ -326,7 +326,7 @@ private Q_SLOTS:
                                  "more/sweep.cl", "more/volume.cu", "more/warps.cu"}) {
             const QByteArray bare =
                 contentOf(dataPath(QString("kernels/") + file)).replace("//@", "//");
-            const std::string header = proposeHeader(bare.toStdString(), languageOf(file)).text();
+            const std::string header = proposeHeader(bare.toStdString(), *languageOf(file)).text();
             QCOMPARE(refusalOf(header.c_str() + bare, file), "(accepted)");
         }
         const std::string reduce =
@@ -339,5 +339,4 @@ private Q_SLOTS:
 };
 
 SUITE(language, LanguageTest, QCoreApplication)
-#include "core/model/scope.h"
 #include "test_language.moc"

@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(window.lesson().progress().predictionText, "2 times");
 
         window.click("explore-step");
-        QVERIFY(window.state().file.isActive() && !window.state().file.mayRun());
+        QVERIFY(!window.state().code.source().isTrusted());
     }
 };
 

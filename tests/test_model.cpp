@@ -177,7 +177,7 @@ private Q_SLOTS:
         QCOMPARE(predicted().value().need(Resource::Memory), 0.0);
         start.request.settings.set("cache", "cold");
         QCOMPARE(predicted().value().limit, Resource::Memory);
-        start.request.source = "// mine";
+        start.request.source = {"stride", "// mine"};
         QVERIFY(!predicted());
     }
 

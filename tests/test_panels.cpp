@@ -123,7 +123,7 @@ private Q_SLOTS:
             QVERIFY(typing.editTranspose());
             typing.find<QPlainTextEdit>("source")->setPlainText("// my own work");
         }
-        QCOMPARE(loadDraft("transpose"), "// my own work");
+        QCOMPARE(contentOf(scratchPath("state/kernels/transpose.cl")), "// my own work");
     }
 
     void everyItemModelPassesQtsTester() {

@@ -73,8 +73,9 @@ private Q_SLOTS:
         const QList<qint64> first = serverProcesses();
         QCOMPARE(first.size(), 1);
         Request edited = requestOf("transpose --variant naive --rows 64 --cols 64 --samples 1");
-        edited.source = editedTranspose("out[1UL << 44] = 1; // '; touch " +
-                                        scratchPath("shell-saw-it").toStdString() + "; '");
+        edited.source = {"transpose",
+                         editedTranspose("out[1UL << 44] = 1; // '; touch " +
+                                         scratchPath("shell-saw-it").toStdString() + "; '")};
         VERIFY_CONTAINS(runWith(*executor, edited).end.failure.c_str(), "crashed");
         VERIFY_CONTAINS(
             refusal([&] { runWith(*executor, requestOf("stride --index 4 --grid 9")); }),

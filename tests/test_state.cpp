@@ -195,16 +195,16 @@ private Q_SLOTS:
     void twoWindowsThatBothTypeLoseNeitherText() {
         {
             FakeState first;
-            first.edit.beginEditing();
+            first.code.edit();
             {
                 FakeState second;
-                second.edit.beginEditing();
-                second.edit.setSource("// second");
+                second.code.edit();
+                second.code.document()->setText("// second");
             }
-            first.edit.setSource("// first");
+            first.code.document()->setText("// first");
         }
-        QCOMPARE(loadDraft("stride"), "// first");
-        QCOMPARE(loadDraft("stride-1"), "// second");
+        QCOMPARE(contentOf(scratchPath("state/kernels/stride.cl")), "// first");
+        QCOMPARE(contentOf(scratchPath("state/kernels/stride-1.cl")), "// second");
     }
 
     void aNewMeasurementTakesOverTheColourOfTheOneThatTurnsGrey() {

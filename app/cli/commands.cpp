@@ -118,11 +118,12 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
     request.binary = arguments.binary;
     request.tune = arguments.tune;
     if (arguments.source) {
-        request.source = sourceIn(*arguments.source);
-    } else if (!request.source.empty() && !arguments.requestFile.empty() &&
-               !arguments.trustSource) {
-        throw InputError(inQuotes(arguments.requestFile) +
-                         (request.isEdit() ? " holds an edited kernel" : " holds a kernel file") +
+        request.source = sourceIn(*arguments.source, experiment.id);
+    } else if (arguments.trustSource) {
+        request.source.setTrusted(true);
+    } else if (!request.source.isTrusted()) {
+        throw InputError(inQuotes(arguments.requestFile) + " holds code, the " +
+                         request.source.noun() + " " + request.source.name() +
                          ", which can do whatever a program can. Read it "
                          "with `show`, then add --trust-source to run it.");
     }
@@ -163,10 +164,10 @@ void writeEach(const std::vector<std::pair<std::string, std::function<std::strin
     }
 }
 
-std::string sourceIn(const std::string& path) {
-    std::string source = parsedFile(path, system::decodedText);
+Source sourceIn(const std::string& path, const std::string& experiment) {
+    Source source = loadSource(path, experiment);
     noteEncoding(path);
-    if (trimmed(source).empty()) {
+    if (trimmed(source.text()).empty()) {
         refuseFile(path, "it is empty");
     }
     return source;
@@ -179,11 +180,8 @@ std::int64_t timeoutIn(const std::string& text) {
 }
 
 Subject subjectNamed(const Catalogue& catalogue, const std::string& name) {
-    const bool isFile = namesKernelFile(name);
-    std::string source = isFile ? sourceIn(name) : "";
-    return {experimentFor(catalogue,
-                          isFile ? std::filesystem::path(name).filename().string() : name, source),
-            std::move(source)};
+    const Source source = languageOf(name) ? sourceIn(name, {}) : Source();
+    return {experimentFor(catalogue, source.empty() ? name : source.name(), source), source};
 }
 
 void print(std::string_view text) {
@@ -278,8 +276,8 @@ int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t 
     deliver(records, destinations, false);
     const Request& request = records.front().start.request;
     if (!request.source.empty() && destinations.json != "-" && destinations.csv != "-") {
-        print(fmt::format("\nThe {}:\n\n{}", request.isEdit() ? "edited kernel" : "kernel file",
-                          printable(request.source)));
+        print(fmt::format("\nThe {}:\n\n{}", request.source.noun(),
+                          printable(request.source.text())));
     }
     return exitDone;
 }

@@ -110,13 +110,13 @@ struct FpgaMemBenchArguments {
 /// What a command's first argument names.
 struct Subject {
     SharedExperiment experiment;
-    std::string source; ///< That of a kernel file.
+    Source source; ///< That of a kernel file.
 };
 
 /// Takes an experiment's id, or the path of a kernel file.
 Subject subjectNamed(const Catalogue& catalogue, const std::string& name);
-/// The text of a user's kernel.
-std::string sourceIn(const std::string& path);
+/// As loadSource, but it refuses an empty file.
+Source sourceIn(const std::string& path, const std::string& experiment);
 std::int64_t timeoutIn(const std::string& text);
 
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote);

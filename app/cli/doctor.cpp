@@ -25,7 +25,8 @@ void printFact(std::string_view label, std::string_view text) {
 
 std::string tracerState(Executor& executor) {
     try {
-        const Trace trace = executor.trace({.experiment = "sample.cu", .source = traceSample}, {});
+        const Trace trace =
+            executor.trace({.experiment = "sample.cu", .source = {"sample.cu", traceSample}}, {});
         return trace.accesses.empty() ? "It does not work. " + trace.failure : "It works.";
     } catch (const std::runtime_error& error) {
         return error.what();

@@ -75,7 +75,7 @@ int printExercise(const SharedCatalogue& catalogue, const ExerciseArguments& arg
         return exitDone;
     }
     const Language wanted = arguments.cuda ? Language::Cuda : Language::OpenCl;
-    if (const Language own = exercise.starter(wanted).language; own != wanted) {
+    if (const Language own = exercise.starter(wanted).language(); own != wanted) {
         complain(fmt::format("Note: This exercise has only a starter in {}. Save it with a name "
                              "that ends in {}.",
                              languageName(own), endingOf(own)));

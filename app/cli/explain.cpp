@@ -98,8 +98,8 @@ Trace traceOf(const SharedCatalogue& catalogue, const Experiment& experiment, co
 int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
                  const ExplainArguments& arguments) {
     const Experiment& experiment = *subject.experiment;
-    const std::string source = arguments.source ? sourceIn(*arguments.source) : subject.source;
-    checkSourceSize(source);
+    const Source source =
+        arguments.source ? sourceIn(*arguments.source, experiment.id) : subject.source;
     if (arguments.source && experiment.listing.shape.empty()) {
         throw InputError(experiment.id +
                          " has no built-in kernel to edit, so it takes no --source.");
@@ -140,7 +140,7 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
 
 int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments) {
-    if (arguments.source || !subject.source.empty() || subject.experiment->listing.isLab) {
+    if (arguments.source || subject.experiment->file) {
         return explainTrace(catalogue, subject, arguments);
     }
     if (arguments.whole || !arguments.timeout.empty()) {

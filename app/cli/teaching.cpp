@@ -98,6 +98,9 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
         throw InputError("This lesson holds a kernel file, which can do anything that a program "
                          "can. Read it first, and then add --trust-source.");
     }
+    for (LessonStep& step : lesson.steps) {
+        step.request.source.setTrusted(true);
+    }
     if (!arguments.record.empty()) {
         checkWritable(arguments.record);
     }

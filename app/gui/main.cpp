@@ -58,8 +58,8 @@ void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& cat
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
         const FileKind kind = kindOf(readFile(path.toStdString()));
-        if (namesKernelFile(path.toStdString())) {
-            readKernelText(path);
+        if (languageOf(path.toStdString())) {
+            loadSource(path.toStdString());
         } else if (kind == FileKind::Recording) {
             recordedDeviceNamed(catalogue, path.toStdString());
         } else if (kind == FileKind::Lesson) {
@@ -112,7 +112,7 @@ int runProgram(int argc, char** argv) {
     QCommandLineParser parser;
     declareOptions(parser);
     if (!parser.parse(QApplication::arguments())) {
-        throw InputError(parser.diagnosticText().toStdString() + " See --help.");
+        throw InputError(parser.errorText().toStdString() + " See --help.");
     }
     const Theme theme = themeNamed(parser.value("theme").toLower()).value_or(Theme::Desktop);
     if (parser.isSet("theme") && theme == Theme::Desktop) {

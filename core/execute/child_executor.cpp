@@ -34,6 +34,9 @@ public:
     }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
+        if (!request.source.isTrusted()) {
+            throw InputError("This code came in a file, and runs only once you trust it.");
+        }
         // An edit gets a fresh child and leaves none: a stray write may spoil one without a sign.
         const bool expendable = !m_route.isRemote() && request.runsUsersCode();
         if (expendable) {
@@ -136,13 +139,13 @@ private:
 class IsolatedExecutor : public Executor {
 public:
     explicit IsolatedExecutor(const SharedCatalogue& catalogue)
-        : m_child(catalogue, {}), m_here(catalogue) {}
+        : m_catalogue(catalogue), m_child(catalogue, {}), m_here(catalogue) {}
 
     DeviceList devices(std::stop_token stop) override { return m_child.devices(stop); }
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         // An experiment that was added to this process's catalogue is code that no child has.
-        if (m_builtIn->find(request.experiment) || namesKernelFile(request.experiment)) {
+        if (m_builtIn->find(request.experiment) || !m_catalogue->find(request.experiment)) {
             m_child.run(request, sink, stop);
         } else {
             m_here.run(request, sink, stop);
@@ -154,6 +157,7 @@ public:
     }
 
 private:
+    SharedCatalogue m_catalogue;
     SharedCatalogue m_builtIn = builtInCatalogue();
     ChildExecutor m_child;
     GuardedExecutor m_here;

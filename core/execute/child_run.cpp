@@ -81,7 +81,7 @@ private:
         } else if (auto* device = std::get_if<DeviceInfo>(&event)) {
             device->host = host;
         } else if (auto* end = std::get_if<RunFinished>(&event)) {
-            if (m_request.source.find("printf") != std::string::npos) {
+            if (m_request.source.text().find("printf") != std::string::npos) {
                 end->printed += m_channel->takePrinted();
             }
             if (m_dump && end->complete) {

@@ -51,7 +51,7 @@ public:
             experimentFor(*m_catalogue, request.experiment, request.source);
         const Experiment& experiment = *declared;
         const Devices chosen = chooseDevices(devices(stop), request.devices);
-        m_source = request.source;
+        m_source = request.source.text();
         m_binary = request.binary.empty() ? "" : binaryIn(request.binary);
         m_hurried = request.hurried;
         const Plan plan = planRun(experiment, chosen,
@@ -103,6 +103,9 @@ public:
                     tell(PeakForgotten{});
                 }
             }
+        }
+        for (Diagnostic& error : record.end.compilerErrors) {
+            error.placeIn(request.source.name());
         }
         sink(record.end);
     }
@@ -200,7 +203,7 @@ private:
                 flagIfBeyondDevice(start, point);
                 last = &planned.params;
             }
-            if (plan.request.isEdit() || !m_binary.empty()) {
+            if (!plan.request.source.original().empty() || !m_binary.empty()) {
                 point.flags.emplace_back(flags::edited.word);
             }
             sink(point);

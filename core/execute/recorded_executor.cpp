@@ -102,9 +102,9 @@ private:
 } // namespace
 
 std::string recordedRefusalText(const Request& request) {
-    return request.isEdit() ? "A recorded device cannot run an edited kernel. Choose a real device."
-                            : "A recorded device cannot run your kernel. A recorded GPU can only "
-                              "predict its time. To measure it, choose a real device.";
+    return fmt::format("A recorded device cannot run your {}. A recorded GPU can only predict its "
+                       "time. To measure it, choose a real device.",
+                       request.source.empty() ? "binary" : request.source.noun());
 }
 
 std::unique_ptr<Executor> makeRecordedExecutor(SharedCatalogue catalogue,

@@ -16,10 +16,6 @@ constexpr std::int64_t constantBytes = 64 * KiB;
 constexpr std::byte referencePoison{0x71};
 constexpr std::byte ownPoison{0xF2};
 
-KernelFile fileOf(const std::string& name, const std::string& source) {
-    return {source, languageOf(name), parseHeader(source)};
-}
-
 void checkSizes(const FilePoint& point) {
     std::int64_t total = 0;
     for (const PlannedBuffer& buffer : point.buffers) {
@@ -116,8 +112,8 @@ std::string writtenInput(const Trace& trace, const Header& header) {
 
 Trace checkAgainstReference(const TraceRequest& request, Session& session, probe::Probe& probe) {
     std::optional<system::MemoryLimit> limit(limits::checkMemoryBytes);
-    const KernelFile file = fileOf(request.experiment, request.source);
-    const KernelFile model = fileOf(request.referenceName, request.reference);
+    const KernelFile file(request.source);
+    const KernelFile model(request.reference);
     const Params params = withDefaults(file.header, request.params);
     const Params modelParams = withDefaults(model.header, request.params);
     const FilePoint point = filePointOf(file.header, params);

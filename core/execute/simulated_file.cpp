@@ -19,7 +19,7 @@ SimulatedFile::SimulatedFile(const KernelFile& file, const Params& params,
                              const TraceRequest& request, Session& session)
     : m_file(file), m_request(request), m_session(session),
       m_point(filePointOf(file.header, params, request.facts)),
-      m_bound(boundProgram(file.source, file.language, file.header, m_point)) {
+      m_bound(boundProgram(file.source, file.header, m_point)) {
     for (const PlannedBuffer& planned : m_point.buffers) {
         m_buffers.push_back({Content::initial(m_point, m_buffers.size(), inputKey(request.seed))});
         cl::Buffer& handle = m_handles.emplace_back();
@@ -67,7 +67,7 @@ std::span<std::byte> SimulatedFile::content(std::size_t buffer) {
 }
 
 const UserProgram& SimulatedFile::built() {
-    return m_session.programs().ofUser(m_bound.program.source, m_file.source);
+    return m_session.programs().ofUser(m_bound.program.source, m_file.source.text());
 }
 
 std::int64_t SimulatedFile::localBytes() {

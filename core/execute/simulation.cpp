@@ -4,7 +4,6 @@
 #include "core/execute/simulated_file.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/experiments/file/file_workload.h"
-#include "core/experiments/file/lab.h"
 #include "core/explain/assumptions.h"
 #include "core/explain/trace_listener.h"
 #include "core/explain/trace_text.h"
@@ -91,7 +90,7 @@ public:
             throw InputError(problem);
         }
         m_session.pool().clear();
-        m_session.programs().edit(experiment.listing.file, m_request.source);
+        m_session.programs().edit(experiment.listing.file, m_request.source.text());
         const Bench bench{{&m_session}, inputKey(m_request.seed), {}, true};
         const Workload workload = experiment.prepare(scope, bench);
         m_budget.isLastTry = true;
@@ -147,10 +146,8 @@ private:
     TraceBudget m_budget;
 };
 
-} // namespace
-
-Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session& session,
-               probe::Probe& probe) {
+Trace traceOf(const Catalogue& catalogue, const TraceRequest& request, Session& session,
+              probe::Probe& probe) {
     session.programs().optimiseWith(
         [&probe](const std::string& binary) { return probe.optimised(binary); });
     // A launch that throws would leave its listener behind.
@@ -160,10 +157,8 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session&
         if (!request.reference.empty()) {
             return checkAgainstReference(request, session, probe);
         }
-        const bool isFile = namesKernelFile(request.experiment);
-        const SharedExperiment experiment = isFile
-                                                ? fileExperiment(request.experiment, request.source)
-                                                : experimentFor(catalogue, request.experiment, {});
+        const SharedExperiment experiment =
+            experimentFor(catalogue, request.experiment, request.source);
         Params given;
         for (const auto& [key, value] : request.params) {
             if (const Parameter* parameter = findParameter(experiment->parameters, key)) {
@@ -173,13 +168,8 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session&
         const Devices devices{session.info()};
         const Params asked = Scope(experiment->parameters, devices, given).all();
         Simulation simulation(request, session, probe);
-        if (isFile) {
-            return simulation.ofFile(
-                {request.source, languageOf(request.experiment), parseHeader(request.source)},
-                asked);
-        }
-        return experiment->listing.isLab
-                   ? simulation.ofFile(labFile(*experiment, request.source), asked)
+        return experiment->file
+                   ? simulation.ofFile(experiment->file->edited(request.source.text()), asked)
                    : simulation.ofEdit(*experiment, asked);
     } catch (const SourceError& error) {
         return {.failure = error.what(), .errors = {error.place}};
@@ -190,6 +180,15 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session&
     } catch (const std::bad_alloc&) {
         return {.failure = "The buffers are too large to trace. Choose a smaller size."};
     }
+}
+
+} // namespace
+
+Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session& session,
+               probe::Probe& probe) {
+    Trace trace = traceOf(catalogue, request, session, probe);
+    trace.placeIn(request.source.empty() ? request.experiment + ".cl" : request.source.name());
+    return trace;
 }
 
 } // namespace stridescope

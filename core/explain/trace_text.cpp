@@ -2,7 +2,6 @@
 
 #include "core/explain/access_json.h"
 #include "core/formats/trace_json.h"
-#include "core/language/program.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/system/system.h"
@@ -118,10 +117,6 @@ std::string localCause(const TracedAccess& access, const Assumptions& assumed) {
         ceilDiv(spacing.usual, wordBytes), assumed.banks);
 }
 
-Terms termsOf(const TraceRequest& request) {
-    return languageOf(request.experiment) == Language::Cuda ? Terms::Cuda : Terms::OpenCl;
-}
-
 } // namespace
 
 Severity severityOf(const TracedAccess& access) {
@@ -200,17 +195,19 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
     for (const TracedAccess& access : trace.accesses) {
         text += fmt::format("{}: {}.\n", accessTitle(access), costText(access));
         if (severityOf(access) != Severity::Good) {
-            text += "    " + causeText(access, request.assumed, termsOf(request)) + "\n";
+            text += "    " +
+                    causeText(access, request.assumed, termsOf(request.source.language())) + "\n";
         }
     }
-    text += "\n" + (limits.prediction ? limitsText(limits, termsOf(request)) : "");
+    text +=
+        "\n" + (limits.prediction ? limitsText(limits, termsOf(request.source.language())) : "");
     const Assumptions& assumed = request.assumed;
     text += fmt::format("This is a simulation, not a measurement. It assumes SIMD groups of {} "
                         "work-items, {}-byte sectors and {} banks.\n",
                         assumed.lanes, assumed.sectorBytes, assumed.banks);
     return printable(fmt::format(
         "{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
-        inTerms(text, termsOf(request)),
+        inTerms(text, termsOf(request.source.language())),
         trace.printed.empty() ? "" : "\nThe traced part of the kernel printed:\n" + trace.printed));
 }
 
@@ -236,7 +233,8 @@ std::string traceJson(const TraceRequest& request, const Trace& trace, const Lim
     for (const TracedAccess& access : trace.accesses) {
         json["accesses"].push_back(toJson(access));
         json["accesses"].back().erase("examples");
-        json["accesses"].back()["cause"] = causeText(access, request.assumed, termsOf(request));
+        json["accesses"].back()["cause"] =
+            causeText(access, request.assumed, termsOf(request.source.language()));
     }
     return jsonRows(json, "accesses");
 }

@@ -184,7 +184,7 @@ Experiment declaredByColumns(const Cells& cells, const Keys& names) {
 
 ImportedPoint ourPoint(const Cells& cells, const Keys& names, const Catalogue& catalogue) {
     const std::string id = cells.text("experiment");
-    const Experiment own = namesKernelFile(id) ? declaredByColumns(cells, names) : Experiment();
+    const Experiment own = languageOf(id) ? declaredByColumns(cells, names) : Experiment();
     const Experiment* experiment = own.id.empty() ? catalogue.find(lowerCase(id)) : &own;
     if (!experiment) {
         cells.refuse("there is no experiment " + inQuotes(cells.text("experiment")));

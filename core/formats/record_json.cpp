@@ -9,18 +9,28 @@
 
 namespace stridescope {
 
+void sourceField(const Field& field, const char* key, const std::string& experiment, Source& source,
+                 Habit habit) {
+    std::string text = source.text();
+    field(key, text, Sparse, habit);
+    if (field.isRead() && !text.empty()) {
+        if (std::ssize(text) > limits::sourceBytes) {
+            field[key].refuse("is longer than the limit of 1 MiB");
+        }
+        source = {experiment, std::move(text)};
+        source.setTrusted(false);
+    }
+}
+
 void fields(const Field& field, Request& request) {
     field("devices", request.devices, aNumber);
     field("values", request.values);
     field("settings", request.settings);
     field("x", request.x);
     field("series", request.series);
-    field("source", request.source, Sparse);
+    sourceField(field, "source", request.experiment, request.source);
     if (!request.source.empty() || field.isRead()) {
         field("timeout_s", request.timeoutSeconds, Range{1, limits::timeoutSeconds});
-    }
-    if (field.isRead() && std::ssize(request.source) > limits::sourceBytes) {
-        field["source"].refuse("is longer than the limit of 1 MiB");
     }
 }
 

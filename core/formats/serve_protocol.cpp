@@ -80,6 +80,8 @@ static void fields(const Field& field, Order& order) {
         field("paced", order.paced);
         if (field.isRead()) {
             order.request.binary = binary;
+            // Whoever gives the order has decided that.
+            order.request.source.setTrusted(true);
         }
     } else if (order.kind == Order::Kind::Trace) {
         field("trace", order.trace, Required);

@@ -69,7 +69,7 @@ static void fields(const Field& field, Demand& demand) {
 
 void fields(const Field& field, TraceRequest& request) {
     field("experiment", request.experiment);
-    field("source", request.source);
+    sourceField(field, "source", request.experiment, request.source);
     field("params", request.params);
     field("seed", request.seed);
     field("lanes", request.assumed.lanes, Range{1, 64});
@@ -83,8 +83,9 @@ void fields(const Field& field, TraceRequest& request) {
     field("is_nvidia", request.facts.isNvidia);
     field("compute_units", request.facts.computeUnits, Range{1, 0x1p20});
     field("array_bytes", request.facts.arrayBytes, Range{1, 0x1p30});
-    field("reference_name", request.referenceName, Sparse);
-    field("reference", request.reference, Sparse);
+    std::string referenceName = request.reference.name();
+    field("reference_name", referenceName, Sparse);
+    sourceField(field, "reference", referenceName, request.reference);
 }
 
 void fields(const Field& field, TracedAccess& access) {

@@ -266,14 +266,14 @@ void checkFits(const FilePoint& point, const DeviceInfo& device) {
     }
 }
 
-BoundProgram boundProgram(std::string_view source, Language language, const Header& header,
-                          const FilePoint& point, WarpStyle warps) {
+BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
+                          WarpStyle warps) {
     Macros macros;
     Macros values;
     for (std::size_t i = 0; i < header.names.size(); ++i) {
         const std::string& name = header.names[i];
         // A macro that the file never names would only make its program be built again.
-        if (source.find(name) != std::string_view::npos) {
+        if (source.text().find(name) != std::string::npos) {
             (isMacroName(name) ? macros : values).set(name, point.values[i]);
         }
     }
@@ -289,7 +289,7 @@ BoundProgram boundProgram(std::string_view source, Language language, const Head
             }
         }
     }
-    BoundProgram bound{programOf(source, language, macros, choices, warps)};
+    BoundProgram bound{programOf(source.text(), source.language(), macros, choices, warps)};
     for (std::size_t i = 0; i < choices.size(); ++i) {
         bound.arguments.push_back(Binder(header, point, i).bind(bound.program.kernels[i]));
     }

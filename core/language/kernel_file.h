@@ -62,7 +62,7 @@ struct BoundProgram {
 };
 
 /// Throws SourceError, also for an argument of the wrong type.
-BoundProgram boundProgram(std::string_view source, Language language, const Header& header,
-                          const FilePoint& point, WarpStyle warps = WarpStyle::Emulated);
+BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
+                          WarpStyle warps = WarpStyle::Emulated);
 
 } // namespace stridescope

@@ -2,14 +2,13 @@
 
 #include "core/language/tokens.h"
 #include "core/model/keyed.h"
+#include "core/model/source.h"
 
 #include <cstdint>
 #include <map>
 #include <set>
 
 namespace stridescope {
-
-enum class Language { Cuda, OpenCl };
 
 /// The macros that a header's parameters define. They win over a #define of the same name.
 using Macros = Keyed<std::int64_t>;

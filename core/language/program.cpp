@@ -3,7 +3,6 @@
 #include "core/language/formula.h"
 #include "core/language/plain_code.h"
 #include "core/language/translator.h"
-#include "core/model/request.h"
 #include "core/model/strings.h"
 #include "kernels/embedded.h"
 
@@ -115,13 +114,6 @@ ProgramText openClText(std::string_view source, const Macros& macros,
 }
 
 } // namespace
-
-Language languageOf(std::string_view fileName) {
-    const std::string lower = lowerCase(fileName);
-    return namesKernelFile(lower) && !lower.ends_with(".cl") && !lower.ends_with(".cl.txt")
-               ? Language::Cuda
-               : Language::OpenCl;
-}
 
 KernelProgram programOf(std::string_view source, Language language, const Macros& macros,
                         const std::vector<KernelChoice>& choices, WarpStyle warps) {

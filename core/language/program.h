@@ -8,9 +8,6 @@
 
 namespace stridescope {
 
-/// By the ending of its name.
-Language languageOf(std::string_view fileName);
-
 /// How the functions in which a warp's threads work together are translated.
 enum class WarpStyle {
     Emulated, ///< Through local memory, with the whole work-group in step. It runs anywhere.

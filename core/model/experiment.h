@@ -6,9 +6,12 @@
 #include "core/model/trace.h"
 #include "core/model/work.h"
 
+#include <memory>
+
 namespace stridescope {
 
 struct Bench;
+struct KernelFile;
 struct Workload;
 
 /// Metrics and findings that the charts give a meaning to, whichever experiment reports them.
@@ -41,8 +44,6 @@ struct Listing {
     std::string file;             ///< In kernels/, without the ending.
     std::string shape;            ///< How it is launched. Empty where no kernel is timed.
     Keyed<std::string> arguments; ///< And the macros that it is built with.
-    /// The experiment is a lab: this file has a header, which declares all of it.
-    bool isLab = false;
 };
 
 /// How much a recording holds. Each level includes those before it.
@@ -68,6 +69,8 @@ struct Experiment {
     std::string onCpu;        ///< Where a CPU behaves differently.
     std::string bytesCounted; ///< Completes "Bytes counted: ".
     Listing listing;
+    /// The kernel file whose header declares all of it. It is null where C++ does.
+    std::shared_ptr<const KernelFile> file;
     std::vector<Term> terms; ///< The guide gives their names in CUDA.
     Parameters parameters;
     std::vector<Metric> metrics; ///< The first is the one plotted by default.
@@ -104,6 +107,7 @@ struct Experiment {
     /// Draws conclusions from one curve's ok points, which come in the order of the x axis.
     std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;
 
+    bool takesSource() const { return file || !listing.shape.empty(); }
     bool hasPicture() const { return accesses || storedTrace; }
 };
 

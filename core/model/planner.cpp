@@ -54,7 +54,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
         throw InputError(fmt::format("{} runs on one device at a time, and {} were named.",
                                      experiment.id, devices.size()));
     }
-    if (request.isEdit() && experiment.listing.shape.empty()) {
+    if (!request.source.empty() && !experiment.takesSource()) {
         throw InputError(experiment.id + " times no kernel, so there is none to edit.");
     }
     if (!request.binary.empty() && (!experiment.standalone || !request.source.empty())) {
@@ -62,7 +62,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
                              ? "A run takes either an edited kernel or a binary, and not both."
                              : experiment.id + " cannot run a binary. Only streams can.");
     }
-    checkSourceSize(request.source);
+    request.source.checkSize();
     request.settings = resolvedSettings(request.settings);
     request.hurried = false;
     request.devices.clear();
@@ -255,13 +255,6 @@ Values thinned(const Values& values) {
         }
     }
     return kept;
-}
-
-void checkSourceSize(const std::string& source) {
-    if (std::ssize(source) > limits::sourceBytes) {
-        throw InputError("The kernel's source is longer than the limit of " +
-                         formatBytes(limits::sourceBytes) + ".");
-    }
 }
 
 Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key) {

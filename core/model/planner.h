@@ -22,9 +22,6 @@ struct Plan {
 /// malformed request, and for one with no point that could run.
 Plan planRun(const Experiment& experiment, const Devices& devices, const Request& request);
 
-/// Throws InputError for a user's kernel that is past the limit.
-void checkSourceSize(const std::string& source);
-
 /// The point with the longest launch, where that is long enough to tell the user first, or null.
 const PlannedPoint* longLaunch(const Plan& plan);
 

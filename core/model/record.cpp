@@ -32,7 +32,8 @@ std::int64_t RunRecord::count(Status status) const {
 
 bool RunRecord::isEdited() const {
     // A CSV file holds the flag alone.
-    return start.request.isEdit() || (!points.empty() && points.front().has(flags::edited));
+    return !start.request.source.original().empty() ||
+           (!points.empty() && points.front().has(flags::edited));
 }
 
 const OfflineBinary* RunRecord::binary() const {

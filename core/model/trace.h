@@ -4,6 +4,7 @@
 #include "core/model/demand.h"
 #include "core/model/device_info.h"
 #include "core/model/errors.h"
+#include "core/model/source.h"
 #include "core/model/value.h"
 
 // What the simulator saw a user's kernel do, line by line.
@@ -12,7 +13,7 @@ namespace stridescope {
 
 struct TraceRequest {
     std::string experiment; ///< A kernel file's name, or the id of a built-in experiment.
-    std::string source;     ///< That file, or the edit. A lab that is not edited has none.
+    Source source;          ///< A built-in kernel file that is not edited has none.
     Params params;          ///< Whatever is left out takes its default.
     std::int64_t seed = 1;
     Assumptions assumed;
@@ -20,9 +21,8 @@ struct TraceRequest {
     bool whole = false;           ///< Every work-group, at the size that was asked for.
     std::int64_t timeoutSeconds = 20;
     DeviceFacts facts; ///< Of the device whose launches are to be traced.
-    /// A kernel file whose result this one must give, with its name. Every work-group then runs.
-    std::string referenceName;
-    std::string reference;
+    /// A kernel file whose result this one must give. Every work-group then runs.
+    Source reference;
 
     bool operator==(const TraceRequest&) const = default;
 };

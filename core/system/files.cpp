@@ -3,12 +3,14 @@
 #include "core/model/errors.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/system/encoding.h"
 #include "core/system/system.h"
 
 #include <fmt/format.h>
 
 #include <atomic>
 #include <cerrno>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -140,6 +142,24 @@ void checkWritable(const fs::path& path) {
     if (!fs::is_fifo(path, ignored)) {
         AtomicFile(path).probe();
     }
+}
+
+Source loadSource(const fs::path& path, const std::string& experiment) {
+    Source source(experiment.empty() ? system::validUtf8(path.filename().string()) : experiment,
+                  parsedFile(path, system::decodedText));
+    source.checkSize();
+    return source;
+}
+
+File lockedFolder(const fs::path& folder) {
+    makeFolder(folder);
+    File lock(system::openFile(folder / ".lock", "ab"));
+    for (int tries = 0;
+         lock && tries < 100 && !system::tryLock(lock.get()) && errno != ENOLCK && errno != ENOSYS;
+         ++tries) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    return lock;
 }
 
 void refuseFile(const fs::path& path, std::string_view cause) {

@@ -2,6 +2,7 @@
 
 #include "core/model/errors.h"
 #include "core/model/limits.h"
+#include "core/model/source.h"
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -47,6 +48,14 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes);
 void checkWritable(const std::filesystem::path& path);
 /// Throws InputError, also for a file past the size limit.
 std::string readFile(const std::filesystem::path& path, std::int64_t mostBytes = limits::fileBytes);
+
+/// The code in a file, which runs under its own name unless it replaces an experiment's kernels.
+/// Throws InputError.
+Source loadSource(const std::filesystem::path& path, const std::string& experiment = {});
+
+/// Makes other windows wait while this one reads and then writes in a folder. Where the disk has
+/// no locks, it goes on without one.
+File lockedFolder(const std::filesystem::path& folder);
 
 [[noreturn]] void refuseFile(const std::filesystem::path& path, std::string_view cause);
 

@@ -41,7 +41,8 @@ std::filesystem::path accountFolder() {
 }
 
 std::FILE* openFile(const std::filesystem::path& path, const char* mode) {
-    return std::fopen(path.c_str(), mode);
+    // With e, no child inherits the file and keeps its lock.
+    return std::fopen(path.c_str(), (std::string(mode) + "e").c_str());
 }
 
 std::FILE* createFile(const std::filesystem::path& path) {

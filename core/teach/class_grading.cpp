@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 /// Throws InputError, with a sentence for the file's row.
 Source solutionIn(const fs::path& path) {
-    if (!namesKernelFile(path.string())) {
+    if (!languageOf(path.string())) {
         throw InputError("This is not a kernel file, whose name must end in .cu or .cl.");
     }
     if (fs::is_symlink(path)) {
@@ -33,7 +33,7 @@ Source solutionIn(const fs::path& path) {
     } catch (const InputError& error) {
         throw InputError(fmt::format("The file cannot be graded: {}.", error.what()));
     }
-    return {languageOf(path.string()), text};
+    return {system::validUtf8(path.filename().string()), text};
 }
 
 /// Each simulator may take its whole limit of memory.
@@ -73,18 +73,17 @@ std::vector<fs::path> submissionsIn(const std::vector<std::string>& paths) {
 std::vector<Grade> gradeStarters(const SharedCatalogue& catalogue, const Exercise& exercise) {
     const std::unique_ptr<Executor> executor = makeIsolatedExecutor(catalogue);
     std::vector<Grade> grades;
-    for (const Source& starter : exercise.starters) {
-        const std::string name = fmt::format("The {} starter", languageName(starter.language));
+    for (const auto& [starter, linesBefore] : exercise.starters) {
+        const std::string name = fmt::format("The {} starter", languageName(starter.language()));
         // Blank lines give a fault the number that its line has in the exercise's file.
         const Examination found = examine(
-            exercise, {starter.language, std::string(starter.linesBefore, '\n') + starter.text},
-            *executor);
+            exercise, starter.withText(std::string(linesBefore, '\n') + starter.text()), *executor);
         if (!found.isCorrect()) {
             throw InputError(fmt::format("{} of {} must pass its own cases, which must be small "
                                          "enough for the simulator. {}",
                                          name, inQuotes(exercise.id), found.fault));
         }
-        grades.push_back({name, {}, testsOf(exercise, found, termsOf(starter.language))});
+        grades.push_back({name, {}, testsOf(exercise, found, termsOf(starter.language()))});
     }
     return grades;
 }
@@ -130,16 +129,16 @@ std::vector<Grade> gradeFiles(const SharedCatalogue& catalogue, const Exercise& 
             }
             tell();
         }
-        const std::string named = headerProse(solutions[i].text, "exercise");
+        const std::string named = headerProse(solutions[i].text(), "exercise");
         // A lecturer may have renamed the exercise, so a correct file counts in any case.
         const bool isForAnother = !found[i].isCorrect() && !named.empty() && named != exercise.id;
         if (isForAnother) {
             found[i].fault.insert(0, "The file says that it is for the exercise " +
                                          inQuotes(named) + ". ");
         }
-        grades.push_back({files[i].string(), headerProse(solutions[i].text, "author"),
-                          testsOf(exercise, found[i], termsOf(solutions[i].language)),
-                          namesKernelFile(files[i].string()) && !isForAnother});
+        grades.push_back({files[i].string(), headerProse(solutions[i].text(), "author"),
+                          testsOf(exercise, found[i], termsOf(solutions[i].language())),
+                          languageOf(files[i].string()) && !isForAnother});
     }
     return grades;
 }

@@ -21,11 +21,7 @@ constexpr std::int64_t caseSeconds = 60;
 
 /// Handing a file in adds the student's name, which must not change its score.
 std::int64_t seedOf(const Source& solution, std::int64_t salt) {
-    return keyOf(withAuthor(solution.text, {}), salt);
-}
-
-std::string nameOf(const char* stem, const Source& source) {
-    return std::string(stem) + endingOf(source.language);
+    return keyOf(withAuthor(solution.text(), {}), salt);
 }
 
 const char* hintFor(ProblemKind kind) {
@@ -154,19 +150,18 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
                     std::int64_t salt, const std::stop_token& stop) {
     std::optional<GradedSource> graded;
     try {
-        if (trimmed(solution.text).empty()) {
+        if (trimmed(solution.text()).empty()) {
             return {"The file is empty."};
         }
-        checkSourceSize(solution.text);
-        graded.emplace(exercise, solution.text);
-        const Header header = parseHeader(graded->text());
-        TraceRequest request{.experiment = nameOf("solution", solution),
-                             .source = graded->text(),
+        solution.checkSize();
+        graded.emplace(exercise, solution);
+        const Header header = parseHeader(graded->source().text());
+        TraceRequest request{.experiment = solution.name(),
+                             .source = graded->source(),
                              .seed = seedOf(solution, salt),
                              .whole = true,
                              .timeoutSeconds = caseSeconds,
-                             .referenceName = nameOf("reference", exercise.reference),
-                             .reference = GradedSource(exercise, exercise.reference.text).text()};
+                             .reference = GradedSource(exercise, exercise.reference).source()};
         Trace trace;
         for (const Params& params : exercise.cases) {
             request.params = params;
@@ -176,7 +171,7 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
                 return found;
             }
         }
-        return measuresOf(trace, header, parseHeader(request.reference), request.params);
+        return measuresOf(trace, header, parseHeader(request.reference.text()), request.params);
     } catch (const SourceError& error) {
         const int line = graded ? graded->origin(error.place.at.line) : error.place.at.line;
         return {SourceError(line, error.place.message).what()};
@@ -194,20 +189,24 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
 void timeAgainstReference(Examination& examination, const Exercise& exercise,
                           const Source& solution, Executor& executor, int device, std::int64_t salt,
                           const std::stop_token& stop) {
-    const auto run = [&](const char* stem, const Source& source) {
-        return runNatively({.experiment = nameOf(stem, source),
+    const auto run = [&](const Source& source) {
+        // The user has asked for the timing.
+        Source code = GradedSource(exercise, source).source();
+        code.setTrusted(true);
+        return runNatively({.experiment = source.name(),
                             .devices = {device},
                             .settings = {{seedKey.name, seedOf(solution, salt)}},
-                            .source = GradedSource(exercise, source.text).text(),
+                            .source = code,
                             .timeoutSeconds = caseSeconds},
                            executor, stop);
     };
     std::string& detail = examination.details[Measure::SpeedUp];
     try {
-        const NativeRun reference = run("reference", exercise.reference);
-        const NativeRun own = run("solution", solution);
+        const NativeRun reference = run(exercise.reference);
+        const NativeRun own = run(solution);
         const std::string name = devicesText(own.record);
-        if (!haveSameOutput(own, reference, parseHeader(reference.record.start.request.source))) {
+        if (!haveSameOutput(own, reference,
+                            parseHeader(reference.record.start.request.source.text()))) {
             detail = fmt::format("On {}, its result at the full size is wrong.", name);
             return;
         }

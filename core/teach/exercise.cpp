@@ -54,16 +54,9 @@ bool Exercise::hasTimedGoal() const {
 }
 
 const Source& Exercise::starter(Language language) const {
-    const auto found = std::ranges::find(starters, language, &Source::language);
-    return found == starters.end() ? starters.front() : *found;
-}
-
-const char* languageName(Language language) {
-    return language == Language::Cuda ? "CUDA" : "OpenCL";
-}
-
-const char* endingOf(Language language) {
-    return language == Language::Cuda ? ".cu" : ".cl";
+    const auto found = std::ranges::find(
+        starters, language, [](const Starter& each) { return each.source.language(); });
+    return (found == starters.end() ? starters.front() : *found).source;
 }
 
 std::string starterFile(const Exercise& exercise, Language language, bool withTask) {
@@ -77,9 +70,9 @@ std::string starterFile(const Exercise& exercise, Language language, bool withTa
         }
         task +=
             "\nYou may change the kernels and the run line. Write your name in the author line.";
-        task = commented(inTerms(task, termsOf(starter.language))) + "\n";
+        task = commented(inTerms(task, termsOf(starter.language()))) + "\n";
     }
-    return fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id, starter.text);
+    return fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id, starter.text());
 }
 
 std::string withAuthor(const std::string& source, const std::string& name) {
@@ -116,15 +109,12 @@ std::vector<std::string> dataStatements(std::string_view source, std::set<std::s
     return data;
 }
 
-GradedSource::GradedSource(const Exercise& exercise, const std::string& source)
-    : m_text(source + "\n\n") {
-    for (std::size_t at = m_text.find("//@"); at != std::string::npos;
-         at = m_text.find("//@", at)) {
-        m_text[at + 2] = ' ';
-    }
-    m_codeLines = static_cast<int>(std::ranges::count(m_text, '\n'));
-    const auto append = [this](std::string_view statement, int origin) {
-        m_text.append("//@ ").append(trimmed(statement)).append("\n");
+GradedSource::GradedSource(const Exercise& exercise, const Source& source) {
+    // A backslash at the end must not join the header to the code.
+    std::string text = replaced(source.text(), "//@", "// ") + "\n\n";
+    m_codeLines = static_cast<int>(std::ranges::count(text, '\n'));
+    const auto append = [&](std::string_view statement, int origin) {
+        text.append("//@ ").append(trimmed(statement)).append("\n");
         m_origins.push_back(origin);
     };
     std::set<std::string> given;
@@ -135,7 +125,7 @@ GradedSource::GradedSource(const Exercise& exercise, const std::string& source)
             given.insert(subjectOf(tokens));
         }
     }
-    const Tokens statements = headerStatements(source);
+    const Tokens statements = headerStatements(source.text());
     std::optional<std::string> variant;
     for (const Token& statement : statements) {
         const Tokens tokens = tokenize(statement.text);
@@ -153,6 +143,7 @@ GradedSource::GradedSource(const Exercise& exercise, const std::string& source)
             append(statement.text, statement.line);
         }
     }
+    m_source = source.withText(std::move(text));
 }
 
 int GradedSource::origin(int line) const {

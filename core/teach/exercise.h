@@ -7,11 +7,9 @@
 
 namespace stridescope {
 
-/// The text of a kernel file.
-struct Source {
-    Language language = Language::Cuda;
-    std::string text;
-    int linesBefore = 0; ///< In the exercise's file, for a starter.
+struct Starter {
+    Source source;
+    int linesBefore = 0; ///< In the exercise's file.
 };
 
 struct Exercise {
@@ -20,8 +18,8 @@ struct Exercise {
     std::string task;          ///< Markdown.
     std::vector<Params> cases; ///< The goals are measured in the last.
     std::vector<Goal> goals;
-    std::vector<Source> starters; ///< One for each language that it has.
-    Source reference;             ///< Gives the right result, and the time to beat.
+    std::vector<Starter> starters; ///< One for each language that it has.
+    Source reference;              ///< Gives the right result, and the time to beat.
     /// The header's statements that say what is computed, which no solution can change.
     std::vector<std::string> data;
 
@@ -30,14 +28,6 @@ struct Exercise {
     /// The starter in this language, or else the only one.
     const Source& starter(Language language) const;
 };
-
-constexpr Terms termsOf(Language language) {
-    return language == Language::Cuda ? Terms::Cuda : Terms::OpenCl;
-}
-
-const char* languageName(Language language);
-/// ".cu" or ".cl"
-const char* endingOf(Language language);
 
 /// The file that a student begins with. With `withTask`, comments give the task and the goals.
 std::string starterFile(const Exercise& exercise, Language language, bool withTask);
@@ -53,14 +43,14 @@ std::vector<std::string> dataStatements(std::string_view source, std::set<std::s
 class GradedSource {
 public:
     /// Throws SourceError.
-    GradedSource(const Exercise& exercise, const std::string& source);
+    GradedSource(const Exercise& exercise, const Source& source);
 
-    const std::string& text() const { return m_text; }
+    const Source& source() const { return m_source; }
     /// The line of the solution that a line of the text came from, or 0.
     int origin(int line) const;
 
 private:
-    std::string m_text;
+    Source m_source;
     int m_codeLines = 0;
     std::vector<int> m_origins; ///< Of the header's lines.
 };

@@ -99,7 +99,8 @@ std::vector<Lines> itemsOf(const Lines& section) {
 
 struct Block {
     int line = 0; ///< That of its opening fence.
-    Source source;
+    const char* ending = "";
+    std::string text;
 };
 
 std::vector<Block> blocksOf(const Lines& section) {
@@ -108,14 +109,14 @@ std::vector<Block> blocksOf(const Lines& section) {
     for (const Line& line : section) {
         if (!line.text.starts_with("```")) {
             if (inCode) {
-                blocks.back().source.text += line.text + "\n";
+                blocks.back().text += line.text + "\n";
             }
         } else if (!std::exchange(inCode, !inCode)) {
             const std::string word = lowerCase(trimmed(std::string_view(line.text).substr(3)));
             if (word != "cuda" && word != "opencl") {
                 throw SourceError(line.number, "Begin the code with ```cuda or ```opencl.");
             }
-            blocks.push_back({line.number, {word == "cuda" ? Language::Cuda : Language::OpenCl}});
+            blocks.push_back({line.number, word == "cuda" ? ".cu" : ".cl"});
         }
     }
     if (blocks.empty() || inCode) {
@@ -224,22 +225,22 @@ Goal goalFrom(const Lines& item) {
 }
 
 /// Translates it in every case. Code with no data of its own gets the exercise's.
-Source checkedSource(const Block& block, const Exercise& exercise) {
-    const Source& own = block.source;
+Starter checkedSource(const Block& block, const Exercise& exercise) {
+    const Source own(std::string("starter") + block.ending, block.text);
     const auto inBlock = [&](int line) { return block.line + line; };
-    const GradedSource graded = placed(inBlock, [&] { return GradedSource(exercise, own.text); });
+    const GradedSource graded = placed(inBlock, [&] { return GradedSource(exercise, own); });
     placed([&](int line) { return inBlock(graded.origin(line)); },
            [&] {
-               const Header header = parseHeader(graded.text());
+               const Header header = parseHeader(graded.source().text());
                for (const Params& params : exercise.cases) {
-                   boundProgram(graded.text(), own.language, header,
+                   boundProgram(graded.source(), header,
                                 filePointOf(header, withDefaults(header, params)));
                }
            });
-    return dataStatements(own.text).empty()
-               ? Source{own.language, "//@ " + joined(exercise.data, "\n//@ ") + "\n" + own.text,
-                        std::max(block.line - static_cast<int>(exercise.data.size()), 0)}
-               : Source{own.language, own.text, block.line};
+    return dataStatements(block.text).empty()
+               ? Starter{own.withText("//@ " + joined(exercise.data, "\n//@ ") + "\n" + block.text),
+                         std::max(block.line - static_cast<int>(exercise.data.size()), 0)}
+               : Starter{own, block.line};
 }
 
 } // namespace
@@ -251,13 +252,13 @@ bool namesExerciseFile(std::string_view path) {
 Exercise parseExercise(std::string_view bytes, const std::string& id) {
     // Text from a web page has no-break spaces.
     const std::string text = replaced(system::decodedText(bytes), "\u00a0", " ");
-    checkSourceSize(text);
+    Source(id, text).checkSize();
     const Sections sections = sectionsOf(text);
     Exercise exercise{printable(id), sections.title, sections.task};
     const std::vector<Block> starters = blocksOf(sections.required("Starter"));
     const Block& first = starters.front();
     const Header header = placed([&](int line) { return first.line + line; },
-                                 [&] { return parseHeader(first.source.text); });
+                                 [&] { return parseHeader(first.text); });
     if (std::ranges::none_of(header.buffers, &BufferLine::isChecked)) {
         throw SourceError(first.line, "The starter needs an out or inout buffer to be checked.");
     }
@@ -271,17 +272,18 @@ Exercise parseExercise(std::string_view bytes, const std::string& id) {
     if (exercise.maxScore() == 0) {
         throw SourceError(sections.required("Goals").front().number, "The goals give no points.");
     }
-    exercise.data = dataStatements(first.source.text, namesIn(exercise.cases, header));
+    exercise.data = dataStatements(first.text, namesIn(exercise.cases, header));
     for (const Block& block : starters) {
-        if (std::ranges::count(exercise.starters, block.source.language, &Source::language) > 0) {
+        if (&block != &first &&
+            exercise.starter(*languageOf(block.ending)).language() == languageOf(block.ending)) {
             throw SourceError(block.line, "There is already a starter in this language.");
         }
         exercise.starters.push_back(checkedSource(block, exercise));
     }
     exercise.reference =
         sections.named.contains("reference")
-            ? checkedSource(blocksOf(sections.required("Reference")).front(), exercise)
-            : exercise.starters.front();
+            ? checkedSource(blocksOf(sections.required("Reference")).front(), exercise).source
+            : exercise.starters.front().source;
     return exercise;
 }
 

@@ -50,7 +50,7 @@ std::optional<RunRecord> gpuRecordingFor(const LessonStep& step, const SharedCat
 std::string recordingFault(const LessonStep& step, const RunRecord& record) {
     const Request& asked = step.request;
     const Request& made = record.start.request;
-    if (made.experiment != asked.experiment || made.source != asked.source) {
+    if (made.experiment != asked.experiment || made.source.text() != asked.source.text()) {
         return "another kernel";
     }
     if (!asked.x.empty() && made.x != asked.x) {

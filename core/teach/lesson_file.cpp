@@ -95,11 +95,14 @@ void runFields(const Field& field, LessonStep& step, int version) {
     field("devices", step.devices, Range{1, 16});
     field("x", request.x);
     field("series", request.series);
-    field("source", request.source, AsLines, Sparse);
-    if (field.has("source") && (version == 1 || !namesKernelFile(request.experiment))) {
+    sourceField(field, "source", request.experiment, request.source, AsLines);
+    if (field.has("source") && (version == 1 || !request.source.original().empty())) {
         field["source"].refuse(
             version == 1 ? "is not allowed: a lesson of version 1 cannot hold code"
                          : "needs a kernel file's name, such as mine.cu, as the experiment");
+    }
+    if (field.isRead() && languageOf(request.experiment)) {
+        field.required("source");
     }
     const SharedExperiment experiment = at(field[request.source.empty() ? "experiment" : "source"],
                                            [&] { return experimentOf(step, field.catalogue()); });

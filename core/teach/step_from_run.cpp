@@ -86,7 +86,7 @@ Place placeOf(const RunRecord& record, const Point& point, const Request& asked)
 LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
                     const std::string& explanation, const Catalogue& catalogue) {
     const Request& made = record.start.request;
-    if (made.isEdit()) {
+    if (record.isEdited()) {
         throw InputError("A lesson cannot hold an edit of a built-in kernel. Use the original, or "
                          "a kernel file of your own.");
     }

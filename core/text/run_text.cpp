@@ -75,6 +75,13 @@ std::string runTitle(const RunRecord& record, Naming naming) {
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
 
+std::string failureText(const RunRecord& record) {
+    const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);
+    return record.end.failure.empty() && wrong != record.points.end()
+               ? "Wrong result at " + placeText(record, *wrong) + ". " + wrong->reason
+               : record.end.failure;
+}
+
 std::string metricTitle(const Metric& metric) {
     return metric.unit.empty() ? metric.label : fmt::format("{} ({})", metric.label, metric.unit);
 }
@@ -270,7 +277,8 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
     }
     add("x", request.x);
     add("series", request.series);
-    add("source", request.isEdit() ? "edited.cl" : "");
+    // A kernel file is named as the experiment.
+    add("source", request.source.name() == request.experiment ? "" : request.source.name());
     add("binary", record.binary() ? record.binary()->name : "");
     add("via", via);
     add("remote-program", remoteProgram);

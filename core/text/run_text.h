@@ -19,6 +19,8 @@ std::string devicesText(const RunRecord& record,
                         std::string (*name)(const DeviceInfo&) = readableName);
 /// "Stride on NVIDIA H100 (recording)"
 std::string runTitle(const RunRecord& record, Naming naming = Naming::Window);
+/// Why the run failed, or else its first wrong result. It is empty for neither.
+std::string failureText(const RunRecord& record);
 /// "Bandwidth (GB/s)"
 std::string metricTitle(const Metric& metric);
 /// "2^22" or "64 KiB"

@@ -98,7 +98,7 @@ void remoteSlider(const SshServer& server) {
 void childAgainstInProcess(const SshServer& server) {
     const Request plain = requestOf("transpose --variant tuned");
     Request edited = plain;
-    edited.source = editedTranspose("");
+    edited.source = {"transpose", editedTranspose("")};
     const std::array executors{makeLocalExecutor(catalogue()), makeGuardedExecutor(catalogue()),
                                makeRemoteExecutor(catalogue(), server.route())};
     std::array<std::vector<double>, 3> rates;

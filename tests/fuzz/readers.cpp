@@ -160,7 +160,7 @@ bool readEvents(std::string_view bytes) {
 bool readHeader(std::string_view bytes) {
     return accepts([&] {
         const Header header = parseHeader(bytes);
-        const SharedExperiment experiment = fileExperiment("fuzzed.cu", std::string(bytes));
+        const SharedExperiment experiment = fileExperiment({"fuzzed.cu", std::string(bytes)});
         const Devices devices{modelGpu()};
         const FilePoint point =
             filePointOf(header, Scope(experiment->parameters, devices, {}).all());
@@ -178,7 +178,9 @@ bool readCuda(std::string_view bytes) {
     for (const Language language : {Language::Cuda, Language::OpenCl}) {
         accepts([&] { proposeHeader(bytes, language).text(); });
     }
-    return accepts([&] { checkKernelFile("fuzzed.cu", std::string(bytes)); });
+    return accepts([&] {
+        checkVariants(*fileExperiment({"fuzzed.cu", std::string(bytes)})->file);
+    });
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/explain/trace_text.h"
 #include "core/opencl/kernel_text.h"
 #include "core/text/notes.h"
+#include "core/text/run_text.h"
 #include "ui/kernel/code_view.h"
 #include "ui/kernel/wrong_map_view.h"
 #include "ui/state/strings.h"
@@ -71,9 +72,9 @@ QString faultTitle(ProblemKind kind) {
 
 } // namespace
 
-CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const KernelEditModel& edit,
-                     const KernelFileModel& file, TraceModel& traces)
-    : m_code(code), m_request(request), m_edit(edit), m_file(file), m_traces(traces),
+CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeModel& model,
+                     TraceModel& traces)
+    : m_code(code), m_request(request), m_model(model), m_traces(traces),
       m_problems(makeList("errors", "Problems")), m_map(new WrongMapView),
       m_accesses(makeList("accesses", "Accesses")), m_output(new QPlainTextEdit),
       m_help(textPage("Arguments")) {
@@ -114,15 +115,15 @@ CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const KernelEd
         },
         Qt::QueuedConnection);
     connect(&request, &RequestModel::experimentChanged, this, &CodeNotes::showHelp);
-    connect(&edit, &KernelEditModel::outcomeChanged, this, &CodeNotes::showFailure);
-    connect(&file, &KernelFileModel::checked, this, &CodeNotes::refresh);
+    connect(&model, &CodeModel::lastRunChanged, this, &CodeNotes::showFailure);
+    connect(&model, &CodeModel::checked, this, &CodeNotes::refresh);
     connect(&traces, &TraceModel::changed, this, &CodeNotes::refresh);
     whenTermsChange(this, &CodeNotes::showHelp);
     showHelp();
 }
 
 void CodeNotes::showHelp() {
-    const bool hasHeader = m_file.isActive() || m_request.experiment().listing.isLab;
+    const bool hasHeader = m_request.experiment().file != nullptr;
     setTabText(HelpTab, hasHeader ? "About the header" : "Arguments");
     setTabVisible(HelpersTab, !hasHeader);
     m_help->setHtml(hasHeader ? headerPage() : argumentsPage(m_request.experiment().listing));
@@ -150,17 +151,17 @@ std::vector<CodeNotes::Entry> CodeNotes::problems() {
             add(error.at.line, "error", diagnosticText(error));
         }
     };
-    if (const std::optional<Diagnostic>& error = m_file.error(); error && m_file.isActive()) {
+    if (const std::optional<Diagnostic>& error = m_model.findings().error) {
         add(error->at.line, "error", SourceError(error->at.line, error->message).what());
         return entries;
     }
-    addFailure(m_edit.outcome().failure, m_edit.outcome().errors);
+    addFailure(failureText(m_model.lastRun()), m_model.lastRun().end.compilerErrors);
     for (const TracedVariant& variant : m_traces.variants()) {
         for (const Diagnostic& problem : variant.trace.problems) {
             add(problem.at.line, faultTitle(kindOf(problem.cause)), diagnosticText(problem));
         }
         // The run's compiler has said the same in its own words.
-        if (m_edit.outcome().errors.empty()) {
+        if (m_model.lastRun().end.compilerErrors.empty()) {
             addFailure(variant.trace.failure, variant.trace.errors);
         }
     }
@@ -217,10 +218,11 @@ void CodeNotes::fill(QListWidget& list, const std::vector<Entry>& entries) {
 
 void CodeNotes::showFailure() {
     refresh();
-    if (const std::vector<Diagnostic>& errors = m_edit.outcome().errors; !errors.empty()) {
+    if (const std::vector<Diagnostic>& errors = m_model.lastRun().end.compilerErrors;
+        !errors.empty()) {
         m_code.goToLine(errors.front().at.line);
     }
-    if (!m_edit.outcome().failure.empty()) {
+    if (!failureText(m_model.lastRun()).empty()) {
         setCurrentIndex(ProblemsTab);
     }
 }
@@ -229,12 +231,15 @@ void CodeNotes::refresh() {
     const std::vector<Entry> faults = problems();
     const std::vector<Entry> costs = accesses();
     const std::vector<TracedVariant>& variants = m_traces.variants();
-    const std::string& printed = m_edit.outcome().printed.empty() && !variants.empty()
+    const std::string& printed = m_model.lastRun().end.printed.empty() && !variants.empty()
                                      ? variants.front().trace.printed
-                                     : m_edit.outcome().printed;
+                                     : m_model.lastRun().end.printed;
     fill(*m_problems, faults);
     fill(*m_accesses, costs);
-    m_map->showMap(m_edit.outcome().map);
+    const std::vector<Point>& points = m_model.lastRun().points;
+    const auto wrong = std::ranges::find(points, Status::Wrong, &Point::status);
+    m_map->showMap(wrong != points.end() && wrong->diagnostics ? wrong->diagnostics->map
+                                                               : std::nullopt);
     if (const QString output = qt(printed); output != m_output->toPlainText()) {
         m_output->setPlainText(output);
     }
@@ -256,7 +261,7 @@ void CodeNotes::refresh() {
     for (const std::vector<Entry>* entries : {&faults, &costs}) {
         std::ranges::transform(*entries, std::back_inserter(marks), &Entry::mark);
     }
-    for (const int line : m_file.isActive() ? m_file.overruledLines() : std::set<int>{}) {
+    for (const int line : m_model.findings().overruledLines) {
         marks.push_back(
             {line,
              LineMark::Tone::Plain,
@@ -268,7 +273,7 @@ void CodeNotes::refresh() {
     const bool isStale = activity == TraceModel::Activity::Tracing ||
                          activity == TraceModel::Activity::WaitingForRun;
     // Marks of a trace of an earlier text have followed their lines, and their numbers have not.
-    if (!variants.empty() && variants.front().request.source != m_traces.source()) {
+    if (!variants.empty() && variants.front().request.source != m_model.source()) {
         if (isStale) {
             m_code.fadeMarks();
             return;

@@ -17,8 +17,8 @@ class WrongMapView;
 /// All that is known of the lines of code: as marks beside them, and as lists in tabs below.
 class CodeNotes : public QTabWidget {
 public:
-    CodeNotes(CodeView& code, const RequestModel& request, const KernelEditModel& edit,
-              const KernelFileModel& file, TraceModel& traces);
+    CodeNotes(CodeView& code, const RequestModel& request, const CodeModel& model,
+              TraceModel& traces);
 
 private:
     /// A sentence in a list, and its mark where it is about one line.
@@ -36,8 +36,7 @@ private:
 
     CodeView& m_code;
     const RequestModel& m_request;
-    const KernelEditModel& m_edit;
-    const KernelFileModel& m_file;
+    const CodeModel& m_model;
     TraceModel& m_traces;
     QListWidget* m_problems;
     WrongMapView* m_map;

@@ -79,6 +79,10 @@ CodeView::CodeView(QWidget* parent)
     });
 }
 
+std::string CodeView::text() const {
+    return document()->toRawText().replace(QChar::ParagraphSeparator, '\n').toStdString();
+}
+
 void CodeView::showMarks(const std::vector<LineMark>& marks, bool hasColumn) {
     QList<QTextEdit::ExtraSelection> tints;
     for (const LineMark& mark : marks) {
@@ -214,6 +218,10 @@ void CodeView::keyPressEvent(QKeyEvent* event) {
     }
     if (!event->text().isEmpty() && event->key() != Qt::Key_Tab) {
         setTabChangesFocus(isReadOnly() || event->key() == Qt::Key_Escape);
+    }
+    // It would put in a separator that no compiler takes for the end of a line.
+    if (event->matches(QKeySequence::InsertLineSeparator)) {
+        event->setModifiers(Qt::NoModifier);
     }
     const QString line = textCursor().block().text().left(textCursor().positionInBlock());
     QPlainTextEdit::keyPressEvent(event);

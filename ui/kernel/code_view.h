@@ -14,6 +14,8 @@ class CodeView : public QPlainTextEdit {
 public:
     explicit CodeView(QWidget* parent = nullptr);
 
+    /// Unlike toPlainText(), it changes no blank and no separator.
+    std::string text() const;
     /// Lines count from 1. A faulty line is tinted, and with `hasColumn` each mark stands beside
     /// it.
     void showMarks(const std::vector<LineMark>& marks, bool hasColumn);

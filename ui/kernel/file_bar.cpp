@@ -18,8 +18,8 @@ constexpr const char* untitled = "untitled.cu";
 
 } // namespace
 
-FileBar::FileBar(KernelFileModel& file)
-    : m_file(file), m_name(plainLabel("file-name")),
+FileBar::FileBar(CodeModel& code)
+    : m_code(code), m_name(plainLabel("file-name")),
       m_save(pushButton("save-kernel", "Save", this, [this] { Q_EMIT saveWanted(); })),
       m_run(pushButton("run-file", "Run", this, [this] { Q_EMIT runWanted(); })) {
     m_name->setWordWrap(false);
@@ -40,7 +40,7 @@ FileBar::FileBar(KernelFileModel& file)
           makeNewButton()}) {
         row->addWidget(button);
     }
-    connect(&file, &KernelFileModel::changed, this, &FileBar::refresh);
+    connect(&code, &CodeModel::changed, this, &FileBar::refresh);
     refresh();
 }
 
@@ -48,7 +48,10 @@ QPushButton* FileBar::makeNewButton() {
     auto* button = new QPushButton("New");
     button->setMenu(new QMenu(button));
     button->menu()
-        ->addAction("Empty file", this, [this] { m_file.open({untitled}); })
+        ->addAction("Empty file", this,
+                    [this] {
+                        m_code.open({untitled, ""});
+                    })
         ->setObjectName("new-empty");
     for (const auto& [name, title] :
          {std::pair("vector-add.cu", "Vector addition in CUDA"),
@@ -57,7 +60,7 @@ QPushButton* FileBar::makeNewButton() {
           std::pair("vector-add.cl", "Vector addition in OpenCL")}) {
         const auto open = [this, file = name] {
             QFile text(QString(":/templates/") + file);
-            m_file.open({file, text.open(QFile::ReadOnly) ? text.readAll().toStdString() : ""});
+            m_code.open({file, text.open(QFile::ReadOnly) ? text.readAll().toStdString() : ""});
         };
         button->menu()->addAction(title, this, open)->setObjectName(QString("new-") + name);
     }
@@ -65,19 +68,18 @@ QPushButton* FileBar::makeNewButton() {
 }
 
 void FileBar::paste() {
-    m_file.open(
-        {untitled, QGuiApplication::clipboard()->text().replace("\r\n", "\n").toStdString()});
+    m_code.open({untitled, withLineFeeds(QGuiApplication::clipboard()->text().toStdString())});
 }
 
 void FileBar::refresh() {
-    const bool isActive = m_file.isActive();
-    const bool isUnsaved = m_file.isModified() || m_file.path().isEmpty();
-    m_name->setText(isActive ? qt(m_file.name()) + (isUnsaved ? " (not saved)" : "")
-                             : "Your own CUDA or OpenCL kernel:");
-    m_name->setToolTip(isActive && !m_file.path().isEmpty() ? escaped(m_file.path().toStdString())
-                                                            : "");
-    m_save->setVisible(isActive);
-    m_run->setVisible(isActive);
+    // An edit has its own buttons, and is saved as it is typed.
+    const Document* file = m_code.source().original().empty() ? m_code.document() : nullptr;
+    m_name->setText(file ? qt(file->source().name()) +
+                               (file->isModified() || file->path().empty() ? " (not saved)" : "")
+                         : "Your own CUDA or OpenCL kernel:");
+    m_name->setToolTip(file && !file->path().empty() ? escaped(file->path().string()) : "");
+    m_save->setVisible(file != nullptr);
+    m_run->setVisible(file != nullptr);
 }
 
 } // namespace stridescope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/kernel_file_model.h"
+#include "ui/state/code_model.h"
 
 #include <QWidget>
 
@@ -14,7 +14,7 @@ class FileBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FileBar(KernelFileModel& file);
+    explicit FileBar(CodeModel& code);
 
     /// Opens the clipboard's text as a new file.
     void paste();
@@ -28,7 +28,7 @@ private:
     QPushButton* makeNewButton();
     void refresh();
 
-    KernelFileModel& m_file;
+    CodeModel& m_code;
     QLabel* m_name;
     QPushButton* m_save;
     QPushButton* m_run;

@@ -18,10 +18,11 @@
 
 namespace stridescope {
 
-HeaderDialog::HeaderDialog(std::string name, std::string source, QWidget* parent)
-    : QDialog(parent), m_name(std::move(name)), m_source(std::move(source)),
-      m_proposal(proposeHeader(m_source, languageOf(m_name))), m_form(scrolling(new QWidget)),
-      m_preview(new QPlainTextEdit), m_problem(plainLabel("header-problem")) {
+HeaderDialog::HeaderDialog(Source source, QWidget* parent)
+    : QDialog(parent), m_source(std::move(source)),
+      m_proposal(proposeHeader(m_source.text(), m_source.language())),
+      m_form(scrolling(new QWidget)), m_preview(new QPlainTextEdit),
+      m_problem(plainLabel("header-problem")) {
     setObjectName("header-dialog");
     setWindowTitle("How to launch your kernel");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -68,7 +69,7 @@ HeaderDialog::HeaderDialog(std::string name, std::string source, QWidget* parent
 
 void HeaderDialog::chooseKernel(const std::string& kernel) {
     try {
-        HeaderProposal proposal = proposeHeader(m_source, languageOf(m_name), kernel);
+        HeaderProposal proposal = proposeHeader(m_source.text(), m_source.language(), kernel);
         // The fields refer to the proposal, so they go first.
         delete m_form->takeWidget();
         m_proposal = std::move(proposal);
@@ -159,9 +160,9 @@ void HeaderDialog::showHeader() {
     QString problem;
     try {
         // Below the code, so that a message about the code has the line that the editor shows.
-        checkKernelFile(m_name, m_source + "\n" + header());
+        checkVariants(*fileExperiment(m_source.withText(m_source.text() + "\n" + header()))->file);
     } catch (const SourceError& error) {
-        problem = qt(worded(error.place.at.line > std::ranges::count(m_source, '\n') + 1
+        problem = qt(worded(error.place.at.line > std::ranges::count(m_source.text(), '\n') + 1
                                 ? error.place.message
                                 : error.what()));
     } catch (const InputError& error) {

@@ -16,7 +16,7 @@ namespace stridescope {
 class HeaderDialog : public QDialog {
 public:
     /// Throws SourceError where no header can be proposed.
-    HeaderDialog(std::string name, std::string source, QWidget* parent);
+    HeaderDialog(Source source, QWidget* parent);
 
     std::string header() const { return m_proposal.text(); }
     const std::string& kernel() const { return m_proposal.runs.front().kernel; }
@@ -28,8 +28,7 @@ private:
     void chooseKernel(const std::string& kernel);
     void showHeader();
 
-    std::string m_name;
-    std::string m_source;
+    Source m_source;
     HeaderProposal m_proposal;
     QScrollArea* m_form;
     QPlainTextEdit* m_preview;

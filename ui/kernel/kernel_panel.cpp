@@ -67,11 +67,11 @@ std::string traceStatus(const TraceModel& traces) {
 
 } // namespace
 
-KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
-                         TraceModel& traces, const SelectionModel& selection, QWidget* parent)
-    : QWidget(parent), m_request(request), m_edit(edit), m_file(file), m_traces(traces),
-      m_selection(selection), m_code(new CodeView), m_launch(plainLabel("launch")),
-      m_notice(plainLabel("notice")), m_fileBar(new FileBar(file)), m_timeout(new QSpinBox) {
+KernelPanel::KernelPanel(const RequestModel& request, CodeModel& code, TraceModel& traces,
+                         const SelectionModel& selection, QWidget* parent)
+    : QWidget(parent), m_request(request), m_model(code), m_traces(traces), m_selection(selection),
+      m_code(new CodeView), m_launch(plainLabel("launch")), m_notice(plainLabel("notice")),
+      m_fileBar(new FileBar(code)), m_timeout(new QSpinBox) {
     setObjectName("kernel");
     m_notice->setStyleSheet("background: rgba(230, 159, 0, 50); padding: 5px");
     m_launch->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -89,7 +89,7 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, Ker
     rows->addWidget(m_findTracer, 0, Qt::AlignLeft);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(editor);
-    splitter->addWidget(new CodeNotes(*m_code, request, edit, file, traces));
+    splitter->addWidget(new CodeNotes(*m_code, request, code, traces));
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({400, 160});
     auto* layout = new QVBoxLayout(this);
@@ -101,8 +101,8 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, Ker
 
     connect(m_code, &CodeView::textChanged, this, [this] {
         if (!m_code->isReadOnly()) {
-            m_shown = m_code->toPlainText().toStdString();
-            m_file.isActive() ? m_file.setSource(m_shown) : m_edit.setSource(m_shown);
+            m_shown = m_code->text();
+            m_model.document()->setText(m_shown);
         }
     });
     connect(m_code, &CodeView::pasted, this, &KernelPanel::noticePaste);
@@ -110,10 +110,9 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, Ker
     connect(m_fileBar, &FileBar::saveWanted, this, &KernelPanel::saveWanted);
     connect(m_fileBar, &FileBar::runWanted, this, &KernelPanel::runWanted);
     connect(&selection, &SelectionModel::changed, this, &KernelPanel::refresh);
-    connect(&edit, &KernelEditModel::changed, this, &KernelPanel::refresh);
-    connect(&file, &KernelFileModel::changed, this, &KernelPanel::refresh);
-    connect(&file, &KernelFileModel::opening, this, [this] { m_subject.clear(); });
-    connect(&file, &KernelFileModel::opened, this, &KernelPanel::showOpenedFile);
+    connect(&code, &CodeModel::changed, this, &KernelPanel::refresh);
+    connect(&code, &CodeModel::opening, this, [this] { m_subject.reset(); });
+    connect(&code, &CodeModel::opened, this, &KernelPanel::showOpenedFile);
     connect(&traces, &TraceModel::changed, this, &KernelPanel::refresh);
     whenTermsChange(this, &KernelPanel::refresh);
     refresh();
@@ -122,51 +121,51 @@ KernelPanel::KernelPanel(const RequestModel& request, KernelEditModel& edit, Ker
 void KernelPanel::noticePaste() {
     if (m_code->isReadOnly()) {
         m_fileBar->paste();
-    } else if (m_file.isActive()) {
-        m_file.checkNow();
+    } else {
+        m_model.checkNow();
         showOpenedFile();
     }
 }
 
 void KernelPanel::showOpenedFile() {
-    if (m_file.source().find("__global__") != std::string::npos) {
+    if (m_model.source().text().find("__global__") != std::string::npos) {
         TermsChoice::instance().set(Terms::Cuda);
     }
     m_code->setFocus();
-    if (m_file.lacksHeader() && !m_file.error() && m_propose->isVisibleTo(this)) {
+    if (m_propose->isVisibleTo(this)) {
         proposeHeader();
     }
 }
 
 void KernelPanel::proposeHeader() {
-    m_file.checkNow();
-    if (m_file.error()) {
+    m_model.checkNow();
+    if (m_model.findings().error) {
         return;
     }
-    auto* dialog = new HeaderDialog(m_file.name(), m_file.source(), this);
+    auto* dialog = new HeaderDialog(m_model.source(), this);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         // Through the editor, so that it can be undone.
         QTextCursor(m_code->document()).insertText(qt(dialog->header()) + "\n");
-        m_file.checkNow();
+        m_model.checkNow();
         m_code->showKernel(qt(dialog->kernel()));
     });
     dialog->open();
 }
 
 QWidget* KernelPanel::makeButtons() {
-    m_begin = pushButton("edit", "Edit a copy", this, [this] {
-        m_edit.beginEditing();
-        m_code->setFocus();
-    });
+    m_begin = pushButton("edit", "Edit a copy", this, [this] { m_model.edit(); });
     m_begin->setToolTip("Opens a copy of this source that you can edit. Its curve is drawn "
                         "together with the original's.");
     m_adopt = pushButton("adopt", "Open as my own file", this, [this] {
-        m_file.open({m_request.experiment().id + ".cl", m_shown});
+        m_model.open({m_request.experiment().id + ".cl", m_shown});
     });
     m_adopt->setToolTip("Opens this text as a kernel file, in which you can also add variants, "
                         "parameters and buffers.");
-    m_trust = pushButton("trust", "Trust it, and edit it", this,
-                         [this] { m_edit.replaceSource(sourceOfRun()); });
+    m_trust = pushButton("trust", "Open this text", this, [this] {
+        const Source source = sourceOfRun();
+        m_model.open(source, {},
+                     [source](Document& document) { document.replaceText(source.text()); });
+    });
 
     m_propose =
         pushButton("propose-header", "Propose a header…", this, [this] { proposeHeader(); });
@@ -176,10 +175,10 @@ QWidget* KernelPanel::makeButtons() {
     m_timeout->setToolTip(
         "The time limit for each point, including the time to compile the kernel.");
     m_timeout->setRange(1, limits::timeoutSeconds);
-    m_timeout->setValue(m_edit.timeoutSeconds());
+    m_timeout->setValue(m_model.timeoutSeconds());
     m_timeout->setPrefix("limit ");
     m_timeout->setSuffix(" s");
-    connect(m_timeout, &QSpinBox::valueChanged, &m_edit, &KernelEditModel::setTimeoutSeconds);
+    connect(m_timeout, &QSpinBox::valueChanged, &m_model, &CodeModel::setTimeoutSeconds);
 
     m_editing = new QWidget;
     auto* editing = new QHBoxLayout(m_editing);
@@ -187,10 +186,11 @@ QWidget* KernelPanel::makeButtons() {
     editing->addWidget(
         pushButton("run-edit", "Run the edit", this, [this] { Q_EMIT runWanted(); }));
     editing->addWidget(m_timeout);
-    editing->addWidget(pushButton("start-over", "Start over", this,
-                                  [this] { m_edit.replaceSource(m_edit.originalSource()); }));
+    editing->addWidget(pushButton("start-over", "Start over", this, [this] {
+        m_model.document()->replaceText(m_model.originalText());
+    }));
     editing->addWidget(
-        pushButton("stop-editing", "Stop editing", this, [this] { m_edit.stopEditing(); }));
+        pushButton("stop-editing", "Stop editing", this, [this] { m_model.stopEditing(); }));
     auto* buttons = new QWidget;
     auto* row = new QHBoxLayout(buttons);
     row->setContentsMargins(0, 0, 0, 0);
@@ -202,17 +202,16 @@ QWidget* KernelPanel::makeButtons() {
     return buttons;
 }
 
-std::string KernelPanel::sourceOfRun() const {
+Source KernelPanel::sourceOfRun() const {
     const SelectedPoint selected = m_selection.current();
-    return selected.record && selected.record->isEdited() &&
-                   selected.experiment == &m_request.experiment()
+    return selected.record && selected.experiment == &m_request.experiment()
                ? selected.record->start.request.source
-               : "";
+               : Source();
 }
 
 void KernelPanel::showSource(const std::string& source) {
-    const bool isEditable = m_traces.isOfOwnCode();
-    const std::string subject = m_file.isActive() ? "file" : m_request.experiment().id;
+    const bool isEditable = m_model.document() != nullptr;
+    const std::string subject = m_request.experiment().listing.file;
     const bool isSameSubject = std::exchange(m_subject, subject) == subject;
     if (source == m_shown && m_code->isReadOnly() != isEditable) {
         return;
@@ -224,48 +223,45 @@ void KernelPanel::showSource(const std::string& source) {
     m_code->setReadOnly(true);
     m_code->setPlainText(QString::fromStdString(source));
     m_code->setReadOnly(!isEditable);
-    if (isSameSubject && m_file.isActive()) {
+    if (isSameSubject && isEditable) {
         m_code->verticalScrollBar()->setValue(place);
     }
 }
 
 void KernelPanel::refresh() {
     const SelectedPoint selected = m_selection.current();
-    const bool isFile = m_file.isActive();
-    const bool editing = m_edit.isEditing();
-    const bool hasKernel = !m_request.experiment().listing.shape.empty();
-    const std::string ofRun = sourceOfRun();
-    const bool asks = !editing && !ofRun.empty() && !m_edit.isOwn(ofRun);
-    const bool needsHeader =
-        isFile && m_file.lacksHeader() && !m_file.error() && !trimmed(m_file.source()).empty();
+    const Experiment& experiment = m_request.experiment();
+    const bool isOpen = m_model.document() != nullptr;
+    const bool isBuiltIn = !experiment.listing.file.empty();
+    const Source source = isOpen ? m_model.source() : sourceOfRun();
+    const bool asks = !isOpen && !source.empty();
+    const bool needsHeader = m_model.findings().lacksHeader && !m_model.findings().error &&
+                             !trimmed(source.text()).empty();
     m_notice->setText(
-        asks ? "This run holds an edited kernel, which is shown below. A kernel can do anything "
-               "that a program can, so it will not run until you trust it."
+        asks ? "The selected run holds an edited kernel, which is shown below. A kernel can do "
+               "anything that a program can, so it does not run until you open it and press Run."
              : "This file needs a header: a few comment lines that say how to launch its kernel.");
     m_notice->setVisible(asks || needsHeader);
     m_trust->setVisible(asks);
     m_propose->setVisible(needsHeader);
     // Code that is to be judged must not hide past the right edge.
     m_code->setLineWrapMode(asks || m_traces.isTraced() ? CodeView::WidgetWidth : CodeView::NoWrap);
-    m_begin->setVisible(!editing && !asks && !isFile);
-    m_begin->setEnabled(hasKernel);
-    m_editing->setVisible(editing);
-    m_adopt->setVisible(m_request.experiment().listing.isLab && !asks);
+    m_begin->setVisible(!isOpen);
+    m_begin->setEnabled(experiment.takesSource());
+    m_editing->setVisible(isOpen && isBuiltIn);
+    m_adopt->setVisible(isBuiltIn && experiment.file && !asks);
     m_launch->setText(
         qt(worded(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected))));
-    m_launch->setVisible(hasKernel || isFile);
+    m_launch->setVisible(experiment.takesSource());
     m_findTracer->setVisible(m_traces.activity() == TraceModel::Activity::NoTracer);
-    showSource(isFile          ? m_file.source()
-               : editing       ? m_edit.source()
-               : ofRun.empty() ? m_edit.originalSource()
-                               : ofRun);
+    showSource(isOpen || asks ? source.text() : m_model.originalText());
 
     const std::vector<KernelUse> ran = selected.point
                                            ? selected.record->points[*selected.point].kernels
                                            : std::vector<KernelUse>{};
     // An editor stays where the user left it.
-    if (!ran.empty() && isVisible() && !isFile &&
-        (m_kernel.empty() || (!editing && m_kernel != ran.back().name))) {
+    if (!ran.empty() && isVisible() && isBuiltIn &&
+        (m_kernel.empty() || (!isOpen && m_kernel != ran.back().name))) {
         m_kernel = ran.back().name;
         m_code->showKernel(qt(m_kernel));
     }

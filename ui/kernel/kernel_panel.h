@@ -18,8 +18,8 @@ class KernelPanel : public QWidget {
     Q_OBJECT
 
 public:
-    KernelPanel(const RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
-                TraceModel& traces, const SelectionModel& selection, QWidget* parent = nullptr);
+    KernelPanel(const RequestModel& request, CodeModel& code, TraceModel& traces,
+                const SelectionModel& selection, QWidget* parent = nullptr);
 
 Q_SIGNALS:
     void runWanted();
@@ -37,12 +37,11 @@ private:
     void showOpenedFile();
     void proposeHeader();
     void noticePaste();
-    /// The edit in the selected point's run, if it is of the chosen experiment.
-    std::string sourceOfRun() const;
+    /// The code in the selected point's run, if it is of the chosen experiment.
+    Source sourceOfRun() const;
 
     const RequestModel& m_request;
-    KernelEditModel& m_edit;
-    KernelFileModel& m_file;
+    CodeModel& m_model;
     const TraceModel& m_traces;
     const SelectionModel& m_selection;
     CodeView* m_code;
@@ -55,10 +54,10 @@ private:
     QPushButton* m_trust = nullptr;
     QPushButton* m_propose = nullptr;
     QPushButton* m_findTracer = nullptr;
-    QWidget* m_editing = nullptr; ///< The buttons that go with the editor.
-    std::string m_shown;          ///< The text in the view.
-    std::string m_subject;        ///< Names what it is the text of.
-    std::string m_kernel;         ///< The one that the view was scrolled to.
+    QWidget* m_editing = nullptr;         ///< The buttons that go with the editor.
+    std::string m_shown;                  ///< The text in the view.
+    std::optional<std::string> m_subject; ///< Names what it is the text of.
+    std::string m_kernel;                 ///< The one that the view was scrolled to.
 };
 
 } // namespace stridescope

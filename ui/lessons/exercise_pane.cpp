@@ -75,7 +75,7 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
 }
 
 QString ExercisePane::resultHtml(const ExerciseWork& work) const {
-    const bool isCurrent = work.source == m_exercises.solution().text;
+    const bool isCurrent = work.source == m_exercises.solution().text();
     QString text = "<p><big><b>" + html(work.grade.scoreText()) + "</b></big>" +
                    (isCurrent ? "" : " &nbsp; The code has changed since this check.") +
                    "</p><table width='100%' cellspacing='3' cellpadding='5'>";

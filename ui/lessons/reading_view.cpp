@@ -14,9 +14,10 @@ MarkdownView* makeReadingView(const LessonModel& lesson) {
         }
         const LessonStep& step = lesson.step();
         const QString ownCode =
-            step.holdsCode() ? "\n\nThis step runs the following kernel file." +
-                                   codeBlock(QString::fromStdString(step.request.source).trimmed())
-                             : "";
+            step.holdsCode()
+                ? "\n\nThis step runs the following kernel file." +
+                      codeBlock(QString::fromStdString(step.request.source.text()).trimmed())
+                : "";
         view->showText(step.hasReading()
                            ? qt(worded(step.text)) +
                                  codeBlock(QString::fromStdString(step.listing)) + ownCode

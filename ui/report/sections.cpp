@@ -73,10 +73,9 @@ QString runPart(const RunRecord& record, bool hasTable) {
     std::erase(notes, "");
     text += paragraph(joined(notes, "\n"));
     if (!record.start.request.source.empty()) {
-        const Request& request = record.start.request;
-        text += paragraph(request.isEdit() ? "The edited kernel, edited.cl:"
-                                           : "The kernel file " + request.experiment + ":") +
-                listing(request.source);
+        const Source& source = record.start.request.source;
+        text += paragraph(std::string("The ") + source.noun() + " " + source.name() + ":") +
+                listing(source.text());
     }
     return text;
 }

@@ -9,24 +9,23 @@ namespace stridescope {
 
 AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
                    const ExecutorFactory& factory)
-    : preferences(preferencesPath), request(catalogue), edit(request),
-      file(request, tasks, messages),
+    : preferences(preferencesPath), request(catalogue), code(request, tasks, messages),
+      unsaved(code),
       machines(catalogue, factory, preferences.get(preference::device).toStdString(), messages),
       selection(request, runs), plotOptions(runs), history(catalogue, tasks),
       course(catalogue, preferences.hasFile() ? system::stateFolder() / "course" : "", messages),
       lesson(*catalogue, course),
-      exercises(file, course, machines, messages, [factory] { return factory({}); }),
-      controller(machines, runs, tasks), traces(request, edit, file, selection, machines,
-                                                controller, [factory] { return factory({}); }),
+      exercises(code, course, machines, messages, [factory] { return factory({}); }),
+      controller(machines, runs, tasks),
+      traces(request, code, selection, machines, controller, [factory] { return factory({}); }),
       opener(catalogue, tasks, runs, lesson, exercises, machines, messages),
-      explore(request, edit, file, machines, runs, controller, messages),
-      m_lessonController(catalogue, lesson, request, edit, file, machines, runs, selection,
-                         plotOptions, controller, messages) {
+      explore(request, code, machines, runs, controller, messages),
+      m_lessonController(catalogue, lesson, request, code, machines, runs, selection, plotOptions,
+                         controller, messages) {
     const auto show = [this](const QString& text) { messages.show(text); };
     connect(&request, &RequestModel::refused, this, show);
     connect(&request, &RequestModel::remarked, this,
             [this](const QString& text) { messages.add(text, MessageModel::Topic::General); });
-    connect(&edit, &KernelEditModel::notified, this, show);
     connect(&history, &HistoryModel::failed, this, show);
     connect(&tasks, &TaskModel::failed, this, show);
 
@@ -44,15 +43,23 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
     });
     connect(&opener, &FileOpener::runsOpened, &explore, &ExploreController::adoptSelected);
     connect(&opener, &FileOpener::runsOpened, &m_lessonController, &LessonController::keepChart);
-    connect(&opener, &FileOpener::kernelFileRead, &file, &KernelFileModel::open);
-    connect(&file, &KernelFileModel::opening, this, [this] {
+    connect(&opener, &FileOpener::sourceRead, this,
+            [this](const Source& source, const QString& path) {
+                code.open(source, path.toStdString());
+            });
+    connect(&code, &CodeModel::opened, &unsaved, &UnsavedOffers::offer);
+    connect(&code, &CodeModel::opening, this, [this] {
         lesson.pause();
         controller.abandon();
         runs.clearChart();
         hints.clear();
         messages.clear(MessageModel::Topic::General);
     });
-    connect(&file, &KernelFileModel::checked, &selection, &SelectionModel::followRequest);
+    connect(&code, &CodeModel::checked, this, [this] {
+        if (code.findings().experiment) {
+            selection.followRequest();
+        }
+    });
     connect(&history, &HistoryModel::renamed, this, [this](const RunRecord& head) {
         if (const Run* run = runs.find(head.start)) {
             runs.rename(run->id, head.name);
@@ -82,7 +89,6 @@ void AppState::runOnNewMachine(MachineId machine) {
         explore.resume(preferences.get(preference::lastRunWentWrong));
         offerRecordedGpu();
         welcome();
-        offerUnsavedKernel();
     }
 }
 
@@ -109,26 +115,16 @@ void AppState::offerRecordedGpu() {
     }
 }
 
-void AppState::offerUnsavedKernel() {
-    if (const QString path = preferences.get(preference::unsavedKernel); QFile::exists(path)) {
-        hints.show("A kernel file had changes that were not saved when you closed the window.",
-                   {{"Open them", [this, path] { opener.open({path}); }}});
-    }
+QString AppState::keepWork() {
+    return (code.keep() + "\n" + course.save()).trimmed();
 }
 
 void AppState::remember() {
     // A lesson borrows the sliders, and the next start should show the user's own.
     lesson.pause();
     request.save(preferences);
-    course.save();
     preferences.set(preference::courseFiles, opener.courseFiles());
     preferences.set(preference::solvesInCuda, exercises.language() == Language::Cuda);
-    if (!exercises.currentId().empty()) {
-        // That saves what was typed in the last moment.
-        file.checkNow();
-    }
-    file.backUp();
-    preferences.set(preference::unsavedKernel, file.backupPath());
     preferences.set(preference::lastRunWentWrong, explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
         preferences.set(preference::device, qt(machines.lastingName(machines.currentRow())));

@@ -6,6 +6,7 @@
 #include "ui/state/lesson_controller.h"
 #include "ui/state/preferences.h"
 #include "ui/state/trace_model.h"
+#include "ui/state/unsaved_offers.h"
 
 namespace stridescope {
 
@@ -24,6 +25,8 @@ public:
     bool busy() const {
         return controller.busy() || tasks.busy() || traces.busy() || exercises.busy();
     }
+    /// Puts all that was typed on the disk. Gives the reason if some of it is not there.
+    QString keepWork();
     /// Writes the models' choices to the preferences.
     void remember();
 
@@ -33,8 +36,8 @@ public:
     MessageModel hints; ///< For a newcomer. They stay while messages come and go.
     TaskModel tasks;
     RequestModel request;
-    KernelEditModel edit;
-    KernelFileModel file;
+    CodeModel code;
+    UnsavedOffers unsaved;
     MachineModel machines;
     RunListModel runs;
     SelectionModel selection;
@@ -53,7 +56,6 @@ private:
     void runOnNewMachine(MachineId machine);
     void welcome();
     void offerRecordedGpu();
-    void offerUnsavedKernel();
 
     LessonController m_lessonController;
     bool m_runAtStart = false;

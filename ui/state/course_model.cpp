@@ -20,11 +20,14 @@ CourseModel::CourseModel(SharedCatalogue catalogue, std::filesystem::path folder
     : m_catalogue(std::move(catalogue)), m_folder(std::move(folder)), m_messages(messages) {
     m_resting.setSingleShot(true);
     m_resting.setInterval(500);
-    connect(&m_resting, &QTimer::timeout, this, &CourseModel::save);
+    connect(&m_resting, &QTimer::timeout, this, [this] {
+        if (const QString problem = save(); !problem.isEmpty()) {
+            m_messages.show(problem);
+        }
+    });
 }
 
 CourseModel::~CourseModel() {
-    const QSignalBlocker nobodyListens(m_messages);
     save();
 }
 
@@ -94,16 +97,17 @@ void CourseModel::saveSoon(const std::string& part, std::function<void()> write)
     Q_EMIT changed();
 }
 
-void CourseModel::save() {
+QString CourseModel::save() {
     try {
         for (; !m_unsaved.empty(); m_unsaved.erase(m_unsaved.begin())) {
             m_unsaved.begin()->second();
         }
     } catch (const OutputError& error) {
-        m_messages.show("Your progress could not be saved, so make your report before you close "
-                        "the window. " +
-                        qt(error.what()));
+        return "Your answers, scores and report text cannot be kept on the disk, so they would be "
+               "lost. Make your report before you close the window. " +
+               qt(error.what());
     }
+    return {};
 }
 
 } // namespace stridescope

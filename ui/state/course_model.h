@@ -29,8 +29,8 @@ public:
     void setStudent(const std::string& name);
     void addFigure(const Figure& figure);
     void removeFigure(std::int64_t number);
-    /// Does not wait for the changes to rest.
-    void save();
+    /// Does not wait for the changes to rest. Gives the reason if some of them are not on the disk.
+    QString save();
 
 Q_SIGNALS:
     void changed();

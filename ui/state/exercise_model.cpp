@@ -15,27 +15,20 @@ std::string fileName(const Exercise& exercise, Language language) {
     return std::filesystem::path(exercise.id).stem().string() + endingOf(language);
 }
 
-std::string draftName(const Exercise& exercise, Language language) {
-    return "exercises/" + exercise.id + "/" + fileName(exercise, language);
-}
-
-QString pathOf(const std::string& draft) {
-    return QFileInfo(QString::fromStdString(draftPath(draft).string())).absoluteFilePath();
+std::filesystem::path solutionPath(const Exercise& exercise, Language language) {
+    return draftFolder() / "exercises" / exercise.id / fileName(exercise, language);
 }
 
 } // namespace
 
-ExerciseModel::ExerciseModel(KernelFileModel& file, CourseModel& course, MachineModel& machines,
+ExerciseModel::ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
                              MessageModel& messages,
                              std::function<std::unique_ptr<Executor>()> makeExecutor)
-    : m_file(file), m_course(course), m_machines(machines), m_messages(messages),
+    : m_code(code), m_course(course), m_machines(machines), m_messages(messages),
       m_makeExecutor(std::move(makeExecutor)) {
-    connect(&file, &KernelFileModel::opening, this, [this] {
-        m_id.clear();
-        endCheck();
-    });
-    connect(&file, &KernelFileModel::checked, this, &ExerciseModel::followFile);
-    connect(&file, &KernelFileModel::changed, this, &ExerciseModel::changed);
+    connect(&code, &CodeModel::opening, this, &ExerciseModel::endCheck);
+    connect(&code, &CodeModel::checked, this, &ExerciseModel::followFile);
+    connect(&code, &CodeModel::changed, this, &ExerciseModel::changed);
     connect(&machines, &MachineModel::removed, this, &ExerciseModel::endCheck);
 }
 
@@ -73,56 +66,31 @@ const Exercise* ExerciseModel::current() {
 }
 
 void ExerciseModel::begin(const Exercise& exercise) {
-    m_file.checkNow();
-    const Language language = exercise.starter(m_language).language;
-    const std::string draft = draftName(exercise, language);
-    KernelText text{fileName(exercise, language), starterFile(exercise, language, false)};
-    try {
-        if (!QFileInfo::exists(pathOf(draft))) {
-            saveDraft(draft, withAuthor(text.source, m_course.work().report.student));
-        }
-        text = readKernelText(pathOf(draft));
-    } catch (const std::runtime_error& error) {
-        m_file.open(text);
-        m_messages.show("Your solution will not be kept unless you save it. " + qt(error.what()));
-        return;
-    }
-    m_file.open(text);
-    m_id = exercise.id;
-    Q_EMIT changed();
+    const Language language = exercise.starter(m_language).language();
+    m_code.open({fileName(exercise, language), starterOf(exercise, language)},
+                solutionPath(exercise, language));
+}
+
+std::string ExerciseModel::starterOf(const Exercise& exercise, Language language) {
+    return withAuthor(starterFile(exercise, language, false), m_course.work().report.student);
 }
 
 void ExerciseModel::followFile() {
-    if (const std::string id = headerProse(m_file.source(), "exercise"); !id.empty()) {
-        m_id = id;
+    m_id = headerProse(solution().text(), "exercise");
+    // One that was begun here needs no such line.
+    for (const Exercise& exercise : m_listed) {
+        m_id = isBegunFor(exercise) ? exercise.id : m_id;
     }
-    saveSolution();
     Q_EMIT changed();
 }
 
-void ExerciseModel::saveSolution() {
-    if (m_file.isModified() && current() &&
-        m_file.path() == pathOf(draftName(*current(), solution().language))) {
-        try {
-            m_file.saveAs(QString(m_file.path()));
-        } catch (const OutputError& error) {
-            m_messages.show("Your solution could not be saved. " + qt(error.what()));
-        }
-    }
+bool ExerciseModel::isBegunFor(const Exercise& exercise) const {
+    return m_code.document() &&
+           m_code.document()->path() == solutionPath(exercise, solution().language());
 }
 
 void ExerciseModel::startAgain() {
-    const std::string kept = unusedDraftName(m_file.name());
-    try {
-        saveDraft(kept, m_file.source());
-    } catch (const OutputError& error) {
-        m_messages.show("Your solution stays, because no copy could be kept. " + qt(error.what()));
-        return;
-    }
-    m_file.setSource(withAuthor(starterFile(*current(), solution().language, false),
-                                m_course.work().report.student));
-    m_file.checkNow();
-    m_messages.show("Your earlier solution is kept in " + pathOf(kept) + ".");
+    m_code.document()->replaceText(starterOf(*current(), solution().language()));
 }
 
 const DeviceInfo* ExerciseModel::timingDevice() {
@@ -134,7 +102,7 @@ const DeviceInfo* ExerciseModel::timingDevice() {
 }
 
 void ExerciseModel::check() {
-    m_file.checkNow();
+    m_code.checkNow();
     if (m_isChecking || !current()) {
         return;
     }
@@ -151,8 +119,11 @@ void ExerciseModel::check() {
     const auto finish = [this, exercise, source](const Examination& found) {
         const auto place =
             std::ranges::find(m_listed, exercise.id, &Exercise::id) - m_listed.begin();
-        m_course.keep(
-            {exercise.id, exercise.title, source.text, {.tests = testsOf(exercise, found)}, place});
+        m_course.keep({exercise.id,
+                       exercise.title,
+                       source.text(),
+                       {.tests = testsOf(exercise, found)},
+                       place});
         endCheck();
     };
     const auto timeIt = [this, exercise, source, finish](const Examination& found) {

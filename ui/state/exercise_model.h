@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/state/code_model.h"
 #include "ui/state/course_model.h"
-#include "ui/state/kernel_file_model.h"
 #include "ui/state/machine_model.h"
 
 #include <deque>
@@ -14,7 +14,7 @@ class ExerciseModel : public QObject {
     Q_OBJECT
 
 public:
-    ExerciseModel(KernelFileModel& file, CourseModel& course, MachineModel& machines,
+    ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
                   MessageModel& messages, std::function<std::unique_ptr<Executor>()> makeExecutor);
     ~ExerciseModel() override;
 
@@ -28,10 +28,10 @@ public:
     void setLanguage(Language language);
 
     /// Of the exercise that the open kernel file belongs to, or empty.
-    std::string currentId() const { return m_file.isActive() ? m_id : ""; }
+    const std::string& currentId() const { return m_id; }
     /// Null too where that exercise is not listed.
     const Exercise* current();
-    Source solution() const { return {languageOf(m_file.name()), m_file.source()}; }
+    Source solution() const { return m_code.source(); }
     /// Puts the starter in the editor, and keeps the text before it among the drafts.
     void startAgain();
 
@@ -47,14 +47,15 @@ Q_SIGNALS:
 private:
     using Step = std::function<void(Examination&, Executor&, const std::stop_token&)>;
 
+    std::string starterOf(const Exercise& exercise, Language language);
+    bool isBegunFor(const Exercise& exercise) const;
     void followFile();
-    void saveSolution();
     /// Does a step on a machine's thread, or else on our own, and hands its result on here.
     void post(std::optional<MachineId> machine, const Examination& sofar, const Step& step,
               const std::function<void(const Examination&)>& then);
     void endCheck();
 
-    KernelFileModel& m_file;
+    CodeModel& m_code;
     CourseModel& m_course;
     MachineModel& m_machines;
     MessageModel& m_messages;
@@ -64,7 +65,7 @@ private:
     std::deque<Exercise> m_listed;
     bool m_hasBuiltIn = false;
     Language m_language = Language::Cuda;
-    std::string m_id; ///< It stays if the line that names it is deleted.
+    std::string m_id;
     bool m_isChecking = false;
     std::stop_source m_stop;
 };

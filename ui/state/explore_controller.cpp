@@ -9,17 +9,15 @@
 
 namespace stridescope {
 
-ExploreController::ExploreController(RequestModel& request, KernelEditModel& edit,
-                                     KernelFileModel& file, const MachineModel& machines,
-                                     const RunListModel& runs, RunController& controller,
-                                     MessageModel& messages)
-    : m_request(request), m_edit(edit), m_file(file), m_machines(machines), m_runs(runs),
+ExploreController::ExploreController(RequestModel& request, CodeModel& code,
+                                     const MachineModel& machines, const RunListModel& runs,
+                                     RunController& controller, MessageModel& messages)
+    : m_request(request), m_code(code), m_machines(machines), m_runs(runs),
       m_controller(controller), m_messages(messages) {
     // The question was about other values, or another device.
     connect(&request, &RequestModel::changed, this,
             [this] { m_messages.clear(MessageModel::Topic::LongLaunch); });
     connect(&request, &RequestModel::edited, this, &ExploreController::runIfLive);
-    connect(&file, &KernelFileModel::checked, this, [this] { m_edit.setOutcome({}); });
     connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
     connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
     connect(&controller, &RunController::runFinished, this,
@@ -38,7 +36,7 @@ void ExploreController::reportSilence(bool silent) {
         return;
     }
     // The user's own code is never run at the start.
-    m_wentWrong = m_wentWrong || (!m_edit.isEditing() && !m_file.isActive());
+    m_wentWrong = m_wentWrong || !m_code.document();
     m_messages.show(
         "The device has not answered for 10 s. Either it is busy with a long launch, or its driver "
         "has stopped responding. You can wait, or press Stop and choose smaller values.",
@@ -59,7 +57,8 @@ void ExploreController::resume(bool wentWrong) {
 }
 
 void ExploreController::runIfLive() {
-    if (m_request.isLive() && (!m_file.isActive() || m_file.mayRun())) {
+    if (m_request.isLive() &&
+        (!m_code.document() || (m_code.source().isTrusted() && !m_code.source().empty()))) {
         start(Purpose::FollowControls);
     }
 }
@@ -69,33 +68,29 @@ void ExploreController::start(Purpose purpose) {
         return;
     }
     try {
-        if (m_file.isActive()) {
-            m_file.prepareToRun();
-        }
+        m_code.checkNow();
         const Request request = m_request.request();
-        if (m_file.isActive() && m_request.isRecorded()) {
-            throw InputError(recordedRefusalText(request) + " The devices are in the left panel.");
+        std::vector<Request> requests{request};
+        m_code.applyTo(requests.back());
+        if (m_code.document() && m_request.isRecorded()) {
+            throw InputError(recordedRefusalText(requests.back()) +
+                             " The devices are in the left panel.");
         }
         // Planned here as well, so that a bad value is refused without ending the run under way.
         const Plan plan = m_request.plan(request);
-        std::vector<Request> requests{request};
-        m_edit.applyTo(requests.back());
-        if (m_file.isActive()) {
-            requests.back().source = m_file.source();
-            requests.back().timeoutSeconds = m_edit.timeoutSeconds();
-        }
-        checkSourceSize(requests.back().source);
+        requests.back().source.checkSize();
         requests.back().tune = purpose == Purpose::Tune;
-        // An edit is measured just as its original is.
-        requests.back().hurried = purpose == Purpose::FollowControls && !m_edit.isEditing();
-        if (m_edit.isEditing() && !hasOriginalOf(plan.request)) {
+        // Code is measured just as the original that it is drawn over.
+        const bool isCompared = !m_code.source().original().empty();
+        requests.back().hurried = purpose == Purpose::FollowControls && !isCompared;
+        if (isCompared && !hasOriginalOf(plan.request)) {
             requests.insert(requests.begin(), request);
         }
         if (purpose == Purpose::Calibrate) {
             requests.insert(requests.begin(), {calibrationId, request.devices});
         }
         submit(plan, [this, requests, purpose] {
-            m_edit.setOutcome({});
+            m_code.setLastRun({});
             const JobId job = m_controller.start(requests);
             m_tuning = purpose == Purpose::Tune ? job : JobId::None;
             m_calibrating = purpose == Purpose::Calibrate ? job : JobId::None;
@@ -123,36 +118,23 @@ bool ExploreController::hasOriginalOf(const Request& resolved) const {
                               &DeviceInfo::host, &DeviceInfo::host);
 }
 
-bool ExploreController::hasSourceOfSelected() {
-    const Request& request = m_runs.selectedRecord()->start.request;
-    if (!namesKernelFile(request.experiment) ||
-        (request.experiment == m_file.name() && request.source == m_file.source())) {
-        return true;
-    }
-    if (!request.source.empty()) {
-        const auto open = [this, request] {
-            m_file.open({request.experiment, request.source});
-            m_request.adopt(request);
-        };
-        m_messages.show("This run was made with the kernel file " + qt(request.experiment) +
-                            ", whose text it holds. That text does not run until you press Run.",
-                        {{"Open the text", open}});
-    }
-    return false;
-}
-
 void ExploreController::adoptSelected() {
-    const SharedRecord record = m_runs.selectedRecord();
-    const Request& request = record->start.request;
-    if (hasSourceOfSelected()) {
+    const Request request = m_runs.selectedRecord()->start.request;
+    if (m_request.catalogue().find(request.experiment) || request.source == m_code.source()) {
         m_request.adopt(request);
     }
-    if (request.isEdit() && request.experiment == m_request.experiment().id) {
-        m_edit.stopEditing();
-        m_messages.show(
-            "This run was made with an edited kernel, which has not been run here. You can read it "
-            "on the Code page. Until you trust it there, Run uses the original kernel.");
-        Q_EMIT foreignKernelShown();
+    if (!request.source.empty() && request.source != m_code.source()) {
+        const auto open = [this, request] {
+            m_request.adopt(request);
+            m_code.open(request.source, {}, [request](Document& document) {
+                document.replaceText(request.source.text());
+            });
+            m_request.adopt(request);
+        };
+        m_messages.show(QString("This run was made with the %1 %2, whose text it holds. That text "
+                                "does not run until you open it and press Run.")
+                            .arg(request.source.noun(), qt(request.source.name())),
+                        {{"Open the text", open}});
     }
 }
 
@@ -166,11 +148,8 @@ void ExploreController::repeatSelected() {
     if (m_request.isRecorded()) {
         request.settings = {};
     }
-    if (namesKernelFile(request.experiment)) {
-        if (hasSourceOfSelected()) {
-            run();
-        }
-        return;
+    if (!request.source.empty() && request.source == m_code.source()) {
+        run();
     }
     if (!request.source.empty() || request.devices.empty()) {
         return;
@@ -203,7 +182,7 @@ void ExploreController::followTuning(JobId job, RunId run) {
         return;
     }
     const SharedRecord record = started->record;
-    if (job == m_tuning && record->isEdited() == m_edit.isEditing()) {
+    if (job == m_tuning && record->start.request.source == m_code.source()) {
         m_request.adoptLaunchShape(record->start.request);
     }
 }
@@ -216,11 +195,7 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
     if (!isOwnCode && (record.end.complete || !record.end.failure.empty())) {
         m_wentWrong = !record.end.complete;
     }
-    std::string failure = record.end.failure;
-    const auto wrong = std::ranges::find(record.points, Status::Wrong, &Point::status);
-    if (failure.empty() && wrong != record.points.end()) {
-        failure = "Wrong result at " + placeText(record, *wrong) + ". " + wrong->reason;
-    }
+    const std::string failure = failureText(record);
     if (!failure.empty()) {
         m_messages.show(qt(failure));
     } else if (const std::int64_t missing = record.count(Status::Unsupported);
@@ -246,9 +221,7 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
             qt(noteText(NoReference{})));
     }
     if (isOwnCode) {
-        const bool hasMap = wrong != record.points.end() && wrong->diagnostics;
-        m_edit.setOutcome({failure, record.end.compilerErrors,
-                           hasMap ? wrong->diagnostics->map : std::nullopt, record.end.printed});
+        m_code.setLastRun(record);
     }
 }
 

@@ -1,20 +1,16 @@
 #pragma once
 
 #include "core/model/planner.h"
-#include "ui/state/kernel_edit_model.h"
-#include "ui/state/kernel_file_model.h"
+#include "ui/state/code_model.h"
 #include "ui/state/run_controller.h"
 
 namespace stridescope {
 
 /// The main job: runs what the controls ask for, and keeps the controls true to the chart.
 class ExploreController : public QObject {
-    Q_OBJECT
-
 public:
-    ExploreController(RequestModel& request, KernelEditModel& edit, KernelFileModel& file,
-                      const MachineModel& machines, const RunListModel& runs,
-                      RunController& controller, MessageModel& messages);
+    ExploreController(RequestModel& request, CodeModel& code, const MachineModel& machines,
+                      const RunListModel& runs, RunController& controller, MessageModel& messages);
 
     void run() { start(Purpose::Run); }
     void runIfLive();
@@ -26,14 +22,11 @@ public:
     void tune() { start(Purpose::Tune); }
     /// Measures the limit model's constants, and then runs again.
     void calibrate() { start(Purpose::Calibrate); }
-    /// Sets the sliders to the selected run's values. An edited kernel in it is not taken over.
+    /// Sets the sliders to the selected run's values. Any other code in it than the open one is
+    /// only offered.
     void adoptSelected();
     /// Runs the selected run's request again, on the chosen devices.
     void repeatSelected();
-
-Q_SIGNALS:
-    /// The selected run holds code that the user should read.
-    void foreignKernelShown();
 
 private:
     enum class Purpose { Run, FollowControls, Tune, Calibrate };
@@ -42,16 +35,13 @@ private:
     /// Calls `begin` at once, or once the user has agreed to a long launch.
     void submit(const Plan& plan, const std::function<void()>& begin);
     bool hasOriginalOf(const Request& resolved) const;
-    /// False where the selected run is of a kernel file that is not open, which it then offers.
-    bool hasSourceOfSelected();
     void followSelection();
     void followTuning(JobId job, RunId run);
     void reportSilence(bool silent);
     void reportEnd(JobId job, const RunRecord& record);
 
     RequestModel& m_request;
-    KernelEditModel& m_edit;
-    KernelFileModel& m_file;
+    CodeModel& m_code;
     const MachineModel& m_machines;
     const RunListModel& m_runs;
     RunController& m_controller;

@@ -24,7 +24,7 @@ struct FileOpener::Content {
     std::optional<Figure> figure;
     std::vector<SharedRecord> runs;
     SharedRecordedDevice device;
-    std::optional<KernelText> kernel;
+    std::optional<Source> source;
     QString problem;
 };
 
@@ -33,8 +33,8 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
     Content content{QFileInfo(path).fileName(), path};
     content.problem = qt(system::encodingNote(path.toStdString()));
     try {
-        if (namesKernelFile(path.toStdString())) {
-            content.kernel = readKernelText(path);
+        if (languageOf(path.toStdString())) {
+            content.source = loadSource(path.toStdString());
             return content;
         }
         if (namesExerciseFile(path.toStdString())) {
@@ -193,8 +193,8 @@ void FileOpener::show(const std::vector<Content>& contents) {
         Q_EMIT runsOpened();
     }
     for (const Content& content : contents) {
-        if (content.kernel) {
-            Q_EMIT kernelFileRead(*content.kernel);
+        if (content.source) {
+            Q_EMIT sourceRead(*content.source, QFileInfo(content.path).absoluteFilePath());
         }
         if (content.figure) {
             Q_EMIT figureOpened(*content.figure, content.name);

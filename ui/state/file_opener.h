@@ -39,7 +39,7 @@ public:
 Q_SIGNALS:
     /// The last of them is selected.
     void runsOpened();
-    void kernelFileRead(const stridescope::KernelText& text);
+    void sourceRead(const stridescope::Source& source, const QString& path);
     void figureOpened(const stridescope::Figure& figure, const QString& fileName);
 
 private:

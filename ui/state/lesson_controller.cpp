@@ -7,21 +7,20 @@
 namespace stridescope {
 
 LessonController::LessonController(SharedCatalogue catalogue, LessonModel& lesson,
-                                   RequestModel& request, KernelEditModel& edit,
-                                   KernelFileModel& file, const MachineModel& machines,
-                                   RunListModel& runs, SelectionModel& selection,
-                                   PlotOptionsModel& plotOptions, RunController& controller,
-                                   MessageModel& messages)
-    : m_catalogue(std::move(catalogue)), m_lesson(lesson), m_request(request), m_edit(edit),
+                                   RequestModel& request, CodeModel& code,
+                                   const MachineModel& machines, RunListModel& runs,
+                                   SelectionModel& selection, PlotOptionsModel& plotOptions,
+                                   RunController& controller, MessageModel& messages)
+    : m_catalogue(std::move(catalogue)), m_lesson(lesson), m_request(request), m_code(code),
       m_machines(machines), m_runs(runs), m_selection(selection), m_plotOptions(plotOptions),
       m_controller(controller), m_messages(messages) {
     connect(&lesson, &LessonModel::moved, this, &LessonController::enterStep);
     connect(&machines, &MachineModel::chosenByUser, this, &LessonController::pictureStepsDevice);
-    connect(&lesson, &LessonModel::exploreWanted, this, [this, &file] {
+    connect(&lesson, &LessonModel::exploreWanted, this, [this] {
         const Request step = stepRequest();
         m_lesson.pause();
         if (!step.source.empty()) {
-            file.open({step.experiment, step.source});
+            m_code.open(step.source);
         }
         m_request.adopt(step);
         if (step.source.empty()) {
@@ -43,7 +42,7 @@ LessonController::LessonController(SharedCatalogue catalogue, LessonModel& lesso
 void LessonController::putOwnWorkAside() {
     if (!std::exchange(m_inLesson, true) && m_runs.selected()) {
         m_ownWork = {m_request.snapshot(), m_runs.snapshot(), m_plotOptions.options(),
-                     m_plotOptions.viewport(), m_edit.isEditing()};
+                     m_plotOptions.viewport(), !m_code.source().original().empty()};
     }
 }
 
@@ -55,8 +54,8 @@ void LessonController::bringOwnWorkBack() {
     }
     m_controller.abandon();
     m_request.restore(own->request);
-    if (own->wasEditing && !m_edit.isEditing()) {
-        m_edit.beginEditing();
+    if (own->wasEditing && !m_code.document()) {
+        m_code.edit();
     }
     m_runs.restore(own->runs);
     if (const SharedRecord record = m_runs.selectedRecord()) {
@@ -97,7 +96,9 @@ void LessonController::enterStep() {
     if (m_messages.topic() != MessageModel::Topic::Recovery) {
         m_messages.clear();
     }
-    m_edit.stopEditing();
+    if (!m_code.source().original().empty()) {
+        m_code.stopEditing();
+    }
     if (!step.measures()) {
         return;
     }
@@ -173,7 +174,8 @@ void LessonController::runStep() {
 
 void LessonController::measure(const LessonStep& step, const DeviceInfo& device) {
     const DeviceList list = m_machines.devicesOfCurrentMachine();
-    const Request request = requestFor(step, device.number, list.devices);
+    Request request = requestFor(step, device.number, list.devices);
+    request.source.setTrusted(m_lesson.isTrusted());
     const SharedExperiment experiment = experimentOf(step, *m_catalogue);
     const Plan plan = device.isRecorded()
                           ? m_request.plan(request)
@@ -187,7 +189,7 @@ void LessonController::measure(const LessonStep& step, const DeviceInfo& device)
         };
     };
     m_messages.clear();
-    if (step.holdsCode() && !m_lesson.isTrusted()) {
+    if (!request.source.isTrusted()) {
         std::vector<MessageModel::Offer> offers{
             {"Trust this lesson, and run it", thenRun([this] { m_lesson.trust(); })}};
         if (!step.recordings.empty()) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/state/kernel_edit_model.h"
-#include "ui/state/kernel_file_model.h"
+#include "ui/state/code_model.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/plot_options_model.h"
 #include "ui/state/run_controller.h"
@@ -14,8 +13,8 @@ namespace stridescope {
 class LessonController : public QObject {
 public:
     LessonController(SharedCatalogue catalogue, LessonModel& lesson, RequestModel& request,
-                     KernelEditModel& edit, KernelFileModel& file, const MachineModel& machines,
-                     RunListModel& runs, SelectionModel& selection, PlotOptionsModel& plotOptions,
+                     CodeModel& code, const MachineModel& machines, RunListModel& runs,
+                     SelectionModel& selection, PlotOptionsModel& plotOptions,
                      RunController& controller, MessageModel& messages);
 
     /// What the window shows now stays when the lesson is left.
@@ -50,7 +49,7 @@ private:
     SharedCatalogue m_catalogue;
     LessonModel& m_lesson;
     RequestModel& m_request;
-    KernelEditModel& m_edit;
+    CodeModel& m_code;
     const MachineModel& m_machines;
     RunListModel& m_runs;
     SelectionModel& m_selection;

@@ -11,7 +11,16 @@ class MessageModel : public QObject {
     Q_OBJECT
 
 public:
-    enum class Topic { None, General, Recovery, Connecting, NoDevice, Waiting, LongLaunch };
+    enum class Topic {
+        None,
+        General,
+        Recovery,
+        Connecting,
+        NoDevice,
+        Waiting,
+        LongLaunch,
+        OtherEditor
+    };
 
     struct Offer {
         QString label;

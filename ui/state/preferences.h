@@ -35,7 +35,6 @@ inline const Preference<QString> device{"device"};
 inline const Preference<QStringList> recordings{"recordings"};
 inline const Preference<QStringList> courseFiles{"course-files"};
 inline const Preference<bool> solvesInCuda{"solves-in-cuda", true};
-inline const Preference<QString> unsavedKernel{"unsaved-kernel"};
 inline const Preference<QString> folder{"folder"};
 } // namespace preference
 

@@ -53,7 +53,7 @@ Values RequestModel::recordedValues(const std::string& key) const {
 }
 
 Plan RequestModel::plan(const Request& request) const {
-    if (const Experiment* file = find(request.experiment); file && namesKernelFile(file->id)) {
+    if (const Experiment* file = find(request.experiment); file && !m_catalogue->find(file->id)) {
         return planRun(*file, m_devices, request);
     }
     const Experiment& own = m_catalogue->named(request.experiment);
@@ -244,7 +244,7 @@ void RequestModel::save(Preferences& preferences) const {
     preferences.set(preference::experiment, qt(experiment().id));
     preferences.setMeasuring(m_measuring);
     for (const auto& [id, choices] : m_all) {
-        if (!namesKernelFile(id)) {
+        if (m_catalogue->find(id)) {
             preferences.write(choices);
         }
     }

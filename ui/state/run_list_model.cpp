@@ -135,7 +135,8 @@ Run& RunListModel::append(SharedRecord record, Role role, const QString& name) {
 }
 
 void RunListModel::makeWayFor(const RunStarted& start) {
-    const RunId unedited = start.request.isEdit() && original() ? original()->id : RunId::None;
+    const RunId unedited =
+        RunRecord{.start = start}.isEdited() && original() ? original()->id : RunId::None;
     std::erase_if(m_runs, [&](const Run& run) {
         // Beside an original, an older unedited run would only be in the way.
         return (run.role == Role::Original && run.id != unedited) ||

@@ -11,11 +11,11 @@ constexpr std::size_t mostVariants = 12;
 
 } // namespace
 
-TraceModel::TraceModel(const RequestModel& request, const KernelEditModel& edit,
-                       const KernelFileModel& file, const SelectionModel& selection,
-                       MachineModel& machines, const RunController& controller,
+TraceModel::TraceModel(const RequestModel& request, const CodeModel& code,
+                       const SelectionModel& selection, MachineModel& machines,
+                       const RunController& controller,
                        std::function<std::unique_ptr<Executor>()> makeExecutor)
-    : m_request(request), m_edit(edit), m_file(file), m_selection(selection), m_machines(machines),
+    : m_request(request), m_code(code), m_selection(selection), m_machines(machines),
       m_controller(controller), m_makeExecutor(std::move(makeExecutor)) {
     m_resting.setSingleShot(true);
     connect(&m_resting, &QTimer::timeout, this, &TraceModel::refresh);
@@ -26,8 +26,7 @@ TraceModel::TraceModel(const RequestModel& request, const KernelEditModel& edit,
             }
         };
     };
-    connect(&edit, &KernelEditModel::changed, this, soon(200));
-    connect(&file, &KernelFileModel::changed, this, soon(0));
+    connect(&code, &CodeModel::changed, this, soon(0));
     connect(&selection, &SelectionModel::changed, this, soon(0));
     connect(&request, &RequestModel::changed, this, soon(0));
     connect(&machines, &MachineModel::changed, this, soon(0));
@@ -46,22 +45,18 @@ const DeviceInfo& TraceModel::predictedDevice() const {
                : m_machines.recordedGpu();
 }
 
-std::string TraceModel::source() const {
-    return m_file.isActive() ? m_file.source() : m_edit.isEditing() ? m_edit.source() : "";
-}
-
 std::vector<TracedVariant> TraceModel::wanted() {
     const Experiment& experiment = m_request.experiment();
     TraceRequest request = traceRequestFor(m_device);
     request.experiment = experiment.id;
-    request.source = source();
+    request.source = m_code.source();
     request.seed = Settings(m_request.measuring()).seed;
     request.timeoutSeconds = timeoutSeconds;
     if (const SelectedPoint selected = m_selection.selected(); selected.experiment == &experiment) {
         request.params = selected.params;
     }
     const Parameter* variant = findParameter(experiment.parameters, variantKeyName);
-    if (!variant || (!m_file.isActive() && !experiment.listing.isLab)) {
+    if (!variant || !experiment.file) {
         return {{"", request}};
     }
     std::vector<std::string> names = variant->choices;
@@ -83,8 +78,8 @@ std::vector<TracedVariant> TraceModel::wanted() {
 }
 
 void TraceModel::refresh() {
-    const bool isTyping = m_file.isActive() && m_file.isChecking();
-    const bool hasFault = m_file.isActive() && (m_file.error() || m_file.lacksHeader());
+    const bool isTyping = m_code.isChecking();
+    const bool hasFault = m_code.findings().error || m_code.findings().lacksHeader;
     std::vector<TracedVariant> missing;
     if (isTraced()) {
         // A prediction holds for one device.
@@ -95,9 +90,10 @@ void TraceModel::refresh() {
         missing = wanted();
     }
     std::erase_if(m_variants, [&](const TracedVariant& known) {
-        const bool isRenamed = m_file.isActive() && known.request.source == m_file.source();
+        const bool isRenamed =
+            m_code.document() && known.request.source.text() == m_code.source().text();
         return (known.request.experiment != m_request.experiment().id && !isRenamed) ||
-               (m_file.isActive() && m_file.lacksHeader()) ||
+               m_code.findings().lacksHeader ||
                std::ranges::count(missing, known.name, &TracedVariant::name) == 0;
     });
     std::erase_if(missing, [this](const TracedVariant& each) {
@@ -111,7 +107,7 @@ void TraceModel::refresh() {
     const bool measuresHere =
         m_controller.isMeasuring() && m_machines.currentMachine() == MachineId::Local;
     m_activity = !isTraced() || (hasFault && !isTyping) ? Activity::None
-                 : !hasTracer && isOfOwnCode()          ? Activity::NoTracer
+                 : !hasTracer && m_code.document()      ? Activity::NoTracer
                  : missing.empty() || !hasTracer        ? Activity::Done
                  : measuresHere                         ? Activity::WaitingForRun
                                                         : Activity::Tracing;
@@ -188,7 +184,7 @@ void TraceModel::take(TracedVariant variant) {
         // A half-made edit has a fault or changes nothing, and is not what the gain is held
         // against.
         const bool counts =
-            known->request.source != variant.request.source && known->prediction &&
+            known->request.source.text() != variant.request.source.text() && known->prediction &&
             known->trace.problems.empty() &&
             (known->trace.params == variant.trace.params || !variant.prediction) &&
             (!variant.prediction || !variant.trace.problems.empty() ||

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/explain/limit_model.h"
-#include "ui/state/kernel_edit_model.h"
-#include "ui/state/kernel_file_model.h"
+#include "ui/state/code_model.h"
 #include "ui/state/run_controller.h"
 #include "ui/state/selection_model.h"
 
@@ -26,18 +25,13 @@ class TraceModel : public QObject {
 public:
     enum class Activity { None, Tracing, WaitingForRun, Done, NoTracer };
 
-    TraceModel(const RequestModel& request, const KernelEditModel& edit,
-               const KernelFileModel& file, const SelectionModel& selection, MachineModel& machines,
-               const RunController& controller,
+    TraceModel(const RequestModel& request, const CodeModel& code, const SelectionModel& selection,
+               MachineModel& machines, const RunController& controller,
                std::function<std::unique_ptr<Executor>()> makeExecutor);
     ~TraceModel() override;
 
-    /// Whether the chosen experiment runs the user's own code.
-    bool isOfOwnCode() const { return m_file.isActive() || m_edit.isEditing(); }
-    /// Whether its picture comes from a trace, as that of a lab does too.
-    bool isTraced() const { return isOfOwnCode() || m_request.experiment().listing.isLab; }
-    /// The user's code, or nothing for a lab that is not being edited.
-    std::string source() const;
+    /// Whether the picture of the chosen experiment comes from a trace.
+    bool isTraced() const { return m_code.document() || m_request.experiment().file; }
     Activity activity() const { return m_activity; }
     bool busy() const { return m_activity == Activity::Tracing || m_resting.isActive(); }
     /// The GPU that the predictions are for.
@@ -64,8 +58,7 @@ private:
     void putShownFirst();
 
     const RequestModel& m_request;
-    const KernelEditModel& m_edit;
-    const KernelFileModel& m_file;
+    const CodeModel& m_code;
     const SelectionModel& m_selection;
     MachineModel& m_machines;
     const RunController& m_controller;

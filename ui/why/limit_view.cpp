@@ -150,9 +150,9 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
         const double seconds = m_prediction->seconds;
         Params sizes = shown->trace.params;
         sizes.erase(variantKeyName);
-        // A lab's values are already shown with its point.
-        const bool isLab = selected.experiment && selected.experiment->listing.isLab;
-        const std::string values = differingValues(sizes, isLab ? selected.params : Params());
+        // A built-in kernel's values are already shown with its point.
+        const bool isShown = shown->request.source.empty();
+        const std::string values = differingValues(sizes, isShown ? selected.params : Params());
         text = fmt::format("Prediction for the {}{}: {} {}.", shortName(traces.device()),
                            values.empty() ? "" : " with " + values,
                            m_prediction->leftOut.empty() ? "about" : "at least",

@@ -235,9 +235,7 @@ void WhyPanel::showTrace() {
         m_access->setText(
             "<b>" + html(worded(title)) + "</b> " +
             html(worded(causeText(*access, shown->request.assumed,
-                                  languageOf(shown->request.experiment) == Language::Cuda
-                                      ? Terms::Cuda
-                                      : Terms::OpenCl))) +
+                                  termsOf(shown->request.source.language())))) +
             (shown->trace.isStored && shown->trace.isShrunk
                  ? " " + html(worded(otherValuesText(shown->trace, shown->request.params)))
                  : ""));

@@ -146,8 +146,8 @@ void CourseCommands::connectHandingIn(const ExercisePane& pane) {
         m_dialogs.askToSaveText("Save a copy to hand in",
                                 QFileInfo(qt(m_state.exercises.currentId())).baseName() + "-" +
                                     fileWords(name),
-                                QString(endingOf(solution.language)).mid(1),
-                                [text = withAuthor(solution.text, name)] { return text; });
+                                QString(endingOf(solution.language())).mid(1),
+                                [text = withAuthor(solution.text(), name)] { return text; });
     });
 }
 

@@ -71,13 +71,13 @@ void ExportCommands::copyCommand() {
 
     if (!record->start.request.source.empty()) {
         const Request& request = record->start.request;
-        const QFileInfo file(request.isEdit() ? "edited.cl" : qt(request.experiment));
+        const QFileInfo file(qt(request.source.name()));
         const auto save = [this, record, file] {
             m_dialogs.askToSaveText("Save the kernel", file.completeBaseName(), file.suffix(),
-                                    [record] { return record->start.request.source; });
+                                    [record] { return record->start.request.source.text(); });
         };
         m_messages.show(QString("The copied command reads the %1 from %2.")
-                            .arg(request.isEdit() ? "edited kernel" : "kernel", file.fileName()),
+                            .arg(request.source.noun(), file.fileName()),
                         {{"Save it…", save}});
     }
 }

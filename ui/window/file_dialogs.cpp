@@ -7,7 +7,7 @@
 namespace stridescope {
 namespace {
 
-constexpr const char* kernelFilter = "CUDA and OpenCL kernels (*.cu *.cl)";
+constexpr const char* kernelFilter = "CUDA and OpenCL kernels (*.cu *.cuh *.cl *.cu.txt *.cl.txt)";
 
 } // namespace
 
@@ -25,7 +25,7 @@ QFileDialog* FileDialogs::makeDialog(const QString& title, const QString& filter
 void FileDialogs::askToOpen(const std::function<void(const QStringList&)>& open) {
     QFileDialog* dialog = makeDialog("Open runs, a figure, a lesson, an exercise or a kernel",
                                      "All Stridescope files (*.json *.jsonl *.csv "
-                                     "*.tsv *.txt *.md *.cu *.cl);;All files (*)");
+                                     "*.tsv *.txt *.md *.cu *.cuh *.cl);;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFiles);
     showForPaths(dialog, open);
 }

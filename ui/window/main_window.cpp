@@ -20,7 +20,9 @@
 #include <QCloseEvent>
 #include <QDialog>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QToolBar>
@@ -56,6 +58,7 @@ MainWindow::MainWindow(const Options& options)
 
     if (options.runAtOnce) {
         m_state.opener.offerJournals();
+        m_state.unsaved.offer();
     }
     if (options.runAtOnce && options.files.empty()) {
         m_state.runAtStart();
@@ -189,8 +192,6 @@ void MainWindow::connectModels() {
             m_workspace->runs().reloadHistory();
         }
     });
-    connect(&m_state.explore, &ExploreController::foreignKernelShown, this,
-            [this] { m_workspace->showPage(WindowPage::Code); });
     connect(&m_workspace->why(), &WhyPanel::calibrationWanted, &m_state.explore,
             &ExploreController::calibrate);
     connect(&m_workspace->runs(), &RunsPanel::repeatWanted, &m_state.explore,
@@ -227,6 +228,23 @@ void MainWindow::remember() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (!m_course.closeEditor()) {
         event->ignore();
+        return;
+    }
+    if (const QString problem = m_state.keepWork(); !problem.isEmpty() && !m_mayLoseWork) {
+        event->ignore();
+        auto* question = new QMessageBox(QMessageBox::Warning, windowTitle(), problem,
+                                         QMessageBox::Cancel, this);
+        question->setAttribute(Qt::WA_DeleteOnClose);
+        question->setTextFormat(Qt::PlainText);
+        connect(
+            question->addButton("Quit and lose it", QMessageBox::DestructiveRole),
+            &QPushButton::clicked, this,
+            [this] {
+                m_mayLoseWork = true;
+                close();
+            },
+            Qt::QueuedConnection);
+        question->open();
         return;
     }
     m_state.controller.stop();

@@ -63,6 +63,7 @@ private:
     Workspace* m_workspace;
     QStackedWidget* m_screens = nullptr; ///< The workspace, or the presenter.
     Presenter* m_presenter = nullptr;
+    bool m_mayLoseWork = false;
     bool m_closing = false; ///< It closes once a file has been written.
 };
 

@@ -36,8 +36,7 @@ Workspace::Workspace(AppState& state, const Actions& actions, const SharedCatalo
       m_results(
           new ResultsPane(catalogue, state.runs, state.selection, state.plotOptions, state.tasks)),
       m_why(new WhyPanel(*catalogue, state.selection, state.traces)),
-      m_kernel(
-          new KernelPanel(state.request, state.edit, state.file, state.traces, state.selection)),
+      m_kernel(new KernelPanel(state.request, state.code, state.traces, state.selection)),
       m_runs(new RunsPanel(state.runs, state.history, state.opener)),
       m_exercise(new ExercisePane(state.exercises, state.course)),
       m_reading(makeReadingView(state.lesson)) {
@@ -107,6 +106,7 @@ QWidget* Workspace::makeChart(AppState& state) {
     m_middle->setSpacing(4);
     m_middle->addWidget(new Banner(state.hints, Banner::Tone::Hint));
     m_middle->addWidget(m_banner);
+    m_middle->addWidget(new Banner(state.unsaved, Banner::Tone::Hint));
     m_chart = new QWidget;
     (new QVBoxLayout(m_chart))->setContentsMargins(0, 0, 0, 0);
     m_chart->layout()->addWidget(m_results);

@@ -12,17 +12,6 @@
 namespace stridescope {
 namespace {
 
-Header headerOf(const std::string& name, const std::string& source) {
-    checkSourceSize(source);
-    if (headerText(source).empty()) {
-        throw SourceError(
-            0, fmt::format("{} has no header, which says how to launch its kernel. This one is a "
-                           "guess. Check it, and put it at the top of the file:\n\n{}",
-                           inQuotes(name), proposeHeader(source, languageOf(name)).text()));
-    }
-    return parseHeader(source);
-}
-
 std::vector<Metric> metricsOf(const Header& header) {
     std::vector<Metric> metrics = fileMetrics();
     // Counting each buffer once says little of a kernel that reads its data many times.
@@ -71,17 +60,44 @@ std::string problemOf(const Header& header, const Scope& scope) {
     }
 }
 
-void checkVariants(const std::string& name, const std::string& source, const Header& header) {
-    for (const std::string& variant : header.variants()) {
-        const Params params = withDefaults(header, {{variantKeyName, variant}});
-        boundProgram(source, languageOf(name), header, filePointOf(header, params));
+} // namespace
+
+Experiment declaredBy(const std::shared_ptr<const KernelFile>& file) {
+    const Header& header = file->header;
+    const Description& words = header.description;
+    Experiment experiment{
+        .title = words.title,
+        .summary = words.summary,
+        .guide = std::string(trimmed(words.guide)),
+        .onCpu = words.onCpu,
+        .bytesCounted = words.bytesCounted,
+        .file = file,
+        .parameters = header.parameters,
+        .metrics = metricsOf(header),
+        .axes = {header.axis},
+        .suggestedSeries = header.series,
+        .smallCase = header.smallCase,
+        .recorded = header.recorded,
+        .check = [file](const Scope& scope) { return problemOf(file->header, scope); },
+        .work = [file](const Scope& scope) { return workOf(file->header, scope); },
+        .derive = derive};
+    if (header.variants().size() == 1 && header.axis != variantKeyName &&
+        header.series != variantKeyName) {
+        experiment.parameters.pop_back();
     }
+    return experiment;
 }
 
-SharedExperiment usersExperiment(const std::string& name, const std::string& source,
-                                 Header header) {
-    const auto file =
-        std::make_shared<const KernelFile>(KernelFile{source, languageOf(name), std::move(header)});
+SharedExperiment fileExperiment(const Source& source) {
+    const std::string& name = source.name();
+    source.checkSize();
+    if (headerText(source.text()).empty()) {
+        throw SourceError(
+            0, fmt::format("{} has no header, which says how to launch its kernel. This one is a "
+                           "guess. Check it, and put it at the top of the file:\n\n{}",
+                           inQuotes(name), proposeHeader(source.text(), source.language()).text()));
+    }
+    const auto file = std::make_shared<const KernelFile>(source);
     Experiment experiment = declaredBy(file);
     const auto unlessGiven = [](std::string& text, const std::string& usual) {
         text = text.empty() ? usual : text;
@@ -112,57 +128,29 @@ SharedExperiment usersExperiment(const std::string& name, const std::string& sou
     return std::make_shared<Experiment>(std::move(experiment));
 }
 
-} // namespace
-
-Experiment declaredBy(const std::shared_ptr<const KernelFile>& file) {
-    const Header& header = file->header;
-    const Description& words = header.description;
-    Experiment experiment{
-        .title = words.title,
-        .summary = words.summary,
-        .guide = std::string(trimmed(words.guide)),
-        .onCpu = words.onCpu,
-        .bytesCounted = words.bytesCounted,
-        .parameters = header.parameters,
-        .metrics = metricsOf(header),
-        .axes = {header.axis},
-        .suggestedSeries = header.series,
-        .smallCase = header.smallCase,
-        .recorded = header.recorded,
-        .check = [file](const Scope& scope) { return problemOf(file->header, scope); },
-        .work = [file](const Scope& scope) { return workOf(file->header, scope); },
-        .derive = derive};
-    if (header.variants().size() == 1 && header.axis != variantKeyName &&
-        header.series != variantKeyName) {
-        experiment.parameters.pop_back();
-    }
-    return experiment;
-}
-
-SharedExperiment fileExperiment(const std::string& name, const std::string& source) {
-    return usersExperiment(name, source, headerOf(name, source));
-}
-
 SharedExperiment headerlessExperiment(const std::string& name) {
-    Experiment experiment = *fileExperiment(name, "//@ run none: none<<<1, 1>>>()");
+    Experiment experiment = *fileExperiment({name, "//@ run none: none<<<1, 1>>>()"});
     experiment.summary = "This file has no header yet, so it has no sliders.";
     experiment.check = [](const Scope&) { return "This file has no header that can be read."; };
     return std::make_shared<Experiment>(std::move(experiment));
 }
 
-void checkKernelFile(const std::string& name, const std::string& source) {
-    checkVariants(name, source, headerOf(name, source));
+void checkVariants(const KernelFile& file) {
+    for (const std::string& variant : file.header.variants()) {
+        const Params params = withDefaults(file.header, {{variantKeyName, variant}});
+        boundProgram(file.source, file.header, filePointOf(file.header, params));
+    }
 }
 
 SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
-                               const std::string& source) {
-    if (!namesKernelFile(id)) {
+                               const Source& source) {
+    if (source.name() != id || id.empty()) {
         // It shares no ownership, because the catalogue keeps every experiment.
         return {SharedExperiment(), &catalogue.named(id)};
     }
-    Header header = headerOf(id, source);
-    checkVariants(id, source, header);
-    return usersExperiment(id, source, std::move(header));
+    SharedExperiment experiment = fileExperiment(source);
+    checkVariants(*experiment->file);
+    return experiment;
 }
 
 } // namespace stridescope

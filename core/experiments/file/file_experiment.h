@@ -9,7 +9,7 @@ using SharedExperiment = std::shared_ptr<const Experiment>;
 
 /// The experiment that a kernel file's header declares. Its id is the file's name. Throws
 /// SourceError, which for a file with no header proposes one.
-SharedExperiment fileExperiment(const std::string& name, const std::string& source);
+SharedExperiment fileExperiment(const Source& source);
 
 /// All that follows from the header alone. It has no id, and nothing stands in for words that the
 /// header lacks.
@@ -19,10 +19,10 @@ Experiment declaredBy(const std::shared_ptr<const KernelFile>& file);
 SharedExperiment headerlessExperiment(const std::string& name);
 
 /// Translates every variant at the defaults, and checks its arguments. Throws SourceError.
-void checkKernelFile(const std::string& name, const std::string& source);
+void checkVariants(const KernelFile& file);
 
-/// That of the kernel file, checked, or else the catalogue's. Throws InputError.
+/// The catalogue's, or else the one that the code declares, checked. Throws InputError.
 SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
-                               const std::string& source);
+                               const Source& source);
 
 } // namespace stridescope

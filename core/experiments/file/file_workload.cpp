@@ -54,10 +54,10 @@ std::shared_ptr<std::uint32_t> expectedWords(const Content& content, const Plann
 std::function<Enqueued()> launchesOf(const KernelFile& file, const FilePoint& point,
                                      const std::vector<cl::Buffer>& buffers, Session& session) {
     const BoundProgram bound =
-        boundProgram(file.source, file.language, file.header, point,
+        boundProgram(file.source, file.header, point,
                      session.info().isNvidia() ? WarpStyle::Nvidia : WarpStyle::Emulated);
     const cl::Program program =
-        session.programs().ofUser(bound.program.source, file.source).program;
+        session.programs().ofUser(bound.program.source, file.source.text()).program;
     std::vector<Launch> launches;
     for (std::size_t i = 0; i < point.launches.size(); ++i) {
         launches.push_back(
@@ -89,6 +89,17 @@ Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgr
             groups,
             point.launches[launch].groupSize,
             setArguments};
+}
+
+KernelFile KernelFile::edited(const std::string& text) const {
+    KernelFile edit = text.empty() ? *this : KernelFile(source.withText(text));
+    if (edit.header.job != header.job || edit.header.variants() != header.variants()) {
+        throw SourceError(0,
+                          "An edit may change the kernels and how the run lines launch them, but "
+                          "not the parameters, the buffers or the names of the variants. To "
+                          "change those, use the text as a kernel file of your own.");
+    }
+    return edit;
 }
 
 Params ofReference(const Header& header, Params params) {

@@ -6,8 +6,14 @@
 namespace stridescope {
 
 struct KernelFile {
-    std::string source;
-    Language language = Language::Cuda;
+    /// Throws SourceError.
+    explicit KernelFile(Source given)
+        : source(std::move(given)), header(parseHeader(source.text())) {}
+
+    /// The file itself for no edit. Throws SourceError if the edit's header has another job.
+    KernelFile edited(const std::string& text) const;
+
+    Source source;
     Header header;
 };
 

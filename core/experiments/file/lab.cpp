@@ -16,21 +16,6 @@ namespace {
 
 constexpr const char* tunedVariant = "tuned";
 
-KernelFile fileOf(const std::string& source) {
-    return {source, Language::OpenCl, parseHeader(source)};
-}
-
-KernelFile editOf(const Header& original, const std::string& source) {
-    KernelFile edit = fileOf(source);
-    if (edit.header.job != original.job || edit.header.variants() != original.variants()) {
-        throw SourceError(0,
-                          "An edit may change the kernels and how the run lines launch them, but "
-                          "not the parameters, the buffers or the names of the variants. To "
-                          "change those, use the text as a kernel file of your own.");
-    }
-    return edit;
-}
-
 /// With the buffers of all variants, so that each of them gets the same size.
 bool buffersFit(const Header& header, const std::vector<std::int64_t>& values,
                 const DeviceInfo& device) {
@@ -78,13 +63,13 @@ Limit memoryLimit(const Header& header, std::size_t size, const Scope& scope) {
 
 Experiment labExperiment(const std::string& id) {
     const std::string name = "labs/" + id;
-    const auto file = std::make_shared<const KernelFile>(fileOf(std::string(kernelFile(name))));
+    const auto file =
+        std::make_shared<const KernelFile>(Source(id + ".cl", std::string(kernelFile(name))));
     Experiment lab = declaredBy(file);
     lab.id = id;
     lab.topic = "Course labs";
     lab.listing = {.file = name,
-                   .shape = "The run lines of the header say how each variant is launched.",
-                   .isLab = true};
+                   .shape = "The run lines of the header say how each variant is launched."};
     for (std::size_t i = 0; i < lab.parameters.size(); ++i) {
         Parameter& parameter = lab.parameters[i];
         if (parameter.kind == Kind::Count && parameter.listed.empty()) {
@@ -98,18 +83,11 @@ Experiment labExperiment(const std::string& id) {
         }
     }
     lab.prepare = [file](const Scope& scope, const Bench& bench) {
-        const std::string& edit = bench.session().programs().editedSource();
-        return edit.empty()
-                   ? fileWorkload(*file, *file, scope.all(), bench.key, bench)
-                   : fileWorkload(*file, editOf(file->header, edit), scope.all(), bench.key, bench);
+        return fileWorkload(*file, file->edited(bench.session().programs().editedSource()),
+                            scope.all(), bench.key, bench);
     };
     lab.storedTrace = storedTracesOf(id, file);
     return lab;
-}
-
-KernelFile labFile(const Experiment& lab, const std::string& edit) {
-    const KernelFile original = fileOf(std::string(kernelFile(lab.listing.file)));
-    return edit.empty() ? original : editOf(original.header, edit);
 }
 
 } // namespace stridescope

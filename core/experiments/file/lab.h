@@ -9,7 +9,4 @@ namespace stridescope {
 
 Experiment labExperiment(const std::string& id);
 
-/// The lab's own file, or an edit of it. Throws SourceError if the edit's header has another job.
-KernelFile labFile(const Experiment& lab, const std::string& edit);
-
 } // namespace stridescope

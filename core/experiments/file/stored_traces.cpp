@@ -52,6 +52,7 @@ storedTracesOf(const std::string& id, std::shared_ptr<const KernelFile> file) {
             return distanceBetween(each.params, request.params);
         });
         trace.isStored = true;
+        trace.placeIn(file->source.name());
         trace.isShrunk = distanceBetween(trace.params, request.params) > 0;
         const TraceRequest& made = store.request;
         if (trace.isShrunk || made.assumed != request.assumed ||

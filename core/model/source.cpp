@@ -1,0 +1,46 @@
+#include "core/model/source.h"
+
+#include "core/model/errors.h"
+#include "core/model/limits.h"
+#include "core/model/strings.h"
+#include "core/model/units.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+
+std::optional<Language> languageOf(std::string_view fileName) {
+    std::string name = lowerCase(fileName);
+    // Notepad and some mail programs add this.
+    name.resize(name.size() - (name.ends_with(".txt") ? 4 : 0));
+    return name.ends_with(".cl")                             ? std::optional(Language::OpenCl)
+           : name.ends_with(".cu") || name.ends_with(".cuh") ? std::optional(Language::Cuda)
+                                                             : std::nullopt;
+}
+
+const char* languageName(Language language) {
+    return language == Language::Cuda ? "CUDA" : "OpenCL";
+}
+
+const char* endingOf(Language language) {
+    return language == Language::Cuda ? ".cu" : ".cl";
+}
+
+Source::Source(const std::string& experiment, std::string text)
+    : m_files{{languageOf(experiment) ? experiment : "edited.cl", std::move(text)}},
+      m_original(languageOf(experiment) ? "" : experiment) {}
+
+Source Source::withText(std::string text) const {
+    Source changed = *this;
+    changed.m_files.front().text = std::move(text);
+    return changed;
+}
+
+void Source::checkSize() const {
+    if (std::ssize(text()) > limits::sourceBytes) {
+        throw InputError("The kernel's source is longer than the limit of " +
+                         formatBytes(limits::sourceBytes) + ".");
+    }
+}
+
+} // namespace stridescope
