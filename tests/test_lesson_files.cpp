@@ -7,6 +7,7 @@
 #include "tests/support/support.h"
 
 #include <QDir>
+#include <random>
 
 using namespace stridescope;
 using namespace stridescope::test;
@@ -174,7 +175,9 @@ private Q_SLOTS:
         const LessonWork fitted = fittedTo(lesson, work);
         QVERIFY(fitted.steps.at(0).prediction == StepPrediction(2.0) &&
                 fitted.steps.at(1).isEmpty());
-        QCOMPARE(fitted.steps.at(2).written, "Because.");
+        LessonWork kept = work;
+        merge(kept, fitted, fitted);
+        QCOMPARE(kept.steps.at(2).written, "Because.");
         lesson.steps[0].number.reset();
         QVERIFY(!fittedTo(lesson, work).steps.at(0).prediction);
     }
@@ -246,6 +249,26 @@ private Q_SLOTS:
                     QCOMPARE(troubleIn(record), "");
                 }
             }
+        }
+    }
+
+    void howeverTwoWindowsTakeTurnsBothTextsAreKeptOnce() {
+        std::mt19937 random(26);
+        for (int round = 0; round < 500; ++round) {
+            std::string kept;
+            std::array<std::string, 2> shown;
+            for (int edit = 0; edit < 30; ++edit) {
+                const std::size_t window = random() % 2;
+                const std::string before = shown.at(window);
+                // Each begins with a letter of its own, which it never deletes.
+                shown.at(window) = before.empty() ? std::string(1, "AB"[window])
+                                   : before.size() > 1 && random() % 4 == 0
+                                       ? before.substr(0, before.size() - 1)
+                                       : before + "ab \n"[random() % 4];
+                merge(kept, before, shown.at(window));
+            }
+            QVERIFY2(kept == shown[0] + "\n\n" + shown[1] || kept == shown[1] + "\n\n" + shown[0],
+                     kept.c_str());
         }
     }
 

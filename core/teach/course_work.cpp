@@ -1,6 +1,7 @@
 #include "core/teach/course_work.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace stridescope {
 namespace {
@@ -13,6 +14,11 @@ bool stillHolds(const StepWork& work, const LessonStep& step) {
                                           step.answers[*choice].text == work.predictionText
                                     : step.number.has_value());
     return fits && (!work.record || recordingFault(step, *work.record).empty());
+}
+
+template <class T>
+void takeChange(T& kept, const T& before, const T& after) {
+    kept = after == before ? kept : after;
 }
 
 } // namespace
@@ -43,14 +49,53 @@ LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept) {
         }
         fitted.steps.push_back(work);
     }
-    for (const StepWork& work : left) {
-        if (!trimmed(work.written).empty()) {
-            fitted.steps.push_back({.title = work.title,
-                                    .writtenQuestion = work.writtenQuestion,
-                                    .written = work.written});
+    return fitted;
+}
+
+void merge(std::string& kept, const std::string& before, const std::string& after) {
+    if (after == before || after == kept) {
+        return;
+    }
+    // Each window's text is a run of whole paragraphs.
+    const std::string gap = "\n\n";
+    if (const std::size_t own = (gap + kept + gap).rfind(gap + before + gap);
+        own != std::string::npos && (!before.empty() || kept.empty())) {
+        kept.replace(own, before.size(), after);
+    } else if (!after.empty()) {
+        kept += (kept.empty() ? "" : gap) + after;
+    }
+}
+
+void merge(ReportDraft& kept, const ReportDraft& before, const ReportDraft& after) {
+    takeChange(kept.title, before.title, after.title);
+    takeChange(kept.student, before.student, after.student);
+    takeChange(kept.hasTables, before.hasTables, after.hasTables);
+    merge(kept.text, before.text, after.text);
+    for (const auto& [part, comment] : after.comments) {
+        std::string both = kept.commentOn(part);
+        merge(both, before.commentOn(part), comment);
+        kept.comments.set(part, both);
+    }
+}
+
+void merge(LessonWork& kept, const LessonWork& before, const LessonWork& after) {
+    std::vector<StepWork> left = std::exchange(kept.steps, after.steps);
+    for (std::size_t i = 0; i < after.steps.size(); ++i) {
+        const StepWork& old = before.steps.at(i);
+        const StepWork& own = after.steps[i];
+        const auto other =
+            std::ranges::find_if(left, [&](const StepWork& each) { return each.isOf(own); });
+        if (other != left.end()) {
+            merge(other->written, old.written, own.written);
+            const bool isAnswered = own.prediction != old.prediction || own.record != old.record;
+            kept.steps[i] = isAnswered ? own : *other;
+            kept.steps[i].written = other->written;
+            left.erase(other);
         }
     }
-    return fitted;
+    std::ranges::remove_copy_if(left, std::back_inserter(kept.steps), &StepWork::isEmpty);
+    kept.restarts += after.restarts - before.restarts;
+    kept.place = after.place;
 }
 
 } // namespace stridescope

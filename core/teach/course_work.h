@@ -22,7 +22,7 @@ struct StepWork {
     std::shared_ptr<const RunRecord> record;
     std::string written;
 
-    bool isOf(const LessonStep& step) const {
+    bool isOf(const auto& step) const {
         return title == step.title && question == step.question &&
                writtenQuestion == step.writtenQuestion;
     }
@@ -36,8 +36,7 @@ struct StepWork {
 
 struct LessonWork {
     std::string title;
-    /// One for each of its steps. After them comes what was written for steps that it no longer
-    /// has.
+    /// As it is kept, the lesson's steps are followed by those of any other that had its title.
     std::vector<StepWork> steps;
     std::int64_t restarts = 0;
     std::int64_t place = 0; ///< In the list of lessons, whose order a report follows.
@@ -73,8 +72,18 @@ struct ReportDraft {
     Keyed<std::string> comments; ///< On its parts, by their keys.
     bool hasTables = false;
 
+    std::string commentOn(const std::string& part) const {
+        return comments.contains(part) ? comments.at(part) : "";
+    }
     bool operator==(const ReportDraft&) const = default;
 };
+
+/// Another window may have changed a part since this one read it. These make the change from
+/// `before` to `after` in the part as it is kept now, and so keep both windows' work.
+void merge(std::string& kept, const std::string& before, const std::string& after);
+void merge(ReportDraft& kept, const ReportDraft& before, const ReportDraft& after);
+/// `before` and `after` are fitted to one lesson.
+void merge(LessonWork& kept, const LessonWork& before, const LessonWork& after);
 
 struct CourseWork {
     ReportDraft report;

@@ -80,88 +80,111 @@ void fields(const Field& field, WorkFile& file) {
     field("exercise", file.exercise, Sparse);
 }
 
-std::string fileText(const WorkFile& file) {
-    return jsonText(toJson(file), false) + "\n";
-}
-
 /// A title may hold anything, so it cannot be the name of a file.
 std::string fileName(const char* kind, std::string_view title) {
     return fmt::format("{}-{:08x}.json", kind, keyOf(title));
 }
 
-std::string fileName(const KeptFigure& figure) {
-    return fmt::format("{}{}.json", figurePrefix, figure.number);
+void readInto(CourseWork& work, const fs::path& path, const Catalogue& catalogue,
+              std::vector<std::string>& problems) {
+    const auto read = [&](std::string_view bytes) {
+        if (const std::string name = path.filename().string(); name.starts_with(figurePrefix)) {
+            work.figures.push_back({std::strtoll(&name[figurePrefix.size()], nullptr, 10),
+                                    parseFigure(bytes, catalogue)});
+            return;
+        }
+        const auto file = readFrom<WorkFile>(Field(parseJson(bytes), &catalogue));
+        work.report = file.report.value_or(work.report);
+        if (file.lesson) {
+            work.lessons.push_back(*file.lesson);
+        }
+        if (file.exercise) {
+            work.exercises.push_back(*file.exercise);
+        }
+    };
+    try {
+        parsedFile(path, read);
+    } catch (const InputError& error) {
+        // Otherwise the next save would replace it.
+        const fs::path aside = path.string() + ".unread";
+        std::error_code ignored;
+        fs::rename(path, aside, ignored);
+        problems.push_back(fmt::format("Some of your saved work is missing. {} It is kept as {}.",
+                                       error.what(), aside.filename().string()));
+    }
 }
 
-void readInto(CourseWork& work, std::string_view bytes, const Catalogue& catalogue) {
-    const auto file = readFrom<WorkFile>(Field(parseJson(bytes), &catalogue));
-    work.report = file.report.value_or(work.report);
-    if (file.lesson) {
-        work.lessons.push_back(*file.lesson);
-    }
-    if (file.exercise) {
-        work.exercises.push_back(*file.exercise);
-    }
+/// It is added if there is none.
+template <class Work>
+Work& entryOf(std::vector<Work>& all, const std::string& name, std::string Work::*key) {
+    const auto known = std::ranges::find(all, name, key);
+    return known == all.end() ? all.emplace_back(Work{name}) : *known;
 }
 
 } // namespace
 
-CourseWork WorkFolder::load(const Catalogue& catalogue, std::vector<std::string>& problems) const {
+WorkEdit editOf(const ReportDraft& before, const ReportDraft& after) {
+    return {"report.json", [=](CourseWork& work) { merge(work.report, before, after); }};
+}
+
+WorkEdit editOf(const LessonWork& before, const LessonWork& after) {
+    return {fileName("lesson", after.title), [=](CourseWork& work) {
+                merge(entryOf(work.lessons, after.title, &LessonWork::title), before, after);
+            }};
+}
+
+WorkEdit editOf(const ExerciseWork& exercise) {
+    return {fileName("exercise", exercise.id), [=](CourseWork& work) {
+                entryOf(work.exercises, exercise.id, &ExerciseWork::id) = exercise;
+            }};
+}
+
+WorkEdit editOf(std::int64_t number, const std::optional<Figure>& figure) {
+    return {fmt::format("{}{}.json", figurePrefix, number), [=](CourseWork& work) {
+                std::erase_if(work.figures,
+                              [&](const KeptFigure& kept) { return kept.number == number; });
+                if (figure) {
+                    work.figures.push_back({number, *figure});
+                }
+            }};
+}
+
+CourseWork loadWork(const fs::path& folder, const Catalogue& catalogue,
+                    std::vector<std::string>& problems) {
     std::error_code ignored;
-    std::vector<fs::path> paths(fs::directory_iterator(m_path, ignored), fs::directory_iterator());
+    std::vector<fs::path> paths(fs::directory_iterator(folder, ignored), fs::directory_iterator());
     std::erase_if(paths, [](const fs::path& path) { return path.extension() != ".json"; });
     std::ranges::sort(paths);
     CourseWork work;
     for (const fs::path& path : paths) {
-        try {
-            parsedFile(path, [&](std::string_view bytes) {
-                if (const std::string name = path.filename().string();
-                    name.starts_with(figurePrefix)) {
-                    work.figures.push_back({std::strtoll(&name[figurePrefix.size()], nullptr, 10),
-                                            parseFigure(bytes, catalogue)});
-                } else {
-                    readInto(work, bytes, catalogue);
-                }
-            });
-        } catch (const InputError& error) {
-            // Otherwise the next save would replace it.
-            const fs::path aside = path.string() + ".unread";
-            fs::rename(path, aside, ignored);
-            problems.push_back(
-                fmt::format("Some of your saved work is missing. {} It is kept as {}.",
-                            error.what(), aside.filename().string()));
-        }
+        readInto(work, path, catalogue, problems);
     }
     std::ranges::sort(work.figures, {}, &KeptFigure::number);
     return work;
 }
 
-void WorkFolder::write(const std::string& name, const std::string& text) const {
-    if (!m_path.empty()) {
-        makeFolder(m_path);
-        writeFile(m_path / name, text);
+void saveWork(const fs::path& folder, const std::vector<WorkEdit>& edits,
+              const Catalogue& catalogue, std::vector<std::string>& problems) {
+    const File lock = lockedFolder(folder);
+    const fs::path path = folder / edits.front().file;
+    std::error_code ignored;
+    CourseWork part;
+    if (fs::exists(path, ignored)) {
+        readInto(part, path, catalogue, problems);
     }
-}
-
-void WorkFolder::save(const ReportDraft& report) const {
-    write("report.json", fileText({.report = report}));
-}
-
-void WorkFolder::save(const LessonWork& lesson) const {
-    write(fileName("lesson", lesson.title), fileText({.lesson = lesson}));
-}
-
-void WorkFolder::save(const ExerciseWork& exercise) const {
-    write(fileName("exercise", exercise.id), fileText({.exercise = exercise}));
-}
-
-void WorkFolder::save(const KeptFigure& figure) const {
-    write(fileName(figure), figureFileText(figure.figure));
-}
-
-void WorkFolder::remove(const KeptFigure& figure) const {
-    if (std::error_code ignored; !m_path.empty()) {
-        fs::remove(m_path / fileName(figure), ignored);
+    for (const WorkEdit& edit : edits) {
+        edit.apply(part);
+    }
+    if (!edits.front().file.starts_with(figurePrefix)) {
+        const WorkFile file = !part.lessons.empty() ? WorkFile{.lesson = part.lessons.back()}
+                              : !part.exercises.empty()
+                                  ? WorkFile{.exercise = part.exercises.back()}
+                                  : WorkFile{.report = part.report};
+        writeFile(path, jsonText(toJson(file), false) + "\n");
+    } else if (part.figures.empty()) {
+        fs::remove(path, ignored);
+    } else {
+        writeFile(path, figureFileText(part.figures.back().figure));
     }
 }
 

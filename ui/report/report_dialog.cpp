@@ -27,10 +27,11 @@ ReportDialog::ReportDialog(CourseModel& course, const std::vector<RunChoice>& ru
           pushButton("report-remove", "Delete this figure", this, [this] { removeFigure(); })) {
     setWindowTitle("Lab report");
     setObjectName("report-dialog");
-    const ReportDraft draft = course.work().report;
-    m_title->setText(QString::fromStdString(draft.title));
-    m_author->setText(QString::fromStdString(draft.student));
-    m_text->setPlainText(QString::fromStdString(draft.text));
+    course.refresh();
+    m_draft = course.work().report;
+    m_title->setText(QString::fromStdString(m_draft.title));
+    m_author->setText(QString::fromStdString(m_draft.student));
+    m_text->setPlainText(QString::fromStdString(m_draft.text));
     m_text->setPlaceholderText(
         "Your own introduction or conclusions. They come first in the report.");
     m_comment->setPlaceholderText("Select a part above, and write what it shows. For a figure, "
@@ -40,7 +41,7 @@ ReportDialog::ReportDialog(CourseModel& course, const std::vector<RunChoice>& ru
         box->setFixedHeight(5 * fontMetrics().height());
     }
     m_tables->setObjectName("report-tables");
-    m_tables->setChecked(draft.hasTables);
+    m_tables->setChecked(m_draft.hasTables);
     m_list->setObjectName("report-parts");
     m_list->setAlternatingRowColors(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -138,22 +139,18 @@ void ReportDialog::addPart(const QString& label, bool isTicked, Part part) {
     m_parts.push_back(std::move(part));
 }
 
-std::string ReportDialog::commentOn(const Part& part) const {
-    const std::string* comment = m_course.work().report.comments.find(part.key);
-    return comment ? *comment : "";
-}
-
 void ReportDialog::showComment() {
     const int row = m_list->currentRow();
     const QSignalBlocker notTyping(m_comment);
-    m_comment->setPlainText(row < 0 ? "" : QString::fromStdString(commentOn(m_parts.at(row))));
+    m_comment->setPlainText(
+        row < 0 ? "" : QString::fromStdString(m_draft.commentOn(m_parts.at(row).key)));
     m_comment->setEnabled(row >= 0);
     m_remove->setVisible(row >= 0 && m_parts.at(row).figure);
 }
 
 void ReportDialog::removeFigure() {
     const int row = m_list->currentRow();
-    m_course.removeFigure(m_parts.at(row).figure.value());
+    m_course.keep(editOf(m_parts.at(row).figure.value(), std::nullopt));
     m_list->setCurrentRow(-1);
     m_parts.erase(m_parts.begin() + row);
     delete m_list->takeItem(row);
@@ -161,36 +158,32 @@ void ReportDialog::removeFigure() {
 
 void ReportDialog::keepDraft() {
     ReportDraft draft{m_title->text().toStdString(), m_author->text().toStdString(),
-                      m_text->toPlainText().toStdString(), m_course.work().report.comments,
-                      m_tables->isChecked()};
+                      m_text->toPlainText().toStdString(), m_draft.comments, m_tables->isChecked()};
     if (const int row = m_list->currentRow(); row >= 0) {
-        draft.comments.erase(m_parts.at(row).key);
-        if (const QString comment = m_comment->toPlainText(); !comment.isEmpty()) {
-            draft.comments.set(m_parts.at(row).key, comment.toStdString());
-        }
+        draft.comments.set(m_parts.at(row).key, m_comment->toPlainText().toStdString());
     }
-    m_course.keep(draft);
+    m_course.keep(editOf(std::exchange(m_draft, draft), draft));
 }
 
 std::function<void(const QString&, const Task&)> ReportDialog::writer() const {
     std::vector<Commented<Part>> ticked;
     for (int row = 0; row < m_list->count(); ++row) {
         if (m_list->item(row)->checkState() == Qt::Checked) {
-            ticked.push_back({m_parts[row], commentOn(m_parts[row])});
+            ticked.push_back({m_parts[row], m_draft.commentOn(m_parts[row].key)});
         }
     }
-    return [ticked, draft = m_course.work().report, catalogue = m_catalogue](const QString& path,
-                                                                             const Task& task) {
-        Report report{.title = draft.title,
-                      .author = draft.student,
-                      .text = draft.text,
-                      .hasTables = draft.hasTables};
-        for (const auto& [part, comment] : ticked) {
-            task.setProgress(0);
-            part.addTo(report, comment);
-        }
-        writeReport(report, catalogue, path, task);
-    };
+    return
+        [ticked, draft = m_draft, catalogue = m_catalogue](const QString& path, const Task& task) {
+            Report report{.title = draft.title,
+                          .author = draft.student,
+                          .text = draft.text,
+                          .hasTables = draft.hasTables};
+            for (const auto& [part, comment] : ticked) {
+                task.setProgress(0);
+                part.addTo(report, comment);
+            }
+            writeReport(report, catalogue, path, task);
+        };
 }
 
 } // namespace stridescope

@@ -32,12 +32,12 @@ private:
 
     void listParts(const std::vector<RunChoice>& runs);
     void addPart(const QString& label, bool isTicked, Part part);
-    std::string commentOn(const Part& part) const;
     void showComment();
     void removeFigure();
     void keepDraft();
 
     CourseModel& m_course;
+    ReportDraft m_draft; ///< As the boxes show it.
     SharedCatalogue m_catalogue;
     std::vector<Part> m_parts; ///< One for each row.
     QLineEdit* m_title;

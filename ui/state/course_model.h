@@ -17,18 +17,17 @@ public:
     CourseModel(SharedCatalogue catalogue, std::filesystem::path folder, MessageModel& messages);
     ~CourseModel() override;
 
-    const CourseWork& work() { return loaded(); }
+    const CourseWork& work();
+    /// Takes in what other windows have saved. It is for the moment before a part is edited.
+    void refresh();
     /// Fitted to the lesson as it is now.
     LessonWork workOn(const Lesson& lesson);
     /// Null for an exercise that has not been checked.
     const ExerciseWork* workOn(const Exercise& exercise);
 
-    void keep(const ReportDraft& report);
-    void keep(const LessonWork& lesson);
-    void keep(const ExerciseWork& exercise);
+    void keep(const WorkEdit& edit);
     void setStudent(const std::string& name);
     void addFigure(const Figure& figure);
-    void removeFigure(std::int64_t number);
     /// Does not wait for the changes to rest. Gives the reason if some of them are not on the disk.
     QString save();
 
@@ -36,14 +35,13 @@ Q_SIGNALS:
     void changed();
 
 private:
-    CourseWork& loaded();
-    void saveSoon(const std::string& part, std::function<void()> write);
+    void report(const std::vector<std::string>& problems);
 
     SharedCatalogue m_catalogue;
-    WorkFolder m_folder;
+    std::filesystem::path m_folder;
     MessageModel& m_messages;
     std::optional<CourseWork> m_work;
-    std::map<std::string, std::function<void()>> m_unsaved;
+    std::map<std::string, std::vector<WorkEdit>> m_unsaved; ///< By their file.
     QTimer m_resting;
 };
 

@@ -119,11 +119,11 @@ void ExerciseModel::check() {
     const auto finish = [this, exercise, source](const Examination& found) {
         const auto place =
             std::ranges::find(m_listed, exercise.id, &Exercise::id) - m_listed.begin();
-        m_course.keep({exercise.id,
-                       exercise.title,
-                       source.text(),
-                       {.tests = testsOf(exercise, found)},
-                       place});
+        m_course.keep(editOf(ExerciseWork{exercise.id,
+                                          exercise.title,
+                                          source.text(),
+                                          {.tests = testsOf(exercise, found)},
+                                          place}));
         endCheck();
     };
     const auto timeIt = [this, exercise, source, finish](const Examination& found) {

@@ -34,7 +34,8 @@ void LessonModel::open(Lesson lesson) {
     for (LessonStep& each : lesson.steps) {
         sortRecordings(each.recordings);
     }
-    const LessonWork work = m_course.workOn(lesson);
+    m_course.refresh();
+    const LessonWork work = m_kept = m_course.workOn(lesson);
     m_restarts = work.restarts;
     m_progress.clear();
     for (const StepWork& each : work.steps) {
@@ -68,10 +69,11 @@ void LessonModel::restart() {
 void LessonModel::keepProgress() {
     const auto listed = std::ranges::find(m_listed, m_open->title,
                                           [](const Listed& each) { return each.lesson.title; });
-    m_course.keep({m_open->title,
-                   {m_progress.begin(), m_progress.end()},
-                   m_restarts,
-                   listed - m_listed.begin()});
+    const LessonWork now{m_open->title,
+                         {m_progress.begin(), m_progress.end()},
+                         m_restarts,
+                         listed - m_listed.begin()};
+    m_course.keep(editOf(std::exchange(m_kept, now), now));
 }
 
 void LessonModel::close() {

@@ -85,7 +85,8 @@ private:
     CourseModel& m_course;
     std::deque<Listed> m_listed;
     std::optional<Lesson> m_open;
-    std::vector<Progress> m_progress; ///< As in LessonWork.
+    std::vector<Progress> m_progress;
+    LessonWork m_kept; ///< The progress as it was last handed to the course.
     std::int64_t m_restarts = 0;
     std::size_t m_index = 0;
     bool m_paused = false;
