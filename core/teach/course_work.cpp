@@ -52,6 +52,31 @@ LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept) {
     return fitted;
 }
 
+ExerciseWork fittedTo(const Exercise& exercise, const std::vector<ExerciseWork>& kept) {
+    ExerciseWork fitted;
+    // A file may be moved or corrected, but if both its text and its place are new it is another.
+    int bestMatch = 0;
+    for (int serial = 1; bestMatch == 0 || serial <= std::ssize(kept); ++serial) {
+        const std::string id = exercise.id + (serial > 1 ? fmt::format("-{}", serial) : "");
+        const auto work = std::ranges::find(kept, id, &ExerciseWork::id);
+        const int match =
+            work == kept.end()                                             ? 1
+            : exercise.path.empty() || work->checksum == exercise.checksum ? 3
+            // Release 1.1 kept no path.
+            : work->title == exercise.title && (work->path == exercise.path || work->path.empty())
+                ? 2
+                : 0;
+        if (match > bestMatch) {
+            bestMatch = match;
+            fitted = work == kept.end() ? ExerciseWork{id} : *work;
+        }
+    }
+    fitted.title = exercise.title;
+    fitted.path = exercise.path;
+    fitted.checksum = exercise.checksum;
+    return fitted;
+}
+
 void merge(std::string& kept, const std::string& before, const std::string& after) {
     if (after == before || after == kept) {
         return;

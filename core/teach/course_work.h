@@ -50,14 +50,21 @@ struct LessonWork {
 /// The work that is kept, fitted to the lesson as it is now.
 LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept);
 
-/// The latest check of a solution.
+/// An exercise that was begun, and the latest check of its solution.
 struct ExerciseWork {
-    std::string id;
+    std::string id; ///< The exercise's, with a number after it where another had that first.
     std::string title;
     std::string source;
     Grade grade;
     std::int64_t place = 0; ///< As in LessonWork.
+    std::string path;       ///< This and the checksum are the exercise's.
+    std::int64_t checksum = 0;
+
+    bool isChecked() const { return !grade.tests.empty(); }
 };
+
+/// The exercise's own among the work that is kept, or else new work with an id that none has.
+ExerciseWork fittedTo(const Exercise& exercise, const std::vector<ExerciseWork>& kept);
 
 struct KeptFigure {
     std::int64_t number = 0; ///< Names it, and gives its place among the others.

@@ -22,6 +22,9 @@ struct Exercise {
     Source reference;              ///< Gives the right result, and the time to beat.
     /// The header's statements that say what is computed, which no solution can change.
     std::vector<std::string> data;
+    // These two tell lecturers' exercises apart where their files have one name.
+    std::string path;
+    std::int64_t checksum = 0;
 
     double maxScore() const;
     bool hasTimedGoal() const;

@@ -7,6 +7,7 @@
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
+#include "core/teach/text_key.h"
 #include "resources/exercises/embedded.h"
 
 #include <fmt/format.h>
@@ -289,7 +290,11 @@ Exercise parseExercise(std::string_view bytes, const std::string& id) {
 
 Exercise loadExercise(const std::filesystem::path& path) {
     return parsedFile(path, [&](std::string_view bytes) {
-        return parseExercise(bytes, path.filename().string());
+        Exercise exercise = parseExercise(bytes, path.filename().string());
+        exercise.path =
+            system::validUtf8(std::filesystem::absolute(path).lexically_normal().string());
+        exercise.checksum = keyOf(bytes);
+        return exercise;
     });
 }
 

@@ -41,6 +41,8 @@ static void fields(const Field& field, ExerciseWork& exercise) {
     field("place", exercise.place);
     field("source", exercise.source);
     field("grade", exercise.grade);
+    field("path", exercise.path, Sparse);
+    field("checksum", exercise.checksum, Sparse);
 }
 
 static void fields(const Field& field, Keyed<std::string>::Entry& comment) {

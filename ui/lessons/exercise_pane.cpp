@@ -106,14 +106,13 @@ void ExercisePane::refresh() {
         return;
     }
     const Exercise* exercise = m_exercises.current();
-    const ExerciseWork* work = exercise ? m_course.workOn(*exercise) : nullptr;
+    const ExerciseWork work = exercise ? m_course.workOn(*exercise) : ExerciseWork{};
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setEnabled(exercise != nullptr);
     }
     m_check->setText(m_exercises.busy() ? "Checking…" : "Check");
-    m_hints->setEnabled(work && std::ranges::any_of(work->grade.tests, [](const GradedTest& test) {
-                            return !test.hint.empty();
-                        }));
+    m_hints->setEnabled(std::ranges::any_of(
+        work.grade.tests, [](const GradedTest& test) { return !test.hint.empty(); }));
     if (const QString name = QString::fromStdString(m_course.work().report.student);
         name != m_name->text()) {
         m_name->setText(name);
@@ -123,7 +122,7 @@ void ExercisePane::refresh() {
                  : "This file belongs to an exercise that is not built in. To check it, first open "
                    "the file that your lecturer gave you:" +
                        codeBlock(qt(m_exercises.currentId()));
-    const QString result = work ? resultHtml(*work) : "";
+    const QString result = work.isChecked() ? resultHtml(work) : "";
     if (std::exchange(m_shown, result + task) != result + task) {
         m_view->showText(task, result);
     }

@@ -139,14 +139,15 @@ void LessonPanel::refreshLists() {
     }
     for (std::size_t place = 0; place < m_exercises.listed().size(); ++place) {
         const Exercise& exercise = m_exercises.listed()[place];
-        const ExerciseWork* work = m_course.workOn(exercise);
+        const ExerciseWork work = m_course.workOn(exercise);
         ChoiceButton* button = buttonAt(*m_exerciseList, place, "exercise", [this, place] {
             m_exercises.begin(m_exercises.listed()[place]);
         });
         button->setWords(numbered(place, exercise.title),
-                         qt(work ? "Your last check gave " + work->grade.scoreText() + "."
-                                 : pointsText(exercise.maxScore())));
-        button->setMarked(work && work->grade.score() == work->grade.maxScore());
+                         qt(work.isChecked()
+                                ? "Your last check gave " + work.grade.scoreText() + "."
+                                : pointsText(exercise.maxScore())));
+        button->setMarked(work.isChecked() && work.grade.score() == work.grade.maxScore());
     }
     m_language->setCurrentIndex(static_cast<int>(m_exercises.language()));
 }

@@ -94,6 +94,7 @@ ReportDialog::ReportDialog(CourseModel& course, const std::vector<RunChoice>& ru
 void ReportDialog::listParts(const std::vector<RunChoice>& runs) {
     CourseWork work = m_course.work();
     std::ranges::stable_sort(work.lessons, {}, &LessonWork::place);
+    std::erase_if(work.exercises, std::not_fn(&ExerciseWork::isChecked));
     std::ranges::stable_sort(work.exercises, {}, &ExerciseWork::place);
     for (const LessonWork& lesson : work.lessons) {
         if (!lesson.isEmpty()) {

@@ -51,11 +51,6 @@ LessonWork CourseModel::workOn(const Lesson& lesson) {
     return fittedTo(lesson, kept == work().lessons.end() ? LessonWork{} : *kept);
 }
 
-const ExerciseWork* CourseModel::workOn(const Exercise& exercise) {
-    const auto kept = std::ranges::find(work().exercises, exercise.id, &ExerciseWork::id);
-    return kept == work().exercises.end() ? nullptr : &*kept;
-}
-
 void CourseModel::keep(const WorkEdit& edit) {
     work();
     edit.apply(*m_work);

@@ -22,8 +22,7 @@ public:
     void refresh();
     /// Fitted to the lesson as it is now.
     LessonWork workOn(const Lesson& lesson);
-    /// Null for an exercise that has not been checked.
-    const ExerciseWork* workOn(const Exercise& exercise);
+    ExerciseWork workOn(const Exercise& exercise) { return fittedTo(exercise, work().exercises); }
 
     void keep(const WorkEdit& edit);
     void setStudent(const std::string& name);

@@ -15,10 +15,6 @@ std::string fileName(const Exercise& exercise, Language language) {
     return std::filesystem::path(exercise.id).stem().string() + endingOf(language);
 }
 
-std::filesystem::path solutionPath(const Exercise& exercise, Language language) {
-    return draftFolder() / "exercises" / exercise.id / fileName(exercise, language);
-}
-
 } // namespace
 
 ExerciseModel::ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
@@ -40,16 +36,20 @@ ExerciseModel::~ExerciseModel() {
 const std::deque<Exercise>& ExerciseModel::listed() {
     if (!std::exchange(m_hasBuiltIn, true)) {
         const std::vector<Exercise> builtIn = builtInExercises();
+        // At the front of a deque, this moves none of the others.
         m_listed.insert(m_listed.begin(), builtIn.begin(), builtIn.end());
     }
     return m_listed;
 }
 
 void ExerciseModel::list(const Exercise& exercise) {
-    const auto known = std::ranges::find(m_listed, exercise.id, &Exercise::id);
+    const auto known = std::ranges::find_if(m_listed, [&](const Exercise& each) {
+        return each.id == exercise.id &&
+               (each.path == exercise.path || each.checksum == exercise.checksum);
+    });
     (known == m_listed.end() ? m_listed.emplace_back() : *known) = exercise;
     Q_EMIT listChanged();
-    Q_EMIT changed();
+    followFile();
 }
 
 void ExerciseModel::setLanguage(Language language) {
@@ -57,15 +57,13 @@ void ExerciseModel::setLanguage(Language language) {
     Q_EMIT listChanged();
 }
 
-const Exercise* ExerciseModel::current() {
-    if (currentId().empty()) {
-        return nullptr;
-    }
-    const auto found = std::ranges::find(listed(), m_id, &Exercise::id);
-    return found == listed().end() ? nullptr : &*found;
-}
-
 void ExerciseModel::begin(const Exercise& exercise) {
+    if (!exercise.path.empty()) {
+        // This claims the place of its solution before another exercise with its name can.
+        m_course.refresh();
+        m_course.keep(editOf(m_course.workOn(exercise)));
+        m_course.save();
+    }
     const Language language = exercise.starter(m_language).language();
     m_code.open({fileName(exercise, language), starterOf(exercise, language)},
                 solutionPath(exercise, language));
@@ -76,17 +74,33 @@ std::string ExerciseModel::starterOf(const Exercise& exercise, Language language
 }
 
 void ExerciseModel::followFile() {
-    m_id = headerProse(solution().text(), "exercise");
-    // One that was begun here needs no such line.
-    for (const Exercise& exercise : m_listed) {
-        m_id = isBegunFor(exercise) ? exercise.id : m_id;
+    const Source source = solution();
+    m_id = headerProse(source.text(), "exercise");
+    m_current = nullptr;
+    // Of several exercises with that name, it is a solution to the one whose data it declares.
+    const auto likeness = [&](const Exercise& exercise) {
+        return std::ranges::all_of(exercise.data, [&](const std::string& statement) {
+            return source.text().find(statement) != std::string::npos;
+        });
+    };
+    for (const Exercise& exercise : m_id.empty() ? m_listed : listed()) {
+        // One that was begun here needs no such line.
+        if (m_code.document() &&
+            m_code.document()->path() == solutionPath(exercise, source.language())) {
+            m_current = &exercise;
+            m_id = exercise.id;
+            break;
+        }
+        if (exercise.id == m_id && (!m_current || likeness(exercise) >= likeness(*m_current))) {
+            m_current = &exercise;
+        }
     }
     Q_EMIT changed();
 }
 
-bool ExerciseModel::isBegunFor(const Exercise& exercise) const {
-    return m_code.document() &&
-           m_code.document()->path() == solutionPath(exercise, solution().language());
+std::filesystem::path ExerciseModel::solutionPath(const Exercise& exercise, Language language) {
+    return draftFolder() / "exercises" / m_course.workOn(exercise).id /
+           fileName(exercise, language);
 }
 
 void ExerciseModel::startAgain() {
@@ -116,14 +130,15 @@ void ExerciseModel::check() {
     Q_EMIT changed();
     const Exercise exercise = *current();
     const Source source = solution();
-    const auto finish = [this, exercise, source](const Examination& found) {
-        const auto place =
-            std::ranges::find(m_listed, exercise.id, &Exercise::id) - m_listed.begin();
-        m_course.keep(editOf(ExerciseWork{exercise.id,
-                                          exercise.title,
-                                          source.text(),
-                                          {.tests = testsOf(exercise, found)},
-                                          place}));
+    const auto place =
+        std::ranges::find(m_listed, m_current, [](const Exercise& each) { return &each; }) -
+        m_listed.begin();
+    const auto finish = [this, exercise, source, place](const Examination& found) {
+        ExerciseWork work = m_course.workOn(exercise);
+        work.source = source.text();
+        work.grade = {.tests = testsOf(exercise, found)};
+        work.place = place;
+        m_course.keep(editOf(work));
         endCheck();
     };
     const auto timeIt = [this, exercise, source, finish](const Examination& found) {

@@ -20,7 +20,7 @@ public:
 
     /// The built-in exercises, then any others.
     const std::deque<Exercise>& listed();
-    /// Takes the place of any with its id.
+    /// Takes the place of any from the same file.
     void list(const Exercise& exercise);
     /// Opens the student's solution in the language of `language()`, or else the starter.
     void begin(const Exercise& exercise);
@@ -30,7 +30,7 @@ public:
     /// Of the exercise that the open kernel file belongs to, or empty.
     const std::string& currentId() const { return m_id; }
     /// Null too where that exercise is not listed.
-    const Exercise* current();
+    const Exercise* current() const { return m_current; }
     Source solution() const { return m_code.source(); }
     /// Puts the starter in the editor, and keeps the text before it among the drafts.
     void startAgain();
@@ -48,7 +48,7 @@ private:
     using Step = std::function<void(Examination&, Executor&, const std::stop_token&)>;
 
     std::string starterOf(const Exercise& exercise, Language language);
-    bool isBegunFor(const Exercise& exercise) const;
+    std::filesystem::path solutionPath(const Exercise& exercise, Language language);
     void followFile();
     /// Does a step on a machine's thread, or else on our own, and hands its result on here.
     void post(std::optional<MachineId> machine, const Examination& sofar, const Step& step,
@@ -66,6 +66,7 @@ private:
     bool m_hasBuiltIn = false;
     Language m_language = Language::Cuda;
     std::string m_id;
+    const Exercise* m_current = nullptr;
     bool m_isChecking = false;
     std::stop_source m_stop;
 };
