@@ -5,6 +5,7 @@
 #include "core/explain/comparison_text.h"
 #include "core/formats/run_file.h"
 #include "core/model/strings.h"
+#include "core/store/history.h"
 #include "core/system/files.h"
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
@@ -79,6 +80,8 @@ int compare(const SharedCatalogue& catalogue, const std::string& first, const st
             bool json) {
     const RunRecord a = loadRun(first, *catalogue);
     const RunRecord b = loadRun(second, *catalogue);
+    keepInHistory(first);
+    keepInHistory(second);
     print(json ? comparisonJson(compareRuns(a, b))
                : comparisonText(comparisonTable(a, b, Naming::Terminal)));
     return exitDone;

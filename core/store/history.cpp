@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Named runs have a folder of their own, so that trimming need not open any file.
+/// Runs that stay have a folder of their own, so that trimming need not open any file.
 fs::path folderFor(bool named) {
     return system::stateFolder() / (named ? "named" : "history");
 }
@@ -68,8 +68,28 @@ fs::path addToHistory(const RunRecord& record) {
 std::vector<fs::path> historyFiles() {
     std::vector<fs::path> paths;
     addFiles(false, paths);
+    std::error_code ignored;
+    std::erase_if(paths, [&](const fs::path& path) {
+        return fs::exists(folderFor(true) / path.filename(), ignored);
+    });
     addFiles(true, paths);
     return paths;
+}
+
+void keepInHistory(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path kept = folderFor(true) / path.filename();
+    if (fs::equivalent(path, folderFor(false) / path.filename(), ignored) &&
+        !fs::exists(kept, ignored)) {
+        try {
+            // A copy, because the user may know the file by its path.
+            makeFolder(folderFor(true));
+            writeFile(kept, readFile(path));
+        } catch (const OutputError&) {
+            // Then no new run can be written either, so none pushes this one out.
+            return;
+        }
+    }
 }
 
 fs::path renameInHistory(const fs::path& path, const std::string& name,
@@ -77,14 +97,14 @@ fs::path renameInHistory(const fs::path& path, const std::string& name,
     RunRecord record = loadRun(path, catalogue);
     record.name = trimmed(name);
     fs::path moved = store(record, path.filename());
-    if (moved != path) {
-        removeFromHistory(path);
-    }
+    std::error_code ignored;
+    fs::remove(folderFor(record.name.empty()) / path.filename(), ignored);
     return moved;
 }
 
 void removeFromHistory(const fs::path& path) {
     std::error_code error;
+    fs::remove(folderFor(false) / path.filename(), error);
     fs::remove(path, error);
     if (error) {
         throw OutputError(

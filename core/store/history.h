@@ -7,7 +7,7 @@
 namespace stridescope {
 
 namespace limits {
-/// Past either, the oldest runs go. A run that the user has named stays, and is not counted.
+/// Past either, the oldest runs go. A run that the user has named, opened or pinned stays.
 constexpr std::size_t historyRuns = 200;
 constexpr std::uintmax_t historyBytes = std::uintmax_t{256} << 20;
 } // namespace limits
@@ -16,6 +16,8 @@ constexpr std::uintmax_t historyBytes = std::uintmax_t{256} << 20;
 std::filesystem::path addToHistory(const RunRecord& record);
 /// Newest first.
 std::vector<std::filesystem::path> historyFiles();
+/// The user has shown that they want this run. It does nothing for a file outside the history.
+void keepInHistory(const std::filesystem::path& path);
 /// Gives its new path. An empty name makes it an ordinary run again. Throws InputError or
 /// OutputError.
 std::filesystem::path renameInHistory(const std::filesystem::path& path, const std::string& name,

@@ -115,6 +115,20 @@ void AppState::offerRecordedGpu() {
     }
 }
 
+void AppState::pin() {
+    if (!runs.canPin()) {
+        return;
+    }
+    const auto keep = [this, start = runs.selectedRecord()->start] { history.keep(start); };
+    if (!runs.selectedRecord()->start.recording) {
+        // A run reaches the history only when its job ends.
+        controller.busy() ? void(connect(&controller, &RunController::runsSaved, this, keep,
+                                         Qt::SingleShotConnection))
+                          : keep();
+    }
+    runs.pinSelected();
+}
+
 QString AppState::keepWork() {
     return (code.keep() + "\n" + course.save()).trimmed();
 }

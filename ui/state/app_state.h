@@ -25,6 +25,8 @@ public:
     bool busy() const {
         return controller.busy() || tasks.busy() || traces.busy() || exercises.busy();
     }
+    /// Keeps the selected run on the chart, and in the history.
+    void pin();
     /// Puts all that was typed on the disk. Gives the reason if some of it is not there.
     QString keepWork();
     /// Writes the models' choices to the preferences.

@@ -49,6 +49,7 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
             } else if (kind == FileKind::Lesson) {
                 content.lesson = parseLesson(bytes, *catalogue);
             } else if (kind == FileKind::Runs) {
+                keepInHistory(path.toStdString());
                 for (RunRecord& record : parseRuns(bytes, *catalogue)) {
                     content.runs.push_back(std::make_shared<RunRecord>(std::move(record)));
                 }

@@ -22,6 +22,15 @@ std::string settingsOf(const RunRecord& head) {
     return joined(parts, ", ");
 }
 
+/// Null for a file that cannot be read. It may be a later version's, and is left alone.
+SharedRecord headOf(const std::filesystem::path& path, const Catalogue& catalogue) {
+    try {
+        return std::make_shared<RunRecord>(loadRunHead(path, catalogue));
+    } catch (const InputError&) {
+        return nullptr;
+    }
+}
+
 } // namespace
 
 QString runLabel(const RunRecord& record, const QString& name) {
@@ -49,14 +58,9 @@ void HistoryModel::reload(std::function<void()> then) {
             for (const std::filesystem::path& path : historyFiles()) {
                 task.setProgress(0);
                 const auto old = std::ranges::find(known, path, &Entry::path);
-                try {
-                    entries.push_back(old != known.end()
-                                          ? *old
-                                          : Entry{path, std::make_shared<RunRecord>(
-                                                            loadRunHead(path, *catalogue))});
-                } catch (const InputError&) {
-                    // It may be a later version's, and is left alone.
-                    continue;
+                if (const SharedRecord head =
+                        old != known.end() ? old->head : headOf(path, *catalogue)) {
+                    entries.push_back({path, head});
                 }
             }
             return [this, entries] { setEntries(entries); };
@@ -76,8 +80,18 @@ void HistoryModel::setEntries(const std::vector<Entry>& entries) {
 
 std::function<SharedRecord()> HistoryModel::loaderAt(int row) const {
     return [path = m_entries.at(row).path, catalogue = m_catalogue] {
+        keepInHistory(path);
         return std::make_shared<RunRecord>(loadRun(path, *catalogue));
     };
+}
+
+void HistoryModel::keep(const RunStarted& start) const {
+    for (const std::filesystem::path& path : historyFiles()) {
+        if (const SharedRecord head = headOf(path, *m_catalogue); head && head->start == start) {
+            keepInHistory(path);
+            return;
+        }
+    }
 }
 
 void HistoryModel::remove(const QModelIndexList& rows) {

@@ -23,6 +23,8 @@ public:
     const RunRecord& headAt(int row) const { return *m_entries.at(row).head; }
     /// Any thread may call the result, which throws InputError.
     std::function<SharedRecord()> loaderAt(int row) const;
+    /// Keeps newer runs from pushing out the one that began like this.
+    void keep(const RunStarted& start) const;
     void remove(const QModelIndexList& rows);
 
     int rowCount(const QModelIndex& parent = {}) const override;

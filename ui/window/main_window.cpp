@@ -94,7 +94,7 @@ void MainWindow::connectActions() {
     on(m_actions.run, [this] { m_state.explore.run(); });
     on(m_actions.tune, [this] { m_state.explore.tune(); });
     on(m_actions.stop, [this] { m_state.controller.stop(); });
-    on(m_actions.pin, [this] { m_state.runs.pinSelected(); });
+    on(m_actions.pin, [this] { m_state.pin(); });
     on(m_actions.addRemote, [this] { askForRemoteMachine(m_state.machines, this); });
     on(m_actions.disconnect, [this] { m_state.machines.disconnectAll(); });
     on(m_actions.open, [this] {
