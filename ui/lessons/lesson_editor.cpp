@@ -14,6 +14,7 @@
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScreen>
+#include <QTimer>
 #include <QToolButton>
 
 namespace stridescope {
@@ -27,7 +28,7 @@ QString rowText(std::size_t place, const LessonStep& step) {
 
 LessonEditor::LessonEditor(SharedCatalogue catalogue, Lesson lesson, QWidget* parent)
     : QDialog(parent), m_catalogue(std::move(catalogue)), m_lesson(std::move(lesson)),
-      m_saved(m_lesson), m_steps(new QListWidget), m_form(new StepForm),
+      m_saved(m_lesson), m_backedUp(m_lesson), m_steps(new QListWidget), m_form(new StepForm),
       m_status(plainLabel("editor-status")) {
     setWindowTitle("Write a lesson");
     setObjectName("lesson-editor");
@@ -71,7 +72,34 @@ LessonEditor::LessonEditor(SharedCatalogue catalogue, Lesson lesson, QWidget* pa
         m_steps->currentItem()->setText(rowText(currentStep(), m_lesson.steps[currentStep()]));
         showDoubts();
     });
+    auto* backingUp = new QTimer(this);
+    connect(backingUp, &QTimer::timeout, this, &LessonEditor::backUp);
+    backingUp->start(500);
+    connect(this, &QDialog::finished, this, [this] { markSaved(m_lesson); });
     showSteps(0);
+}
+
+void LessonEditor::backUp() {
+    if (m_lesson == m_backedUp) {
+        return;
+    }
+    m_backedUp = m_lesson;
+    try {
+        m_backup.write("lesson.json", {}, lessonFileText(m_lesson, *m_catalogue));
+    } catch (const OutputError& error) {
+        showStatus("Save the lesson soon, because no backup of it can be kept. " + qt(error.what()),
+                   true);
+    }
+}
+
+void LessonEditor::markSaved(const Lesson& saved) {
+    m_saved = m_backedUp = saved;
+    m_backup.discard();
+}
+
+void LessonEditor::takeOver(Backup backup) {
+    m_saved = {};
+    m_backup = std::move(backup);
 }
 
 QLayout* LessonEditor::makeStepList() {

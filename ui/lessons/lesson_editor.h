@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/drafts.h"
 #include "core/teach/lesson.h"
 
 #include <QDialog>
@@ -25,7 +26,9 @@ public:
     void addStep(const LessonStep& step);
     void showStatus(const QString& text, bool isProblem = false);
     /// The lesson is on the disk as it was when saving was asked for.
-    void markSaved(const Lesson& saved) { m_saved = saved; }
+    void markSaved(const Lesson& saved);
+    /// The lesson is the one in this backup, which has never been saved.
+    void takeOver(Backup backup);
     /// Asks first if there are changes that have not been saved.
     void reject() override;
 
@@ -39,6 +42,7 @@ private:
     QLayout* makeStepList();
     void showSteps(std::size_t current);
     void showDoubts();
+    void backUp();
     void moveStep(int by);
     void deleteStep();
     /// Otherwise it shows the step that has a fault, and says what that is.
@@ -47,6 +51,8 @@ private:
     SharedCatalogue m_catalogue;
     Lesson m_lesson;
     Lesson m_saved;
+    Lesson m_backedUp;
+    Backup m_backup;
     std::vector<LessonStep> m_deleted;
     QListWidget* m_steps;
     StepForm* m_form;

@@ -32,11 +32,13 @@ CourseCommands::CourseCommands(const Actions& actions, QWidget& window, FileDial
         }
     });
     connect(actions.editLesson, &QAction::triggered, this, [this] {
-        if (const Lesson lesson = *m_state.lesson.latest();
-            lesson.title == m_listedAs || closeEditor()) {
+        if (Lesson lesson = *m_state.lesson.latest(); lesson.title == m_listedAs || closeEditor()) {
+            // A student's progress goes by the title.
+            lesson.title += isBuiltIn(lesson) ? " (my copy)" : "";
             edit(lesson);
         }
     });
+    connect(&state.unsaved, &UnsavedOffers::lessonWanted, this, &CourseCommands::restoreLesson);
     connect(actions.saveStep, &QAction::triggered, this, &CourseCommands::addRunStep);
     connect(actions.saveLesson, &QAction::triggered, this, [this] {
         m_dialogs.askToSaveText("Save the lesson", "lesson", "json",
@@ -64,8 +66,6 @@ bool CourseCommands::isBuiltIn(const Lesson& lesson) const {
 
 LessonEditor& CourseCommands::edit(Lesson lesson) {
     if (!m_editor) {
-        // A student's progress goes by the title.
-        lesson.title += isBuiltIn(lesson) ? " (my copy)" : "";
         m_listedAs = lesson.steps.empty() ? "" : lesson.title;
         m_path.clear();
         m_editor = new LessonEditor(m_catalogue, std::move(lesson), &m_window);
@@ -92,6 +92,17 @@ LessonEditor& CourseCommands::edit(Lesson lesson) {
     m_editor->raise();
     m_editor->activateWindow();
     return *m_editor;
+}
+
+void CourseCommands::restoreLesson(const Backup::Abandoned& left) {
+    try {
+        if (Backup backup; closeEditor() && backup.claim(left.path)) {
+            edit(loadLesson(left.path, *m_catalogue, Scrutiny::Draft)).takeOver(std::move(backup));
+        }
+    } catch (const InputError& error) {
+        m_state.messages.show(qt(error.what()));
+    }
+    m_state.unsaved.offer();
 }
 
 void CourseCommands::addRunStep() {

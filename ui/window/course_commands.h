@@ -25,6 +25,7 @@ private:
     /// Shows the editor. If it is not open yet, it begins with this lesson.
     LessonEditor& edit(Lesson lesson);
     bool isBuiltIn(const Lesson& lesson) const;
+    void restoreLesson(const Backup::Abandoned& left);
     void addRunStep();
     void saveEdited();
     void makeReport();
