@@ -1,6 +1,6 @@
 // The executors that stand in for a device, or wrap another.
 
-#include "core/execute/replay_executor.h"
+#include "core/execute/recorded_executor.h"
 #include "core/execute/saving_executor.h"
 #include "core/store/device_memory.h"
 #include "core/store/history.h"
@@ -93,27 +93,12 @@ private Q_SLOTS:
         QCOMPARE(loadRun(abandonedJournals().front()).count(Status::Ok), 7);
     }
 
-    void aReplayGivesTheWholeRecordingAndSaysThatItIsOne_data() {
-        QTest::addColumn<bool>("stopped");
-        QTest::newRow("to its end") << false;
-        QTest::newRow("stopped") << true;
-    }
-
-    void aReplayGivesTheWholeRecordingAndSaysThatItIsOne() {
-        QFETCH(bool, stopped);
+    void aLessonsRecordingIsGivenWholeAndSaysThatItIsOne() {
         RunRecord recording = saved();
         recording.notes = {HostClockUsed{ClockFault::Zero}};
-        std::stop_source stop;
         RunRecord played;
-        makeReplayExecutor(recording)->run(
-            {},
-            [&](const Event& event) {
-                played.apply(event);
-                if (stopped) {
-                    stop.request_stop();
-                }
-            },
-            stop.get_token());
+        makeRecordedExecutor(catalogue(), std::make_shared<RecordedDevice>(recording))
+            ->run({}, [&](const Event& event) { played.apply(event); }, {});
         QVERIFY(played.start.recording);
         recording.start.recording = true;
         QCOMPARE(played, recording);

@@ -30,6 +30,11 @@ class StateTest : public QObject {
         return state.lesson.listed().front().lesson.steps.front().recordings.front();
     }
 
+    static void replay(FakeState& state, const RunRecord& recording) {
+        state.controller.start({recording.start.request},
+                               std::make_shared<RecordedDevice>(recording));
+    }
+
     static void overlayRecording(FakeState& state, const char* device) {
         state.runs.overlay(std::make_shared<RunRecord>(runRecorded(device, "stride")));
     }
@@ -98,8 +103,7 @@ private Q_SLOTS:
     void aHungMachineDoesNotBlockAReplay() {
         FakeState state;
         QVERIFY(hangLocalMachine(state));
-        state.controller.replay(lessonRecording(state));
-        state.controller.stop();
+        replay(state, lessonRecording(state));
         QVERIFY(state.waitUntilIdle());
         QCOMPARE(state.selected(), lessonRecording(state));
     }
@@ -143,12 +147,10 @@ private Q_SLOTS:
         FakeState state;
         state.lesson.open(state.lesson.listed().front().lesson);
         const RunRecord recording = lessonRecording(state);
-        state.controller.replay(recording);
-        QVERIFY(FakeState::waitFor([&] { return state.runs.selected() != nullptr; }));
+        replay(state, recording);
         state.local->hangs = true;
         state.lesson.run(0UL);
-        QVERIFY(FakeState::waitFor(
-            [&] { return *state.runs.find(recording.start)->record == recording; }));
+        QVERIFY(FakeState::waitFor([&] { return !state.local->hangs; }));
         QVERIFY(state.lesson.progress().waiting && !state.lesson.progress().outcome);
         state.local->wake.release();
         QVERIFY(state.waitUntilIdle());
@@ -163,7 +165,7 @@ private Q_SLOTS:
         auto elsewhere = std::make_shared<RunRecord>(recording);
         elsewhere->start.devices.front().name = "Another device";
         state.runs.add(elsewhere, Run::Role::Kept);
-        state.controller.replay(recording);
+        replay(state, recording);
         QVERIFY(state.waitUntilIdle());
         QCOMPARE(state.selection.selected().device.name, recording.start.devices.front().name);
     }

@@ -9,6 +9,7 @@
 #include "core/system/files.h"
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
+#include "core/teach/stand_in.h"
 
 #include <fmt/format.h>
 
@@ -47,13 +48,13 @@ int walkStep(const SharedCatalogue& catalogue, LessonStep& step, const Target& t
              const DeviceList& list) {
     const DeviceInfo chosen = chooseDevices(list, target.devices).front();
     // A device that was named is never exchanged for another real one.
-    if (!deviceFor(step, &chosen, {})) {
-        const std::optional<RunRecord> recording = gpuRecordingFor(step, catalogue);
-        print(recording ? outcomeText(step, *recording) : "Skipped: This step needs a GPU.\n");
-        return exitDone;
-    }
-    if (const RunRecord* own = target.recorded ? recordingOn(step, chosen) : nullptr) {
-        print(outcomeText(step, *own));
+    const bool suits = deviceFor(step, &chosen, {}) != nullptr;
+    const SharedRecordedDevice standIn = !suits            ? recordedGpuFor(step, catalogue)
+                                         : target.recorded ? recordingOn(step, chosen)
+                                                           : nullptr;
+    if (standIn || !suits) {
+        print(standIn ? outcomeText(step, runOn(standIn, step, catalogue))
+                      : "Skipped: This step needs a GPU.\n");
         return exitDone;
     }
     const auto deliver = [&](const RunRecord& record) {

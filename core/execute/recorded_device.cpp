@@ -40,6 +40,12 @@ RecordedDevice::RecordedDevice(SharedCatalogue catalogue, const std::filesystem:
     keep(std::move(recording.experiments));
 }
 
+RecordedDevice::RecordedDevice(RunRecord run)
+    : m_info(run.start.devices.empty() ? DeviceInfo{} : run.start.devices.front()),
+      m_onlyRun(std::move(run)) {
+    m_onlyRun->start.recording = true;
+}
+
 void RecordedDevice::keep(std::vector<RecordedExperiment>&& experiments) const {
     for (RecordedExperiment& recorded : experiments) {
         if (const Experiment* experiment = m_catalogue->find(recorded.id)) {
@@ -50,7 +56,7 @@ void RecordedDevice::keep(std::vector<RecordedExperiment>&& experiments) const {
 
 const RecordedPoints* RecordedDevice::find(const Experiment& experiment) const {
     const std::scoped_lock lock(m_guard);
-    if (m_file.empty() && !m_experiments.contains(experiment.id)) {
+    if (!m_onlyRun && m_file.empty() && !m_experiments.contains(experiment.id)) {
         keep(builtInPart(m_info.recordedAs, experiment.id, *m_catalogue)
                  .value_or(Recording{})
                  .experiments);

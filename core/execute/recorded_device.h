@@ -16,9 +16,13 @@ public:
     /// Throws InputError, which names the file.
     RecordedDevice(SharedCatalogue catalogue, const std::filesystem::path& file);
 
+    /// Holds one run that came in a lesson, and can answer nothing else.
+    explicit RecordedDevice(RunRecord run);
+
     const DeviceInfo& info() const { return m_info; }
     /// Empty for one that comes with the program.
     const std::filesystem::path& file() const { return m_file; }
+    const std::optional<RunRecord>& onlyRun() const { return m_onlyRun; }
     /// Null for an experiment that was not recorded.
     const RecordedPoints* find(const Experiment& experiment) const;
     /// Throws InputError for such an experiment.
@@ -30,6 +34,7 @@ private:
     SharedCatalogue m_catalogue;
     std::filesystem::path m_file;
     DeviceInfo m_info;
+    std::optional<RunRecord> m_onlyRun;
     mutable std::mutex m_guard;
     mutable std::map<std::string, RecordedPoints> m_experiments;
 };

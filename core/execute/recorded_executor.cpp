@@ -62,6 +62,13 @@ public:
     DeviceList devices(std::stop_token /*stop*/) override { return {{m_device->info()}}; }
 
     void run(const Request& request, const EventSink& sink, std::stop_token /*stop*/) override {
+        if (const std::optional<RunRecord>& run = m_device->onlyRun()) {
+            sink(run->start);
+            std::ranges::for_each(run->notes, sink);
+            std::ranges::for_each(run->points, sink);
+            sink(run->end);
+            return;
+        }
         if (request.runsUsersCode()) {
             throw InputError(recordedRefusalText(request));
         }

@@ -4,6 +4,7 @@
 #include "core/explain/run_variation.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/teach/stand_in.h"
 #include "core/text/run_text.h"
 
 #include <fmt/format.h>
@@ -249,13 +250,10 @@ std::vector<std::string> doubtsAbout(const LessonStep& step, const SharedCatalog
     if (step.measures() && !step.number && step.answers.size() < 3) {
         doubts.emplace_back("It has only two answers, so it is easy to guess.");
     }
-    if (!step.recordings.empty() &&
-        std::ranges::none_of(step.recordings, [&](const RunRecord& recording) {
-            return judge(step, recording).showsEffect;
-        })) {
+    if (!step.recordings.empty() && !recordingWithEffect(step)) {
         doubts.emplace_back("No recording of it gives an intended answer.");
     }
-    if (step.measures() && step.needsGpu && !gpuRecordingFor(step, catalogue)) {
+    if (step.measures() && step.needsGpu && !recordedGpuFor(step, catalogue)) {
         doubts.emplace_back("It needs a GPU and has no recording of one, so a student without a "
                             "GPU cannot answer it.");
     }

@@ -1,6 +1,5 @@
 #include "core/teach/lesson.h"
 
-#include "core/execute/recorded_executor.h"
 #include "core/model/errors.h"
 
 #include <fmt/format.h>
@@ -26,27 +25,6 @@ RunRecord asStepRecording(RunRecord record) {
     return record;
 }
 
-std::optional<RunRecord> gpuRecordingFor(const LessonStep& step, const SharedCatalogue& catalogue) {
-    if (const auto own = std::ranges::find_if_not(step.recordings, isFromCpu);
-        own != step.recordings.end()) {
-        return *own;
-    }
-    RunRecord record;
-    try {
-        const SharedRecordedDevice gpu =
-            recordedDeviceNamed(catalogue, builtInRecordingIds.front());
-        makeRecordedExecutor(catalogue, gpu)
-            ->run(requestFor(step, gpu->info().number, {gpu->info()}),
-                  [&](const Event& event) { record.apply(event); }, {});
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-    return record.count(Status::Ok) == std::ssize(record.points) &&
-                   recordingFault(step, record).empty()
-               ? std::optional(asStepRecording(record))
-               : std::nullopt;
-}
-
 std::string recordingFault(const LessonStep& step, const RunRecord& record) {
     const Request& asked = step.request;
     const Request& made = record.start.request;
@@ -67,13 +45,6 @@ std::string recordingFault(const LessonStep& step, const RunRecord& record) {
         }
     }
     return {};
-}
-
-const RunRecord* recordingOn(const LessonStep& step, const DeviceInfo& device) {
-    const auto found = std::ranges::find_if(step.recordings, [&](const RunRecord& record) {
-        return !record.start.devices.empty() && record.start.devices.front().name == device.name;
-    });
-    return found == step.recordings.end() ? nullptr : &*found;
 }
 
 Request requestFor(const LessonStep& step, int chosen, const Devices& all) {

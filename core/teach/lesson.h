@@ -83,17 +83,11 @@ inline SharedExperiment experimentOf(const LessonStep& step, const Catalogue& ca
 /// where there is no such device.
 const DeviceInfo* deviceFor(const LessonStep& step, const DeviceInfo* chosen, const Devices& all);
 
-/// The step's first recording of a GPU, or else its run on the recorded H100 if that has it.
-std::optional<RunRecord> gpuRecordingFor(const LessonStep& step, const SharedCatalogue& catalogue);
-
 /// A run as a step keeps it. It is a recording, and no longer the answer of a recorded device.
 RunRecord asStepRecording(RunRecord record);
 
 /// How a recording differs from what the step runs, or empty.
 std::string recordingFault(const LessonStep& step, const RunRecord& record);
-
-/// The step's own recording of this model of device, or null.
-const RunRecord* recordingOn(const LessonStep& step, const DeviceInfo& device);
 
 /// The step's request for these devices: the chosen one, then as many others as it needs.
 /// Throws InputError where there are too few.

@@ -18,11 +18,6 @@ inline void answerMeasuredQuestion(const Driver& window, const LessonStep& step,
     if (window.state().messages.topic() == MessageModel::Topic::LongLaunch) {
         window.acceptOffer("Run anyway");
     }
-    if (isRecorded) {
-        // That only skips the pauses of a replay.
-        QVERIFY(window.waitFor([&] { return window.runs().selected() || !window.busy(); }));
-        window.press("stop");
-    }
     QVERIFY(window.waitFor([&] { return !walk.progress().waiting && !window.busy(); }));
     QVERIFY2(walk.progress().record, qPrintable(step.title.c_str() + (": " + window.message())));
     const RunRecord& record = *walk.progress().record;
@@ -48,7 +43,6 @@ inline void answerMeasuredQuestion(const Driver& window, const LessonStep& step,
     QCOMPARE(window.find<QPushButton>("offer")->isVisible(), !outcome.showsEffect);
     if (!outcome.showsEffect) {
         window.click("offer");
-        window.press("stop");
         QVERIFY(window.waitUntilIdle());
         QVERIFY2(walk.progress().outcome->showsEffect, step.title.c_str());
         VERIFY_CONTAINS(window.plot().title.c_str() + window.textOf("result"), "recording");

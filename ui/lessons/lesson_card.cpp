@@ -1,8 +1,9 @@
 #include "ui/lessons/lesson_card.h"
 
+#include "core/text/device_names.h"
+#include "core/text/run_text.h"
 #include "ui/lessons/choice_button.h"
 #include "ui/state/lesson_model.h"
-#include "ui/state/library.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
@@ -25,7 +26,7 @@ QString verdictOn(const LessonModel::Progress& progress) {
     }
     QStringList parts;
     if (progress.record->start.recording) {
-        parts << "From the " + shortName(*progress.record) + " recording.";
+        parts << "From the " + qt(devicesText(*progress.record, shortName)) + " recording.";
     }
     constexpr std::array verdicts{"", "Your prediction matches.", "Your prediction does not match.",
                                   "Your prediction is right for a GPU, but this CPU differs."};
@@ -53,7 +54,7 @@ QString resultText(const LessonModel& lesson, bool wide) {
                      QString::number(outcome.value * number->within, 'g', 3));
     }
     text += html(worded(outcome.text));
-    if (outcome.answer && !outcome.showsEffect && lesson.recordingWithEffect()) {
+    if (outcome.answer && !outcome.showsEffect && recordingWithEffect(lesson.step())) {
         text += " <b>This device did not show the effect that the step is about.</b>";
     }
     // On a projector, the explanation's own figures are enough.
@@ -238,10 +239,11 @@ void LessonCard::refresh() {
     }
     showAnswers();
 
-    const RunRecord* offered =
-        done && !progress.outcome->showsEffect ? m_lesson.recordingWithEffect() : nullptr;
+    const SharedRecordedDevice offered =
+        done && !progress.outcome->showsEffect ? recordingWithEffect(step) : nullptr;
     m_offer->setVisible(offered != nullptr);
-    m_offer->setText(offered ? withoutMnemonic("Replay it on the " + shortName(*offered) +
+    m_offer->setText(offered ? withoutMnemonic("Replay it on the " +
+                                               qt(shortName(offered->info())).left(12) +
                                                (m_wide ? " (R)" : ""))
                              : "");
     m_offer->setMinimumWidth(m_offer->sizeHint().width());

@@ -16,7 +16,7 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
       course(catalogue, preferences.hasFile() ? system::stateFolder() / "course" : "", messages),
       lesson(*catalogue, course),
       exercises(code, course, machines, messages, [factory] { return factory({}); }),
-      controller(machines, runs, tasks),
+      controller(catalogue, machines, runs, tasks),
       traces(request, code, selection, machines, controller, [factory] { return factory({}); }),
       opener(catalogue, tasks, runs, lesson, exercises, machines, messages),
       explore(request, code, machines, runs, controller, messages),
@@ -66,7 +66,13 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
         }
     });
     request.restore(preferences);
-    machines.readAhead(request.experiment());
+    if (const SharedRecordedDevice recorded = machines.preferredRecording()) {
+        // It is read while the window is being built.
+        tasks.start({}, this, [recorded, &experiment = request.experiment()](const Task&) {
+            recorded->find(experiment);
+            return [] {};
+        });
+    }
     opener.reopenRecordings(preferences.get(preference::recordings));
     opener.relistCourseFiles(preferences.get(preference::courseFiles));
     exercises.setLanguage(preferences.get(preference::solvesInCuda) ? Language::Cuda

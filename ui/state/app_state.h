@@ -21,7 +21,7 @@ public:
 
     /// Runs the sliders' request as soon as the devices are known.
     void runAtStart() { m_runAtStart = true; }
-    /// Whether a run, a replay or any background work is under way.
+    /// Whether a run or any background work is under way.
     bool busy() const {
         return controller.busy() || tasks.busy() || traces.busy() || exercises.busy();
     }

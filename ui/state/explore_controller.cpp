@@ -20,8 +20,11 @@ ExploreController::ExploreController(RequestModel& request, CodeModel& code,
     connect(&request, &RequestModel::edited, this, &ExploreController::runIfLive);
     connect(&runs, &RunListModel::selectionMoved, this, &ExploreController::followSelection);
     connect(&controller, &RunController::runStarted, this, &ExploreController::followTuning);
-    connect(&controller, &RunController::runFinished, this,
-            [this](JobId job, RunId run) { reportEnd(job, *m_runs.find(run)->record); });
+    connect(&controller, &RunController::runFinished, this, [this](JobId job, RunId id) {
+        if (const Run* run = m_runs.find(id); run && run->role != Run::Role::Recording) {
+            reportEnd(job, *run->record);
+        }
+    });
     connect(&controller, &RunController::jobEnded, this, [this](JobId, const QString& problem) {
         if (!problem.isEmpty()) {
             m_messages.show(problem);
@@ -167,12 +170,7 @@ void ExploreController::followSelection() {
                     record->start.request.x == m_request.choices().x)) {
         return;
     }
-    // A replay's sizes suit the device that it was made on.
-    if (isReplay(record->start)) {
-        m_request.adoptAxes(record->start.request);
-    } else {
-        m_request.adopt(record->start.request);
-    }
+    m_request.adopt(record->start.request);
 }
 
 void ExploreController::followTuning(JobId job, RunId run) {
@@ -188,9 +186,6 @@ void ExploreController::followTuning(JobId job, RunId run) {
 }
 
 void ExploreController::reportEnd(JobId job, const RunRecord& record) {
-    if (isReplay(record.start)) {
-        return;
-    }
     const bool isOwnCode = !record.start.request.source.empty();
     if (!isOwnCode && (record.end.complete || !record.end.failure.empty())) {
         m_wentWrong = !record.end.complete;

@@ -28,9 +28,6 @@ LessonController::LessonController(SharedCatalogue catalogue, LessonModel& lesso
         }
     });
     connect(&lesson, &LessonModel::runWanted, this, &LessonController::runStep);
-    connect(&lesson, &LessonModel::replayWanted, this, [this](const RunRecord& recording) {
-        waitFor([&] { return m_controller.replay(recording); });
-    });
     connect(&controller, &RunController::runFinished, this, &LessonController::conclude);
     connect(&controller, &RunController::jobEnded, this, [this](JobId job, const QString& problem) {
         if (job == m_job) {
@@ -107,68 +104,33 @@ void LessonController::enterStep() {
     }
     m_plotOptions.set(step.request.experiment, {step.metric, step.view, step.logarithmic});
     if (const SharedRecord record = m_lesson.progress().record) {
-        m_runs.add(record, isReplay(record->start) ? Run::Role::Recording : Run::Role::Current);
+        m_runs.add(record, record->start.recording ? Run::Role::Recording : Run::Role::Current);
     }
 }
 
-bool LessonController::canAnswer(const LessonStep& step) const {
-    if (!m_request.isRecorded()) {
-        return true;
-    }
-    if (step.holdsCode()) {
-        return false;
-    }
-    const RecordedPoints* recorded =
-        m_machines.currentRecording()->find(m_request.catalogue().named(step.request.experiment));
-    try {
-        const Plan plan = m_request.plan(step.request);
-        return step.devices == 1 &&
-               std::ranges::all_of(step.request.settings,
-                                   [&](const auto& setting) {
-                                       return plan.request.settings.at(setting.first) ==
-                                              setting.second;
-                                   }) &&
-               std::ranges::all_of(plan.points, [&](const PlannedPoint& point) {
-                   return recorded->find(point.params);
-               });
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
-std::optional<RunRecord> LessonController::recordingFor(const LessonStep& step,
-                                                        const DeviceInfo* device) const {
-    if (const RunRecord* own =
-            device && device->isRecorded() ? recordingOn(step, *device) : nullptr) {
-        return *own;
-    }
-    if (device && canAnswer(step)) {
-        return std::nullopt;
-    }
-    if (step.needsGpu || step.recordings.empty()) {
-        return device && step.recordings.empty() ? std::nullopt
-                                                 : gpuRecordingFor(step, m_catalogue);
-    }
-    const RunRecord* best = m_lesson.recordingWithEffect();
-    return best ? *best : step.recordings.front();
-}
-
-void LessonController::runStep() {
+void LessonController::runStep(SharedRecordedDevice recorded) {
     const LessonStep& step = m_lesson.step();
     const Devices all = m_machines.devicesOfCurrentMachine().devices;
     const DeviceInfo* device = deviceFor(step, m_machines.currentDevice(), all);
-    if (const std::optional<RunRecord> recording = recordingFor(step, device)) {
-        waitFor([&] { return m_controller.replay(*recording); });
-    } else if (!device || (step.holdsCode() && device->isRecorded())) {
-        m_lesson.giveUp(std::string("This step needs a real ") +
-                        (step.needsGpu ? "GPU" : "device") +
-                        ", because the lesson has no recording of it.");
-    } else {
-        try {
+    try {
+        if (!recorded && device && !device->isRecorded()) {
             measure(step, *device);
-        } catch (const InputError& error) {
-            m_lesson.giveUp(error.what());
+            return;
         }
+        recorded = recorded ? recorded
+                            : standInFor(step, device ? m_machines.currentRecording() : nullptr,
+                                         m_catalogue);
+        if (!recorded) {
+            throw InputError(std::string("This step needs a real ") +
+                             (step.needsGpu ? "GPU" : "device") +
+                             ", because the lesson has no recording of it.");
+        }
+        const Request request = recorded->onlyRun()
+                                    ? step.request
+                                    : requestFor(step, recorded->info().number, {recorded->info()});
+        waitFor([&] { return m_controller.start({request}, recorded); });
+    } catch (const InputError& error) {
+        m_lesson.giveUp(error.what());
     }
 }
 
@@ -177,9 +139,7 @@ void LessonController::measure(const LessonStep& step, const DeviceInfo& device)
     Request request = requestFor(step, device.number, list.devices);
     request.source.setTrusted(m_lesson.isTrusted());
     const SharedExperiment experiment = experimentOf(step, *m_catalogue);
-    const Plan plan = device.isRecorded()
-                          ? m_request.plan(request)
-                          : planRun(*experiment, chooseDevices(list, request.devices), request);
+    const Plan plan = planRun(*experiment, chooseDevices(list, request.devices), request);
     const auto thenRun = [this](const std::function<void()>& agree) {
         return [this, agree] {
             if (m_lesson.isOpen()) {

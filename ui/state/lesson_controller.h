@@ -36,11 +36,7 @@ private:
     /// A step about GPUs has the picture of one, even before it runs.
     void pictureStepsDevice();
     void enterStep();
-    /// False for a recorded device that lacks what the step measures.
-    bool canAnswer(const LessonStep& step) const;
-    /// What stands in for a run of the step on this device, which may be null.
-    std::optional<RunRecord> recordingFor(const LessonStep& step, const DeviceInfo* device) const;
-    void runStep();
+    void runStep(SharedRecordedDevice recorded);
     void measure(const LessonStep& step, const DeviceInfo& device);
     /// From now on only the job that `start` gives can answer the step.
     void waitFor(const std::function<JobId()>& start);

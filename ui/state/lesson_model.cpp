@@ -31,9 +31,6 @@ void LessonModel::open(Lesson lesson) {
     // A saved copy of a built-in lesson must be known as one.
     listed();
     list(lesson);
-    for (LessonStep& each : lesson.steps) {
-        sortRecordings(each.recordings);
-    }
     m_course.refresh();
     const LessonWork work = m_kept = m_course.workOn(lesson);
     m_restarts = work.restarts;
@@ -96,13 +93,6 @@ void LessonModel::resume() {
     }
 }
 
-const RunRecord* LessonModel::recordingWithEffect() const {
-    const auto found = std::ranges::find_if(step().recordings, [this](const RunRecord& recording) {
-        return judge(step(), recording).showsEffect;
-    });
-    return found == step().recordings.end() ? nullptr : &*found;
-}
-
 void LessonModel::run(std::optional<StepPrediction> prediction) {
     Progress& own = m_progress[m_index];
     if (!step().measures() || own.waiting) {
@@ -120,7 +110,7 @@ void LessonModel::run(std::optional<StepPrediction> prediction) {
     own.outcome.reset();
     own.waiting = true;
     Q_EMIT changed();
-    Q_EMIT runWanted();
+    Q_EMIT runWanted(nullptr);
 }
 
 void LessonModel::write(const std::string& answer) {
@@ -130,11 +120,10 @@ void LessonModel::write(const std::string& answer) {
 }
 
 void LessonModel::showRecording() {
-    const RunRecord* best = recordingWithEffect();
-    if (!step().recordings.empty()) {
+    if (const SharedRecordedDevice best = bestRecording(step())) {
         m_progress[m_index].waiting = true;
         Q_EMIT changed();
-        Q_EMIT replayWanted(best ? *best : step().recordings.front());
+        Q_EMIT runWanted(best);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/teach/stand_in.h"
 #include "ui/state/course_model.h"
 
 #include <deque>
@@ -48,8 +49,6 @@ public:
     std::size_t index() const { return m_index; }
     const LessonStep& step() const { return m_open->steps[m_index]; }
     const Progress& progress() const { return m_progress[m_index]; }
-    /// The recording to offer when the outcome does not show the step's effect, or null.
-    const RunRecord* recordingWithEffect() const;
     /// Whether the user has allowed the kernel files in it to run.
     bool isTrusted() const { return m_trusted; }
     void trust() { m_trusted = true; }
@@ -72,11 +71,11 @@ Q_SIGNALS:
     /// Another step, or another lesson, or none.
     void moved();
     void changed();
-    void runWanted();
+    /// On this device, or else on the one that suits the step.
+    void runWanted(const stridescope::SharedRecordedDevice& device);
     void exploreWanted();
     /// The lesson has been put aside, and the sliders hold its step.
     void explored();
-    void replayWanted(const stridescope::RunRecord& recording);
 
 private:
     void keepProgress();

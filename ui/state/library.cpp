@@ -1,8 +1,6 @@
 #include "ui/state/library.h"
 
 #include "core/teach/lesson_file.h"
-#include "core/text/device_names.h"
-#include "ui/state/strings.h"
 
 #include <QDir>
 
@@ -27,17 +25,6 @@ std::vector<Lesson> builtInLessons(const Catalogue& catalogue) {
         all.push_back(parseLesson(resource(file.filePath()), catalogue));
     }
     return all;
-}
-
-QString shortName(const RunRecord& recording) {
-    const Devices& devices = recording.start.devices;
-    return qt(devices.empty() ? recording.deviceNames() : shortName(devices.front())).left(12);
-}
-
-void sortRecordings(std::vector<RunRecord>& recordings) {
-    std::ranges::stable_sort(recordings, {}, [](const RunRecord& recording) {
-        return std::pair(isFromCpu(recording), shortName(recording).toStdString());
-    });
 }
 
 } // namespace stridescope

@@ -1,6 +1,5 @@
 #include "ui/state/machine_model.h"
 
-#include "core/execute/recorded_executor.h"
 #include "core/execute/remote_start.h"
 #include "core/execute/simulator.h"
 #include "core/text/device_names.h"
@@ -68,9 +67,7 @@ int MachineModel::addRecorded(const SharedRecordedDevice& device) {
     const int row = rowCount();
     beginInsertRows({}, row, row);
     m_rows.push_back({static_cast<MachineId>(m_machines.size()), device->info()});
-    m_machines.push_back(
-        {.worker = std::make_unique<Worker>(makeRecordedExecutor(m_catalogue, device)),
-         .recorded = device});
+    m_machines.push_back({.recorded = device});
     endInsertRows();
     Q_EMIT changed();
     return row;
@@ -101,15 +98,13 @@ std::string MachineModel::lastingName(int row) const {
                                                                   : recorded->file().string());
 }
 
-void MachineModel::readAhead(const Experiment& experiment) {
+SharedRecordedDevice MachineModel::preferredRecording() const {
     for (int row = 0; row < rowCount(); ++row) {
-        const MachineId id = m_rows[row].machine;
-        if (isRecorded(id) && lastingName(row) == m_preferred) {
-            post(id, [recorded = machine(id).recorded, &experiment](std::unique_ptr<Executor>&) {
-                recorded->find(experiment);
-            });
+        if (lastingName(row) == m_preferred) {
+            return machine(m_rows[row].machine).recorded;
         }
     }
+    return nullptr;
 }
 
 bool MachineModel::prefersRecording(const QString& path) const {
@@ -210,7 +205,9 @@ void MachineModel::fail(MachineId id, const std::string& reason, bool lacksProgr
 
 void MachineModel::remove(MachineId id) {
     machine(id).connection.request_stop();
-    post(id, [](std::unique_ptr<Executor>& executor) { executor.reset(); });
+    if (machine(id).worker) {
+        post(id, [](std::unique_ptr<Executor>& executor) { executor.reset(); });
+    }
 
     beginResetModel();
     const auto isGone = [id](const Row& row) { return row.machine == id; };

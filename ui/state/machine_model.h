@@ -15,8 +15,8 @@ enum class MachineId { Local = 0 };
 using ExecutorFactory = std::function<std::unique_ptr<Executor>(const Route&)>;
 
 /// This machine, the remote ones and the recordings, with a row for each device. One device is
-/// chosen, or several of one machine where the experiment can use them together. Each machine has
-/// its own thread.
+/// chosen, or several of one machine where the experiment can use them together. Each real machine
+/// has its own thread.
 class MachineModel : public QAbstractListModel {
     Q_OBJECT
 
@@ -30,8 +30,8 @@ public:
     int addRecorded(const SharedRecordedDevice& device);
     QStringList recordingFiles() const;
     bool prefersRecording(const QString& path) const;
-    /// Where a recording is preferred, reads this part of it while the window is being built.
-    void readAhead(const Experiment& experiment);
+    /// Null unless the first run will be on one.
+    SharedRecordedDevice preferredRecording() const;
     /// The row of the recorded GPU to offer, or -1 where there is a real one.
     int rowToOffer() const;
 
@@ -44,7 +44,6 @@ public:
     std::optional<MachineId> newestRemote() const;
     /// The one that predictions are for where the user has no GPU.
     const DeviceInfo& recordedGpu() const;
-    bool isRecorded(MachineId id) const { return machine(id).recorded != nullptr; }
     const Route& routeOf(MachineId id) const { return machine(id).route; }
     /// The last one that the user asked for, whether or not it worked.
     const Route& lastRoute() const { return m_lastRoute; }

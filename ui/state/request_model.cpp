@@ -205,13 +205,6 @@ void RequestModel::adopt(const Request& request) {
     }
 }
 
-void RequestModel::adoptAxes(const Request& request) {
-    if (const Experiment* known = find(request.experiment)) {
-        choicesOf(*known).adoptAxes(request);
-        switchTo(*known);
-    }
-}
-
 void RequestModel::adoptLaunchShape(const Request& request) {
     if (const Experiment* known = find(request.experiment)) {
         choicesOf(*known).adoptLaunchShape(m_devices, request);

@@ -73,8 +73,6 @@ public:
     void setFile(const SharedExperiment& file);
     /// Takes over a request, so that Run would repeat it.
     void adopt(const Request& request);
-    /// Takes over its experiment and axes, and leaves the values as they are.
-    void adoptAxes(const Request& request);
     /// Moves the sliders to the launch shape that tuning found.
     void adoptLaunchShape(const Request& request);
 

@@ -19,7 +19,7 @@ struct Run {
         Current,   ///< The next measurement replaces it.
         Previous,  ///< The one that Current replaced. It is drawn in grey unless it is selected.
         Original,  ///< The unedited run that edits are drawn over.
-        Recording, ///< A replay. It comes and goes with the lesson's step.
+        Recording, ///< A recorded device's answer to a step, beside any other's.
         Kept,      ///< Pinned or opened. It stays until it is removed.
     };
 
@@ -33,10 +33,5 @@ struct Run {
     /// A place in the palette for each curve. No run that could share its plot has the same.
     std::vector<int> colours;
 };
-
-/// Whether a run is a lesson's own recording, and not an answer to the controls.
-inline bool isReplay(const RunStarted& start) {
-    return start.recording && std::ranges::none_of(start.devices, &DeviceInfo::isRecorded);
-}
 
 } // namespace stridescope

@@ -1,15 +1,16 @@
 #include "ui/state/run_controller.h"
 
-#include "core/execute/replay_executor.h"
+#include "core/execute/recorded_executor.h"
 #include "ui/state/run_job.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
 
 struct RunController::Job {
-    std::optional<MachineId> machine; ///< Nothing for a replay.
+    std::optional<MachineId> machine; ///< Nothing for a recorded device.
     std::vector<Request> requests;
-    std::optional<RunRecord> recording;
+    SharedRecordedDevice recorded;
+    Run::Role role = Run::Role::Current;
     JobId id = JobId::None;
     RunId run = RunId::None; ///< The latest that it has started.
     bool launched = false;
@@ -17,8 +18,9 @@ struct RunController::Job {
     std::stop_source replaced;
 };
 
-RunController::RunController(MachineModel& machines, RunListModel& runs, const TaskModel& tasks)
-    : m_machines(machines), m_runs(runs), m_tasks(tasks) {
+RunController::RunController(SharedCatalogue catalogue, MachineModel& machines, RunListModel& runs,
+                             const TaskModel& tasks)
+    : m_catalogue(std::move(catalogue)), m_machines(machines), m_runs(runs), m_tasks(tasks) {
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(15);
     m_silenceTimer.setSingleShot(true);
@@ -48,18 +50,12 @@ RunController::~RunController() {
     }
 }
 
-JobId RunController::start(std::vector<Request> requests) {
+JobId RunController::start(std::vector<Request> requests, const SharedRecordedDevice& standIn) {
+    const SharedRecordedDevice recorded = standIn ? standIn : m_machines.currentRecording();
+    const auto job = std::make_shared<Job>(
+        Job{recorded ? std::nullopt : std::optional(m_machines.currentMachine()),
+            std::move(requests), recorded, standIn ? Run::Role::Recording : Run::Role::Current});
     m_debounce.start();
-    return submit(std::make_shared<Job>(Job{m_machines.currentMachine(), std::move(requests)}));
-}
-
-JobId RunController::replay(RunRecord recording) {
-    m_debounce.stop();
-    return submit(
-        std::make_shared<Job>(Job{std::nullopt, {recording.start.request}, std::move(recording)}));
-}
-
-JobId RunController::submit(const std::shared_ptr<Job>& job) {
     job->id = static_cast<JobId>(++m_lastId);
     m_machine = job->machine;
     if (const std::shared_ptr<Job> old = std::exchange(m_job, job)) {
@@ -93,8 +89,8 @@ RunController::Activity RunController::activity() const {
     if (!m_job) {
         return Activity::Idle;
     }
-    if (!m_job->machine || m_machines.isRecorded(*m_job->machine)) {
-        return Activity::Replaying;
+    if (m_job->recorded) {
+        return Activity::Recorded;
     }
     if (m_job->stop.stop_requested()) {
         return Activity::Stopping;
@@ -112,11 +108,8 @@ void RunController::launch() {
     }
     const std::shared_ptr<Job> job = m_job;
     job->launched = true;
-    using enum RunJob::Source;
-    const RunJob::Source source = !job->machine                          ? Replay
-                                  : m_machines.isRecorded(*job->machine) ? Recorded
-                                                                         : Device;
-    RunJob work{job->requests, source, job->stop.get_token(), job->replaced.get_token()};
+    RunJob work{job->requests, job->recorded != nullptr, job->stop.get_token(),
+                job->replaced.get_token()};
     work.deliver = [this, job, mailbox = m_mailbox, stop = work.stop](std::vector<Event> events,
                                                                       const Progress& progress) {
         const auto mayGoOn = std::make_shared<QSemaphore>();
@@ -133,10 +126,10 @@ void RunController::launch() {
         const std::stop_callback wake(stop, [mayGoOn] { mayGoOn->release(); });
         mayGoOn->acquire();
     };
-    const auto carryOut = [this, job, work,
+    const auto carryOut = [this, job, work, catalogue = m_catalogue,
                            mailbox = m_mailbox](std::unique_ptr<Executor>& executor) {
-        if (job->recording) {
-            executor = makeReplayExecutor(*job->recording);
+        if (job->recorded) {
+            executor = makeRecordedExecutor(catalogue, job->recorded);
         }
         // A machine that was disconnected meanwhile has no executor.
         const QString problem = executor ? qt(work.runOn(*executor)) : QString();
@@ -165,15 +158,11 @@ void RunController::receive(const std::shared_ptr<Job>& job, std::span<const Eve
         m_machines.updateDevice(*job->machine, *device);
     }
     if (job != m_job) {
-        // A replay that was replaced sends all the rest at once, so its curve is left whole.
-        if (!job->machine) {
-            m_runs.apply(job->run, events);
-        }
         return;
     }
     m_progress = progress;
     if (const auto* start = std::get_if<RunStarted>(&events.front())) {
-        job->run = m_runs.begin(*start);
+        job->run = m_runs.begin(*start, job->role);
         events = events.subspan(1);
         Q_EMIT runStarted(job->id, job->run);
     }

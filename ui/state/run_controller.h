@@ -11,7 +11,7 @@
 
 namespace stridescope {
 
-/// Names one call of start() or replay(), so that its caller can tell its runs from any others.
+/// Names one call of start(), so that its caller can tell its runs from any others.
 enum class JobId { None = 0 };
 
 /// The one place that knows which run is under way. It hands jobs to the machines' threads, and
@@ -20,15 +20,15 @@ class RunController : public QObject {
     Q_OBJECT
 
 public:
-    enum class Activity { Idle, Preparing, Tuning, Measuring, Stopping, Replaying };
+    enum class Activity { Idle, Preparing, Tuning, Measuring, Stopping, Recorded };
 
-    RunController(MachineModel& machines, RunListModel& runs, const TaskModel& tasks);
+    RunController(SharedCatalogue catalogue, MachineModel& machines, RunListModel& runs,
+                  const TaskModel& tasks);
     ~RunController() override;
 
     /// Runs requests on the chosen machine, in turn, until one fails. A burst of calls starts one
-    /// job, the last.
-    JobId start(std::vector<Request> requests);
-    JobId replay(RunRecord recording);
+    /// job, the last. The runs of a `standIn` for that machine are drawn beside the others.
+    JobId start(std::vector<Request> requests, const SharedRecordedDevice& standIn = {});
     /// Ends the job. Its run keeps the finished points.
     void stop();
     /// Ends the job, and ignores whatever it still measures.
@@ -36,7 +36,7 @@ public:
 
     Activity activity() const;
     bool busy() const { return m_job != nullptr; }
-    bool isMeasuring() const { return busy() && activity() != Activity::Replaying; }
+    bool isMeasuring() const { return busy() && activity() != Activity::Recorded; }
     const Progress& progress() const { return m_progress; }
 
 Q_SIGNALS:
@@ -58,7 +58,6 @@ Q_SIGNALS:
 private:
     struct Job;
 
-    JobId submit(const std::shared_ptr<Job>& job);
     void launch();
     void receive(const std::shared_ptr<Job>& job, std::span<const Event> events,
                  const Progress& progress);
@@ -68,11 +67,12 @@ private:
     /// Starts the wait for the next sign of life, or ends it where none is due.
     void watchForSilence();
 
+    SharedCatalogue m_catalogue;
     MachineModel& m_machines;
     RunListModel& m_runs;
     const TaskModel& m_tasks;
     Mailbox m_mailbox{this};
-    Worker m_player{nullptr};   ///< Replays have a thread of their own, which no driver can block.
+    Worker m_player{nullptr};   ///< The thread of all recorded devices, which no driver can block.
     std::shared_ptr<Job> m_job; ///< The newest, until it has ended.
     /// What each thread is doing, which may be a job that was replaced. The player has no machine.
     std::map<std::optional<MachineId>, std::shared_ptr<Job>> m_working;

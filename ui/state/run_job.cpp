@@ -10,7 +10,7 @@ namespace {
 
 /// Points are delivered in batches, a few times a second. True means that the run is complete.
 bool runOne(const RunJob& job, Executor& executor, const Request& request) {
-    const double gapSeconds = job.source == RunJob::Source::Replay ? 0.06 : 0.2;
+    constexpr double gapSeconds = 0.2;
     Progress progress;
     std::vector<Event> pending;
     double lastDelivery = 0;
@@ -22,7 +22,7 @@ bool runOne(const RunJob& job, Executor& executor, const Request& request) {
         complete = end && end->complete;
         const bool isPoint = std::holds_alternative<Point>(event);
         const bool isDue = !isPoint || steadySeconds() - lastDelivery >= gapSeconds;
-        if (job.source == RunJob::Source::Recorded ? end != nullptr : isDue) {
+        if (job.isRecorded ? end != nullptr : isDue) {
             job.deliver(std::exchange(pending, {}), progress);
             lastDelivery = isPoint ? steadySeconds() : lastDelivery;
         }
@@ -38,10 +38,6 @@ std::string RunJob::runOn(Executor& executor) const {
     std::string problem;
     try {
         for (const Request& request : requests) {
-            if (source == Source::Replay) {
-                runOne(*this, executor, request);
-                continue;
-            }
             if (stop.stop_requested()) {
                 break;
             }

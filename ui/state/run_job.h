@@ -10,11 +10,8 @@ struct RunJob {
     /// Hands events to the window, and returns once the thread may go on.
     using Deliver = std::function<void(std::vector<Event>, const Progress&)>;
 
-    /// A replay's points come one by one, and those of a recorded device all at once.
-    enum class Source { Device, Replay, Recorded };
-
     std::vector<Request> requests;
-    Source source = Source::Device;
+    bool isRecorded = false; ///< Then its points come all at once.
     std::stop_token stop;
     std::stop_token replaced;
     Deliver deliver;

@@ -168,21 +168,20 @@ void RunListModel::makeWayFor(const RunStarted& start) {
     m_runs.insert(std::ranges::find(m_runs, Role::Original, &Run::role), previous);
 }
 
-RunId RunListModel::begin(const RunStarted& start) {
+RunId RunListModel::begin(const RunStarted& start, Role role) {
     update(
         Rows::Other,
         [&] {
-            if (isReplay(start)) {
+            if (role == Role::Recording) {
                 std::erase_if(m_runs, [&](const Run& run) { return run.record->start == start; });
             } else {
                 makeWayFor(start);
             }
-            Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}),
-                              isReplay(start) ? Role::Recording : Role::Current, {});
+            Run& run = append(std::make_shared<RunRecord>(RunRecord{.start = start}), role, {});
             run.growing = true;
             m_selected = run.id;
         },
-        isReplay(start) ? Cause::Other : Cause::Controls);
+        Cause::Controls);
     return static_cast<RunId>(m_lastId);
 }
 
@@ -283,7 +282,7 @@ void RunListModel::rename(RunId id, const std::string& name) {
 }
 
 void RunListModel::remove(RunId id) {
-    if (const Run* run = find(id); run && (!run->growing || run->role == Role::Recording)) {
+    if (const Run* run = find(id); run && !run->growing) {
         update(Rows::Other,
                [&] { std::erase_if(m_runs, [id](const Run& each) { return each.id == id; }); });
     }

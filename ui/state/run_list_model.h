@@ -34,8 +34,8 @@ public:
     /// The finished, unedited run that an edit would be drawn over, or null.
     const Run* original() const;
 
-    /// Lists and selects a measurement or a replay that has just started.
-    RunId begin(const RunStarted& start);
+    /// Lists and selects a run that has just started.
+    RunId begin(const RunStarted& start, Run::Role role);
     void apply(RunId id, std::span<const Event> events);
     /// Says that no run is growing any more, even one whose last event never came.
     void settle();

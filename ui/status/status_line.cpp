@@ -45,7 +45,7 @@ void StatusLine::refresh() {
         return showBusy(qt("Measuring " + progress.text()), progress.done(), progress.planned());
     case Activity::Stopping:
         return showBusy("Stopping after this launch…");
-    case Activity::Replaying:
+    case Activity::Recorded:
     case Activity::Idle:
         return showIdle(m_runs.selectedRecord().get());
     }
