@@ -41,6 +41,7 @@ public:
     CodeModel code;
     UnsavedOffers unsaved;
     MachineModel machines;
+    Simulations simulations;
     RunListModel runs;
     SelectionModel selection;
     PlotOptionsModel plotOptions;

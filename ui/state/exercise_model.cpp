@@ -1,6 +1,5 @@
 #include "ui/state/exercise_model.h"
 
-#include "core/execute/simulator.h"
 #include "core/explain/trace_text.h"
 #include "core/store/drafts.h"
 #include "core/teach/exercise_file.h"
@@ -18,19 +17,13 @@ std::string fileName(const Exercise& exercise, Language language) {
 } // namespace
 
 ExerciseModel::ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
-                             MessageModel& messages,
-                             std::function<std::unique_ptr<Executor>()> makeExecutor)
+                             MessageModel& messages, Simulations& simulations)
     : m_code(code), m_course(course), m_machines(machines), m_messages(messages),
-      m_makeExecutor(std::move(makeExecutor)) {
+      m_simulations(simulations) {
     connect(&code, &CodeModel::opening, this, &ExerciseModel::endCheck);
     connect(&code, &CodeModel::checked, this, &ExerciseModel::followFile);
     connect(&code, &CodeModel::changed, this, &ExerciseModel::changed);
     connect(&machines, &MachineModel::removed, this, &ExerciseModel::endCheck);
-}
-
-ExerciseModel::~ExerciseModel() {
-    m_mailbox.close();
-    m_stop.request_stop();
 }
 
 const std::deque<Exercise>& ExerciseModel::listed() {
@@ -120,13 +113,12 @@ void ExerciseModel::check() {
     if (m_isChecking || !current()) {
         return;
     }
-    if (!canTraceHere() && !m_machines.newestRemote()) {
+    if (!m_simulations.isAvailable()) {
         m_messages.show(qt(noTracerText()), {{"Connect to a simulator…",
                                               [this] { Q_EMIT m_machines.tracerWanted(); }}});
         return;
     }
     m_isChecking = true;
-    m_stop = {};
     Q_EMIT changed();
     const Exercise exercise = *current();
     const Source source = solution();
@@ -141,58 +133,29 @@ void ExerciseModel::check() {
         m_course.keep(editOf(work));
         endCheck();
     };
-    const auto timeIt = [this, exercise, source, finish](const Examination& found) {
+    const auto failed = [this](const std::string& reason) {
+        m_messages.show("Your solution could not be checked. " + qt(reason));
+        endCheck();
+    };
+    const auto timeIt = [=, this](const Examination& found) {
         const DeviceInfo* gpu = timingDevice();
         if (!gpu || !found.isCorrect()) {
             finish(found);
             return;
         }
-        post(
-            m_machines.currentMachine(), found,
-            [exercise, source, device = gpu->number](Examination& own, Executor& executor,
-                                                     const std::stop_token& stop) {
-                timeAgainstReference(own, exercise, source, executor, device, 0, stop);
+        m_stop = m_simulations.start(
+            [=, device = gpu->number](Executor& executor, const std::stop_token& stop) {
+                Examination timed = found;
+                timeAgainstReference(timed, exercise, source, executor, device, 0, stop);
+                return std::bind_front(finish, timed);
             },
-            finish);
+            failed, m_machines.currentMachine());
     };
-    post(
-        canTraceHere() ? std::nullopt : m_machines.newestRemote(), {},
-        [exercise, source](Examination& found, Executor& executor, const std::stop_token& stop) {
-            found = examine(exercise, source, executor, 0, stop);
+    m_stop = m_simulations.start(
+        [=](Executor& executor, const std::stop_token& stop) {
+            return std::bind_front(timeIt, examine(exercise, source, executor, 0, stop));
         },
-        timeIt);
-}
-
-void ExerciseModel::post(std::optional<MachineId> machine, const Examination& sofar,
-                         const Step& step, const std::function<void(const Examination&)>& then) {
-    Worker::Job job = [this, found = sofar, step, then, mailbox = m_mailbox,
-                       stop = m_stop.get_token()](std::unique_ptr<Executor>& executor) mutable {
-        QString problem;
-        try {
-            if (!executor || stop.stop_requested()) {
-                return;
-            }
-            step(found, *executor, stop);
-        } catch (const std::exception& error) {
-            problem = "Your solution could not be checked. " + qt(error.what());
-        }
-        mailbox.post([this, found, then, stop, problem] {
-            if (stop.stop_requested()) {
-                return;
-            }
-            if (problem.isEmpty()) {
-                then(found);
-            } else {
-                m_messages.show(problem);
-                endCheck();
-            }
-        });
-    };
-    if (machine) {
-        m_machines.post(*machine, std::move(job));
-    } else {
-        (m_worker ? *m_worker : m_worker.emplace(m_makeExecutor())).post(std::move(job));
-    }
+        failed);
 }
 
 void ExerciseModel::endCheck() {

@@ -2,7 +2,7 @@
 
 #include "ui/state/code_model.h"
 #include "ui/state/course_model.h"
-#include "ui/state/machine_model.h"
+#include "ui/state/simulations.h"
 
 #include <deque>
 
@@ -15,8 +15,8 @@ class ExerciseModel : public QObject {
 
 public:
     ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
-                  MessageModel& messages, std::function<std::unique_ptr<Executor>()> makeExecutor);
-    ~ExerciseModel() override;
+                  MessageModel& messages, Simulations& simulations);
+    ~ExerciseModel() override { m_stop.request_stop(); }
 
     /// The built-in exercises, then any others.
     const std::deque<Exercise>& listed();
@@ -45,23 +45,16 @@ Q_SIGNALS:
     void changed();
 
 private:
-    using Step = std::function<void(Examination&, Executor&, const std::stop_token&)>;
-
     std::string starterOf(const Exercise& exercise, Language language);
     std::filesystem::path solutionPath(const Exercise& exercise, Language language);
     void followFile();
-    /// Does a step on a machine's thread, or else on our own, and hands its result on here.
-    void post(std::optional<MachineId> machine, const Examination& sofar, const Step& step,
-              const std::function<void(const Examination&)>& then);
     void endCheck();
 
     CodeModel& m_code;
     CourseModel& m_course;
     MachineModel& m_machines;
     MessageModel& m_messages;
-    Mailbox m_mailbox{this};
-    std::function<std::unique_ptr<Executor>()> m_makeExecutor;
-    std::optional<Worker> m_worker; ///< It is made for the first check.
+    Simulations& m_simulations;
     std::deque<Exercise> m_listed;
     bool m_hasBuiltIn = false;
     Language m_language = Language::Cuda;

@@ -12,11 +12,10 @@ constexpr std::size_t mostVariants = 12;
 } // namespace
 
 TraceModel::TraceModel(const RequestModel& request, const CodeModel& code,
-                       const SelectionModel& selection, MachineModel& machines,
-                       const RunController& controller,
-                       std::function<std::unique_ptr<Executor>()> makeExecutor)
+                       const SelectionModel& selection, const MachineModel& machines,
+                       const RunController& controller, Simulations& simulations)
     : m_request(request), m_code(code), m_selection(selection), m_machines(machines),
-      m_controller(controller), m_makeExecutor(std::move(makeExecutor)) {
+      m_controller(controller), m_simulations(simulations) {
     m_resting.setSingleShot(true);
     connect(&m_resting, &QTimer::timeout, this, &TraceModel::refresh);
     const auto soon = [this](int milliseconds) {
@@ -31,11 +30,6 @@ TraceModel::TraceModel(const RequestModel& request, const CodeModel& code,
     connect(&request, &RequestModel::changed, this, soon(0));
     connect(&machines, &MachineModel::changed, this, soon(0));
     connect(&controller, &RunController::changed, this, soon(0));
-}
-
-TraceModel::~TraceModel() {
-    m_mailbox.close();
-    m_stop.request_stop();
 }
 
 const DeviceInfo& TraceModel::predictedDevice() const {
@@ -99,8 +93,7 @@ void TraceModel::refresh() {
     std::erase_if(missing, [this](const TracedVariant& each) {
         return std::ranges::count(m_variants, each.request, &TracedVariant::request) > 0;
     });
-    const std::optional<MachineId> remote = m_machines.newestRemote();
-    const bool hasTracer = canTraceHere() || (remote && remote != m_lacking);
+    const bool hasTracer = m_simulations.isAvailable();
     takeStored(missing, hasTracer);
     putShownFirst();
 
@@ -140,37 +133,19 @@ void TraceModel::takeStored(std::vector<TracedVariant>& missing, bool hasTracer)
 }
 
 void TraceModel::start(const TracedVariant& variant) {
-    m_underWay = variant.request;
-    m_stop = {};
-    const std::optional<MachineId> remote =
-        canTraceHere() ? std::nullopt : m_machines.newestRemote();
-    Worker::Job job = [this, done = variant, remote, mailbox = m_mailbox,
-                       stop = m_stop.get_token()](std::unique_ptr<Executor>& executor) mutable {
-        bool isLacking = false;
-        try {
-            if (stop.stop_requested() || !executor) {
-                return;
-            }
-            done.trace = executor->trace(done.request, stop);
-        } catch (const Stopped&) {
-            return;
-        } catch (const std::exception& error) {
-            done.trace.failure = error.what();
-            isLacking = remote && dynamic_cast<const NoTracer*>(&error);
+    const auto finish = [this, variant](const Trace& trace) {
+        m_underWay.reset();
+        if (m_simulations.isAvailable()) {
+            take({variant.name, variant.request, trace});
         }
-        mailbox.post([this, done, stop, lacking = isLacking ? remote : std::nullopt] {
-            if (!stop.stop_requested()) {
-                m_underWay.reset();
-                lacking ? void(m_lacking = lacking) : take(done);
-                refresh();
-            }
-        });
+        refresh();
     };
-    if (remote) {
-        m_machines.post(*remote, std::move(job));
-    } else {
-        (m_worker ? *m_worker : m_worker.emplace(m_makeExecutor())).post(std::move(job));
-    }
+    m_underWay = variant.request;
+    m_stop = m_simulations.start(
+        [finish, request = variant.request](Executor& executor, const std::stop_token& stop) {
+            return std::bind_front(finish, executor.trace(request, stop));
+        },
+        [finish](const std::string& reason) { finish({.failure = reason}); });
 }
 
 void TraceModel::take(TracedVariant variant) {

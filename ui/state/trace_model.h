@@ -4,6 +4,7 @@
 #include "ui/state/code_model.h"
 #include "ui/state/run_controller.h"
 #include "ui/state/selection_model.h"
+#include "ui/state/simulations.h"
 
 namespace stridescope {
 
@@ -17,8 +18,8 @@ struct TracedVariant {
     std::optional<double> earlierSeconds;
 };
 
-/// Keeps the traces of the kernel file, the edit or the lab up to date. The simulator has a thread
-/// of its own, and rests while this machine measures.
+/// Keeps the traces of the kernel file, the edit or the lab up to date. It rests while this
+/// machine measures.
 class TraceModel : public QObject {
     Q_OBJECT
 
@@ -26,9 +27,9 @@ public:
     enum class Activity { None, Tracing, WaitingForRun, Done, NoTracer };
 
     TraceModel(const RequestModel& request, const CodeModel& code, const SelectionModel& selection,
-               MachineModel& machines, const RunController& controller,
-               std::function<std::unique_ptr<Executor>()> makeExecutor);
-    ~TraceModel() override;
+               const MachineModel& machines, const RunController& controller,
+               Simulations& simulations);
+    ~TraceModel() override { m_stop.request_stop(); }
 
     /// Whether the picture of the chosen experiment comes from a trace.
     bool isTraced() const { return m_code.document() || m_request.experiment().file; }
@@ -60,19 +61,16 @@ private:
     const RequestModel& m_request;
     const CodeModel& m_code;
     const SelectionModel& m_selection;
-    MachineModel& m_machines;
+    const MachineModel& m_machines;
     const RunController& m_controller;
-    Mailbox m_mailbox{this};
-    std::function<std::unique_ptr<Executor>()> m_makeExecutor;
-    std::optional<Worker> m_worker; ///< It is made for the first trace.
+    Simulations& m_simulations;
     QTimer m_resting;
     Activity m_activity = Activity::None;
     DeviceInfo m_device;
     std::vector<TracedVariant> m_variants;
     std::optional<TraceRequest> m_underWay;
     std::stop_source m_stop;
-    std::optional<MachineId> m_lacking; ///< A remote machine that has no tracer either.
-    std::string m_selectedVariant;      ///< That of the selected point.
+    std::string m_selectedVariant; ///< That of the selected point.
     std::string m_shownVariant;
     std::optional<TracedAccess> m_chosen;
 };
