@@ -134,8 +134,9 @@ private Q_SLOTS:
         const CodeDriver window(
             opening("transpose.cu", contentOf(dataPath("kernels/transpose.cu"))));
         QVERIFY(window.settle());
-        QCOMPARE(window.find<QListWidget>("accesses")->count(), 10);
-        window.find<QListWidget>("accesses")->setCurrentRow(5);
+        QCOMPARE(window.rowsOf("accesses").size(), 10);
+        auto* accesses = window.find<QListView>("accesses");
+        accesses->setCurrentIndex(accesses->model()->index(5, 0));
         QTRY_VERIFY(window.textOf("access-cause").contains("32-way bank conflict"));
 
         window.find<QSlider>("slider-TILE")->setValue(1);
@@ -166,12 +167,11 @@ private Q_SLOTS:
         window.replace("    out[first", "    __syncthread();\n    out[first");
         QVERIFY(window.settle());
         QCOMPARE(window.marks(), "10 error\n");
-        VERIFY_CONTAINS(window.find<QListWidget>("errors")->item(0)->text(),
-                        "\"__syncthread\" is not declared");
+        VERIFY_CONTAINS(window.rowsOf("errors").at(0), "\"__syncthread\" is not declared");
         window.replace("__syncthread()",
                        "__syncthreads(); if (first + threadIdx.x == 3) printf(\"<b>%d\\n\", 42)");
         QVERIFY(window.settle());
-        QCOMPARE(window.find<QListWidget>("errors")->count(), 0);
+        QCOMPARE(window.rowsOf("errors").size(), 0);
         QCOMPARE(window.find<QPlainTextEdit>("output")->toPlainText(), "<b>42\n");
     }
 

@@ -127,6 +127,15 @@ public:
         return waitUntilIdle() && selected().end.complete;
     }
 
+    QStringList rowsOf(const QString& list) const {
+        const QAbstractItemModel* model = find<QListView>(list)->model();
+        QStringList rows;
+        for (int row = 0; row < model->rowCount(); ++row) {
+            rows << model->index(row, 0).data().toString();
+        }
+        return rows;
+    }
+
     QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
 
     const RunRecord& selected() const { return *runs().selectedRecord(); }

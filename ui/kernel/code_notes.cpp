@@ -1,8 +1,6 @@
 #include "ui/kernel/code_notes.h"
 
-#include "core/explain/trace_text.h"
 #include "core/opencl/kernel_text.h"
-#include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "ui/kernel/code_view.h"
 #include "ui/kernel/wrong_map_view.h"
@@ -11,7 +9,8 @@
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
-#include <QListWidget>
+#include <QListView>
+#include <QSortFilterProxyModel>
 #include <QTextBrowser>
 
 namespace stridescope {
@@ -53,30 +52,32 @@ QString headerPage() {
          {"//@ tolerance 1e-5", "Lets the results differ by this relative error."}});
 }
 
-QListWidget* makeList(const QString& name, const QString& spoken) {
-    auto* list = new QListWidget;
-    list->setObjectName(name);
-    list->setAccessibleName(spoken);
-    list->setWordWrap(true);
-    list->setFrameShape(QFrame::NoFrame);
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    return list;
-}
+/// The faults, or else the costs.
+class NotesOfOneKind : public QSortFilterProxyModel {
+public:
+    NotesOfOneKind(LineNotes& notes, bool ofFaults, QObject* parent)
+        : QSortFilterProxyModel(parent), m_ofFaults(ofFaults) {
+        setSourceModel(&notes);
+    }
 
-QString faultTitle(ProblemKind kind) {
-    constexpr std::array titles{"error", "out of bounds", "race condition", "divergent barrier",
-                                "used before it is set"};
-    return titles.at(static_cast<std::size_t>(kind));
-}
+protected:
+    bool filterAcceptsRow(int row, const QModelIndex& /*parent*/) const override {
+        const auto tone = static_cast<LineNotes::Tone>(
+            sourceModel()->index(row, 0).data(LineNotes::ToneRole).toInt());
+        return tone != LineNotes::Tone::Plain && (tone == LineNotes::Tone::Fault) == m_ofFaults;
+    }
+
+private:
+    bool m_ofFaults;
+};
 
 } // namespace
 
 CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeModel& model,
                      TraceModel& traces)
-    : m_code(code), m_request(request), m_model(model), m_traces(traces),
-      m_problems(makeList("errors", "Problems")), m_map(new WrongMapView),
-      m_accesses(makeList("accesses", "Accesses")), m_output(new QPlainTextEdit),
+    : m_code(code), m_request(request), m_model(model), m_traces(traces), m_notes(model, traces),
+      m_problems(makeList("errors", "Problems", true)), m_map(new WrongMapView),
+      m_accesses(makeList("accesses", "Accesses", false)), m_output(new QPlainTextEdit),
       m_help(textPage("Arguments")) {
     setObjectName("code-notes");
     setAccessibleName("About the kernel");
@@ -99,25 +100,15 @@ CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeMode
     addTab(m_help, {});
     addTab(helpers, "Helpers");
 
-    connect(m_problems, &QListWidget::currentItemChanged, this,
-            [this](const QListWidgetItem* item) {
-                m_code.goToLine(item ? item->data(Qt::UserRole).toInt() : 0);
-            });
-    // Queued, because choosing an access fills the list anew.
-    connect(
-        m_accesses, &QListWidget::currentRowChanged, this,
-        [this](int place) {
-            if (const std::vector<Entry> entries = accesses();
-                place >= 0 && place < std::ssize(entries)) {
-                m_code.goToLine(entries[place].mark.line);
-                entries[place].mark.choose();
-            }
-        },
-        Qt::QueuedConnection);
+    connect(&code.marks(), &MarkColumn::chosen, this, [this](const QModelIndex& index) {
+        if (index.data(LineNotes::ToneRole) == static_cast<int>(LineNotes::Tone::Fault)) {
+            setCurrentIndex(ProblemsTab);
+        }
+        m_notes.choose(index.row());
+    });
     connect(&request, &RequestModel::experimentChanged, this, &CodeNotes::showHelp);
     connect(&model, &CodeModel::lastRunChanged, this, &CodeNotes::showFailure);
-    connect(&model, &CodeModel::checked, this, &CodeNotes::refresh);
-    connect(&traces, &TraceModel::changed, this, &CodeNotes::refresh);
+    connect(&m_notes, &LineNotes::refreshed, this, &CodeNotes::refresh);
     whenTermsChange(this, &CodeNotes::showHelp);
     showHelp();
 }
@@ -130,94 +121,30 @@ void CodeNotes::showHelp() {
     refresh();
 }
 
-std::vector<CodeNotes::Entry> CodeNotes::problems() {
-    std::vector<Entry> entries;
-    const auto add = [&](int line, const QString& title, const std::string& text) {
-        const QString sentence = qt(worded(text));
-        if (std::ranges::count(entries, sentence, &Entry::text) == 0) {
-            entries.push_back({sentence,
-                               {line, LineMark::Tone::Fault, title, title, escaped(worded(text)),
-                                false, [this] { setCurrentIndex(ProblemsTab); }}});
-        }
-    };
-    const auto addFailure = [&](const std::string& failure, const std::vector<Diagnostic>& errors) {
-        for (const std::string_view line :
-             errors.empty() ? split(failure, '\n') : std::vector<std::string_view>{}) {
-            if (!line.empty()) {
-                add(0, {}, std::string(line));
-            }
-        }
-        for (const Diagnostic& error : errors) {
-            add(error.at.line, "error", diagnosticText(error));
-        }
-    };
-    if (const std::optional<Diagnostic>& error = m_model.findings().error) {
-        add(error->at.line, "error", SourceError(error->at.line, error->message).what());
-        return entries;
-    }
-    addFailure(failureText(m_model.lastRun()), m_model.lastRun().end.compilerErrors);
-    for (const TracedVariant& variant : m_traces.variants()) {
-        for (const Diagnostic& problem : variant.trace.problems) {
-            add(problem.at.line, faultTitle(kindOf(problem.cause)), diagnosticText(problem));
-        }
-        // The run's compiler has said the same in its own words.
-        if (m_model.lastRun().end.compilerErrors.empty()) {
-            addFailure(variant.trace.failure, variant.trace.errors);
-        }
-    }
-    return entries;
-}
-
-std::vector<CodeNotes::Entry> CodeNotes::accesses() const {
-    std::vector<Entry> entries;
-    std::set<int> taken;
-    for (const TracedVariant& variant : m_traces.variants()) {
-        // A line that variants share shows the first of them.
-        const std::set<int> ofOthers = taken;
-        for (const TracedAccess& access : variant.trace.accesses) {
-            if (ofOthers.contains(access.at.line)) {
-                continue;
-            }
-            taken.insert(access.at.line);
-            const std::string summary = accessTitle(access) + ": " + costText(access) + ".";
-            constexpr std::array tones{LineMark::Tone::Good, LineMark::Tone::Fair,
-                                       LineMark::Tone::Poor};
-            entries.push_back(
-                {qt(worded(summary)),
-                 {access.at.line, tones.at(static_cast<std::size_t>(severityOf(access))),
-                  qt(access.array + ": " + markText(access)), qt(access.array),
-                  escaped(worded(summary + " Click to see why.")),
-                  &access == m_traces.shownAccess(),
-                  [&traces = m_traces, name = variant.name, access] {
-                      traces.show(name, access);
-                  }}});
-        }
-    }
-    std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.mark.line; });
-    return entries;
-}
-
-void CodeNotes::fill(QListWidget& list, const std::vector<Entry>& entries) {
-    const QSignalBlocker quiet(list);
-    // The same rows again would lose the reader's place.
-    bool isSame = list.count() == std::ssize(entries);
-    for (int i = 0; isSame && i < list.count(); ++i) {
-        isSame = list.item(i)->text() == entries[i].text;
-    }
-    if (!isSame) {
-        list.clear();
-    }
-    for (int i = 0; i < std::ssize(entries); ++i) {
-        QListWidgetItem* item = isSame ? list.item(i) : new QListWidgetItem(entries[i].text, &list);
-        item->setData(Qt::UserRole, entries[i].mark.line);
-        if (entries[i].mark.isChosen) {
-            list.setCurrentItem(item);
-        }
-    }
+QListView* CodeNotes::makeList(const QString& name, const QString& spoken, bool ofFaults) {
+    auto* list = new QListView;
+    list->setObjectName(name);
+    list->setAccessibleName(spoken);
+    list->setWordWrap(true);
+    list->setFrameShape(QFrame::NoFrame);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    auto* rows = new NotesOfOneKind(m_notes, ofFaults, list);
+    list->setModel(rows);
+    connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            [this, rows](const QModelIndex& index) {
+                if (index.isValid() && !index.data(LineNotes::ChosenRole).toBool()) {
+                    m_code.goToLine(index.data(LineNotes::LineRole).toInt());
+                    // Queued, because choosing an access may list the notes anew.
+                    QTimer::singleShot(0, this, [this, row = rows->mapToSource(index).row()] {
+                        m_notes.choose(row);
+                    });
+                }
+            });
+    return list;
 }
 
 void CodeNotes::showFailure() {
-    refresh();
     if (const std::vector<Diagnostic>& errors = m_model.lastRun().end.compilerErrors;
         !errors.empty()) {
         m_code.goToLine(errors.front().at.line);
@@ -228,14 +155,15 @@ void CodeNotes::showFailure() {
 }
 
 void CodeNotes::refresh() {
-    const std::vector<Entry> faults = problems();
-    const std::vector<Entry> costs = accesses();
     const std::vector<TracedVariant>& variants = m_traces.variants();
     const std::string& printed = m_model.lastRun().end.printed.empty() && !variants.empty()
                                      ? variants.front().trace.printed
                                      : m_model.lastRun().end.printed;
-    fill(*m_problems, faults);
-    fill(*m_accesses, costs);
+    const QAbstractItemModel& costs = *m_accesses->model();
+    for (const QModelIndex& chosen :
+         costs.match(costs.index(0, 0), LineNotes::ChosenRole, true, 1, Qt::MatchExactly)) {
+        m_accesses->setCurrentIndex(chosen);
+    }
     const std::vector<Point>& points = m_model.lastRun().points;
     const auto wrong = std::ranges::find(points, Status::Wrong, &Point::status);
     m_map->showMap(wrong != points.end() && wrong->diagnostics ? wrong->diagnostics->map
@@ -244,44 +172,30 @@ void CodeNotes::refresh() {
         m_output->setPlainText(output);
     }
     const int before = currentIndex();
-    const std::array shown{!faults.empty(), !costs.empty(), !printed.empty()};
+    const std::array shown{m_problems->model()->rowCount() > 0, costs.rowCount() > 0,
+                           !printed.empty()};
     // A tab comes to the front when it first has something to say, unless a more urgent one has.
     int wanted = before >= HelpTab || shown.at(before) ? before : HelpTab;
     for (const Tab tab : {AccessesTab, OutputTab, ProblemsTab}) {
         const bool replacesOne = wanted != before && tab == AccessesTab;
         wanted = shown.at(tab) && (!isTabVisible(tab) || replacesOne) &&
-                         (faults.empty() || tab == ProblemsTab)
+                         (!shown[ProblemsTab] || tab == ProblemsTab)
                      ? tab
                      : wanted;
         setTabVisible(tab, shown.at(tab));
     }
     setCurrentIndex(wanted);
 
-    std::vector<LineMark> marks;
-    for (const std::vector<Entry>* entries : {&faults, &costs}) {
-        std::ranges::transform(*entries, std::back_inserter(marks), &Entry::mark);
-    }
-    for (const int line : m_model.findings().overruledLines) {
-        marks.push_back(
-            {line,
-             LineMark::Tone::Plain,
-             "set by the header",
-             {},
-             "The param line of the header sets this macro, so this line has no effect."});
-    }
-    const TraceModel::Activity activity = m_traces.activity();
-    const bool isStale = activity == TraceModel::Activity::Tracing ||
-                         activity == TraceModel::Activity::WaitingForRun;
+    using enum TraceModel::Activity;
     // Marks of a trace of an earlier text have followed their lines, and their numbers have not.
-    if (!variants.empty() && variants.front().request.source != m_model.source()) {
-        if (isStale) {
-            m_code.fadeMarks();
-            return;
-        }
-        std::erase_if(marks,
-                      [](const LineMark& mark) { return mark.tone != LineMark::Tone::Fault; });
+    if (m_notes.isOutdated() &&
+        (m_traces.activity() == Tracing || m_traces.activity() == WaitingForRun)) {
+        m_code.marks().setCurrent(false);
+        return;
     }
-    m_code.showMarks(marks, m_traces.isTraced() && activity != TraceModel::Activity::NoTracer);
+    m_code.marks().showNotes(m_notes, m_notes.isOutdated() ? LineNotes::Tone::Fault
+                                                           : LineNotes::Tone::Plain);
+    m_code.showMarks(m_traces.isTraced() && m_traces.activity() != NoTracer);
 }
 
 } // namespace stridescope

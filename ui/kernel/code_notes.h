@@ -1,11 +1,10 @@
 #pragma once
 
-#include "ui/kernel/mark_column.h"
-#include "ui/state/trace_model.h"
+#include "ui/state/line_notes.h"
 
 #include <QTabWidget>
 
-class QListWidget;
+class QListView;
 class QPlainTextEdit;
 class QTextBrowser;
 
@@ -21,15 +20,7 @@ public:
               TraceModel& traces);
 
 private:
-    /// A sentence in a list, and its mark where it is about one line.
-    struct Entry {
-        QString text;
-        LineMark mark;
-    };
-
-    std::vector<Entry> problems();
-    std::vector<Entry> accesses() const;
-    void fill(QListWidget& list, const std::vector<Entry>& entries);
+    QListView* makeList(const QString& name, const QString& spoken, bool ofFaults);
     void showHelp();
     void showFailure();
     void refresh();
@@ -37,10 +28,11 @@ private:
     CodeView& m_code;
     const RequestModel& m_request;
     const CodeModel& m_model;
-    TraceModel& m_traces;
-    QListWidget* m_problems;
+    const TraceModel& m_traces;
+    LineNotes m_notes;
+    QListView* m_problems;
     WrongMapView* m_map;
-    QListWidget* m_accesses;
+    QListView* m_accesses;
     QPlainTextEdit* m_output;
     QTextBrowser* m_help;
 };

@@ -83,21 +83,8 @@ std::string CodeView::text() const {
     return document()->toRawText().replace(QChar::ParagraphSeparator, '\n').toStdString();
 }
 
-void CodeView::showMarks(const std::vector<LineMark>& marks, bool hasColumn) {
-    QList<QTextEdit::ExtraSelection> tints;
-    for (const LineMark& mark : marks) {
-        if (const QTextBlock block = document()->findBlockByNumber(mark.line - 1);
-            block.isValid() && mark.tone == LineMark::Tone::Fault) {
-            QTextCharFormat format;
-            format.setBackground(QColor(0xE5, 0x39, 0x35, 60));
-            format.setProperty(QTextFormat::FullWidthSelection, true);
-            tints.append({QTextCursor(block), format});
-        }
-    }
-    setExtraSelections(tints);
-    m_marks->setMarks(marks);
-    m_marks->setCurrent(true);
-    m_marks->setVisible(hasColumn);
+void CodeView::showMarks(bool shown) {
+    m_marks->setVisible(shown);
     placeGutter();
 }
 

@@ -16,10 +16,8 @@ public:
 
     /// Unlike toPlainText(), it changes no blank and no separator.
     std::string text() const;
-    /// Lines count from 1. A faulty line is tinted, and with `hasColumn` each mark stands beside
-    /// it.
-    void showMarks(const std::vector<LineMark>& marks, bool hasColumn);
-    void fadeMarks() { m_marks->setCurrent(false); }
+    MarkColumn& marks() const { return *m_marks; }
+    void showMarks(bool shown);
     void forEachLineInView(const std::function<void(int, const QRectF&)>& visit) const;
     void goToLine(int line);
     /// Scrolls a kernel's definition into view.

@@ -28,16 +28,33 @@ MarkColumn::MarkColumn(CodeView& view) : QWidget(&view), m_view(view) {
     setMouseTracking(true);
 }
 
-void MarkColumn::setMarks(std::vector<LineMark> marks) {
-    std::ranges::stable_sort(marks, std::greater(), &LineMark::tone);
+void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least) {
+    QTextCharFormat tint;
+    tint.setBackground(QColor(0xE5, 0x39, 0x35, 60));
+    tint.setProperty(QTextFormat::FullWidthSelection, true);
+    QList<QTextEdit::ExtraSelection> tints;
     m_marks.clear();
-    for (LineMark& mark : marks) {
-        if (const QTextBlock block = m_view.document()->findBlockByNumber(mark.line - 1);
-            block.isValid()) {
-            m_marks.emplace_back(QTextCursor(block), std::move(mark));
+    for (int row = 0; row < notes.rowCount(); ++row) {
+        const QModelIndex index = notes.index(row);
+        const LineMark mark{index.data(LineNotes::LineRole).toInt(),
+                            static_cast<LineMark::Tone>(index.data(LineNotes::ToneRole).toInt()),
+                            index.data(LineNotes::MarkRole).toString(),
+                            index.data(LineNotes::BriefRole).toString(),
+                            index.data(Qt::ToolTipRole).toString(),
+                            index.data(LineNotes::ChosenRole).toBool(),
+                            index};
+        const QTextBlock block = m_view.document()->findBlockByNumber(mark.line - 1);
+        if (block.isValid() && mark.tone >= least) {
+            m_marks.emplace_back(QTextCursor(block), mark);
+        }
+        if (block.isValid() && mark.tone == LineMark::Tone::Fault) {
+            tints.append({QTextCursor(block), tint});
         }
     }
-    update();
+    std::ranges::stable_sort(m_marks, std::greater(),
+                             [](const auto& each) { return each.second.tone; });
+    m_view.setExtraSelections(tints);
+    setCurrent(true);
 }
 
 void MarkColumn::setCurrent(bool current) {
@@ -111,13 +128,15 @@ bool MarkColumn::event(QEvent* event) {
 }
 
 void MarkColumn::mouseMoveEvent(QMouseEvent* event) {
-    setCursor(markAt(event->position()).value_or(LineMark{}).choose ? Qt::PointingHandCursor
-                                                                    : Qt::ArrowCursor);
+    setCursor(markAt(event->position()).value_or(LineMark{}).tone != LineMark::Tone::Plain
+                  ? Qt::PointingHandCursor
+                  : Qt::ArrowCursor);
 }
 
 void MarkColumn::mousePressEvent(QMouseEvent* event) {
-    if (const std::optional<LineMark> mark = markAt(event->position()); mark && mark->choose) {
-        mark->choose();
+    if (const std::optional<LineMark> mark = markAt(event->position());
+        mark && mark->index.isValid()) {
+        Q_EMIT chosen(mark->index);
     }
 }
 

@@ -1,33 +1,36 @@
 #pragma once
 
+#include "ui/state/line_notes.h"
+
 #include <QTextCursor>
 #include <QWidget>
-
-#include <functional>
 
 namespace stridescope {
 
 class CodeView;
 
-/// A few words beside a line of code.
+/// A row of the notes as it was when it was placed. It is kept while its text is being edited.
 struct LineMark {
-    enum class Tone { Plain, Good, Fair, Poor, Fault };
+    using Tone = LineNotes::Tone;
 
     int line = 0;
     Tone tone = Tone::Plain;
     QString text;
-    QString brief; ///< Stands for the text where the line has a more serious mark.
+    QString brief;
     QString tip;
     bool isChosen = false;
-    std::function<void()> choose;
+    QPersistentModelIndex index;
 };
 
 /// The marks at the right edge of a code view. They follow their lines as the text changes.
 class MarkColumn : public QWidget {
+    Q_OBJECT
+
 public:
     explicit MarkColumn(CodeView& view);
 
-    void setMarks(std::vector<LineMark> marks);
+    /// Shows the rows of at least this tone, and tints the lines that have a fault.
+    void showNotes(const LineNotes& notes, LineMark::Tone least);
     /// Marks that are about an earlier text fade.
     void setCurrent(bool current);
 
@@ -39,6 +42,9 @@ public:
 
     /// Those on the lines that are in view.
     std::vector<Placed> placed() const;
+
+Q_SIGNALS:
+    void chosen(const QModelIndex& index);
 
 protected:
     bool event(QEvent* event) override;
