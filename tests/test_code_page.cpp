@@ -28,7 +28,7 @@ public:
 
     bool settle() const {
         return waitFor([this] {
-            return state().machines.hasLooked() && !busy() && !state().code.isChecking();
+            return state().machines.hasLooked() && !busy() && !state().active().code.isChecking();
         });
     }
 
@@ -212,10 +212,12 @@ private Q_SLOTS:
 
     void unsavedTextIsOfferedAtTheNextStart() {
         const MainWindow::Options options{.preferencesPath = scratchPath("unsaved.ini")};
-        CodeDriver first(options);
-        first.press("new-empty");
-        QTest::keyClicks(first.editor(), "// half an idea");
-        first.close();
+        {
+            CodeDriver first(options);
+            first.press("new-empty");
+            QTest::keyClicks(first.editor(), "// half an idea");
+            first.close();
+        }
         const CodeDriver second(options);
         QVERIFY(second.waitFor([&] { return !second.state().unsaved.offers().empty(); }));
         const auto restore = second.state().unsaved.offers().front().act;
@@ -257,7 +259,7 @@ private Q_SLOTS:
         window.acceptOffer("Open the text");
         QVERIFY(window.settle());
         VERIFY_CONTAINS(window.marks(), "bank conflict");
-        QVERIFY(!window.state().code.source().isTrusted());
+        QVERIFY(!window.state().active().code.source().isTrusted());
     }
 
     void anEditOfABuiltInKernelGetsMarksToo() {

@@ -35,11 +35,11 @@ private Q_SLOTS:
         QVERIFY(first.runSmall());
         first.press("page-lessons");
         first.click("lesson-1");
-        QCOMPARE(first.state().request.experiment().id, "coalescing");
+        QCOMPARE(first.state().active().request.experiment().id, "coalescing");
         first.close();
         const Driver second(options);
-        QCOMPARE(second.state().request.experiment().id, "stride");
-        QCOMPARE(second.state().request.choices().wanted.at("index"), Value(14));
+        QCOMPARE(second.state().active().request.experiment().id, "stride");
+        QCOMPARE(second.state().active().request.choices().wanted.at("index"), Value(14));
     }
 
     void aBrokenLessonIsNamedInTheWindow() {
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(window.lesson().progress().predictionText, "2 times");
 
         window.click("explore-step");
-        QVERIFY(!window.state().code.source().isTrusted());
+        QVERIFY(!window.state().active().code.source().isTrusted());
     }
 };
 

@@ -17,7 +17,7 @@ private Q_SLOTS:
         const Driver window({.files = {dataPath("run-v1.json")}});
         QVERIFY(window.waitFor([&] { return !window.message().isEmpty(); }));
         VERIFY_CONTAINS(window.message(), "pocl-opencl-icd");
-        QVERIFY(window.state().request.isRecorded());
+        QVERIFY(window.state().active().request.isRecorded());
         QVERIFY(window.find<QAction>("export-pdf")->isEnabled());
         QCOMPARE(window.plot().curves.at(0).points.size(), 23U);
     }
@@ -77,7 +77,7 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices());
         std::mt19937 random(7);
         for (int step = 0; step < 250; ++step) {
-            const Parameters& parameters = window.state().request.experiment().parameters;
+            const Parameters& parameters = window.state().active().request.experiment().parameters;
             const Parameter& parameter = parameters[random() % parameters.size()];
             const QString key = parameter.key.c_str();
             const auto dice = random() % 16;
@@ -97,7 +97,7 @@ private Q_SLOTS:
             }
             QVERIFY(window.waitUntilIdle());
             QCOMPARE(troubleIn(window.selected()), "");
-            for (const auto& [name, values] : window.state().request.request().values) {
+            for (const auto& [name, values] : window.state().active().request.request().values) {
                 QCOMPARE(window.selected().start.request.values.at(name), values);
             }
         }
@@ -164,9 +164,9 @@ private Q_SLOTS:
         const QString settings =
             scratchFile("crashed.ini", "[General]\nlast-run-went-wrong=true\n");
         Driver window({.preferencesPath = settings, .runAtOnce = true});
-        QVERIFY(window.waitForDevices() && window.state().explore.wentWrong());
+        QVERIFY(window.waitForDevices() && window.state().active().explore.wentWrong());
         window.press("run");
-        QVERIFY(window.waitUntilIdle() && !window.state().explore.wentWrong());
+        QVERIFY(window.waitUntilIdle() && !window.state().active().explore.wentWrong());
     }
 
     void aBadFileIsNamedAndTheOthersOpen() {

@@ -16,14 +16,14 @@ class StateTest : public QObject {
     Q_OBJECT
 
     static const Run& runWith(const FakeState& state, Run::Role role) {
-        const std::vector<Run>& runs = state.runs.runs();
+        const std::vector<Run>& runs = state.active().runs.runs();
         return runs.at(std::ranges::find(runs, role, &Run::role) - runs.begin());
     }
 
     static bool controlsMatchTheChart(const FakeState& state) {
         const Request& shown = state.selected().start.request;
-        return shown.experiment == state.request.experiment().id &&
-               shown.x == state.request.choices().x;
+        return shown.experiment == state.active().request.experiment().id &&
+               shown.x == state.active().request.choices().x;
     }
 
     static RunRecord lessonRecording(FakeState& state) {
@@ -31,17 +31,17 @@ class StateTest : public QObject {
     }
 
     static void replay(FakeState& state, const RunRecord& recording) {
-        state.controller.start({recording.start.request},
+        state.controller.start(state.active().runs, {recording.start.request},
                                std::make_shared<RecordedDevice>(recording));
     }
 
     static void overlayRecording(FakeState& state, const char* device) {
-        state.runs.overlay(std::make_shared<RunRecord>(runRecorded(device, "stride")));
+        state.active().runs.overlay(std::make_shared<RunRecord>(runRecorded(device, "stride")));
     }
 
     static bool hangLocalMachine(FakeState& state) {
         state.local->hangs = true;
-        state.explore.run();
+        state.active().explore.run();
         return FakeState::waitFor([&] { return !state.local->hangs; });
     }
 
@@ -51,8 +51,8 @@ private Q_SLOTS:
     void aBurstOfEditsStartsOneRunWithTheLastValue() {
         FakeState state;
         QSignalSpy ended(&state.controller, &RunController::jobEnded);
-        state.request.setValue("grid", 10, false);
-        state.request.setValue("grid", 11, false);
+        state.active().request.setValue("grid", 10, false);
+        state.active().request.setValue("grid", 11, false);
         QCOMPARE(state.controller.activity(), RunController::Activity::Preparing);
         QVERIFY(state.slide("grid", 12));
         QCOMPARE(state.local->runs.load(), 1);
@@ -63,23 +63,23 @@ private Q_SLOTS:
 
     void aRefusedValueChangesNothingAndStartsNothing() {
         FakeState state;
-        const Request before = state.request.request();
-        state.request.setValue("grid", 40, true);
+        const Request before = state.active().request.request();
+        state.active().request.setValue("grid", 40, true);
         VERIFY_CONTAINS(state.messages.text(), "grid 40 is above the limit");
-        QCOMPARE(state.request.request(), before);
+        QCOMPARE(state.active().request.request(), before);
         QVERIFY(!state.busy());
     }
 
     void theSelectedPointKeepsItsPlaceAndRunsAheadOfTheChart() {
         FakeState state;
         QVERIFY(state.slide("grid", 12));
-        state.selection.select(state.runs.selected()->id, 5);
-        state.request.setValue("vector", 1, false);
-        QCOMPARE(state.selection.selected().params.at("vector"), Value(1));
-        QCOMPARE(state.selection.selected().run, RunId::None);
+        state.active().selection.select(state.active().runs.selected()->id, 5);
+        state.active().request.setValue("vector", 1, false);
+        QCOMPARE(state.active().selection.selected().params.at("vector"), Value(1));
+        QCOMPARE(state.active().selection.selected().run, RunId::None);
         QVERIFY(state.waitUntilIdle());
-        QCOMPARE(state.selection.selected().run, state.runs.selected()->id);
-        QCOMPARE(state.selection.selected().point.value(), 5U);
+        QCOMPARE(state.active().selection.selected().run, state.active().runs.selected()->id);
+        QCOMPARE(state.active().selection.selected().point.value(), 5U);
     }
 
     void aHungMachineDoesNotBlockAnother() {
@@ -92,7 +92,7 @@ private Q_SLOTS:
 
         // Back on the hung one, the request waits, and runs once that machine answers.
         state.machines.setCurrentRow(0);
-        state.explore.run();
+        state.active().explore.run();
         QTest::qWait(100);
         QCOMPARE(state.controller.activity(), RunController::Activity::Preparing);
         state.local->wake.release();
@@ -112,7 +112,7 @@ private Q_SLOTS:
         FakeState state;
         QVERIFY(hangLocalMachine(state));
         state.machines.setCurrentRow(2);
-        state.explore.run();
+        state.active().explore.run();
         QVERIFY(state.waitUntilIdle());
         QVERIFY(state.selected().start.recording && state.selected().end.complete);
         QCOMPARE(state.machines.rowToOffer(), -1);
@@ -120,7 +120,7 @@ private Q_SLOTS:
 
     void calibratingRunsTheProbesAndThenTheSlidersRequest() {
         FakeState state;
-        state.explore.calibrate();
+        state.active().explore.calibrate();
         QVERIFY(state.waitUntilIdle());
         QCOMPARE(runWith(state, Run::Role::Previous).record->start.request.experiment, "calibrate");
         QVERIFY(state.selected().start.request.experiment == "stride" &&
@@ -129,17 +129,17 @@ private Q_SLOTS:
 
     void ticksBelongToOneMachineAndDisconnectingReturnsToThisOne() {
         FakeState state;
-        state.request.setExperiment(experimentNamed("vector-add"));
+        state.active().request.setExperiment(experimentNamed("vector-add"));
         QVERIFY(state.machines.setData(state.machines.index(1), Qt::Checked, Qt::CheckStateRole));
-        QCOMPARE(state.request.request().devices, (std::vector{1, 2}));
+        QCOMPARE(state.active().request.request().devices, (std::vector{1, 2}));
         state.machines.connectTo({"far"});
         QTRY_COMPARE(state.machines.rowCount(), 4 + 3);
-        QCOMPARE(state.request.devices().size(), 1U);
-        QCOMPARE(state.request.devices().at(0).host, "far");
+        QCOMPARE(state.active().request.devices().size(), 1U);
+        QCOMPARE(state.active().request.devices().at(0).host, "far");
         QVERIFY(!state.machines.setData(state.machines.index(0), Qt::Checked, Qt::CheckStateRole));
         state.machines.disconnectAll();
         QCOMPARE(state.machines.rowCount(), 2 + 3);
-        QCOMPARE(state.request.devices().at(0).host, "");
+        QCOMPARE(state.active().request.devices().at(0).host, "");
         QVERIFY(state.waitUntilIdle());
     }
 
@@ -164,17 +164,18 @@ private Q_SLOTS:
         const RunRecord recording = lessonRecording(state);
         auto elsewhere = std::make_shared<RunRecord>(recording);
         elsewhere->start.devices.front().name = "Another device";
-        state.runs.add(elsewhere, Run::Role::Kept);
+        state.active().runs.add(elsewhere, Run::Role::Kept);
         replay(state, recording);
         QVERIFY(state.waitUntilIdle());
-        QCOMPARE(state.selection.selected().device.name, recording.start.devices.front().name);
+        QCOMPARE(state.active().selection.selected().device.name,
+                 recording.start.devices.front().name);
     }
 
     void aMeasurementDoesNotAnswerAStepThatWaitsForAReplay() {
         FakeState state;
         state.lesson.open(state.lesson.listed().front().lesson);
         state.lesson.showRecording();
-        state.explore.run();
+        state.active().explore.run();
         QVERIFY(state.waitUntilIdle());
         QVERIFY(!state.lesson.progress().waiting && !state.lesson.progress().outcome);
     }
@@ -197,13 +198,13 @@ private Q_SLOTS:
     void twoWindowsThatBothTypeLoseNeitherText() {
         {
             FakeState first;
-            first.code.edit();
+            first.active().code.edit();
             {
                 FakeState second;
-                second.code.edit();
-                second.code.document()->setText("// second");
+                second.active().code.edit();
+                second.active().code.document()->setText("// second");
             }
-            first.code.document()->setText("// first");
+            first.active().code.document()->setText("// first");
         }
         QCOMPARE(contentOf(scratchPath("state/kernels/stride.cl")), "// first");
         QCOMPARE(contentOf(scratchPath("state/kernels/stride-1.cl")), "// second");
@@ -212,14 +213,14 @@ private Q_SLOTS:
     void aNewMeasurementTakesOverTheColourOfTheOneThatTurnsGrey() {
         FakeState state;
         QVERIFY(state.slide("grid", 12));
-        const RunId first = state.runs.selected()->id;
+        const RunId first = state.active().runs.selected()->id;
         overlayRecording(state, "h100");
         QVERIFY(state.slide("vector", 1));
         QCOMPARE(runWith(state, Run::Role::Current).colours, std::vector{0});
         QCOMPARE(runWith(state, Run::Role::Kept).colours, std::vector{1});
         QCOMPARE(runWith(state, Run::Role::Previous).id, first);
-        state.runs.select(first);
-        QCOMPARE(state.runs.selected()->colours, std::vector{2});
+        state.active().runs.select(first);
+        QCOMPARE(state.active().runs.selected()->colours, std::vector{2});
     }
 
     void whateverTheUserDoesColoursStayAndTheControlsMatchTheChart() {
@@ -228,25 +229,25 @@ private Q_SLOTS:
         std::mt19937 random(11);
         std::map<RunId, std::vector<int>> known;
         for (int step = 0; step < 300; ++step) {
-            const std::vector<Run> listed = state.runs.runs();
+            const std::vector<Run> listed = state.active().runs.runs();
             const RunId any = listed.empty() ? RunId::None : listed[random() % listed.size()].id;
             const std::vector<std::function<void()>> actions{
-                [&] { state.explore.run(); },
+                [&] { state.active().explore.run(); },
                 [&] {
-                    state.request.setAxes(random() % 2 == 0 ? "stride" : "vector",
-                                          random() % 2 == 0 ? "" : "access");
+                    state.active().request.setAxes(random() % 2 == 0 ? "stride" : "vector",
+                                                   random() % 2 == 0 ? "" : "access");
                 },
                 [&] { overlayRecording(state, "xeon"); },
-                [&] { state.runs.pinSelected(); },
-                [&] { state.runs.select(any); },
-                [&] { state.runs.setTicked(any, random() % 2 == 0); },
-                [&] { state.runs.remove(any); }};
+                [&] { state.active().runs.pinSelected(); },
+                [&] { state.active().runs.select(any); },
+                [&] { state.active().runs.setTicked(any, random() % 2 == 0); },
+                [&] { state.active().runs.remove(any); }};
             actions[random() % actions.size()]();
             QVERIFY(state.waitUntilIdle());
-            QVERIFY(!state.runs.selected() || controlsMatchTheChart(state));
+            QVERIFY(!state.active().runs.selected() || controlsMatchTheChart(state));
 
             std::set<int> onChart;
-            for (const Run& run : state.runs.runs()) {
+            for (const Run& run : state.active().runs.runs()) {
                 if (run.role == Run::Role::Previous && run.colours.empty()) {
                     known.erase(run.id);
                     continue;
@@ -254,7 +255,7 @@ private Q_SLOTS:
                 QCOMPARE(run.colours.size(), run.record->series().size());
                 QCOMPARE(run.colours, known.emplace(run.id, run.colours).first->second);
                 for (const int colour : run.colours) {
-                    QVERIFY(!state.runs.isPlotted(run) || onChart.insert(colour).second);
+                    QVERIFY(!state.active().runs.isPlotted(run) || onChart.insert(colour).second);
                 }
             }
         }
@@ -288,7 +289,7 @@ private Q_SLOTS:
         state.opener.open({dataPath("run-v1.json"), dataPath("lesson-v1.json")});
         state.tasks.cancel();
         QVERIFY(state.waitUntilIdle());
-        QVERIFY(state.runs.runs().empty() && !state.lesson.isOpen());
+        QVERIFY(state.active().runs.runs().empty() && !state.lesson.isOpen());
     }
 
     void workThatWaitsForAWindowThatHasGoneEnds() {
@@ -311,8 +312,8 @@ private Q_SLOTS:
             gate->tryAcquire(1, 60'000);
             return TaskModel::Finish();
         });
-        state.explore.run();
-        QTRY_VERIFY(state.runs.selected());
+        state.active().explore.run();
+        QTRY_VERIFY(state.active().runs.selected());
         QTest::qWait(100);
         QCOMPARE(state.local->points.load(), 0);
         gate->release();
@@ -336,8 +337,8 @@ private Q_SLOTS:
         FakeState state;
         QVERIFY(state.slide("grid", 12));
         overlayRecording(state, "h100");
-        state.runs.select(runWith(state, Run::Role::Kept).id);
-        state.request.setExperiment(experimentNamed("transpose"));
+        state.active().runs.select(runWith(state, Run::Role::Kept).id);
+        state.active().request.setExperiment(experimentNamed("transpose"));
         QVERIFY(state.waitUntilIdle());
         QCOMPARE(state.selected().start.request.experiment, "transpose");
         QVERIFY(controlsMatchTheChart(state));
@@ -345,12 +346,12 @@ private Q_SLOTS:
 
     void plotOptionsLastUntilTheChartShowsAnotherExperiment() {
         FakeState state;
-        state.plotOptions.set("stride", {.logarithmic = true});
+        state.active().plotOptions.set("stride", {.logarithmic = true});
         QVERIFY(state.slide("grid", 12) && state.slide("grid", 11));
-        QVERIFY(state.plotOptions.options().logarithmic);
-        state.request.setExperiment(experimentNamed("transpose"));
+        QVERIFY(state.active().plotOptions.options().logarithmic);
+        state.active().request.setExperiment(experimentNamed("transpose"));
         QVERIFY(state.waitUntilIdle());
-        QVERIFY(!state.plotOptions.options().logarithmic);
+        QVERIFY(!state.active().plotOptions.options().logarithmic);
     }
 
     void openingALessonKeepsTheOfferToRecoverARun() {
@@ -367,9 +368,9 @@ private Q_SLOTS:
             "odd.ini",
             "[General]\ntheme=sepia\nexperiment=none\nlive=false\n[measuring]\nsamples=many\n"));
         QCOMPARE(state.preferences.theme(), Theme::Desktop);
-        QCOMPARE(state.request.experiment().id, "stride");
-        QCOMPARE(state.request.measuring().at("samples"), Value(0));
-        QVERIFY(!state.request.isLive());
+        QCOMPARE(state.active().request.experiment().id, "stride");
+        QCOMPARE(state.active().request.measuring().at("samples"), Value(0));
+        QVERIFY(!state.active().request.isLive());
     }
 };
 

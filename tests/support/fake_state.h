@@ -78,11 +78,11 @@ public:
 
     /// Sets a value as a slider would, and waits for its run.
     bool slide(const char* key, const Value& value) {
-        request.setValue(key, value, false);
-        return waitUntilIdle() && runs.selected() && selected().end.complete;
+        active().request.setValue(key, value, false);
+        return waitUntilIdle() && active().runs.selected() && selected().end.complete;
     }
 
-    const RunRecord& selected() const { return *runs.selected()->record; }
+    const RunRecord& selected() const { return *active().runs.selected()->record; }
 
     std::shared_ptr<FakeMachine> local;
     std::shared_ptr<FakeMachine> remote;
@@ -90,7 +90,7 @@ public:
 private:
     FakeState(const QString& preferencesPath, const std::shared_ptr<FakeMachine>& here,
               const std::shared_ptr<FakeMachine>& there)
-        : AppState(catalogue(), preferencesPath,
+        : AppState(test::catalogue(), preferencesPath,
                    [=](const Route& route) {
                        return std::make_unique<FakeExecutor>(route.isRemote() ? there : here,
                                                              route.via);
@@ -102,7 +102,7 @@ private:
     }
 
     QAbstractItemModelTester m_machinesTester{&machines};
-    QAbstractItemModelTester m_runsTester{&runs};
+    QAbstractItemModelTester m_runsTester{&own.runs};
     QAbstractItemModelTester m_historyTester{&history};
 };
 

@@ -26,13 +26,34 @@ public:
         waitForTasks();
     }
 
-    const RunListModel& runs() const { return state().runs; }
+    const RunListModel& runs() const { return state().active().runs; }
     const LessonModel& lesson() const { return state().lesson; }
     bool busy() const { return state().busy(); }
 
+    /// It is never in a panel of the workspace that is not shown.
+    QObject* named(const QString& name) const {
+        const auto isShown = [](const QObject* object) {
+            for (; object->parent(); object = object->parent()) {
+                if (object->parent()->objectName() == "workspace-panels" &&
+                    object->isWidgetType() && static_cast<const QWidget*>(object)->isHidden() &&
+                    object->parent()->children().size() > 2) {
+                    return false;
+                }
+            }
+            return true;
+        };
+        QObject* first = findChild<QObject*>(name);
+        if (!first || isShown(first)) {
+            return first;
+        }
+        const QObjectList all = findChildren<QObject*>(name);
+        const auto found = std::ranges::find_if(all, isShown);
+        return found == all.end() ? nullptr : *found;
+    }
+
     template <class Control>
     Control* find(const QString& name) const {
-        auto* control = dynamic_cast<Control*>(findChild<QObject*>(name));
+        auto* control = dynamic_cast<Control*>(named(name));
         if (!control) {
             qFatal("the window has no control named %s", qPrintable(name));
         }

@@ -3,37 +3,30 @@
 #include "core/system/system.h"
 #include "core/text/device_names.h"
 #include "ui/state/strings.h"
-#include <QFile>
 
 namespace stridescope {
 
-AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
+AppState::AppState(const SharedCatalogue& experiments, const QString& preferencesPath,
                    const ExecutorFactory& factory)
-    : preferences(preferencesPath), request(catalogue), code(request, tasks, messages),
-      unsaved(code),
-      machines(catalogue, factory, preferences.get(preference::device).toStdString(), messages),
-      simulations(machines, factory), selection(request, runs), plotOptions(runs),
-      history(catalogue, tasks),
+    : Services(experiments, preferencesPath, factory),
       course(catalogue, preferences.hasFile() ? system::stateFolder() / "course" : "", messages),
-      lesson(*catalogue, course), exercises(code, course, machines, messages, simulations),
-      controller(catalogue, machines, runs, tasks),
-      traces(request, code, selection, machines, controller, simulations),
-      opener(catalogue, tasks, runs, lesson, exercises, machines, messages),
-      explore(request, code, machines, runs, controller, messages),
-      m_lessonController(catalogue, lesson, request, code, machines, runs, selection, plotOptions,
-                         controller, messages) {
+      opener(
+          *this, [this]() -> RunListModel& { return active().runs; }, lesson, exercises) {
     const auto show = [this](const QString& text) { messages.show(text); };
-    connect(&request, &RequestModel::refused, this, show);
-    connect(&request, &RequestModel::remarked, this,
-            [this](const QString& text) { messages.add(text, MessageModel::Topic::General); });
     connect(&history, &HistoryModel::failed, this, show);
     connect(&tasks, &TaskModel::failed, this, show);
 
-    const auto allowSeveral = [this] { machines.allowSeveral(request.experiment().spansDevices); };
+    const auto allowSeveral = [this] {
+        machines.allowSeveral(active().request.experiment().spansDevices);
+    };
     allowSeveral();
-    connect(&request, &RequestModel::experimentChanged, this, allowSeveral);
-    connect(&machines, &MachineModel::changed, this, &AppState::followDevices);
-    connect(&machines, &MachineModel::chosenByUser, &selection, &SelectionModel::followRequest);
+    connect(&own.request, &RequestModel::experimentChanged, this, allowSeveral);
+    connect(&own.request, &RequestModel::liveChanged, &ofLesson.request, &RequestModel::setLive);
+    connect(&lesson, &LessonModel::moved, this, allowSeveral);
+    connect(&machines, &MachineModel::changed, this,
+            [this] { own.request.setDevices(machines.chosen(), machines.currentRecording()); });
+    connect(&machines, &MachineModel::chosenByUser, this,
+            [this] { active().selection.followRequest(); });
     connect(&machines, &MachineModel::joined, this, &AppState::runOnNewMachine);
     connect(&controller, &RunController::runStarted, this, [this] {
         // A connection that had to be made again is ready by now.
@@ -41,34 +34,29 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
             messages.clear(MessageModel::Topic::Connecting);
         }
     });
-    connect(&opener, &FileOpener::runsOpened, &explore, &ExploreController::adoptSelected);
-    connect(&opener, &FileOpener::runsOpened, &m_lessonController, &LessonController::keepChart);
+    connect(&opener, &FileOpener::runsOpened, this, [this] { active().explore.adoptSelected(); });
     connect(&opener, &FileOpener::sourceRead, this,
             [this](const Source& source, const QString& path) {
-                code.open(source, path.toStdString());
+                own.code.open(source, path.toStdString());
             });
-    connect(&code, &CodeModel::opened, &unsaved, &UnsavedOffers::offer);
-    connect(&code, &CodeModel::opening, this, [this] {
+    connect(&own.code, &CodeModel::opened, &unsaved, &UnsavedOffers::offer);
+    connect(&own.code, &CodeModel::opening, this, [this] {
         lesson.pause();
         controller.abandon();
-        runs.clearChart();
+        own.runs.clearChart();
         hints.clear();
         messages.clear(MessageModel::Topic::General);
     });
-    connect(&code, &CodeModel::checked, this, [this] {
-        if (code.findings().experiment) {
-            selection.followRequest();
-        }
-    });
     connect(&history, &HistoryModel::renamed, this, [this](const RunRecord& head) {
+        RunListModel& runs = active().runs;
         if (const Run* run = runs.find(head.start)) {
             runs.rename(run->id, head.name);
         }
     });
-    request.restore(preferences);
+    own.request.restore(preferences);
     if (const SharedRecordedDevice recorded = machines.preferredRecording()) {
         // It is read while the window is being built.
-        tasks.start({}, this, [recorded, &experiment = request.experiment()](const Task&) {
+        tasks.start({}, this, [recorded, &experiment = own.request.experiment()](const Task&) {
             recorded->find(experiment);
             return [] {};
         });
@@ -79,20 +67,16 @@ AppState::AppState(const SharedCatalogue& catalogue, const QString& preferencesP
                                                                     : Language::OpenCl);
 }
 
-void AppState::followDevices() {
-    request.setDevices(machines.chosen(), machines.currentRecording());
-}
-
 void AppState::runOnNewMachine(MachineId machine) {
     const bool atStart = std::exchange(m_runAtStart, false);
     if (lesson.isOpen()) {
         return;
     }
     if (machine != MachineId::Local) {
-        explore.runIfLive();
+        own.explore.runIfLive();
     } else if (atStart && messages.topic() != MessageModel::Topic::Recovery) {
         // Not over an offer to recover a run: this may be the very run that crashed.
-        explore.resume(preferences.get(preference::lastRunWentWrong));
+        own.explore.resume(preferences.get(preference::lastRunWentWrong));
         offerRecordedGpu();
         welcome();
     }
@@ -106,13 +90,13 @@ void AppState::welcome() {
         "Each point shows how fast the same data is read in a different order, and higher is "
         "faster. Click a point to see why, or move a slider and watch the curve change.");
     // It describes the first experiment alone.
-    connect(&request, &RequestModel::experimentChanged, &hints, [this] { hints.clear(); });
+    connect(&own.request, &RequestModel::experimentChanged, &hints, [this] { hints.clear(); });
     connect(&lesson, &LessonModel::moved, &hints, [this] { hints.clear(); });
 }
 
 void AppState::offerRecordedGpu() {
     const int row = machines.rowToOffer();
-    if (row >= 0 && !request.isRecorded() && preferences.get(preference::device).isEmpty() &&
+    if (row >= 0 && !own.request.isRecorded() && preferences.get(preference::device).isEmpty() &&
         messages.text().isEmpty()) {
         messages.show("No GPU was found, so this curve is measured on your CPU. To see how a GPU "
                       "behaves, explore a recording of a real one.",
@@ -122,6 +106,7 @@ void AppState::offerRecordedGpu() {
 }
 
 void AppState::pin() {
+    RunListModel& runs = active().runs;
     if (!runs.canPin()) {
         return;
     }
@@ -136,16 +121,14 @@ void AppState::pin() {
 }
 
 QString AppState::keepWork() {
-    return (code.keep() + "\n" + course.save()).trimmed();
+    return (own.code.keep() + ofLesson.code.keep() + "\n" + course.save()).trimmed();
 }
 
 void AppState::remember() {
-    // A lesson borrows the sliders, and the next start should show the user's own.
-    lesson.pause();
-    request.save(preferences);
+    own.request.save(preferences);
     preferences.set(preference::courseFiles, opener.courseFiles());
     preferences.set(preference::solvesInCuda, exercises.language() == Language::Cuda);
-    preferences.set(preference::lastRunWentWrong, explore.wentWrong());
+    preferences.set(preference::lastRunWentWrong, own.explore.wentWrong());
     if (const DeviceInfo* device = machines.currentDevice(); device && device->host.empty()) {
         preferences.set(preference::device, qt(machines.lastingName(machines.currentRow())));
     }

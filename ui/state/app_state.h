@@ -1,29 +1,27 @@
 #pragma once
 
-#include "ui/state/explore_controller.h"
 #include "ui/state/file_opener.h"
 #include "ui/state/history_model.h"
 #include "ui/state/lesson_controller.h"
-#include "ui/state/preferences.h"
-#include "ui/state/trace_model.h"
 #include "ui/state/unsaved_offers.h"
 
 namespace stridescope {
 
 /// All the state of one window. It builds the models and connects them. Only the window sees the
 /// whole of it; each panel is handed the models that it needs.
-class AppState : public QObject {
+class AppState : public QObject, public Services {
 public:
-    /// With an empty `preferencesPath` nothing is remembered. `factory` gives each machine's
-    /// executor.
-    AppState(const SharedCatalogue& catalogue, const QString& preferencesPath,
+    AppState(const SharedCatalogue& experiments, const QString& preferencesPath,
              const ExecutorFactory& factory);
 
+    /// The one that the window shows.
+    Workspace& active() { return lesson.isOpen() ? ofLesson : own; }
+    const Workspace& active() const { return lesson.isOpen() ? ofLesson : own; }
     /// Runs the sliders' request as soon as the devices are known.
     void runAtStart() { m_runAtStart = true; }
     /// Whether a run or any background work is under way.
     bool busy() const {
-        return controller.busy() || tasks.busy() || traces.busy() || exercises.busy();
+        return controller.busy() || tasks.busy() || active().traces.busy() || exercises.busy();
     }
     /// Keeps the selected run on the chart, and in the history.
     void pin();
@@ -33,34 +31,22 @@ public:
     void remember();
 
     // Each may refer only to those above it.
-    Preferences preferences;
-    MessageModel messages;
     MessageModel hints; ///< For a newcomer. They stay while messages come and go.
-    TaskModel tasks;
-    RequestModel request;
-    CodeModel code;
-    UnsavedOffers unsaved;
-    MachineModel machines;
-    Simulations simulations;
-    RunListModel runs;
-    SelectionModel selection;
-    PlotOptionsModel plotOptions;
-    HistoryModel history;
+    Workspace own{*this};
+    Workspace ofLesson{*this, &own};
+    UnsavedOffers unsaved{own.code};
+    HistoryModel history{catalogue, tasks};
     CourseModel course;
-    LessonModel lesson;
-    ExerciseModel exercises;
-    RunController controller;
-    TraceModel traces;
+    LessonModel lesson{*catalogue, course};
+    ExerciseModel exercises{own.code, course, machines, messages, simulations};
     FileOpener opener;
-    ExploreController explore;
 
 private:
-    void followDevices();
     void runOnNewMachine(MachineId machine);
     void welcome();
     void offerRecordedGpu();
 
-    LessonController m_lessonController;
+    LessonController m_lessonController{*this, lesson, ofLesson, own};
     bool m_runAtStart = false;
 };
 

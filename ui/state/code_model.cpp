@@ -6,8 +6,9 @@
 
 namespace stridescope {
 
-CodeModel::CodeModel(RequestModel& request, TaskModel& tasks, MessageModel& messages)
-    : m_request(request), m_tasks(tasks), m_messages(messages) {
+CodeModel::CodeModel(RequestModel& request, TaskModel& tasks, MessageModel& messages,
+                     CodeModel* home)
+    : m_request(request), m_tasks(tasks), m_messages(messages), m_home(home) {
     m_typing.setSingleShot(true);
     m_typing.setInterval(200);
     connect(&m_typing, &QTimer::timeout, this, [this] {
@@ -62,6 +63,10 @@ void CodeModel::close(const Document* document, const std::function<void()>& the
 void CodeModel::open(Source source, const std::filesystem::path& path,
                      const std::function<void(Document&)>& then) {
     const std::string id = source.experiment();
+    if (m_home && isDeclared(id)) {
+        m_home->open(source, path, then);
+        return;
+    }
     const auto earlier = std::ranges::find_if(m_documents, [&](const auto& each) {
         const std::string& other = each->source().experiment();
         return other == id || (isDeclared(id) && isDeclared(other));
@@ -114,7 +119,7 @@ QString CodeModel::keep() {
 CodeModel::Findings CodeModel::findingsOf(const Source& source) {
     Findings findings{source};
     // The simulator finds the faults of code that a built-in experiment launches.
-    if (source.name() != source.experiment() || source.name().empty()) {
+    if (!source.original().empty() || source.name().empty()) {
         return findings;
     }
     try {

@@ -21,7 +21,8 @@ public:
         SharedExperiment experiment;     ///< Null unless it declares one.
     };
 
-    CodeModel(RequestModel& request, TaskModel& tasks, MessageModel& messages);
+    /// Code that declares its own experiment is opened in `home`, if one is given.
+    CodeModel(RequestModel& request, TaskModel& tasks, MessageModel& messages, CodeModel* home);
 
     /// Null while the chosen experiment runs its own kernels.
     Document* document() const { return m_chosen; }
@@ -78,6 +79,7 @@ private:
     RequestModel& m_request;
     TaskModel& m_tasks;
     MessageModel& m_messages;
+    CodeModel* m_home;
     std::vector<std::unique_ptr<Document>> m_documents;
     Document* m_chosen = nullptr;
     Findings m_findings;

@@ -10,7 +10,7 @@
 namespace stridescope {
 
 ExploreController::ExploreController(RequestModel& request, CodeModel& code,
-                                     const MachineModel& machines, const RunListModel& runs,
+                                     const MachineModel& machines, RunListModel& runs,
                                      RunController& controller, MessageModel& messages)
     : m_request(request), m_code(code), m_machines(machines), m_runs(runs),
       m_controller(controller), m_messages(messages) {
@@ -94,7 +94,7 @@ void ExploreController::start(Purpose purpose) {
         }
         submit(plan, [this, requests, purpose] {
             m_code.setLastRun({});
-            const JobId job = m_controller.start(requests);
+            const JobId job = m_controller.start(m_runs, requests);
             m_tuning = purpose == Purpose::Tune ? job : JobId::None;
             m_calibrating = purpose == Purpose::Calibrate ? job : JobId::None;
         });
@@ -158,7 +158,7 @@ void ExploreController::repeatSelected() {
         return;
     }
     try {
-        submit(m_request.plan(request), [this, request] { m_controller.start({request}); });
+        submit(m_request.plan(request), [this, request] { m_controller.start(m_runs, {request}); });
     } catch (const InputError& error) {
         m_messages.show(qt(error.what()));
     }

@@ -10,7 +10,7 @@ namespace stridescope {
 class ExploreController : public QObject {
 public:
     ExploreController(RequestModel& request, CodeModel& code, const MachineModel& machines,
-                      const RunListModel& runs, RunController& controller, MessageModel& messages);
+                      RunListModel& runs, RunController& controller, MessageModel& messages);
 
     void run() { start(Purpose::Run); }
     void runIfLive();
@@ -43,7 +43,7 @@ private:
     RequestModel& m_request;
     CodeModel& m_code;
     const MachineModel& m_machines;
-    const RunListModel& m_runs;
+    RunListModel& m_runs;
     RunController& m_controller;
     MessageModel& m_messages;
     JobId m_tuning = JobId::None;

@@ -70,11 +70,11 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
     return content;
 }
 
-FileOpener::FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs,
-                       LessonModel& lesson, ExerciseModel& exercises, MachineModel& machines,
-                       MessageModel& messages)
-    : m_catalogue(std::move(catalogue)), m_tasks(tasks), m_runs(runs), m_lesson(lesson),
-      m_exercises(exercises), m_machines(machines), m_messages(messages) {}
+FileOpener::FileOpener(Services& services, std::function<RunListModel&()> runs, LessonModel& lesson,
+                       ExerciseModel& exercises)
+    : m_catalogue(services.catalogue), m_tasks(services.tasks), m_runs(std::move(runs)),
+      m_lesson(lesson), m_exercises(exercises), m_machines(services.machines),
+      m_messages(services.messages) {}
 
 void FileOpener::read(const QStringList& paths, bool areJournals) {
     if (paths.empty()) {
@@ -173,7 +173,7 @@ void FileOpener::show(const std::vector<Content>& contents) {
             m_machines.setCurrentRow(m_machines.addRecorded(content.device));
         }
         if (content.lesson) {
-            m_runs.addAll(std::exchange(named, {}));
+            m_runs().addAll(std::exchange(named, {}));
             m_lesson.open(*content.lesson);
         }
         if (content.exercise) {
@@ -190,7 +190,7 @@ void FileOpener::show(const std::vector<Content>& contents) {
         problems << content.problem;
     }
     if (!named.empty()) {
-        m_runs.addAll(named);
+        m_runs().addAll(named);
         Q_EMIT runsOpened();
     }
     for (const Content& content : contents) {
@@ -226,7 +226,7 @@ void FileOpener::overlay(std::vector<std::function<SharedRecord()>> loaders,
                           task.inWindowThread([&] { last = overlayOne(record); });
                       }
                       return [this, then, last] {
-                          if (then && m_runs.find(last)) {
+                          if (then && m_runs().find(last)) {
                               then(last);
                           }
                       };
@@ -234,13 +234,14 @@ void FileOpener::overlay(std::vector<std::function<SharedRecord()>> loaders,
 }
 
 RunId FileOpener::overlayOne(const SharedRecord& record) {
-    const Run* listed = m_runs.find(record->start);
+    const Run* listed = m_runs().find(record->start);
     if (!listed) {
-        return m_runs.overlay(record, record->name.empty() ? "From the history" : qt(record->name));
+        return m_runs().overlay(record,
+                                record->name.empty() ? "From the history" : qt(record->name));
     }
     const RunId id = listed->id;
-    m_runs.setTicked(id, true);
-    m_runs.select(id);
+    m_runs().setTicked(id, true);
+    m_runs().select(id);
     return id;
 }
 

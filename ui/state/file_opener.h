@@ -3,10 +3,7 @@
 #include "core/model/figure.h"
 #include "ui/state/exercise_model.h"
 #include "ui/state/lesson_model.h"
-#include "ui/state/machine_model.h"
-#include "ui/state/message_model.h"
-#include "ui/state/run_list_model.h"
-#include "ui/state/task_model.h"
+#include "ui/state/services.h"
 
 namespace stridescope {
 
@@ -16,8 +13,9 @@ class FileOpener : public QObject {
     Q_OBJECT
 
 public:
-    FileOpener(SharedCatalogue catalogue, TaskModel& tasks, RunListModel& runs, LessonModel& lesson,
-               ExerciseModel& exercises, MachineModel& machines, MessageModel& messages);
+    /// `runs` gives the list that the chart shows.
+    FileOpener(Services& services, std::function<RunListModel&()> runs, LessonModel& lesson,
+               ExerciseModel& exercises);
 
     /// Opens those that it can, and names the others in a message.
     void open(const QStringList& paths) { read(paths, false); }
@@ -53,7 +51,7 @@ private:
 
     SharedCatalogue m_catalogue;
     TaskModel& m_tasks;
-    RunListModel& m_runs;
+    std::function<RunListModel&()> m_runs;
     LessonModel& m_lesson;
     ExerciseModel& m_exercises;
     MachineModel& m_machines;

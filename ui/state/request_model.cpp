@@ -212,15 +212,6 @@ void RequestModel::adoptLaunchShape(const Request& request) {
     }
 }
 
-void RequestModel::restore(const Snapshot& snapshot) {
-    for (auto& [id, choices] : m_all) {
-        const auto saved = snapshot.choices.find(id);
-        choices =
-            saved == snapshot.choices.end() ? ParameterChoices(*choices.experiment) : saved->second;
-    }
-    switchTo(*snapshot.experiment);
-}
-
 void RequestModel::restore(const Preferences& preferences) {
     setLive(preferences.get(preference::live));
     m_measuring = resolvedSettings(preferences.measuring());

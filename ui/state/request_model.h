@@ -18,11 +18,6 @@ class RequestModel : public QObject {
     Q_OBJECT
 
 public:
-    struct Snapshot {
-        std::map<std::string, ParameterChoices> choices;
-        const Experiment* experiment = nullptr;
-    };
-
     explicit RequestModel(SharedCatalogue catalogue);
 
     const Catalogue& catalogue() const { return *m_catalogue; }
@@ -76,8 +71,6 @@ public:
     /// Moves the sliders to the launch shape that tuning found.
     void adoptLaunchShape(const Request& request);
 
-    Snapshot snapshot() const { return {m_all, &experiment()}; }
-    void restore(const Snapshot& snapshot);
     void restore(const Preferences& preferences);
     void save(Preferences& preferences) const;
 
@@ -100,7 +93,7 @@ private:
 
     SharedCatalogue m_catalogue;
     std::map<std::string, ParameterChoices> m_all;
-    /// The last is the open one. Controls and snapshots may still refer to the others.
+    /// The last is the open one. Controls may still refer to the others.
     std::vector<SharedExperiment> m_files;
     Devices m_devices;
     SharedRecordedDevice m_recorded;

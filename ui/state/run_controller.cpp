@@ -7,6 +7,7 @@
 namespace stridescope {
 
 struct RunController::Job {
+    RunListModel& runs;
     std::optional<MachineId> machine; ///< Nothing for a recorded device.
     std::vector<Request> requests;
     SharedRecordedDevice recorded;
@@ -18,9 +19,9 @@ struct RunController::Job {
     std::stop_source replaced;
 };
 
-RunController::RunController(SharedCatalogue catalogue, MachineModel& machines, RunListModel& runs,
+RunController::RunController(SharedCatalogue catalogue, MachineModel& machines,
                              const TaskModel& tasks)
-    : m_catalogue(std::move(catalogue)), m_machines(machines), m_runs(runs), m_tasks(tasks) {
+    : m_catalogue(std::move(catalogue)), m_machines(machines), m_tasks(tasks) {
     m_debounce.setSingleShot(true);
     m_debounce.setInterval(15);
     m_silenceTimer.setSingleShot(true);
@@ -50,10 +51,11 @@ RunController::~RunController() {
     }
 }
 
-JobId RunController::start(std::vector<Request> requests, const SharedRecordedDevice& standIn) {
+JobId RunController::start(RunListModel& runs, std::vector<Request> requests,
+                           const SharedRecordedDevice& standIn) {
     const SharedRecordedDevice recorded = standIn ? standIn : m_machines.currentRecording();
     const auto job = std::make_shared<Job>(
-        Job{recorded ? std::nullopt : std::optional(m_machines.currentMachine()),
+        Job{runs, recorded ? std::nullopt : std::optional(m_machines.currentMachine()),
             std::move(requests), recorded, standIn ? Run::Role::Recording : Run::Role::Current});
     m_debounce.start();
     job->id = static_cast<JobId>(++m_lastId);
@@ -162,14 +164,14 @@ void RunController::receive(const std::shared_ptr<Job>& job, std::span<const Eve
     }
     m_progress = progress;
     if (const auto* start = std::get_if<RunStarted>(&events.front())) {
-        job->run = m_runs.begin(*start, job->role);
+        job->run = job->runs.begin(*start, job->role);
         events = events.subspan(1);
         Q_EMIT runStarted(job->id, job->run);
     }
     watchForSilence();
-    m_runs.apply(job->run, events);
+    job->runs.apply(job->run, events);
     if (!events.empty() && std::holds_alternative<RunFinished>(events.back()) &&
-        m_runs.find(job->run)) {
+        job->runs.find(job->run)) {
         Q_EMIT runFinished(job->id, job->run);
     }
     Q_EMIT changed();
@@ -187,9 +189,9 @@ void RunController::finish(const std::shared_ptr<Job>& job, const QString& probl
 }
 
 void RunController::end(const QString& problem) {
-    const JobId id = std::exchange(m_job, nullptr)->id;
-    m_runs.settle();
-    Q_EMIT jobEnded(id, problem);
+    const std::shared_ptr<Job> job = std::exchange(m_job, nullptr);
+    job->runs.settle();
+    Q_EMIT jobEnded(job->id, problem);
     Q_EMIT changed();
 }
 

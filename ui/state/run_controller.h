@@ -15,20 +15,20 @@ namespace stridescope {
 enum class JobId { None = 0 };
 
 /// The one place that knows which run is under way. It hands jobs to the machines' threads, and
-/// puts their events into the run list. A new job replaces the one before it.
+/// puts their events into their run list. A new job replaces the one before it.
 class RunController : public QObject {
     Q_OBJECT
 
 public:
     enum class Activity { Idle, Preparing, Tuning, Measuring, Stopping, Recorded };
 
-    RunController(SharedCatalogue catalogue, MachineModel& machines, RunListModel& runs,
-                  const TaskModel& tasks);
+    RunController(SharedCatalogue catalogue, MachineModel& machines, const TaskModel& tasks);
     ~RunController() override;
 
     /// Runs requests on the chosen machine, in turn, until one fails. A burst of calls starts one
     /// job, the last. The runs of a `standIn` for that machine are drawn beside the others.
-    JobId start(std::vector<Request> requests, const SharedRecordedDevice& standIn = {});
+    JobId start(RunListModel& runs, std::vector<Request> requests,
+                const SharedRecordedDevice& standIn = {});
     /// Ends the job. Its run keeps the finished points.
     void stop();
     /// Ends the job, and ignores whatever it still measures.
@@ -69,7 +69,6 @@ private:
 
     SharedCatalogue m_catalogue;
     MachineModel& m_machines;
-    RunListModel& m_runs;
     const TaskModel& m_tasks;
     Mailbox m_mailbox{this};
     Worker m_player{nullptr};   ///< The thread of all recorded devices, which no driver can block.

@@ -11,6 +11,9 @@ namespace {
 
 using Role = Run::Role;
 
+/// All lists share it, so that the signals about one list's run mean nothing to another.
+int lastRunId = 0;
+
 QString nameOf(Role role) {
     constexpr std::array names{"Current", "Previous", "Original", "Recording", "Kept"};
     return names.at(static_cast<std::size_t>(role));
@@ -128,7 +131,7 @@ void RunListModel::giveColours() {
 }
 
 Run& RunListModel::append(SharedRecord record, Role role, const QString& name) {
-    Run& run = m_runs.emplace_back(Run{static_cast<RunId>(++m_lastId), std::move(record), role,
+    Run& run = m_runs.emplace_back(Run{static_cast<RunId>(++lastRunId), std::move(record), role,
                                        name.isEmpty() ? nameOf(role) : name});
     run.curves = curvesOf(*run.record);
     return run;
@@ -182,7 +185,7 @@ RunId RunListModel::begin(const RunStarted& start, Role role) {
             m_selected = run.id;
         },
         Cause::Controls);
-    return static_cast<RunId>(m_lastId);
+    return static_cast<RunId>(lastRunId);
 }
 
 void RunListModel::apply(RunId id, std::span<const Event> events) {
@@ -213,7 +216,7 @@ void RunListModel::settle() {
 
 RunId RunListModel::add(SharedRecord record, Role role, const QString& name) {
     update(Rows::Other, [&] { m_selected = append(std::move(record), role, name).id; });
-    return static_cast<RunId>(m_lastId);
+    return static_cast<RunId>(lastRunId);
 }
 
 void RunListModel::addAll(const std::vector<std::pair<SharedRecord, QString>>& named) {
@@ -231,7 +234,7 @@ RunId RunListModel::overlay(SharedRecord record, const QString& name) {
         return add(std::move(record), Role::Kept, name);
     }
     update(Rows::Other, [&] { append(std::move(record), Role::Kept, name); });
-    return static_cast<RunId>(m_lastId);
+    return static_cast<RunId>(lastRunId);
 }
 
 void RunListModel::select(RunId id) {
@@ -288,14 +291,6 @@ void RunListModel::remove(RunId id) {
     }
 }
 
-void RunListModel::removeRecordings() {
-    const auto isRecording = [](const Run& run) { return run.role == Role::Recording; };
-    if (std::ranges::any_of(m_runs, isRecording)) {
-        update(
-            Rows::Other, [&] { std::erase_if(m_runs, isRecording); }, Cause::Controls);
-    }
-}
-
 void RunListModel::clearChart() {
     update(Rows::Other, [this] {
         m_selected = RunId::None;
@@ -306,28 +301,13 @@ void RunListModel::clearChart() {
     });
 }
 
-void RunListModel::restore(const Snapshot& snapshot) {
-    std::vector<Run> runs;
-    for (const Run& run : snapshot.runs) {
-        if (run.role != Role::Kept) {
-            runs.push_back(run);
-        } else if (const Run* kept = find(run.id)) {
-            runs.emplace_back(*kept).ticked = run.ticked;
+void RunListModel::takeKeptRuns(RunListModel& other) {
+    for (const Run& run : std::vector(other.m_runs)) {
+        if (run.role == Role::Kept) {
+            update(Rows::Other, [&] { append(run.record, Role::Kept, run.name); });
+            other.remove(run.id);
         }
     }
-    for (const Run& run : m_runs) {
-        if (run.role == Role::Kept && std::ranges::count(runs, run.id, &Run::id) == 0) {
-            // Its colours may be those of a run that returns.
-            runs.emplace_back(run).colours.clear();
-        }
-    }
-    update(
-        Rows::Other,
-        [&] {
-            m_runs = std::move(runs);
-            m_selected = snapshot.selected;
-        },
-        Cause::Controls);
 }
 
 int RunListModel::rowCount(const QModelIndex& parent) const {

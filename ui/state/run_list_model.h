@@ -15,11 +15,6 @@ public:
     /// Whether a row's run can share the selected run's plot.
     static constexpr int overlaysRole = Qt::UserRole;
 
-    struct Snapshot {
-        std::vector<Run> runs;
-        RunId selected = RunId::None;
-    };
-
     const std::vector<Run>& runs() const { return m_runs; }
     /// Null for a run that is not listed. The pointer lasts until the list changes.
     const Run* find(RunId id) const;
@@ -53,12 +48,10 @@ public:
     void rename(RunId id, const std::string& name);
     /// A measurement that is under way stays.
     void remove(RunId id);
-    void removeRecordings();
     /// Empties the chart. Kept runs stay listed, without their ticks.
     void clearChart();
-    Snapshot snapshot() const { return {m_runs, m_selected}; }
-    /// Brings an earlier chart back. Kept runs that were added, renamed or removed since stay so.
-    void restore(const Snapshot& snapshot);
+    /// Moves the kept runs of another list to this one. The selection stays.
+    void takeKeptRuns(RunListModel& other);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -84,7 +77,6 @@ private:
 
     std::vector<Run> m_runs;
     RunId m_selected = RunId::None;
-    int m_lastId = 0;
     int m_pins = 0;
     bool m_showsPrevious = true;
 };

@@ -11,8 +11,8 @@ namespace stridescope {
 
 StatusLine::StatusLine(const RunController& controller, const RunListModel& runs,
                        const MessageModel& messages, TaskModel& tasks, QWidget* parent)
-    : QStatusBar(parent), m_controller(controller), m_runs(runs), m_state(new QLabel),
-      m_bar(new QProgressBar), m_verdict(new QLabel) {
+    : QStatusBar(parent), m_controller(controller), m_state(new QLabel), m_bar(new QProgressBar),
+      m_verdict(new QLabel) {
     m_state->setObjectName("state");
     m_state->setContentsMargins(6, 0, 6, 0);
     m_bar->setAccessibleName("Progress");
@@ -28,9 +28,15 @@ StatusLine::StatusLine(const RunController& controller, const RunListModel& runs
     addPermanentWidget(m_verdict);
 
     connect(&controller, &RunController::changed, this, &StatusLine::refresh);
-    connect(&runs, &RunListModel::changed, this, &StatusLine::refresh);
+    follow(runs);
     connect(&messages, &MessageModel::confirmed, this,
             [this](const QString& text) { showMessage(text, 8000); });
+}
+
+void StatusLine::follow(const RunListModel& runs) {
+    m_runs = &runs;
+    connect(&runs, &RunListModel::changed, this, &StatusLine::refresh, Qt::UniqueConnection);
+    refresh();
 }
 
 void StatusLine::refresh() {
@@ -47,7 +53,7 @@ void StatusLine::refresh() {
         return showBusy("Stopping after this launch…");
     case Activity::Recorded:
     case Activity::Idle:
-        return showIdle(m_runs.selectedRecord().get());
+        return showIdle(m_runs->selectedRecord().get());
     }
 }
 

@@ -15,13 +15,15 @@ public:
     StatusLine(const RunController& controller, const RunListModel& runs,
                const MessageModel& messages, TaskModel& tasks, QWidget* parent = nullptr);
 
+    void follow(const RunListModel& runs);
+
 private:
     void refresh();
     void showBusy(const QString& text, std::int64_t done = 0, std::int64_t planned = 1);
     void showIdle(const RunRecord* record);
 
     const RunController& m_controller;
-    const RunListModel& m_runs;
+    const RunListModel* m_runs = nullptr;
     QLabel* m_state;
     QProgressBar* m_bar;
     QLabel* m_verdict;

@@ -106,7 +106,7 @@ void CourseCommands::restoreLesson(const Backup::Abandoned& left) {
 }
 
 void CourseCommands::addRunStep() {
-    const SharedRecord record = m_state.runs.selectedRecord();
+    const SharedRecord record = m_state.active().runs.selectedRecord();
     if (!record || !record->end.complete || record->points.size() < 2) {
         edit({"My lesson"})
             .showStatus("The chart has no finished run with two points or more. Run an "
@@ -163,8 +163,8 @@ void CourseCommands::connectHandingIn(const ExercisePane& pane) {
 }
 
 void CourseCommands::makeReport() {
-    auto* dialog = new ReportDialog(m_state.course, runChoices(m_state.runs, m_state.history),
-                                    m_catalogue, &m_window);
+    auto* dialog = new ReportDialog(
+        m_state.course, runChoices(m_state.active().runs, m_state.history), m_catalogue, &m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] {
         const QString name = fileWords(m_state.course.work().report.student);

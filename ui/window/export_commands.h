@@ -1,31 +1,28 @@
 #pragma once
 
-#include "ui/state/machine_model.h"
-#include "ui/state/run_list_model.h"
+#include "ui/state/app_state.h"
 #include "ui/window/actions.h"
 #include "ui/window/file_dialogs.h"
 
 namespace stridescope {
 
-class WhyPanel;
+class WorkspaceView;
 
 /// Saves, exports and copies what the window shows, apart from the plot. Each command takes its
 /// content when it is given, so a run that goes on cannot change it.
 class ExportCommands : public QObject {
 public:
-    ExportCommands(const Actions& actions, FileDialogs& dialogs, const RunListModel& runs,
-                   const MachineModel& machines, MessageModel& messages);
+    ExportCommands(const Actions& actions, FileDialogs& dialogs, AppState& state);
 
-    void connectPictures(const Actions& actions, QWidget& window, const WhyPanel& why);
+    void connectPictures(const Actions& actions, QWidget& window, const WorkspaceView& view);
 
 private:
+    SharedRecord selected() const { return m_state.active().runs.selectedRecord(); }
     QString fileName() const;
     void copyCommand();
 
     FileDialogs& m_dialogs;
-    const RunListModel& m_runs;
-    const MachineModel& m_machines;
-    MessageModel& m_messages;
+    AppState& m_state;
 };
 
 } // namespace stridescope

@@ -39,7 +39,7 @@ FigureCommands::FigureCommands(const Actions& actions, QWidget& window, FileDial
 }
 
 QString FigureCommands::usualName() const {
-    return qt(m_state.runs.selectedRecord()->start.request.experiment);
+    return qt(m_state.active().runs.selectedRecord()->start.request.experiment);
 }
 
 void FigureCommands::editChart() {
@@ -64,7 +64,7 @@ void FigureCommands::editChart() {
 }
 
 Figure FigureCommands::shownFigure() const {
-    return chartFigure(m_state.runs, m_state.plotOptions);
+    return chartFigure(m_state.active().runs, m_state.active().plotOptions);
 }
 
 FigureDialog* FigureCommands::edit(const Figure& figure, const QString& name) {

@@ -6,10 +6,10 @@
 
 namespace stridescope {
 
-class Workspace;
+class WorkspaceView;
 
-/// Gives the Code page's buttons and actions their effects, and brings forward what they produce.
-void connectKernelCommands(const Actions& actions, Workspace& workspace, FileDialogs& dialogs,
+/// Gives the actions that open and save kernel files their effects.
+void connectKernelCommands(const Actions& actions, WorkspaceView& view, FileDialogs& dialogs,
                            AppState& state);
 
 } // namespace stridescope

@@ -4,6 +4,7 @@
 #include "ui/help/help_window.h"
 #include "ui/machines/remote_dialog.h"
 #include "ui/results/results_pane.h"
+#include "ui/runs/compare_dialog.h"
 #include "ui/runs/runs_panel.h"
 #include "ui/state/terms_choice.h"
 #include "ui/status/banner.h"
@@ -11,9 +12,8 @@
 #include "ui/why/why_panel.h"
 #include "ui/window/kernel_commands.h"
 #include "ui/window/presenter.h"
-#include "ui/window/run_dialogs.h"
 #include "ui/window/theme.h"
-#include "ui/window/workspace.h"
+#include "ui/window/workspace_view.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -44,10 +44,10 @@ MainWindow::MainWindow(const Options& options)
                                           : makeIsolatedExecutor(catalogue);
               }),
       m_actions(*this), m_dialogs(*this, m_state.preferences, m_state.tasks, m_state.messages),
-      m_exports(m_actions, m_dialogs, m_state.runs, m_state.machines, m_state.messages),
+      m_exports(m_actions, m_dialogs, m_state),
       m_figures(m_actions, *this, m_dialogs, m_state, options.catalogue),
       m_course(m_actions, *this, m_dialogs, m_state, options.catalogue),
-      m_workspace(new Workspace(m_state, m_actions, options.catalogue)) {
+      m_view(new WorkspaceView(m_state, m_actions)) {
     setWindowTitle("Stridescope");
     setWindowIcon(QIcon(":/stridescope.svg"));
     setAcceptDrops(true);
@@ -76,9 +76,11 @@ MainWindow::~MainWindow() {
 
 void MainWindow::layOut() {
     m_screens = new QStackedWidget;
-    m_screens->addWidget(m_workspace);
+    m_screens->addWidget(m_view);
     setCentralWidget(m_screens);
-    setStatusBar(new StatusLine(m_state.controller, m_state.runs, m_state.messages, m_state.tasks));
+    m_status =
+        new StatusLine(m_state.controller, m_state.own.runs, m_state.messages, m_state.tasks);
+    setStatusBar(m_status);
     for (QAction* action : {m_actions.cudaTerms, m_actions.notes, m_actions.table}) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -91,10 +93,18 @@ void MainWindow::connectActions() {
     const auto on = [this](const QAction* action, const std::function<void()>& act) {
         connect(action, &QAction::triggered, this, act);
     };
-    on(m_actions.run, [this] { m_state.explore.run(); });
-    on(m_actions.tune, [this] { m_state.explore.tune(); });
+    on(m_actions.run, [this] { m_state.active().explore.run(); });
+    on(m_actions.tune, [this] { m_state.active().explore.tune(); });
     on(m_actions.stop, [this] { m_state.controller.stop(); });
     on(m_actions.pin, [this] { m_state.pin(); });
+    on(m_actions.compare, [this] {
+        m_state.history.reload([this] {
+            auto* dialog = new CompareDialog(runChoices(m_state.active().runs, m_state.history),
+                                             m_state.tasks, this);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->show();
+        });
+    });
     on(m_actions.addRemote, [this] { askForRemoteMachine(m_state.machines, this); });
     on(m_actions.disconnect, [this] { m_state.machines.disconnectAll(); });
     on(m_actions.open, [this] {
@@ -107,9 +117,7 @@ void MainWindow::connectActions() {
     connect(m_actions.pages, &QActionGroup::triggered, this, [this](QAction* page) {
         goTo(static_cast<WindowPage>(m_actions.pages->actions().indexOf(page)));
     });
-    connect(m_actions.live, &QAction::toggled, &m_state.request, &RequestModel::setLive);
-    connect(m_actions.table, &QAction::toggled, &m_workspace->results(), &ResultsPane::showTable);
-    connect(m_actions.notes, &QAction::toggled, &m_workspace->results(), &ResultsPane::showNotes);
+    connect(m_actions.live, &QAction::toggled, &m_state.own.request, &RequestModel::setLive);
     connect(m_actions.present, &QAction::toggled, this, &MainWindow::present);
     connect(m_actions.cudaTerms, &QAction::toggled, this,
             [](bool cuda) { TermsChoice::instance().set(cuda ? Terms::Cuda : Terms::OpenCl); });
@@ -117,10 +125,9 @@ void MainWindow::connectActions() {
     connect(m_actions.themes, &QActionGroup::triggered, this,
             [this] { applyTheme(chosenTheme(m_actions)); });
 
-    m_exports.connectPictures(m_actions, *this, m_workspace->why());
-    connectKernelCommands(m_actions, *m_workspace, m_dialogs, m_state);
-    connectComparing(m_actions, *this, m_state.runs, m_state.history, m_state.tasks);
-    m_course.connectHandingIn(m_workspace->exercise());
+    m_exports.connectPictures(m_actions, *this, *m_view);
+    connectKernelCommands(m_actions, *m_view, m_dialogs, m_state);
+    m_course.connectHandingIn(m_view->exercise());
 }
 
 void MainWindow::goTo(WindowPage page) {
@@ -130,54 +137,57 @@ void MainWindow::goTo(WindowPage page) {
     } else if (page == WindowPage::Lessons) {
         m_state.lesson.resume();
     }
-    m_workspace->showPage(page);
+    m_view->showPage(page);
     m_state.hints.clear();
     // Queued, because a page may make its controls only when it is first shown.
     QMetaObject::invokeMethod(
-        this, [this] { m_workspace->focusPage(); }, Qt::QueuedConnection);
+        this, [this] { m_view->focusPage(); }, Qt::QueuedConnection);
 }
 
 void MainWindow::connectModels() {
-    connect(&m_state.request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
-    connect(&m_state.request, &RequestModel::liveChanged, this, &MainWindow::refresh);
+    for (const Workspace* work : {&m_state.own, &m_state.ofLesson}) {
+        connect(&work->request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
+        connect(&work->runs, &RunListModel::changed, this, &MainWindow::refresh);
+        connect(&work->traces, &TraceModel::changed, this, &MainWindow::noticeIdle);
+    }
+    connect(&m_state.own.request, &RequestModel::liveChanged, this, &MainWindow::refresh);
     connect(&m_state.machines, &MachineModel::changed, this, &MainWindow::refresh);
-    connect(&m_state.runs, &RunListModel::changed, this, &MainWindow::refresh);
     connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
-    connect(&m_workspace->why(), &WhyPanel::pictureChanged, this, &MainWindow::refresh);
+    connect(m_view, &WorkspaceView::pictureChanged, this, &MainWindow::refresh);
     connect(&m_state.tasks, &TaskModel::changed, this, &MainWindow::noticeIdle);
-    connect(&m_state.traces, &TraceModel::changed, this, &MainWindow::noticeIdle);
     connect(&m_state.exercises, &ExerciseModel::changed, this, [this] {
         m_actions.check->setEnabled(m_state.exercises.current() != nullptr);
         noticeIdle();
     });
     m_actions.check->setEnabled(false);
     connect(m_actions.check, &QAction::triggered, this, [this] {
-        m_workspace->showPage(WindowPage::Code);
-        m_workspace->showExercise();
+        m_view->showPage(WindowPage::Code);
+        m_view->showExercise();
     });
     // The user must see that a file was not written.
     connect(&m_state.tasks, &TaskModel::failed, this, [this] { m_closing = false; });
     connect(&m_state.lesson, &LessonModel::moved, this, [this] {
+        m_status->follow(m_state.active().runs);
         if (m_state.lesson.isOpen()) {
-            m_workspace->showPage(WindowPage::Lessons);
+            m_view->showPage(WindowPage::Lessons);
             // The explanations refer to the picture.
-            m_workspace->showWhy();
+            m_view->showWhy();
         }
-        m_workspace->followLesson();
+        m_view->followLesson();
         refresh();
     });
     connect(&m_state.lesson, &LessonModel::explored, this, [this] {
         goTo(WindowPage::Explore);
-        m_state.explore.runIfLive();
+        m_state.active().explore.runIfLive();
     });
 
     connect(&m_state.machines, &MachineModel::tracerWanted, this,
             [this] { askForTracer(m_state.machines, this); });
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
     connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
-        if (m_workspace->page() == WindowPage::Code || !m_state.lesson.isOpen()) {
-            m_state.explore.runIfLive();
-        } else if (m_state.lesson.progress().outcome && m_state.request.isLive()) {
+        if (m_view->page() == WindowPage::Code || !m_state.lesson.isOpen()) {
+            m_state.active().explore.runIfLive();
+        } else if (m_state.lesson.progress().outcome && m_state.active().request.isLive()) {
             // Not before the student has answered, because the curve would give the answer away.
             m_state.lesson.run(std::nullopt);
         }
@@ -187,15 +197,11 @@ void MainWindow::connectModels() {
         QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         QApplication::sendPostedEvents(this, QEvent::UpdateRequest);
     });
-    connect(&m_state.controller, &RunController::runsSaved, m_workspace, [this] {
+    connect(&m_state.controller, &RunController::runsSaved, m_view, [this] {
         if (!m_state.controller.busy()) {
-            m_workspace->runs().reloadHistory();
+            m_view->runs().reloadHistory();
         }
     });
-    connect(&m_workspace->why(), &WhyPanel::calibrationWanted, &m_state.explore,
-            &ExploreController::calibrate);
-    connect(&m_workspace->runs(), &RunsPanel::repeatWanted, &m_state.explore,
-            &ExploreController::repeatSelected);
 }
 
 void MainWindow::restore() {
@@ -289,39 +295,36 @@ void MainWindow::present(bool presenting) {
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     // The hidden pages must not make the window wider than a small projector.
     const QSizePolicy::Policy policy = presenting ? QSizePolicy::Ignored : QSizePolicy::Expanding;
-    m_workspace->setSizePolicy(policy, policy);
+    m_view->setSizePolicy(policy, policy);
     if (presenting) {
-        m_workspace->lendPanels();
-        m_presenter = new Presenter(m_state, m_workspace->banner(), m_workspace->results(),
-                                    m_workspace->why());
+        m_view->lendPanels();
+        m_presenter = new Presenter(m_state, *m_view);
         m_screens->setCurrentIndex(m_screens->addWidget(m_presenter));
         m_presenter->setFocus();
     } else {
-        m_workspace->takePanelsBack();
-        m_workspace->results().present(0);
-        m_workspace->why().present(0);
+        m_view->takePanelsBack();
         delete std::exchange(m_presenter, nullptr);
     }
     refresh();
 }
 
 void MainWindow::refresh() {
-    const SharedRecord selected = m_state.runs.selectedRecord();
+    const SharedRecord selected = m_state.active().runs.selectedRecord();
     const bool hasDevice = m_state.machines.currentDevice() != nullptr;
     m_actions.run->setEnabled(hasDevice);
-    m_actions.tune->setEnabled(
-        hasDevice &&
-        std::ranges::any_of(m_state.request.experiment().parameters, &Parameter::launchShape));
-    m_actions.live->setChecked(m_state.request.isLive());
+    m_actions.tune->setEnabled(hasDevice &&
+                               std::ranges::any_of(m_state.active().request.experiment().parameters,
+                                                   &Parameter::launchShape));
+    m_actions.live->setChecked(m_state.own.request.isLive());
     m_actions.cudaTerms->setChecked(chosenTerms() == Terms::Cuda);
     m_actions.stop->setEnabled(m_state.controller.busy());
     // They share a key.
     m_actions.leave->setEnabled(m_presenter && !m_state.controller.busy());
     m_actions.disconnect->setEnabled(m_state.machines.hasRemote());
-    m_actions.pin->setEnabled(m_state.runs.canPin());
+    m_actions.pin->setEnabled(m_state.active().runs.canPin());
     m_actions.copyCommand->setEnabled(selected != nullptr);
-    m_actions.exportPicture->setEnabled(m_workspace->why().picture().has_value());
-    m_actions.exportAccesses->setEnabled(m_workspace->why().picture().has_value());
+    m_actions.exportPicture->setEnabled(m_view->why().picture().has_value());
+    m_actions.exportAccesses->setEnabled(m_view->why().picture().has_value());
     m_actions.editLesson->setEnabled(m_state.lesson.latest().has_value());
     m_actions.saveLesson->setEnabled(m_state.lesson.isOpen());
     m_actions.saveStep->setEnabled(selected && selected->end.complete &&
@@ -331,12 +334,12 @@ void MainWindow::refresh() {
           m_actions.exportPdf, m_actions.exportCsv, m_actions.copyPlot}) {
         action->setEnabled(selected && !selected->points.empty());
     }
-    m_workspace->why().withholdCause(m_state.lesson.isOpen() && !selected);
-    m_workspace->why().allowPlaying(!m_state.controller.isMeasuring());
-    m_workspace->results().setPlaceholder(
-        !m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
-        : m_state.lesson.isOpen()     ? "Make your prediction first. The plot appears here."
-                                      : "Press Run, or move a slider.");
+    m_view->why().withholdCause(m_state.lesson.isOpen() && !selected);
+    m_view->why().allowPlaying(!m_state.controller.isMeasuring());
+    m_view->results().setPlaceholder(!m_state.machines.hasLooked() ? "Looking for OpenCL devices…"
+                                     : m_state.lesson.isOpen()
+                                         ? "Make your prediction first. The plot appears here."
+                                         : "Press Run, or move a slider.");
     noticeIdle();
 }
 

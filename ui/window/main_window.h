@@ -13,9 +13,10 @@ class QStackedWidget;
 namespace stridescope {
 
 class Presenter;
-class Workspace;
+class StatusLine;
+class WorkspaceView;
 
-/// Builds the models and the workspace, and gives the actions their effects.
+/// Builds the models and their view, and gives the actions their effects.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -60,8 +61,9 @@ private:
     ExportCommands m_exports;
     FigureCommands m_figures;
     CourseCommands m_course;
-    Workspace* m_workspace;
+    WorkspaceView* m_view;
     QStackedWidget* m_screens = nullptr; ///< The workspace, or the presenter.
+    StatusLine* m_status = nullptr;
     Presenter* m_presenter = nullptr;
     bool m_mayLoseWork = false;
     bool m_closing = false; ///< It closes once a file has been written.

@@ -7,9 +7,11 @@
 #include "ui/results/results_pane.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
+#include "ui/status/banner.h"
 #include "ui/why/why_panel.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/spotlight.h"
+#include "ui/window/workspace_view.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -26,10 +28,10 @@ constexpr std::size_t mostSliders = 5;
 
 } // namespace
 
-Presenter::Presenter(AppState& state, QWidget& banner, ResultsPane& results, WhyPanel& why)
-    : m_request(state.request), m_lesson(state.lesson), m_machines(state.machines),
-      m_results(results), m_why(why), m_card(new LessonCard(state.lesson, true)),
-      m_reading(makeReadingView(state.lesson)), m_sliders(new QWidget), m_hint(plainLabel("keys")) {
+Presenter::Presenter(AppState& state, WorkspaceView& view)
+    : m_state(state), m_lesson(state.lesson), m_machines(state.machines), m_view(view),
+      m_card(new LessonCard(state.lesson, true)), m_reading(makeReadingView(state.lesson)),
+      m_sliders(new QWidget), m_hint(plainLabel("keys")) {
     setObjectName("presenter");
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
@@ -42,29 +44,31 @@ Presenter::Presenter(AppState& state, QWidget& banner, ResultsPane& results, Why
     auto* middle = new QHBoxLayout;
     m_reading->setFocusPolicy(Qt::NoFocus);
     middle->addWidget(m_reading, 63);
-    middle->addWidget(&results, 63);
-    middle->addWidget(&why, 37);
+    middle->addWidget(&view.resultsPlace(), 63);
+    middle->addWidget(&view.whyPlace(), 37);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 8, 12, 4);
-    layout->addWidget(&banner);
+    layout->addWidget(&view.banner());
     layout->addWidget(m_card);
     layout->addLayout(middle, 1);
     layout->addWidget(m_sliders);
     layout->addWidget(m_hint);
 
-    connect(&m_request, &RequestModel::changed, this, &Presenter::showSliders);
+    for (const Workspace* work : {&state.own, &state.ofLesson}) {
+        connect(&work->request, &RequestModel::changed, this, &Presenter::showSliders);
+    }
     connect(&m_lesson, &LessonModel::changed, this, &Presenter::showLesson);
-    connect(&why, &WhyPanel::pictureChanged, this, [this] {
+    connect(&view, &WorkspaceView::pictureChanged, this, [this] {
         // Enlarging the picture announces it again.
-        if (m_why.picture().has_value() != m_hasPicture) {
+        if (m_view.why().picture().has_value() != m_hasPicture) {
             arrange();
         }
     });
-    addKeys(state.selection);
+    addKeys();
     showLesson();
 }
 
-void Presenter::addKeys(SelectionModel& selection) {
+void Presenter::addKeys() {
     const auto on = [this](std::initializer_list<int> keys, const std::function<void()>& act) {
         for (const int key : keys) {
             connect(new QShortcut(QKeySequence(key), this), &QShortcut::activated, this, act);
@@ -74,14 +78,14 @@ void Presenter::addKeys(SelectionModel& selection) {
     addAnswerKeys(*this, m_lesson);
     // A lecturer's remote control sends Page Down and Page Up.
     on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
-       [this, &selection] { m_lesson.isOpen() ? m_lesson.forward() : selection.step(1); });
+       [this] { m_lesson.isOpen() ? m_lesson.forward() : m_state.active().selection.step(1); });
     on({Qt::Key_Left, Qt::Key_PageUp},
-       [this, &selection] { m_lesson.isOpen() ? m_lesson.back() : selection.step(-1); });
-    on({Qt::Key_Period}, [&selection] { selection.step(1); });
-    on({Qt::Key_Comma}, [&selection] { selection.step(-1); });
-    on({Qt::Key_Down}, [this] { m_why.step(1); });
-    on({Qt::Key_Up}, [this] { m_why.step(-1); });
-    on({Qt::Key_P}, [this] { m_why.togglePlaying(); });
+       [this] { m_lesson.isOpen() ? m_lesson.back() : m_state.active().selection.step(-1); });
+    on({Qt::Key_Period}, [this] { m_state.active().selection.step(1); });
+    on({Qt::Key_Comma}, [this] { m_state.active().selection.step(-1); });
+    on({Qt::Key_Down}, [this] { m_view.why().step(1); });
+    on({Qt::Key_Up}, [this] { m_view.why().step(-1); });
+    on({Qt::Key_P}, [this] { m_view.why().togglePlaying(); });
     on({Qt::Key_R}, [this] {
         if (m_lesson.isOpen() && !m_lesson.progress().waiting) {
             m_lesson.showRecording();
@@ -141,8 +145,8 @@ void Presenter::showLesson() {
 }
 
 void Presenter::showSliders() {
-    const ParameterChoices& state = m_request.choices();
-    const Devices& devices = m_request.devices();
+    const ParameterChoices& state = m_state.active().request.choices();
+    const Devices& devices = m_state.active().request.devices();
     std::vector<const Parameter*> wanted;
     for (const Parameter& parameter : state.experiment->parameters) {
         if (!devices.empty() && !state.isSwept(parameter.key) && wanted.size() < mostSliders) {
@@ -156,14 +160,14 @@ void Presenter::showSliders() {
             ParameterRow* row = m_rows.emplace_back(new ParameterRow(*parameter, m_sliders));
             m_sliders->layout()->addWidget(row);
             connect(row, &ParameterRow::chosen, this, [this, parameter](const Value& value) {
-                m_request.setValue(parameter->key, value, false);
+                m_state.active().request.setValue(parameter->key, value, false);
             });
         }
     }
     const Params shown = m_rows.empty() ? Params{} : state.shown(devices);
     const Scope scope(state.experiment->parameters, devices, shown);
     for (ParameterRow* row : m_rows) {
-        row->showValue(m_request, scope);
+        row->showValue(m_state.active().request, scope);
         row->showSliderAlone();
     }
 }
@@ -173,7 +177,7 @@ void Presenter::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void Presenter::arrange() {
-    m_hasPicture = m_why.picture().has_value();
+    m_hasPicture = m_view.why().picture().has_value();
     const Focus focus = m_focus == Focus::Picture && !m_hasPicture ? Focus::Both : m_focus;
     const LessonStep* step = m_lesson.isOpen() ? &m_lesson.step() : nullptr;
     const bool hasSliders = !step || (step->measures() && !step->holdsCode());
@@ -181,8 +185,8 @@ void Presenter::arrange() {
         step && (!step->measures() || (step->hasReading() && !m_lesson.progress().waiting &&
                                        !m_lesson.progress().outcome));
     m_reading->setVisible(reads && focus != Focus::Picture);
-    m_results.setVisible(!reads && focus != Focus::Picture);
-    m_why.setVisible(focus != Focus::Chart && m_hasPicture && hasSliders);
+    m_view.resultsPlace().setVisible(!reads && focus != Focus::Picture);
+    m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders);
     m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
     m_sliders->setVisible(focus == Focus::Both && hasSliders);
 
@@ -193,8 +197,8 @@ void Presenter::arrange() {
     setFont(large);
     large.setPixelSize(qRound(10.5 * scale));
     m_hint->setFont(large);
-    m_results.present(focus == Focus::Chart ? 1.25 * scale : scale);
-    m_why.present(scale);
+    m_view.results().present(focus == Focus::Chart ? 1.25 * scale : scale);
+    m_view.why().present(scale);
     showSliders();
 }
 

@@ -10,15 +10,14 @@ class QMenu;
 namespace stridescope {
 
 class ParameterRow;
-class ResultsPane;
-class WhyPanel;
+class WorkspaceView;
 
 /// What a lecture hall sees: the lesson's step, the chart, the picture and the main sliders, all
 /// sized to the screen. It borrows the banner, the chart and the picture from the window, which
 /// must take them back before this goes.
 class Presenter : public QWidget {
 public:
-    Presenter(AppState& state, QWidget& banner, ResultsPane& results, WhyPanel& why);
+    Presenter(AppState& state, WorkspaceView& view);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -26,7 +25,7 @@ protected:
 private:
     enum class Focus { Both, Chart, Picture };
 
-    void addKeys(SelectionModel& selection);
+    void addKeys();
     void chooseLesson();
     void chooseDevice();
     void popUp(QMenu* menu);
@@ -36,11 +35,10 @@ private:
     void showSliders();
     void showLesson();
 
-    RequestModel& m_request;
+    AppState& m_state;
     LessonModel& m_lesson;
     MachineModel& m_machines;
-    ResultsPane& m_results;
-    WhyPanel& m_why;
+    WorkspaceView& m_view;
     QWidget* m_card;
     QWidget* m_reading;
     QWidget* m_sliders;

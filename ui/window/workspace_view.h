@@ -14,16 +14,17 @@ namespace stridescope {
 
 class Banner;
 class ExercisePane;
-class KernelPanel;
 class ResultsPane;
 class RunsPanel;
 class WhyPanel;
 
 /// The panels of the window, in four columns: the controls, the code, the chart and the details.
-/// Each page shows some of them.
-class Workspace : public QSplitter {
+/// Each page shows some of them, and they show the active workspace.
+class WorkspaceView : public QSplitter {
+    Q_OBJECT
+
 public:
-    Workspace(AppState& state, const Actions& actions, const SharedCatalogue& catalogue);
+    WorkspaceView(AppState& state, const Actions& actions);
 
     WindowPage page() const { return m_page; }
     void showPage(WindowPage page);
@@ -31,7 +32,7 @@ public:
     void showChart();
     /// It does nothing unless the Code page holds a solution.
     void showExercise();
-    /// Shows a new step's text, until it has a plot.
+    /// Shows the active workspace, and a new step's text until it has a plot.
     void followLesson();
     /// Moves the keyboard to the first control of the page.
     void focusPage();
@@ -41,16 +42,26 @@ public:
     void takePanelsBack();
 
     Banner& banner() const { return *m_banner; }
-    ResultsPane& results() const { return *m_results; }
-    WhyPanel& why() const { return *m_why; }
-    KernelPanel& kernel() const { return *m_kernel; }
+    /// These two hold the chart and the Why panel of every workspace.
+    QWidget& resultsPlace() const { return *m_places[Results]; }
+    QWidget& whyPlace() const { return *m_places[Why]; }
+    ResultsPane& results() const;
+    WhyPanel& why() const;
+    RunsPanel& runs() const;
     ExercisePane& exercise() const { return *m_exercise; }
-    RunsPanel& runs() const { return *m_runs; }
+
+Q_SIGNALS:
+    void pictureChanged();
+    void openKernelWanted();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// Each workspace has its own.
+    enum Panel { Form, Kernel, Results, Why, Guide, Runs, Settings, PanelCount };
+    using Panels = std::array<QWidget*, PanelCount>;
+
     /// What the user has made of a page.
     struct Arrangement {
         bool controls = true;
@@ -58,6 +69,8 @@ private:
         std::array<int, 4> widths{}; ///< 0 until a column has been dragged.
     };
 
+    Panels makePanels(Workspace& work);
+    QWidget* panel(Panel which) const { return m_panels.at(m_shown).at(which); }
     QWidget* makeControls(AppState& state);
     QWidget* makeChart(AppState& state);
     QWidget* makeDetails(AppState& state);
@@ -70,13 +83,11 @@ private:
     void arrange();
 
     const Actions& m_actions;
-    const LessonModel& m_lesson;
-    const ExerciseModel& m_exercises;
+    AppState& m_state;
+    const Workspace* m_shown;
     Banner* m_banner;
-    ResultsPane* m_results;
-    WhyPanel* m_why;
-    KernelPanel* m_kernel;
-    RunsPanel* m_runs;
+    Panels m_places{};
+    std::map<const Workspace*, Panels> m_panels; ///< Those of a lesson are made for the first.
     ExercisePane* m_exercise;
     QWidget* m_reading;
     QWidget* m_chart = nullptr;

@@ -1,4 +1,4 @@
-#include "ui/window/workspace.h"
+#include "ui/window/workspace_view.h"
 
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
@@ -30,23 +30,23 @@ enum Column { Controls, Code, Chart, Details };
 
 } // namespace
 
-Workspace::Workspace(AppState& state, const Actions& actions, const SharedCatalogue& catalogue)
-    : m_actions(actions), m_lesson(state.lesson), m_exercises(state.exercises),
-      m_banner(new Banner(state.messages)),
-      m_results(
-          new ResultsPane(catalogue, state.runs, state.selection, state.plotOptions, state.tasks)),
-      m_why(new WhyPanel(*catalogue, state.selection, state.traces)),
-      m_kernel(new KernelPanel(state.request, state.code, state.traces, state.selection)),
-      m_runs(new RunsPanel(state.runs, state.history, state.opener)),
+WorkspaceView::WorkspaceView(AppState& state, const Actions& actions)
+    : m_actions(actions), m_state(state), m_shown(&state.own), m_banner(new Banner(state.messages)),
       m_exercise(new ExercisePane(state.exercises, state.course)),
       m_reading(makeReadingView(state.lesson)) {
+    for (QWidget*& place : m_places) {
+        place = new QWidget;
+        place->setObjectName("place");
+        (new QVBoxLayout(place))->setContentsMargins(0, 0, 0, 0);
+    }
+    m_panels.emplace(&state.own, makePanels(state.own));
     setObjectName("workspace");
     setContentsMargins(2, 4, 2, 0);
     setHandleWidth(2);
     setChildrenCollapsible(false);
     addWidget(new FoldingPanel(makeControls(state), "Device and controls", Qt::LeftEdge,
                                actions.controls));
-    addWidget(m_kernel);
+    addWidget(m_places[Kernel]);
     addWidget(makeChart(state));
     addWidget(new FoldingPanel(makeDetails(state), "Why, Guide and Runs", Qt::RightEdge,
                                actions.details));
@@ -61,11 +61,65 @@ Workspace::Workspace(AppState& state, const Actions& actions, const SharedCatalo
     follow(actions.details, &Arrangement::details);
     connect(this, &QSplitter::splitterMoved, this,
             [this] { std::ranges::copy(sizes(), arrangement().widths.begin()); });
-    connect(&state.exercises, &ExerciseModel::changed, this, &Workspace::placeCourseTabs);
+    connect(&state.controller, &RunController::runStarted, this, &WorkspaceView::showChart);
+    connect(&state.exercises, &ExerciseModel::changed, this, &WorkspaceView::placeCourseTabs);
     showPage(WindowPage::Explore);
 }
 
-QWidget* Workspace::makeControls(AppState& state) {
+WorkspaceView::Panels WorkspaceView::makePanels(Workspace& work) {
+    auto* form = new ExperimentForm(work.request);
+    form->setContentsMargins(4, 4, 2, 4);
+    auto* kernel = new KernelPanel(work.request, work.code, work.traces, work.selection);
+    auto* results = new ResultsPane(m_state.catalogue, work.runs, work.selection, work.plotOptions,
+                                    m_state.tasks);
+    auto* why = new WhyPanel(*m_state.catalogue, work.selection, work.traces);
+    auto* runs = new RunsPanel(work.runs, m_state.history, m_state.opener);
+    const Panels panels{scrolling(form),
+                        kernel,
+                        results,
+                        why,
+                        makeGuidePage(work.request),
+                        runs,
+                        new SettingsForm(work.request)};
+    for (std::size_t i = 0; i < panels.size(); ++i) {
+        m_places.at(i)->layout()->addWidget(panels.at(i));
+    }
+    results->showTable(m_actions.table->isChecked());
+    results->showNotes(m_actions.notes->isChecked());
+    connect(m_actions.table, &QAction::toggled, results, &ResultsPane::showTable);
+    connect(m_actions.notes, &QAction::toggled, results, &ResultsPane::showNotes);
+    connect(why, &WhyPanel::pictureChanged, this, &WorkspaceView::pictureChanged);
+    connect(why, &WhyPanel::calibrationWanted, &work.explore, &ExploreController::calibrate);
+    connect(runs, &RunsPanel::repeatWanted, &work.explore, &ExploreController::repeatSelected);
+    connect(kernel, &KernelPanel::runWanted, &work.explore, &ExploreController::run);
+    connect(kernel, &KernelPanel::tracerWanted, &m_state.machines, &MachineModel::tracerWanted);
+    connect(kernel, &KernelPanel::saveWanted, m_actions.saveKernel, &QAction::trigger);
+    connect(kernel, &KernelPanel::openWanted, this, &WorkspaceView::openKernelWanted);
+    connect(&work.traces, &TraceModel::accessChosen, this, &WorkspaceView::showWhy);
+    connect(&work.code, &CodeModel::opening, this, [this] {
+        showPage(WindowPage::Code);
+        showWhy();
+    });
+    connect(&work.code, &CodeModel::opened, this, [this] {
+        showPage(WindowPage::Code);
+        showExercise();
+    });
+    return panels;
+}
+
+ResultsPane& WorkspaceView::results() const {
+    return *static_cast<ResultsPane*>(panel(Results));
+}
+
+WhyPanel& WorkspaceView::why() const {
+    return *static_cast<WhyPanel*>(panel(Why));
+}
+
+RunsPanel& WorkspaceView::runs() const {
+    return *static_cast<RunsPanel*>(panel(Runs));
+}
+
+QWidget* WorkspaceView::makeControls(AppState& state) {
     auto* devices = new DeviceListView(state.machines);
     auto* heading = new QLabel("&Device");
     heading->setBuddy(devices);
@@ -82,10 +136,8 @@ QWidget* Workspace::makeControls(AppState& state) {
     rows->addLayout(head);
     rows->addWidget(devices);
 
-    auto* form = new ExperimentForm(state.request);
-    form->setContentsMargins(4, 4, 2, 4);
     m_modes = new QStackedWidget;
-    m_modes->addWidget(scrolling(form));
+    m_modes->addWidget(m_places[Form]);
     m_modes->addWidget(
         new LessonPanel(state.lesson, state.exercises, state.course, *m_actions.report));
     m_modes->setMinimumWidth(fontMetrics().horizontalAdvance("2^28 = 268,435,456 work-items") + 46);
@@ -99,7 +151,7 @@ QWidget* Workspace::makeControls(AppState& state) {
     return m_controls;
 }
 
-QWidget* Workspace::makeChart(AppState& state) {
+QWidget* WorkspaceView::makeChart(AppState& state) {
     auto* middle = new QWidget;
     m_middle = new QVBoxLayout(middle);
     m_middle->setContentsMargins(0, 0, 0, 0);
@@ -109,7 +161,7 @@ QWidget* Workspace::makeChart(AppState& state) {
     m_middle->addWidget(new Banner(state.unsaved, Banner::Tone::Hint));
     m_chart = new QWidget;
     (new QVBoxLayout(m_chart))->setContentsMargins(0, 0, 0, 0);
-    m_chart->layout()->addWidget(m_results);
+    m_chart->layout()->addWidget(m_places[Results]);
     m_views = new QTabWidget;
     m_views->setObjectName("views");
     m_views->setAccessibleName("The chart, or why");
@@ -123,38 +175,43 @@ QWidget* Workspace::makeChart(AppState& state) {
     return middle;
 }
 
-QWidget* Workspace::makeDetails(AppState& state) {
+QWidget* WorkspaceView::makeDetails(AppState& state) {
     auto* measuring = new QWidget;
     auto* column = new QVBoxLayout(measuring);
     column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(new SettingsForm(state.request));
+    column->addWidget(m_places[Settings]);
     column->addWidget(makeDevicePage(state.machines), 1);
 
-    m_whyScroller = scrolling(m_why);
+    m_whyScroller = scrolling(m_places[Why]);
     m_details = new QTabWidget;
     m_details->setObjectName("details");
     m_details->setAccessibleName("Details");
     m_details->setMinimumWidth(
         std::max(fontMetrics().horizontalAdvance("Why Guide Runs Measuring") + 110, 300));
     m_details->addTab(m_whyScroller, "&Why");
-    m_details->addTab(makeGuidePage(state.request), "&Guide");
-    m_details->addTab(m_runs, "R&uns");
+    m_details->addTab(m_places[Guide], "&Guide");
+    m_details->addTab(m_places[Runs], "R&uns");
     m_details->addTab(measuring, "&Measuring");
     return m_details;
 }
 
-void Workspace::lendPanels() {
+void WorkspaceView::lendPanels() {
     m_whyScroller->takeWidget();
 }
 
-void Workspace::takePanelsBack() {
+void WorkspaceView::takePanelsBack() {
     m_middle->insertWidget(1, m_banner);
-    m_chart->layout()->addWidget(m_results);
-    m_results->show();
-    m_whyScroller->setWidget(m_why);
+    m_chart->layout()->addWidget(m_places[Results]);
+    m_places[Results]->show();
+    m_whyScroller->setWidget(m_places[Why]);
+    m_places[Why]->show();
+    for (const auto& [work, panels] : m_panels) {
+        static_cast<ResultsPane*>(panels[Results])->present(0);
+        static_cast<WhyPanel*>(panels[Why])->present(0);
+    }
 }
 
-void Workspace::showPage(WindowPage page) {
+void WorkspaceView::showPage(WindowPage page) {
     m_page = page;
     m_actions.pages->actions().at(static_cast<int>(page))->setChecked(true);
     const bool lessons = page == WindowPage::Lessons;
@@ -162,7 +219,7 @@ void Workspace::showPage(WindowPage page) {
     // A lesson's question comes first, and the choice of device after it.
     static_cast<QBoxLayout*>(m_controls->layout())
         ->setDirection(lessons ? QBoxLayout::BottomToTop : QBoxLayout::TopToBottom);
-    m_kernel->setVisible(page == WindowPage::Code);
+    m_places[Kernel]->setVisible(page == WindowPage::Code);
     placeWhy();
     placeCourseTabs();
     m_actions.controls->setChecked(arrangement().controls);
@@ -170,7 +227,7 @@ void Workspace::showPage(WindowPage page) {
     arrange();
 }
 
-void Workspace::placeWhy() {
+void WorkspaceView::placeWhy() {
     const bool isCode = m_page == WindowPage::Code;
     if (isCode && m_views->indexOf(m_whyScroller) < 0) {
         m_detailsTab = m_details->currentIndex();
@@ -181,9 +238,9 @@ void Workspace::placeWhy() {
     }
 }
 
-void Workspace::placeCourseTabs() {
+void WorkspaceView::placeCourseTabs() {
     const LessonStep* step =
-        m_page == WindowPage::Lessons && m_lesson.isOpen() ? &m_lesson.step() : nullptr;
+        m_page == WindowPage::Lessons && m_state.lesson.isOpen() ? &m_state.lesson.step() : nullptr;
     const auto place = [this](QWidget* page, const QString& title, bool isNeeded) {
         if (const int at = m_views->indexOf(page); isNeeded && at < 0) {
             m_views->insertTab(0, page, title);
@@ -191,37 +248,47 @@ void Workspace::placeCourseTabs() {
             m_views->removeTab(at);
         }
     };
-    place(m_exercise, "Exercise", m_page == WindowPage::Code && !m_exercises.currentId().empty());
+    place(m_exercise, "Exercise",
+          m_page == WindowPage::Code && !m_state.exercises.currentId().empty());
     place(m_reading, "Text", step && (step->hasReading() || !step->measures()));
     m_views->setFocusPolicy(m_views->count() > 1 ? Qt::TabFocus : Qt::NoFocus);
     // Its pages are about the sliders' experiment, which such a step does not run.
     widget(Details)->setHidden(step && (!step->measures() || step->holdsCode()));
 }
 
-void Workspace::showExercise() {
+void WorkspaceView::showExercise() {
     if (m_views->indexOf(m_exercise) >= 0) {
         m_views->setCurrentWidget(m_exercise);
     }
 }
 
-void Workspace::followLesson() {
+void WorkspaceView::followLesson() {
+    if (!m_panels.contains(&m_state.active())) {
+        m_panels.emplace(&m_state.active(), makePanels(m_state.active()));
+    }
+    m_shown = &m_state.active();
+    for (const auto& [work, panels] : m_panels) {
+        for (QWidget* each : panels) {
+            each->setVisible(work == m_shown);
+        }
+    }
     showPage(m_page);
     if (m_page == WindowPage::Lessons) {
-        const bool reads = m_views->indexOf(m_reading) >= 0 && !m_lesson.progress().record;
+        const bool reads = m_views->indexOf(m_reading) >= 0 && !m_state.lesson.progress().record;
         m_views->setCurrentWidget(reads ? m_reading : m_chart);
     }
 }
 
-void Workspace::showWhy() {
+void WorkspaceView::showWhy() {
     (m_page == WindowPage::Code ? m_views : m_details)->setCurrentWidget(m_whyScroller);
 }
 
-void Workspace::showChart() {
+void WorkspaceView::showChart() {
     m_views->setCurrentWidget(m_chart);
 }
 
-void Workspace::focusPage() {
-    const QWidget* main = m_page == WindowPage::Code ? m_kernel : m_modes->currentWidget();
+void WorkspaceView::focusPage() {
+    const QWidget* main = m_page == WindowPage::Code ? panel(Kernel) : m_modes->currentWidget();
     if (auto* editor = main->findChild<QWidget*>("source")) {
         editor->setFocus(Qt::ShortcutFocusReason);
         return;
@@ -237,19 +304,19 @@ void Workspace::focusPage() {
 }
 
 /// The side panels keep their widths, and the chart gets the rest.
-void Workspace::arrange() {
+void WorkspaceView::arrange() {
     const std::array<int, 4> usual{
         m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, 30 * fontMetrics().height()) : 0,
         width() * 11 / 20, 0, 0};
     QList<int> widths(count());
     int rest = contentsRect().width() - (count() - 1) * handleWidth();
     for (const Column column : {Controls, Code, Details}) {
-        const QWidget* panel = widget(column);
+        const QWidget* side = widget(column);
         const int dragged = arrangement().widths.at(column);
-        if (!panel->isHidden()) {
-            widths[column] = std::min(std::max(dragged > 0 ? dragged : usual.at(column),
-                                               panel->minimumSizeHint().width()),
-                                      panel->maximumWidth());
+        if (!side->isHidden()) {
+            widths[column] = std::min(
+                std::max(dragged > 0 ? dragged : usual.at(column), side->minimumSizeHint().width()),
+                side->maximumWidth());
             rest -= widths[column];
         }
     }
@@ -257,7 +324,7 @@ void Workspace::arrange() {
     setSizes(widths);
 }
 
-void Workspace::resizeEvent(QResizeEvent* event) {
+void WorkspaceView::resizeEvent(QResizeEvent* event) {
     QSplitter::resizeEvent(event);
     // Three columns would leave a small screen's chart too little room.
     const bool narrow = width() < 76 * fontMetrics().height();
