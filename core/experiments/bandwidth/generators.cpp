@@ -69,14 +69,17 @@ void draw(std::span<GeneratorState> states, std::span<Number> numbers) {
     }
 }
 
+} // namespace
+
 template <class Number>
-void drawWith(Generator generator, std::span<GeneratorState> states, std::span<Number> numbers) {
+void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<Number> numbers) {
     constexpr std::array draws{draw<Mrg31k3p, Number>, draw<Mrg32k3a, Number>,
                                draw<Lfsr113, Number>};
     draws.at(static_cast<std::size_t>(generator))(states, numbers);
 }
 
-} // namespace
+template void drawNumbers(Generator, std::span<GeneratorState>, std::span<double>);
+template void drawNumbers(Generator, std::span<GeneratorState>, std::span<float>);
 
 /// The matrix of a linear map is what it does to each unit vector.
 template <class Map>
@@ -105,7 +108,7 @@ Jump::Jump(Generator generator, const Map& map)
 Jump::Jump(Generator generator)
     : Jump(generator, [generator](GeneratorState state) {
           std::array<float, 1> unused{};
-          drawNumbers(generator, {&state, 1}, unused);
+          drawNumbers<float>(generator, {&state, 1}, unused);
           return state;
       }) {}
 
@@ -155,14 +158,6 @@ std::vector<GeneratorState> streamStates(Generator generator, std::int64_t count
         states[i] = spacing(states[i - 1]);
     }
     return states;
-}
-
-void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<double> numbers) {
-    drawWith(generator, states, numbers);
-}
-
-void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<float> numbers) {
-    drawWith(generator, states, numbers);
 }
 
 } // namespace stridescope

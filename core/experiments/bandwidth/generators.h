@@ -37,8 +37,8 @@ private:
 /// The starting state of each of the first `count` streams.
 std::vector<GeneratorState> streamStates(Generator generator, std::int64_t count);
 
-/// Steps the states in turn, round and round, and writes one number for each step.
-void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<double> numbers);
-void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<float> numbers);
+/// Steps the states in turn, round and round, and writes one float or double for each step.
+template <class Number>
+void drawNumbers(Generator generator, std::span<GeneratorState> states, std::span<Number> numbers);
 
 } // namespace stridescope
