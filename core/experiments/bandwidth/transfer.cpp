@@ -19,100 +19,84 @@ constexpr ChoiceKey<Memory, 3> memoryKey{"memory", {"pageable", "pinned", "mappe
 
 /// One direction of a transfer. Only `start` is timed.
 struct Leg {
+    cl::CommandQueue queue;
     std::shared_ptr<Output> output;
-    std::function<cl::Event()> start;
+    std::function<void(cl::Event*)> start;
     std::function<void()> before = [] {};
     std::function<void()> after = [] {};
 };
 
-class LegBuilder {
-public:
-    LegBuilder(const Scope& scope, const Bench& bench)
-        : m_session(bench.session()), m_memory(scope[memoryKey]), m_bytes(scope[sizeKey]),
-          m_words(ceilDiv(m_bytes, wordBytes)), m_key(bench.key) {}
+std::shared_ptr<std::uint32_t> hostSide(Session& session, Memory memory, const std::string& name,
+                                        std::int64_t words) {
+    return memory == Memory::Pinned ? pinnedWords(session, name, words) : hostWords(words);
+}
 
-    Leg toDevice(const cl::CommandQueue& queue) const {
-        const auto host = hostSide("host source");
-        for (std::int64_t i = 0; i < m_words; ++i) {
-            host.get()[i] = pattern(i, m_key);
-        }
-        const Array target = m_session.scratch({"target", m_words});
-        Leg leg{deviceOutput(m_session, target, reference(m_session.program("transfer")))};
-        const auto mapping = std::make_shared<void*>();
-        if (m_memory == Memory::Mapped) {
-            // Unmapping is what sends the data; filling the mapping is the program's own work.
-            leg.before = [=, bytes = m_bytes] {
-                *mapping = queue.enqueueMapBuffer(target.buffer, CL_TRUE,
-                                                  CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes);
-                std::memcpy(*mapping, host.get(), bytes);
-            };
-        }
-        leg.start = [=, memory = m_memory, bytes = m_bytes] {
-            cl::Event event;
-            if (memory == Memory::Mapped) {
-                queue.enqueueUnmapMemObject(target.buffer, *mapping, nullptr, &event);
-            } else {
-                queue.enqueueWriteBuffer(target.buffer, CL_FALSE, 0, bytes, host.get(), nullptr,
-                                         &event);
-            }
-            return event;
+Reference referenceFor(std::int64_t bytes, std::uint32_t key, const cl::Program& program = {}) {
+    const auto kept = [bytes](std::int64_t i) {
+        return i < bytes / wordBytes ? 0 : ~0U << (bytes % wordBytes * 8);
+    };
+    return {.word = [kept, key](std::int64_t i) { return pattern(i, key) & ~kept(i); },
+            .program = program,
+            .key = key,
+            .shape = {bytes},
+            .kept = bytes % wordBytes == 0 ? nullptr : std::function(kept)};
+}
+
+Leg toDevice(Session& session, const cl::CommandQueue& queue, Memory memory, std::int64_t bytes,
+             std::uint32_t key) {
+    const std::int64_t words = ceilDiv(bytes, wordBytes);
+    const auto host = hostSide(session, memory, "host source", words);
+    for (std::int64_t i = 0; i < words; ++i) {
+        host.get()[i] = pattern(i, key);
+    }
+    const Array target = session.scratch({"target", words});
+    Leg leg{queue,
+            deviceOutput(session, target, referenceFor(bytes, key, session.program("transfer")))};
+    if (memory != Memory::Mapped) {
+        leg.start = [=](cl::Event* event) {
+            queue.enqueueWriteBuffer(target.buffer, CL_FALSE, 0, bytes, host.get(), nullptr, event);
         };
         return leg;
     }
+    // Unmapping is what sends the data; filling the mapping is the program's own work.
+    const auto mapping = std::make_shared<void*>();
+    leg.before = [=] {
+        *mapping = queue.enqueueMapBuffer(target.buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                          bytes);
+        std::memcpy(*mapping, host.get(), bytes);
+    };
+    leg.start = [=](cl::Event* event) {
+        queue.enqueueUnmapMemObject(target.buffer, *mapping, nullptr, event);
+    };
+    return leg;
+}
 
-    Leg toHost(const cl::CommandQueue& queue) const {
-        const auto host = hostSide("host target");
-        const Array source = m_session.input({"source", m_words}, m_key);
-        Leg leg{hostOutput(host, m_words, reference({}))};
-        const auto mapping = std::make_shared<void*>();
-        if (m_memory == Memory::Mapped) {
-            // A driver may skip the copy of a buffer that has not changed since it was last mapped.
-            leg.before = [source, session = &m_session, key = m_key] {
-                session->fillPattern(source, key);
-            };
-            leg.after = [=, bytes = m_bytes] {
-                std::memcpy(host.get(), *mapping, bytes);
-                queue.enqueueUnmapMemObject(source.buffer, *mapping);
-                queue.finish();
-            };
-        }
-        leg.start = [=, memory = m_memory, bytes = m_bytes] {
-            cl::Event event;
-            if (memory == Memory::Mapped) {
-                *mapping = queue.enqueueMapBuffer(source.buffer, CL_FALSE, CL_MAP_READ, 0, bytes,
-                                                  nullptr, &event);
-            } else {
-                queue.enqueueReadBuffer(source.buffer, CL_FALSE, 0, bytes, host.get(), nullptr,
-                                        &event);
-            }
-            return event;
+Leg toHost(Session& session, const cl::CommandQueue& queue, Memory memory, std::int64_t bytes,
+           std::uint32_t key) {
+    const std::int64_t words = ceilDiv(bytes, wordBytes);
+    const auto host = hostSide(session, memory, "host target", words);
+    const Array source = session.input({"source", words}, key);
+    Leg leg{queue, hostOutput(host, words, referenceFor(bytes, key))};
+    if (memory != Memory::Mapped) {
+        leg.start = [=](cl::Event* event) {
+            queue.enqueueReadBuffer(source.buffer, CL_FALSE, 0, bytes, host.get(), nullptr, event);
         };
         return leg;
     }
-
-private:
-    std::shared_ptr<std::uint32_t> hostSide(const std::string& name) const {
-        return m_memory == Memory::Pinned ? pinnedWords(m_session, name, m_words)
-                                          : hostWords(m_words);
-    }
-
-    Reference reference(const cl::Program& program) const {
-        const auto kept = [bytes = m_bytes](std::int64_t i) {
-            return i < bytes / wordBytes ? 0 : ~0U << (bytes % wordBytes * 8);
-        };
-        return {.word = [kept, key = m_key](std::int64_t i) { return pattern(i, key) & ~kept(i); },
-                .program = program,
-                .key = m_key,
-                .shape = {m_bytes},
-                .kept = m_bytes % wordBytes == 0 ? nullptr : std::function(kept)};
-    }
-
-    Session& m_session;
-    Memory m_memory;
-    std::int64_t m_bytes;
-    std::int64_t m_words;
-    std::uint32_t m_key;
-};
+    const auto mapping = std::make_shared<void*>();
+    // A driver may skip the copy of a buffer that has not changed since it was last mapped.
+    leg.before = [source, &session, key] { session.fillPattern(source, key); };
+    leg.start = [=](cl::Event* event) {
+        *mapping =
+            queue.enqueueMapBuffer(source.buffer, CL_FALSE, CL_MAP_READ, 0, bytes, nullptr, event);
+    };
+    leg.after = [=] {
+        std::memcpy(host.get(), *mapping, bytes);
+        queue.enqueueUnmapMemObject(source.buffer, *mapping);
+        queue.finish();
+    };
+    return leg;
+}
 
 /// Some drivers copy even where the host and the device share their memory, as AMD's does on
 /// Windows. A mapping that copies cannot be many times as fast as a copy.
@@ -142,19 +126,16 @@ bool mappingCopies(Session& session, std::uint32_t key) {
 
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
-    const bool copies = scope[memoryKey] != Memory::Mapped || !scope.device().sharesHostMemory ||
+    const Memory memory = scope[memoryKey];
+    const bool copies = memory != Memory::Mapped || !scope.device().sharesHostMemory ||
                         mappingCopies(session, bench.key);
-    const LegBuilder builder(scope, bench);
-    std::vector<cl::CommandQueue> queues{session.queue()};
     std::vector<Leg> legs;
     if (scope[directionKey] != Direction::ToHost) {
-        legs.push_back(builder.toDevice(queues.back()));
-    }
-    if (scope[directionKey] == Direction::Both) {
-        queues.push_back(session.queue(1));
+        legs.push_back(toDevice(session, session.queue(), memory, scope[sizeKey], bench.key));
     }
     if (scope[directionKey] != Direction::ToDevice) {
-        legs.push_back(builder.toHost(queues.back()));
+        legs.push_back(
+            toHost(session, session.queue(legs.size()), memory, scope[sizeKey], bench.key));
     }
 
     const std::int64_t bytes = scope[sizeKey] * std::ssize(legs);
@@ -169,13 +150,13 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     }
     workload.before = [legs] { std::ranges::for_each(legs, [](const Leg& leg) { leg.before(); }); };
     workload.after = [legs] { std::ranges::for_each(legs, [](const Leg& leg) { leg.after(); }); };
-    workload.launch = [legs, queues] {
-        std::vector<cl::Event> events;
-        for (std::size_t i = 0; i < legs.size(); ++i) {
-            events.push_back(legs[i].start());
-            queues[i].flush();
+    workload.launch = [legs] {
+        Enqueued enqueued;
+        for (const Leg& leg : legs) {
+            leg.start(&enqueued.events.emplace_back());
+            leg.queue.flush();
         }
-        return Enqueued{events};
+        return enqueued;
     };
     workload.report = [copies](Point& point) {
         if (!copies) {
