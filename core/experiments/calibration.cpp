@@ -88,13 +88,12 @@ std::vector<Probe> probesFor(std::int64_t bytes) {
     return probes;
 }
 
-/// Calls `use` with the experiment and the scope that a probe stands for.
-template <class Use>
-auto withProbe(const Catalogue& others, const Devices& devices, const Probe& probe,
-               const Use& use) {
+/// The experiment and the scope that a probe stands for.
+std::pair<const Experiment&, Scope> standsFor(const Catalogue& others, const Devices& devices,
+                                              const Probe& probe) {
     const Experiment& experiment = others.named(probe.experiment);
-    return use(experiment, Scope(experiment.parameters, devices,
-                                 withinLimits(experiment, devices, probe.values)));
+    return {experiment,
+            Scope(experiment.parameters, devices, withinLimits(experiment, devices, probe.values))};
 }
 
 Probe probeOf(const Scope& scope) {
@@ -103,72 +102,55 @@ Probe probeOf(const Scope& scope) {
 }
 
 /// Works the constants out of a point for every probe.
-class Solver {
-public:
-    Solver(const Catalogue& others, const Devices& devices, const std::vector<Point>& points)
-        : m_others(others), m_devices(devices), m_points(points) {}
-
-    ModelConstants solve() {
-        m_constants.launchSeconds = pointOf("launch").medianSeconds;
-        const double linesOnUnit =
-            amount(pointOf("lines").bytes / wordBytes) / amount(m_devices.front().computeUnits);
-        m_constants.lineSeconds = workSeconds("lines") / linesOnUnit;
-        m_constants.hostByteSeconds = byteSeconds("upload");
-        m_constants.hostBothByteSeconds = 2 * byteSeconds("both-ways");
-        const double fetched = byteSeconds("fetch") * wordBytes / byteSeconds("memory");
-        m_constants.fetchBytes = std::clamp(std::exp2(std::round(std::log2(fetched))), 16.0, 256.0);
-        for (std::int64_t set = smallestSet; set <= largestSet; set *= 2) {
-            if (set == smallestSet || byteSeconds(setName(set)) * 1.3 < byteSeconds("memory")) {
-                // Halfway to the first set that did not fit.
-                m_constants.cacheBytes = amount(set) * std::sqrt(2.0);
-                m_constants.cacheReadByteSeconds = byteSeconds(setName(set));
-            }
-        }
-        for (const Probe& probe :
-             probesFor(std::get<std::int64_t>(m_points.front().params.at(sizeKey.name)))) {
-            if (probe.constant) {
-                fit(probe);
-            }
-        }
-        return m_constants;
-    }
-
-private:
-    const Point& pointOf(const std::string& name) const {
-        return *std::ranges::find(m_points, Value(name),
+ModelConstants solve(const Catalogue& others, const Devices& devices,
+                     const std::vector<Point>& points) {
+    const auto pointOf = [&](const std::string& name) -> const Point& {
+        return *std::ranges::find(points, Value(name),
                                   [](const Point& point) { return point.params.at(probeKey); });
-    }
-
-    double workSeconds(const std::string& name) const {
+    };
+    ModelConstants constants;
+    constants.launchSeconds = pointOf("launch").medianSeconds;
+    const auto workSeconds = [&](const std::string& name) {
         const double seconds = pointOf(name).medianSeconds;
-        return std::max(seconds - m_constants.launchSeconds, seconds / 10);
-    }
-
-    double byteSeconds(const std::string& name) const {
+        return std::max(seconds - constants.launchSeconds, seconds / 10);
+    };
+    const auto byteSeconds = [&](const std::string& name) {
         return workSeconds(name) / amount(pointOf(name).bytes);
+    };
+
+    const double linesOnUnit =
+        amount(pointOf("lines").bytes / wordBytes) / amount(devices.front().computeUnits);
+    constants.lineSeconds = workSeconds("lines") / linesOnUnit;
+    constants.hostByteSeconds = byteSeconds("upload");
+    constants.hostBothByteSeconds = 2 * byteSeconds("both-ways");
+    const double fetched = byteSeconds("fetch") * wordBytes / byteSeconds("memory");
+    constants.fetchBytes = std::clamp(std::exp2(std::round(std::log2(fetched))), 16.0, 256.0);
+    for (std::int64_t set = smallestSet; set <= largestSet; set *= 2) {
+        if (set == smallestSet || byteSeconds(setName(set)) * 1.3 < byteSeconds("memory")) {
+            // Halfway to the first set that did not fit.
+            constants.cacheBytes = amount(set) * std::sqrt(2.0);
+            constants.cacheReadByteSeconds = byteSeconds(setName(set));
+        }
     }
 
-    /// By bisection, since a resource's time never falls as one of its constants grows.
-    void fit(const Probe& probe) {
-        const AccessPattern pattern = withProbe(
-            m_others, m_devices, probe, [](const Experiment& experiment, const Scope& scope) {
-                return experiment.accesses(scope);
-            });
+    for (const Probe& probe :
+         probesFor(std::get<std::int64_t>(points.front().params.at(sizeKey.name)))) {
+        if (!probe.constant) {
+            continue;
+        }
+        // By bisection, since a resource's time never falls as one of its constants grows.
+        const auto [experiment, scope] = standsFor(others, devices, probe);
+        const AccessPattern pattern = experiment.accesses(scope);
         double low = 1e-15;
         double high = 1e-3;
         while (high > low * 1.0001) {
-            m_constants.*probe.constant = std::sqrt(low * high);
-            const double need =
-                predict(pattern, m_devices.front(), m_constants).need(probe.resource);
-            (need < workSeconds(probe.name) ? low : high) = m_constants.*probe.constant;
+            constants.*probe.constant = std::sqrt(low * high);
+            const double need = predict(pattern, devices.front(), constants).need(probe.resource);
+            (need < workSeconds(probe.name) ? low : high) = constants.*probe.constant;
         }
     }
-
-    const Catalogue& m_others;
-    const Devices& m_devices;
-    const std::vector<Point>& m_points;
-    ModelConstants m_constants;
-};
+    return constants;
+}
 
 Value defaultSize(const Scope& scope) {
     return defaultArrayBytes(scope.device()) / 4 * 3;
@@ -190,7 +172,7 @@ std::vector<Finding> analyse(const Catalogue& others, const RunStarted& start,
                      "To work out the model's constants, every probe needs a result, the size must "
                      "be above 128 MiB, and the run must use the event timer and a warm cache."}};
     }
-    const ModelConstants constants = Solver(others, start.devices, points).solve();
+    const ModelConstants constants = solve(others, start.devices, points);
     const bool drifted =
         std::ranges::any_of(points, [](const Point& point) { return point.has(flags::drift); });
     return {{.label = "constants",
@@ -240,29 +222,21 @@ Experiment calibrationExperiment(const Catalogue& others) {
         .check = checkWholeWords,
         .work =
             [&others](const Scope& scope) {
-                return withProbe(others, scope.devices(), probeOf(scope),
-                                 [](const Experiment& experiment, const Scope& own) {
-                                     return experiment.work(own);
-                                 });
+                const auto [experiment, own] = standsFor(others, scope.devices(), probeOf(scope));
+                return experiment.work(own);
             },
         .prepare =
             [&others](const Scope& scope, const Bench& bench) {
-                return withProbe(others, scope.devices(), probeOf(scope),
-                                 [&](const Experiment& experiment, const Scope& own) {
-                                     if (const std::string problem = pointProblem(experiment, own);
-                                         !problem.empty()) {
-                                         throw Unsupported(problem);
-                                     }
-                                     Workload workload = experiment.prepare(own, bench);
-                                     workload.report = nullptr;
-                                     return workload;
-                                 });
+                const auto [experiment, own] = standsFor(others, scope.devices(), probeOf(scope));
+                if (const std::string problem = pointProblem(experiment, own); !problem.empty()) {
+                    throw Unsupported(problem);
+                }
+                Workload workload = experiment.prepare(own, bench);
+                workload.report = nullptr;
+                return workload;
             },
         .derive = [](Point& point) { point.metrics.set("time_us", point.medianSeconds * 1e6); },
-        .analyse =
-            [&others](const RunStarted& start, const std::vector<Point>& points) {
-                return analyse(others, start, points);
-            },
+        .analyse = std::bind_front(analyse, std::cref(others)),
     };
 }
 
