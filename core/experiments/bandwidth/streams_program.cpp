@@ -1,4 +1,4 @@
-#include "core/experiments/bandwidth/streams_program.h"
+#include "core/experiments/bandwidth/streams_workload.h"
 
 #include "core/model/strings.h"
 #include "core/opencl/kernel_text.h"

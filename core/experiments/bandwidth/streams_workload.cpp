@@ -1,6 +1,5 @@
 #include "core/experiments/bandwidth/streams_workload.h"
 
-#include "core/experiments/bandwidth/streams_program.h"
 #include "core/experiments/toolkit.h"
 
 #include <bit>
@@ -200,6 +199,9 @@ Workload streamWorkload(const StreamJob& job, const Bench& bench) {
                       .readsOnce = job.writes == 0 && !overlaps,
                       .hostTimed =
                           job.model == StreamModel::Staged || job.model == StreamModel::Channels};
+    workload.report = [redundancy = job.blocks.redundancyPercent()](Point& point) {
+        point.metrics.set("redundancy_percent", redundancy);
+    };
     builder.complete(workload);
     return workload;
 }
