@@ -29,10 +29,8 @@ std::int64_t lastStride(const Scope& scope) {
 }
 
 Value defaultIndex(const Scope& scope) {
-    if (const auto size = scope.given(sizeKey)) {
-        return floorLog2(*size / elementBytes(scope));
-    }
-    return floorLog2(defaultArrayBytes(scope.device()) / elementBytes(scope));
+    return floorLog2(scope.given(sizeKey).value_or(defaultArrayBytes(scope.device())) /
+                     elementBytes(scope));
 }
 
 Value defaultGrid(const Scope& scope) {
@@ -64,8 +62,8 @@ Parameters parameters() {
          .preset = defaultIndex,
          .ceiling =
              [](const Scope& scope) {
-                 const Limit limit = arrayLimit(scope, 1);
-                 return Limit{floorLog2(limit.value / elementBytes(scope)), limit.reason};
+                 const Limit limit = arrayLimit(scope, 1, elementBytes(scope));
+                 return Limit{floorLog2(limit.value), limit.reason};
              },
          .sweep =
              [](const Scope& scope) {
@@ -141,13 +139,11 @@ Parameters parameters() {
                          : "the stride cannot be larger than the number of work-items (grid)"};
              },
          .sweep = [](const Scope& scope) { return valueRange(0, lastStride(scope), false); }},
-        {.key = placementKey.name,
-         .label = "Placement",
-         .help = "Where the buffer is. \"device\" is the device's own memory. \"host\" asks the "
-                 "driver for host memory (CL_MEM_ALLOC_HOST_PTR), but the driver may still keep a "
-                 "copy on the device.",
-         .kind = Kind::Choice,
-         .choices = placementKey.choices()},
+        choiceParameter(
+            placementKey, "Placement",
+            "Where the buffer is. \"device\" is the device's own memory. \"host\" asks the "
+            "driver for host memory (CL_MEM_ALLOC_HOST_PTR), but the driver may still keep a "
+            "copy on the device."),
         accessParameter(),
     };
 }

@@ -42,11 +42,7 @@ Parameter lengthParameter(std::int64_t arrays) {
         .unit = "elements",
         .min = 1,
         .preset = [](const Scope& scope) { return defaultArrayBytes(scope.device()) / wordBytes; },
-        .ceiling =
-            [arrays](const Scope& scope) {
-                const Limit limit = arrayLimit(scope, arrays);
-                return Limit{limit.value / wordBytes, limit.reason};
-            }};
+        .ceiling = [arrays](const Scope& scope) { return arrayLimit(scope, arrays, wordBytes); }};
 }
 
 Parameter gapParameter(std::string help, std::string unit, Values sweep) {
@@ -122,7 +118,7 @@ Metric bandwidthMetric() {
     return {figures::bandwidth, "Bandwidth", "GB/s"};
 }
 
-Limit arrayLimit(const Scope& scope, std::int64_t arrays) {
+Limit arrayLimit(const Scope& scope, std::int64_t arrays, std::int64_t elementBytes) {
     Limit limit{std::numeric_limits<std::int64_t>::max()};
     for (const DeviceInfo& device : scope.devices()) {
         // An eighth is left for the driver, the screen and our own small buffers.
@@ -140,7 +136,7 @@ Limit arrayLimit(const Scope& scope, std::int64_t arrays) {
                          arrays == 1 ? "" : "s")};
         }
     }
-    return limit;
+    return {limit.value / elementBytes, limit.reason};
 }
 
 } // namespace stridescope

@@ -37,13 +37,16 @@ Parameter lengthParameter(std::int64_t arrays);
 /// The step between neighbouring work-items.
 Parameter gapParameter(std::string help, std::string unit, Values sweep);
 
+/// Without a preset, the default is the first choice.
 template <class Key>
-Parameter choiceParameter(const Key& key, const char* label, const char* help) {
+Parameter choiceParameter(const Key& key, const char* label, const char* help,
+                          std::function<Value(const Scope&)> preset = {}) {
     return {.key = key.name,
             .label = label,
             .help = help,
             .kind = Kind::Choice,
-            .choices = key.choices()};
+            .choices = key.choices(),
+            .preset = std::move(preset)};
 }
 
 /// The same parameter with another default.
@@ -66,7 +69,7 @@ std::int64_t spacedFootprint(const DeviceInfo& device, std::int64_t accesses,
 /// A footprint for copies between host and device. Only in shared memory can a cache serve them.
 std::int64_t copyFootprint(const DeviceInfo& device, std::int64_t bytes);
 
-/// The most bytes that each of `arrays` equal arrays can have on every device of the point.
-Limit arrayLimit(const Scope& scope, std::int64_t arrays);
+/// The most elements that each of `arrays` equal arrays can have on every device of the point.
+Limit arrayLimit(const Scope& scope, std::int64_t arrays, std::int64_t elementBytes = 1);
 
 } // namespace stridescope

@@ -44,21 +44,17 @@ Parameters parameters() {
                      std::min(defaultArrayBytes(scope.device()), 512 * MiB) / 8;
                  return std::min(usual, scope[streamsKey] * pow2(18));
              },
-         .ceiling =
-             [](const Scope& scope) {
-                 const Limit limit = arrayLimit(scope, 1);
-                 return Limit{limit.value / numberBytes(scope), limit.reason};
-             }},
+         .ceiling = [](const Scope& scope) { return arrayLimit(scope, 1, numberBytes(scope)); }},
         choiceParameter(generatorKey, "Generator",
                         "One of clRNG's generators, with its seeds and its spacing between "
                         "streams. --seed has no effect on it."),
-        withPreset(choiceParameter(precisionKey, "Precision",
-                                   "In double precision, the numbers are exactly those of clRNG. "
-                                   "In single precision, each is made from the top 23 bits."),
-                   [](const Scope& scope) {
-                       return precisionKey.word(scope.device().fp64 ? Precision::Double
-                                                                    : Precision::Single);
-                   }),
+        choiceParameter(precisionKey, "Precision",
+                        "In double precision, the numbers are exactly those of clRNG. "
+                        "In single precision, each is made from the top 23 bits.",
+                        [](const Scope& scope) {
+                            return precisionKey.word(scope.device().fp64 ? Precision::Double
+                                                                         : Precision::Single);
+                        }),
         choiceParameter(
             variantKey, "Variant",
             "\"per-stream\" gives each stream one work-item. \"split\" divides each stream among "

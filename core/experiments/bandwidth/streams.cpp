@@ -42,11 +42,11 @@ Value defaultVector(const Scope& scope) {
 
 Parameters parameters() {
     return {
-        withPreset(choiceParameter(kernelKey, "Kernel",
-                                   "How many arrays are read (R) and written (W). R1W0 reads A, "
-                                   "R0W1 writes D, R1W1 is D = A, R2W1 is D = A + B, R3W1 is D = A "
-                                   "+ B + C, and R2W2 is C = A together with D = B."),
-                   always("R1W1")),
+        choiceParameter(kernelKey, "Kernel",
+                        "How many arrays are read (R) and written (W). R1W0 reads A, "
+                        "R0W1 writes D, R1W1 is D = A, R2W1 is D = A + B, R3W1 is D = A "
+                        "+ B + C, and R2W2 is C = A together with D = B.",
+                        always("R1W1")),
         withPreset(sizeParameter("The size of each of the float arrays A, B, C and D.", 4),
                    defaultSize),
         {.key = blockKey.name,

@@ -211,12 +211,11 @@ Experiment histogramExperiment() {
               .preset = always(256),
               .sweep = [](const Scope&) { return Values{1, 4, 16, 64, 256, 1024, 4096}; }},
              length,
-             withPreset(
-                 choiceParameter(
-                     variantKey, "Variant",
-                     "\"global\" counts directly in global memory. \"local\" first "
-                     "counts in local memory, separately for each work-group. \"tuned\" does that "
-                     "with wide loads, and also handles more bins than local memory holds."),
+             choiceParameter(
+                 variantKey, "Variant",
+                 "\"global\" counts directly in global memory. \"local\" first "
+                 "counts in local memory, separately for each work-group. \"tuned\" does that "
+                 "with wide loads, and also handles more bins than local memory holds.",
                  always("local"))},
         .metrics = patternMetrics(),
         .axes = {binsKey.name},

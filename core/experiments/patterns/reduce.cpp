@@ -76,12 +76,11 @@ Experiment reduceExperiment() {
                      {"GROUP", groupMeaning},
                      {"WIDTH", widthMeaning}}},
         .parameters = {lengthParameter(1),
-                       withPreset(choiceParameter(
-                                      variantKey, "Variant",
-                                      "\"atomic\" adds each element to the total. \"tree\" first "
-                                      "adds up the elements of each work-group. \"tuned\" adds up "
-                                      "many elements in each work-item before the tree."),
-                                  always("tuned"))},
+                       choiceParameter(variantKey, "Variant",
+                                       "\"atomic\" adds each element to the total. \"tree\" first "
+                                       "adds up the elements of each work-group. \"tuned\" adds up "
+                                       "many elements in each work-item before the tree.",
+                                       always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
         .smallCase = {{lengthKey.name, 8209}},

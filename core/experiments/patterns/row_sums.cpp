@@ -177,12 +177,12 @@ Experiment rowSumsExperiment() {
                           .min = 1,
                           .max = 2,
                           .preset = always(1)});
-    parameters.push_back(withPreset(
+    parameters.push_back(
         choiceParameter(variantKey, "Variant",
                         "\"direct\" gives each row one work-item. \"shuffled\" transposes the "
                         "matrix first, and its time includes that. \"cooperative\" gives each row "
-                        "a whole work-group, or on a CPU the vector lanes of one core."),
-        always("cooperative")));
+                        "a whole work-group, or on a CPU the vector lanes of one core.",
+                        always("cooperative")));
     std::vector<Metric> metrics = patternMetrics();
     metrics.push_back({"shuffle_ms", "Transpose time", "ms", Metric::Follows::Nothing});
     return {

@@ -214,12 +214,11 @@ Experiment stencilExperiment() {
                                                               : Values{1, 2, 3, 4, 6, 8, 12, 16};
                             }},
                        withPreset(lengthParameter(2), defaultLength),
-                       withPreset(
-                           choiceParameter(variantKey, "Variant",
-                                           "\"global\" reads each neighbour from global memory. "
-                                           "\"local\" first copies a tile and its halo to local "
-                                           "memory. \"tuned\" keeps the neighbours in registers."),
-                           always("tuned"))},
+                       choiceParameter(variantKey, "Variant",
+                                       "\"global\" reads each neighbour from global memory. "
+                                       "\"local\" first copies a tile and its halo to local "
+                                       "memory. \"tuned\" keeps the neighbours in registers.",
+                                       always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {radiusKey.name},
         .suggestedSeries = variantKey.name,

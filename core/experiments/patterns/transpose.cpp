@@ -191,13 +191,12 @@ Launch transposeLaunch(Session& session, Variant variant, const Array& in, const
 
 Experiment transposeExperiment() {
     Parameters parameters = matrixParameters([](const Scope&) { return 2; });
-    parameters.push_back(withPreset(
-        choiceParameter(
-            variantKey, "Variant",
-            "\"copy\" does not transpose, and shows the best possible speed. \"naive\" writes "
-            "elements that are a whole row apart. \"tiled\" transposes square tiles in local "
-            "memory. \"padded\" also removes the tile's bank conflicts. \"tuned\" uses larger "
-            "tiles in a better order, or on a CPU transposes them in registers."),
+    parameters.push_back(choiceParameter(
+        variantKey, "Variant",
+        "\"copy\" does not transpose, and shows the best possible speed. \"naive\" writes "
+        "elements that are a whole row apart. \"tiled\" transposes square tiles in local "
+        "memory. \"padded\" also removes the tile's bank conflicts. \"tuned\" uses larger "
+        "tiles in a better order, or on a CPU transposes them in registers.",
         always("tuned")));
     return {
         .id = "transpose",
