@@ -56,7 +56,7 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
     if (pass != Pass::First) {
         reason += " The first launch passed its check, so look for a race between work-items, or "
                   "for work that later launches skip.";
-    } else if (wroteNothing(workload)) {
+    } else if (std::ranges::all_of(workload.outputs, &Output::looksUntouched)) {
         reason += " The output is unchanged, as if the kernel did nothing.";
     }
     throw WrongResult(reason, mismatch);

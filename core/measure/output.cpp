@@ -71,16 +71,16 @@ std::string faultOnHost(const Output& output, const Reference& reference, std::i
            ", and should be " + text(want);
 }
 
-bool isRightOnHost(const Output& output, const Reference& reference, std::int64_t first,
-                   std::int64_t count) {
+std::optional<Mismatch> mismatchOnHost(const Output& output, const Reference& reference,
+                                       std::int64_t first, std::int64_t count) {
     MismatchTally tally;
     compareOnHost(output, reference, first, count, tally);
-    return !tally.result();
+    return tally.result();
 }
 
 bool secretStretchIsRight(const Output& output, const Reference& reference) {
     const std::int64_t count = std::min(output.words(), spotCheckWords);
-    return isRightOnHost(output, reference, secretPosition(output.words() - count + 1), count);
+    return !mismatchOnHost(output, reference, secretPosition(output.words() - count + 1), count);
 }
 
 class DeviceOutput : public ArrayOutput {
@@ -90,9 +90,7 @@ public:
 
     std::optional<Mismatch> check() const override {
         if (!m_reference.program()) {
-            MismatchTally tally;
-            compareOnHost(*this, m_reference, 0, words(), tally);
-            return tally.result();
+            return mismatchOnHost(*this, m_reference, 0, words());
         }
         const std::optional<Mismatch> mismatch = compareOnDevice(1, GiB);
         return mismatch ? mismatch : compareSample();
@@ -114,7 +112,7 @@ public:
         // With no gate the witness is the first word, which is all that a transfer has poisoned.
         const bool looksAtWitness = gate.mask != 0 || m_reference.cost == 1;
         return !compareOnDevice(ceilPow2(ceilDiv(words(), count)), spotCheckWords) &&
-               (!looksAtWitness || isRightOnHost(*this, m_reference, gate.witness, 1));
+               (!looksAtWitness || !mismatchOnHost(*this, m_reference, gate.witness, 1));
     }
 
 private:
@@ -160,11 +158,10 @@ private:
     std::optional<Mismatch> compareSample() const {
         const std::int64_t affordable =
             std::clamp<std::int64_t>(pow2(18) / m_reference.cost, 2, 4096);
-        MismatchTally tally;
         if (words() <= affordable) {
-            compareOnHost(*this, m_reference, 0, words(), tally);
-            return tally.result();
+            return mismatchOnHost(*this, m_reference, 0, words());
         }
+        MismatchTally tally;
         const std::int64_t stretches = std::min<std::int64_t>(affordable, 16);
         const std::int64_t length = affordable / stretches;
         for (std::int64_t stretch = 0; stretch < stretches; ++stretch) {
@@ -193,9 +190,7 @@ public:
     }
 
     std::optional<Mismatch> check() const override {
-        MismatchTally tally;
-        compareOnHost(*this, m_reference, 0, m_words, tally);
-        return tally.result();
+        return mismatchOnHost(*this, m_reference, 0, m_words);
     }
 
     std::string faultAt(std::int64_t position) const override {
@@ -203,7 +198,8 @@ public:
     }
 
     bool passesSpotCheck() const override {
-        return isRightOnHost(*this, m_reference, 0, 1) && secretStretchIsRight(*this, m_reference);
+        return !mismatchOnHost(*this, m_reference, 0, 1) &&
+               secretStretchIsRight(*this, m_reference);
     }
 
     void poison(std::int64_t count) override {
@@ -273,11 +269,11 @@ void MismatchTally::add(std::int64_t position, double difference, std::int64_t c
     m_difference += std::isfinite(difference) ? difference : 0;
 }
 
-std::optional<Mismatch> MismatchTally::result() const {
+std::optional<Mismatch> MismatchTally::result(std::optional<WrongMap> map) const {
     if (m_count == 0) {
         return std::nullopt;
     }
-    return Mismatch{m_count, m_first, m_difference / static_cast<double>(m_count)};
+    return Mismatch{m_count, m_first, m_difference / static_cast<double>(m_count), std::move(map)};
 }
 
 } // namespace stridescope

@@ -105,7 +105,7 @@ std::shared_ptr<std::uint32_t> hostWords(std::int64_t words);
 class MismatchTally {
 public:
     void add(std::int64_t position, double difference, std::int64_t count = 1);
-    std::optional<Mismatch> result() const;
+    std::optional<Mismatch> result(std::optional<WrongMap> map = {}) const;
 
 private:
     std::int64_t m_count = 0;

@@ -49,11 +49,7 @@ std::optional<Mismatch> verify(const Workload& workload) {
         }
         before += output->elements();
     }
-    std::optional<Mismatch> mismatch = tally.result();
-    if (mismatch) {
-        mismatch->map = map;
-    }
-    return mismatch;
+    return tally.result(map);
 }
 
 std::optional<Mismatch> spotCheck(const Workload& workload) {
@@ -72,10 +68,6 @@ std::string faultAt(const Workload& workload, std::int64_t position) {
         position -= output->elements();
     }
     return {};
-}
-
-bool wroteNothing(const Workload& workload) {
-    return std::ranges::all_of(workload.outputs, &Output::looksUntouched);
 }
 
 void dumpOutputs(const Workload& workload, const std::filesystem::path& path) {

@@ -17,8 +17,6 @@ std::optional<Mismatch> verify(const Workload& workload);
 std::optional<Mismatch> spotCheck(const Workload& workload);
 /// A sentence on what is wrong at a position that counts through all the outputs.
 std::string faultAt(const Workload& workload, std::int64_t position);
-/// Whether the outputs still look as they did before the launch.
-bool wroteNothing(const Workload& workload);
 
 /// Writes the outputs of one more launch, made so that they are the same every time. Throws
 /// OutputError.

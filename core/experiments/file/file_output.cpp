@@ -102,11 +102,7 @@ std::optional<Mismatch> FileOutput::check() const {
             map->mark(index);
         }
     });
-    std::optional<Mismatch> mismatch = tally.result();
-    if (mismatch) {
-        mismatch->map = map;
-    }
-    return mismatch;
+    return tally.result(map);
 }
 
 bool FileOutput::passesSpotCheck() const {
