@@ -33,10 +33,9 @@ void FileOutput::poisonForReference() {
     }
 }
 
-std::shared_ptr<std::uint32_t> FileOutput::copyOnHost() const {
-    std::shared_ptr<std::uint32_t> copy = hostWords(words());
-    read(0, {copy.get(), static_cast<std::size_t>(words())});
-    return copy;
+void FileOutput::takeAsRight() {
+    m_right = hostWords(words());
+    read(0, {m_right.get(), static_cast<std::size_t>(words())});
 }
 
 void FileOutput::poison(std::int64_t count) {

@@ -26,8 +26,8 @@ public:
     FileOutput(Session& session, Array array, const PlannedBuffer& buffer, Standard standard);
 
     void poisonForReference();
-    /// Gives the present content.
-    std::shared_ptr<std::uint32_t> copyOnHost() const;
+    /// The present content becomes the right one.
+    void takeAsRight();
     void setRight(std::shared_ptr<std::uint32_t> words) { m_right = std::move(words); }
 
     std::string name() const override { return m_buffer.line->name; }

@@ -170,9 +170,7 @@ Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Par
             std::ranges::for_each(learnt, &FileOutput::poisonForReference);
             restore();
             waitFor(launch());
-            for (const auto& output : learnt) {
-                output->setRight(output->copyOnHost());
-            }
+            std::ranges::for_each(learnt, &FileOutput::takeAsRight);
         };
         workload.answerSource =
             isReference ? "" : "the reference variant " + inQuotes(reference.run->variant);

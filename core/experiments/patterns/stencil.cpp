@@ -130,7 +130,8 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const Array in = session.input({"in", length}, bench.key);
     const Array out = session.scratch({"out", length});
 
-    const auto launch = [&](std::int64_t items, const auto&... more) {
+    const std::int64_t items = ceilDiv(length, variant == Variant::Tuned ? width : 1);
+    const auto launch = [&](const auto&... more) {
         return Launch(session.queue(), program, kernelOf(variant),
                       covering(items, groupSize(scope)), in.buffer, out.buffer, length,
                       asUint(radius), more...);
@@ -144,17 +145,13 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     };
     // One program checks every variant, so that the check is compiled once.
     const cl::Program checker = session.program("stencil", {{"WIDTH", width}, {"RADIUS", -1}});
-    Workload workload{
-        .outputs = {deviceOutput(
-            session, out,
-            {word, 2 * radius + 1, Data::Words, checker, bench.key, {length, radius}})}};
-    if (variant == Variant::Local) {
-        workload.launch = inTurn({launch(length, cl::Local(tileBytes(scope)))});
-    } else {
-        workload.launch =
-            inTurn({launch(variant == Variant::Global ? length : ceilDiv(length, width))});
-    }
-    return patternWorkload(workload, bench, {in}, out);
+    const Reference reference{word,    2 * radius + 1, Data::Words,
+                              checker, bench.key,      {length, radius}};
+    const Launch kernel =
+        variant == Variant::Local ? launch(cl::Local(tileBytes(scope))) : launch();
+    return patternWorkload(
+        {.outputs = {deviceOutput(session, out, reference)}, .launch = inTurn({kernel})}, bench,
+        {in}, out);
 }
 
 Work work(const Scope& scope) {
