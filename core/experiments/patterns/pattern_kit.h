@@ -21,6 +21,15 @@ Workload patternWorkload(Workload workload, const Bench& bench, std::vector<Arra
 /// rows and cols, for a point that holds `matrices` of that shape.
 Parameters matrixParameters(const std::function<std::int64_t(const Scope&)>& matrices);
 
+// The transpose, which the row sums launch too.
+enum class TransposeVariant { Copy, Naive, Tiled, Padded, Tuned };
+
+AccessPattern transposeAccesses(const DeviceInfo& device, TransposeVariant variant,
+                                std::int64_t rows, std::int64_t cols);
+/// Throws Unsupported.
+Launch transposeLaunch(Session& session, TransposeVariant variant, const Array& in,
+                       const Array& out, std::int64_t rows);
+
 /// Calls `visit` with each word of an input, on the host. Throws Stopped.
 template <class Visit>
 void forEachInputWord(const Bench& bench, std::int64_t length, Visit visit) {

@@ -1,5 +1,4 @@
 #include "core/experiments/patterns/pattern_kit.h"
-#include "core/experiments/patterns/transposer.h"
 
 #include <fmt/format.h>
 

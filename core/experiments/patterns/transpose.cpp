@@ -1,5 +1,4 @@
 #include "core/experiments/patterns/pattern_kit.h"
-#include "core/experiments/patterns/transposer.h"
 #include "core/model/errors.h"
 
 namespace stridescope {
@@ -99,6 +98,13 @@ AccessPattern accesses(const Scope& scope) {
     return transposeAccesses(scope.device(), scope[variantKey], scope[rowsKey], scope[colsKey]);
 }
 
+cl::Program transposeProgram(Session& session) {
+    const DeviceInfo& device = session.info();
+    return session.program(
+        "transpose",
+        {{"GROUP", groupSize(device)}, {"WIDTH", bestWidth(device)}, {"SIDE", tunedSide(device)}});
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const std::int64_t length = scope[rowsKey] * scope[colsKey];
@@ -162,13 +168,6 @@ AccessPattern transposeAccesses(const DeviceInfo& device, Variant variant, std::
                     walk.touch(storeTo("out"), lane * rows);
                 }
             }};
-}
-
-cl::Program transposeProgram(Session& session) {
-    const DeviceInfo& device = session.info();
-    return session.program(
-        "transpose",
-        {{"GROUP", groupSize(device)}, {"WIDTH", bestWidth(device)}, {"SIDE", tunedSide(device)}});
 }
 
 Launch transposeLaunch(Session& session, Variant variant, const Array& in, const Array& out,
