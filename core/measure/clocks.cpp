@@ -1,11 +1,9 @@
 #include "core/measure/clocks.h"
 
-#include "core/measure/sampler.h"
 #include "core/model/statistics.h"
 #include "core/model/units.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace stridescope {
 namespace {

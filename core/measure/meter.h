@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/measure/clocks.h"
-#include "core/measure/sampler.h"
 #include "core/model/record.h"
 
 namespace stridescope {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/measure/output.h"
-
 #include "core/measure/sampler.h"
 
 #include <any>

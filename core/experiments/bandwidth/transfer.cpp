@@ -1,7 +1,6 @@
 #include "core/experiments/bandwidth/transfer_fit.h"
 #include "core/experiments/toolkit.h"
 #include "core/measure/link.h"
-#include "core/measure/sampler.h"
 
 #include <fmt/format.h>
 

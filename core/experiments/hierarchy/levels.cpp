@@ -173,8 +173,7 @@ std::vector<Finding> levelFindings(const RunStarted& start, const std::vector<Po
     std::vector<SizeCost> curve;
     curve.reserve(points.size());
     for (const Point& point : points) {
-        curve.push_back({static_cast<double>(std::get<std::int64_t>(point.params.at(sizeKey.name))),
-                         flip(point.metrics.at(metric.key))});
+        curve.push_back({point.number(sizeKey.name), flip(point.metrics.at(metric.key))});
     }
     const DeviceInfo& device = start.devices.front();
     // A GPU's other loads hide the first misses, so its bandwidth falls later than its latency
