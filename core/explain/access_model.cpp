@@ -96,9 +96,7 @@ DeviceInfo modelGpu() {
 std::vector<ArrayUse> AccessPicture::uses() const {
     std::vector<ArrayUse> distinct;
     for (const MemoryRequest& request : requests) {
-        if (std::ranges::find(distinct, request.use) == distinct.end()) {
-            distinct.push_back(request.use);
-        }
+        addIfNew(distinct, request.use);
     }
     return distinct;
 }

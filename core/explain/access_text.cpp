@@ -150,10 +150,7 @@ std::string explanationText(const AccessPicture& picture,
     for (const ArrayUse& use : picture.uses()) {
         text += fmt::format("  {}: {}\n", useText(use),
                             costText(picture, picture.costOf(use), use.space));
-        if (const std::string caveat = assumptionsText(picture, use.space);
-            std::ranges::count(notes, caveat) == 0) {
-            notes.push_back(caveat);
-        }
+        addIfNew(notes, assumptionsText(picture, use.space));
     }
     return text + "\n" + joined(notes, "\n") + "\n";
 }

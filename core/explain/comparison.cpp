@@ -34,8 +34,8 @@ std::vector<std::string> sweptKeys(const RunRecord& first, const RunRecord& seco
         for (const std::string& key : own) {
             const bool inBoth =
                 first.points[0].params.contains(key) && second.points[0].params.contains(key);
-            if (inBoth && std::ranges::count(keys, key) == 0) {
-                keys.push_back(key);
+            if (inBoth) {
+                addIfNew(keys, key);
             }
         }
     }
@@ -53,9 +53,7 @@ ComparedPoint comparePoints(const Point& first, const Point& second, const Pairi
     const Metric& metric = runs.metric;
     ComparedPoint compared{.flags = first.flags};
     for (const std::string& flag : second.flags) {
-        if (std::ranges::count(compared.flags, flag) == 0) {
-            compared.flags.push_back(flag);
-        }
+        addIfNew(compared.flags, flag);
     }
     for (const auto& [key, value] : first.params) {
         if (const Value* other = second.params.find(key); other && *other == value) {
@@ -136,31 +134,21 @@ Comparison compareRuns(const RunRecord& first, const RunRecord& second) {
     const bool lone = first.points.size() == 1 && second.points.size() == 1;
     const std::vector<std::string> keys =
         lone ? std::vector<std::string>{} : sweptKeys(first, second);
-    const auto placeOf = [&](const Point& point) {
-        Values place;
-        for (const std::string& key : keys) {
-            place.push_back(point.params.at(key));
-        }
-        return place;
-    };
     std::multimap<Values, const Point*> waiting;
     for (const Point& point : second.points) {
-        waiting.emplace(placeOf(point), &point);
+        waiting.emplace(point.params.only(keys).values(), &point);
     }
     const Pairing runs{first, second, comparedMetric(first)};
     Comparison comparison{.metric = runs.metric, .margin = runs.variation.margin()};
     for (const Point& point : first.points) {
-        const Values place = placeOf(point);
+        const Values place = point.params.only(keys).values();
         const auto partner = waiting.lower_bound(place);
         if (partner == waiting.end() || partner->first != place) {
             ++comparison.unmatched;
             continue;
         }
-        ComparedPoint& compared =
-            comparison.points.emplace_back(comparePoints(point, *partner->second, runs));
-        for (const std::string& key : keys) {
-            compared.params.set(key, point.params.at(key));
-        }
+        comparison.points.push_back(comparePoints(point, *partner->second, runs));
+        comparison.points.back().params = point.params.only(keys);
         waiting.erase(partner);
     }
     comparison.unmatched += std::ssize(waiting);

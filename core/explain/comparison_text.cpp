@@ -89,9 +89,7 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second,
             fmt::format("Points that are left out because the other run does not have them: {}.",
                         comparison.unmatched));
     }
-    for (const std::string& note : flagNotes({&first, &second})) {
-        table.notes.push_back(note);
-    }
+    std::ranges::copy(flagNotes({&first, &second}), std::back_inserter(table.notes));
     return table;
 }
 

@@ -42,7 +42,7 @@ Keyed<std::string> cudaWords(const Experiment& experiment) {
     Keyed<std::string> words;
     for (const Entry& entry : entries) {
         const Term* term = std::get_if<Term>(&entry.sign);
-        if (term ? std::ranges::count(experiment.terms, *term) > 0
+        if (term ? isAmong(*term, experiment.terms)
                  : code.find(std::get<const char*>(entry.sign)) != std::string::npos) {
             words.set(entry.openCl, entry.cuda);
         }

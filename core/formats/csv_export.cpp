@@ -10,22 +10,15 @@ namespace stridescope {
 namespace {
 
 std::vector<std::string> parameterKeys(const RunRecord& record) {
-    std::vector<std::string> keys;
-    if (!record.points.empty()) {
-        for (const auto& [key, value] : record.points.front().params) {
-            const std::optional<Value> unspoken = record.start.labels.parameter(key).unspoken;
-            const auto isUsual = [&, name = key](const Point& point) {
-                return point.params.at(name) == unspoken;
-            };
-            if (key == record.start.request.x || !std::ranges::all_of(record.points, isUsual)) {
-                keys.push_back(key);
-            }
-        }
-    } else {
-        for (const ParameterLabel& parameter : record.start.labels.parameters) {
-            keys.push_back(parameter.key);
-        }
+    if (record.points.empty()) {
+        return listOf(record.start.labels.parameters, &ParameterLabel::key);
     }
+    std::vector<std::string> keys = record.points.front().params.keys();
+    std::erase_if(keys, [&](const std::string& key) {
+        const std::optional<Value> unspoken = record.start.labels.parameter(key).unspoken;
+        const auto isUsual = [&](const Point& point) { return point.params.at(key) == unspoken; };
+        return key != record.start.request.x && std::ranges::all_of(record.points, isUsual);
+    });
     return keys;
 }
 
@@ -55,9 +48,8 @@ std::string csvText(const RunRecord& record) {
     header.insert(header.end(), parameters.begin(), parameters.end());
     header.insert(header.end(), {"status", "flags", "bytes", "samples", "median_s", "cv"});
     header.insert(header.end(), metrics.begin(), metrics.end());
-    std::ranges::transform(header, header.begin(), csvCell);
 
-    std::string text = joined(header, ",") + "\n";
+    std::string text = joined(listOf(header, csvCell), ",") + "\n";
     for (const Point& point : record.points) {
         const auto figure = [&](auto number) {
             return point.ok() ? fmt::format("{}", number) : "";

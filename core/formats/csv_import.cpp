@@ -92,10 +92,7 @@ private:
 
     void add(const CsvRow& row) {
         ImportedPoint next = m_header->read(row, m_mark, m_catalogue);
-        Values place;
-        for (const auto& [key, value] : next.point.params) {
-            place.push_back(value);
-        }
+        const Values place = next.point.params.values();
         // Runs that were joined without their headers part where something fixed changes, or a
         // point returns.
         if (!m_last || m_last->experiment != next.experiment || m_last->device != next.device ||

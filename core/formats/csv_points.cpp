@@ -33,7 +33,7 @@ public:
 
     [[noreturn]] void refuse(const std::string& cause) const { throw RowError(m_row.line, cause); }
 
-    bool hasColumn(std::string_view key) const { return std::ranges::count(m_keys, bare(key)) > 0; }
+    bool hasColumn(std::string_view key) const { return isAmong(bare(key), m_keys); }
 
     std::string text(std::string_view key) const {
         const auto column =
@@ -226,7 +226,7 @@ ImportedPoint ourPoint(const Cells& cells, const Keys& names, const Catalogue& c
 std::optional<CsvHeader> CsvHeader::of(const CsvRow& row) {
     CsvHeader header;
     header.m_names = row.cells;
-    std::ranges::transform(row.cells, std::back_inserter(header.m_keys), bare);
+    header.m_keys = listOf(row.cells, bare);
     const auto count = [&](std::string_view name) {
         return std::ranges::count(header.m_keys, bare(name));
     };

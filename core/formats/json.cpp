@@ -67,10 +67,7 @@ std::string jsonRows(const Json& json, const std::string& rows) {
             text += fmt::format("\"{}\": {},\n", key, jsonText(value, false));
         }
     }
-    std::vector<std::string> lines;
-    for (const Json& row : json.at(rows)) {
-        lines.push_back(jsonText(row, false));
-    }
+    const auto lines = listOf(json.at(rows), [](const Json& row) { return jsonText(row, false); });
     return fmt::format("{}\"{}\": [\n{}\n]}}\n", text, rows, joined(lines, ",\n"));
 }
 
@@ -114,9 +111,7 @@ Field Field::operator[](const char* key) const {
     if (m_asked) {
         auto& [path, asked] = (*m_asked)[m_json];
         path = m_path;
-        if (std::ranges::count(asked, key) == 0) {
-            asked.emplace_back(key);
-        }
+        addIfNew(asked, std::string(key));
     }
     const auto found = m_json->find(key);
     return inner(found == m_json->end() ? missing : *found,
@@ -153,7 +148,7 @@ void Field::strictly(const std::function<void(const Field&)>& read) const {
     for (const auto& [json, place] : asked) {
         const Field object(*json, nullptr, place.first);
         for (const std::string& key : object.keys()) {
-            if (std::ranges::count(place.second, key) == 0) {
+            if (!isAmong(key, place.second)) {
                 object[key.c_str()].refuse("is not one of " + joined(place.second, ", "));
             }
         }

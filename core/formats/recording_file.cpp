@@ -57,10 +57,7 @@ void sectionFields(const Field& field, RecordedExperiment& recorded,
 }
 
 Json experimentJson(RecordedExperiment experiment) {
-    std::vector<std::string> keys;
-    for (const auto& [key, value] : experiment.points.at(0).params) {
-        keys.push_back(key);
-    }
+    std::vector<std::string> keys = experiment.points.at(0).params.keys();
     Json json;
     sectionFields(Field::into(json), experiment, keys);
     json.update({{"kinds", Json::array()}, {"points", Json::array()}});
@@ -71,10 +68,7 @@ Json experimentJson(RecordedExperiment experiment) {
         if (isNew) {
             json["kinds"].push_back(std::move(kind));
         }
-        Json row{place->second, Json::array(), Json::array(), Json::array()};
-        for (const auto& [key, value] : point.params) {
-            row[1].push_back(toJson(value));
-        }
+        Json row{place->second, toJson(point.params.values()), Json::array(), Json::array()};
         for (const double seconds : point.samplesSeconds) {
             row[2].push_back(std::max(std::llround(seconds * 1e9), 1LL));
         }

@@ -102,11 +102,8 @@ std::vector<RunRecord> parseRuns(std::string_view bytes, const Catalogue& catalo
                          "EXPERIMENT --device FILE`");
     }
     if (format == figureFormat) {
-        std::vector<RunRecord> runs;
-        for (const FigureRun& run : parseFigure(text, catalogue).runs) {
-            runs.push_back(*run.record);
-        }
-        return runs;
+        return listOf(parseFigure(text, catalogue).runs,
+                      [](const FigureRun& run) { return *run.record; });
     }
     if (format != runFormat) {
         refuseKind(fmt::format("it holds JSON, but it is not a {} file", runFormat));

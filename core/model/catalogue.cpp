@@ -46,12 +46,7 @@ const Experiment& Catalogue::add(Experiment experiment) {
 
 std::vector<std::reference_wrapper<const Experiment>> Catalogue::all() const {
     const std::scoped_lock lock(m_guard);
-    std::vector<std::reference_wrapper<const Experiment>> experiments;
-    experiments.reserve(m_experiments.size());
-    for (const auto& experiment : m_experiments) {
-        experiments.emplace_back(*experiment);
-    }
-    return experiments;
+    return listOf(m_experiments, [](const auto& experiment) { return std::cref(*experiment); });
 }
 
 std::shared_ptr<const Experiment> Catalogue::shared(std::string_view id) const {
@@ -68,12 +63,8 @@ const Experiment& Catalogue::named(std::string_view id) const {
     if (const Experiment* experiment = find(lowerCase(id))) {
         return *experiment;
     }
-    std::vector<std::string> ids;
-    for (const Experiment& experiment : all()) {
-        ids.push_back(experiment.id);
-    }
-    throw InputError(
-        fmt::format("There is no experiment {}. Choose from {}.", inQuotes(id), joined(ids, ", ")));
+    throw InputError(fmt::format("There is no experiment {}. Choose from {}.", inQuotes(id),
+                                 joined(listOf(all(), &Experiment::id), ", ")));
 }
 
 void Catalogue::label(RunStarted& start) const {

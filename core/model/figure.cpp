@@ -2,22 +2,20 @@
 
 #include "core/model/strings.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
 namespace stridescope {
 
 const FigurePreset& figurePresetNamed(std::string_view word) {
-    std::vector<std::string> words;
     for (const FigurePreset& preset : figurePresets) {
         if (lowerCase(word) == preset.word) {
             return preset;
         }
-        words.emplace_back(preset.word);
     }
     throw InputError(fmt::format("There is no preset {}. The presets are {}.", inQuotes(word),
-                                 joined(words, ", ")));
+                                 fmt::join(listOf(figurePresets, &FigurePreset::word), ", ")));
 }
 
 void FigureLook::usePreset(const FigurePreset& other) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/lists.h"
+
 #include <initializer_list>
 #include <stdexcept>
 #include <string>
@@ -48,6 +50,16 @@ public:
         std::erase_if(m_entries, [key](const Entry& entry) { return entry.first == key; });
     }
 
+    /// The entries with these keys, in that order. Each must be there.
+    Keyed only(const std::vector<std::string>& wanted) const {
+        Keyed part;
+        part.m_entries =
+            listOf(wanted, [this](const std::string& key) { return Entry(key, at(key)); });
+        return part;
+    }
+
+    std::vector<std::string> keys() const { return listOf(m_entries, &Entry::first); }
+    std::vector<T> values() const { return listOf(m_entries, &Entry::second); }
     bool contains(std::string_view key) const { return find(key) != nullptr; }
     bool empty() const { return m_entries.empty(); }
     std::size_t size() const { return m_entries.size(); }

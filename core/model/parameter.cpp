@@ -133,7 +133,6 @@ Values parseValues(const Parameter& parameter, std::string_view text) {
             });
         }
         for (const Value& value : part) {
-
             if (!seen.insert(value).second) {
                 throw InputError(fmt::format("{} {} names {} twice. Commas separate values.",
                                              parameter.key, inQuotes(text), plainText(value)));
@@ -203,13 +202,10 @@ std::string domainText(const Parameter& parameter) {
     }
     if (!parameter.listed.empty() ||
         (parameter.kind == Kind::PowerOfTwo && parameter.max <= 16 * parameter.min)) {
-        std::vector<std::string> words;
-        for (const Value& value : parameter.listed.empty()
-                                      ? valueRange(parameter.min, parameter.max, true)
-                                      : parameter.listed) {
-            words.push_back(plainText(value));
-        }
-        return alternatives(words);
+        const Values values = parameter.listed.empty()
+                                  ? valueRange(parameter.min, parameter.max, true)
+                                  : parameter.listed;
+        return alternatives(listOf(values, plainText));
     }
     return fmt::format("{}from {} to {}{}",
                        parameter.kind == Kind::PowerOfTwo ? "a power of two " : "",

@@ -20,12 +20,8 @@ const Parameter& declared(const Experiment& experiment, const std::string& key) 
     if (const Parameter* parameter = findParameter(experiment.parameters, key)) {
         return *parameter;
     }
-    std::vector<std::string> keys;
-    for (const Parameter& parameter : experiment.parameters) {
-        keys.push_back(parameter.key);
-    }
     throw InputError(fmt::format("{} has no parameter {}. It has {}.", experiment.id, inQuotes(key),
-                                 joined(keys, ", ")));
+                                 joined(listOf(experiment.parameters, &Parameter::key), ", ")));
 }
 
 Request checkedRequest(const Experiment& experiment, const Devices& devices, Request request) {
@@ -65,10 +61,7 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
     request.source.checkSize();
     request.settings = resolvedSettings(request.settings);
     request.hurried = false;
-    request.devices.clear();
-    for (const DeviceInfo& device : devices) {
-        request.devices.push_back(device.number);
-    }
+    request.devices = listOf(devices, &DeviceInfo::number);
     return request;
 }
 
@@ -76,12 +69,12 @@ Request checkedRequest(const Experiment& experiment, const Devices& devices, Req
 std::vector<std::string> chooseSweeps(const Experiment& experiment, Request& request) {
     std::vector<std::string> swept;
     const auto add = [&](const std::string& key) {
-        if (!key.empty() && std::ranges::find(swept, key) == swept.end()) {
-            swept.push_back(key);
+        if (!key.empty()) {
+            addIfNew(swept, key);
         }
     };
     const auto isDefaultAxis = [&](const std::string& key) {
-        return std::ranges::find(experiment.axes, key) != experiment.axes.end();
+        return isAmong(key, experiment.axes);
     };
     add(request.x);
     for (const auto& [key, values] : request.values) {
@@ -167,8 +160,7 @@ std::vector<Params> combinations(const Experiment& experiment, const Devices& de
     for (const std::string& key : swept) {
         const Parameter& parameter = declared(experiment, key);
         const Values* named = request.values.find(key);
-        const bool isMap = experiment.axes.size() > 1 &&
-                           std::ranges::find(experiment.axes, key) != experiment.axes.end();
+        const bool isMap = experiment.axes.size() > 1 && isAmong(key, experiment.axes);
         const bool thin = key != request.x && parameter.kind != Kind::Choice && !isMap;
         std::vector<Params> longer;
         for (const Params& partial : result) {
@@ -225,9 +217,7 @@ void resolve(const Experiment& experiment, const std::vector<std::string>& swept
     for (const std::string& key : swept) {
         product *= distinctValues(plan.points, key).size();
     }
-    const auto isSwept = [&](const std::string& key) {
-        return std::ranges::find(swept, key) != swept.end();
-    };
+    const auto isSwept = [&](const std::string& key) { return isAmong(key, swept); };
     Keyed<Values> resolved;
     for (const Parameter& parameter : experiment.parameters) {
         const Values values = distinctValues(plan.points, parameter.key);

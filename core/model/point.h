@@ -123,9 +123,7 @@ struct Point {
     double number(std::string_view key) const {
         return static_cast<double>(std::get<std::int64_t>(params.at(key)));
     }
-    bool has(const Flag& flag) const {
-        return std::find(flags.begin(), flags.end(), flag.word) != flags.end();
-    }
+    bool has(const Flag& flag) const { return isAmong(std::string_view(flag.word), flags); }
     /// Whether it has any flag but `edited`, which only says where the figure comes from.
     bool hasCaveat() const { return std::ssize(flags) > (has(flags::edited) ? 1 : 0); }
     bool operator==(const Point&) const = default;

@@ -14,8 +14,8 @@ void RunRecord::apply(const Event& event) {
         points.push_back(*point);
     } else if (const auto* note = std::get_if<Note>(&event)) {
         constexpr std::size_t mostNotes = 100;
-        if (notes.size() < mostNotes && std::ranges::find(notes, *note) == notes.end()) {
-            notes.push_back(*note);
+        if (notes.size() < mostNotes) {
+            addIfNew(notes, *note);
         }
     } else if (const auto* device = std::get_if<DeviceInfo>(&event)) {
         std::ranges::replace_if(
@@ -43,20 +43,16 @@ const OfflineBinary* RunRecord::binary() const {
 }
 
 std::string RunRecord::deviceNames() const {
-    std::vector<std::string> names;
-    names.reserve(start.devices.size());
-    for (const DeviceInfo& device : start.devices) {
-        names.push_back(device.name);
-    }
-    return names.empty() ? "unknown device" : joined(names, " + ");
+    return start.devices.empty() ? "unknown device"
+                                 : joined(listOf(start.devices, &DeviceInfo::name), " + ");
 }
 
 std::vector<std::string> RunRecord::seriesKeys() const {
     const std::string& x = start.request.x;
     std::vector<std::string> keys;
     const auto add = [&](const std::string& key) {
-        if (!key.empty() && key != x && std::ranges::find(keys, key) == keys.end()) {
-            keys.push_back(key);
+        if (!key.empty() && key != x) {
+            addIfNew(keys, key);
         }
     };
     add(start.request.series);
@@ -73,13 +69,8 @@ std::vector<Series> RunRecord::series() const {
     std::vector<Series> all;
     std::map<Values, std::size_t> places;
     for (std::size_t i = 0; i < points.size(); ++i) {
-        Params shared;
-        Values values;
-        for (const std::string& key : keys) {
-            values.push_back(points[i].params.at(key));
-            shared.set(key, values.back());
-        }
-        const auto [place, isNew] = places.emplace(values, all.size());
+        const Params shared = points[i].params.only(keys);
+        const auto [place, isNew] = places.emplace(shared.values(), all.size());
         if (isNew) {
             all.push_back({shared});
         }

@@ -33,19 +33,15 @@ Wish wishOf(const Experiment& experiment, const Request& request, const Plan& pl
 /// Enough for a series. The default stays, because the most was recorded there.
 Values fewOf(Values values, const Value& usual) {
     const Values few = thinned(values);
-    std::erase_if(values, [&](const Value& value) {
-        return value != usual && std::ranges::count(few, value) == 0;
-    });
+    std::erase_if(values,
+                  [&](const Value& value) { return value != usual && !isAmong(value, few); });
     return values;
 }
 
 /// Ends each curve where its recording does.
 void trimCurves(const RecordedPoints& recorded, const Wish& wish, Plan& plan) {
     const auto curveOf = [&](const PlannedPoint& point) {
-        Values curve;
-        for (const auto& [key, values] : wish.axes) {
-            curve.push_back(point.params.at(key));
-        }
+        Values curve = point.params.only(wish.axes.keys()).values();
         curve.pop_back();
         return curve;
     };

@@ -20,12 +20,6 @@ double distanceBetween(const Parameter& parameter, const Value& a, const Value& 
     return std::abs(place(a) - place(b));
 }
 
-std::vector<std::string> keysOf(const auto& keyed) {
-    std::vector<std::string> keys(keyed.size());
-    std::ranges::transform(keyed, keys.begin(), [](const auto& entry) { return entry.first; });
-    return keys;
-}
-
 } // namespace
 
 RecordedPoints::RecordedPoints(const Experiment& experiment, RecordedExperiment recorded)
@@ -125,7 +119,7 @@ RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& gro
             unwanted[point] = unwanted[point] || !wanted.contains(own.at(point));
         }
     }
-    std::vector<std::string> series = keysOf(wish.axes);
+    std::vector<std::string> series = wish.axes.keys();
     const std::size_t namedPoints = wish.axes.at(series.back()).size();
     series.pop_back();
     const std::vector<std::uint64_t> curves = groupsBy(series);
@@ -153,17 +147,12 @@ RecordedPoints::fullness(const Wish& wish, const std::vector<std::uint64_t>& gro
 }
 
 Params RecordedPoints::nearestCurves(const Wish& wish) const {
-    Params firm;
-    for (const std::string& key : wish.firm) {
-        firm.set(key, wish.fixed.at(key));
-    }
-    const std::vector<double> firmDistances = distancesFrom(firm);
+    const std::vector<double> firmDistances = distancesFrom(wish.fixed.only(wish.firm));
     const std::vector<double> distances = distancesFrom(wish.fixed);
-    const std::vector<std::uint64_t> groups = groupsBy(keysOf(wish.fixed));
+    const std::vector<std::uint64_t> groups = groupsBy(wish.fixed.keys());
     const double least = std::ranges::min(firmDistances);
-    std::vector<bool> tooFar(groups.size());
-    std::transform(firmDistances.begin(), firmDistances.end(), tooFar.begin(),
-                   [&](double distance) { return distance > least; });
+    const std::vector<bool> tooFar =
+        listOf(firmDistances, [&](double distance) { return distance > least; });
     std::map<std::uint64_t, Fullness> filled = fullness(wish, groups, tooFar);
     std::optional<std::size_t> best;
     const auto rank = [&](std::size_t point) {

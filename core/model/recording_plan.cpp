@@ -10,11 +10,8 @@ constexpr std::size_t mostCurves = 48;
 constexpr double longestLaunchSeconds = 2;
 
 Values placeOf(const Experiment& experiment, const Params& params) {
-    Values place;
-    for (const Parameter& parameter : experiment.parameters) {
-        place.push_back(params.at(parameter.key));
-    }
-    return place;
+    return listOf(experiment.parameters,
+                  [&](const Parameter& each) { return params.at(each.key); });
 }
 
 Request requestOf(const Experiment& experiment, const DeviceInfo& device,

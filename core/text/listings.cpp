@@ -9,8 +9,7 @@
 namespace stridescope {
 
 Keyed<std::string> deviceFacts(const DeviceInfo& device) {
-    std::vector<std::string> levels(device.measuredCacheBytes.size());
-    std::ranges::transform(device.measuredCacheBytes, levels.begin(), formatBytes);
+    const std::vector<std::string> levels = listOf(device.measuredCacheBytes, formatBytes);
     Keyed<std::string> facts{
         {"Type", deviceKindWord(device.kind)},
         {"Vendor", device.vendor},
@@ -74,15 +73,13 @@ std::string experimentsMarkdown(const Catalogue& catalogue) {
             "\n## {}\n\n{}\n\n{}\n\n{}\n\n| Parameter | Values | Meaning |\n|---|---|---|\n",
             experiment.id, experiment.summary, experiment.guide, experiment.onCpu);
         for (const Parameter& parameter : experiment.parameters) {
-            const char* bold = std::ranges::count(experiment.axes, parameter.key) > 0 ? "**" : "";
+            const char* bold = isAmong(parameter.key, experiment.axes) ? "**" : "";
             text += fmt::format("| {0}`{1}`{0} | {2} | {3} |\n", bold, parameter.key,
                                 domainText(parameter), parameter.help);
         }
-        std::vector<std::string> metrics;
-        metrics.reserve(experiment.metrics.size());
-        for (const Metric& metric : experiment.metrics) {
-            metrics.push_back(fmt::format("`{}`: {}", metric.key, metricTitle(metric)));
-        }
+        const auto metrics = listOf(experiment.metrics, [](const Metric& metric) {
+            return fmt::format("`{}`: {}", metric.key, metricTitle(metric));
+        });
         text += fmt::format("\nBytes counted: {}\n\nMetrics: {}.\n", experiment.bytesCounted,
                             joined(metrics, "; "));
     }

@@ -82,9 +82,7 @@ std::string noteText(const Note& note) {
 }
 
 std::vector<std::string> noteTexts(const std::vector<Note>& notes) {
-    std::vector<std::string> texts(notes.size());
-    std::ranges::transform(notes, texts.begin(), noteText);
-    return texts;
+    return listOf(notes, noteText);
 }
 
 } // namespace stridescope

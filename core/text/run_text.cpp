@@ -4,7 +4,7 @@
 #include "core/model/strings.h"
 #include "core/text/notes.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 #include <set>
@@ -63,8 +63,7 @@ const char* statusText(const RunRecord& record, Status status) {
 }
 
 std::string devicesText(const RunRecord& record, std::string (*name)(const DeviceInfo&)) {
-    std::vector<std::string> names(record.start.devices.size());
-    std::ranges::transform(record.start.devices, names.begin(), name);
+    const std::vector<std::string> names = listOf(record.start.devices, name);
     return names.empty() ? record.deviceNames() : joined(names, " + ");
 }
 
@@ -110,8 +109,7 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
     if (!record.points.empty()) {
         const Series all = allPoints(record);
         for (const auto& [key, value] : record.points.front().params) {
-            if (key != x && std::ranges::find(keys, key) == keys.end() &&
-                valuesOf(record, all, key).size() > 1) {
+            if (key != x && !isAmong(key, keys) && valuesOf(record, all, key).size() > 1) {
                 keys.push_back(key);
             }
         }
@@ -148,11 +146,7 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
 }
 
 std::string fixedText(const RunRecord& record, Naming naming) {
-    std::vector<std::string> parts;
-    for (const auto& [key, text] : fixedParameters(record, naming)) {
-        parts.push_back(text);
-    }
-    return joined(parts, ", ");
+    return joined(fixedParameters(record, naming).values(), ", ");
 }
 
 std::string methodText(const RunRecord& record) {
@@ -261,14 +255,10 @@ std::vector<std::string> commandParts(const RunRecord& record, const std::string
             parts.push_back(shellWord("--" + key) + " " + shellWord(value));
         }
     };
-    std::vector<std::string> devices;
-    devices.reserve(request.devices.size());
-    for (const int number : request.devices) {
-        devices.push_back(std::to_string(number));
-    }
+    const std::string devices = fmt::format("{}", fmt::join(request.devices, ","));
     const Devices& used = record.start.devices;
     const bool recorded = !used.empty() && used.front().isRecorded();
-    add("device", recorded ? used.front().recordedAs : joined(devices, ","));
+    add("device", recorded ? used.front().recordedAs : devices);
     for (const auto& [key, values] : request.values) {
         const Parameter parameter = describeParameter(record, key);
         if (values.size() != 1 || values.front() != parameter.unspoken) {

@@ -32,17 +32,13 @@ std::string alignedText(const TextRows& rows) {
 }
 
 std::vector<std::string> metricKeys(const RunRecord& record) {
-    std::vector<std::string> keys;
-    keys.reserve(record.start.labels.metrics.size());
-    for (const Metric& metric : record.start.labels.metrics) {
-        keys.push_back(metric.key);
-    }
+    std::vector<std::string> keys = listOf(record.start.labels.metrics, &Metric::key);
     // Bounded, because a file could give every point keys of its own.
     constexpr std::size_t mostKeys = 64;
     for (const Point& point : record.points) {
         for (const auto& [key, figure] : point.metrics) {
-            if (keys.size() < mostKeys && std::ranges::find(keys, key) == keys.end()) {
-                keys.push_back(key);
+            if (keys.size() < mostKeys) {
+                addIfNew(keys, key);
             }
         }
     }
@@ -114,12 +110,7 @@ PointTable::PointTable(const RunRecord& record, Naming naming) {
 }
 
 std::vector<std::string> PointTable::row(const Point& point) const {
-    std::vector<std::string> cells;
-    cells.reserve(m_cells.size());
-    for (const auto& cell : m_cells) {
-        cells.push_back(cell(point));
-    }
-    return cells;
+    return listOf(m_cells, [&](const auto& cell) { return cell(point); });
 }
 
 TextRows pointRows(const RunRecord& record, Naming naming) {
@@ -136,9 +127,7 @@ std::string terminalText(const RunRecord& record) {
                                    fixedText(record, Naming::Terminal), methodText(record),
                                    alignedText(pointRows(record, Naming::Terminal)));
     std::vector<std::string> remarks = flagNotes({&record});
-    for (const std::string& remark : runRemarks(record)) {
-        remarks.push_back(remark);
-    }
+    std::ranges::copy(runRemarks(record), std::back_inserter(remarks));
     if (!remarks.empty()) {
         text += "\n" + joined(remarks, "\n") + "\n";
     }
