@@ -29,12 +29,8 @@ Verdict verdictOf(const Estimate& ratio, double margin) {
 std::vector<std::string> sweptKeys(const RunRecord& first, const RunRecord& second) {
     std::vector<std::string> keys;
     for (const RunRecord* record : {&first, &second}) {
-        std::vector<std::string> own = record->seriesKeys();
-        own.push_back(record->start.request.x);
-        for (const std::string& key : own) {
-            const bool inBoth =
-                first.points[0].params.contains(key) && second.points[0].params.contains(key);
-            if (inBoth) {
+        for (const std::string& key : record->axisKeys()) {
+            if (first.points[0].params.contains(key) && second.points[0].params.contains(key)) {
                 addIfNew(keys, key);
             }
         }

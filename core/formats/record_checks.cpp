@@ -54,8 +54,7 @@ void EventChecker::check(const Event& event) {
     if (started) {
         checkStart(m_catalogue->find(started->request.experiment), *started);
         m_head = RunRecord{.start = *started};
-        m_axes = m_head->seriesKeys();
-        m_axes.push_back(started->request.x);
+        m_axes = m_head->axisKeys();
     } else if (const auto* point = std::get_if<Point>(&event)) {
         checkPoint(*point);
     }

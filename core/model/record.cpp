@@ -64,6 +64,12 @@ std::vector<std::string> RunRecord::seriesKeys() const {
     return keys;
 }
 
+std::vector<std::string> RunRecord::axisKeys() const {
+    std::vector<std::string> keys = seriesKeys();
+    keys.push_back(start.request.x);
+    return keys;
+}
+
 std::vector<Series> RunRecord::series() const {
     const std::vector<std::string> keys = seriesKeys();
     std::vector<Series> all;

@@ -73,6 +73,8 @@ struct RunRecord {
     std::string deviceNames() const;
     /// The parameters that were given several values, apart from x. Together they name a curve.
     std::vector<std::string> seriesKeys() const;
+    /// Those, and last the x axis.
+    std::vector<std::string> axisKeys() const;
     std::vector<Series> series() const;
 
     bool operator==(const RunRecord&) const = default;

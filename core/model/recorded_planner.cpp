@@ -7,10 +7,8 @@ namespace {
 
 Wish wishOf(const Experiment& experiment, const Request& request, const Plan& plan) {
     const RunRecord head{.start = {.request = plan.request}};
-    std::vector<std::string> axes = head.seriesKeys();
-    axes.push_back(plan.request.x);
     Wish wish;
-    for (const std::string& key : axes) {
+    for (const std::string& key : head.axisKeys()) {
         const Values* named = request.values.find(key);
         wish.axes.set(key, named ? plan.request.values.at(key) : Values{});
     }

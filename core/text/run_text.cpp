@@ -95,11 +95,9 @@ std::string parameterText(const Parameter& parameter, const Value& value, Naming
 
 std::string placeText(const RunRecord& record, const Point& point) {
     std::vector<std::string> parts;
-    for (const std::string& key : record.seriesKeys()) {
+    for (const std::string& key : record.axisKeys()) {
         parts.push_back(parameterText(describeParameter(record, key), point.params.at(key)));
     }
-    const std::string& x = record.start.request.x;
-    parts.push_back(parameterText(describeParameter(record, x), point.params.at(x)));
     return joined(parts, ", ");
 }
 
@@ -127,10 +125,9 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
     if (curve.points.empty()) {
         return texts;
     }
-    const std::string& x = record.start.request.x;
-    const std::vector<std::string> series = record.seriesKeys();
+    const std::vector<std::string> axes = record.axisKeys();
     for (const auto& [key, value] : record.points[curve.points.front()].params) {
-        if (key == x || std::ranges::find(series, key) != series.end()) {
+        if (isAmong(key, axes)) {
             continue;
         }
         const Parameter parameter = describeParameter(record, key);
