@@ -8,8 +8,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 namespace stridescope {
 namespace {
 
@@ -245,17 +243,6 @@ Values thinned(const Values& values) {
         }
     }
     return kept;
-}
-
-Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key) {
-    Values values;
-    std::set<Value> seen;
-    for (const PlannedPoint& point : points) {
-        if (seen.insert(point.params.at(key)).second) {
-            values.push_back(point.params.at(key));
-        }
-    }
-    return values;
 }
 
 std::string pointProblem(const Experiment& experiment, const Scope& scope) {

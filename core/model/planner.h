@@ -25,9 +25,6 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
 /// The point with the longest launch, where that is long enough to tell the user first, or null.
 const PlannedPoint* longLaunch(const Plan& plan);
 
-/// The values that a parameter takes, in the order in which they first occur.
-Values distinctValues(const std::vector<PlannedPoint>& points, const std::string& key);
-
 /// As many of these values, evenly spread, as a series that names none should have.
 Values thinned(const Values& values);
 

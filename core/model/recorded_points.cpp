@@ -25,11 +25,8 @@ double distanceBetween(const Parameter& parameter, const Value& a, const Value& 
 RecordedPoints::RecordedPoints(const Experiment& experiment, RecordedExperiment recorded)
     : m_experiment(&experiment), m_recorded(std::move(recorded)) {
     for (const Parameter& parameter : experiment.parameters) {
-        std::set<Value> distinct;
-        for (const Point& point : m_recorded.points) {
-            distinct.insert(point.params.at(parameter.key));
-        }
-        Column added{&parameter, {distinct.begin(), distinct.end()}};
+        Column added{&parameter, distinctValues(m_recorded.points, parameter.key)};
+        std::ranges::sort(added.values);
         for (const Point& point : m_recorded.points) {
             const auto found =
                 std::ranges::lower_bound(added.values, point.params.at(parameter.key));

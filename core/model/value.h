@@ -3,6 +3,7 @@
 #include "core/model/keyed.h"
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,6 +24,18 @@ inline const std::int64_t* numberIn(const Value& value) {
 inline std::string plainText(const Value& value) {
     const std::int64_t* number = numberIn(value);
     return number ? std::to_string(*number) : std::get<std::string>(value);
+}
+
+/// The values that a parameter takes, in the order in which they first occur.
+Values distinctValues(const auto& points, const std::string& key) {
+    Values values;
+    std::set<Value> seen;
+    for (const auto& point : points) {
+        if (seen.insert(point.params.at(key)).second) {
+            values.push_back(point.params.at(key));
+        }
+    }
+    return values;
 }
 
 } // namespace stridescope

@@ -55,20 +55,15 @@ std::string sweepSentence(const RunRecord& record) {
     keys.insert(keys.begin(), record.start.request.x);
     std::vector<std::string> parts;
     for (const std::string& key : keys) {
-        Values values;
-        std::set<Value> seen;
-        for (const Point& point : record.points) {
-            if (seen.insert(point.params.at(key)).second) {
-                values.push_back(point.params.at(key));
-            }
-        }
+        const Values values = distinctValues(record.points, key);
         const Parameter parameter = describeParameter(record, key);
         const std::string name =
             labelInSentence(parameter) + (parameter.kind == Kind::Magnitude ? " (log₂)" : "");
-        parts.push_back(values.size() > 12 ? fmt::format("{} from {} to {}", name,
-                                                         displayText(parameter, *seen.begin()),
-                                                         displayText(parameter, *seen.rbegin()))
-                                           : name + " " + valuesText(parameter, values));
+        parts.push_back(values.size() > 12
+                            ? fmt::format("{} from {} to {}", name,
+                                          displayText(parameter, std::ranges::min(values)),
+                                          displayText(parameter, std::ranges::max(values)))
+                            : name + " " + valuesText(parameter, values));
     }
     const std::string fixed = fixedText(record);
     return fmt::format("The sweep covered {}{}.", joined(parts, " and "),

@@ -12,20 +12,6 @@
 namespace stridescope {
 namespace {
 
-Series allPoints(const RunRecord& record) {
-    Series all{.points = std::vector<std::size_t>(record.points.size())};
-    std::iota(all.points.begin(), all.points.end(), 0);
-    return all;
-}
-
-std::set<Value> valuesOf(const RunRecord& record, const Series& curve, const std::string& key) {
-    std::set<Value> values;
-    for (const std::size_t i : curve.points) {
-        values.insert(record.points[i].params.at(key));
-    }
-    return values;
-}
-
 /// `amount` is one value or a range.
 std::string named(const Parameter& parameter, const std::string& amount, Naming naming) {
     if (naming == Naming::Terminal) {
@@ -105,9 +91,8 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
     const std::string& x = record.start.request.x;
     std::vector<std::string> keys = record.seriesKeys();
     if (!record.points.empty()) {
-        const Series all = allPoints(record);
         for (const auto& [key, value] : record.points.front().params) {
-            if (key != x && !isAmong(key, keys) && valuesOf(record, all, key).size() > 1) {
+            if (key != x && !isAmong(key, keys) && distinctValues(record.points, key).size() > 1) {
                 keys.push_back(key);
             }
         }
@@ -117,7 +102,9 @@ std::vector<std::string> varyingKeys(const RunRecord& record) {
 }
 
 Keyed<std::string> fixedParameters(const RunRecord& record, Naming naming) {
-    return fixedParameters(record, allPoints(record), naming);
+    Series all{.points = std::vector<std::size_t>(record.points.size())};
+    std::iota(all.points.begin(), all.points.end(), 0);
+    return fixedParameters(record, all, naming);
 }
 
 Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve, Naming naming) {
@@ -131,7 +118,10 @@ Keyed<std::string> fixedParameters(const RunRecord& record, const Series& curve,
             continue;
         }
         const Parameter parameter = describeParameter(record, key);
-        const std::set<Value> values = valuesOf(record, curve, key);
+        std::set<Value> values;
+        for (const std::size_t i : curve.points) {
+            values.insert(record.points[i].params.at(key));
+        }
         if (values.size() == 1 && value == parameter.unspoken) {
             continue;
         }
