@@ -257,8 +257,8 @@ ImportedPoint CsvHeader::read(const CsvRow& row, char mark, const Catalogue& cat
     }
     ImportedPoint imported =
         m_ours ? ourPoint(cells, m_names, catalogue) : theirPoint(cells, catalogue);
-    if (imported.point.ok() && !imported.point.has(flags::unverified)) {
-        imported.point.flags.emplace_back(flags::unverified.word);
+    if (imported.point.ok()) {
+        imported.point.addFlag(flags::unverified);
     }
     return imported;
 }

@@ -60,9 +60,7 @@ void checkFigures(RunRecord& record, const Catalogue& catalogue) {
         }
         if (correct(point, workedOutAgain(point, experiment))) {
             ++corrected;
-            if (!point.has(flags::unverified)) {
-                point.flags.emplace_back(flags::unverified.word);
-            }
+            point.addFlag(flags::unverified);
         }
         flagIfBeyondDevice(record.start, point);
     }

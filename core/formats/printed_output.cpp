@@ -174,7 +174,7 @@ private:
         if (experiment.derive) {
             experiment.derive(point);
         }
-        point.flags.emplace_back(flags::unverified.word);
+        point.addFlag(flags::unverified);
 
         if (!std::exchange(m_inResults, true) || m_runs.back().start.request.experiment != id) {
             beginRun(m_runs, m_line, id,

@@ -8,8 +8,8 @@ namespace {
 /// A ceiling of 0 is not known.
 void flagAbove(double ceilingGbPerS, Point& point) {
     const double* figure = point.metrics.find(figures::bandwidth);
-    if (figure && ceilingGbPerS > 0 && *figure > ceilingGbPerS && !point.has(flags::implausible)) {
-        point.flags.emplace_back(flags::implausible.word);
+    if (figure && ceilingGbPerS > 0 && *figure > ceilingGbPerS) {
+        point.addFlag(flags::implausible);
     }
 }
 

@@ -124,6 +124,7 @@ struct Point {
         return static_cast<double>(std::get<std::int64_t>(params.at(key)));
     }
     bool has(const Flag& flag) const { return isAmong(std::string_view(flag.word), flags); }
+    void addFlag(const Flag& flag) { addIfNew(flags, std::string(flag.word)); }
     /// Whether it has any flag but `edited`, which only says where the figure comes from.
     bool hasCaveat() const { return std::ssize(flags) > (has(flags::edited) ? 1 : 0); }
     bool operator==(const Point&) const = default;
