@@ -34,11 +34,7 @@ std::string csvCell(std::string_view text) {
     if (cell.find_first_of(",;\"\n") == std::string::npos) {
         return cell;
     }
-    std::string quoted = "\"";
-    for (const char letter : cell) {
-        quoted.append(letter == '"' ? 2 : 1, letter);
-    }
-    return quoted + "\"";
+    return '"' + replaced(cell, "\"", "\"\"") + '"';
 }
 
 std::string csvText(const RunRecord& record) {

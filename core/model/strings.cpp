@@ -1,5 +1,9 @@
 #include "core/model/strings.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 namespace stridescope {
 
 std::string lowerCase(std::string_view text) {
@@ -34,11 +38,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        text.append(i == 0 ? "" : separator).append(parts[i]);
-    }
-    return text;
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string replaced(std::string_view text, std::string_view part, std::string_view by) {
@@ -75,14 +75,7 @@ std::string shellWord(const std::string& word) {
                (letter >= '0' && letter <= '9') ||
                std::string_view("-_.,/").find(letter) != std::string_view::npos;
     });
-    if (plain) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char letter : printable(word)) {
-        quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-    }
-    return quoted + "'";
+    return plain ? word : "'" + replaced(printable(word), "'", "'\\''") + "'";
 }
 
 std::string inQuotes(std::string_view text) {
