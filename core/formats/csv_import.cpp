@@ -1,5 +1,3 @@
-#include "core/formats/csv_import.h"
-
 #include "core/formats/csv_points.h"
 #include "core/formats/record_checks.h"
 #include "core/model/strings.h"

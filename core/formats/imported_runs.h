@@ -3,9 +3,18 @@
 #include "core/model/catalogue.h"
 #include "core/model/errors.h"
 
-// What the readers of CSV files and of other tools' printed output share.
+// The readers of CSV files and of other tools' printed output, and what they share.
 
 namespace stridescope {
+
+/// The runs in one of our CSV files or one of clmempatterns', as people save them. Where there are
+/// several, each is named after its first line. There are none where no line is such a header.
+/// Throws InputError with the line and the cause.
+std::vector<RunRecord> importCsv(std::string_view text, const Catalogue& catalogue);
+
+/// The runs in the saved terminal output of clmempatterns or FPGAMemBench, or of our commands of
+/// those names. There are none where the text holds no such result. Throws InputError.
+std::vector<RunRecord> importPrinted(std::string_view text, const Catalogue& catalogue);
 
 /// Says where in the file it is, so that of two failed readings the further one can be reported.
 struct RowError : InputError {

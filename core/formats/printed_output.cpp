@@ -1,6 +1,5 @@
-#include "core/formats/printed_output.h"
-
-#include "core/formats/csv_points.h"
+#include "core/formats/csv_reader.h"
+#include "core/formats/imported_runs.h"
 #include "core/formats/record_checks.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"

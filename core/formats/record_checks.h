@@ -3,7 +3,7 @@
 #include "core/model/catalogue.h"
 
 // What a run from a file or another process must satisfy before anything is drawn from it.
-// Each throws InputError.
+// What cannot be mended throws InputError.
 
 namespace stridescope {
 
@@ -27,6 +27,10 @@ private:
 };
 
 void checkRecord(const RunRecord& record, const Catalogue& catalogue);
+
+/// Holds the figures of a run that was read from a file against its own samples, and against its
+/// device. A point whose samples contradict it gets their figures, a flag, and a note on the run.
+void checkFigures(RunRecord& record, const Catalogue& catalogue);
 
 /// A CSV file, or one that a script wrote, has points alone. Their request is what varies among
 /// them.

@@ -1,6 +1,5 @@
 // A run and its parts as JSON. Run files and journals are both made of these.
 
-#include "core/formats/figure_checks.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/json.h"
 #include "core/formats/record_checks.h"

@@ -1,11 +1,9 @@
 #include "core/formats/run_file.h"
 
-#include "core/formats/csv_import.h"
-#include "core/formats/figure_checks.h"
 #include "core/formats/figure_file.h"
 #include "core/formats/file_kind.h"
+#include "core/formats/imported_runs.h"
 #include "core/formats/json.h"
-#include "core/formats/printed_output.h"
 #include "core/formats/record_checks.h"
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
