@@ -4,7 +4,6 @@
 #include "core/formats/json.h"
 #include "core/model/limits.h"
 #include "core/system/encoding.h"
-#include "core/system/files.h"
 
 #include <fmt/format.h>
 
@@ -108,10 +107,6 @@ Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
         root["selected"].refuse("must be the place, from 0, of a run that is not \"previous\"");
     }
     return figure;
-}
-
-Figure loadFigure(const std::filesystem::path& path, const Catalogue& catalogue) {
-    return parsedFile(path, [&](std::string_view bytes) { return parseFigure(bytes, catalogue); });
 }
 
 } // namespace stridescope
