@@ -1,13 +1,12 @@
 #pragma once
 
 #include "core/explain/access_text.h"
-#include "core/formats/json.h"
+#include "core/formats/trace_json.h"
 
-// The parts that the JSON of a picture and that of a trace share.
+// The part that the JSON of a picture and that of a trace share.
 
 namespace stridescope {
 
-Json assumptionsJson(const Assumptions& assumed);
 Json limitsJson(const LimitReport& report);
 
 } // namespace stridescope

@@ -83,13 +83,6 @@ Json limitsJson(const LimitReport& report) {
     return json;
 }
 
-Json assumptionsJson(const Assumptions& assumed) {
-    return {{"lanes", assumed.lanes},
-            {"sector_bytes", assumed.sectorBytes},
-            {"line_bytes", assumed.lineBytes},
-            {"banks", assumed.banks}};
-}
-
 std::string useText(const ArrayUse& use) {
     return fmt::format("{} {}{}", use.writes ? "writes" : "reads", use.array,
                        use.space == Space::Local ? " (local memory)" : "");
@@ -159,7 +152,7 @@ std::string explanationJson(const AccessPicture& picture,
                             const std::optional<LimitReport>& limits) {
     Json json{{"experiment", picture.experiment},
               {"params", toJson(picture.params)},
-              {"assumptions", assumptionsJson(picture.assumptions)},
+              {"assumptions", toJson(picture.assumptions)},
               {"view", picture.onCpu ? "core" : "lanes"},
               {"kernel", picture.kernel},
               {"work_group", picture.group}};

@@ -94,16 +94,13 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second,
 }
 
 std::string comparisonJson(const Comparison& comparison) {
-    const auto orNull = [](const std::optional<double>& figure) {
-        return figure ? Json(*figure) : Json();
-    };
     Json points = Json::array();
     for (const ComparedPoint& point : comparison.points) {
         const bool hasRatio = point.verdict != Verdict::NoFigure;
         const Estimate& ratio = point.speedUp;
         points.push_back({{"params", toJson(point.shared)},
-                          {"a", orNull(point.first)},
-                          {"b", orNull(point.second)},
+                          {"a", toJson(point.first)},
+                          {"b", toJson(point.second)},
                           {"ratio", hasRatio ? Json(ratio.value) : Json()},
                           {"range", ratio.hasSpread ? Json{ratio.low, ratio.high} : Json()},
                           {"verdict", wordOf(hasRatio ? point.verdict : Verdict::Unclear)},

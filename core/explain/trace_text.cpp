@@ -1,7 +1,6 @@
 #include "core/explain/trace_text.h"
 
 #include "core/explain/access_json.h"
-#include "core/formats/trace_json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/system/system.h"
@@ -214,7 +213,7 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
 std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
     Json json{{"experiment", request.experiment},
               {"params", toJson(trace.params)},
-              {"assumptions", assumptionsJson(request.assumed)},
+              {"assumptions", toJson(request.assumed)},
               {"whole", trace.isWhole()},
               {"shrunk", trace.isShrunk},
               {"work_groups", trace.groups},

@@ -67,15 +67,19 @@ static void fields(const Field& field, Demand& demand) {
     }
 }
 
+void fields(const Field& field, Assumptions& assumed) {
+    field("lanes", assumed.lanes, Range{1, 64});
+    field("sector_bytes", assumed.sectorBytes, Range{4, 256});
+    field("line_bytes", assumed.lineBytes, Range{16, 256});
+    field("banks", assumed.banks, Range{4, 64});
+}
+
 void fields(const Field& field, TraceRequest& request) {
     field("experiment", request.experiment);
     sourceField(field, "source", request.experiment, request.source);
     field("params", request.params);
     field("seed", request.seed);
-    field("lanes", request.assumed.lanes, Range{1, 64});
-    field("sector_bytes", request.assumed.sectorBytes, Range{4, 256});
-    field("line_bytes", request.assumed.lineBytes, Range{16, 256});
-    field("banks", request.assumed.banks, Range{4, 64});
+    field.pass(request.assumed);
     field("fetch_bytes", request.fetchBytes, Range{4, 1024});
     field("whole", request.whole);
     field("timeout_s", request.timeoutSeconds, Range{1, limits::timeoutSeconds});

@@ -7,6 +7,7 @@
 
 namespace stridescope {
 
+void fields(const Field& field, Assumptions& assumed);
 void fields(const Field& field, TraceRequest& request);
 void fields(const Field& field, TracedAccess& access);
 void fields(const Field& field, Trace& trace);
