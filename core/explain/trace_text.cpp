@@ -187,6 +187,7 @@ std::string noTracerText() {
 }
 
 std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
+    const Terms terms = termsOf(request.source.language());
     std::string text = fmt::format("{}\n\n", coverageText(trace, request.params));
     for (const Diagnostic& problem : trace.problems) {
         text += diagnosticText(problem) + "\n\n";
@@ -194,19 +195,17 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
     for (const TracedAccess& access : trace.accesses) {
         text += fmt::format("{}: {}.\n", accessTitle(access), costText(access));
         if (severityOf(access) != Severity::Good) {
-            text += "    " +
-                    causeText(access, request.assumed, termsOf(request.source.language())) + "\n";
+            text += "    " + causeText(access, request.assumed, terms) + "\n";
         }
     }
-    text +=
-        "\n" + (limits.prediction ? limitsText(limits, termsOf(request.source.language())) : "");
+    text += "\n" + (limits.prediction ? limitsText(limits, terms) : "");
     const Assumptions& assumed = request.assumed;
     text += fmt::format("This is a simulation, not a measurement. It assumes SIMD groups of {} "
                         "work-items, {}-byte sectors and {} banks.\n",
                         assumed.lanes, assumed.sectorBytes, assumed.banks);
     return printable(fmt::format(
         "{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
-        inTerms(text, termsOf(request.source.language())),
+        inTerms(text, terms),
         trace.printed.empty() ? "" : "\nThe traced part of the kernel printed:\n" + trace.printed));
 }
 

@@ -30,17 +30,15 @@ std::uint32_t checksumOf(const Json& json) {
     return crc.checksum();
 }
 
-bool hasOnlyBandwidth(const Point& point) {
-    return point.metrics.size() == 1 && point.metrics.contains(figures::bandwidth);
-}
-
 /// What thousands of points have in common: all but their values, samples and control.
 Json kindOf(Point point) {
     point.params = {};
     point.control.reset();
     point.cv.reset();
     point.samplesSeconds = {point.medianSeconds = 1};
-    point.metrics = hasOnlyBandwidth(point) ? Keyed<double>{} : point.metrics;
+    if (point.metrics.size() == 1) {
+        point.metrics.erase(figures::bandwidth);
+    }
     Json json = toJson(point);
     json.erase("samples_s");
     return json;

@@ -71,16 +71,14 @@ std::vector<std::string> chooseSweeps(const Experiment& experiment, Request& req
             addIfNew(swept, key);
         }
     };
-    const auto isDefaultAxis = [&](const std::string& key) {
-        return isAmong(key, experiment.axes);
-    };
     add(request.x);
     for (const auto& [key, values] : request.values) {
         if (values.size() > 1 && key != request.series) {
             add(key);
         }
     }
-    if (std::ranges::all_of(swept, isDefaultAxis)) {
+    if (std::ranges::all_of(
+            swept, [&](const std::string& key) { return isAmong(key, experiment.axes); })) {
         for (const std::string& key : experiment.axes) {
             if (!request.values.contains(key) && key != request.series) {
                 add(key);
@@ -215,17 +213,17 @@ void resolve(const Experiment& experiment, const std::vector<std::string>& swept
     for (const std::string& key : swept) {
         product *= distinctValues(plan.points, key).size();
     }
-    const auto isSwept = [&](const std::string& key) { return isAmong(key, swept); };
     Keyed<Values> resolved;
     for (const Parameter& parameter : experiment.parameters) {
         const Values values = distinctValues(plan.points, parameter.key);
         const Parameter* twin = mirrorOf(experiment, parameter.key);
-        const bool twinSpeaks = twin && (resolved.contains(twin->key) || isSwept(twin->key) ||
-                                         plan.request.values.contains(twin->key));
+        const bool twinSpeaks =
+            twin && (resolved.contains(twin->key) || isAmong(twin->key, swept) ||
+                     plan.request.values.contains(twin->key));
         if (const Values* named = plan.request.values.find(parameter.key)) {
             resolved.set(parameter.key, *named);
-        } else if (isSwept(parameter.key) ? product == plan.points.size()
-                                          : values.size() == 1 && !twinSpeaks) {
+        } else if (isAmong(parameter.key, swept) ? product == plan.points.size()
+                                                 : values.size() == 1 && !twinSpeaks) {
             resolved.set(parameter.key, values);
         }
     }
