@@ -3,7 +3,6 @@
 #include "core/model/errors.h"
 #include "core/model/scope.h"
 #include "core/model/strings.h"
-#include "core/model/units.h"
 
 #include <fmt/format.h>
 #include <regex>

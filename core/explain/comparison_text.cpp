@@ -3,7 +3,6 @@
 #include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
-#include "core/text/run_text.h"
 
 #include <fmt/format.h>
 

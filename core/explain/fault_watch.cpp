@@ -2,8 +2,6 @@
 
 #include "core/model/units.h"
 
-#include <fmt/format.h>
-
 #include <cstring>
 
 namespace stridescope {
