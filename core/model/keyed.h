@@ -53,8 +53,9 @@ public:
     /// The entries with these keys, in that order. Each must be there.
     Keyed only(const std::vector<std::string>& wanted) const {
         Keyed part;
-        part.m_entries =
-            listOf(wanted, [this](const std::string& key) { return Entry(key, at(key)); });
+        for (const std::string& key : wanted) {
+            part.set(key, at(key));
+        }
         return part;
     }
 
