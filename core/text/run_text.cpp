@@ -170,17 +170,15 @@ std::string methodText(const std::vector<const RunRecord*>& records) {
                             ? "one sample per point"
                             : fmt::format("medians of {} samples", *counts.begin()));
     }
-    const auto listed = [](const std::set<std::string>& words) {
-        return joined({words.begin(), words.end()}, " and ");
-    };
     if (!timers.empty()) {
-        parts.push_back(listed(timers) + " timer");
+        parts.push_back(fmt::format("{} timer", fmt::join(timers, " and ")));
     }
     if (!caches.empty()) {
-        parts.push_back(listed(caches) + " cache");
+        parts.push_back(fmt::format("{} cache", fmt::join(caches, " and ")));
     }
     if (!drivers.empty()) {
-        parts.push_back((drivers.size() > 1 ? "drivers " : "driver ") + listed(drivers));
+        parts.push_back(
+            fmt::format("driver{} {}", drivers.size() > 1 ? "s" : "", fmt::join(drivers, " and ")));
     }
     return joined(parts, ", ");
 }
