@@ -3,8 +3,8 @@
 #include "core/model/units.h"
 #include "ui/plot/axes.h"
 #include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -14,28 +14,21 @@ namespace stridescope {
 AxisFields::AxisFields(const QString& name, const AxisRange& range, std::optional<bool> logarithmic)
     : m_name(name), m_range(range), m_logarithmic(logarithmic),
       m_ends{{{new QLineEdit, &AxisRange::from, 0.5}, {new QLineEdit, &AxisRange::to, -0.5}}},
-      m_scale(new QCheckBox("Log")) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
+      m_scale(
+          named(new QCheckBox("Log"), "figure-" + name + "-log", "Logarithmic " + name + " axis")) {
+    auto* from =
+        named(m_ends[0].field, "figure-" + name + "-from", "Start of the " + name + " axis");
+    auto* to = named(m_ends[1].field, "figure-" + name + "-to", "End of the " + name + " axis");
     for (End& end : m_ends) {
-        const bool first = &end == &m_ends.front();
-        end.field->setObjectName("figure-" + name + (first ? "-from" : "-to"));
-        end.field->setAccessibleName((first ? "Start of the " : "End of the ") + name + " axis");
         end.field->setToolTip("Leave it empty to fit the data.");
         connect(end.field, &QLineEdit::textEdited, this, [this, &end] { read(end); });
-        row->addWidget(end.field);
-        if (first) {
-            row->addWidget(new QLabel("to"));
-        }
     }
-    m_scale->setObjectName("figure-" + name + "-log");
-    m_scale->setAccessibleName("Logarithmic " + name + " axis");
     connect(m_scale, &QCheckBox::clicked, this, [this](bool on) {
         m_logarithmic = on;
         Q_EMIT changed();
     });
-    row->addWidget(m_scale);
-    setFocusProxy(m_ends.front().field);
+    setLayout(withoutMargins(inRow({from, new QLabel("to"), to, m_scale})));
+    setFocusProxy(from);
 }
 
 void AxisFields::showAxis(const Axis& whole, bool scaleIsFree) {

@@ -6,7 +6,6 @@
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
@@ -62,15 +61,8 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
     setObjectName("figure-dialog");
     QScrollArea* scroller = scrolling(m_form);
     scroller->setFixedWidth(m_form->minimumSizeHint().width() + 6 * fontMetrics().height());
-    auto* left = new QVBoxLayout;
-    left->addWidget(m_preview, 1);
-    left->addWidget(m_status);
-    auto* top = new QHBoxLayout;
-    top->addLayout(left, 1);
-    top->addWidget(scroller);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(top, 1);
-    layout->addLayout(makeButtons());
+    QBoxLayout* left = inColumn({{m_preview, 1}, m_status});
+    setLayout(inColumn({{inRow({{left, 1}, scroller}), 1}, makeButtons()}));
     resize(QSize(1160, 660).boundedTo(screen()->availableSize() - QSize(20, 60)));
     m_form->setFocus();
 
@@ -81,14 +73,11 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
 
 QLayout* FigureDialog::makeButtons() {
     m_savesSettings =
-        new QCheckBox("Also save a .figure.json file, which you can open to e&dit it again");
-    m_savesSettings->setObjectName("figure-saves-settings");
-    m_savesSettings->setToolTip(
-        "That file holds the settings and the data. Use File > Open on it.");
+        checkBox("figure-saves-settings",
+                 "Also save a .figure.json file, which you can open to e&dit it again",
+                 "That file holds the settings and the data. Use File > Open on it.");
     m_savesSettings->setChecked(true);
-    m_ending = new QComboBox;
-    m_ending->setObjectName("figure-ending");
-    m_ending->setAccessibleName("File type");
+    m_ending = named(new QComboBox, "figure-ending", "File type");
     m_ending->addItem("PNG image", "png");
     m_ending->addItem("PDF (vector)", "pdf");
     m_ending->addItem("SVG (vector)", "svg");
@@ -96,15 +85,12 @@ QLayout* FigureDialog::makeButtons() {
     m_copy = pushButton("figure-copy", "&Copy image", this, [this] { Q_EMIT copyWanted(); });
     m_report =
         pushButton("figure-report", "Add to my report", this, [this] { Q_EMIT reportWanted(); });
-
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_savesSettings, 1);
-    row->addWidget(m_ending);
-    row->addWidget(m_save);
-    row->addWidget(m_copy);
-    row->addWidget(m_report);
-    row->addWidget(pushButton("figure-close", "Close", this, [this] { reject(); }));
-    return row;
+    return inRow({{m_savesSettings, 1},
+                  m_ending,
+                  m_save,
+                  m_copy,
+                  m_report,
+                  pushButton("figure-close", "Close", this, [this] { reject(); })});
 }
 
 Figure FigureDialog::figure() const {

@@ -3,6 +3,7 @@
 #include "ui/chart/chart_style.h"
 #include "ui/figure/axis_fields.h"
 #include "ui/state/strings.h"
+#include "ui/widgets/controls.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -31,13 +32,14 @@ QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
 
 FigureForm::FigureForm(const FigureSettings& settings)
     : m_settings(settings), m_rows(new QFormLayout(this)),
-      m_title(new QLineEdit(qt(settings.title))), m_width(new QSpinBox), m_height(new QSpinBox),
-      m_paper(new QLabel), m_type(new QDoubleSpinBox), m_values(new QComboBox),
+      m_title(named(new QLineEdit(qt(settings.title)), "figure-title")), m_width(new QSpinBox),
+      m_height(new QSpinBox), m_paper(new QLabel),
+      m_type(named(new QDoubleSpinBox, "figure-text-size")),
+      m_values(named(new QComboBox, "figure-values")),
       m_x(new AxisFields("x", settings.viewport.x, settings.plot.logarithmicX)),
       m_y(new AxisFields("y", settings.viewport.y, settings.plot.logarithmic)) {
     m_rows->setContentsMargins(4, 0, 8, 0);
     m_rows->setVerticalSpacing(5);
-    m_title->setObjectName("figure-title");
     m_title->setMaxLength(300);
     connect(m_title, &QLineEdit::textEdited, this, [this](const QString& text) {
         m_settings.title = text.toStdString();
@@ -78,8 +80,7 @@ void FigureForm::addHeading(const QString& text) {
 
 void FigureForm::addFormat() {
     FigureLook& look = m_settings.look;
-    auto* presets = new QComboBox;
-    presets->setObjectName("figure-preset");
+    auto* presets = named(new QComboBox, "figure-preset");
     for (const FigurePreset& preset : figurePresets) {
         presets->addItem(preset.title, preset.word);
     }
@@ -91,8 +92,7 @@ void FigureForm::addFormat() {
     });
     m_rows->addRow("&Preset", presets);
 
-    auto* theme = new QComboBox;
-    theme->setObjectName("figure-theme");
+    auto* theme = named(new QComboBox, "figure-theme");
     theme->addItems({"Light", "Dark"});
     theme->setCurrentIndex(look.dark ? 1 : 0);
     connect(theme, &QComboBox::activated, this, [this, &look](int index) {
@@ -101,10 +101,8 @@ void FigureForm::addFormat() {
     });
     m_rows->addRow("Col&ours", theme);
 
-    auto* size = new QHBoxLayout;
-    const auto addSide = [&](QSpinBox* box, const QString& name, std::int64_t& pixels) {
-        box->setObjectName("figure-" + name.toLower());
-        box->setAccessibleName(name + " in pixels");
+    const auto setUpSide = [&](QSpinBox* box, const QString& name, std::int64_t& pixels) {
+        named(box, "figure-" + name.toLower(), name + " in pixels");
         box->setRange(limits::fewestFigurePixels, limits::mostFigurePixels);
         box->setSingleStep(50);
         box->setSuffix(" px");
@@ -114,17 +112,13 @@ void FigureForm::addFormat() {
             showLook();
             Q_EMIT changed();
         });
-        size->addWidget(box, 1);
     };
-    addSide(m_width, "Width", look.width);
-    size->addWidget(new QLabel("×"));
-    addSide(m_height, "Height", look.height);
-    auto* label = new QLabel("Si&ze");
-    label->setBuddy(m_width);
-    m_rows->addRow(label, size);
+    setUpSide(m_width, "Width", look.width);
+    setUpSide(m_height, "Height", look.height);
+    m_rows->addRow(labelFor(m_width, "Si&ze"),
+                   inRow({{m_width, 1}, new QLabel("×"), {m_height, 1}}));
     m_rows->addRow("", m_paper);
 
-    m_type->setObjectName("figure-text-size");
     m_type->setDecimals(1);
     m_type->setSingleStep(1);
     m_type->setRange(limits::smallestTypePoints, limits::largestTypePoints);
@@ -141,7 +135,6 @@ void FigureForm::addFormat() {
 
 void FigureForm::addAxes() {
     addHeading("Axes");
-    m_values->setObjectName("figure-values");
     connect(m_values, &QComboBox::activated, this, [this] {
         m_settings.plot.normalise = static_cast<Normalise>(m_values->currentData().toInt());
         m_y->clearRange();
@@ -163,9 +156,7 @@ void FigureForm::addAxes() {
 
 QCheckBox* FigureForm::addSwitch(const QString& name, const QString& text, const QString& tip,
                                  bool& setting) {
-    auto* box = new QCheckBox(text);
-    box->setObjectName("figure-" + name);
-    box->setToolTip(escaped(tip.toStdString()));
+    QCheckBox* box = checkBox("figure-" + name, text, escaped(tip.toStdString()));
     box->setChecked(setting);
     connect(box, &QCheckBox::clicked, this, [this, &setting](bool on) {
         setting = on;
@@ -218,9 +209,7 @@ void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseCh
 void FigureForm::addCurve(const Curve& curve, bool mayHide) {
     const int key = curve.key();
     const QString usual = curve.name.empty() ? "(no name)" : qt(curve.name);
-    auto* shown = new QCheckBox;
-    shown->setObjectName(QString("figure-show-%1").arg(key));
-    shown->setAccessibleName("Show " + usual);
+    auto* shown = named(new QCheckBox, QString("figure-show-%1").arg(key), "Show " + usual);
     shown->setToolTip("Show this curve.");
     const auto showMarker = [this, shown,
                              look = Curve{.style = curve.style, .muted = curve.muted}] {
@@ -239,8 +228,7 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
         Q_EMIT changed();
     });
     auto* name = new QLineEdit(m_settings.names.contains(key) ? qt(m_settings.names.at(key)) : "");
-    name->setObjectName(QString("figure-name-%1").arg(key));
-    name->setAccessibleName("Name for " + usual);
+    named(name, QString("figure-name-%1").arg(key), "Name for " + usual);
     name->setPlaceholderText(usual);
     name->setMaxLength(200);
     connect(name, &QLineEdit::textEdited, this, [this, key](const QString& text) {

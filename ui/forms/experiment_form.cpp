@@ -6,7 +6,6 @@
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
@@ -16,9 +15,7 @@ namespace stridescope {
 namespace {
 
 QComboBox* makeCombo(const QString& name, const QString& spoken) {
-    auto* combo = new QComboBox;
-    combo->setObjectName(name);
-    combo->setAccessibleName(spoken);
+    auto* combo = named(new QComboBox, name, spoken);
     combo->setMaxVisibleItems(30);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     return combo;
@@ -26,12 +23,6 @@ QComboBox* makeCombo(const QString& name, const QString& spoken) {
 
 std::string keyIn(const QComboBox& combo) {
     return combo.currentData().toString().toStdString();
-}
-
-QLabel* labelFor(QWidget* control, const QString& text) {
-    auto* label = new QLabel(text);
-    label->setBuddy(control);
-    return label;
 }
 
 } // namespace
@@ -43,8 +34,7 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
       m_rowLayout(new QVBoxLayout) {
     m_x->setToolTip("The parameter that changes along the x axis.");
     m_series->setToolTip("A second parameter, which gets one curve for each of its values.");
-    auto* reset = new QPushButton("Reset to the device's defaults");
-    reset->setObjectName("reset");
+    auto* reset = named(new QPushButton("Reset to the device's defaults"), "reset");
 
     auto* axes = new QGridLayout;
     axes->addWidget(labelFor(m_x, "&X axis"), 0, 0);
@@ -54,22 +44,11 @@ ExperimentForm::ExperimentForm(RequestModel& request, QWidget* parent)
     axes->setColumnStretch(1, 1);
     axes->setVerticalSpacing(3);
     m_rowLayout->setSpacing(7);
-    auto* body = new QVBoxLayout(m_body);
-    body->setContentsMargins(0, 0, 0, 0);
-    body->addLayout(axes);
-    body->addSpacing(2);
-    body->addLayout(m_rowLayout);
-    body->addWidget(reset);
-
-    auto* head = new QHBoxLayout;
-    head->addWidget(labelFor(m_experiments, "&Experiment"));
-    head->addWidget(m_experiments, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->addLayout(head);
-    layout->addWidget(m_summary);
-    layout->addWidget(m_body);
-    layout->addStretch();
+    QBoxLayout* body = withoutMargins(inColumn({axes, m_rowLayout, reset}));
+    body->insertSpacing(1, 2);
+    m_body->setLayout(body);
+    QBoxLayout* head = inRow({labelFor(m_experiments, "&Experiment"), {m_experiments, 1}});
+    setLayout(withoutMargins(inColumn({head, m_summary, m_body, spring})));
 
     refresh();
 

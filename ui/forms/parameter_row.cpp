@@ -101,8 +101,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
       m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
     setToolTip(escaped(worded(parameter.help)));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
-        control->setObjectName(kind + "-" + qt(parameter.key));
-        control->setAccessibleName(captionOf(parameter) + spoken);
+        named(control, kind + "-" + qt(parameter.key), captionOf(parameter) + spoken);
         control->setAccessibleDescription(qt(worded(parameter.help)));
     };
     name(m_slider, "slider", "");
@@ -201,8 +200,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
     m_field->setPlaceholderText({});
-    m_meaning->setText(qt(worded(meaningText(m_parameter, value))));
-    m_meaning->setVisible(!m_meaning->text().isEmpty());
+    showOrHide(m_meaning, qt(worded(meaningText(m_parameter, value))));
 }
 
 void ParameterRow::showSweep(const QString& role, const std::string& typed,
@@ -235,8 +233,7 @@ void ParameterRow::showSpan(const Values& values) {
 }
 
 void ParameterRow::showRemark(const QString& text) {
-    m_remark->setText(text);
-    m_remark->setVisible(!text.isEmpty());
+    showOrHide(m_remark, text);
 }
 
 void ParameterRow::showSliderAlone() {

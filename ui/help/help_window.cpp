@@ -4,7 +4,6 @@
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QDir>
 #include <QLineEdit>
 #include <QListWidget>
@@ -76,11 +75,10 @@ void typeset(QTextDocument& document) {
 } // namespace
 
 HelpWindow::HelpWindow(QWidget* parent)
-    : QDialog(parent), m_contents(new QListWidget), m_page(textPage("Manual")) {
+    : QDialog(parent), m_contents(named(new QListWidget, "help-contents", "Contents")),
+      m_page(textPage("Manual")) {
     setWindowTitle("Stridescope manual");
     setObjectName("help");
-    m_contents->setObjectName("help-contents");
-    m_contents->setAccessibleName("Contents");
     m_contents->setWordWrap(true);
     m_contents->setSpacing(2);
     m_contents->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -88,23 +86,15 @@ HelpWindow::HelpWindow(QWidget* parent)
         (new QListWidgetItem(textOf(file).section('\n', 0, 0).mid(2), m_contents))
             ->setData(Qt::UserRole, file);
     }
-    auto* search = new QLineEdit;
-    search->setObjectName("help-search");
-    search->setAccessibleName("Find on this page");
-    search->setPlaceholderText("Find on this page");
+    QLineEdit* search = promptField("help-search", "Find on this page");
     connect(search, &QLineEdit::returnPressed, this, [this, search] {
         if (!m_page->find(search->text())) {
             m_page->moveCursor(QTextCursor::Start);
             m_page->find(search->text());
         }
     });
-    auto* side = new QVBoxLayout;
-    side->addWidget(m_contents);
-    side->addWidget(search);
-    side->addWidget(pushButton("help-close", "Close", this, [this] { reject(); }));
-    auto* row = new QHBoxLayout(this);
-    row->addLayout(side, 1);
-    row->addWidget(m_page, 4);
+    QPushButton* closes = pushButton("help-close", "Close", this, [this] { reject(); });
+    setLayout(inRow({{inColumn({m_contents, search, closes}), 1}, {m_page, 4}}));
     resize(QSize(940, 640).boundedTo(screen()->availableSize() - QSize(20, 60)));
 
     connect(m_contents, &QListWidget::currentItemChanged, this,

@@ -2,7 +2,6 @@
 
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -13,10 +12,7 @@ namespace stridescope {
 
 QWidget* makeFindBar(QPlainTextEdit& editor, QWidget& scope) {
     auto* bar = new QWidget;
-    auto* field = new QLineEdit;
-    field->setObjectName("find");
-    field->setAccessibleName("Find");
-    field->setPlaceholderText("Find");
+    QLineEdit* field = promptField("find", "Find");
     auto* verdict = new QLabel;
     const auto find = [&editor, field, verdict](bool backwards) {
         const QTextDocument::FindFlags flags =
@@ -35,13 +31,10 @@ QWidget* makeFindBar(QPlainTextEdit& editor, QWidget& scope) {
         bar->hide();
         editor.setFocus();
     };
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->addWidget(field, 1);
-    row->addWidget(verdict);
-    row->addWidget(pushButton("find-previous", "Previous", bar, [find] { find(true); }));
-    row->addWidget(pushButton("find-next", "Next", bar, [find] { find(false); }));
-    row->addWidget(pushButton("close-find", "Close", bar, close));
+    QPushButton* previous = pushButton("find-previous", "Previous", bar, [find] { find(true); });
+    QPushButton* next = pushButton("find-next", "Next", bar, [find] { find(false); });
+    QPushButton* closes = pushButton("close-find", "Close", bar, close);
+    bar->setLayout(withoutMargins(inRow({{field, 1}, verdict, previous, next, closes})));
     bar->hide();
 
     QObject::connect(field, &QLineEdit::returnPressed, bar, [find] { find(false); });

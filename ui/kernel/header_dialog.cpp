@@ -5,10 +5,8 @@
 #include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QLabel>
 #include <QLineEdit>
@@ -26,14 +24,13 @@ HeaderDialog::HeaderDialog(Source source, QWidget* parent)
     setObjectName("header-dialog");
     setWindowTitle("How to launch your kernel");
     setAttribute(Qt::WA_DeleteOnClose);
-    QLabel* introduction = plainLabel("header-introduction");
-    introduction->setText("Stridescope runs only the kernel, and not your main function, so it "
-                          "needs to know the buffers and the launch. These values are a guess from "
-                          "your code, and a size may be smaller than yours, so that a CPU can run "
-                          "it. Correct any that are wrong.");
-    auto* kernels = new QComboBox;
-    kernels->setObjectName("header-kernel");
-    kernels->setAccessibleName("Kernel");
+    QLabel* introduction =
+        plainLabel("header-introduction",
+                   "Stridescope runs only the kernel, and not your main function, so it "
+                   "needs to know the buffers and the launch. These values are a guess from "
+                   "your code, and a size may be smaller than yours, so that a CPU can run "
+                   "it. Correct any that are wrong.");
+    auto* kernels = named(new QComboBox, "header-kernel", "Kernel");
     for (const std::string& kernel : m_proposal.kernels) {
         kernels->addItem("Kernel: " + qt(kernel), qt(kernel));
     }
@@ -43,19 +40,13 @@ HeaderDialog::HeaderDialog(Source source, QWidget* parent)
     m_preview->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_preview->setFixedHeight(7 * m_preview->fontMetrics().lineSpacing());
     m_problem->setStyleSheet(attentionStyle);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Cancel);
     QPushButton* add = buttons->addButton("Add this header", QDialogButtonBox::AcceptRole);
     add->setObjectName("add-header");
 
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(introduction);
-    layout->addWidget(kernels);
-    layout->addWidget(m_form, 1);
-    layout->addWidget(
-        new QLabel("These lines go at the top of your file, where you can change them later:"));
-    layout->addWidget(m_preview);
-    layout->addWidget(m_problem);
-    layout->addWidget(buttons);
+    auto* lead =
+        new QLabel("These lines go at the top of your file, where you can change them later:");
+    setLayout(inColumn({introduction, kernels, {m_form, 1}, lead, m_preview, m_problem, buttons}));
     add->setDefault(true);
     kernels->setVisible(kernels->count() > 1);
     buildForm();
@@ -63,8 +54,6 @@ HeaderDialog::HeaderDialog(Source source, QWidget* parent)
 
     connect(kernels, &QComboBox::currentIndexChanged, this,
             [this, kernels] { chooseKernel(kernels->currentData().toString().toStdString()); });
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
 void HeaderDialog::chooseKernel(const std::string& kernel) {
@@ -75,15 +64,12 @@ void HeaderDialog::chooseKernel(const std::string& kernel) {
         m_proposal = std::move(proposal);
         buildForm();
     } catch (const SourceError& error) {
-        m_problem->setText(qt(error.what()));
-        m_problem->show();
+        showOrHide(m_problem, qt(error.what()));
     }
 }
 
 QLineEdit* HeaderDialog::fieldFor(std::string& text, const QString& name) {
-    auto* field = new QLineEdit(qt(text));
-    field->setObjectName("header-" + QString(name).replace(' ', '-'));
-    field->setAccessibleName(name);
+    auto* field = named(new QLineEdit(qt(text)), "header-" + QString(name).replace(' ', '-'), name);
     field->setCursorPosition(0);
     connect(field, &QLineEdit::textChanged, this, [this, &text](const QString& typed) {
         text = printable(typed.simplified().toStdString());
@@ -168,8 +154,7 @@ void HeaderDialog::showHeader() {
     } catch (const InputError& error) {
         problem = qt(error.what());
     }
-    m_problem->setText(problem);
-    m_problem->setVisible(!problem.isEmpty());
+    showOrHide(m_problem, problem);
 }
 
 } // namespace stridescope

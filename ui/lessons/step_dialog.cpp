@@ -9,7 +9,6 @@
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -33,27 +32,20 @@ StepDialog::StepDialog(const Catalogue& catalogue, RunRecord record, QWidget* pa
                                       "{a}, {b} and {ratio} are replaced with their own results.");
 
     auto* form = new QFormLayout(this);
-    const auto add = [&](const QString& name, const QString& label, QWidget* control) {
-        control->setObjectName(name);
-        form->addRow(label, control);
-    };
-    add("step-title", "&Step", m_title);
-    add("point-a", "Compare point &a", m_a);
-    add("point-b", "with point &b", m_b);
-    add("step-question", "&Question", m_question);
-    add("step-explanation", "&Explanation", m_explanation);
+    form->addRow("&Step", named(m_title, "step-title"));
+    form->addRow("Compare point &a", named(m_a, "point-a"));
+    form->addRow("with point &b", named(m_b, "point-b"));
+    form->addRow("&Question", named(m_question, "step-question"));
+    form->addRow("&Explanation", named(m_explanation, "step-explanation"));
     for (QPlainTextEdit* box : {m_question, m_explanation}) {
         box->setTabChangesFocus(true);
         box->setFixedHeight(5 * fontMetrics().height());
     }
     m_preview->setMinimumHeight(6 * fontMetrics().height());
     form->addRow(m_preview);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    form->addRow(buttons);
+    form->addRow(dialogButtons(this, QDialogButtonBox::Ok | QDialogButtonBox::Cancel));
     resize(560, 0);
 
-    connect(buttons, &QDialogButtonBox::accepted, this, &StepDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_a, &QComboBox::currentIndexChanged, this, &StepDialog::preview);
     connect(m_b, &QComboBox::currentIndexChanged, this, &StepDialog::preview);
     preview();

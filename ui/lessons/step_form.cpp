@@ -32,14 +32,18 @@ QString whole(const std::string& text) {
 
 } // namespace
 
-StepForm::StepForm() : m_title(new QLineEdit), m_pages(new QTabWidget) {
-    m_title->setObjectName("edit-title");
+StepForm::StepForm()
+    : m_title(named(new QLineEdit, "edit-title")), m_pages(named(new QTabWidget, "step-pages")) {
     connect(m_title, &QLineEdit::textChanged, this, &StepForm::noticeEdit);
+    m_text =
+        textBox("edit-text", "Text for students to read. It may use Markdown, such as **bold**, "
+                             "`code` and lists.");
+    m_listing = textBox("edit-listing", "Code for students to read. It never runs.");
+    m_listing->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_written = textBox("edit-written",
                         "A question that students answer in their own words. The answer goes into "
                         "their report. It is shown after the measured question, if there is one.");
-    m_pages->setObjectName("step-pages");
-    m_pages->addTab(makeTextPage(), "Text and listing");
+    m_pages->addTab(widgetOf(inColumn({m_text, m_listing})), "Text and listing");
     m_pages->addTab(makeQuestionPage(), "Measured question");
     m_pages->addTab(m_written, "Written question");
     auto* form = new QFormLayout(this);
@@ -49,36 +53,18 @@ StepForm::StepForm() : m_title(new QLineEdit), m_pages(new QTabWidget) {
 }
 
 QPlainTextEdit* StepForm::textBox(const QString& name, const QString& placeholder) {
-    auto* box = new QPlainTextEdit;
-    box->setObjectName(name);
-    box->setAccessibleName(placeholder);
+    auto* box = named(new QPlainTextEdit, name, placeholder);
     box->setPlaceholderText(placeholder);
     box->setTabChangesFocus(true);
     connect(box, &QPlainTextEdit::textChanged, this, &StepForm::noticeEdit);
     return box;
 }
 
-QWidget* StepForm::makeTextPage() {
-    m_text =
-        textBox("edit-text", "Text for students to read. It may use Markdown, such as **bold**, "
-                             "`code` and lists.");
-    m_listing = textBox("edit-listing", "Code for students to read. It never runs.");
-    m_listing->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->addWidget(m_text);
-    column->addWidget(m_listing);
-    return page;
-}
-
 QWidget* StepForm::makeQuestionPage() {
     m_question = textBox("edit-question", "The question that students answer before the run.");
     m_question->setFixedHeight(4 * fontMetrics().height());
-    m_needsGpu = new QCheckBox("Run it on a GPU, or else replay a recording of one");
-    m_needsGpu->setObjectName("edit-gpu");
-    m_kind = new QComboBox;
-    m_kind->setObjectName("edit-kind");
-    m_kind->setAccessibleName("Kind of answer");
+    m_needsGpu = checkBox("edit-gpu", "Run it on a GPU, or else replay a recording of one");
+    m_kind = named(new QComboBox, "edit-kind", "Kind of answer");
     m_kind->addItems({"Students choose an answer", "Students type the ratio"});
     m_unit = new QLineEdit;
     m_unit->setAccessibleName("Unit");
@@ -88,15 +74,8 @@ QWidget* StepForm::makeQuestionPage() {
     m_within->setPrefix("right within a factor of ");
     m_within->setRange(1.01, 100);
     m_within->setSingleStep(0.05);
-    auto* kind = new QHBoxLayout;
-    kind->addWidget(m_kind);
-    kind->addWidget(m_unit);
-    kind->addWidget(m_within);
-    kind->addStretch();
 
-    m_answers = new QTableWidget(0, 4);
-    m_answers->setObjectName("edit-answers");
-    m_answers->setAccessibleName("Answers");
+    m_answers = named(new QTableWidget(0, 4), "edit-answers", "Answers");
     m_answers->setHorizontalHeaderLabels(
         {"Answer", "If the ratio is below", "Intended", "Explanation"});
     m_answers->setToolTip("Double-click a cell to change it. An explanation may use {a}, {b}, "
@@ -107,11 +86,7 @@ QWidget* StepForm::makeQuestionPage() {
     m_answers->horizontalHeader()->setSectionResizeMode(Explanation, QHeaderView::Stretch);
     m_answers->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_remove = pushButton("remove-answer", "Remove the answer", this, [this] { removeAnswer(); });
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(pushButton("add-answer", "Add an answer", this, [this] { addAnswer(); }));
-    buttons->addWidget(m_remove);
-    buttons->addStretch();
-    buttons->addWidget(m_needsGpu);
+    QPushButton* add = pushButton("add-answer", "Add an answer", this, [this] { addAnswer(); });
     m_recorded = plainLabel("edit-recorded");
 
     connect(m_needsGpu, &QCheckBox::toggled, this, &StepForm::noticeEdit);
@@ -119,14 +94,9 @@ QWidget* StepForm::makeQuestionPage() {
     connect(m_unit, &QLineEdit::textChanged, this, &StepForm::noticeEdit);
     connect(m_within, &QDoubleSpinBox::valueChanged, this, &StepForm::noticeEdit);
     connect(m_answers, &QTableWidget::itemChanged, this, &StepForm::noticeEdit);
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->addWidget(m_question);
-    column->addLayout(kind);
-    column->addWidget(m_answers, 1);
-    column->addLayout(buttons);
-    column->addWidget(m_recorded);
-    return page;
+    QBoxLayout* kind = inRow({m_kind, m_unit, m_within, spring});
+    QBoxLayout* buttons = inRow({add, m_remove, spring, m_needsGpu});
+    return widgetOf(inColumn({m_question, kind, {m_answers, 1}, buttons, m_recorded}));
 }
 
 void StepForm::showStep(const LessonStep& step) {

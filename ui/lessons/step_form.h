@@ -34,7 +34,6 @@ Q_SIGNALS:
 
 private:
     QPlainTextEdit* textBox(const QString& name, const QString& placeholder);
-    QWidget* makeTextPage();
     QWidget* makeQuestionPage();
     void showAnswers(const std::vector<Answer>& answers);
     void addAnswer();

@@ -8,7 +8,6 @@
 
 #include <QCheckBox>
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -20,24 +19,19 @@ namespace {
 void ask(MachineModel& machines, QWidget* parent, const Route& proposed, const QString& advice) {
     const bool isForTracer = proposed.program == tracingProgram;
     const bool mayCopy = !isForTracer && !portableProgram().empty();
-    auto* dialog = new QDialog(parent);
+    auto* dialog = named(new QDialog(parent), "remote-dialog");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(isForTracer ? "Connect to a simulator" : "Add remote machine");
-    dialog->setObjectName("remote-dialog");
-    auto* command = new QLineEdit(qt(proposed.via));
-    auto* program = new QLineEdit(qt(proposed.program));
-    command->setObjectName("via");
+    auto* command = named(new QLineEdit(qt(proposed.via)), "via");
     command->setPlaceholderText("ssh gpu-node");
-    program->setObjectName("remote-program");
+    auto* program = named(new QLineEdit(qt(proposed.program)), "remote-program");
     auto* copies = new QCheckBox("Copy &Stridescope there, and use that copy", dialog);
     copies->setObjectName("copy-program");
     copies->setToolTip("It is one file, which goes into .cache/stridescope in your home folder.");
     QObject::connect(copies, &QCheckBox::toggled, program, &QWidget::setDisabled);
     copies->setChecked(mayCopy && proposed.copiesProgram);
     copies->setVisible(mayCopy);
-    QLabel* help = plainLabel("remote-help");
-    help->setText(advice);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* buttons = dialogButtons(dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QPushButton* go = buttons->button(QDialogButtonBox::Ok);
     go->setText("Connect");
     go->setEnabled(!command->text().isEmpty());
@@ -45,13 +39,11 @@ void ask(MachineModel& machines, QWidget* parent, const Route& proposed, const Q
     form->addRow("&Command", command);
     form->addRow("&Remote program", program);
     form->addRow(QString(), copies);
-    form->addRow(help);
+    form->addRow(plainLabel("remote-help", advice));
     form->addRow(buttons);
     dialog->resize(480, dialog->heightForWidth(480));
     QObject::connect(command, &QLineEdit::textChanged, go,
                      [go](const QString& text) { go->setEnabled(!text.trimmed().isEmpty()); });
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, dialog, [=, &machines] {
         machines.connectTo({.via = command->text().trimmed().toStdString(),
                             .program = program->text().trimmed().toStdString(),

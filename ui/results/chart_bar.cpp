@@ -6,8 +6,8 @@
 #include "ui/plot/normalise.h"
 #include "ui/state/strings.h"
 #include "ui/state/terms_choice.h"
+#include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QToolButton>
@@ -36,83 +36,76 @@ void offer(QComboBox& combo, const Choices& choices, const QVariant& current) {
     combo.setVisible(choices.size() > 1);
 }
 
+QToolButton* textButton(const QString& name, const QString& text, const QString& spoken,
+                        const QString& tip) {
+    auto* button = named(new QToolButton, name, spoken);
+    button->setText(text);
+    button->setToolTip(tip);
+    return button;
+}
+
 } // namespace
 
 ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartView& chart)
-    : m_runs(runs), m_options(options), m_logarithmic(new QCheckBox("L&og scale")),
-      m_prediction(new QCheckBox("&Prediction")), m_rows(new QHBoxLayout(this)),
-      m_lists(new QHBoxLayout), m_tools(new QHBoxLayout) {
-    m_rows->setContentsMargins(0, 0, 0, 0);
-    m_rows->addLayout(m_lists);
-    m_rows->addLayout(m_tools);
-    m_metric = addCombo("Metric", "Choose which result is plotted.",
-                        [](PlotOptions& chosen, const QVariant& key) {
-                            chosen.metric = key.toString().toStdString();
-                        });
-    m_view = addCombo("View", "Choose how the results are drawn.",
-                      [](PlotOptions& chosen, const QVariant& view) {
-                          chosen.view = static_cast<View>(view.toInt());
-                      });
-    m_normalise = addCombo("Normalise",
-                           "Show each curve as a percentage, to compare the shapes of a fast and a "
-                           "slow device. After you have run the Streams experiment on each device, "
-                           "you can also choose \"% of peak\".",
-                           [](PlotOptions& chosen, const QVariant& to) {
-                               chosen.normalise = static_cast<Normalise>(to.toInt());
-                           });
+    : m_runs(runs), m_options(options) {
+    m_metric = makeCombo("Metric", "Choose which result is plotted.",
+                         [](PlotOptions& chosen, const QVariant& key) {
+                             chosen.metric = key.toString().toStdString();
+                         });
+    m_view = makeCombo("View", "Choose how the results are drawn.",
+                       [](PlotOptions& chosen, const QVariant& view) {
+                           chosen.view = static_cast<View>(view.toInt());
+                       });
+    m_normalise =
+        makeCombo("Normalise",
+                  "Show each curve as a percentage, to compare the shapes of a fast and a "
+                  "slow device. After you have run the Streams experiment on each device, "
+                  "you can also choose \"% of peak\".",
+                  [](PlotOptions& chosen, const QVariant& to) {
+                      chosen.normalise = static_cast<Normalise>(to.toInt());
+                  });
 
-    m_logarithmic->setObjectName("logarithmic");
-    m_logarithmic->setToolTip("Use a logarithmic scale for the results.");
+    m_logarithmic =
+        checkBox("logarithmic", "L&og scale", "Use a logarithmic scale for the results.");
     connect(m_logarithmic, &QCheckBox::clicked, this, [this](bool on) {
         changeOptions([on](PlotOptions& chosen) { chosen.logarithmic = on; });
     });
-    m_tools->addWidget(m_logarithmic);
-    m_prediction->setObjectName("prediction");
-    m_prediction->setToolTip("Draws the time that the limit model predicts as a dashed line. It "
-                             "needs a recorded or a calibrated GPU.");
+    m_prediction = checkBox("prediction", "&Prediction",
+                            "Draws the time that the limit model predicts as a dashed line. It "
+                            "needs a recorded or a calibrated GPU.");
     connect(m_prediction, &QCheckBox::toggled, &options, &PlotOptionsModel::showPrediction);
-    m_tools->addWidget(m_prediction);
-    m_tools->addStretch();
 
-    connect(addButton("zoom-in", "+", "Zoom in",
-                      "Zoom in. You can also turn the mouse wheel, or drag a box on the chart."),
-            &QToolButton::clicked, &chart, &ChartView::zoomIn);
-    connect(addButton("zoom-out", "−", "Zoom out", "Zoom out."), &QToolButton::clicked, &chart,
-            &ChartView::zoomOut);
-    QToolButton* all = addButton("show-all", "Show all", "Show all",
-                                 "End the zoom, and show the curves that you have hidden.");
+    QToolButton* in =
+        textButton("zoom-in", "+", "Zoom in",
+                   "Zoom in. You can also turn the mouse wheel, or drag a box on the chart.");
+    connect(in, &QToolButton::clicked, &chart, &ChartView::zoomIn);
+    QToolButton* out = textButton("zoom-out", "−", "Zoom out", "Zoom out.");
+    connect(out, &QToolButton::clicked, &chart, &ChartView::zoomOut);
+    QToolButton* all = textButton("show-all", "Show all", "Show all",
+                                  "End the zoom, and show the curves that you have hidden.");
     connect(all, &QToolButton::clicked, &options, &PlotOptionsModel::showEverything);
     const auto enable = [all, &options] { all->setEnabled(options.hidesData()); };
     connect(&options, &PlotOptionsModel::changed, all, enable);
     connect(&options, &PlotOptionsModel::viewportChanged, all, enable);
     enable();
+
+    m_lists = inRow({m_metric, m_view, m_normalise});
+    m_tools = inRow({m_logarithmic, m_prediction, spring, in, out, all});
+    m_rows = withoutMargins(inRow({m_lists, m_tools}));
+    setLayout(m_rows);
 }
 
-QComboBox* ChartBar::addCombo(const QString& name, const QString& tip,
-                              const std::function<void(PlotOptions&, const QVariant&)>& choose) {
-    auto* combo = new QComboBox;
-    combo->setObjectName(name.toLower());
-    combo->setAccessibleName(name);
+QComboBox* ChartBar::makeCombo(const QString& name, const QString& tip,
+                               const std::function<void(PlotOptions&, const QVariant&)>& choose) {
+    auto* combo = named(new QComboBox, name.toLower(), name);
     combo->setToolTip(escaped(tip.toStdString()));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     combo->setMinimumWidth(50);
-    m_lists->addWidget(combo);
     combo->hide();
     connect(combo, &QComboBox::activated, this, [this, combo, choose] {
         changeOptions([&](PlotOptions& options) { choose(options, combo->currentData()); });
     });
     return combo;
-}
-
-QToolButton* ChartBar::addButton(const QString& name, const QString& text, const QString& spoken,
-                                 const QString& tip) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setText(text);
-    button->setAccessibleName(spoken);
-    button->setToolTip(tip);
-    m_tools->addWidget(button);
-    return button;
 }
 
 void ChartBar::resizeEvent(QResizeEvent* /*event*/) {

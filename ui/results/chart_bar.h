@@ -7,7 +7,6 @@
 class QBoxLayout;
 class QCheckBox;
 class QComboBox;
-class QToolButton;
 
 namespace stridescope {
 
@@ -28,10 +27,8 @@ protected:
 private:
     /// The lists get a row of their own where one row would cut their text.
     void arrange();
-    QComboBox* addCombo(const QString& name, const QString& tip,
-                        const std::function<void(PlotOptions&, const QVariant&)>& choose);
-    QToolButton* addButton(const QString& name, const QString& text, const QString& spoken,
-                           const QString& tip);
+    QComboBox* makeCombo(const QString& name, const QString& tip,
+                         const std::function<void(PlotOptions&, const QVariant&)>& choose);
     void changeOptions(const std::function<void(PlotOptions&)>& change);
 
     const RunListModel& m_runs;
@@ -39,11 +36,11 @@ private:
     QComboBox* m_metric = nullptr;
     QComboBox* m_view = nullptr;
     QComboBox* m_normalise = nullptr;
-    QCheckBox* m_logarithmic;
-    QCheckBox* m_prediction;
-    QBoxLayout* m_rows;
-    QBoxLayout* m_lists;
-    QBoxLayout* m_tools;
+    QCheckBox* m_logarithmic = nullptr;
+    QCheckBox* m_prediction = nullptr;
+    QBoxLayout* m_rows = nullptr;
+    QBoxLayout* m_lists = nullptr;
+    QBoxLayout* m_tools = nullptr;
 };
 
 } // namespace stridescope

@@ -4,8 +4,8 @@
 #include "ui/plot/notes.h"
 #include "ui/results/chart_bar.h"
 #include "ui/state/terms_choice.h"
+#include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QSplitter>
 #include <QTableView>
@@ -30,20 +30,12 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
                          QWidget* parent)
     : QWidget(parent), m_catalogue(std::move(catalogue)), m_runs(runs), m_selection(selection),
       m_options(options), m_tasks(tasks), m_chart(new ChartView(tasks)),
-      m_bar(new ChartBar(runs, options, *m_chart)), m_table(new QTableView) {
-    m_table->setObjectName("points");
-    m_table->setAccessibleName("Points");
-    m_table->setModel(&m_points);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+      m_bar(new ChartBar(runs, options, *m_chart)),
+      m_table(rowTable("points", "Points", &m_points)) {
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
-    m_table->setAlternatingRowColors(true);
-    m_table->setShowGrid(false);
     m_table->setWordWrap(false);
-    m_table->setTabKeyNavigation(false);
-    m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setMinimumSectionSize(1);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
-    m_table->horizontalHeader()->setStretchLastSection(true);
     m_table->horizontalHeader()->setHighlightSections(false);
     m_table->horizontalHeader()->setResizeContentsPrecision(20);
 
@@ -54,11 +46,8 @@ ResultsPane::ResultsPane(SharedCatalogue catalogue, const RunListModel& runs,
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({500, 160});
     m_table->hide();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(4);
-    layout->addWidget(m_bar);
-    layout->addWidget(splitter, 1);
+    setLayout(withoutMargins(inColumn({m_bar, {splitter, 1}})));
+    layout()->setSpacing(4);
 
     connectControls();
     connect(&runs, &RunListModel::changed, this, &ResultsPane::refresh);

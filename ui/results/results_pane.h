@@ -46,8 +46,8 @@ private:
     TaskModel& m_tasks;
     ChartView* m_chart;
     ChartBar* m_bar;
-    QTableView* m_table;
     PointModel m_points;
+    QTableView* m_table;
     std::string m_placeholder;
     std::vector<PlotSource> m_plotted; ///< What the chart shows, which may lag behind the runs.
     std::optional<std::stop_source> m_building;

@@ -7,7 +7,6 @@
 
 #include <QClipboard>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -19,8 +18,8 @@ namespace stridescope {
 
 CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, QWidget* parent)
     : QDialog(parent), m_choices(std::move(choices)), m_tasks(tasks), m_first(new QComboBox),
-      m_second(new QComboBox), m_summary(plainLabel("summary")), m_table(new QTableView),
-      m_notes(plainLabel("notes")) {
+      m_second(new QComboBox), m_summary(plainLabel("summary")),
+      m_table(rowTable("comparison", "Comparison", &m_rows)), m_notes(plainLabel("notes")) {
     setWindowTitle("Compare runs");
     setObjectName("compare-dialog");
     auto* form = new QFormLayout;
@@ -48,36 +47,21 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, Q
     QFont bold = font();
     bold.setBold(true);
     m_summary->setFont(bold);
-    m_table->setModel(&m_rows);
     m_table->horizontalHeader()->setResizeContentsPrecision(100);
-    m_table->setObjectName("comparison");
-    m_table->setAccessibleName("Comparison");
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setAlternatingRowColors(true);
-    m_table->setShowGrid(false);
-    m_table->setTabKeyNavigation(false);
-    m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    m_table->horizontalHeader()->setStretchLastSection(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Close);
     buttons->addButton(pushButton("copy-comparison", "Copy as text", this,
                                   [this] { QGuiApplication::clipboard()->setText(m_text); }),
                        QDialogButtonBox::ActionRole);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(form);
-    layout->addWidget(m_summary);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(m_notes);
-    layout->addWidget(buttons);
+    setLayout(inColumn({form, m_summary, {m_table, 1}, m_notes, buttons}));
     resize(800, 560);
     connect(&tasks, &TaskModel::changed, this, [this] {
         if (m_comparing.stop_requested()) {
             m_summary->setText("The comparison was cancelled.");
         }
     });
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_first, &QComboBox::currentIndexChanged, this, &CompareDialog::compare);
     connect(m_second, &QComboBox::currentIndexChanged, this, &CompareDialog::compare);
     compare();

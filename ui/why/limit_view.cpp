@@ -12,7 +12,6 @@
 #include "ui/state/trace_model.h"
 #include "ui/widgets/controls.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
@@ -93,13 +92,9 @@ LimitView::LimitView(QWidget* parent)
     : QWidget(parent), m_cause(plainLabel("cause")), m_bars(new Bars(*this)),
       m_calibrate(pushButton("calibrate-gpu", "Calibrate this GPU", this,
                              [this] { Q_EMIT calibrationWanted(); })) {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
     m_cause->setContentsMargins(4, 0, 4, 0);
-    layout->setSpacing(3);
-    layout->addWidget(m_cause);
-    layout->addWidget(m_bars);
-    layout->addWidget(m_calibrate);
+    setLayout(withoutMargins(inColumn({m_cause, m_bars, m_calibrate})));
+    layout()->setSpacing(3);
     showPoint({});
 }
 

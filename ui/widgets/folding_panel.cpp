@@ -1,7 +1,8 @@
 #include "ui/widgets/folding_panel.h"
 
+#include "ui/widgets/controls.h"
+
 #include <QAction>
-#include <QBoxLayout>
 #include <QPainter>
 #include <QToolButton>
 
@@ -42,15 +43,12 @@ private:
 } // namespace
 
 FoldingPanel::FoldingPanel(QWidget* content, const QString& name, Qt::Edge side, QAction* open) {
-    auto* button = new FoldButton(name, side);
-    button->setObjectName("fold-" + open->objectName());
+    auto* button = named(new FoldButton(name, side), "fold-" + open->objectName());
     button->setDefaultAction(open);
-    auto* row = new QBoxLayout(
-        side == Qt::LeftEdge ? QBoxLayout::LeftToRight : QBoxLayout::RightToLeft, this);
-    row->setContentsMargins(0, 0, 0, 0);
+    QBoxLayout* row = withoutMargins(inRow({{content, 1}, button}));
+    row->setDirection(side == Qt::LeftEdge ? QBoxLayout::LeftToRight : QBoxLayout::RightToLeft);
     row->setSpacing(0);
-    row->addWidget(content, 1);
-    row->addWidget(button);
+    setLayout(row);
 
     const auto follow = [this, content, button](bool isOpen) {
         const int strip = isOpen ? 10 : fontMetrics().height() + 8;
