@@ -41,10 +41,8 @@ FigureForm::FigureForm(const FigureSettings& settings)
     m_rows->setContentsMargins(4, 0, 8, 0);
     m_rows->setVerticalSpacing(5);
     m_title->setMaxLength(300);
-    connect(m_title, &QLineEdit::textEdited, this, [this](const QString& text) {
-        m_settings.title = text.toStdString();
-        Q_EMIT changed();
-    });
+    onEdit(m_title, &QLineEdit::textEdited,
+           [this](const QString& text) { m_settings.title = text.toStdString(); });
     m_rows->addRow("&Title", m_title);
     setFocusProxy(m_title);
     addFormat();
@@ -85,20 +83,16 @@ void FigureForm::addFormat() {
         presets->addItem(preset.title, preset.word);
     }
     presets->setCurrentIndex(presets->findData(look.preset->word));
-    connect(presets, &QComboBox::activated, this, [this, &look](int index) {
+    onEdit(presets, &QComboBox::activated, [this, &look](int index) {
         look.usePreset(figurePresets.at(index));
         showLook();
-        Q_EMIT changed();
     });
     m_rows->addRow("&Preset", presets);
 
     auto* theme = named(new QComboBox, "figure-theme");
     theme->addItems({"Light", "Dark"});
     theme->setCurrentIndex(look.dark ? 1 : 0);
-    connect(theme, &QComboBox::activated, this, [this, &look](int index) {
-        look.dark = index == 1;
-        Q_EMIT changed();
-    });
+    onEdit(theme, &QComboBox::activated, [&look](int index) { look.dark = index == 1; });
     m_rows->addRow("Col&ours", theme);
 
     const auto setUpSide = [&](QSpinBox* box, const QString& name, std::int64_t& pixels) {
@@ -107,10 +101,9 @@ void FigureForm::addFormat() {
         box->setSingleStep(50);
         box->setSuffix(" px");
         box->setKeyboardTracking(false);
-        connect(box, &QSpinBox::valueChanged, this, [this, &pixels](int value) {
+        onEdit(box, &QSpinBox::valueChanged, [this, &pixels](int value) {
             pixels = value;
             showLook();
-            Q_EMIT changed();
         });
     };
     setUpSide(m_width, "Width", look.width);
@@ -126,30 +119,27 @@ void FigureForm::addFormat() {
     m_type->setKeyboardTracking(false);
     m_type->setToolTip("At the preset's own size, the text shrinks a little when the curves need "
                        "the room. Any other size is kept exactly.");
-    connect(m_type, &QDoubleSpinBox::valueChanged, this, [this, &look](double points) {
+    onEdit(m_type, &QDoubleSpinBox::valueChanged, [&look](double points) {
         look.typePoints = points == look.preset->typePoints ? std::nullopt : std::optional(points);
-        Q_EMIT changed();
     });
     m_rows->addRow("Text s&ize", m_type);
 }
 
 void FigureForm::addAxes() {
     addHeading("Axes");
-    connect(m_values, &QComboBox::activated, this, [this] {
+    onEdit(m_values, &QComboBox::activated, [this] {
         m_settings.plot.normalise = static_cast<Normalise>(m_values->currentData().toInt());
         m_y->clearRange();
         m_settings.viewport.y = {};
-        Q_EMIT changed();
     });
     m_rows->addRow("&Values", m_values);
     m_rows->addRow("&X axis", m_x);
     m_rows->addRow("&Y axis", m_y);
     for (const AxisFields* axis : {m_x, m_y}) {
-        connect(axis, &AxisFields::changed, this, [this] {
+        onEdit(axis, &AxisFields::changed, [this] {
             m_settings.viewport = {m_x->range(), m_y->range()};
             m_settings.plot.logarithmicX = m_x->logarithmic();
             m_settings.plot.logarithmic = m_y->logarithmic();
-            Q_EMIT changed();
         });
     }
 }
@@ -158,10 +148,7 @@ QCheckBox* FigureForm::addSwitch(const QString& name, const QString& text, const
                                  bool& setting) {
     QCheckBox* box = checkBox("figure-" + name, text, escaped(tip.toStdString()));
     box->setChecked(setting);
-    connect(box, &QCheckBox::clicked, this, [this, &setting](bool on) {
-        setting = on;
-        Q_EMIT changed();
-    });
+    onEdit(box, &QCheckBox::clicked, [&setting](bool on) { setting = on; });
     m_rows->addRow(box);
     return box;
 }
@@ -219,22 +206,19 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
     connect(this, &FigureForm::changed, shown, showMarker);
     shown->setChecked(!mayHide || !m_settings.plot.hidden.contains(key));
     shown->setEnabled(mayHide);
-    connect(shown, &QCheckBox::clicked, this, [this, key](bool on) {
+    onEdit(shown, &QCheckBox::clicked, [this, key](bool on) {
         if (on) {
             m_settings.plot.hidden.erase(key);
         } else {
             m_settings.plot.hidden.insert(key);
         }
-        Q_EMIT changed();
     });
     auto* name = new QLineEdit(m_settings.names.contains(key) ? qt(m_settings.names.at(key)) : "");
     named(name, QString("figure-name-%1").arg(key), "Name for " + usual);
     name->setPlaceholderText(usual);
     name->setMaxLength(200);
-    connect(name, &QLineEdit::textEdited, this, [this, key](const QString& text) {
-        m_settings.names[key] = text.toStdString();
-        Q_EMIT changed();
-    });
+    onEdit(name, &QLineEdit::textEdited,
+           [this, key](const QString& text) { m_settings.names[key] = text.toStdString(); });
     m_rows->addRow(shown, name);
     // Made later than the dialog's buttons, they would otherwise be reached after them.
     setTabOrder(m_last, shown);

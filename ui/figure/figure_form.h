@@ -38,6 +38,12 @@ Q_SIGNALS:
     void changed();
 
 private:
+    /// Lets `apply` change the settings, and then says that they have changed.
+    template <class Field, class Signal, class Apply>
+    void onEdit(Field* field, Signal signal, Apply apply) {
+        connect(field, signal, this, apply);
+        connect(field, signal, this, &FigureForm::changed);
+    }
     void addHeading(const QString& text);
     void addFormat();
     void addAxes();
