@@ -40,8 +40,7 @@ QCategoryAxis* makeAxis(const Axis& axis, double length, bool horizontal, const 
     return made;
 }
 
-QLineSeries* makeLine(const Frame& frame, const Curve& curve,
-                      const std::function<std::optional<double>(const PlotPoint&)>& figure) {
+QLineSeries* makeLine(const Frame& frame, const Curve& curve, const LineFigure& figure) {
     QList<QPointF> places;
     for (const PlotPoint& point : curve.points) {
         if (const std::optional<double> value = figure(point)) {
@@ -53,12 +52,12 @@ QLineSeries* makeLine(const Frame& frame, const Curve& curve,
     return line;
 }
 
-QAreaSeries* makeBand(const Frame& frame, const Curve& curve, const ChartStyle& style) {
+QAreaSeries* makeBand(const Frame& frame, const Curve& curve, const QColor& colour) {
     auto* band = new QAreaSeries(makeLine(frame, curve, &PlotPoint::high),
                                  makeLine(frame, curve, &PlotPoint::low));
     band->upperSeries()->setParent(band);
     band->lowerSeries()->setParent(band);
-    band->setBrush(bandColour(curve, style));
+    band->setBrush(colour);
     band->setPen(Qt::NoPen);
     return band;
 }
@@ -114,20 +113,14 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
     };
 
     // Qt Charts would take seconds over the lines of a large plot, so paintLines draws those.
-    const bool hasLines = m_spec->form == Form::Lines && !isLarge(*m_spec);
-    for (const bool muted : {true, false}) {
-        for (const Curve& curve : m_spec->curves) {
-            if (!hasLines || curve.muted != muted || curve.points.size() < 2) {
-                continue;
+    if (m_spec->form == Form::Lines && !isLarge(*m_spec)) {
+        for (const CurveLine& line : curveLines(*m_spec, isVariation, m_style)) {
+            if (line.band) {
+                add(makeBand(frame, line.curve, *line.band));
             }
-
-            if (!isVariation && !muted && hasBands(*m_spec)) {
-                add(makeBand(frame, curve, m_style));
-            }
-            QLineSeries* line = isVariation ? makeLine(frame, curve, &PlotPoint::cvPercent)
-                                            : makeLine(frame, curve, &PlotPoint::y);
-            line->setPen(linePen(*m_spec, curve, isVariation, m_style));
-            add(line);
+            QLineSeries* series = makeLine(frame, line.curve, line.figure);
+            series->setPen(line.pen);
+            add(series);
         }
     }
 

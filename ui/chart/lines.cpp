@@ -6,8 +6,7 @@ namespace stridescope {
 namespace {
 
 /// Separate segments, because Qt strokes one path through thousands of points very slowly.
-QList<QLineF> segmentsOf(const Curve& curve, const Frame& frame,
-                         const std::function<std::optional<double>(const PlotPoint&)>& figure) {
+QList<QLineF> segmentsOf(const Curve& curve, const Frame& frame, const LineFigure& figure) {
     QList<QLineF> segments;
     std::optional<QPointF> before;
     for (const PlotPoint& point : curve.points) {
@@ -43,19 +42,26 @@ QPolygonF bandOf(const Curve& curve, const Frame& frame) {
 
 } // namespace
 
-bool hasBands(const PlotSpec& spec) {
-    return spec.curves.size() <= 16;
-}
-
-QColor bandColour(const Curve& curve, const ChartStyle& style) {
-    QColor colour = style.colourOf(curve);
-    colour.setAlpha(55);
-    return colour;
-}
-
-QPen linePen(const PlotSpec& spec, const Curve& curve, bool isVariation, const ChartStyle& style) {
-    const bool thin = isVariation || curve.points.size() > 500 || isLarge(spec);
-    return {style.colourOf(curve), thin ? 1.0 : 2.0, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin};
+std::vector<CurveLine> curveLines(const PlotSpec& spec, bool isVariation, const ChartStyle& style) {
+    // With many curves, bands would only hide each other.
+    const bool hasBands = !isVariation && spec.curves.size() <= 16;
+    const bool allThin = isVariation || isLarge(spec);
+    const LineFigure figure = isVariation ? LineFigure(&PlotPoint::cvPercent) : &PlotPoint::y;
+    std::vector<CurveLine> lines;
+    for (const bool muted : {true, false}) {
+        for (const Curve& curve : spec.curves) {
+            if (curve.muted != muted || curve.points.size() < 2) {
+                continue;
+            }
+            QColor colour = style.colourOf(curve);
+            const QPen pen(colour, allThin || curve.points.size() > 500 ? 1 : 2, Qt::SolidLine,
+                           Qt::RoundCap, Qt::RoundJoin);
+            colour.setAlpha(55);
+            lines.push_back(
+                {curve, figure, pen, hasBands && !muted ? std::optional(colour) : std::nullopt});
+        }
+    }
+    return lines;
 }
 
 void paintLines(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
@@ -63,20 +69,14 @@ void paintLines(QPainter& painter, const PlotSpec& spec, const PageLayout& layou
     const auto paintPanel = [&](const Frame& frame, bool isVariation) {
         painter.save();
         painter.setClipRect(frame.rect, Qt::IntersectClip);
-        for (const bool muted : {true, false}) {
-            for (const Curve& curve : spec.curves) {
-                if (curve.muted != muted || curve.points.size() < 2) {
-                    continue;
-                }
-                if (!isVariation && !muted && hasBands(spec)) {
-                    painter.setPen(Qt::NoPen);
-                    painter.setBrush(bandColour(curve, style));
-                    painter.drawPolygon(bandOf(curve, frame));
-                }
-                painter.setPen(linePen(spec, curve, isVariation, style));
-                painter.drawLines(isVariation ? segmentsOf(curve, frame, &PlotPoint::cvPercent)
-                                              : segmentsOf(curve, frame, &PlotPoint::y));
+        for (const CurveLine& line : curveLines(spec, isVariation, style)) {
+            if (line.band) {
+                painter.setPen(Qt::NoPen);
+                painter.setBrush(*line.band);
+                painter.drawPolygon(bandOf(line.curve, frame));
             }
+            painter.setPen(line.pen);
+            painter.drawLines(segmentsOf(line.curve, frame, line.figure));
         }
         painter.restore();
     };
