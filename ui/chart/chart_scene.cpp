@@ -2,7 +2,6 @@
 
 #include "ui/chart/chart_scene.h"
 
-#include "ui/chart/flag_rows.h"
 #include "ui/chart/lines.h"
 #include "ui/chart/marks.h"
 #include "ui/state/strings.h"
@@ -71,7 +70,6 @@ void paintForeground(QPainter& painter, const PlotSpec& spec, const PageLayout& 
     layout.paint(painter, style);
     if (spec.form != Form::Empty) {
         paintMarks(painter, spec, layout, style);
-        paintFlagRows(painter, spec, layout, style);
     }
     painter.restore();
 }

@@ -14,6 +14,10 @@ using Form = PlotSpec::Form;
 
 constexpr double markerRadius = 3.6;
 
+bool carries(const PlotPoint& point, const Flag& flag) {
+    return point.marks.find(flag.mark) != std::string::npos;
+}
+
 class MarkPainter {
 public:
     MarkPainter(QPainter& painter, const PlotSpec& spec, const PageLayout& layout,
@@ -47,6 +51,7 @@ public:
         paintAbsent();
         m_painter.restore();
         paintGuideLabels();
+        paintFlagRows();
     }
 
 private:
@@ -268,6 +273,58 @@ private:
                 taken.push_back(placeLabel(guide, taken));
                 centred(qt(guide.label), taken.back().center() + QPointF(0, 4), m_style.ink);
             }
+        }
+    }
+
+    void paintFlagStrokes(const Flag& flag, const QRectF& row) {
+        const auto hasFlag = [&](const Curve& curve) {
+            return std::ranges::any_of(
+                curve.points, [&](const PlotPoint& point) { return carries(point, flag); });
+        };
+        // Curves have their points at the same x, so their strokes stand side by side.
+        const auto curves = static_cast<double>(std::ranges::count_if(m_spec.curves, hasFlag));
+        double place = -(curves - 1) / 2;
+        for (const Curve& curve : m_spec.curves | std::views::filter(hasFlag)) {
+            const double room = m_main.rect.width() / static_cast<double>(curve.points.size() + 1);
+            const double width = std::min(0.7 * room / curves, 4.0);
+            const double shift = m_spec.form == Form::Lines ? place++ * width : 0;
+            const double half = std::max(width * 0.4, 0.5);
+            // The phases of a stacked bar belong to one point.
+            const QColor colour =
+                m_spec.form == Form::StackedBars ? m_style.softInk : m_style.colourOf(curve);
+            double last = -1;
+            for (const PlotPoint& point : curve.points) {
+                const double x = markRect(m_spec, m_main, curve, point).center().x() + shift;
+                if (carries(point, flag) && std::abs(x - last) >= 1) {
+                    m_painter.fillRect(QRectF(x - half, row.top(), 2 * half, row.height()) & row,
+                                       colour);
+                    last = x;
+                }
+            }
+        }
+    }
+
+    /// One row for each flag, above the plot, with a stroke for each point that has it. The stroke
+    /// has its curve's colour, and stands at its point's x.
+    void paintFlagRows() {
+        QRectF row(m_main.rect.left(), m_top, m_main.rect.width(), flagRowHeight - 3);
+        m_painter.setFont(ChartStyle::font(10));
+        for (const Flag& flag : m_spec.flagRows) {
+            m_painter.fillRect(row, m_style.paper);
+            m_painter.fillRect(row, QColor(128, 128, 128, 25));
+            m_painter.setPen(flag.mark == flags::implausible.mark ? m_style.warning
+                                                                  : m_style.softInk);
+            m_painter.drawText(QPointF(row.left() - widthOf(flag.word, 10) - 5, row.bottom()),
+                               flag.word);
+            paintFlagStrokes(flag, row);
+            for (const PlotPoint& point : m_spec.absent) {
+                if (carries(point, flag)) {
+                    const double x = absentPlace(m_spec, m_main, point).x();
+                    m_painter.fillRect(QRectF(x - 1.5, row.top(), 3, row.height()) & row,
+                                       m_style.softInk);
+                }
+            }
+            row.translate(0, flagRowHeight);
         }
     }
 

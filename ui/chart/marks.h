@@ -2,7 +2,7 @@
 
 #include "ui/chart/page_layout.h"
 
-// What Qt Charts has no series for: flagged markers, bars with whiskers, heat cells, guides.
+// What Qt Charts has no series for: flags, markers, bars with whiskers, heat cells, guides.
 namespace stridescope {
 
 /// Where a point's bar, cell or marker lies in the main panel.
