@@ -14,14 +14,6 @@
 namespace stridescope {
 namespace {
 
-void paintPage(const Page& page, QPainter& painter, double scale) {
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.scale(scale, scale);
-    page.paint(painter);
-    painter.restore();
-}
-
 void writeSvg(const Page& page, QIODevice& buffer) {
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
@@ -31,7 +23,7 @@ void writeSvg(const Page& page, QIODevice& buffer) {
     // Some versions of Qt escape the title and some do not, so it holds no user's text.
     svg.setTitle("Stridescope plot");
     QPainter painter(&svg);
-    paintPage(page, painter, 1);
+    page.paintAt(painter, {}, 1);
 }
 
 void writePdf(const std::vector<Page>& pages, QIODevice& buffer) {
@@ -47,7 +39,7 @@ void writePdf(const std::vector<Page>& pages, QIODevice& buffer) {
         if (&page != &pages.front()) {
             pdf.newPage();
         }
-        paintPage(page, painter, format.pixelsPerUnit * layoutDpi / format.dpi);
+        page.paintAt(painter, {}, format.pixelsPerUnit * layoutDpi / format.dpi);
     }
 }
 
@@ -60,6 +52,15 @@ QString endingOf(const QString& path) {
 }
 
 } // namespace
+
+void Page::paintAt(QPainter& painter, QPointF origin, double scale) const {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(origin);
+    painter.scale(scale, scale);
+    paint(painter);
+    painter.restore();
+}
 
 void writeThroughMemory(const QString& path, const std::function<void(QIODevice&)>& produce) {
     QBuffer buffer;
@@ -76,7 +77,7 @@ Page plotPage(const SharedPlot& spec, const PageFormat& format, bool dark) {
 QImage pageImage(const Page& page) {
     QImage image(page.format.pixels, QImage::Format_RGB32);
     QPainter painter(&image);
-    paintPage(page, painter, page.format.pixelsPerUnit);
+    page.paintAt(painter, {}, page.format.pixelsPerUnit);
     painter.end();
     const int dotsPerMetre = qRound(page.format.dpi / 0.0254);
     image.setDotsPerMeterX(dotsPerMetre);

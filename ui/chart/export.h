@@ -25,6 +25,8 @@ struct Page {
     std::string title;
     std::function<void(QPainter&)> paint;
     PageFormat format;
+
+    void paintAt(QPainter& painter, QPointF origin, double scale) const;
 };
 
 /// Call it on the window's thread.

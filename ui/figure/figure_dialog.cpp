@@ -41,11 +41,9 @@ protected:
         const QSizeF page = m_page.format.layoutSize();
         const double scale =
             std::min((width() - 24) / page.width(), (height() - 24) / page.height());
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.translate(qRound((width() - scale * page.width()) / 2),
-                          qRound((height() - scale * page.height()) / 2));
-        painter.scale(scale, scale);
-        m_page.paint(painter);
+        const QPoint origin(qRound((width() - scale * page.width()) / 2),
+                            qRound((height() - scale * page.height()) / 2));
+        m_page.paintAt(painter, origin, scale);
     }
 
 private:

@@ -30,12 +30,7 @@ public:
     void drawObject(QPainter* painter, const QRectF& rect, QTextDocument* /*document*/,
                     int /*position*/, const QTextFormat& format) override {
         const Page& page = pageOf(format);
-        const double scale = rect.width() / page.format.layoutSize().width();
-        painter->save();
-        painter->translate(rect.topLeft());
-        painter->scale(scale, scale);
-        page.paint(*painter);
-        painter->restore();
+        page.paintAt(*painter, rect.topLeft(), rect.width() / page.format.layoutSize().width());
     }
 
 private:
