@@ -16,10 +16,54 @@
 
 namespace stridescope {
 
+class CompareDialog::Rows : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// The first row holds the headers.
+    void setRows(TextRows rows) {
+        beginResetModel();
+        m_rows = std::move(rows);
+        endResetModel();
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.size()) - 1;
+    }
+
+    int columnCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.front().size());
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        return cell(index.row() + 1, index.column(), role);
+    }
+
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        return orientation == Qt::Horizontal ? cell(0, section, role) : QVariant();
+    }
+
+private:
+    QVariant cell(int row, int column, int role) const {
+        if (column < 0 || column >= columnCount()) {
+            return {};
+        }
+        if (role == Qt::TextAlignmentRole) {
+            // The last two columns hold words, and the others figures.
+            return ((column + 2 < columnCount() ? Qt::AlignRight : Qt::AlignLeft) |
+                    Qt::AlignVCenter)
+                .toInt();
+        }
+        return role == Qt::DisplayRole ? "  " + qt(m_rows.at(row).at(column)) + "  " : QVariant();
+    }
+
+    TextRows m_rows{{}};
+};
+
 CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, QWidget* parent)
-    : QDialog(parent), m_choices(std::move(choices)), m_tasks(tasks), m_first(new QComboBox),
-      m_second(new QComboBox), m_summary(plainLabel("summary")),
-      m_table(rowTable("comparison", "Comparison", &m_rows)), m_notes(plainLabel("notes")) {
+    : QDialog(parent), m_choices(std::move(choices)), m_tasks(tasks), m_rows(new Rows(this)),
+      m_first(new QComboBox), m_second(new QComboBox), m_summary(plainLabel("summary")),
+      m_table(rowTable("comparison", "Comparison", m_rows)), m_notes(plainLabel("notes")) {
     setWindowTitle("Compare runs");
     setObjectName("compare-dialog");
     auto* form = new QFormLayout;
@@ -101,7 +145,7 @@ void CompareDialog::showTable(ComparisonTable table, const QString& text) {
     m_text = text;
     m_summary->setText(qt(worded(table.summary)));
     m_notes->setText(qt(worded(joined(table.notes, "\n"))));
-    m_rows.setRows(std::move(table.rows));
+    m_rows->setRows(std::move(table.rows));
     m_table->resizeColumnsToContents();
 }
 

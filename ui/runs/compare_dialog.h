@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/explain/comparison_text.h"
-#include "ui/runs/comparison_model.h"
 #include "ui/state/run_choice.h"
 
 #include <QDialog>
@@ -18,13 +17,15 @@ public:
     CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, QWidget* parent);
 
 private:
+    class Rows;
+
     void compare();
     void showTable(ComparisonTable table, const QString& text);
 
     std::vector<RunChoice> m_choices;
     TaskModel& m_tasks;
     std::stop_source m_comparing;
-    ComparisonModel m_rows;
+    Rows* m_rows;
     QComboBox* m_first;
     QComboBox* m_second;
     QLabel* m_summary;
