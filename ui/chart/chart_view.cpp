@@ -58,14 +58,6 @@ void ChartView::showPart(const QRectF& part) {
     }
 }
 
-void ChartView::zoomIn() {
-    zoom(2.0 / 3);
-}
-
-void ChartView::zoomOut() {
-    zoom(3.0 / 2);
-}
-
 /// Around the selected point, because the middle of a plot is often empty.
 void ChartView::zoom(double factor) {
     const std::optional<QRectF> mark = m_selected ? rectOf(*m_selected) : std::nullopt;
@@ -92,17 +84,16 @@ double ChartView::scale() const {
     return m_scale > 0 ? m_scale : std::max(1.0, QFontInfo(font()).pixelSize() / 13.0);
 }
 
-QRectF ChartView::onScreen(const QRectF& rect) const {
-    return QTransform::fromScale(scale(), scale()).mapRect(rect);
+std::optional<QRectF> ChartView::onScreen(const std::optional<QRectF>& rect) const {
+    return rect ? std::optional(QTransform::fromScale(scale(), scale()).mapRect(*rect)) : rect;
 }
 
 QRectF ChartView::plotArea() {
-    return onScreen(scene().layout().main().rect);
+    return *onScreen(scene().layout().main().rect);
 }
 
 std::optional<QRectF> ChartView::legendRectOf(int key) {
-    const std::optional<QRectF> rect = scene().layout().legend().rectOf(key);
-    return rect ? std::optional(onScreen(*rect)) : rect;
+    return onScreen(scene().layout().legend().rectOf(key));
 }
 
 void ChartView::setScale(double scale) {
@@ -117,8 +108,7 @@ void ChartView::highlight(std::optional<PointRef> ref) {
 }
 
 std::optional<QRectF> ChartView::rectOf(PointRef ref) {
-    const std::optional<QRectF> rect = scene().rectOf(ref);
-    return rect ? std::optional(onScreen(*rect)) : rect;
+    return onScreen(scene().rectOf(ref));
 }
 
 ChartScene& ChartView::scene() {

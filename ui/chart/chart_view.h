@@ -38,8 +38,8 @@ public:
     void showPart(const QRectF& part);
     /// Multiplies the axes' ranges, and keeps what lies at `position` in its place.
     void zoomAround(QPointF position, QSizeF factors);
-    void zoomIn();
-    void zoomOut();
+    void zoomIn() { zoom(2.0 / 3); }
+    void zoomOut() { zoom(3.0 / 2); }
 
 Q_SIGNALS:
     /// Nothing once the mouse has left the point.
@@ -60,7 +60,7 @@ protected:
 private:
     ChartScene& scene();
     double scale() const;
-    QRectF onScreen(const QRectF& rect) const;
+    std::optional<QRectF> onScreen(const std::optional<QRectF>& rect) const;
     void applyViewport();
     void zoom(double factor);
     void invalidate();

@@ -18,22 +18,20 @@ public:
 
 } // namespace
 
-DeviceListView::DeviceListView(MachineModel& machines, QWidget* parent)
-    : QListView(parent), m_machines(machines) {
+DeviceListView::DeviceListView(MachineModel& machines) {
     setObjectName("devices");
     setAccessibleName("Devices");
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setItemDelegate(new RowDelegate(this));
     setModel(&machines);
     connect(selectionModel(), &QItemSelectionModel::currentChanged, this,
-            [this](const QModelIndex& index) { m_machines.setCurrentRow(index.row()); });
-    connect(&machines, &MachineModel::changed, this, &DeviceListView::refresh);
+            [&machines](const QModelIndex& index) { machines.setCurrentRow(index.row()); });
+    const auto refresh = [this, &machines] {
+        setCurrentIndex(machines.index(machines.currentRow()));
+        setFixedHeight(std::min(machines.rowCount(), 5) * sizeHintForRow(0) + 2 * frameWidth());
+    };
+    connect(&machines, &MachineModel::changed, this, refresh);
     refresh();
-}
-
-void DeviceListView::refresh() {
-    setCurrentIndex(m_machines.index(m_machines.currentRow()));
-    setFixedHeight(std::min(m_machines.rowCount(), 5) * sizeHintForRow(0) + 2 * frameWidth());
 }
 
 } // namespace stridescope

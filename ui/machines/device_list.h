@@ -9,12 +9,7 @@ namespace stridescope {
 /// The devices of this machine and of remote ones.
 class DeviceListView : public QListView {
 public:
-    explicit DeviceListView(MachineModel& machines, QWidget* parent = nullptr);
-
-private:
-    void refresh();
-
-    MachineModel& m_machines;
+    explicit DeviceListView(MachineModel& machines);
 };
 
 } // namespace stridescope

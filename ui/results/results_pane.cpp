@@ -162,7 +162,10 @@ void ResultsPane::refreshChart() {
         }
         return [this, sources = plotted.first, spec, settled, record] {
             showPlot(sources, spec, settled, *record);
-            finishBuilding();
+            m_building.reset();
+            if (m_stale) {
+                refreshChart();
+            }
         };
     };
     // A small plot is built at once, so that it is painted while the measurement waits.
@@ -170,13 +173,6 @@ void ResultsPane::refreshChart() {
         m_building = m_tasks.start({}, this, build);
     } else {
         build({})();
-    }
-}
-
-void ResultsPane::finishBuilding() {
-    m_building.reset();
-    if (m_stale) {
-        refreshChart();
     }
 }
 

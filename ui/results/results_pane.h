@@ -34,7 +34,6 @@ private:
     void moveSelectionOff(int key);
     void refresh();
     void refreshChart();
-    void finishBuilding();
     void showPlot(const std::vector<PlotSource>& sources, const SharedPlot& spec,
                   const PlotOptions& settled, const RunRecord& selected);
     void showSelection();

@@ -167,8 +167,4 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
     setVisible(!text.empty());
 }
 
-void LimitView::present(bool presenting) {
-    m_presenting = presenting;
-}
-
 } // namespace stridescope

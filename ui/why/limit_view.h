@@ -24,7 +24,7 @@ public:
     void showTrace(const TraceModel& traces, const SelectedPoint& selected);
     const std::optional<Prediction>& prediction() const { return m_prediction; }
     /// On a projector there is room for the sentence alone.
-    void present(bool presenting);
+    void present(bool presenting) { m_presenting = presenting; }
 
 Q_SIGNALS:
     void calibrationWanted();
