@@ -39,24 +39,26 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
     // First, because these flags have no row of marks, and the window may cut the note short.
     std::string general;
     std::vector<std::string> sentences;
-    for (const Flag& flag : flags::all) {
-        std::int64_t measured = 0;
-        std::int64_t flagged = 0;
+    const auto count = [&](const auto& counts) {
+        std::int64_t sum = 0;
         for (const PlotSource& source : sources) {
-            for (const Point& point : source.record->points) {
-                measured += point.ok() ? 1 : 0;
-                flagged += point.ok() && point.has(flag) ? 1 : 0;
-            }
+            sum += std::ranges::count_if(source.record->points, counts);
         }
-        if (flag.mark == 0) {
+        return sum;
+    };
+    const std::int64_t measured = count(&Point::ok);
+    for (const Flag& flag : flags::all) {
+        const std::int64_t flagged =
+            count([&](const Point& point) { return point.ok() && point.has(flag); });
+        if (flag.mark == 0 || flagged == 0) {
             continue;
         }
-        if (flagged > 0 && flagged == measured) {
+        if (flagged == measured) {
             general += fmt::format("Every point is flagged “{}”: {}. ", flag.word, flag.meaning);
-        } else if (flagged > 0 && form == PlotSpec::Form::Timeline) {
+        } else if (form == PlotSpec::Form::Timeline) {
             general += fmt::format("{} of the {} rows {} flagged “{}”: {}. ", flagged, measured,
                                    flagged == 1 ? "is" : "are", flag.word, flag.meaning);
-        } else if (flagged > 0) {
+        } else {
             key.marked.push_back(flag);
             // A heat map has room for a letter in each cell, and none for rows of marks.
             sentences.push_back(
@@ -66,11 +68,8 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
         }
     }
     // With more points than this, the chart may have no room for their markers.
-    constexpr std::size_t mostMarkers = 70;
-    std::size_t points = 0;
-    for (const PlotSource& source : sources) {
-        points += source.record->points.size();
-    }
+    constexpr std::int64_t mostMarkers = 70;
+    const std::int64_t points = count([](const Point&) { return true; });
     if (form == PlotSpec::Form::Lines && points <= mostMarkers && general.empty() &&
         key.marked.size() == 1) {
         return {{},
