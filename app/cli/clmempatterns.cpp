@@ -100,9 +100,7 @@ int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments
         ++position;
     }
     request.values.set("placement", {arguments.hostMemory ? "host" : "device"});
-    if (!arguments.output.empty()) {
-        checkWritable(arguments.output);
-    }
+    checkDestinations({arguments.output});
 
     return runInTerminal(*catalogue, *makeLocalExecutor(catalogue), request,
                          [&](const RunRecord& record) {

@@ -26,6 +26,8 @@ constexpr const char* deviceHelp =
     "The device: a number from `devices`, a name from `devices --recorded`, or a recording's file. "
     "The default is the best GPU";
 
+constexpr const char* realDeviceHelp = "A number from `devices`. The default is the best GPU";
+
 constexpr const char* subjectHelp =
     "An id from `experiments`, or a kernel file that ends in .cu or .cl";
 
@@ -33,44 +35,45 @@ std::string notEmpty(const std::string& path) {
     return path.empty() ? "the name of the file is empty" : "";
 }
 
-void addDestinations(CLI::App& command, Destinations& to) {
-    command.add_option("--json", to.json, "Save the run as JSON. Give - for standard output")
-        ->type_name("OUT");
-    command
-        .add_option("--csv", to.csv,
-                    "Save a CSV table with one row per point. Give - for standard output")
-        ->type_name("OUT");
+/// An option with one value, which the help calls `valueName`. `into` is a string, or an optional
+/// one where an empty value is not the same as none.
+template <class Text>
+CLI::Option* addText(CLI::App* command, const char* name, const char* valueName, Text& into,
+                     const char* help) {
+    const auto store = [&into](const std::string& text) { into = text; };
+    return command->add_option_function<std::string>(name, store, help)->type_name(valueName);
 }
 
-void addParameters(CLI::App& command, const Parameters& parameters, const std::string& group,
+void addDestinations(CLI::App* command, Destinations& to) {
+    addText(command, "--json", "OUT", to.json, "Save the run as JSON. Give - for standard output");
+    addText(command, "--csv", "OUT", to.csv,
+            "Save a CSV table with one row per point. Give - for standard output");
+}
+
+void addParameters(CLI::App* command, const Parameters& parameters, const std::string& group,
                    const std::string& typeName, Keyed<std::string>& into) {
     for (const Parameter& parameter : parameters) {
         const auto store = [&into, key = parameter.key](const std::string& text) {
             into.set(key, text);
         };
         command
-            .add_option_function<std::string>("--" + parameter.key, store,
-                                              parameter.help + " [" + domainText(parameter) + "]")
+            ->add_option_function<std::string>("--" + parameter.key, store,
+                                               parameter.help + " [" + domainText(parameter) + "]")
             ->type_name(typeName)
             ->group(group);
     }
 }
 
-void addRemote(CLI::App& command, RemoteArguments& remote) {
+void addRemote(CLI::App* command, RemoteArguments& remote) {
     CLI::Option* via =
-        command
-            .add_option_function<std::string>(
-                "--via", [&remote](const std::string& text) { remote.via = text; },
-                "Run on another machine, by starting `COMMAND stridescope-cli serve`")
-            ->type_name("COMMAND");
-    command
-        .add_option("--remote-program", remote.program,
-                    "The path of stridescope-cli on that machine")
-        ->type_name("PATH")
+        addText(command, "--via", "COMMAND", remote.via,
+                "Run on another machine, by starting `COMMAND stridescope-cli serve`");
+    addText(command, "--remote-program", "PATH", remote.program,
+            "The path of stridescope-cli on that machine")
         ->needs(via);
     command
-        .add_flag("--copy-program", remote.copiesProgram,
-                  "Copy this version of stridescope-cli to that machine, unless it has the copy")
+        ->add_flag("--copy-program", remote.copiesProgram,
+                   "Copy this version of stridescope-cli to that machine, unless it has the copy")
         ->needs(via)
         ->excludes("--remote-program");
 }
@@ -114,46 +117,33 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     const auto arguments = std::make_shared<RunArguments>();
     CLI::App* command = app.add_subcommand("run", "Run an experiment");
     command->add_option("experiment")->description(subjectHelp);
-    command->add_option("--request", arguments->requestFile, "Repeat the request in a run file")
-        ->type_name("FILE");
-    command->add_option("--device", arguments->devices, deviceHelp)->type_name("N[,N...]|NAME");
-    command->add_option("--x", arguments->x, "The parameter to sweep along the x axis")
-        ->type_name("KEY");
-    command
-        ->add_option("--series", arguments->series,
-                     "The parameter that gets one curve for each of its values")
-        ->type_name("KEY");
+    addText(command, "--request", "FILE", arguments->requestFile,
+            "Repeat the request in a run file");
+    addText(command, "--device", "N[,N...]|NAME", arguments->devices, deviceHelp);
+    addText(command, "--x", "KEY", arguments->x, "The parameter to sweep along the x axis");
+    addText(command, "--series", "KEY", arguments->series,
+            "The parameter that gets one curve for each of its values");
     command->add_flag("--tune", arguments->tune,
                       "First search for the fastest launch configuration, then run with it");
-    addDestinations(*command, arguments->destinations);
-    command
-        ->add_option("--dump", arguments->dump,
-                     "Save the last point's output arrays as raw, little-endian bytes")
-        ->type_name("OUT");
-    command
-        ->add_option_function<std::string>(
-            "--source", [arguments](const std::string& path) { arguments->source = path; },
-            "Run an edited kernel. `kernel EXPERIMENT` prints the original")
-        ->type_name("FILE");
-    command
-        ->add_option("--binary", arguments->binary,
-                     "Run streams from a program that was built offline, as an FPGA needs")
-        ->type_name("FILE")
+    addDestinations(command, arguments->destinations);
+    addText(command, "--dump", "OUT", arguments->dump,
+            "Save the last point's output arrays as raw, little-endian bytes");
+    addText(command, "--source", "FILE", arguments->source,
+            "Run an edited kernel. `kernel EXPERIMENT` prints the original");
+    addText(command, "--binary", "FILE", arguments->binary,
+            "Run streams from a program that was built offline, as an FPGA needs")
         ->check(notEmpty);
-    command
-        ->add_option(
-            "--timeout", arguments->timeout,
-            "The time limit in seconds for each point of your own kernel. The default is 20")
-        ->type_name("SECONDS");
+    addText(command, "--timeout", "SECONDS", arguments->timeout,
+            "The time limit in seconds for each point of your own kernel. The default is 20");
     command->add_flag("--trust-source", arguments->trustSource,
                       "Allow the kernel in the file of --request to run");
-    addRemote(*command, arguments->remote);
-    addParameters(*command, settingParameters(), "Measuring", "VALUE", arguments->settings);
+    addRemote(command, arguments->remote);
+    addParameters(command, settingParameters(), "Measuring", "VALUE", arguments->settings);
     const Subject subject = subjectAmong(catalogue, words, "run");
     const Experiment* experiment = subject.experiment.get();
     if (experiment) {
         command->description(experiment->summary);
-        addParameters(*command, experiment->parameters, "Parameters", "VALUES", arguments->values);
+        addParameters(command, experiment->parameters, "Parameters", "VALUES", arguments->values);
     }
     command->footer(
         "VALUES is one value (64MiB, 2^20), a list (1,2,4) or a range (0..18, 4KiB..1GiB).\n"
@@ -169,7 +159,7 @@ void addListings(CLI::App& app, const SharedCatalogue& catalogue, Actions& actio
     CLI::App* devices = app.add_subcommand("devices", "List the OpenCL devices");
     devices->add_flag("--json")->description("Print JSON");
     const auto remote = std::make_shared<RemoteArguments>();
-    addRemote(*devices, *remote);
+    addRemote(devices, *remote);
     devices->add_flag("--recorded")
         ->description("List the recorded devices instead")
         ->excludes("--via");
@@ -182,10 +172,8 @@ void addListings(CLI::App& app, const SharedCatalogue& catalogue, Actions& actio
     CLI::App* checking = app.add_subcommand(
         "doctor", "Print what a bug report needs, and check every kernel briefly");
     const auto device = std::make_shared<std::string>();
-    checking
-        ->add_option("--device", *device, "A number from `devices`. The default is the best GPU")
-        ->type_name("N");
-    addRemote(*checking, *remote);
+    addText(checking, "--device", "N", *device, realDeviceHelp);
+    addRemote(checking, *remote);
     actions.emplace_back(checking, [=] { return doctor(catalogue, *device, *remote); });
 
     CLI::App* experiments = app.add_subcommand("experiments", "List the experiments");
@@ -214,15 +202,12 @@ void addRecord(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions
         ->required();
     command->add_option("experiments", arguments->experiments,
                         "Ids from `experiments`. The default is all of them");
-    command
-        ->add_option("--device", arguments->device,
-                     "A number from `devices`. The default is the best GPU")
-        ->type_name("N");
+    addText(command, "--device", "N", arguments->device, realDeviceHelp);
     command
         ->add_option("--coverage", arguments->coverage,
                      "How many points to record. The default is full on a GPU and basic on a CPU")
         ->check(CLI::IsMember(coverageKey.choices()));
-    addRemote(*command, arguments->remote);
+    addRemote(command, arguments->remote);
     actions.emplace_back(command, [=] { return record(catalogue, *arguments); });
 }
 
@@ -239,7 +224,7 @@ void addShow(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) 
     command->add_option("--run", *run, "Which run to take, if the file holds several")
         ->type_name("N")
         ->check(CLI::Range(1, 1000));
-    addDestinations(*command, *destinations);
+    addDestinations(command, *destinations);
     actions.emplace_back(command, [=] { return show(catalogue, *file, *run, *destinations); });
 }
 
@@ -260,24 +245,16 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
         "explain", "Show the memory accesses of one point, and what limits its speed");
     explaining->add_option("experiment")->description(subjectHelp)->required();
     explaining->add_flag("--json", model->json, "Print JSON, with every address");
-    explaining
-        ->add_option("--device", model->device,
-                     "Predict the time on this device, real or recorded, and assume its hardware")
-        ->type_name("N|NAME");
-    explaining
-        ->add_option_function<std::string>(
-            "--source", [model](const std::string& path) { model->source = path; },
-            "Trace this edit of the experiment's kernel")
-        ->type_name("FILE");
+    addText(explaining, "--device", "N|NAME", model->device,
+            "Predict the time on this device, real or recorded, and assume its hardware");
+    addText(explaining, "--source", "FILE", model->source,
+            "Trace this edit of the experiment's kernel");
     explaining->add_flag("--whole", model->whole,
                          "Trace every work-group of your kernel, and not a sample");
-    explaining
-        ->add_option(
-            "--timeout", model->timeout,
-            "The time limit in seconds for a trace. The default is 20, or 300 with --whole")
-        ->type_name("SECONDS");
-    addRemote(*explaining, model->remote);
-    addParameters(*explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
+    addText(explaining, "--timeout", "SECONDS", model->timeout,
+            "The time limit in seconds for a trace. The default is 20, or 300 with --whole");
+    addRemote(explaining, model->remote);
+    addParameters(explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
     const Subject subject = subjectAmong(catalogue, words, "explain");
     const Experiment* experiment = subject.experiment.get();
     if (experiment) {
@@ -286,7 +263,7 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
         std::erase_if(own, [](const Parameter& each) {
             return findParameter(assumptionParameters(), each.key) != nullptr;
         });
-        addParameters(*explaining, own, "Parameters", "VALUE", model->values);
+        addParameters(explaining, own, "Parameters", "VALUE", model->values);
     }
     explaining->allow_extras();
     actions.emplace_back(explaining, [=] {
@@ -297,16 +274,14 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     const auto lesson = std::make_shared<LessonArguments>();
     CLI::App* walking = app.add_subcommand("lesson", "Run every step of a lesson file");
     walking->add_option("file", lesson->file, "A lesson file")->required();
-    walking->add_option("--device", lesson->device, deviceHelp)->type_name("N|NAME");
-    walking
-        ->add_option("--record", lesson->record,
-                     "Save the lesson with these runs as its recordings")
-        ->type_name("OUT");
+    addText(walking, "--device", "N|NAME", lesson->device, deviceHelp);
+    addText(walking, "--record", "OUT", lesson->record,
+            "Save the lesson with these runs as its recordings");
     walking->add_flag("--check", lesson->checkOnly, "Only check the file, which needs no device")
         ->excludes("--record");
     walking->add_flag("--trust-source", lesson->trustSource,
                       "Allow the kernel files in the lesson to run");
-    addRemote(*walking, lesson->remote);
+    addRemote(walking, lesson->remote);
     actions.emplace_back(walking, [=] { return walkLesson(catalogue, *lesson); });
 }
 
@@ -332,23 +307,18 @@ void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& acti
     grading->add_option("exercise", all->exercise, nameHelp)->required();
     grading->add_option("submissions", all->submissions, "Kernel files, or folders of them")
         ->required();
-    for (const auto& [flag, path, help] : {
-             std::tuple("--json", &all->destinations.json,
-                        "Save every test as JSON. Give - for standard output"),
-             std::tuple("--csv", &all->destinations.csv, "Save a CSV table with one row per file"),
-             std::tuple("--gradescope", &all->gradescope,
-                        "Save results.json for Gradescope, with the best of the files"),
-             std::tuple("--plot", &all->plot, "Save a sorted plot of the scores as SVG"),
-         }) {
-        grading->add_option(flag, *path, help)->type_name("OUT");
-    }
-    grading
-        ->add_option("--device", all->device,
-                     "Also run and time the solutions on this real device. They can then do "
-                     "anything that a program can")
-        ->type_name("N");
-    grading->add_option("--seed", all->seed, "Test with other data than the students' checks used")
-        ->type_name("NUMBER");
+    addText(grading, "--json", "OUT", all->destinations.json,
+            "Save every test as JSON. Give - for standard output");
+    addText(grading, "--csv", "OUT", all->destinations.csv,
+            "Save a CSV table with one row per file");
+    addText(grading, "--gradescope", "OUT", all->gradescope,
+            "Save results.json for Gradescope, with the best of the files");
+    addText(grading, "--plot", "OUT", all->plot, "Save a sorted plot of the scores as SVG");
+    addText(grading, "--device", "N", all->device,
+            "Also run and time the solutions on this real device. They can then do "
+            "anything that a program can");
+    addText(grading, "--seed", "NUMBER", all->seed,
+            "Test with other data than the students' checks used");
     actions.emplace_back(grading, [=] { return grade(catalogue, *all); });
 }
 
@@ -363,7 +333,7 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, const Words& wo
         "Print the whole source of streams for an offline compiler, for the values that follow");
     if (std::ranges::count(words, "--standalone") > 0) {
         if (const Subject subject = subjectAmong(catalogue, words, "kernel"); subject.experiment) {
-            addParameters(*kernel, subject.experiment->parameters, "Parameters", "VALUES",
+            addParameters(kernel, subject.experiment->parameters, "Parameters", "VALUES",
                           arguments->values);
         }
     }
