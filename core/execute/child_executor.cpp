@@ -1,13 +1,177 @@
 #include "core/execute/child_executor.h"
 
-#include "core/execute/child_run.h"
 #include "core/execute/local_executor.h"
 #include "core/execute/simulator.h"
 #include "core/experiments/built_in.h"
+#include "core/experiments/file/file_experiment.h"
+#include "core/measure/sampler.h"
+#include "core/model/planner.h"
+#include "core/system/files.h"
+
+#include <fmt/format.h>
 
 namespace stridescope {
 
 namespace {
+
+/// A child says that it is alive every second, even during a launch.
+constexpr double longestSilenceSeconds = 20;
+/// Most launches end within this. A new child costs about as much, since it must fill its buffers.
+constexpr double stopGraceSeconds = 0.3;
+
+/// One run in a child, followed to its end whatever becomes of the child. The channel is empty
+/// afterwards if the child had to be given up.
+class ChildRun {
+public:
+    ChildRun(const Catalogue& catalogue, std::unique_ptr<Channel>& channel, const Request& request,
+             const EventSink& sink, std::stop_token stop)
+        : m_catalogue(catalogue), m_channel(channel), m_remote(channel->isRemote()),
+          m_request(request), m_sink(sink), m_stop(std::move(stop)) {}
+
+    void follow() {
+        if (!m_request.dump.empty()) {
+            m_dump.emplace(m_request.dump);
+        }
+        m_channel->takePrinted();
+        m_channel->send({Order::Kind::Run, m_request, m_dump.has_value(), !m_remote});
+        try {
+            while (!m_finished && !m_refusal) {
+                if (const std::optional<Reply> reply = m_channel->receive()) {
+                    m_lastReply = steadySeconds();
+                    take(*reply);
+                }
+                checkClocks();
+            }
+        } catch (const Stopped&) {
+            cutOff({});
+        } catch (const DeviceError& error) {
+            // Ctrl-C in a terminal may reach the remote command before it reaches us.
+            cutOff(m_stop.stop_requested() ? "" : error.what());
+        } catch (const OutputError& error) {
+            cutOff(error.what());
+        }
+        if (m_refusal && m_stop.stop_requested()) {
+            throw Stopped();
+        }
+        if (m_refusal && m_refusal->badInput) {
+            throw InputError(m_refusal->text);
+        }
+        if (m_refusal) {
+            throw DeviceError(m_refusal->text);
+        }
+    }
+
+private:
+    void take(const Reply& reply) {
+        if (const auto* refusal = std::get_if<Refusal>(&reply)) {
+            if (m_start) {
+                throw DeviceError(refusal->text);
+            }
+            m_refusal = *refusal;
+        } else if (const auto* piece = std::get_if<DumpPiece>(&reply); piece && m_dump) {
+            m_dump->write(piece->bytes);
+            m_lastEvent = steadySeconds();
+        } else if (const auto* event = std::get_if<Event>(&reply)) {
+            pass(*event);
+        }
+    }
+
+    void pass(Event event) {
+        const std::string host = m_remote ? m_channel->host() : "";
+        if (auto* started = std::get_if<RunStarted>(&event)) {
+            for (DeviceInfo& device : started->devices) {
+                device.host = host;
+            }
+            m_start = *started;
+        } else if (auto* device = std::get_if<DeviceInfo>(&event)) {
+            device->host = host;
+        } else if (auto* end = std::get_if<RunFinished>(&event)) {
+            if (m_request.source.text().find("printf") != std::string::npos) {
+                end->printed += m_channel->takePrinted();
+            }
+            if (m_dump && end->complete) {
+                m_dump->commit();
+            }
+            m_finished = true;
+        }
+        m_points += std::holds_alternative<Point>(event) ? 1 : 0;
+        m_sink(event);
+        if (!m_remote) {
+            m_channel->send({Order::Kind::Next});
+        }
+        m_lastEvent = m_lastReply = steadySeconds();
+    }
+
+    void checkClocks() {
+        if (m_finished || m_refusal) {
+            return;
+        }
+        const double now = steadySeconds();
+        if (m_stop.stop_requested() && !m_stopped) {
+            m_channel->send({Order::Kind::Stop});
+            m_stopped = now;
+        }
+        // A remote connection may have cost hours in a queue, so it gets time to finish a launch.
+        if (m_stopped && now - *m_stopped > (m_remote ? longestSilenceSeconds : stopGraceSeconds)) {
+            throw Stopped();
+        }
+        if (now - m_lastReply > longestSilenceSeconds && m_remote) {
+            throw DeviceError(fmt::format("The connection was lost: the other machine has been "
+                                          "silent for {} s. The next run connects again.",
+                                          longestSilenceSeconds));
+        }
+        // Tuning measures dozens of points before the first event.
+        const std::int64_t limit = m_request.timeoutSeconds * (m_request.tune && !m_start ? 10 : 1);
+        if (!m_remote && m_request.runsUsersCode() &&
+            now - m_lastEvent > static_cast<double>(limit)) {
+            throw DeviceError(
+                fmt::format("The kernel did not finish a point within the time limit of {} "
+                            "s, so it was stopped. Look for an endless loop, or raise the limit.",
+                            limit));
+        }
+    }
+
+    void cutOff(const std::string& failure) {
+        m_channel.reset();
+        if (!m_start && failure.empty()) {
+            throw Stopped();
+        }
+        if (!m_start) {
+            throw DeviceError(failure);
+        }
+        if (const std::optional<Params> params = failure.empty() ? std::nullopt : pointUnderWay()) {
+            m_sink(Point{.params = *params, .status = Status::Error, .reason = failure});
+        }
+        m_sink(RunFinished{.failure = failure});
+    }
+
+    std::optional<Params> pointUnderWay() const {
+        try {
+            const Plan plan = planRun(
+                *experimentFor(m_catalogue, m_start->request.experiment, m_request.source),
+                chooseDevices({m_start->devices}, m_start->request.devices), m_start->request);
+            return m_points < plan.points.size() ? std::optional(plan.points[m_points].params)
+                                                 : std::nullopt;
+        } catch (const std::runtime_error&) {
+            return std::nullopt;
+        }
+    }
+
+    const Catalogue& m_catalogue;
+    std::unique_ptr<Channel>& m_channel;
+    bool m_remote;
+    const Request& m_request;
+    const EventSink& m_sink;
+    std::stop_token m_stop;
+    std::optional<AtomicFile> m_dump;
+    std::optional<RunStarted> m_start;
+    std::optional<Refusal> m_refusal;
+    std::optional<double> m_stopped;
+    std::size_t m_points = 0;
+    double m_lastReply = steadySeconds();
+    double m_lastEvent = steadySeconds();
+    bool m_finished = false;
+};
 
 /// Keeps one child, here or on another machine, for as long as it lives.
 class ChildExecutor : public Executor {
@@ -52,8 +216,9 @@ public:
             }
             passChecked(request, facts, event, sink, stop);
         };
-        runInChild(*m_catalogue, expendable ? own : m_channel, request,
-                   request.source.empty() ? sink : checking, stop);
+        ChildRun(*m_catalogue, expendable ? own : m_channel, request,
+                 request.source.empty() ? sink : checking, stop)
+            .follow();
     }
 
     Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
@@ -63,6 +228,9 @@ public:
         connect(stop);
         return traceThrough(m_channel, request, stop);
     }
+
+protected:
+    SharedCatalogue m_catalogue;
 
 private:
     /// Passes an event on, after the simulator has had its say on a point of a user's kernel.
@@ -105,7 +273,6 @@ private:
         }
     }
 
-    SharedCatalogue m_catalogue;
     Route m_route;
     std::unique_ptr<Channel> m_channel;
     Simulator m_simulator{m_catalogue};
@@ -136,30 +303,22 @@ private:
     std::unique_ptr<Executor> m_local = makeLocalExecutor(m_catalogue);
 };
 
-class IsolatedExecutor : public Executor {
+class IsolatedExecutor : public ChildExecutor {
 public:
     explicit IsolatedExecutor(const SharedCatalogue& catalogue)
-        : m_catalogue(catalogue), m_child(catalogue, {}), m_here(catalogue) {}
-
-    DeviceList devices(std::stop_token stop) override { return m_child.devices(stop); }
+        : ChildExecutor(catalogue, {}), m_here(catalogue) {}
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         // An experiment that was added to this process's catalogue is code that no child has.
         if (m_builtIn->find(request.experiment) || !m_catalogue->find(request.experiment)) {
-            m_child.run(request, sink, stop);
+            ChildExecutor::run(request, sink, stop);
         } else {
             m_here.run(request, sink, stop);
         }
     }
 
-    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
-        return m_child.trace(request, stop);
-    }
-
 private:
-    SharedCatalogue m_catalogue;
     SharedCatalogue m_builtIn = builtInCatalogue();
-    ChildExecutor m_child;
     GuardedExecutor m_here;
 };
 
