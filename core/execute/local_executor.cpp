@@ -111,10 +111,7 @@ public:
     }
 
     Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
-        const DeviceInfo device = chooseDevices(devices(stop), {}).front();
-        Session& session =
-            m_sessions.try_emplace(device.number, m_found.handles.at(device.number - 1), device)
-                .first->second;
+        Session& session = sessionOf(chooseDevices(devices(stop), {}).front());
         // Oclgrind loads its plug-ins with the session's context.
         const auto entry = reinterpret_cast<probe::Entry>(
             system::loadedFunction(tracerPlugin(), probe::entryName));
@@ -213,6 +210,11 @@ private:
         }
     }
 
+    Session& sessionOf(const DeviceInfo& device) {
+        const cl::Device& handle = m_found.handles.at(device.number - 1);
+        return m_sessions.try_emplace(device.number, handle, device).first->second;
+    }
+
     std::vector<Session*> sessionsFor(const Experiment& experiment, const Devices& chosen) {
         // Programs are small and slow to build; buffers that this run cannot use are neither.
         for (auto& [number, session] : m_sessions) {
@@ -225,14 +227,12 @@ private:
         m_lastExperiment = experiment.id;
         std::vector<Session*> sessions;
         for (const DeviceInfo& device : chosen) {
-            const cl::Device& handle = m_found.handles.at(device.number - 1);
-            sessions.push_back(
-                &m_sessions.try_emplace(device.number, handle, device).first->second);
-            sessions.back()->updateInfo(device);
-            sessions.back()->pool().useGuardZones(runsUsersCode());
-            sessions.back()->programs().useBinary(m_binary);
-            sessions.back()->programs().edit(m_source.empty() ? "" : experiment.listing.file,
-                                             m_source);
+            Session& session = sessionOf(device);
+            session.updateInfo(device);
+            session.pool().useGuardZones(runsUsersCode());
+            session.programs().useBinary(m_binary);
+            session.programs().edit(m_source.empty() ? "" : experiment.listing.file, m_source);
+            sessions.push_back(&session);
         }
         return sessions;
     }

@@ -15,19 +15,16 @@ void SavingExecutor::run(const Request& request, const EventSink& sink, std::sto
         m_result.reset();
     }
     const auto keep = [&](const Event& event) {
-        const std::scoped_lock lock(m_guard);
-        m_record.apply(event);
-        if (!m_record.start.recording) {
-            m_journal.append(event);
+        {
+            const std::scoped_lock lock(m_guard);
+            m_record.apply(event);
+            if (!m_record.start.recording) {
+                m_journal.append(event);
+            }
         }
+        sink(event);
     };
-    m_inner.run(
-        request,
-        [&](const Event& event) {
-            keep(event);
-            sink(event);
-        },
-        std::move(stop));
+    m_inner.run(request, keep, std::move(stop));
     save();
 }
 
