@@ -67,7 +67,7 @@ Trace Simulator::trace(const TraceRequest& request, const std::stop_token& stop)
         if (!m_channel) {
             m_channel = std::make_unique<Channel>(
                 Route{.wrapper = {oclgrindProgram().string(), "--plugins", tracerPlugin().string(),
-                                  "--log", system::nullDevice(), "--local-mem-size", "262144",
+                                  "--log", system::nullDevice, "--local-mem-size", "262144",
                                   "--constant-mem-size", "1048576", "--global-mem-size",
                                   "2147483648"}},
                 *m_catalogue);

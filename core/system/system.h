@@ -38,7 +38,7 @@ std::filesystem::path companion(const char* variable, const char* name);
 /// Looks for a bare name on the PATH, and gives an empty path if it is not there.
 std::filesystem::path findProgram(const std::string& name);
 /// The file that takes anything and keeps nothing.
-const char* nullDevice();
+constexpr const char* nullDevice = thisSystem == System::Windows ? "NUL" : "/dev/null";
 /// Null if it cannot be loaded. It stays loaded for ever.
 void* openLibrary(const char* name);
 void* functionIn(void* library, const char* name);

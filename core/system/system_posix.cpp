@@ -17,7 +17,6 @@
 #include <fcntl.h>
 #include <pwd.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -82,10 +81,6 @@ std::FILE* takeStandardOutput() {
     return fdopen(own, "wb");
 }
 
-const char* nullDevice() {
-    return "/dev/null";
-}
-
 void* loadedFunction(const std::filesystem::path& library, const char* name) {
     void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_NOLOAD);
     return handle ? dlsym(handle, name) : nullptr;
@@ -127,55 +122,6 @@ std::string converted(std::string_view bytes, const std::string& from, const std
 
 bool tryLock(std::FILE* file) {
     return flock(fileno(file), LOCK_EX | LOCK_NB) == 0;
-}
-
-#ifdef O_TMPFILE
-
-std::FILE* openUnnamed(const std::filesystem::path& folder) {
-    const int descriptor =
-        access("/proc/self/fd", X_OK) == 0
-            ? open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
-            : -1;
-    return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
-}
-
-bool nameFile(std::FILE* file, const std::filesystem::path& path) {
-    const std::string own = fmt::format("/proc/self/fd/{}", fileno(file));
-    return linkat(AT_FDCWD, own.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
-#else
-
-std::FILE* openUnnamed(const std::filesystem::path& /*folder*/) {
-    return nullptr;
-}
-
-bool nameFile(std::FILE* /*file*/, const std::filesystem::path& /*path*/) {
-    return false;
-}
-
-#endif
-
-std::vector<std::int64_t> processorCacheBytes() {
-    std::vector<std::int64_t> sizes;
-#ifdef _SC_LEVEL1_DCACHE_SIZE
-    for (const int level : {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE}) {
-        if (sysconf(level) > 0) {
-            sizes.push_back(sysconf(level));
-        }
-    }
-#endif
-    return sizes;
-}
-
-void adviseLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    const std::size_t skip = (page - reinterpret_cast<std::uintptr_t>(memory) % page) % page;
-    if (bytes > skip + page) {
-        madvise(static_cast<char*>(memory) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
-    }
-#endif
 }
 
 } // namespace stridescope::system

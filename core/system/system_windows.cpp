@@ -102,10 +102,6 @@ void forbidCoreDumps() {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
 }
 
-const char* nullDevice() {
-    return "NUL";
-}
-
 long processId() {
     return _getpid();
 }
@@ -163,20 +159,6 @@ bool tryLock(std::FILE* file) {
     // Locked bytes cannot be read, so the lock is on one far past the end.
     return LockFile(handleOf(file), 0, 1U << 30, 1, 0) != 0;
 }
-
-std::FILE* openUnnamed(const std::filesystem::path& /*folder*/) {
-    return nullptr;
-}
-
-bool nameFile(std::FILE* /*file*/, const std::filesystem::path& /*path*/) {
-    return false;
-}
-
-std::vector<std::int64_t> processorCacheBytes() {
-    return {};
-}
-
-void adviseLargePages(void* /*memory*/, std::size_t /*bytes*/) {}
 
 } // namespace stridescope::system
 
