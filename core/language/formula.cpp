@@ -37,22 +37,6 @@ constexpr std::array<std::pair<std::string_view, int>, 18> operators{{{"||", 1},
 
 constexpr std::size_t mostTokens = 1000;
 
-} // namespace
-
-std::optional<Operator> operatorOf(const Token& token) {
-    const auto* found =
-        std::ranges::find_if(operators, [&](const auto& entry) { return token.is(entry.first); });
-    return found == operators.end()
-               ? std::nullopt
-               : std::optional(static_cast<Operator>(found - operators.begin()));
-}
-
-int precedence(Operator op) {
-    return operators.at(static_cast<std::size_t>(op)).second;
-}
-
-namespace {
-
 std::optional<std::int64_t> resultOf(Operator op, std::int64_t left, std::int64_t right) {
     std::int64_t result = 0;
     const auto unless = [&](bool failed) { return failed ? std::nullopt : std::optional(result); };
@@ -123,6 +107,18 @@ constexpr auto operatorLoops = []<std::size_t... Op>(std::index_sequence<Op...>)
 }(std::make_index_sequence<operators.size()>());
 
 } // namespace
+
+std::optional<Operator> operatorOf(const Token& token) {
+    const auto* found =
+        std::ranges::find_if(operators, [&](const auto& entry) { return token.is(entry.first); });
+    return found == operators.end()
+               ? std::nullopt
+               : std::optional(static_cast<Operator>(found - operators.begin()));
+}
+
+int precedence(Operator op) {
+    return operators.at(static_cast<std::size_t>(op)).second;
+}
 
 std::optional<std::int64_t> applied(Operator op, std::int64_t left, std::int64_t right) {
     return resultOf(op, left, right);
