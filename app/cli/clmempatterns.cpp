@@ -6,7 +6,6 @@
 #include "app/cli/terminal_run.h"
 #include "core/execute/local_executor.h"
 #include "core/model/errors.h"
-#include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/system/files.h"
 #include "core/text/listings.h"

@@ -2,7 +2,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "core/model/settings.h"
-#include "core/system/files.h"
 #include "core/system/system.h"
 #include "core/teach/class_grading.h"
 #include "core/teach/exercise_file.h"

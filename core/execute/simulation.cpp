@@ -6,7 +6,6 @@
 #include "core/experiments/file/file_workload.h"
 #include "core/explain/assumptions.h"
 #include "core/explain/trace_listener.h"
-#include "core/explain/trace_text.h"
 #include "core/language/contents.h"
 #include "core/measure/verification.h"
 #include "core/model/planner.h"

@@ -4,11 +4,8 @@
 #include "core/model/real_number.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
-#include "core/model/units.h"
 
 #include <fmt/format.h>
-
-#include <cmath>
 
 namespace stridescope {
 namespace {

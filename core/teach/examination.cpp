@@ -3,7 +3,6 @@
 #include "core/execute/simulated_check.h"
 #include "core/explain/trace_text.h"
 #include "core/language/kernel_file.h"
-#include "core/model/planner.h"
 #include "core/model/settings.h"
 #include "core/model/work.h"
 #include "core/system/files.h"

@@ -1,7 +1,5 @@
 #include "core/teach/goal.h"
 
-#include "core/model/strings.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
