@@ -19,13 +19,15 @@ using namespace stridescope::test;
 class TermsTest : public QObject {
     Q_OBJECT
 
-    static std::string cuda(std::string_view prose) { return inTerms(prose, Terms::Cuda); }
+    static std::string cuda(std::string_view prose) {
+        return inTerms(withPlaceholders(prose), Terms::Cuda);
+    }
 
     /// With the words around it. A bare "group" is one that the translation would miss, but
     /// GROUP is a macro, and a lone "groups" is the key of a calibration probe.
     static QString firstOpenClTerm(const QString& text) {
         static const QRegularExpression term(
-            R"(.{0,40}([Ww]ork-item|[ -]groups?\b|\bGroups?\b|[Ll]ocal.memory|[Cc]ompute unit).{0,40})");
+            R"(.{0,40}(⟦|[Ww]ork-item|[ -]groups?\b|\bGroups?\b|[Ll]ocal.memory|[Cc]ompute unit).{0,40})");
         return term.match(text).captured();
     }
 
@@ -77,7 +79,9 @@ private Q_SLOTS:
                                  "my-work-group", "work-item_2", "--workgroup 8"}) {
             QCOMPARE(cuda(name), name);
         }
-        QCOMPARE(inTerms("work-item", Terms::OpenCl), "work-item");
+        QCOMPARE(inTerms("⟦Work-item⟧s of a ⟦SIMD group⟧"), "Work-items of a SIMD group");
+        QCOMPARE(inTerms("A work-item, ⟦mine⟧ ⟦work-item", Terms::Cuda),
+                 "A work-item, ⟦mine⟧ ⟦work-item");
     }
 
     void translatingTwiceChangesNothingMore() {
@@ -91,6 +95,7 @@ private Q_SLOTS:
                 prose += pieces.at(random() % pieces.size());
             }
             QCOMPARE(cuda(cuda(prose)), cuda(prose));
+            QCOMPARE(inTerms(withPlaceholders(withPlaceholders(prose))), prose);
             QCOMPARE(std::ranges::count(cuda(prose), '"'), std::ranges::count(prose, '"'));
         }
     }
@@ -108,6 +113,7 @@ private Q_SLOTS:
             const std::string file = runFileText(window.selected());
             const QString before = wordsIn(window);
             VERIFY_CONTAINS(before, "work-item");
+            QVERIFY(!(before + file.c_str()).contains("⟦"));
             window.press("cuda-terms");
             QVERIFY(window.waitUntilIdle());
             QCOMPARE(firstOpenClTerm(wordsIn(window)), "");

@@ -14,6 +14,8 @@
 #include "core/model/limits.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
+#include "core/store/history.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/signals.h"
@@ -76,6 +78,7 @@ RunStarted startingPoint(const Catalogue& catalogue, const Subject& subject,
         return {{.experiment = subject.experiment->id, .source = subject.source}};
     }
     const RunRecord saved = loadRun(arguments.requestFile, catalogue);
+    keepInHistory(arguments.requestFile);
     if (saved.binary() && arguments.binary.empty()) {
         throw InputError(fmt::format("That run used the binary {}. Name it again with --binary.",
                                      inQuotes(saved.binary()->name)));
@@ -153,7 +156,7 @@ void writeEach(const std::vector<std::pair<std::string, std::function<std::strin
     for (const auto& [path, text] : outputs) {
         try {
             if (!path.empty()) {
-                writeFile(path, text());
+                writeFile(path, inTerms(text()));
             }
         } catch (const OutputError& error) {
             failures.emplace_back(error.what());
@@ -185,11 +188,11 @@ Subject subjectNamed(const Catalogue& catalogue, const std::string& name) {
 }
 
 void print(std::string_view text) {
-    writeFile("-", text);
+    writeFile("-", inTerms(text));
 }
 
 void printAside(const std::string& text) {
-    std::fputs(text.c_str(), stderr);
+    std::fputs(inTerms(text).c_str(), stderr);
 }
 
 void complain(std::string_view text) {
@@ -259,6 +262,7 @@ void serveOrders(const SharedCatalogue& catalogue, bool expendable) {
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
          const Destinations& destinations) {
     std::vector<RunRecord> records = loadRuns(file, *catalogue);
+    keepInHistory(file);
     noteEncoding(file);
     if (run > records.size()) {
         throw InputError(

@@ -8,6 +8,7 @@
 #include "core/model/errors.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 #include "core/system/resources.h"
 #include "core/text/listings.h"
 
@@ -57,8 +58,9 @@ void addParameters(CLI::App* command, const Parameters& parameters, const std::s
             into.set(key, text);
         };
         command
-            ->add_option_function<std::string>("--" + parameter.key, store,
-                                               parameter.help + " [" + domainText(parameter) + "]")
+            ->add_option_function<std::string>(
+                "--" + parameter.key, store,
+                inTerms(parameter.help + " [" + domainText(parameter) + "]"))
             ->type_name(typeName)
             ->group(group);
     }
@@ -142,7 +144,7 @@ void addRun(CLI::App& app, const SharedCatalogue& catalogue, const Words& words,
     const Subject subject = subjectAmong(catalogue, words, "run");
     const Experiment* experiment = subject.experiment.get();
     if (experiment) {
-        command->description(experiment->summary);
+        command->description(inTerms(experiment->summary));
         addParameters(command, experiment->parameters, "Parameters", "VALUES", arguments->values);
     }
     command->footer(
@@ -438,7 +440,7 @@ int main(int argc, char** argv) {
     try {
         return cli::dispatch({argv + 1, argv + argc});
     } catch (const std::exception& error) {
-        std::cerr << "stridescope-cli: " << printable(error.what()) << '\n';
+        cli::complain(error.what());
         if (dynamic_cast<const ProgramMissing*>(&error) && !portableProgram().empty()) {
             std::cerr << "To copy this version to the other machine, add --copy-program.\n";
         }

@@ -2,6 +2,7 @@
 #include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
+#include "core/model/terms.h"
 #include "core/system/files.h"
 #include "core/system/resources.h"
 #include "core/system/signals.h"
@@ -167,7 +168,7 @@ int main(int argc, char** argv) {
     try {
         code = runProgram(argc, argv);
     } catch (const std::exception& error) {
-        std::cerr << "stridescope: " << printable(error.what()) << '\n';
+        std::cerr << "stridescope: " << printable(inTerms(error.what())) << '\n';
         code = dynamic_cast<const InputError*>(&error) ? 2 : 1;
     }
     // MinGW's libraries can hang at exit if one of Qt's threads is still ending.

@@ -18,8 +18,8 @@ constexpr std::int64_t recordedSamples = 8;
 constexpr double secondsBetweenSaves = 10;
 
 std::string modelText(const DeviceInfo& device) {
-    return fmt::format("{} (driver {}, {} compute units, {} of cache)", device.name, device.driver,
-                       device.computeUnits, formatBytes(device.cacheBytes));
+    return fmt::format("{} (driver {}, {} ⟦compute unit⟧s, {} of cache)", device.name,
+                       device.driver, device.computeUnits, formatBytes(device.cacheBytes));
 }
 
 } // namespace

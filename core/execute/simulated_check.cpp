@@ -125,7 +125,7 @@ Trace checkAgainstReference(const TraceRequest& request, Session& session, probe
     SimulatedFile own(file, params, request, session);
     if (const std::int64_t needed = own.localBytes(); needed > limits::checkLocalBytes) {
         throw Unsupported(
-            fmt::format("The kernel needs {} of local memory, and many GPUs have only 48 KiB.",
+            fmt::format("The kernel needs {} of ⟦local memory⟧, and many GPUs have only 48 KiB.",
                         formatBytes(needed)));
     }
     const FilePoint full = filePointOf(file.header, withDefaults(file.header, {}));

@@ -120,8 +120,8 @@ void SimulatedFile::launch(probe::Probe& probe, TraceListener* listener) {
     for (std::size_t i = 0; i < m_point.launches.size(); ++i) {
         Extent groups = m_point.launches[i].groups;
         if (m_request.whole && volumeOf(groups) > pow2(22)) {
-            throw InputError("This launch has too many work-groups to trace them all. Choose a "
-                             "smaller size.");
+            throw InputError(
+                "This launch has too many ⟦work-group⟧s to trace them all. Choose a smaller size.");
         }
         probe.watch(listener, groups);
         if (listener) {

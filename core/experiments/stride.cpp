@@ -43,7 +43,7 @@ Value defaultGrid(const Scope& scope) {
 Limit workgroupCeiling(const Scope& scope) {
     const DeviceInfo& device = scope.device();
     if (scope[gridKey] <= floorLog2(device.maxWorkgroup)) {
-        return {scope[gridKey], "a work-group cannot have more work-items than the whole grid"};
+        return {scope[gridKey], "a ⟦work-group⟧ cannot have more ⟦work-item⟧s than the whole grid"};
     }
     return {floorLog2(device.maxWorkgroup), workgroupLimit(device).reason};
 }
@@ -71,35 +71,35 @@ Parameters parameters() {
                                    false);
              }},
         {.key = gridKey.name,
-         .label = "Work-items",
-         .caption = "Work-items (grid magnitude)",
-         .help = "How many work-items the kernel is launched with, as a power of two. They divide "
-                 "the elements equally, so each visits 2^(index - grid) of them. Too few "
-                 "work-items cannot keep a GPU's memory busy.",
+         .label = "⟦Work-item⟧s",
+         .caption = "⟦Work-item⟧s (grid magnitude)",
+         .help = "How many ⟦work-item⟧s the kernel is launched with, as a power of two. They "
+                 "divide the elements equally, so each visits 2^(index - grid) of them. Too few "
+                 "⟦work-item⟧s cannot keep a GPU's memory busy.",
          .kind = Kind::Magnitude,
-         .unit = "work-items",
+         .unit = "⟦work-item⟧s",
          .max = 40,
          .preset = defaultGrid,
          .floor =
              [](const Scope& scope) {
                  return Limit{scope.device().isCpu() ? 0 : scope[indexKey] - mostVisitsMagnitude,
-                              "with fewer work-items, a launch takes so long that a display driver "
-                              "might reset the device"};
+                              "with fewer ⟦work-item⟧s, a launch takes so long that a display "
+                              "driver might reset the device"};
              },
          .ceiling =
              [](const Scope& scope) {
                  return Limit{scope[indexKey],
-                              "there cannot be more work-items (grid) than elements (index)"};
+                              "there cannot be more ⟦work-item⟧s (grid) than elements (index)"};
              },
          .launchShape = true},
         {.key = workgroupKey.name,
-         .label = "Work-group size",
-         .caption = "Work-group size (magnitude)",
-         .help = "How many work-items one work-group has, as a power of two, so 8 means 256. A "
-                 "work-group runs on one compute unit. Very small work-groups leave part of a GPU "
-                 "idle.",
+         .label = "⟦Work-group size⟧",
+         .caption = "⟦Work-group size⟧ (magnitude)",
+         .help = "How many ⟦work-item⟧s one ⟦work-group⟧ has, as a power of two, so 8 means 256. A "
+                 "⟦work-group⟧ runs on one ⟦compute unit⟧. Very small ⟦work-group⟧s leave part of "
+                 "a GPU idle.",
          .kind = Kind::Magnitude,
-         .unit = "work-items",
+         .unit = "⟦work-item⟧s",
          .max = 40,
          .preset = [](const Scope& scope) { return std::min<std::int64_t>(8, scope[gridKey]); },
          .ceiling = workgroupCeiling,
@@ -122,11 +122,11 @@ Parameters parameters() {
         {.key = strideKey.name,
          .label = "Stride",
          .caption = "Step between visits (stride)",
-         .help = "How far one work-item moves from one visit to its next, as a power of two, so 3 "
-                 "means 8 elements. The larger the stride, the more work-items visit neighbouring "
-                 "elements at the same time.",
+         .help = "How far one ⟦work-item⟧ moves from one visit to its next, as a power of two, so "
+                 "3 means 8 elements. The larger the stride, the more ⟦work-item⟧s visit "
+                 "neighbouring elements at the same time.",
          .kind = Kind::Magnitude,
-         .unit = "elements between one work-item's visits",
+         .unit = "elements between one ⟦work-item⟧'s visits",
          .max = 40,
          .preset =
              [](const Scope& scope) { return std::min(scope[workgroupKey], lastStride(scope)); },
@@ -135,8 +135,8 @@ Parameters parameters() {
                  return Limit{
                      lastStride(scope),
                      scope[gridKey] == scope[indexKey]
-                         ? "with as many work-items as elements, each makes only one visit"
-                         : "the stride cannot be larger than the number of work-items (grid)"};
+                         ? "with as many ⟦work-item⟧s as elements, each makes only one visit"
+                         : "the stride cannot be larger than the number of ⟦work-item⟧s (grid)"};
              },
          .sweep = [](const Scope& scope) { return valueRange(0, lastStride(scope), false); }},
         choiceParameter(
@@ -254,7 +254,7 @@ std::vector<Marker> markers(const Scope& scope) {
         return {};
     }
     return {{strideKey.name, 0, "serial"},
-            {strideKey.name, scope[workgroupKey], "stride = work-group size"},
+            {strideKey.name, scope[workgroupKey], "stride = ⟦work-group size⟧"},
             {strideKey.name, scope[gridKey], "grid-stride loop"}};
 }
 
@@ -284,36 +284,38 @@ Experiment strideExperiment() {
         .title = "Stride",
         .topic = "Access order",
         .summary = "Visits every element once, in different orders.",
-        .caution = "For the stride between neighbouring work-items, as in CUDA textbooks, choose "
+        .caution = "For the stride between neighbouring ⟦work-item⟧s, as in CUDA textbooks, choose "
                    "the Coalescing experiment.",
         .guide =
-            "The stride is the step from one visit of a work-item to its next visit. At stride "
-            "2^0, each work-item goes through its own range of elements in serial order, so one "
-            "request from 32 work-items touches 32 cache lines. No byte is wasted, because later "
-            "visits use the rest of each line, but the L1 cache needs one pass for every "
-            "line.\n\nEach doubling of the stride halves the number of passes, until main memory "
-            "is the limit. At first, memory is still fetched in scattered pieces, so the curve "
-            "needs one or two more steps to become flat.\n\nThe dashed vertical lines mark two "
-            "common ways to write a kernel. When the stride equals the work-group size, each "
-            "work-group has its own range of elements. When it equals the number of work-items, "
-            "the kernel is "
-            "a grid-stride loop.\n\nWrites lose more than reads, because the L1 cache does not "
-            "collect them. With few work-items or few work-groups the whole curve is lower, and "
-            "the Why panel gives the reason. With host placement, NVIDIA's driver keeps a copy on "
-            "the GPU, so the data never crosses the link, and the points are flagged as "
-            "implausible.",
-        .onCpu = "A CPU core runs one work-item after another, so it reads memory in order at "
+            "The stride is the step from one visit of a ⟦work-item⟧ to its next visit. At stride "
+            "2^0, each ⟦work-item⟧ goes through its own range of elements in serial order, so one "
+            "request from 32 ⟦work-item⟧s touches 32 cache lines. No byte is wasted, because later "
+            "visits use the rest of each line, but the L1 cache needs one pass for every line.\n"
+            "\n"
+            "Each doubling of the stride halves the number of passes, until main memory is the "
+            "limit. At first, memory is still fetched in scattered pieces, so the curve needs one "
+            "or two more steps to become flat.\n"
+            "\n"
+            "The dashed vertical lines mark two common ways to write a kernel. When the stride "
+            "equals the ⟦work-group size⟧, each ⟦work-group⟧ has its own range of elements. When "
+            "it equals the number of ⟦work-item⟧s, the kernel is a grid-stride loop.\n"
+            "\n"
+            "Writes lose more than reads, because the L1 cache does not collect them. With few "
+            "⟦work-item⟧s or few ⟦work-group⟧s the whole curve is lower, and the Why panel gives "
+            "the reason. With host placement, NVIDIA's driver keeps a copy on the GPU, so the data "
+            "never crosses the link, and the points are flagged as implausible.",
+        .onCpu = "A CPU core runs one ⟦work-item⟧ after another, so it reads memory in order at "
                  "stride 2^0, and in jumps at larger strides. What that costs differs from CPU to "
                  "CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell "
                  "the cause of a CPU's peaks and dips.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
-                    "There are 2^grid work-items, in work-groups of 2^workgroup. Reads launch "
+                    "There are 2^grid ⟦work-item⟧s, in ⟦work-group⟧s of 2^workgroup. Reads launch "
                     "strideRead, and writes launch strideWrite.",
                     {{"data", "The buffer, of 2^index elements."},
-                     {"sums", "One word for each work-item: the sum of all that it read."},
+                     {"sums", "One word for each ⟦work-item⟧: the sum of all that it read."},
                      {"strideLog", "The stride magnitude."},
-                     {"visits", "How many elements each work-item visits."},
+                     {"visits", "How many elements each ⟦work-item⟧ visits."},
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning}}},
         .terms = {Term::HostAllocation},

@@ -15,7 +15,7 @@ Parameter intVectorParameter(std::function<Value(const Scope&)> preset) {
     return {.key = vectorKey.name,
             .label = "Vector width",
             .help = "How many 4-byte ints one element has. With 4, each element is an int4, which "
-                    "a work-item loads or stores in one access.",
+                    "a ⟦work-item⟧ loads or stores in one access.",
             .kind = Kind::PowerOfTwo,
             .unit = "ints per element",
             .min = 1,
@@ -76,7 +76,7 @@ std::string checkWholeWords(const Scope& scope) {
 }
 
 Limit workgroupLimit(const DeviceInfo& device) {
-    return {device.maxWorkgroup, fmt::format("{} allows work-groups of up to {} work-items",
+    return {device.maxWorkgroup, fmt::format("{} allows ⟦work-group⟧s of up to {} ⟦work-item⟧s",
                                              device.name, device.maxWorkgroup)};
 }
 
@@ -90,7 +90,7 @@ std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes,
     constexpr std::int64_t reserve = 64;
     return bytes + reserve <= device.localBytes
                ? ""
-               : fmt::format("{} needs {} of local memory, and {} has {}.", user,
+               : fmt::format("{} needs {} of ⟦local memory⟧, and {} has {}.", user,
                              formatBytes(bytes + reserve), device.name,
                              formatBytes(device.localBytes));
 }

@@ -23,7 +23,7 @@ constexpr const char* gateMeaning =
     "A kernel that only reads stores its sum only if (sum & mask) == key. Keep this test in your "
     "edit. The few sums that pass it prove that a timed launch really made its loads.";
 constexpr const char* widthMeaning = "How many components the vector types uintv and floatv have.";
-constexpr const char* groupMeaning = "The work-group size.";
+constexpr const char* groupMeaning = "The ⟦work-group size⟧.";
 
 Parameter accessParameter();
 Parameter intVectorParameter(std::function<Value(const Scope&)> preset);
@@ -40,13 +40,13 @@ Parameter gapParameter(std::string help, std::string unit, Values sweep);
 /// Without a preset, the default is the first choice.
 template <class Key>
 Parameter choiceParameter(const Key& key, const char* label, const char* help,
-                          std::function<Value(const Scope&)> preset = {}) {
+                          const std::function<Value(const Scope&)>& preset = {}) {
     return {.key = key.name,
             .label = label,
             .help = help,
             .kind = Kind::Choice,
             .choices = key.choices(),
-            .preset = std::move(preset)};
+            .preset = preset};
 }
 
 /// The same parameter with another default.

@@ -164,7 +164,7 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
                           .labels = labelsOf(experiment),
                           .onCpu = onCpu};
     if (picture.requests.empty()) {
-        throw InputError("At this point, the first work-items make no accesses.");
+        throw InputError("At this point, the first ⟦work-item⟧s make no accesses.");
     }
 
     const auto remark = [&](bool applies, const std::string& text) {
@@ -173,7 +173,7 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
         }
     };
     remark(pattern.group > 0,
-           "The second work-group is shown, because the first is at the edge of the array.");
+           "The second ⟦work-group⟧ is shown, because the first is at the edge of the array.");
     remark(!pattern.remark.empty(), pattern.remark);
     remark(requests.isCut, "Only the start of a long loop is shown.");
     return picture;

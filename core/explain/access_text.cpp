@@ -85,7 +85,7 @@ Json limitsJson(const LimitReport& report) {
 
 std::string useText(const ArrayUse& use) {
     return fmt::format("{} {}{}", use.writes ? "writes" : "reads", use.array,
-                       use.space == Space::Local ? " (local memory)" : "");
+                       use.space == Space::Local ? " (⟦local memory⟧)" : "");
 }
 
 std::string costText(const AccessPicture& picture, const AccessCost& cost, Space space) {
@@ -112,12 +112,12 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
     const std::string hardware =
         picture.onCpu
             ? fmt::format(
-                  "one core that runs one work-item after another, {}-byte lines and {} pages",
+                  "one core that runs one ⟦work-item⟧ after another, {}-byte lines and {} pages",
                   assumed.lineBytes, formatBytes(pageBytes))
         : space == Space::Local
-            ? fmt::format("SIMD groups of {} work-items, and {} banks of 4 bytes", assumed.lanes,
-                          assumed.banks)
-            : fmt::format("SIMD groups of {} work-items, {}-byte sectors and {}-byte lines",
+            ? fmt::format("⟦SIMD group⟧s of {} ⟦work-item⟧s, and {} banks of 4 bytes",
+                          assumed.lanes, assumed.banks)
+            : fmt::format("⟦SIMD group⟧s of {} ⟦work-item⟧s, {}-byte sectors and {}-byte lines",
                           assumed.lanes, assumed.sectorBytes, assumed.lineBytes);
     return fmt::format("This is a {}, not a measurement. It assumes {}.",
                        picture.line > 0 ? "simulation" : "model", hardware);
@@ -135,7 +135,7 @@ std::string explanationText(const AccessPicture& picture,
                             const std::optional<LimitReport>& limits) {
     const std::string subject =
         picture.onCpu ? fmt::format("Every {} successive accesses of one core in", picture.lanes)
-                      : fmt::format("Each request of the first {} work-items of", picture.lanes);
+                      : fmt::format("Each request of the first {} ⟦work-item⟧s of", picture.lanes);
     std::string text = fmt::format("{}: {}\n\n{}{} kernel {}:\n", picture.labels.title,
                                    parametersText(picture, Naming::Terminal),
                                    limits ? limitsText(*limits) : "", subject, picture.kernel);

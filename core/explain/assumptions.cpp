@@ -48,14 +48,14 @@ const Parameters& assumptionParameters() {
                          .max = max};
     };
     static const Parameters parameters{
-        declare(lanesKey, "SIMD group size",
-                "How many work-items access memory together: 32 on NVIDIA GPUs, 32 or 64 on AMD "
+        declare(lanesKey, "⟦SIMD group size⟧",
+                "How many ⟦work-item⟧s access memory together: 32 on NVIDIA GPUs, 32 or 64 on AMD "
                 "GPUs, and usually 16 on Intel GPUs.",
-                "work-items", 1, 64),
+                "⟦work-item⟧s", 1, 64),
         declare(sectorKey, "Sector size", "The smallest piece of memory that a cache can deliver.",
                 "bytes", 4, 256),
         declare(lineKey, "Line size", "The size of a cache line.", "bytes", 16, 256),
-        declare(banksKey, "Banks", "How many banks the local memory has. Each is 4 bytes wide.",
+        declare(banksKey, "Banks", "How many banks the ⟦local memory⟧ has. Each is 4 bytes wide.",
                 "banks", 4, 64),
     };
     return parameters;

@@ -11,10 +11,10 @@ constexpr std::array<std::pair<const char*, const char*>, resourceCount> names{{
     {"main-memory", "Main memory"},
     {"l2-cache", "L2 cache"},
     {"l1-lines", "L1 cache lines"},
-    {"bank-passes", "Local memory banks"},
+    {"bank-passes", "⟦Local memory⟧ banks"},
     {"arithmetic", "Arithmetic"},
     {"loads-in-flight", "Waiting for loads"},
-    {"work-group-starts", "Starting work-groups"},
+    {"work-group-starts", "Starting ⟦work-group⟧s"},
     {"host-link", "Copies"},
     {"launch-overhead", "Launch overhead"},
 }};
@@ -77,8 +77,8 @@ std::string lineCause(const Demand& demand) {
 
 std::string bankCause(const Demand& demand) {
     const double passes = demand.each.localPasses / demand.each.localRequests;
-    return passes > 1.2 ? fmt::format("several work-items use the same bank, so an average request "
-                                      "takes {} passes instead of one",
+    return passes > 1.2 ? fmt::format("several ⟦work-item⟧s use the same bank, so an average "
+                                      "request takes {} passes instead of one",
                                       rounded(passes))
                         : "there is no bank conflict, and it works as fast as it can";
 }
@@ -88,10 +88,10 @@ std::string waitingCause(const Prediction& prediction) {
     const bool fewItems =
         demand.groups * demand.simdGroupsPerGroup * demand.lanes < 1024 * prediction.computeUnits;
     const std::string cause =
-        fewItems ? "there are too few work-items to keep the memory busy"
+        fewItems ? "there are too few ⟦work-item⟧s to keep the memory busy"
         : demand.each.barriers > 0
-            ? "a work-group makes no loads while it waits at barriers and works in local memory"
-            : "each work-item waits for too few bytes at a time to keep the memory busy";
+            ? "a ⟦work-group⟧ makes no loads while it waits at barriers and works in ⟦local memory⟧"
+            : "each ⟦work-item⟧ waits for too few bytes at a time to keep the memory busy";
     // More loads under way would then gain little.
     return prediction.need(Resource::Lines) > prediction.need(Resource::Waiting) / 2 &&
                    demand.each.lines >= 1.05 * demand.each.globalRequests
@@ -115,7 +115,7 @@ std::string pipelineText(const Prediction& prediction) {
 std::string idleUnits(const Prediction& prediction) {
     const std::int64_t groups = prediction.demand.groups;
     return 4 * groups < 3 * prediction.computeUnits
-               ? fmt::format(", and only {} of the {} compute units {} work", groups,
+               ? fmt::format(", and only {} of the {} ⟦compute unit⟧s {} work", groups,
                              prediction.computeUnits, groups == 1 ? "has" : "have")
                : "";
 }
@@ -140,15 +140,16 @@ std::string causeText(const Prediction& prediction) {
     case Resource::Lines:
         return "The L1 cache is the limit: " + lineCause(demand) + idleUnits(prediction) + ".";
     case Resource::Banks:
-        return "Local memory is the limit: " + bankCause(demand) + idleUnits(prediction) + ".";
+        return "⟦Local memory⟧ is the limit: " + bankCause(demand) + idleUnits(prediction) + ".";
     case Resource::Arithmetic:
-        return fmt::format("Arithmetic is the limit: each work-item runs about {} instructions{}.",
-                           rounded(demand.each.instructions), idleUnits(prediction));
+        return fmt::format(
+            "Arithmetic is the limit: each ⟦work-item⟧ runs about {} instructions{}.",
+            rounded(demand.each.instructions), idleUnits(prediction));
     case Resource::Waiting:
         return "Waiting for loads is the limit: " + waitingCause(prediction) + ".";
     case Resource::Groups:
         return fmt::format(
-            "Starting work-groups is the limit: there are {} of them, and each does very little.",
+            "Starting ⟦work-group⟧s is the limit: there are {} of them, and each does very little.",
             formatCount(demand.groups));
     case Resource::HostLink:
         return "The link to the host is the limit: the copies take longer than the kernel.";

@@ -103,7 +103,7 @@ void TraceListener::copied(const probe::Array& array, std::int64_t byte, std::in
     if (!m_request.reference.empty()) {
         m_end = End::Failed;
         m_trace.failure = "The check cannot count the accesses of an asynchronous copy. Let the "
-                          "work-items load and store the elements themselves.";
+                          "⟦work-item⟧s load and store the elements themselves.";
     }
 }
 
@@ -159,15 +159,15 @@ Trace TraceListener::finish() {
         m_trace.failure = fmt::format(
             "The trace was ended after {} accesses that were out of bounds.", mostBadAccesses);
     } else if (m_end == End::TooLong) {
-        m_trace.failure = fmt::format(
-            "The kernel was stopped on line {}, at the limit of {} instructions. Look for an "
-            "endless loop, or for a launch with far too many work-items.",
-            m_lastLine, formatCount(m_budget.ofAll));
+        m_trace.failure =
+            fmt::format("The kernel was stopped on line {}, at the limit of {} instructions. Look "
+                        "for an endless loop, or for a launch with far too many ⟦work-item⟧s.",
+                        m_lastLine, formatCount(m_budget.ofAll));
     } else if (m_end == End::TooLarge || m_end == End::OutOfTime) {
         const std::string limit =
             m_end == End::OutOfTime
                 ? fmt::format("its time limit of {} s", m_request.timeoutSeconds)
-                : "its limit of time or memory for one work-group";
+                : "its limit of time or memory for one ⟦work-group⟧";
         m_trace.failure = fmt::format("The trace reached {} on line {}. Look for an endless loop "
                                       "there, or choose a smaller size.",
                                       limit, m_lastLine);

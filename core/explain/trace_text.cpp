@@ -46,15 +46,16 @@ std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
                         const char* firstIndex) {
     const Spacing spacing = spacingOf(access.examples.front());
     if (access.cost == access.ideal) {
-        return spacing.pairs == 0 ? "Only one work-item of a SIMD group makes this access, so it "
-                                    "needs no more sectors than it must."
+        return spacing.pairs == 0 ? "Only one ⟦work-item⟧ of a ⟦SIMD group⟧ makes this access, so "
+                                    "it needs no more sectors than it must."
                : spacing.usual > 0 || !spacing.isRegular()
-                   ? "The addresses of a SIMD group lie together, so the access is coalesced and "
+                   ? "The addresses of a ⟦SIMD group⟧ lie together, so the access is coalesced and "
                      "no sector is wasted."
                : access.motion == Motion::Atomic
-                   ? "Neighbouring work-items change the same address, so they must take turns. "
-                     "Add up within the work-group first."
-                   : "Neighbouring work-items use the same address, so one sector serves them all.";
+                   ? "Neighbouring ⟦work-item⟧s change the same address, so they must take turns. "
+                     "Add up within the ⟦work-group⟧ first."
+                   : "Neighbouring ⟦work-item⟧s use the same address, so one sector serves them "
+                     "all.";
     }
     if (spacing.isDense() && spacing.breaks == 0) {
         return fmt::format(
@@ -63,17 +64,17 @@ std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
             assumed.sectorBytes);
     }
     if (!spacing.isRegular()) {
-        return "The addresses of neighbouring work-items are scattered, so most of each sector is "
-               "wasted. Sort or rearrange the data, so that neighbouring work-items use "
+        return "The addresses of neighbouring ⟦work-item⟧s are scattered, so most of each sector "
+               "is wasted. Sort or rearrange the data, so that neighbouring ⟦work-item⟧s use "
                "neighbouring elements.";
     }
     if (spacing.isDense()) {
         return fmt::format(
             "The addresses lie together only in {} short pieces, which do not fill their sectors. "
-            "Make each piece longer, for example with a work-group that is {} wide along x.",
+            "Make each piece longer, for example with a ⟦work-group⟧ that is {} wide along x.",
             spacing.breaks + 1, assumed.lanes);
     }
-    return fmt::format("Neighbouring work-items use addresses that are {} bytes apart, so {}. {}",
+    return fmt::format("Neighbouring ⟦work-item⟧s use addresses that are {} bytes apart, so {}. {}",
                        formatCount(spacing.usual),
                        spacing.usual >= assumed.sectorBytes ? "each needs a sector of its own"
                                                             : "only a part of each sector is used",
@@ -81,7 +82,7 @@ std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
                            ? "Let them use neighbouring elements, for example with one array for "
                              "each member of a struct."
                            : fmt::format("Let {} choose the column and not the row. If the other "
-                                         "order is needed, go through a tile in local memory.",
+                                         "order is needed, go through a tile in ⟦local memory⟧.",
                                          firstIndex));
 }
 
@@ -89,30 +90,29 @@ std::string localCause(const TracedAccess& access, const Assumptions& assumed) {
     const Spacing spacing = spacingOf(access.examples.front());
     if (access.cost == access.ideal) {
         return spacing.pairs > 0 && spacing.usual == 0 && access.motion == Motion::Read
-                   ? "Neighbouring work-items read the same word, which is sent to all of them at "
-                     "once, so there is no bank conflict."
-                   : "No two work-items need different words from one bank, so there is no bank "
+                   ? "Neighbouring ⟦work-item⟧s read the same word, which is sent to all of them "
+                     "at once, so there is no bank conflict."
+                   : "No two ⟦work-item⟧s need different words from one bank, so there is no bank "
                      "conflict.";
     }
     // Words that are neighbours, or an odd number apart, have no conflict within one row.
     const bool rowIsFree =
         spacing.usual > 0 && (spacing.isDense() || spacing.usual % (2 * wordBytes) == wordBytes);
     if (spacing.isRegular() && spacing.breaks > 0 && rowIsFree) {
-        return fmt::format(
-            "The accesses of a SIMD group come in {} short pieces, and different pieces meet in "
-            "one "
-            "bank. Make the work-group and its tile {} wide along x, so that there is only one.",
-            spacing.breaks + 1, assumed.lanes);
+        return fmt::format("The accesses of a ⟦SIMD group⟧ come in {} short pieces, and different "
+                           "pieces meet in one bank. Make the ⟦work-group⟧ and its tile {} wide "
+                           "along x, so that there is only one.",
+                           spacing.breaks + 1, assumed.lanes);
     }
     if (!spacing.isRegular() || spacing.isDense()) {
-        return "Several work-items need different words from one bank, which serves them one after "
-               "another. Pad each row by one element, or let neighbouring work-items use "
+        return "Several ⟦work-item⟧s need different words from one bank, which serves them one "
+               "after another. Pad each row by one element, or let neighbouring ⟦work-item⟧s use "
                "neighbouring elements.";
     }
     return fmt::format(
-        "Neighbouring work-items use words that are {} apart, so several of them meet in one of "
+        "Neighbouring ⟦work-item⟧s use words that are {} apart, so several of them meet in one of "
         "the {} banks and must take turns. For a column of a tile, pad each row by one element. "
-        "Otherwise let neighbouring work-items use neighbouring elements.",
+        "Otherwise let neighbouring ⟦work-item⟧s use neighbouring elements.",
         ceilDiv(spacing.usual, wordBytes), assumed.banks);
 }
 
@@ -168,8 +168,8 @@ std::string otherValuesText(const Trace& trace, const Params& asked) {
 std::string coverageText(const Trace& trace, const Params& asked) {
     return (trace.isShrunk ? otherValuesText(trace, asked) + " " : "") +
            (trace.tracedGroups == trace.groups
-                ? "Every work-group was traced."
-                : fmt::format("A sample of {} of the {} work-groups was traced.",
+                ? "Every ⟦work-group⟧ was traced."
+                : fmt::format("A sample of {} of the {} ⟦work-group⟧s was traced.",
                               formatCount(trace.tracedGroups), formatCount(trace.groups))) +
            (trace.isCut ? " Long loops were cut short." : "");
 }
@@ -200,8 +200,8 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
     }
     text += "\n" + (limits.prediction ? limitsText(limits, terms) : "");
     const Assumptions& assumed = request.assumed;
-    text += fmt::format("This is a simulation, not a measurement. It assumes SIMD groups of {} "
-                        "work-items, {}-byte sectors and {} banks.\n",
+    text += fmt::format("This is a simulation, not a measurement. It assumes ⟦SIMD group⟧s of {} "
+                        "⟦work-item⟧s, {}-byte sectors and {} banks.\n",
                         assumed.lanes, assumed.sectorBytes, assumed.banks);
     return printable(fmt::format(
         "{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),

@@ -2,6 +2,7 @@
 
 #include "core/model/limits.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 
 #include <fmt/format.h>
 
@@ -57,7 +58,7 @@ Json parseJson(std::string_view text) {
 }
 
 std::string jsonText(const Json& json, bool indented) {
-    return json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace);
+    return inTerms(json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string jsonRows(const Json& json, const std::string& rows) {
@@ -172,7 +173,7 @@ void Field::passPlain(double& number, const Rule& rule) const {
         m_json->is_number() ? void(number = m_json->get<double>()) : refuse("must be a number");
     }
     if (const Range& range = rule.range;
-        (number < range.least || number > range.most) && !(range.allowsZero && number == 0)) {
+        (number < range.least || number > range.most) && (!range.allowsZero || number != 0)) {
         refuse("must be " + (range.words
                                  ? range.words
                                  : fmt::format("from {:.0f} to {:.0f}", range.least, range.most)));
@@ -200,6 +201,9 @@ void Field::passPlain(std::string& text, const Rule& rule) const {
         text = joined(readFrom<std::vector<std::string>>(*this), "\n");
     } else if (!m_json->is_null()) {
         m_json->is_string() ? void(text = m_json->get<std::string>()) : refuse("must be text");
+        if (rule.has(Prose)) {
+            text = withPlaceholders(text);
+        }
     }
 }
 

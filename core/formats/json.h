@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 
 /// Throws InputError for broken or too deeply nested text.
 Json parseJson(std::string_view text);
-/// One line, or indented. Bytes that are not UTF-8 are replaced.
+/// One line, or indented. Bytes that are not UTF-8 are replaced, and terms are OpenCL's.
 std::string jsonText(const Json& json, bool indented);
 /// An object with one line a key, and one for each item of the list `rows`, which comes last:
 /// small, and easy to search and compare.
@@ -28,6 +28,7 @@ enum Habit {
     AsLines = 4, ///< Text that may be a list of its lines, which is easier to edit by hand.
     Loose = 8,   ///< It may have any keys, even where the file around it may not.
     Strict = 16, ///< A word that is new to us is refused. Otherwise the default stands for it.
+    Prose = 32,  ///< Text that gets placeholders for its terms when it is read.
 };
 
 struct Range {

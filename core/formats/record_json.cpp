@@ -64,9 +64,9 @@ void fields(const Field& field, DeviceInfo& device) {
 
 static void fields(const Field& field, ParameterLabel& label) {
     field("key", label.key, Required);
-    field("label", label.label);
+    field("label", label.label, Prose);
     field("kind", label.kind, kindWords);
-    field("unit", label.unit);
+    field("unit", label.unit, Prose);
     field("zero_word", label.zeroWord, Sparse);
     field("mirrors", label.mirrors, Sparse);
     field("usual", label.unspoken, Sparse);
@@ -77,15 +77,15 @@ static void fields(const Field& field, Metric& metric) {
         metric.follows = Metric::Follows::Nothing;
     }
     field("key", metric.key, Required);
-    field("label", metric.label);
-    field("unit", metric.unit);
+    field("label", metric.label, Prose);
+    field("unit", metric.unit, Prose);
     field("follows", metric.follows, std::array{"rate", "time", "nothing"});
 }
 
 static void fields(const Field& field, Labels& labels) {
     field("title", labels.title);
-    field("summary", labels.summary);
-    field("bytes_counted", labels.bytesCounted);
+    field("summary", labels.summary, Prose);
+    field("bytes_counted", labels.bytesCounted, Prose);
     field("default_axis", labels.defaultAxis);
     field("view", labels.view, viewWords);
     field("logarithmic", labels.logarithmic);
@@ -157,7 +157,7 @@ void fields(const Field& field, Point& point) {
     field("flags", point.flags);
     field("kernels", point.kernels, Sparse);
     if (!point.ok()) {
-        field("reason", point.reason);
+        field("reason", point.reason, Prose);
         field("diagnostics", point.diagnostics, Sparse);
         return;
     }
@@ -179,7 +179,7 @@ void fields(const Field& field, Point& point) {
 void fields(const Field& field, Location& location) {
     field("file", location.file);
     field("line", location.line, Range{0, limits::sourceBytes});
-    field("column", location.column, Range{0, limits::sourceBytes});
+    field("column", location.column, Range{0, limits::sourceBytes}, Sparse);
 }
 
 static void fields(const Field& field, Deed& deed) {
@@ -193,8 +193,12 @@ static void fields(const Field& field, Deed& deed) {
 void fields(const Field& field, Diagnostic& diagnostic) {
     field.derived("kind", kindOf(diagnostic.cause), problemWords);
     field.pass(diagnostic.at);
+    if (!diagnostic.message.empty()) {
+        // A compiler's error has this key even where its column is not known.
+        field.derived("column", diagnostic.at.column);
+    }
     field.derived("text", whatText(diagnostic));
-    field("message", diagnostic.message, Sparse);
+    field("message", diagnostic.message, Prose, Sparse);
     field("cause", diagnostic.cause, causeWords, Sparse);
     field("subject", diagnostic.subject, Sparse);
     field("related", diagnostic.deeds);
@@ -203,15 +207,15 @@ void fields(const Field& field, Diagnostic& diagnostic) {
 }
 
 static void fields(const Field& field, Finding& finding) {
-    field("label", finding.label);
-    field("text", finding.text);
+    field("label", finding.label, Prose);
+    field("text", finding.text, Prose);
     field("series", finding.series);
     field("figures", finding.figures, aFigure);
 }
 
 static void fields(const Field& field, RunFinished& end) {
     field("complete", end.complete);
-    field("failure", end.failure, Sparse);
+    field("failure", end.failure, Prose, Sparse);
     field("printed", end.printed, Sparse);
     field("compiler_errors", end.compilerErrors, Sparse);
     field("findings", end.findings, Sparse);
@@ -241,7 +245,7 @@ static void noteFields(const Field& words, const Field& field, Note& note) {
             field("sweep", held.ofSweep);
             field("wanted", held.wanted);
             field("used", held.used);
-            field("reason", held.reason);
+            field("reason", held.reason, Prose);
         } else if constexpr (std::is_same_v<Kind, HostClockUsed>) {
             field("fault", held.fault,
                   std::array{"missing", "zero", "reversed", "too-long", "too-short"});

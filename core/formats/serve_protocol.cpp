@@ -27,7 +27,7 @@ static void fields(const Field& field, DeviceList& list) {
 }
 
 static void fields(const Field& field, Refusal& refusal) {
-    field("refused", refusal.text);
+    field("refused", refusal.text, Prose);
     field("bad_input", refusal.badInput);
     field("lacks_tracer", refusal.lacksTracer, Sparse);
 }

@@ -114,9 +114,9 @@ void fields(const Field& field, Trace& trace) {
     field("traced_groups", trace.tracedGroups, anAmount);
     field("loaded_elements", trace.loadedElements, anAmount);
     field("atomics", trace.atomics, anAmount);
-    field("wrong_result", trace.wrongResult, Sparse);
+    field("wrong_result", trace.wrongResult, Prose, Sparse);
     field("printed", trace.printed, Sparse);
-    field("failure", trace.failure, Sparse);
+    field("failure", trace.failure, Prose, Sparse);
     field("errors", trace.errors, Sparse);
     field("accesses", trace.accesses);
     field("problems", trace.problems, Sparse);

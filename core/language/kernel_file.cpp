@@ -77,7 +77,7 @@ public:
         auto given = m_launch.arguments.begin();
         for (const KernelParameter& parameter : kernel.parameters) {
             if (parameter.kind == Local && m_localBytes == 0) {
-                fail(fmt::format("{} needs the size of the local memory {}. Give it in bytes, as "
+                fail(fmt::format("{} needs the size of the ⟦local memory⟧ {}. Give it in bytes, as "
                                  "in <<<GROUPS, GROUP_SIZE, 256 * 4>>>.",
                                  m_launch.kernel, inQuotes(parameter.name)));
             }
@@ -214,10 +214,10 @@ FilePoint filePointOf(const Header& header, const Params& params, const DeviceFa
     }
     for (const LaunchLine& launch : point.run->launches) {
         point.launches.push_back(
-            {extentOf(launch.groups, point, mostGroups, "The number of work-groups"),
-             extentOf(launch.groupSize, point, largestGroup, "The size of a work-group"),
+            {extentOf(launch.groups, point, mostGroups, "The number of ⟦work-group⟧s"),
+             extentOf(launch.groupSize, point, largestGroup, "The size of a ⟦work-group⟧"),
              launch.localBytes
-                 ? within(*launch.localBytes, point, 0, MiB, "The size of the local memory")
+                 ? within(*launch.localBytes, point, 0, MiB, "The size of the ⟦local memory⟧")
                  : 0});
     }
     point.bytes = header.bytes ? within(*header.bytes, point, 1, INT64_MAX, "The number of bytes")
@@ -254,13 +254,13 @@ void checkFits(const FilePoint& point, const DeviceInfo& device) {
         if (volumeOf(launch.groupSize) > device.maxWorkgroup) {
             throw SourceError(
                 point.run->line,
-                fmt::format("A work-group of {} work-items is above this device's limit of {}.",
+                fmt::format("A ⟦work-group⟧ of {} ⟦work-item⟧s is above this device's limit of {}.",
                             volumeOf(launch.groupSize), device.maxWorkgroup));
         }
         if (launch.localBytes > device.localBytes) {
             throw SourceError(
                 point.run->line,
-                fmt::format("The launch asks for {} of local memory, and this device has {}.",
+                fmt::format("The launch asks for {} of ⟦local memory⟧, and this device has {}.",
                             formatBytes(launch.localBytes), formatBytes(device.localBytes)));
         }
     }

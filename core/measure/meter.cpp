@@ -54,7 +54,7 @@ void demandRight(const Workload& workload, Pass pass, const std::optional<Mismat
                                                           : formatCount(mismatch->count) +
                                                                 " wrong values were found.");
     if (pass != Pass::First) {
-        reason += " The first launch passed its check, so look for a race between work-items, or "
+        reason += " The first launch passed its check, so look for a race between ⟦work-item⟧s, or "
                   "for work that later launches skip.";
     } else if (std::ranges::all_of(workload.outputs, &Output::looksUntouched)) {
         reason += " The output is unchanged, as if the kernel did nothing.";

@@ -4,6 +4,7 @@
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -192,8 +193,10 @@ std::string meaningText(const Parameter& parameter, const Value& value) {
 
 std::string labelInSentence(const Parameter& parameter) {
     const std::string& label = parameter.label;
-    const bool isWord = label.size() > 1 && label[1] >= 'a' && label[1] <= 'z';
-    return isWord ? lowerCase(label.substr(0, 1)) + label.substr(1) : label;
+    const std::size_t first = label.starts_with(placeholderStart) ? placeholderStart.size() : 0;
+    const bool isWord =
+        label.size() > first + 1 && label[first + 1] >= 'a' && label[first + 1] <= 'z';
+    return isWord ? lowerCase(label.substr(0, first + 1)) + label.substr(first + 1) : label;
 }
 
 std::string domainText(const Parameter& parameter) {

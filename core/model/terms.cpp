@@ -1,5 +1,7 @@
 #include "core/model/terms.h"
 
+#include "core/model/strings.h"
+
 #include <algorithm>
 
 namespace stridescope {
@@ -11,21 +13,17 @@ struct Pair {
 };
 
 /// A plural follows from its singular. "Block" alone would clash with the blocks of an array.
-constexpr std::array<Pair, 13> pairs{{
+constexpr std::array<Pair, 8> pairs{{
     {"work-item", "thread"},
-    {"Work-item", "Thread"},
     {"per work-group", "per block"},
     {"work-group size", "block size"},
-    {"Work-group size", "Block size"},
     {"work-group", "thread block"},
-    {"Work-group", "Thread block"},
-    {"SIMD group size", "warp size"},
-    {"SIMD group", "warp"},
+    {"simd group size", "warp size"},
+    {"simd group", "warp"},
     {"local memory", "shared memory"},
-    {"Local memory", "Shared memory"},
     {"compute unit", "multiprocessor"},
-    {"Compute unit", "Multiprocessor"},
 }};
+constexpr std::string_view placeholderEnd = "⟧";
 
 bool isLetterOrDigit(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
@@ -43,31 +41,52 @@ bool endsWord(std::string_view rest) {
     return rest.empty() || (!joinsName(rest[0]) && !hasEnding);
 }
 
+/// The term that a text begins with, in any case, or null.
+const Pair* termAt(std::string_view text) {
+    const auto* pair = std::ranges::find_if(pairs, [&](const Pair& each) {
+        return !text.empty() && (text[0] | ' ') == each.openCl[0] &&
+               lowerCase(text.substr(0, each.openCl.size())) == each.openCl &&
+               endsWord(text.substr(each.openCl.size()));
+    });
+    return pair == pairs.end() ? nullptr : pair;
+}
+
 } // namespace
 
-std::string inTerms(std::string_view prose, Terms terms) {
-    if (terms == Terms::OpenCl) {
-        return std::string(prose);
-    }
-    std::string text;
-    while (!prose.empty()) {
-        const auto* pair = std::ranges::find_if(pairs, [&](const Pair& each) {
-            return prose.starts_with(each.openCl) && endsWord(prose.substr(each.openCl.size()));
-        });
-        if (pair != pairs.end() && (text.empty() || !joinsName(text.back()))) {
-            const bool startsSentence = text.empty() || text.ends_with(". ");
-            text += pair->cuda;
-            // An abbreviation has capitals anywhere, but its translation only at the start.
-            if (startsSentence && prose.starts_with("SIMD")) {
-                text[text.size() - pair->cuda.size()] = 'W';
-            }
-            prose.remove_prefix(pair->openCl.size());
+std::string inTerms(std::string_view text, Terms terms) {
+    std::string filled;
+    for (std::size_t at = 0; (at = text.find(placeholderStart)) != std::string::npos;) {
+        filled += text.substr(0, at);
+        text.remove_prefix(at + placeholderStart.size());
+        const Pair* pair = termAt(text);
+        if (!pair || !text.substr(pair->openCl.size()).starts_with(placeholderEnd)) {
+            filled += placeholderStart;
             continue;
         }
-        const std::size_t close = prose[0] == '"' ? prose.find('"', 1) : std::string::npos;
-        const std::size_t length = close == std::string::npos ? 1 : close + 1;
-        text += prose.substr(0, length);
-        prose.remove_prefix(length);
+        std::string word(terms == Terms::Cuda ? pair->cuda : text.substr(0, pair->openCl.size()));
+        // An abbreviation has capitals anywhere, but its translation only at the start.
+        const bool hasCapital =
+            text.starts_with("SIMD") ? filled.empty() || filled.ends_with(". ") : text[0] <= 'Z';
+        word[0] = hasCapital ? static_cast<char>(word[0] & ~' ') : word[0];
+        filled += word;
+        text.remove_prefix(pair->openCl.size() + placeholderEnd.size());
+    }
+    return filled.append(text);
+}
+
+std::string withPlaceholders(std::string_view prose) {
+    const std::string plain = inTerms(prose);
+    std::string text;
+    for (std::string_view rest = plain; !rest.empty();) {
+        const Pair* pair = text.empty() || !joinsName(text.back()) ? termAt(rest) : nullptr;
+        const std::size_t close = rest[0] == '"' ? rest.find('"', 1) : std::string::npos;
+        const std::size_t length = pair                         ? pair->openCl.size()
+                                   : close == std::string::npos ? 1
+                                                                : close + 1;
+        text.append(pair ? placeholderStart : "")
+            .append(rest.substr(0, length))
+            .append(pair ? placeholderEnd : "");
+        rest.remove_prefix(length);
     }
     return text;
 }

@@ -68,7 +68,7 @@ Launch::Launch(const cl::CommandQueue& queue, const cl::Program& program, const 
     if (const auto room = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
         needed > room + 256) {
         throw Unsupported(
-            fmt::format("The kernel {} needs {} of local memory, and this device has {}.",
+            fmt::format("The kernel {} needs {} of ⟦local memory⟧, and this device has {}.",
                         nameOf(m_kernel), formatBytes(needed), formatBytes(room)));
     }
 }
@@ -100,7 +100,7 @@ void Launch::checkGroupCount() const {
     // OpenCL has no query for this, and drivers count work-groups in 32 bits.
     constexpr std::int64_t mostGroups = std::numeric_limits<std::int32_t>::max();
     if (m_shape.groups > mostGroups) {
-        throw Unsupported(fmt::format("The launch needs {} work-groups, and the limit is {}.",
+        throw Unsupported(fmt::format("The launch needs {} ⟦work-group⟧s, and the limit is {}.",
                                       formatCount(m_shape.groups), formatCount(mostGroups)));
     }
 }
@@ -119,8 +119,8 @@ cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
         const bool refused =
             error.err() == CL_INVALID_WORK_GROUP_SIZE || error.err() == CL_OUT_OF_RESOURCES;
         if (refused && m_shape.groupSize > limit) {
-            throw Unsupported(fmt::format("A work-group of {} work-items is above the limit of {} "
-                                          "that the driver sets for the kernel {}.",
+            throw Unsupported(fmt::format("A ⟦work-group⟧ of {} ⟦work-item⟧s is above the limit of "
+                                          "{} that the driver sets for the kernel {}.",
                                           m_shape.groupSize, limit, nameOf(m_kernel)));
         }
         throw;

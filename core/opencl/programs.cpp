@@ -28,7 +28,7 @@ std::string argumentKind(const cl::Kernel& kernel, cl_uint position) {
     case CL_KERNEL_ARG_ADDRESS_PRIVATE:
         return "a number";
     case CL_KERNEL_ARG_ADDRESS_LOCAL:
-        return "a pointer to local memory";
+        return "a pointer to ⟦local memory⟧";
     default:
         return "a pointer to global memory";
     }

@@ -25,10 +25,10 @@ std::int64_t seedOf(const Source& solution, std::int64_t salt) {
 
 const char* hintFor(ProblemKind kind) {
     constexpr std::array hints{
-        "The size is not always a multiple of the work-group size, so the last work-group may "
-        "have work-items with nothing to do. Guard each access with a condition.",
-        "Work-items run in no fixed order. A barrier orders those of one work-group, and nothing "
-        "orders different work-groups.",
+        "The size is not always a multiple of the ⟦work-group size⟧, so the last ⟦work-group⟧ may "
+        "have ⟦work-item⟧s with nothing to do. Guard each access with a condition.",
+        "⟦Work-item⟧s run in no fixed order. A barrier orders those of one ⟦work-group⟧, and "
+        "nothing orders different ⟦work-group⟧s.",
         "Put the condition around the loads and stores, and leave the barrier outside it.",
         "At the edge of the data, a part of a tile may never be loaded. Fill that part with "
         "zeros."};
@@ -52,8 +52,8 @@ Examination faultIn(const Trace& trace, const Params& params, const GradedSource
     }
     if (!trace.wrongResult.empty()) {
         return {where + trace.wrongResult,
-                "Work out by hand which work-item should write this element. If only some sizes "
-                "fail, check that the run line rounds the number of work-groups up."};
+                "Work out by hand which ⟦work-item⟧ should write this element. If only some sizes "
+                "fail, check that the run line rounds the number of ⟦work-group⟧s up."};
     }
     return {};
 }

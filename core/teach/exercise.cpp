@@ -70,7 +70,7 @@ std::string starterFile(const Exercise& exercise, Language language, bool withTa
         }
         task +=
             "\nYou may change the kernels and the run line. Write your name in the author line.";
-        task = commented(inTerms(task, termsOf(starter.language()))) + "\n";
+        task = commented(inTerms(withPlaceholders(task), termsOf(starter.language()))) + "\n";
     }
     return fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id, starter.text());
 }

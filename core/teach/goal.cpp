@@ -12,7 +12,7 @@ std::string amountOf(Measure measure, double value) {
     constexpr std::array units{
         "times the ideal number of sectors", "bank conflicts",
         "global loads per output",           "global atomic operations",
-        "work-groups at the full size",      "times the speed of the reference"};
+        "⟦work-group⟧s at the full size",    "times the speed of the reference"};
     const char* unit = units.at(static_cast<std::size_t>(measure));
     return value == 0 ? fmt::format("no {}", unit) : fmt::format("{} {}", value, unit);
 }

@@ -85,7 +85,7 @@ std::vector<GradedTest> testsOf(const Exercise& exercise, const Examination& exa
     }
     for (GradedTest& test : tests) {
         for (std::string* prose : {&test.name, &test.output, &test.hint}) {
-            *prose = inTerms(*prose, terms);
+            *prose = inTerms(withPlaceholders(*prose), terms);
         }
     }
     return tests;

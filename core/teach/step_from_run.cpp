@@ -3,6 +3,7 @@
 #include "core/execute/recorded_device.h"
 #include "core/model/recorded_planner.h"
 #include "core/model/settings.h"
+#include "core/model/terms.h"
 #include "core/teach/judge.h"
 #include "core/text/run_text.h"
 
@@ -98,9 +99,9 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
     const Place first = placeOf(record, record.points.at(a), request);
     const Place second = placeOf(record, record.points.at(b), request);
     LessonStep step{.title = experiment->title,
-                    .question = fmt::format("Which case has the higher {}? Case A: {}. Case B: {}.",
-                                            lowerCase(experiment->metrics.front().label),
-                                            first.text, second.text),
+                    .question = inTerms(fmt::format(
+                        "Which case has the higher {}? Case A: {}. Case B: {}.",
+                        lowerCase(experiment->metrics.front().label), first.text, second.text)),
                     .request = request,
                     .devices = std::max(1, static_cast<int>(record.start.devices.size())),
                     .a = first.reading,

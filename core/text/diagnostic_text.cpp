@@ -16,18 +16,18 @@ const char* verbOf(const Deed& deed) {
 std::string raceText(const Diagnostic& race, const Deed& writer, const Deed& other) {
     const bool ofGroups = race.cause == Diagnostic::Cause::RaceOfGroups;
     const char* remedy =
-        other.motion != Motion::Read ? "Write each result to an element that no other work-item "
+        other.motion != Motion::Read ? "Write each result to an element that no other ⟦work-item⟧ "
                                        "uses, or use an atomic operation."
-        : ofGroups ? "No barrier orders work-groups, so use an atomic operation, a second array, "
+        : ofGroups ? "No barrier orders ⟦work-group⟧s, so use an atomic operation, a second array, "
                      "or two launches."
         : writer.at == other.at ? "If they add to one element, use an atomic operation. Otherwise "
                                   "read into a variable, and put a barrier before the write."
                                 : "Put a barrier between the two.";
     return fmt::format("There is a race condition: {} writes an element of {} on line {}, and {} "
                        "{} it on line {}, in no fixed order. {}",
-                       ofGroups ? "one work-group" : fmt::format("work-item {}", writer.item),
+                       ofGroups ? "one ⟦work-group⟧" : fmt::format("⟦work-item⟧ {}", writer.item),
                        race.subject, writer.at.line,
-                       ofGroups ? "another" : fmt::format("work-item {}", other.item),
+                       ofGroups ? "another" : fmt::format("⟦work-item⟧ {}", other.item),
                        verbOf(other), other.at.line, remedy);
 }
 
@@ -58,8 +58,8 @@ std::string causeOf(const Diagnostic& fault) {
         return raceText(fault, deed, fault.deeds.empty() ? deed : fault.deeds.back());
     case PartialBarrier:
         return fmt::format(
-            "Only {} of the {} work-items of work-group {} reach this barrier. All of them must, "
-            "so move it out of the condition, and let none return before it.",
+            "Only {} of the {} ⟦work-item⟧s of ⟦work-group⟧ {} reach this barrier. All of them "
+            "must, so move it out of the condition, and let none return before it.",
             figure("arrived"), figure("count"), deed.group);
     case UnsetElement:
     case UnsetBuffer:
@@ -79,7 +79,7 @@ std::string causeOf(const Diagnostic& fault) {
 } // namespace
 
 std::string deedText(const Deed& deed) {
-    return fmt::format("Work-item {} of work-group {} {}", deed.item, deed.group, verbOf(deed));
+    return fmt::format("⟦Work-item⟧ {} of ⟦work-group⟧ {} {}", deed.item, deed.group, verbOf(deed));
 }
 
 std::string whatText(const Diagnostic& diagnostic) {

@@ -1,6 +1,7 @@
 #include "core/text/listings.h"
 
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
 
@@ -15,13 +16,13 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Vendor", device.vendor},
         {"Platform", device.platform},
         {"Driver", device.driver},
-        {device.isCpu() ? "Cores" : "Compute units",
+        {device.isCpu() ? "Cores" : "⟦Compute unit⟧s",
          fmt::format("{} at {} MHz", device.computeUnits, device.clockMHz)},
         {"Memory", formatBytes(device.memoryBytes) +
                        (device.sharesHostMemory ? ", shared with the host" : "")},
         {"Largest buffer", formatBytes(device.maxBufferBytes)},
-        {"Local memory", formatBytes(device.localBytes)},
-        {"Largest work-group", formatCount(device.maxWorkgroup) + " work-items"},
+        {"⟦Local memory⟧", formatBytes(device.localBytes)},
+        {"Largest ⟦work-group⟧", formatCount(device.maxWorkgroup) + " ⟦work-item⟧s"},
         {"Double precision", device.fp64 ? "yes" : "no"},
         {"Cache size (reported)", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
         {"Cache sizes (measured)", levels.empty() ? "not yet" : joined(levels, ", ")},
@@ -43,7 +44,7 @@ std::string devicesText(const Devices& devices) {
                 : fmt::format("{}. {}{}\n", device.number, device.name,
                               device.number == bestDevice(devices) ? " (default)" : "");
         for (const auto& [label, value] : deviceFacts(device)) {
-            card += fmt::format("   {:<23} {}\n", label, value);
+            card += fmt::format("   {:<23} {}\n", inTerms(label), value);
         }
         cards.push_back(card);
     }

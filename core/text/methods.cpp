@@ -20,8 +20,8 @@ std::string deviceSentence(const DeviceInfo& device) {
     return fmt::format("The device was {}{} ({}, {} {}, {} of memory), under {} with driver {}.",
                        device.name, device.host.empty() ? "" : " on " + device.host,
                        deviceKindWord(device.kind), device.computeUnits,
-                       device.isCpu() ? "cores" : "compute units", formatBytes(device.memoryBytes),
-                       device.platform, device.driver);
+                       device.isCpu() ? "cores" : "⟦compute unit⟧s",
+                       formatBytes(device.memoryBytes), device.platform, device.driver);
 }
 
 std::string samplingSentence(const RunRecord& record) {

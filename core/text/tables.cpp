@@ -1,6 +1,7 @@
 #include "core/text/tables.h"
 
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
@@ -9,7 +10,7 @@ namespace stridescope {
 namespace {
 
 std::size_t letterCount(std::string_view text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+    return std::ranges::count_if(inTerms(text), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "core/execute/recorded_executor.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 #include "core/model/units.h"
 #include "core/opencl/kernel_text.h"
 #include "core/system/files.h"
@@ -159,8 +160,12 @@ Outcome runProgram(const QString& program, const QStringList& arguments,
     process.start(program.startsWith("stridescope") ? BIN_DIR "/" + program : program, arguments);
     const bool ended =
         process.waitForFinished(600'000) && process.exitStatus() == QProcess::NormalExit;
-    return {ended ? process.exitCode() : -1, process.readAllStandardOutput(),
-            process.readAllStandardError()};
+    Outcome outcome{ended ? process.exitCode() : -1, process.readAllStandardOutput(),
+                    process.readAllStandardError()};
+    const QString printed = outcome.out + outcome.err;
+    QTest::qVerify(!printed.contains("⟦"), "no placeholder is printed", qPrintable(printed),
+                   __FILE__, __LINE__);
+    return outcome;
 }
 
 Outcome cli(const QString& arguments, const QStringList& environment) {
@@ -209,7 +214,7 @@ QString refusal(const std::function<void()>& action) {
     try {
         action();
     } catch (const InputError& error) {
-        return error.what();
+        return QString::fromStdString(inTerms(error.what()));
     }
     return "(accepted)";
 }

@@ -3,7 +3,6 @@
 #include "core/model/scope.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
@@ -84,7 +83,7 @@ void ExperimentForm::fillExperiments() {
         }
         auto* item = new QStandardItem(qt(each.title));
         item->setData(QString::fromStdString(each.id), Qt::UserRole);
-        item->setToolTip(escaped(worded(each.summary)));
+        item->setToolTip(escaped(each.summary));
         model->appendRow(item);
     }
     m_experiments->setModel(model);
@@ -101,7 +100,7 @@ void ExperimentForm::buildRows() {
     }
     m_experiments->setCurrentIndex(m_experiments->findData(QString::fromStdString(experiment.id)));
 
-    m_summary->setText(qt(worded(experiment.summary + " " + experiment.caution)).trimmed());
+    m_summary->setText(qt(experiment.summary + " " + experiment.caution).trimmed());
 
     m_moved.clear();
     m_values = {};
@@ -111,8 +110,8 @@ void ExperimentForm::buildRows() {
     m_series->addItem("(one curve only)", "");
     QWidget* before = m_series;
     for (const Parameter& parameter : experiment.parameters) {
-        m_x->addItem(qt(worded(parameter.label)), qt(parameter.key));
-        m_series->addItem(qt(worded(parameter.label)), qt(parameter.key));
+        m_x->addItem(qt(parameter.label), qt(parameter.key));
+        m_series->addItem(qt(parameter.label), qt(parameter.key));
         addRow(parameter);
         // New widgets would otherwise come last in the tab order.
         for (QWidget* control : m_rows.back()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
@@ -207,9 +206,9 @@ void ExperimentForm::refresh() {
         const bool isStuck = parameter.key == choices.x && choices.series.empty() &&
                              parameter.ceiling &&
                              scope.lowest(parameter) == scope.highest(parameter);
-        row->showRemark(isStuck ? qt(worded("The curve has only one point: " +
-                                            parameter.ceiling(scope).reason + "."))
-                                : "");
+        row->showRemark(
+            isStuck ? qt("The curve has only one point: " + parameter.ceiling(scope).reason + ".")
+                    : "");
     }
 }
 

@@ -5,7 +5,6 @@
 #include "core/text/run_text.h"
 #include "ui/state/request_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
@@ -79,7 +78,7 @@ std::vector<std::int64_t> stopsFor(const Parameter& parameter, std::int64_t lowe
 }
 
 QString captionOf(const Parameter& parameter) {
-    return qt(worded(parameter.caption.empty() ? parameter.label : parameter.caption));
+    return qt(parameter.caption.empty() ? parameter.label : parameter.caption);
 }
 
 /// The field of a magnitude holds an exponent, but 2^8 and 256 can only mean 8.
@@ -99,10 +98,10 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
       m_meaning(new QLabel(this)), m_remark(plainLabel("remark-" + qt(parameter.key))),
       m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
       m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
-    setToolTip(escaped(worded(parameter.help)));
+    setToolTip(escaped(parameter.help));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
         named(control, kind + "-" + qt(parameter.key), captionOf(parameter) + spoken);
-        control->setAccessibleDescription(qt(worded(parameter.help)));
+        control->setAccessibleDescription(qt(parameter.help));
     };
     name(m_slider, "slider", "");
     name(m_field, "field", " value");
@@ -171,7 +170,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
     showControls(false);
     m_amount = qt(amountText(m_parameter, value));
     setToolTip(escaped(
-        worded(m_parameter.help) +
+        m_parameter.help +
         (recorded.empty() ? "" : "\nRecorded values: " + valuesText(m_parameter, recorded))));
     const std::int64_t* number = numberIn(value);
     if (!number) {
@@ -200,7 +199,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
     m_field->setPlaceholderText({});
-    showOrHide(m_meaning, qt(worded(meaningText(m_parameter, value))));
+    showOrHide(m_meaning, qt(meaningText(m_parameter, value)));
 }
 
 void ParameterRow::showSweep(const QString& role, const std::string& typed,
@@ -217,7 +216,7 @@ void ParameterRow::showMove(const std::string& cause) {
         return;
     }
     // In place of the line that is there, so that no slider shifts while it is being dragged.
-    m_meaning->setText(qt(worded(cause)) + " " + m_amount);
+    m_meaning->setText(qt(cause) + " " + m_amount);
     m_meaning->setStyleSheet(attentionStyle);
 }
 
@@ -238,7 +237,7 @@ void ParameterRow::showRemark(const QString& text) {
 
 void ParameterRow::showSliderAlone() {
     if (m_parameter.kind != Kind::Choice) {
-        m_label->setText(qt(worded(m_parameter.label)) + ": " + m_amount);
+        m_label->setText(qt(m_parameter.label) + ": " + m_amount);
     }
     m_meaning->hide();
     m_field->hide();

@@ -3,7 +3,6 @@
 #include "core/explain/glossary.h"
 #include "core/text/listings.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QTextBrowser>
@@ -11,31 +10,30 @@
 namespace stridescope {
 namespace {
 
-QString tableOf(const Keyed<std::string>& rows, const QString& valueTag, Terms terms) {
+QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
     QString table = "<table cellspacing='3'>";
     for (const auto& [label, value] : rows) {
         table += QString("<tr><td style='white-space:pre'>%1&nbsp;</td><td><%3>%2</%3></td></tr>")
-                     .arg(html(inTerms(label, terms)), html(inTerms(value, terms)), valueTag);
+                     .arg(html(label), html(value), valueTag);
     }
     return table + "</table>";
 }
 
 QString guideOf(const Experiment& experiment, const Devices& devices) {
-    const QString gpu = "<p><b>On a GPU.</b> " + html(worded(experiment.guide)) + "</p>";
-    const QString cpu = "<p><b>On a CPU.</b> " + html(worded(experiment.onCpu)) + "</p>";
+    const QString gpu = "<p><b>On a GPU.</b> " + html(experiment.guide) + "</p>";
+    const QString cpu = "<p><b>On a CPU.</b> " + html(experiment.onCpu) + "</p>";
     return QString("<h3>%1</h3><p>%2</p>%3<p><b>Bytes counted:</b> %4</p><p><b>OpenCL and CUDA "
                    "terms</b></p>%5")
-        .arg(html(experiment.title), html(worded(experiment.summary + " " + experiment.caution)),
+        .arg(html(experiment.title), html(experiment.summary + " " + experiment.caution),
              !devices.empty() && devices.front().isCpu() ? cpu + gpu : gpu + cpu,
-             html(worded(experiment.bytesCounted)),
-             tableOf(cudaWords(experiment), "i", Terms::OpenCl));
+             html(experiment.bytesCounted), tableOf(cudaWords(experiment), "i"));
 }
 
 QString cardOf(const MachineModel& machines) {
     const DeviceInfo* device = machines.currentDevice();
-    QString card = device ? "<h3>" + html(device->name) + "</h3>" +
-                                tableOf(deviceFacts(*device), "b", chosenTerms())
-                          : "<h3>No device</h3>";
+    QString card = device
+                       ? "<h3>" + html(device->name) + "</h3>" + tableOf(deviceFacts(*device), "b")
+                       : "<h3>No device</h3>";
     for (const std::string& problem : machines.devicesOfCurrentMachine().problems) {
         card += "<p>" + html(problem) + "</p>";
     }

@@ -5,7 +5,6 @@
 #include "ui/kernel/code_view.h"
 #include "ui/kernel/wrong_map_view.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -22,7 +21,7 @@ QString tableOf(const Keyed<std::string>& rows) {
     QString table = "<table cellspacing='3'>";
     for (const auto& [code, meaning] : rows) {
         table += "<tr><td style='white-space:pre'><code>" + html(code) + " </code></td><td>" +
-                 html(worded(meaning)) + "</td></tr>";
+                 html(meaning) + "</td></tr>";
     }
     return table + "</table>";
 }
@@ -31,7 +30,7 @@ QString argumentsPage(const Listing& listing) {
     if (listing.shape.empty()) {
         return "The driver does this experiment's work, so there is no kernel to edit.";
     }
-    return "<b>Launch.</b> " + html(worded(listing.shape)) + tableOf(listing.arguments) +
+    return "<b>Launch.</b> " + html(listing.shape) + tableOf(listing.arguments) +
            "An edit must keep the kernel's name and arguments. The names in capital letters are "
            "macros, which the build options define.";
 }

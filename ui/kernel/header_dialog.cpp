@@ -2,7 +2,6 @@
 
 #include "core/experiments/file/file_experiment.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
@@ -81,7 +80,7 @@ QLineEdit* HeaderDialog::fieldFor(std::string& text, const QString& name) {
 void HeaderDialog::addHeadings(QGridLayout& grid, const QStringList& titles) {
     const int row = grid.rowCount();
     for (int column = 0; column < titles.size(); ++column) {
-        auto* heading = new QLabel("<b>" + html(worded(titles[column].toStdString())) + "</b>");
+        auto* heading = new QLabel("<b>" + html(titles[column].toStdString()) + "</b>");
         heading->setContentsMargins(0, row > 1 ? 8 : 0, 0, 0);
         grid.addWidget(heading, row, column);
     }
@@ -120,7 +119,7 @@ void HeaderDialog::buildForm() {
         addRow({new QLabel(qt(buffer.name + " (" + buffer.type + ")")), role,
                 fieldFor(buffer.count, "length of " + qt(buffer.name))});
     }
-    addHeadings(*grid, {"Launch", "Number of work-groups", "Work-items per work-group"});
+    addHeadings(*grid, {"Launch", "Number of ⟦work-group⟧s", "⟦Work-item⟧s ⟦per work-group⟧"});
     for (HeaderProposal::Run& run : m_proposal.runs) {
         auto* wanted = new QCheckBox(qt(run.kernel));
         wanted->setToolTip(
@@ -148,9 +147,9 @@ void HeaderDialog::showHeader() {
         // Below the code, so that a message about the code has the line that the editor shows.
         checkVariants(*fileExperiment(m_source.withText(m_source.text() + "\n" + header()))->file);
     } catch (const SourceError& error) {
-        problem = qt(worded(error.place.at.line > std::ranges::count(m_source.text(), '\n') + 1
-                                ? error.place.message
-                                : error.what()));
+        problem = qt(error.place.at.line > std::ranges::count(m_source.text(), '\n') + 1
+                         ? error.place.message
+                         : error.what());
     } catch (const InputError& error) {
         problem = qt(error.what());
     }

@@ -9,7 +9,6 @@
 #include "ui/kernel/find_bar.h"
 #include "ui/kernel/header_dialog.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <fmt/format.h>
@@ -34,10 +33,10 @@ std::string launchText(const SelectedPoint& selected) {
     }
     std::vector<std::string> lines;
     for (const KernelUse& kernel : selected.record->points[*selected.point].kernels) {
-        lines.push_back(
-            fmt::format("At {}, the kernel {} ran in {} work-groups of {}.\nBuild options: {}",
-                        selected.place, kernel.name, formatCount(kernel.groups),
-                        formatCount(kernel.groupSize), kernel.options));
+        lines.push_back(fmt::format("At {}, the kernel {} ran in {} ⟦work-group⟧s of {}.\n"
+                                    "Build options: {}",
+                                    selected.place, kernel.name, formatCount(kernel.groups),
+                                    formatCount(kernel.groupSize), kernel.options));
     }
     if (selected.record->start.programVersion != programVersion() && !selected.record->isEdited()) {
         lines.push_back(fmt::format("It ran in version {}, whose kernel may differ from this one.",
@@ -250,8 +249,7 @@ void KernelPanel::refresh() {
     m_begin->setEnabled(experiment.takesSource());
     m_editing->setVisible(isOpen && isBuiltIn);
     m_adopt->setVisible(isBuiltIn && experiment.file && !asks);
-    m_launch->setText(
-        qt(worded(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected))));
+    m_launch->setText(qt(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected)));
     m_launch->setVisible(experiment.takesSource());
     m_findTracer->setVisible(m_traces.activity() == TraceModel::Activity::NoTracer);
     showSource(isOpen || asks ? source.text() : m_model.originalText());

@@ -2,7 +2,6 @@
 
 #include "core/text/device_names.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/markdown_view.h"
 
@@ -27,7 +26,7 @@ QString taskText(const Exercise& exercise, const DeviceInfo* timingDevice) {
                                    readableName(*timingDevice) + ", to time them."
                              : " A goal needs a time, so choose a real GPU before you check.";
     }
-    return qt(worded(text));
+    return qt(withPlaceholders(text));
 }
 
 } // namespace
@@ -85,11 +84,11 @@ QString ExercisePane::resultHtml(const ExerciseWork& work) const {
                     .arg(!isCurrent    ? "#20808890"
                          : test.passed ? "#30009e73"
                                        : "#40e69f00",
-                         test.passed ? "Passed:" : "Failed:", html(worded(test.name))) +
+                         test.passed ? "Passed:" : "Failed:", html(withPlaceholders(test.name))) +
                 (test.maxScore > 0 ? qt(" (" + pointsText(test.maxScore) + ")") : "") + "<br>" +
-                html(worded(test.output));
+                html(withPlaceholders(test.output));
         if (m_hints->isChecked() && !test.hint.empty()) {
-            text += "<br><i>Hint: " + html(worded(test.hint)) + "</i>";
+            text += "<br><i>Hint: " + html(withPlaceholders(test.hint)) + "</i>";
         }
         text += "</td></tr>";
         // The goals would only say that they do not count yet.

@@ -5,7 +5,6 @@
 #include "ui/lessons/choice_button.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -53,13 +52,13 @@ QString resultText(const LessonModel& lesson, bool wide) {
                 .arg(html(progress.answer), QString::number(outcome.value / number->within, 'g', 3),
                      QString::number(outcome.value * number->within, 'g', 3));
     }
-    text += html(worded(outcome.text));
+    text += html(withPlaceholders(outcome.text));
     if (outcome.answer && !outcome.showsEffect && recordingWithEffect(lesson.step())) {
         text += " <b>This device did not show the effect that the step is about.</b>";
     }
     // On a projector, the explanation's own figures are enough.
     if (!wide || !outcome.answer || outcome.text.empty()) {
-        text += (wide ? " " : "<p>") + html(worded(outcome.figures));
+        text += (wide ? " " : "<p>") + html(withPlaceholders(outcome.figures));
     }
     return text;
 }
@@ -207,12 +206,12 @@ void LessonCard::refresh() {
     }
     const LessonModel::Progress& progress = m_lesson.progress();
     const std::size_t count = m_lesson.lesson().steps.size();
-    const QString place = html(worded(m_lesson.lesson().title)) +
+    const QString place = html(withPlaceholders(m_lesson.lesson().title)) +
                           QString(", step %1 of %2").arg(m_lesson.index() + 1).arg(count);
-    const QString title = "<b>" + html(worded(m_lesson.step().title)) + "</b>";
+    const QString title = "<b>" + html(withPlaceholders(m_lesson.step().title)) + "</b>";
     m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
                               : place + "<br><big>" + title + "</big>");
-    m_question->setText(qt(worded(m_lesson.step().question)));
+    m_question->setText(qt(withPlaceholders(m_lesson.step().question)));
     m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     const LessonStep& step = m_lesson.step();
@@ -226,7 +225,7 @@ void LessonCard::refresh() {
     }
     // It would give the answer away.
     m_writing->setVisible(!step.writtenQuestion.empty() && (done || !step.measures()));
-    m_writtenQuestion->setText(qt(worded(step.writtenQuestion)));
+    m_writtenQuestion->setText(qt(withPlaceholders(step.writtenQuestion)));
     // The answer buttons are made anew, and the keyboard must not wander off with the old ones.
     if (!m_wide && isAncestorOf(window()->focusWidget())) {
         m_next->setFocus();
@@ -275,7 +274,7 @@ void LessonCard::showAnswers() {
                                                        : "the measured result");
         }
         const QString text =
-            QString::number(i + 1) + ")  " + qt(worded(m_lesson.step().answers[i].text));
+            QString::number(i + 1) + ")  " + qt(withPlaceholders(m_lesson.step().answers[i].text));
         auto* button =
             m_wide
                 ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})

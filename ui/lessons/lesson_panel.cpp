@@ -5,7 +5,6 @@
 #include "ui/state/exercise_model.h"
 #include "ui/state/lesson_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QAction>
@@ -47,7 +46,7 @@ ChoiceButton* buttonAt(QVBoxLayout& list, std::size_t place, const QString& kind
 }
 
 QString numbered(std::size_t place, const std::string& title) {
-    return QString::number(place + 1) + "  " + qt(worded(title));
+    return QString::number(place + 1) + "  " + qt(withPlaceholders(title));
 }
 
 } // namespace
@@ -134,7 +133,7 @@ void LessonPanel::refreshLists() {
             m_lesson.open(m_lesson.listed()[place].lesson);
         });
         button->setWords(numbered(place, lesson.title),
-                         qt(work.isEmpty() ? worded(lesson.summary) : work.summary()));
+                         qt(work.isEmpty() ? withPlaceholders(lesson.summary) : work.summary()));
         button->setMarked(!work.isEmpty() && work.isDone());
     }
     for (std::size_t place = 0; place < m_exercises.listed().size(); ++place) {

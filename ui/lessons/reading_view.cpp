@@ -2,7 +2,6 @@
 
 #include "ui/state/lesson_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 
@@ -19,7 +18,7 @@ MarkdownView* makeReadingView(const LessonModel& lesson) {
                       codeBlock(QString::fromStdString(step.request.source.text()).trimmed())
                 : "";
         view->showText(step.hasReading()
-                           ? qt(worded(step.text)) +
+                           ? qt(withPlaceholders(step.text)) +
                                  codeBlock(QString::fromStdString(step.listing)) + ownCode
                            : "This step asks for an answer in your own words, which goes into your "
                              "report.\n\nTo see an earlier chart again, click **Back**. What you "

@@ -5,7 +5,6 @@
 #include "core/teach/step_from_run.h"
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QComboBox>
@@ -24,8 +23,8 @@ StepDialog::StepDialog(const Catalogue& catalogue, RunRecord record, QWidget* pa
     setWindowTitle("Make a lesson step from this run");
     setObjectName("step-dialog");
     for (const Point& point : m_record.points) {
-        m_a->addItem(qt(worded(placeText(m_record, point))));
-        m_b->addItem(qt(worded(placeText(m_record, point))));
+        m_a->addItem(qt(placeText(m_record, point)));
+        m_b->addItem(qt(placeText(m_record, point)));
     }
     m_b->setCurrentIndex(m_b->count() - 1);
     m_explanation->setPlaceholderText("Students see this if their device gives the same answer. "

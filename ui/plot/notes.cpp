@@ -155,7 +155,7 @@ std::string pointText(const RunRecord& record, const Point& point) {
             lines.push_back(table.headers()[i] + ": " + cells[i]);
         }
     }
-    return worded(joined(lines, "\n"));
+    return joined(lines, "\n");
 }
 
 } // namespace stridescope

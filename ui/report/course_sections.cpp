@@ -1,6 +1,5 @@
 #include "ui/report/sections.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 namespace {
@@ -9,28 +8,28 @@ QString predictionPart(const StepWork& step) {
     constexpr std::array verdicts{"", " It matched.", " It did not match.",
                                   " It is right for a GPU, and the step ran on a CPU."};
     const auto sentence = [](const char* label, const std::string& words) {
-        return "<b>" + QString(label) + ":</b> " + html(worded(words)) + ".";
+        return "<b>" + QString(label) + ":</b> " + html(withPlaceholders(words)) + ".";
     };
     QString text = "<p>" + sentence("Prediction", step.prediction ? step.predictionText : "None") +
                    verdicts.at(static_cast<std::size_t>(step.match));
     if (step.record) {
         text += "<br>" + sentence("Result", step.answer.empty() ? "No clear answer" : step.answer) +
-                " " + html(worded(step.figures));
+                " " + html(withPlaceholders(step.figures));
     }
     return text + "</p>";
 }
 
 QString stepPart(const StepWork& step) {
-    QString text = "<h3>" + html(worded(step.title)) + "</h3>";
+    QString text = "<h3>" + html(withPlaceholders(step.title)) + "</h3>";
     if (!step.question.empty()) {
         text +=
-            paragraph(step.question) +
+            paragraph(withPlaceholders(step.question)) +
             (step.record || step.prediction ? predictionPart(step) : "<p><i>Not answered.</i></p>");
     }
     if (!step.writtenQuestion.empty()) {
-        text += paragraph(step.writtenQuestion) + (trimmed(step.written).empty()
-                                                       ? "<p><i>Not answered.</i></p>"
-                                                       : ownWords(step.written));
+        text += paragraph(withPlaceholders(step.writtenQuestion)) +
+                (trimmed(step.written).empty() ? "<p><i>Not answered.</i></p>"
+                                               : ownWords(step.written));
     }
     return text;
 }
@@ -43,7 +42,7 @@ std::vector<Section> lessonSections(const Report& report) {
         const std::string restarts =
             lesson.restarts == 0 ? ""
                                  : " This is attempt " + std::to_string(lesson.restarts + 1) + ".";
-        Section section{"Lesson: " + html(worded(lesson.title)),
+        Section section{"Lesson: " + html(withPlaceholders(lesson.title)),
                         paragraph(lesson.summary() + restarts) + ownWords(comment)};
         for (const StepWork& step : lesson.steps) {
             section.body += step.asks() ? stepPart(step) : "";
@@ -56,7 +55,7 @@ std::vector<Section> lessonSections(const Report& report) {
 std::vector<Section> exerciseSections(const Report& report) {
     std::vector<Section> sections;
     for (const auto& [exercise, comment] : report.exercises) {
-        Section section{"Exercise: " + html(worded(exercise.title)),
+        Section section{"Exercise: " + html(withPlaceholders(exercise.title)),
                         "<p><b>" + html(exercise.grade.scoreText()) +
                             ".</b> This is the student's own last check, of the code below.</p>"};
         section.body = "<table cellspacing='0' cellpadding='3' width='100%'>";
@@ -65,7 +64,7 @@ std::vector<Section> exerciseSections(const Report& report) {
                 test.maxScore > 0 ? QString("%1/%2").arg(test.score).arg(test.maxScore) : "";
             section.body += QString("<tr><td width='60'><b>%1</b></td><td width='40'>%2</td><td>")
                                 .arg(test.passed ? "Passed" : "Failed", points) +
-                            html(worded(test.name + " " + test.output)) + "</td></tr>";
+                            html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
         }
         section.body +=
             "</table>" + ownWords(comment) + listing(withAuthor(exercise.source, report.author));

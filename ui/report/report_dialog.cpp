@@ -2,7 +2,6 @@
 
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
@@ -99,14 +98,15 @@ void ReportDialog::listParts(const std::vector<RunChoice>& runs) {
     for (const LessonWork& lesson : work.lessons) {
         if (!lesson.isEmpty()) {
             addPart(
-                qt("Lesson: " + worded(lesson.title) + ". " + lesson.summary()), true,
+                qt("Lesson: " + withPlaceholders(lesson.title) + ". " + lesson.summary()), true,
                 {"lesson " + lesson.title, [lesson](Report& report, const std::string& comment) {
                      report.lessons.push_back({lesson, comment});
                  }});
         }
     }
     for (const ExerciseWork& exercise : work.exercises) {
-        addPart(qt("Exercise: " + worded(exercise.title) + ". " + exercise.grade.scoreText() + "."),
+        addPart(qt("Exercise: " + withPlaceholders(exercise.title) + ". " +
+                   exercise.grade.scoreText() + "."),
                 true,
                 {"exercise " + exercise.id, [exercise](Report& report, const std::string& comment) {
                      report.exercises.push_back({exercise, comment});

@@ -6,7 +6,6 @@
 #include "core/text/run_text.h"
 #include "ui/plot/figure_plot.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 
@@ -48,7 +47,7 @@ QString tableOf(const TextRows& rows) {
         for (std::size_t column = 0; column < rows[row].size(); ++column) {
             if (used[column]) {
                 text += (row == 0 ? "<th" : "<td") + QString(" align='right'>") +
-                        html(worded(rows[row][column])) + (row == 0 ? "</th>" : "</td>");
+                        html(rows[row][column]) + (row == 0 ? "</th>" : "</td>");
             }
         }
         text += row == 0 ? "</tr></thead>" : "</tr>";
@@ -62,7 +61,7 @@ QString tableOf(const TextRows& rows) {
 QString runPart(const RunRecord& record, bool hasTable) {
     QString text = "<h3>" +
                    html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
-                   "</h3><p><b>Methods.</b> " + html(worded(methodsParagraph(record))) +
+                   "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
                    " This command repeats it:</p>" + listing(foldedCommand(record)) +
                    (hasTable ? tableOf(pointRows(record)) : "");
     std::vector<std::string> notes = flagNotes({&record});
@@ -93,7 +92,7 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second, bool has
 } // namespace
 
 QString paragraph(const std::string& text) {
-    return text.empty() ? "" : "<p>" + html(worded(text)) + "</p>";
+    return text.empty() ? "" : "<p>" + html(text) + "</p>";
 }
 
 QString listing(const std::string& text) {

@@ -5,7 +5,6 @@
 #include "ui/chart/chart_view.h"
 #include "ui/plot/normalise.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
@@ -131,7 +130,7 @@ void ChartBar::showChoices(const std::vector<PlotSource>& sources, const RunReco
     const bool showsMetric = settled.view == View::Curves || settled.view == View::HeatMap;
     Choices metrics;
     for (const std::string& key : showsMetric ? metricKeys(selected) : std::vector<std::string>{}) {
-        metrics.emplace_back(qt(worded(metricTitle(describeMetric(selected, key)))), qt(key));
+        metrics.emplace_back(qt(metricTitle(describeMetric(selected, key))), qt(key));
     }
     offer(*m_metric, metrics, qt(settled.metric));
 

@@ -1,7 +1,6 @@
 #include "ui/results/point_model.h"
 
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 
@@ -53,8 +52,7 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
         return {};
     }
-    const std::string cell =
-        worded(m_table.row(m_record->points.at(index.row())).at(index.column()));
+    const std::string cell = m_table.row(m_record->points.at(index.row())).at(index.column());
     if (role == Qt::ToolTipRole) {
         return cell.empty() ? QVariant() : escaped(cell);
     }
@@ -69,7 +67,7 @@ QVariant PointModel::headerData(int section, Qt::Orientation orientation, int ro
         return ((section + 1 == columnCount() ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter)
             .toInt();
     }
-    return role == Qt::DisplayRole ? indent(section) + qt(worded(m_table.headers().at(section)))
+    return role == Qt::DisplayRole ? indent(section) + qt(m_table.headers().at(section))
                                    : QVariant();
 }
 

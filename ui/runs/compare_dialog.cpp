@@ -2,7 +2,6 @@
 
 #include "core/model/errors.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/widgets/controls.h"
 
 #include <QClipboard>
@@ -133,7 +132,7 @@ void CompareDialog::compare() {
                               const SharedRecord first = loadFirst();
                               task.setProgress(0.5);
                               *table = comparisonTable(*first, *loadSecond());
-                              text = qt(worded(comparisonText(*table)));
+                              text = qt(comparisonText(*table));
                           } catch (const InputError& error) {
                               table->summary = error.what();
                           }
@@ -143,8 +142,8 @@ void CompareDialog::compare() {
 
 void CompareDialog::showTable(ComparisonTable table, const QString& text) {
     m_text = text;
-    m_summary->setText(qt(worded(table.summary)));
-    m_notes->setText(qt(worded(joined(table.notes, "\n"))));
+    m_summary->setText(qt(table.summary));
+    m_notes->setText(qt(joined(table.notes, "\n")));
     m_rows->setRows(std::move(table.rows));
     m_table->resizeColumnsToContents();
 }

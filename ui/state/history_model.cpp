@@ -4,7 +4,6 @@
 #include "core/store/history.h"
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 #include <QDateTime>
 
@@ -41,7 +40,7 @@ QString runLabel(const RunRecord& record, const QString& name) {
         when.toString(when.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm"),
         record.end.complete ? "" : "incomplete"};
     parts.removeAll("");
-    return parts.join(", ") + "\n" + qt(worded(settingsOf(record)));
+    return parts.join(", ") + "\n" + qt(settingsOf(record));
 }
 
 HistoryModel::HistoryModel(SharedCatalogue catalogue, TaskModel& tasks)

@@ -4,7 +4,6 @@
 #include "core/text/diagnostic_text.h"
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 namespace stridescope {
 
@@ -83,8 +82,10 @@ void LineNotes::refresh() {
         beginResetModel();
         m_notes = std::move(notes);
         endResetModel();
-    } else if (!notes.empty()) {
+    } else {
         m_notes = std::move(notes);
+    }
+    if (!m_notes.empty()) {
         Q_EMIT dataChanged(index(0), index(rowCount() - 1));
     }
     Q_EMIT refreshed();
@@ -112,9 +113,9 @@ QVariant LineNotes::data(const QModelIndex& index, int role) const {
     const Note& note = m_notes.at(index.row());
     switch (role) {
     case Qt::DisplayRole:
-        return qt(worded(note.text));
+        return qt(note.text);
     case Qt::ToolTipRole:
-        return escaped(worded(note.text + (note.access ? " Click to see why." : "")));
+        return escaped(note.text + (note.access ? " Click to see why." : ""));
     case LineRole:
         return note.line;
     case ToneRole:

@@ -2,7 +2,6 @@
 
 #include "core/text/run_text.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 
 #include <set>
 
@@ -328,7 +327,7 @@ QVariant RunListModel::data(const QModelIndex& index, int role) const {
         return run.ticked || run.id == m_selected ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
         return escaped(
-            runTitle(record) + "\n" + worded(fixedText(record)) + "\n" + dateText(record) +
+            runTitle(record) + "\n" + fixedText(record) + "\n" + dateText(record) +
             (overlays
                  ? ""
                  : "\nThis run has a different experiment or x axis. Select it to see its plot."));

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "core/model/strings.h"
+#include "ui/state/terms_choice.h"
 
 #include <QString>
 
 namespace stridescope {
 
+/// In the terms that the user has chosen.
 inline QString qt(std::string_view text) {
-    return QString::fromStdString(printable(text));
+    return QString::fromStdString(printable(inTerms(text, chosenTerms())));
 }
 
 /// For rich text of our own, in which the user's words must stay words.

@@ -29,11 +29,6 @@ inline Terms chosenTerms() {
     return TermsChoice::instance().get();
 }
 
-/// Prose in the chosen terms. It is not for code, or for names that the user gave.
-inline std::string worded(std::string_view prose) {
-    return inTerms(prose, chosenTerms());
-}
-
 template <class Receiver, class Slot>
 void whenTermsChange(const Receiver* receiver, Slot slot) {
     QObject::connect(&TermsChoice::instance(), &TermsChoice::changed, receiver, std::move(slot));

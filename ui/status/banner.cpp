@@ -27,7 +27,7 @@ Banner::Banner(MessageModel& messages, Tone tone)
 }
 
 void Banner::refresh() {
-    const QString text = QString::fromStdString(worded(m_messages.text().toStdString()));
+    const QString text = m_messages.text();
     // A build log can be pages long; the run file keeps all of it.
     constexpr int mostLines = 8;
     const QString start = text.section('\n', 0, mostLines - 1).left(1200);

@@ -8,7 +8,6 @@
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/state/trace_model.h"
 #include "ui/widgets/controls.h"
 
@@ -57,8 +56,7 @@ protected:
         const bool trusted = prediction.explains(m_view.m_measuredSeconds);
         const ChartStyle style(isDark(palette()));
         const QFontMetricsF metrics(ChartStyle::font(textPixels, true));
-        const double left =
-            metrics.horizontalAdvance(qt(worded(resourceLabel(Resource::Groups)))) + 10;
+        const double left = metrics.horizontalAdvance(qt(resourceLabel(Resource::Groups))) + 10;
         const double room = width() - left - metrics.horizontalAdvance("000.0 ms") - 8;
         QPainter painter(this);
         painter.fillRect(rect(), style.paper);
@@ -70,7 +68,7 @@ protected:
                 need > 0 ? std::max(room * need / prediction.need(prediction.limit), 1.0) : 0;
             painter.setFont(ChartStyle::font(textPixels, isLimit));
             painter.setPen(isLimit ? style.ink : style.softInk);
-            painter.drawText(row, Qt::AlignVCenter, qt(worded(resourceLabel(resource))));
+            painter.drawText(row, Qt::AlignVCenter, qt(resourceLabel(resource)));
             painter.fillRect(QRectF(left, row.top() + 2, length, rowHeight - 3),
                              style.colourOf({.muted = !isLimit}));
             painter.drawText(row.translated(left + length - (need > 0 ? 0 : 4), 0),
@@ -125,7 +123,7 @@ void LimitView::showPoint(const SelectedPoint& selected) {
                           "about an edit."
                         : "";
     }
-    m_cause->setText(qt(worded(text)));
+    m_cause->setText(qt(text));
     m_bars->refresh(m_presenting);
     m_calibrate->setVisible(uncalibrated && selected.isOnChosenDevice && !m_presenting);
     setVisible(!text.empty());
@@ -160,7 +158,7 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
         }
         text += "\n" + verdictText(*m_prediction, m_measuredSeconds);
     }
-    m_cause->setText(qt(worded(text)));
+    m_cause->setText(qt(text));
     m_bars->refresh(m_presenting);
     m_calibrate->setVisible(selected.isOnChosenDevice && selected.device.kind == DeviceKind::Gpu &&
                             selected.device.modelConstants.empty() && !m_presenting);

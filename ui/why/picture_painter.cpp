@@ -4,7 +4,6 @@
 #include "core/model/units.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/why/memory_grid.h"
 
 #include <fmt/format.h>
@@ -48,7 +47,7 @@ public:
 
 private:
     void addText(const std::string& prose, const QFont& font, const QColor& colour, bool atTop) {
-        const QString text = qt(worded(prose));
+        const QString text = qt(prose);
         m_painter.setFont(font);
         m_painter.setPen(colour);
         const double height =
@@ -212,7 +211,7 @@ private:
             label({x, top, 1, 12}, Qt::AlignLeft, text);
             x += metrics.horizontalAdvance(text) + 5;
         };
-        say(m_picture.onCpu ? "access 0" : qt(worded("work-item 0")));
+        say(m_picture.onCpu ? "access 0" : qt("⟦work-item⟧ 0"));
         const double step = 64.0 / static_cast<double>(m_picture.lanes);
         for (std::int64_t lane = 0; lane < m_picture.lanes; ++lane, x += step) {
             m_painter.fillRect(QRectF(x, top + 1, step + 0.4, 10), laneColour(lane));
@@ -260,7 +259,7 @@ std::string requestTitle(const AccessPicture& picture, std::size_t request) {
         return fmt::format("Part {} of {}: one core {} {}", request + 1, picture.requests.size(),
                            own.use.writes ? "writes" : "reads", inQuotes(own.use.array));
     }
-    return fmt::format("{} {} of {}: {} work-item{} {}{} {}",
+    return fmt::format("{} {} of {}: {} ⟦work-item⟧{} {}{} {}",
                        picture.line > 0 ? "Example" : "Access", request + 1,
                        picture.requests.size(), own.accesses.size(), one ? "" : "s",
                        own.use.writes ? "write" : "read", one ? "s" : "", inQuotes(own.use.array));
@@ -270,10 +269,11 @@ std::vector<Page> picturePages(const AccessPicture& picture) {
     const auto shared = std::make_shared<AccessPicture>(picture);
     std::vector<Page> pages;
     for (std::size_t request = 0; request < picture.requests.size(); ++request) {
-        pages.push_back(
-            {worded(requestTitle(picture, request)), [shared, request](QPainter& painter) {
-                 paintPicture(painter, pageSize, *shared, request, false, Detail::Export);
-             }});
+        pages.push_back({inTerms(requestTitle(picture, request), chosenTerms()),
+                         [shared, request](QPainter& painter) {
+                             paintPicture(painter, pageSize, *shared, request, false,
+                                          Detail::Export);
+                         }});
     }
     return pages;
 }

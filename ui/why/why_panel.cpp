@@ -8,7 +8,6 @@
 #include "ui/chart/chart_style.h"
 #include "ui/state/selection_model.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/state/trace_model.h"
 #include "ui/why/limit_view.h"
 #include "ui/why/picture_painter.h"
@@ -95,7 +94,7 @@ protected:
         painter.setPen(style.ink);
         painter.setFont(ChartStyle::font(13));
         painter.drawText(QRectF({0, 0}, page).adjusted(10, 10, -10, -10), Qt::TextWordWrap,
-                         qt(worded(m_panel.m_noPictureText)));
+                         qt(m_panel.m_noPictureText));
     }
 
 private:
@@ -180,12 +179,12 @@ QToolButton* WhyPanel::makeAssumptions() {
         auto* label = new QLabel;
         form->addRow(label, combo);
         const auto showWords = [combo, label, &parameter] {
-            label->setText(qt(worded(parameter.label)));
+            label->setText(qt(parameter.label));
             combo->setAccessibleName(label->text());
-            combo->setToolTip(escaped(worded(parameter.help)));
+            combo->setToolTip(escaped(parameter.help));
             for (int i = 0; i < combo->count(); ++i) {
                 const std::int64_t value = combo->itemData(i).toLongLong();
-                combo->setItemText(i, qt(worded(meaningText(parameter, value))));
+                combo->setItemText(i, qt(meaningText(parameter, value)));
             }
         };
         showWords();
@@ -212,9 +211,9 @@ void WhyPanel::showTrace() {
         m_withholdsCause || m_traces.variants().empty() ? nullptr : &m_traces.variants().front();
     const bool isOtherVariant =
         shown && !shown->name.empty() && shown->request.params != selected.params;
-    m_place->setText(qt(worded(!shown           ? ""
-                               : isOtherVariant ? shown->name + " variant"
-                                                : placeLine(selected))));
+    m_place->setText(qt(!shown           ? ""
+                        : isOtherVariant ? shown->name + " variant"
+                                         : placeLine(selected)));
     if (m_withholdsCause) {
         m_limits->showPoint({});
     } else {
@@ -232,13 +231,12 @@ void WhyPanel::showTrace() {
         m_picture = pictureOf(shown->request, shown->trace, *access,
                               selected.experiment ? labelsOf(*selected.experiment) : Labels{});
         title = accessTitle(*access) + ": " + costText(*access) + ".";
-        m_access->setText(
-            "<b>" + html(worded(title)) + "</b> " +
-            html(worded(causeText(*access, shown->request.assumed,
-                                  termsOf(shown->request.source.language())))) +
-            (shown->trace.isStored && shown->trace.isShrunk
-                 ? " " + html(worded(otherValuesText(shown->trace, shown->request.params)))
-                 : ""));
+        m_access->setText("<b>" + html(title) + "</b> " +
+                          html(causeText(*access, shown->request.assumed,
+                                         termsOf(shown->request.source.language()))) +
+                          (shown->trace.isStored && shown->trace.isShrunk
+                               ? " " + html(otherValuesText(shown->trace, shown->request.params))
+                               : ""));
     }
     m_access->setVisible(access != nullptr);
     m_steps->setRange(0, access ? static_cast<int>(access->examples.size()) - 1 : 0);
@@ -259,7 +257,7 @@ void WhyPanel::showSelection() {
     m_access->clear();
     m_access->hide();
     const SelectedPoint selected = m_selection.current();
-    m_place->setText(qt(worded(placeLine(selected))));
+    m_place->setText(qt(placeLine(selected)));
     m_limits->showPoint(m_withholdsCause ? SelectedPoint{} : selected);
     std::string modelled = (selected.experiment ? selected.experiment->id : "") +
                            selected.device.name +
@@ -322,9 +320,9 @@ void WhyPanel::remodel() {
 void WhyPanel::showRequest() {
     const MemoryRequest* shown = m_picture ? &m_picture->requests[request()] : nullptr;
     m_canvas->setAccessibleDescription(
-        qt(worded(shown ? requestTitle(*m_picture, request()) + ": " +
-                              costText(*m_picture, shown->cost, shown->use.space)
-                        : m_noPictureText)));
+        qt(shown ? requestTitle(*m_picture, request()) + ": " +
+                       costText(*m_picture, shown->cost, shown->use.space)
+                 : m_noPictureText));
     m_canvas->update();
 }
 

@@ -6,7 +6,6 @@
 #include "ui/lessons/reading_view.h"
 #include "ui/results/results_pane.h"
 #include "ui/state/strings.h"
-#include "ui/state/terms_choice.h"
 #include "ui/status/banner.h"
 #include "ui/why/why_panel.h"
 #include "ui/widgets/controls.h"
@@ -101,7 +100,7 @@ void Presenter::addKeys() {
 void Presenter::chooseLesson() {
     auto* menu = new QMenu(this);
     for (const LessonModel::Listed& listed : m_lesson.listed()) {
-        menu->addAction(withoutMnemonic(qt(worded(listed.lesson.title))), this,
+        menu->addAction(withoutMnemonic(qt(withPlaceholders(listed.lesson.title))), this,
                         [this, &listed] { m_lesson.open(listed.lesson); });
     }
     menu->addSeparator();

@@ -57,8 +57,8 @@ Parameters parameters() {
                         }),
         choiceParameter(
             variantKey, "Variant",
-            "\"per-stream\" gives each stream one work-item. \"split\" divides each stream among "
-            "several work-items, so that the whole device is used. Both give the same numbers."),
+            "\"per-stream\" gives each stream one ⟦work-item⟧. \"split\" divides each stream among "
+            "several ⟦work-item⟧s, so that the whole device is used. Both give the same numbers."),
     };
 }
 
@@ -70,7 +70,7 @@ std::string check(const Scope& scope) {
     }
     const std::int64_t draws = ceilDiv(scope[countKey], scope[streamsKey]);
     if (scope[variantKey] == Variant::PerStream && !scope.device().isCpu() && draws > mostDraws) {
-        return fmt::format("Each work-item would generate {} numbers, and the limit is {}. The "
+        return fmt::format("Each ⟦work-item⟧ would generate {} numbers, and the limit is {}. The "
                            "launch would take so long that a display driver might reset the "
                            "device. Use more streams, or the split variant.",
                            formatCount(draws), formatCount(mostDraws));
@@ -182,25 +182,27 @@ Experiment randomExperiment() {
         .topic = "Bandwidth",
         .summary = "Fills an array with random numbers, which can be limited by arithmetic instead "
                    "of memory.",
-        .guide = "With one work-item per stream, a few streams leave most of a GPU idle, so the "
+        .guide = "With one ⟦work-item⟧ per stream, a few streams leave most of a GPU idle, so the "
                  "rate grows with the number of streams. The split variant uses the whole device "
                  "even with few streams. With very many streams the rate falls a little, because "
-                 "each stream has a cost to start and then makes only a few numbers.\n\nWhere the "
-                 "curve becomes flat, change the metric to bandwidth. If that is near the peak, "
-                 "memory is the limit. If it is far below, the generator's arithmetic is the "
-                 "limit. The host's rate is measured on one CPU core.",
+                 "each stream has a cost to start and then makes only a few numbers.\n"
+                 "\n"
+                 "Where the curve becomes flat, change the metric to bandwidth. If that is near "
+                 "the peak, memory is the limit. If it is far below, the generator's arithmetic is "
+                 "the limit. The host's rate is measured on one CPU core.",
         .onCpu = "A few hundred streams are enough to keep a CPU busy, so its curve becomes flat "
                  "early. Arithmetic is nearly always its limit.",
         .bytesCounted =
             "the numbers that are written, 4 or 8 bytes each. Seeding the streams is not timed.",
-        .listing = {"random",
-                    "There are streams × segments work-items, rounded up to work-groups of 128.",
-                    {{"numbers", "The output."},
-                     {"seeds", "Six words of state for each stream."},
-                     {"jumps", "Matrices that skip 1, 2, 4, ... segments."},
-                     {"count, streams", "How many numbers to make, and from how many streams."},
-                     {"draws", "How many numbers one segment has."},
-                     {"GENERATOR, DOUBLES", "Which generator, and 1 for double precision."}}},
+        .listing =
+            {"random",
+             "There are streams × segments ⟦work-item⟧s, rounded up to ⟦work-group⟧s of 128.",
+             {{"numbers", "The output."},
+              {"seeds", "Six words of state for each stream."},
+              {"jumps", "Matrices that skip 1, 2, 4, ... segments."},
+              {"count, streams", "How many numbers to make, and from how many streams."},
+              {"draws", "How many numbers one segment has."},
+              {"GENERATOR, DOUBLES", "Which generator, and 1 for double precision."}}},
         .parameters = parameters(),
         .metrics = {{"giga_numbers_per_s", "Rate", "10⁹ numbers/s"},
                     bandwidthMetric(),

@@ -51,8 +51,8 @@ Parameters parameters() {
                    defaultSize),
         {.key = blockKey.name,
          .label = "Block length",
-         .help = "How many floats one work-group moves. The work-group size is this length divided "
-                 "by the vector width.",
+         .help = "How many floats one ⟦work-group⟧ moves. The ⟦work-group size⟧ is this length "
+                 "divided by the vector width.",
          .unit = "floats",
          .min = 1,
          .max = pow2(22),
@@ -71,16 +71,16 @@ Parameters parameters() {
                  return model == StreamModel::Single || model == StreamModel::Channels
                             ? Limit{pow2(22), "a block cannot be longer than that"}
                             : Limit{group.value * scope[vectorKey],
-                                    group.reason + ", and the work-group size is the block length "
-                                                   "divided by the vector width"};
+                                    group.reason + ", and the ⟦work-group size⟧ is the block "
+                                                   "length divided by the vector width"};
              },
          .launchShape = true},
         {.key = vectorKey.name,
          .label = "Vector width",
-         .help = "How many floats one work-item moves. It moves them in pieces of up to 4 floats "
-                 "(16 on a CPU), which lie next to the pieces of the neighbouring work-items.",
+         .help = "How many floats one ⟦work-item⟧ moves. It moves them in pieces of up to 4 floats "
+                 "(16 on a CPU), which lie next to the pieces of the neighbouring ⟦work-item⟧s.",
          .kind = Kind::PowerOfTwo,
-         .unit = "floats per work-item",
+         .unit = "floats per ⟦work-item⟧",
          .min = 1,
          .max = 256,
          .preset = defaultVector,
@@ -105,12 +105,12 @@ Parameters parameters() {
                               "the halo must be less than half of the block length"};
              }},
         withSweep(
-            choiceParameter(modelKey, "Model",
-                            "\"ndrange\" gives each block of floats to one work-group. \"single\" "
-                            "loops over all the blocks in one work-item, as an FPGA does. "
-                            "\"staged\" has one kernel that reads and another that writes, and "
-                            "they run at the same time. \"channels\" "
-                            "joins two such kernels by a channel, which only an Intel FPGA has."),
+            choiceParameter(
+                modelKey, "Model",
+                "\"ndrange\" gives each block of floats to one ⟦work-group⟧. \"single\" loops over "
+                "all the blocks in one ⟦work-item⟧, as an FPGA does. \"staged\" has one kernel "
+                "that reads and another that writes, and they run at the same time. \"channels\" "
+                "joins two such kernels by a channel, which only an Intel FPGA has."),
             [](const Scope& scope) {
                 Values models{modelKey.words.begin(), modelKey.words.end()};
                 models.resize(models.size() - (scope.device().isFpga() ? 0 : 1));
@@ -207,9 +207,9 @@ AccessPattern accesses(const Scope& scope) {
         pattern.waits *= static_cast<double>(items);
         pattern.instructions *= static_cast<double>(items);
         pattern.remark = job.model == StreamModel::Single
-                             ? "One work-item makes all the accesses."
-                             : "One work-item makes all the loads, and another all the stores. The "
-                               "channel between them is not shown.";
+                             ? "One ⟦work-item⟧ makes all the accesses."
+                             : "One ⟦work-item⟧ makes all the loads, and another all the stores. "
+                               "The channel between them is not shown.";
         pattern.walk = [job, items](std::int64_t, Walk& walk) {
             walk.repeat(items, [&](std::int64_t item) { walkItem(job, item, walk); });
         };
@@ -285,25 +285,25 @@ Experiment streamsExperiment() {
                  "a GPU's.",
         .bytesCounted = "4 bytes for every float that is read or written. A float in a halo counts "
                         "each time that it is moved.",
-        .listing =
-            {"streams",
-             "The kernels ndrange, feed and drain get one work-group for each block of floats, "
-             "with block / vector work-items. The kernels single, send and receive each run in one "
-             "work-item.",
-             {{"a, b, c, d", "The arrays. Those that this point does not use are null."},
-              {"ring", "The staged model's buffer between its two kernels."},
-              {"sums", "One word for each work-item, if the kernel only reads."},
-              {"pad, n, halo", "How many floats come before an array, are in it, and overlap at "
-                               "each end of a block."},
-              {"lanes", "How many work-items move one block of floats."},
-              {"seed", "Chooses the values that R0W1 writes."},
-              {"mask, key", gateMeaning},
-              {"first, count", "The blocks of floats that this launch moves."},
-              {"READS, WRITES", "How many arrays are read and written."},
-              {"PIECES, WIDTH", "A work-item moves PIECES vectors of WIDTH floats."},
-              {"DEPTH", "The depth of the channel. Only the channels model defines it."},
-              {"ALIGNED",
-               "1 if the padding and the halo keep the vectors aligned, and otherwise 0."}}},
+        .listing = {"streams",
+                    "The kernels ndrange, feed and drain get one ⟦work-group⟧ for each block of "
+                    "floats, with block / vector ⟦work-item⟧s. The kernels single, send and "
+                    "receive each run in one ⟦work-item⟧.",
+                    {{"a, b, c, d", "The arrays. Those that this point does not use are null."},
+                     {"ring", "The staged model's buffer between its two kernels."},
+                     {"sums", "One word for each ⟦work-item⟧, if the kernel only reads."},
+                     {"pad, n, halo",
+                      "How many floats come before an array, are in it, and overlap at "
+                      "each end of a block."},
+                     {"lanes", "How many ⟦work-item⟧s move one block of floats."},
+                     {"seed", "Chooses the values that R0W1 writes."},
+                     {"mask, key", gateMeaning},
+                     {"first, count", "The blocks of floats that this launch moves."},
+                     {"READS, WRITES", "How many arrays are read and written."},
+                     {"PIECES, WIDTH", "A ⟦work-item⟧ moves PIECES vectors of WIDTH floats."},
+                     {"DEPTH", "The depth of the channel. Only the channels model defines it."},
+                     {"ALIGNED",
+                      "1 if the padding and the halo keep the vectors aligned, and otherwise 0."}}},
         .parameters = parameters(),
         .metrics = {bandwidthMetric(),
                     {"useful_gb_per_s", "Useful bandwidth", "GB/s"},

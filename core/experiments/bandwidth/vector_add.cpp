@@ -201,8 +201,8 @@ Experiment vectorAddExperiment() {
         .bytesCounted =
             "each of the three arrays once (12 × length). The time includes the copies.",
         .listing = {"vector_add",
-                    "There are enough work-items to keep each device busy, whatever the length of "
-                    "the arrays.",
+                    "There are enough ⟦work-item⟧s to keep each device busy, whatever the length "
+                    "of the arrays.",
                     {{"a, b", "This device's share of the inputs."},
                      {"c", "Its share of the output."},
                      {"length", "How many elements the share has."}}},

@@ -6,6 +6,7 @@
 #include "core/language/proposal.h"
 #include "core/model/planner.h"
 #include "core/model/strings.h"
+#include "core/model/terms.h"
 
 #include <fmt/format.h>
 
@@ -81,6 +82,14 @@ Experiment declaredBy(const std::shared_ptr<const KernelFile>& file) {
         .check = [file](const Scope& scope) { return problemOf(file->header, scope); },
         .work = [file](const Scope& scope) { return workOf(file->header, scope); },
         .derive = derive};
+    std::vector<std::string*> prose{&experiment.summary, &experiment.guide, &experiment.onCpu,
+                                    &experiment.bytesCounted};
+    for (Parameter& parameter : experiment.parameters) {
+        prose.insert(prose.end(), {&parameter.label, &parameter.unit, &parameter.help});
+    }
+    for (std::string* text : prose) {
+        *text = withPlaceholders(*text);
+    }
     if (header.variants().size() == 1 && header.axis != variantKeyName &&
         header.series != variantKeyName) {
         experiment.parameters.pop_back();
@@ -110,7 +119,7 @@ SharedExperiment fileExperiment(const Source& source) {
     unlessGiven(experiment.guide,
                 "The Code page shows what each line of this file costs a GPU. Each run line of the "
                 "header is a variant, whose result is compared with that of the first.");
-    unlessGiven(experiment.onCpu, "A CPU has no SIMD groups and no banks, so it may rank the "
+    unlessGiven(experiment.onCpu, "A CPU has no ⟦SIMD group⟧s and no banks, so it may rank the "
                                   "variants differently from a GPU.");
     unlessGiven(experiment.bytesCounted,
                 file->header.bytes ? inQuotes(file->header.bytes->text()) + ", as the header says."

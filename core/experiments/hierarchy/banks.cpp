@@ -70,8 +70,8 @@ Work work(const Scope& scope) {
 } // namespace
 
 Experiment banksExperiment() {
-    Parameter gap = gapParameter("How many words apart neighbouring work-items read. With a gap of "
-                                 "0, they all read the same word.",
+    Parameter gap = gapParameter("How many words apart neighbouring ⟦work-item⟧s read. With a gap "
+                                 "of 0, they all read the same word.",
                                  "words", valueRange(1, 33, false));
     gap.min = 0;
     gap.max = widestGap;
@@ -79,34 +79,37 @@ Experiment banksExperiment() {
         .id = "banks",
         .title = "Bank conflicts",
         .topic = hierarchyTopic,
-        .summary =
-            "Reads local memory with a gap between work-items, to show the cost of bank conflicts.",
-        .guide = "A GPU's local memory is divided into banks, usually 32. Work-items that read "
+        .summary = "Reads ⟦local memory⟧ with a gap between ⟦work-item⟧s, to show the cost of bank "
+                   "conflicts.",
+        .guide = "A GPU's ⟦local memory⟧ is divided into banks, usually 32. ⟦Work-item⟧s that read "
                  "different words of the same bank are served one after another, which is called a "
-                 "bank conflict.\n\nAn odd gap uses every bank. Each factor of two in the gap "
-                 "halves the speed, until a gap of 32 uses only one bank. That is why the rows of "
-                 "a tile are often padded to 33 words.",
-        .onCpu = "On a CPU, local memory is ordinary cached memory and has no banks. The curve is "
-                 "therefore flat, and does not show bank conflicts.",
-        .bytesCounted = "4 bytes for every read of local memory.",
-        .listing = {"banks",
-                    "There are eight work-groups per compute unit, each with up to 256 work-items.",
-                    {{"sums", "One word for each work-item: the sum of all that it read."},
-                     {"gap", "How many words apart neighbouring work-items read."},
-                     {"rounds", "How often a work-item reads its RUN words."},
-                     {"seed", "Chooses the tile's content."},
-                     {"mask, key", gateMeaning},
-                     {"SPAN", "The number of words at which work-items can start."}}},
+                 "bank conflict.\n"
+                 "\n"
+                 "An odd gap uses every bank. Each factor of two in the gap halves the speed, "
+                 "until a gap of 32 uses only one bank. That is why the rows of a tile are often "
+                 "padded to 33 words.",
+        .onCpu = "On a CPU, ⟦local memory⟧ is ordinary cached memory and has no banks. The curve "
+                 "is therefore flat, and does not show bank conflicts.",
+        .bytesCounted = "4 bytes for every read of ⟦local memory⟧.",
+        .listing =
+            {"banks",
+             "There are eight ⟦work-group⟧s per ⟦compute unit⟧, each with up to 256 ⟦work-item⟧s.",
+             {{"sums", "One word for each ⟦work-item⟧: the sum of all that it read."},
+              {"gap", "How many words apart neighbouring ⟦work-item⟧s read."},
+              {"rounds", "How often a ⟦work-item⟧ reads its RUN words."},
+              {"seed", "Chooses the tile's content."},
+              {"mask, key", gateMeaning},
+              {"SPAN", "The number of words at which ⟦work-item⟧s can start."}}},
         .parameters = {gap,
                        {.key = readsKey.name,
                         .label = "Reads",
-                        .help = "How many reads each work-item makes.",
+                        .help = "How many reads each ⟦work-item⟧ makes.",
                         .kind = Kind::PowerOfTwo,
-                        .unit = "reads per work-item",
+                        .unit = "reads per ⟦work-item⟧",
                         .min = run,
                         .max = pow2(16),
                         .preset = always(4096)}},
-        .metrics = {{figures::bandwidth, "Local memory bandwidth", "GB/s"}},
+        .metrics = {{figures::bandwidth, "⟦Local memory⟧ bandwidth", "GB/s"}},
         .axes = {gapKey.name},
         .peak = Peak::Unrelated,
         .smallCase = {{gapKey.name, 33}, {readsKey.name, 64}},

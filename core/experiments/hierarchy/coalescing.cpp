@@ -127,35 +127,38 @@ Experiment coalescingExperiment() {
         .id = "coalescing",
         .title = "Coalescing",
         .topic = hierarchyTopic,
-        .summary = "Leaves a gap between the elements of neighbouring work-items, to show the cost "
-                   "of uncoalesced accesses.",
+        .summary = "Leaves a gap between the elements of neighbouring ⟦work-item⟧s, to show the "
+                   "cost of uncoalesced accesses.",
         .guide =
             "Memory is always fetched in whole pieces, but this plot counts only the elements that "
             "the kernel asked for. Doubling the gap halves the useful part of each piece, until "
             "every access needs a piece of its own. An H100's caches hold 32-byte sectors, but its "
             "main memory is read 64 bytes at a time, so the curve falls steeply until gap 16. "
-            "After that it falls slowly, because the pieces lie further and further apart.\n\nWith "
-            "a gap, a write costs about twice as much as a read, because a sector that is only "
-            "partly written must be read first.\n\nThis gap is between neighbouring work-items, "
-            "and CUDA textbooks call it the stride. The Stride experiment instead changes the step "
-            "between the accesses of a single work-item.",
-        .onCpu = "A CPU has no SIMD groups, so one work-item makes the neighbouring accesses one "
-                 "after another. The CPU still fetches whole cache lines, so its curve falls for "
-                 "the same reason as a GPU's.",
+            "After that it falls slowly, because the pieces lie further and further apart.\n"
+            "\n"
+            "With a gap, a write costs about twice as much as a read, because a sector that is "
+            "only partly written must be read first.\n"
+            "\n"
+            "This gap is between neighbouring ⟦work-item⟧s, and CUDA textbooks call it the stride. "
+            "The Stride experiment instead changes the step between the accesses of a single "
+            "⟦work-item⟧.",
+        .onCpu = "A CPU has no ⟦SIMD group⟧s, so one ⟦work-item⟧ makes the neighbouring accesses "
+                 "one after another. The CPU still fetches whole cache lines, so its curve falls "
+                 "for the same reason as a GPU's.",
         .bytesCounted =
             "only the elements that are read or written, and not the gaps between them.",
         .listing = {"coalescing",
-                    "Each work-item makes VISITS accesses, and a work-group has GROUP work-items. "
-                    "Reads launch gapRead, and writes launch gapWrite.",
+                    "Each ⟦work-item⟧ makes VISITS accesses, and a ⟦work-group⟧ has GROUP "
+                    "⟦work-item⟧s. Reads launch gapRead, and writes launch gapWrite.",
                     {{"data", "The buffer."},
-                     {"sums", "One word for each work-item: the sum of all that it read."},
+                     {"sums", "One word for each ⟦work-item⟧: the sum of all that it read."},
                      {"count", "How many accesses to make."},
                      {"offset, gap", "Access k goes to element offset + k × gap."},
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning},
                      {"GROUP", groupMeaning}}},
         .parameters = {gapParameter("How many elements apart the accesses of neighbouring "
-                                    "work-items are. Access k goes to element offset + k × gap.",
+                                    "⟦work-item⟧s are. Access k goes to element offset + k × gap.",
                                     "elements", valueRange(1, 32, false)),
                        size,
                        {.key = offsetKey.name,

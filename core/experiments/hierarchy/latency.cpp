@@ -93,20 +93,23 @@ Experiment latencyExperiment() {
         .title = "Latency",
         .topic = hierarchyTopic,
         .summary = "Measures the time of one load, when each load must wait for the one before it.",
-        .guide = "One work-item follows a random chain through the cache lines of a working set, "
+        .guide = "One ⟦work-item⟧ follows a random chain through the cache lines of a working set, "
                  "so nothing can be fetched in advance. Each flat part of the curve is one level "
                  "of the memory hierarchy. The curve steps up where the working set no longer fits "
-                 "in that level.\n\nLevels are numbered in the order in which they are found. A "
-                 "large GPU's L2 cache appears as two levels: its near half and its far "
-                 "half.\n\nEach time includes the instruction that turns an index into an address, "
-                 "which takes about 4 ns on an H100. Tools that follow a chain of addresses "
-                 "therefore report 16 ns for its first level, where Stridescope reports 20 ns.",
+                 "in that level.\n"
+                 "\n"
+                 "Levels are numbered in the order in which they are found. A large GPU's L2 cache "
+                 "appears as two levels: its near half and its far half.\n"
+                 "\n"
+                 "Each time includes the instruction that turns an index into an address, which "
+                 "takes about 4 ns on an H100. Tools that follow a chain of addresses therefore "
+                 "report 16 ns for its first level, where Stridescope reports 20 ns.",
         .onCpu = "A CPU is built to make one load fast, and a GPU is built to run thousands of "
                  "loads at once. In this experiment the CPU is faster, often by a factor of ten in "
                  "its first cache.",
         .bytesCounted = "4 bytes for every load. The main result is a time, and not a bandwidth.",
         .listing = {"latency",
-                    "There is only one work-item.",
+                    "There is only one ⟦work-item⟧.",
                     {{"next",
                       "The first word of each cache line holds the position of the next line."},
                      {"end", "The position at which the chain ended."},

@@ -8,9 +8,9 @@ constexpr NumberKey loadsKey{"loads"};
 Parameter loadsParameter(std::int64_t usual) {
     return {.key = loadsKey.name,
             .label = "Loads",
-            .help = "Roughly how many loads each compute unit makes in one launch. The working set "
-                    "is always read at least once.",
-            .unit = "loads per compute unit",
+            .help = "Roughly how many loads each ⟦compute unit⟧ makes in one launch. The working "
+                    "set is always read at least once.",
+            .unit = "loads per ⟦compute unit⟧",
             .min = 1,
             .max = pow2(28),
 
@@ -23,12 +23,12 @@ Parameter loadsParameter(std::int64_t usual) {
 Listing rereadListing() {
     return {
         "reread",
-        "The working set is divided into chunks, and each chunk is read by several work-groups.",
+        "The working set is divided into chunks, and each chunk is read by several ⟦work-group⟧s.",
         {{"data", "The working set."},
-         {"sums", "Each work-item of each chunk adds the sum of what it read to its word here."},
+         {"sums", "Each ⟦work-item⟧ of each chunk adds the sum of what it read to its word here."},
          {"count, gap", "How many elements to read, and the step between them."},
-         {"chunks, chunkLength", "How the elements are divided among the work-groups."},
-         {"repeats", "How many times a work-group reads its chunk."},
+         {"chunks, chunkLength", "How the elements are divided among the ⟦work-group⟧s."},
+         {"repeats", "How many times a ⟦work-group⟧ reads its chunk."},
          {"mask, key", gateMeaning},
          {"WIDTH", widthMeaning},
          {"GROUP", groupMeaning},
@@ -132,16 +132,19 @@ Experiment workingSetExperiment() {
         .topic = hierarchyTopic,
         .summary =
             "Reads the same data many times, to show the size and the bandwidth of each cache.",
-        .guide =
-            "The working set is the data that is read again and again. While it fits in a cache, "
-            "it is read at that cache's speed. The curve steps down where it no longer fits. Every "
-            "compute unit reads the whole working set, so if each has its own cache, the step "
-            "shows the size of one of them. The first step is gradual, because some loads still "
-            "hit the cache.\n\nThe sizes differ from those in the Latency experiment. A few misses "
-            "slow down a chain of loads a lot, but hardly lower the bandwidth. Also, the two "
-            "halves of a large GPU's L2 cache differ only in latency.\n\nA small dip in a flat "
-            "part is a size that does not divide evenly among the work-items. Levels are numbered "
-            "in the order in which they are found, which may not match the manufacturer's names.",
+        .guide = "The working set is the data that is read again and again. While it fits in a "
+                 "cache, it is read at that cache's speed. The curve steps down where it no longer "
+                 "fits. Every ⟦compute unit⟧ reads the whole working set, so if each has its own "
+                 "cache, the step shows the size of one of them. The first step is gradual, "
+                 "because some loads still hit the cache.\n"
+                 "\n"
+                 "The sizes differ from those in the Latency experiment. A few misses slow down a "
+                 "chain of loads a lot, but hardly lower the bandwidth. Also, the two halves of a "
+                 "large GPU's L2 cache differ only in latency.\n"
+                 "\n"
+                 "A small dip in a flat part is a size that does not divide evenly among the "
+                 "⟦work-item⟧s. Levels are numbered in the order in which they are found, which "
+                 "may not match the manufacturer's names.",
         .onCpu = "A CPU's prefetcher hides much of each step. Its last cache is shared with other "
                  "programs, so the size of that level often stays unclear.",
         .bytesCounted = "every load, which is the size of the working set times the number of "
@@ -182,17 +185,19 @@ Experiment mountainExperiment() {
                  "This shows temporal locality. Going to the right, less of each fetched piece of "
                  "memory is used. This shows spatial locality. In main memory the bandwidth falls "
                  "steeply until the gap is as large as one fetch, and in the L2 cache until it is "
-                 "as large as one sector.\n\nThe smallest working sets fit in the L1 cache, which "
-                 "has banks as local memory does. There, gap 12 is faster than gap 8, because it "
-                 "puts 4 work-items in each bank and not 8. At the smallest gaps, those working "
-                 "sets are read faster than work-groups can be started, so the cells are uneven.",
+                 "as large as one sector.\n"
+                 "\n"
+                 "The smallest working sets fit in the L1 cache, which has banks as ⟦local memory⟧ "
+                 "does. There, gap 12 is faster than gap 8, because it puts 4 ⟦work-item⟧s in each "
+                 "bank and not 8. At the smallest gaps, those working sets are read faster than "
+                 "⟦work-group⟧s can be started, so the cells are uneven.",
         .onCpu = "On a CPU, the bandwidth stops falling when the gap is as large as a cache line, "
                  "which is usually 16 ints.",
         .bytesCounted = "4 bytes for every load. The rest of a fetched cache line is not counted.",
         .listing = rereadListing(),
         .terms = {Term::ComputeUnit},
         .parameters = {gapParameter("How many ints apart the reads are. On a GPU, neighbouring "
-                                    "work-items make neighbouring reads.",
+                                    "⟦work-item⟧s make neighbouring reads.",
                                     "ints", {1, 2, 3, 4, 6, 8, 12, 16, 32}),
                        size, loadsParameter(pow2(22))},
         .metrics = {bandwidthMetric()},

@@ -178,27 +178,29 @@ Experiment histogramExperiment() {
         .title = "Histogram",
         .topic = patternTopic,
         .summary = "Counts the elements of an array into bins, with atomic additions.",
-        .guide = "With few bins, many work-items add to the same counter at once, and have to wait "
-                 "for each other. More bins help, but not steadily, because counters in the same "
-                 "or neighbouring cache lines also wait for each other. Between 8 and 256 bins the "
-                 "rate can even fall, depending on where the counters lie in memory.\n\nA private "
-                 "histogram for each work-group, in local memory, avoids nearly all of this "
-                 "waiting, until the bins fill most of the local memory.\n\n\"tuned\" also loads "
-                 "four elements at a time, and on an H100 is about 1.4 times as fast as \"local\", "
-                 "which is as fast as reading the array. If the bins do not fit in local memory, "
-                 "it reads the array once for each part of them. If that would take more than 8 "
-                 "passes, it counts in global memory.",
+        .guide = "With few bins, many ⟦work-item⟧s add to the same counter at once, and have to "
+                 "wait for each other. More bins help, but not steadily, because counters in the "
+                 "same or neighbouring cache lines also wait for each other. Between 8 and 256 "
+                 "bins the rate can even fall, depending on where the counters lie in memory.\n"
+                 "\n"
+                 "A private histogram for each ⟦work-group⟧, in ⟦local memory⟧, avoids nearly all "
+                 "of this waiting, until the bins fill most of the ⟦local memory⟧.\n"
+                 "\n"
+                 "\"tuned\" also loads four elements at a time, and on an H100 is about 1.4 times "
+                 "as fast as \"local\", which is as fast as reading the array. If the bins do not "
+                 "fit in ⟦local memory⟧, it reads the array once for each part of them. If that "
+                 "would take more than 8 passes, it counts in global memory.",
         .onCpu = "On a CPU, the waiting comes from a cache line that moves between the cores. A "
                  "private histogram stays in the cache of one core.",
         .bytesCounted = "the array once and the bins once. Setting the bins to zero is not timed.",
         .listing =
             {"histogram",
-             "There are enough work-items to keep the device busy. FOR_MY_SHARE divides the "
+             "There are enough ⟦work-item⟧s to keep the device busy. FOR_MY_SHARE divides the "
              "elements among them.",
              {{"in", "The array."},
               {"counts", "The bins, which are set to zero before each launch."},
               {"length, bins", "How many elements and bins there are."},
-              {"ours", "Local memory for the work-group's own bins."},
+              {"ours", "⟦Local memory⟧ for the ⟦work-group⟧'s own bins."},
               {"slice, copies",
                "How many bins it holds at a time, and how many counters each of them has."}}},
         .parameters =
@@ -213,9 +215,9 @@ Experiment histogramExperiment() {
              length,
              choiceParameter(
                  variantKey, "Variant",
-                 "\"global\" counts directly in global memory. \"local\" first "
-                 "counts in local memory, separately for each work-group. \"tuned\" does that "
-                 "with wide loads, and also handles more bins than local memory holds.",
+                 "\"global\" counts directly in global memory. \"local\" first counts in ⟦local "
+                 "memory⟧, separately for each ⟦work-group⟧. \"tuned\" does that with wide loads, "
+                 "and also handles more bins than ⟦local memory⟧ holds.",
                  always("local"))},
         .metrics = patternMetrics(),
         .axes = {binsKey.name},

@@ -120,7 +120,7 @@ Parameter flopsParameter() {
 
 Listing mapListing() {
     return {"map",
-            "There is one work-item for every PIECES × WIDTH elements.",
+            "There is one ⟦work-item⟧ for every PIECES × WIDTH elements.",
             {{"in, out", "The arrays."},
              {"length", "How many floats each array has."},
              {"flops", "How many operations to do on each element."},
@@ -154,10 +154,10 @@ Experiment mapExperiment() {
             {flopsParameter(),
              lengthParameter(2),
              {.key = workgroupKey.name,
-              .label = "Work-group size",
-              .help = "How many work-items one work-group has. The default is the largest of 512, "
-                      "256, 128 and 64 that still gives 64 work-groups, or else 32.",
-              .unit = "work-items",
+              .label = "⟦Work-group size⟧",
+              .help = "How many ⟦work-item⟧s one ⟦work-group⟧ has. The default is the largest of "
+                      "512, 256, 128 and 64 that still gives 64 ⟦work-group⟧s, or else 32.",
+              .unit = "⟦work-item⟧s",
               .min = 1,
               .max = pow2(16),
               .preset = automaticWorkgroup,

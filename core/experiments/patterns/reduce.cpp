@@ -56,20 +56,21 @@ Experiment reduceExperiment() {
         .title = "Reduction",
         .topic = patternTopic,
         .summary = "Adds up an array, with atomic additions, with a tree, and with a tuned kernel.",
-        .guide =
-            "When every work-item adds to the same word, they have to wait for each other. "
-            "NVIDIA's compiler sees that they all use one address, and first adds up the values of "
-            "each SIMD group. That leaves 32 times fewer atomic additions. A histogram with one "
-            "bin shows the full cost.\n\nA tree in each work-group leaves one atomic addition per "
-            "work-group, but spends its time waiting at barriers. If each work-item first adds up "
-            "many elements alone, memory is the only limit that remains.",
+        .guide = "When every ⟦work-item⟧ adds to the same word, they have to wait for each other. "
+                 "NVIDIA's compiler sees that they all use one address, and first adds up the "
+                 "values of each ⟦SIMD group⟧. That leaves 32 times fewer atomic additions. A "
+                 "histogram with one bin shows the full cost.\n"
+                 "\n"
+                 "A tree in each ⟦work-group⟧ leaves one atomic addition ⟦per work-group⟧, but "
+                 "spends its time waiting at barriers. If each ⟦work-item⟧ first adds up many "
+                 "elements alone, memory is the only limit that remains.",
         .onCpu = "On a CPU, an atomic addition must take a cache line from another core. A barrier "
                  "is only a loop there, so the tree costs instructions and not waiting.",
         .bytesCounted = "the array once, and the total. Setting the total to zero is not timed.",
         .listing = {"reduce",
                     "Each variant launches the kernel with its name. atomic and tree get one "
-                    "work-item per element, and tuned gets one for every PIECES × WIDTH elements, "
-                    "rounded up to whole work-groups.",
+                    "⟦work-item⟧ per element, and tuned gets one for every PIECES × WIDTH "
+                    "elements, rounded up to whole ⟦work-group⟧s.",
                     {{"in", "The array."},
                      {"total", "One word, which is set to zero before each launch."},
                      {"length", "How many elements the array has."},
@@ -78,8 +79,8 @@ Experiment reduceExperiment() {
         .parameters = {lengthParameter(1),
                        choiceParameter(variantKey, "Variant",
                                        "\"atomic\" adds each element to the total. \"tree\" first "
-                                       "adds up the elements of each work-group. \"tuned\" adds up "
-                                       "many elements in each work-item before the tree.",
+                                       "adds up the elements of each ⟦work-group⟧. \"tuned\" adds "
+                                       "up many elements in each ⟦work-item⟧ before the tree.",
                                        always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {variantKey.name},

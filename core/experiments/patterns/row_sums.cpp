@@ -13,9 +13,10 @@ std::string check(const Scope& scope) {
     constexpr std::int64_t longestWalk = pow2(22);
     if (!scope.device().isCpu() && scope[variantKey] != Variant::Cooperative &&
         scope[colsKey] > longestWalk) {
-        return fmt::format("One work-item would add up {} columns, and the limit is {}. The launch "
-                           "would take so long that a display driver might reset the device.",
-                           scope[colsKey], longestWalk);
+        return fmt::format(
+            "One ⟦work-item⟧ would add up {} columns, and the limit is {}. The launch would take "
+            "so long that a display driver might reset the device.",
+            scope[colsKey], longestWalk);
     }
     return {};
 }
@@ -178,9 +179,9 @@ Experiment rowSumsExperiment() {
                           .preset = always(1)});
     parameters.push_back(
         choiceParameter(variantKey, "Variant",
-                        "\"direct\" gives each row one work-item. \"shuffled\" transposes the "
+                        "\"direct\" gives each row one ⟦work-item⟧. \"shuffled\" transposes the "
                         "matrix first, and its time includes that. \"cooperative\" gives each row "
-                        "a whole work-group, or on a CPU the vector lanes of one core.",
+                        "a whole ⟦work-group⟧, or on a CPU the vector lanes of one core.",
                         always("cooperative")));
     std::vector<Metric> metrics = patternMetrics();
     metrics.push_back({"shuffle_ms", "Transpose time", "ms", Metric::Follows::Nothing});
@@ -189,26 +190,28 @@ Experiment rowSumsExperiment() {
         .title = "Row sums",
         .topic = patternTopic,
         .summary = "Adds up each row of a matrix, with three ways to divide the work.",
-        .guide = "Giving each row one work-item has two problems. Neighbouring work-items read "
-                 "addresses that are a whole row apart, and there are too few work-items to keep "
-                 "the memory busy.\n\nTransposing the matrix first fixes only the order, and moves "
-                 "the matrix two more times. The table shows that cost separately. The sum after "
-                 "it comes near the peak only when there are many more rows. Giving each row a "
-                 "whole work-group fixes both problems.",
-        .onCpu = "A CPU runs one work-item after another, so the direct order is already the best "
-                 "one, and transposing first only adds time.",
+        .guide = "Giving each row one ⟦work-item⟧ has two problems. Neighbouring ⟦work-item⟧s read "
+                 "addresses that are a whole row apart, and there are too few ⟦work-item⟧s to keep "
+                 "the memory busy.\n"
+                 "\n"
+                 "Transposing the matrix first fixes only the order, and moves the matrix two more "
+                 "times. The table shows that cost separately. The sum after it comes near the "
+                 "peak only when there are many more rows. Giving each row a whole ⟦work-group⟧ "
+                 "fixes both problems.",
+        .onCpu = "A CPU runs one ⟦work-item⟧ after another, so the direct order is already the "
+                 "best one, and transposing first only adds time.",
         .bytesCounted =
             "each matrix once and the sums once. The extra bytes of a transpose are not counted.",
         .listing = {"row_sums",
                     "Each variant launches the kernel with its name. direct and shuffled get one "
-                    "work-item per row, rounded up to whole work-groups. cooperative gets one "
-                    "work-group per row.",
+                    "⟦work-item⟧ per row, rounded up to whole ⟦work-group⟧s. cooperative gets one "
+                    "⟦work-group⟧ per row.",
                     {{"a, b", "The matrices. With one input, b is null. The kernel shuffled gets "
                               "them transposed."},
                      {"sums", "One word for each row."},
                      {"rows, cols", "The shape of a matrix before it is transposed."},
                      {"INPUTS", "1 or 2."},
-                     {"GROUP", "The work-group size of the kernel cooperative."},
+                     {"GROUP", "The ⟦work-group size⟧ of the kernel cooperative."},
                      {"WIDTH", widthMeaning}}},
         .parameters = parameters,
         .metrics = metrics,

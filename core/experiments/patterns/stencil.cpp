@@ -177,24 +177,25 @@ Experiment stencilExperiment() {
         .title = "Stencil",
         .topic = patternTopic,
         .summary = "Computes each output as the sum of the inputs around it.",
-        .guide =
-            "However wide the stencil is, each element has to come from main memory only once, and "
-            "a cache delivers it to the neighbours. The global variant becomes slower mostly "
-            "because of the instructions that work out each neighbour's index and keep it inside "
-            "the array.\n\nA tile in local memory makes each neighbour cheap to read. Filling the "
-            "tile has a fixed cost, so that variant is slower at the smallest radius. The tuned "
-            "kernel keeps the neighbours in registers, and stays near the speed of a copy.",
+        .guide = "However wide the stencil is, each element has to come from main memory only "
+                 "once, and a cache delivers it to the neighbours. The global variant becomes "
+                 "slower mostly because of the instructions that work out each neighbour's index "
+                 "and keep it inside the array.\n"
+                 "\n"
+                 "A tile in ⟦local memory⟧ makes each neighbour cheap to read. Filling the tile "
+                 "has a fixed cost, so that variant is slower at the smallest radius. The tuned "
+                 "kernel keeps the neighbours in registers, and stays near the speed of a copy.",
         .onCpu = "A CPU's first cache already holds the neighbours. Its slow variants are limited "
                  "by instructions, and not by memory.",
         .bytesCounted = "each element is read once and written once (8 × length).",
         .listing = {"stencil",
-                    "fromGlobal and fromLocal get one work-item per element, and tuned gets one "
-                    "for every WIDTH elements, rounded up to work-groups of 256.",
+                    "fromGlobal and fromLocal get one ⟦work-item⟧ per element, and tuned gets one "
+                    "for every WIDTH elements, rounded up to ⟦work-group⟧s of 256.",
                     {{"in, out", "The arrays."},
                      {"length", "How many elements each array has."},
                      {"radius", "How many neighbours are added on each side."},
                      {"tile",
-                      "Local memory for a work-group's elements and the halo on each side."},
+                      "⟦Local memory⟧ for a ⟦work-group⟧'s elements and the halo on each side."},
                      {"RADIUS", "The radius as a constant for the kernel tuned, or -1."},
                      {"WIDTH", widthMeaning}}},
         .parameters = {{.key = radiusKey.name,
@@ -213,8 +214,8 @@ Experiment stencilExperiment() {
                        withPreset(lengthParameter(2), defaultLength),
                        choiceParameter(variantKey, "Variant",
                                        "\"global\" reads each neighbour from global memory. "
-                                       "\"local\" first copies a tile and its halo to local "
-                                       "memory. \"tuned\" keeps the neighbours in registers.",
+                                       "\"local\" first copies a tile and its halo to ⟦local "
+                                       "memory⟧. \"tuned\" keeps the neighbours in registers.",
                                        always("tuned"))},
         .metrics = patternMetrics(),
         .axes = {radiusKey.name},

@@ -192,10 +192,10 @@ Experiment transposeExperiment() {
     Parameters parameters = matrixParameters([](const Scope&) { return 2; });
     parameters.push_back(choiceParameter(
         variantKey, "Variant",
-        "\"copy\" does not transpose, and shows the best possible speed. \"naive\" writes "
-        "elements that are a whole row apart. \"tiled\" transposes square tiles in local "
-        "memory. \"padded\" also removes the tile's bank conflicts. \"tuned\" uses larger "
-        "tiles in a better order, or on a CPU transposes them in registers.",
+        "\"copy\" does not transpose, and shows the best possible speed. \"naive\" writes elements "
+        "that are a whole row apart. \"tiled\" transposes square tiles in ⟦local memory⟧. "
+        "\"padded\" also removes the tile's bank conflicts. \"tuned\" uses larger tiles in a "
+        "better order, or on a CPU transposes them in registers.",
         always("tuned")));
     return {
         .id = "transpose",
@@ -204,22 +204,23 @@ Experiment transposeExperiment() {
         .summary =
             "Transposes a matrix, from a naive kernel to one that is nearly as fast as a copy.",
         .guide = "A transpose moves the same bytes as a copy, but the writes of a naive transpose "
-                 "are scattered. Each later bar adds one improvement: use a tile in local memory, "
-                 "pad the tile to avoid bank conflicts, and then make the tile larger.",
-        .onCpu = "A CPU has no separate local memory and no banks. Tiles help because they fit in "
-                 "its caches, and padding changes little. On a CPU, the tuned kernel transposes in "
-                 "registers.",
+                 "are scattered. Each later bar adds one improvement: use a tile in ⟦local "
+                 "memory⟧, pad the tile to avoid bank conflicts, and then make the tile larger.",
+        .onCpu = "A CPU has no separate ⟦local memory⟧ and no banks. Tiles help because they fit "
+                 "in its caches, and padding changes little. On a CPU, the tuned kernel transposes "
+                 "in registers.",
         .bytesCounted = "the matrix is read once and written once (8 × rows × columns).",
-        .listing = {"transpose",
-                    "Each variant launches the kernel with its name. naive gets ceil(cols / GROUP) "
-                    "work-groups per row. tiled and padded get one work-group per 32 × 32 tile. "
-                    "tuned gets one work-group per SIDE × SIDE tile, or on a CPU one work-item per "
-                    "16 × 16 tile. copy gets one work-item for every WIDTH elements.",
-                    {{"in", "The matrix, row after row."},
-                     {"out", "Its transpose, row after row."},
-                     {"rows, cols", "The shape of the input matrix."},
-                     {"GROUP", groupMeaning},
-                     {"WIDTH", widthMeaning}}},
+        .listing =
+            {"transpose",
+             "Each variant launches the kernel with its name. naive gets ceil(cols / GROUP) "
+             "⟦work-group⟧s per row. tiled and padded get one ⟦work-group⟧ per 32 × 32 tile. tuned "
+             "gets one ⟦work-group⟧ per SIDE × SIDE tile, or on a CPU one ⟦work-item⟧ per 16 × 16 "
+             "tile. copy gets one ⟦work-item⟧ for every WIDTH elements.",
+             {{"in", "The matrix, row after row."},
+              {"out", "Its transpose, row after row."},
+              {"rows, cols", "The shape of the input matrix."},
+              {"GROUP", groupMeaning},
+              {"WIDTH", widthMeaning}}},
         .parameters = parameters,
         .metrics = patternMetrics(),
         .axes = {variantKey.name},
