@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "tracer", "ui")
-BATCH_FILES: int = 8
+BATCH_FILES: int = 24
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 
 
@@ -44,6 +44,17 @@ def clang_flags(command: str) -> list[str]:
     return flags
 
 
+def flags_by_file(build: Path) -> dict[Path, list[str]]:
+    """A file that is compiled with others has the flags of the generated file that includes them."""
+    flags: dict[Path, list[str]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        compiled = Path(entry["file"])
+        text = compiled.read_text() if "Unity" in compiled.parts else ""
+        for path in [compiled, *map(Path, re.findall(r'^#include "(/.+)"', text, re.MULTILINE))]:
+            flags[path.resolve()] = clang_flags(entry["command"])
+    return flags
+
+
 def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
     digest = hashlib.sha256((setup + " ".join(flags).replace(str(ROOT), "")).encode())
     for part in sorted(with_headers(path, set())):
@@ -55,11 +66,13 @@ def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
 def own_names(path: Path) -> set[str]:
     """Roughly, the names that a file defines outside its classes."""
     pattern = r"^(?!namespace)\w[^(={\n]*?(?<![:\w])(\w+)(?: : [^{\n]*)? ?[(={]"
-    return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main"}
+    return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main", "SUITE", "fields"}
 
 
-def top_folder(path: Path) -> str:
-    return path.relative_to(ROOT).parts[0]
+def group_of(path: Path) -> str:
+    """A module that a driver or the simulator loads has flags of its own."""
+    is_module = path.name in ("faulty_driver.cpp", "access_log.cpp")
+    return path.name if is_module else path.relative_to(ROOT).parts[0]
 
 
 def batches(files: list[Path]) -> list[list[Path]]:
@@ -68,7 +81,7 @@ def batches(files: list[Path]) -> list[list[Path]]:
     for path in files:
         for batch in found:
             taken = set().union(*map(own_names, batch))
-            fits = top_folder(batch[0]) == top_folder(path) and not taken & own_names(path)
+            fits = group_of(batch[0]) == group_of(path) and not taken & own_names(path)
             if fits and len(batch) < BATCH_FILES:
                 batch.append(path)
                 break
@@ -85,34 +98,31 @@ def complaints(path: Path, flags: list[str]) -> str:
 
 def part_of(path: Path, number: int) -> str:
     """A file's text with its main renamed. The #undef also lets the next file include a header again."""
-    start = re.compile(r"^(?=int main\(|QTEST_\w*MAIN\()", re.MULTILINE)
+    start = re.compile(r"^(?=int main\()", re.MULTILINE)
     return start.sub(f"#define main main{number}\n", path.read_text()) + "#undef main\n"
 
 
 def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
-    if len(batch) > 1:
-        with tempfile.TemporaryDirectory() as folder:
-            joined = Path(folder) / "joined.cpp"
-            joined.write_text("".join(part_of(path, i) for i, path in enumerate(batch)))
-            # A renamed main may lack its return. The build checks all other functions for one.
-            if not complaints(joined, ["-Wno-return-type", *(flag for path in batch for flag in flags[path])]):
-                return batch
-    # One at a time, the complaints have their own lines, and no two files' names can clash.
-    clean: list[Path] = []
-    for path in batch:
-        if text := complaints(path, flags[path]):
+    if len(batch) == 1:
+        # Alone, a file's complaints have their own lines, and its names cannot clash with another's.
+        if text := complaints(batch[0], flags[batch[0]]):
             print(text, flush=True)
-        else:
-            clean.append(path)
-    return clean
+        return [] if text else batch
+    with tempfile.TemporaryDirectory() as folder:
+        joined = Path(folder) / "joined.cpp"
+        joined.write_text("".join(part_of(path, i) for i, path in enumerate(batch)))
+        # A renamed main may lack its return. The build checks all other functions for one.
+        if not complaints(joined, ["-Wno-return-type", *(flag for path in batch for flag in flags[path])]):
+            return batch
+    half = len(batch) // 2
+    return clean_files(batch[:half], flags) + clean_files(batch[half:], flags)
 
 
 def main() -> int:
     files = sources(".cpp")
     formatted = subprocess.run(["clang-format-16", "--dry-run", "-Werror", *files, *sources(".h")])
 
-    database = json.loads((Path(sys.argv[1]) / "compile_commands.json").read_text())
-    flags = {Path(entry["file"]).resolve(): clang_flags(entry["command"]) for entry in database}
+    flags = flags_by_file(Path(sys.argv[1]))
     setup = subprocess.check_output(["clang-tidy-16", "--version"], text=True)
     setup += (ROOT / ".clang-tidy").read_text()
     PASSED.mkdir(parents=True, exist_ok=True)
