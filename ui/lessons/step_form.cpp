@@ -20,7 +20,7 @@
 namespace stridescope {
 namespace {
 
-enum Page { TextPage, QuestionPage, WrittenPage };
+enum StepPage { TextPage, QuestionPage, WrittenPage };
 enum Column { Text, Below, Effect, Explanation };
 /// Holds the explanation for a CPU, which has no column.
 constexpr int cpuRole = Qt::UserRole;
@@ -63,7 +63,7 @@ QPlainTextEdit* StepForm::textBox(const QString& name, const QString& placeholde
 QWidget* StepForm::makeQuestionPage() {
     m_question = textBox("edit-question", "The question that students answer before the run.");
     m_question->setFixedHeight(4 * fontMetrics().height());
-    m_needsGpu = checkBox("edit-gpu", "Run it on a GPU, or else replay a recording of one");
+    m_needsGpu = checkBox("edit-gpu", "Run it on a GPU, or else on a recording of one");
     m_kind = named(new QComboBox, "edit-kind", "Kind of answer");
     m_kind->addItems({"Students choose an answer", "Students type the ratio"});
     m_unit = new QLineEdit;
