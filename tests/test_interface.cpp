@@ -1,7 +1,8 @@
-// What scripts written for release 1.0 rely on. These tests use the two programs alone, so they
-// also pass on that release. They may grow, and must never be changed to fit the programs.
+// What scripts written for releases 1.0 and 1.1 rely on. These tests use the two programs alone, so
+// they also pass on those releases. They may grow, and must never be changed to fit the programs.
 
 #include "tests/support/support.h"
+#include "tests/support/tracer.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -18,8 +19,9 @@ QJsonObject objectIn(const QString& text) {
     return QJsonDocument::fromJson(text.toUtf8()).object();
 }
 
-QJsonArray releasedExperiments() {
-    return QJsonDocument::fromJson(contentOf(dataPath("release-1.0/experiments.json"))).array();
+QJsonArray releasedExperiments(const QString& release = "1.0") {
+    return QJsonDocument::fromJson(contentOf(dataPath("release-" + release + "/experiments.json")))
+        .array();
 }
 
 QJsonObject entryWith(const QJsonValue& list, const char* key, const QJsonValue& value) {
@@ -100,6 +102,24 @@ private Q_SLOTS:
         row("fpga-mem-bench --id 0 -s 1 --pad 1 --hw 2 --block 64 --vector 2 --model single", 0,
             "R3W1: ");
 
+        // Since release 1.1.
+        row("doctor --help", 0, "--copy-program");
+        row("run stride --device h100 --csv -", 0, "H100 80GB HBM3 (recording)");
+        row("run reduce --device DATA/recording-v1.json --json -", 0, R"("recording": true)");
+        row("record mine.json banks --coverage basic --device 1 REMOTE", 0);
+        row("run DATA/kernels/saxpy.cu --n 1024 --samples 1 --timeout 300 --csv -", 0, "saxpy.cu,");
+        row("run matmul --device h200 --json -", 0, R"("experiment": "matmul")");
+        row("kernel streams --standalone", 0, "kernel void");
+        row("lesson DATA/lesson-v2.json --check", 0, " steps");
+        row("lesson DATA/lesson-v2.json --device h100 --trust-source", 0, "Answer: ");
+        row("show DATA/figure-v1.json --run 1 --json -", 0, R"("format": "stridescope-run")");
+        row("exercises", 0, "matrix-add");
+        row("exercise copy", 0, "kernel void");
+        row("exercise copy --cuda", 0, "//@ exercise copy");
+        row("exercise copy --definition", 0, "## Goals");
+        row("exercise no-such-exercise", 2);
+        row("run DATA/kernels/saxpy.cu --device h100", 2);
+
         row("run SMALL --source DATA/release-1.0/kernels/map.cl", 1);
         row("run SMALL --json no/such/folder.json", 1);
         row("devices --via false", 1);
@@ -117,6 +137,67 @@ private Q_SLOTS:
         const Outcome outcome = runProgram("stridescope-cli", argumentsOf(QTest::currentDataTag()));
         QVERIFY2(outcome.code == code, qPrintable(QString::number(outcome.code) + outcome.err));
         VERIFY_CONTAINS(outcome.out, output);
+    }
+
+    void everyJsonOutputKeepsItsKeys_data() {
+        QTest::addColumn<int>("code");
+        QTest::addColumn<QStringList>("keys");
+        // "list: a b" names the keys of a member, or of its first item.
+        const auto row = [](const char* line, int code, const QStringList& keys) {
+            QTest::newRow(line) << code << keys;
+        };
+        const QString prediction = "device predicted_s limited_by limits cause explained";
+        const QString shares =
+            "sectors_per_request lines_per_request pages_per_request used_share never_used_share";
+        const QString test = "tests: name score max_score status output";
+        row("explain coalescing --device h100 --json", 0,
+            {"experiment params assumptions view kernel work_group recorded_s remarks", prediction,
+             shares, "arrays: array memory access " + shares,
+             "requests: bytes_per_lane addresses"});
+        row("compare DATA/run-v1.json DATA/run-v1.json --json", 0,
+            {"metric margin unmatched", "points: params a b ratio range verdict flags"});
+        row("exercises --json", 0, {"id title max_score"});
+        if (hasTracer()) {
+            row("explain DATA/kernels/saxpy.cu --n 4096 --whole --timeout 300 --json", 0,
+                {"experiment params whole shrunk work_groups traced_work_groups coverage printed "
+                 "problems",
+                 prediction, "assumptions: lanes sector_bytes line_bytes banks",
+                 "accesses: line array memory access requests sectors ideal_sectors cause"});
+            row("explain DATA/kernels/fault-past-the-end.cu --json REMOTE", 1,
+                {"problems: kind line text"});
+            row("grade copy DATA/solutions/copy.cu --seed 3 --plot class.svg --json -", 0,
+                {"file student score max_score reason", test + " hint"});
+            row("grade copy DATA/solutions/copy.cl --gradescope -", 0,
+                {"score output output_format test_output_format test_name_format",
+                 test + " number"});
+        }
+    }
+
+    void everyJsonOutputKeepsItsKeys() {
+        QFETCH(int, code);
+        QFETCH(QStringList, keys);
+        const Outcome outcome = runProgram("stridescope-cli", argumentsOf(QTest::currentDataTag()));
+        QVERIFY2(outcome.code == code, qPrintable(outcome.err));
+        const auto first = [](const QJsonValue& value) {
+            return value.isArray() ? value[0] : value;
+        };
+        const QJsonValue top = first(objectIn("{\"top\":" + outcome.out + "}").value("top"));
+        for (const QString& line : keys) {
+            QCOMPARE(missingKeys(line.contains(':') ? first(top[line.section(':', 0, 0)]) : top,
+                                 line.section(": ", -1)),
+                     "");
+        }
+    }
+
+    void gradesKeepTheirColumnsAndExercisesCanBeChecked() {
+        SKIP_WITHOUT_TRACER();
+        VERIFY_CONTAINS(
+            runProgram("stridescope-cli", argumentsOf("grade copy DATA/solutions/copy.cu --csv -"))
+                .out,
+            "file,student,score,max_score,correct,goal_1,reason\n");
+        QCOMPARE(
+            runProgram("stridescope-cli", argumentsOf("exercise DATA/exercise-v1.md --check")).code,
+            0);
     }
 
     void anInterruptedRunExitsWith130() {
@@ -172,6 +253,17 @@ private Q_SLOTS:
         row("--export c.pdf DATA/import-ours.csv", 0, "%PDF");
         row("--report d.pdf --title Lab --author Group DATA/run-v1.json", 0, "%PDF");
         row("--screenshot e.png --theme dark DATA/lesson-v1.json", 0, "\x89PNG");
+        // Since release 1.1.
+        row("--export g.svg --preset slide --terms cuda --normalise --with-method "
+            "--with-variation "
+            "--no-parameters --save-figure g.json DATA/run-v1.json",
+            0, "<?xml");
+        row("--export h.pdf --size 1200x800 --text-size 9 --no-method "
+            "--no-variation --build-up DATA/run-v1.json",
+            0, "%PDF");
+        row("--export k.png --prediction --normalise-to-peak recorded.json", 0, "\x89PNG");
+        row("--export i.png DATA/figure-v1.json", 0, "\x89PNG");
+        row("--report j.pdf --no-tables DATA/run-v1.json", 0, "%PDF");
         row("--export no/folder.png DATA/run-v1.json", 1);
         row("--export f.gif DATA/run-v1.json", 2);
         row("--no-such-flag", 2);
@@ -184,6 +276,9 @@ private Q_SLOTS:
         QFETCH(int, code);
         QFETCH(QString, start);
         const QStringList arguments = argumentsOf(QTest::currentDataTag());
+        if (arguments.contains("recorded.json")) {
+            QCOMPARE(cli("run stride --device h100 --json recorded.json").code, 0);
+        }
         QCOMPARE(runProgram("stridescope", arguments).code, code);
         if (!start.isEmpty()) {
             VERIFY_CONTAINS(QString(contentOf(scratchPath(arguments.at(1))).left(5)), start);
@@ -194,7 +289,12 @@ private Q_SLOTS:
         const QJsonArray now =
             QJsonDocument::fromJson(cli("experiments --json").out.toUtf8()).array();
         QCOMPARE(releasedExperiments().size(), 16);
-        for (const QJsonValue released : releasedExperiments()) {
+        QJsonArray all = releasedExperiments("1.1");
+        QCOMPARE(all.size(), 24);
+        for (const QJsonValue first : releasedExperiments()) {
+            all << first;
+        }
+        for (const QJsonValue released : all) {
             const QJsonObject experiment = entryWith(now, "id", released["id"]);
             QCOMPARE(experiment["id"], released["id"]);
             QCOMPARE(experiment["default_axes"], released["default_axes"]);

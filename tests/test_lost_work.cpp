@@ -186,6 +186,24 @@ private Q_SLOTS:
         QCOMPARE(parts->findItems("Exercise: ", Qt::MatchStartsWith).size(), 2);
     }
 
+    void theDraftsAndScoresOfRelease11AreFound() {
+        std::filesystem::copy(dataPath("release-1.1/state").toStdString(),
+                              scratchPath("state").toStdString(),
+                              std::filesystem::copy_options::recursive);
+        {
+            const Driver other(withState({labOf("week2", "Second")}));
+            QVERIFY(!editorOf(other).toPlainText().contains("// solved with 1.1"));
+        }
+        const Driver window(withState({labOf("week1", "Scale an array")}));
+        VERIFY_CONTAINS(editorOf(window).toPlainText(), "// solved with 1.1");
+        VERIFY_CONTAINS(window.find<QTextBrowser>("task")->toPlainText(), "2 of 7.5 points");
+        QVERIFY(take(window, "Restore it"));
+        VERIFY_CONTAINS(editorOf(window).toPlainText(), "// typed in 1.1");
+        window.choose("experiment", "stride");
+        window.click("edit");
+        VERIFY_CONTAINS(editorOf(window).toPlainText(), "// edited in 1.1");
+    }
+
     void savingOverAnotherProgramsEditAsksFirst() {
         const Driver window({.files = {kernelFile()}});
         editorOf(window).appendPlainText("// mine");
@@ -272,7 +290,7 @@ private Q_SLOTS:
             dates.insert(loadRun(path).start.date);
         }
         QCOMPARE(dates.erase("later"), limits::historyRuns);
-        QCOMPARE(dates, (std::multiset<std::string>{"shown", "opened", pinned}));
+        QCOMPARE(joined({dates.begin(), dates.end()}, " "), pinned + " opened shown");
     }
 
     void aLessonShowsOnlyPicturesThatItHolds() {

@@ -5,6 +5,10 @@
 
 /// A build from conda-forge has no plug-in for Oclgrind. Any other build without it fails
 /// test_trace.
+inline bool hasTracer() {
+    return QFile::exists(BIN_DIR "/../lib/stridescope/stridescope-tracer.so");
+}
+
 #define SKIP_WITHOUT_TRACER()                                                                      \
-    if (!QFile::exists(BIN_DIR "/../lib/stridescope/stridescope-tracer.so"))                       \
+    if (!hasTracer())                                                                              \
     QSKIP("This build has no tracer.")
