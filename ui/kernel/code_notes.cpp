@@ -76,24 +76,17 @@ CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeMode
                      TraceModel& traces)
     : m_code(code), m_request(request), m_model(model), m_traces(traces), m_notes(model, traces),
       m_problems(makeList("errors", "Problems", true)), m_map(new WrongMapView),
-      m_accesses(makeList("accesses", "Accesses", false)), m_output(new QPlainTextEdit),
+      m_accesses(makeList("accesses", "Accesses", false)),
+      m_output(named(new QPlainTextEdit, "output", "What the kernel printed")),
       m_help(textPage("Arguments")) {
     setObjectName("code-notes");
     setAccessibleName("About the kernel");
-    auto* faults = new QWidget;
-    auto* row = new QHBoxLayout(faults);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->addWidget(m_problems, 1);
-    row->addWidget(m_map);
-    m_output->setObjectName("output");
-    m_output->setAccessibleName("What the kernel printed");
     m_output->setReadOnly(true);
     m_output->setFont(code.font());
-    auto* helpers = new CodeView;
-    helpers->setObjectName("helpers");
+    auto* helpers = named(new CodeView, "helpers");
     helpers->setReadOnly(true);
     helpers->setPlainText(qt(preludeText()));
-    addTab(faults, "Problems");
+    addTab(widgetOf(withoutMargins(inRow({{m_problems, 1}, m_map}))), "Problems");
     addTab(m_accesses, "Accesses");
     addTab(m_output, "Output");
     addTab(m_help, {});
@@ -121,9 +114,7 @@ void CodeNotes::showHelp() {
 }
 
 QListView* CodeNotes::makeList(const QString& name, const QString& spoken, bool ofFaults) {
-    auto* list = new QListView;
-    list->setObjectName(name);
-    list->setAccessibleName(spoken);
+    auto* list = named(new QListView, name, spoken);
     list->setWordWrap(true);
     list->setFrameShape(QFrame::NoFrame);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

@@ -70,33 +70,25 @@ KernelPanel::KernelPanel(const RequestModel& request, CodeModel& code, TraceMode
                          const SelectionModel& selection, QWidget* parent)
     : QWidget(parent), m_request(request), m_model(code), m_traces(traces), m_selection(selection),
       m_code(new CodeView), m_launch(plainLabel("launch")), m_notice(plainLabel("notice")),
-      m_fileBar(new FileBar(code)), m_timeout(new QSpinBox) {
+      m_fileBar(new FileBar(code)), m_timeout(named(new QSpinBox, "timeout", "Time limit")) {
     setObjectName("kernel");
     m_notice->setStyleSheet("background: rgba(230, 159, 0, 50); padding: 5px");
     m_launch->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_code->setPlaceholderText(
         "Paste or type a CUDA or OpenCL kernel here. A whole program is fine.");
 
-    auto* editor = new QWidget;
-    auto* rows = new QVBoxLayout(editor);
-    rows->setContentsMargins(0, 0, 0, 0);
-    rows->addWidget(m_code, 1);
-    rows->addWidget(makeFindBar(*m_code, *this));
-    rows->addWidget(m_launch);
     m_findTracer = pushButton("find-tracer", "Connect to a simulator…", this,
                               [this] { Q_EMIT tracerWanted(); });
-    rows->addWidget(m_findTracer, 0, Qt::AlignLeft);
+    QWidget* editor = widgetOf(withoutMargins(
+        inColumn({{m_code, 1}, makeFindBar(*m_code, *this), m_launch, m_findTracer})));
+    editor->layout()->setAlignment(m_findTracer, Qt::AlignLeft);
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(editor);
     splitter->addWidget(new CodeNotes(*m_code, request, code, traces));
     splitter->setStretchFactor(0, 1);
     splitter->setSizes({400, 160});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 4);
-    layout->addWidget(m_fileBar);
-    layout->addWidget(m_notice);
-    layout->addWidget(makeButtons());
-    layout->addWidget(splitter, 1);
+    setLayout(inColumn({m_fileBar, m_notice, makeButtons(), {splitter, 1}}));
+    layout()->setContentsMargins(4, 4, 4, 4);
 
     connect(m_code, &CodeView::textChanged, this, [this] {
         if (!m_code->isReadOnly()) {
@@ -169,8 +161,6 @@ QWidget* KernelPanel::makeButtons() {
     m_propose =
         pushButton("propose-header", "Propose a header…", this, [this] { proposeHeader(); });
 
-    m_timeout->setObjectName("timeout");
-    m_timeout->setAccessibleName("Time limit");
     m_timeout->setToolTip(
         "The time limit for each point, including the time to compile the kernel.");
     m_timeout->setRange(1, limits::timeoutSeconds);
@@ -179,26 +169,13 @@ QWidget* KernelPanel::makeButtons() {
     m_timeout->setSuffix(" s");
     connect(m_timeout, &QSpinBox::valueChanged, &m_model, &CodeModel::setTimeoutSeconds);
 
-    m_editing = new QWidget;
-    auto* editing = new QHBoxLayout(m_editing);
-    editing->setContentsMargins(0, 0, 0, 0);
-    editing->addWidget(
-        pushButton("run-edit", "Run the edit", this, [this] { Q_EMIT runWanted(); }));
-    editing->addWidget(m_timeout);
-    editing->addWidget(pushButton("start-over", "Start over", this, [this] {
-        m_model.document()->replaceText(m_model.originalText());
-    }));
-    editing->addWidget(
-        pushButton("stop-editing", "Stop editing", this, [this] { m_model.stopEditing(); }));
-    auto* buttons = new QWidget;
-    auto* row = new QHBoxLayout(buttons);
-    row->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{m_begin, m_trust, m_propose, m_editing, m_adopt}) {
-        row->addWidget(part);
-    }
-    row->addStretch();
-    return buttons;
+    m_editing = widgetOf(withoutMargins(inRow(
+        {pushButton("run-edit", "Run the edit", this, [this] { Q_EMIT runWanted(); }), m_timeout,
+         pushButton("start-over", "Start over", this,
+                    [this] { m_model.document()->replaceText(m_model.originalText()); }),
+         pushButton("stop-editing", "Stop editing", this, [this] { m_model.stopEditing(); })})));
+    return widgetOf(
+        withoutMargins(inRow({m_begin, m_trust, m_propose, m_editing, m_adopt, spring})));
 }
 
 Source KernelPanel::sourceOfRun() const {

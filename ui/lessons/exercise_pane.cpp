@@ -35,7 +35,7 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
     : m_exercises(exercises), m_course(course), m_view(new MarkdownView("Task")),
       m_check(pushButton("check-exercise", "Checking…", this, [this] { m_exercises.check(); })),
       m_hints(pushButton("hints", "Show hints", this, [this] { refresh(); })),
-      m_name(new QLineEdit) {
+      m_name(named(new QLineEdit, "student", "Your name")) {
     setObjectName("exercise");
     QFont bold = font();
     bold.setBold(true);
@@ -45,29 +45,14 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
     QPushButton* again =
         pushButton("restart-exercise", "Start again", this, [this] { m_exercises.startAgain(); });
     again->setToolTip("Goes back to the starter. A copy of your solution is kept.");
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_check);
-    top->addWidget(m_hints);
-    top->addStretch();
-    top->addWidget(again);
-
-    m_name->setObjectName("student");
-    m_name->setAccessibleName("Your name");
-    auto* label = new QLabel("Your name");
-    label->setBuddy(m_name);
     connect(m_name, &QLineEdit::textEdited, this,
             [this](const QString& name) { m_course.setStudent(name.toStdString()); });
-    auto* bottom = new QHBoxLayout;
-    bottom->addWidget(label);
-    bottom->addWidget(m_name, 1);
-    bottom->addWidget(
-        pushButton("hand-in", "Save a copy to hand in…", this, [this] { Q_EMIT handInWanted(); }));
-
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 6, 4, 4);
-    column->addLayout(top);
-    column->addWidget(m_view, 1);
-    column->addLayout(bottom);
+    QPushButton* handIn =
+        pushButton("hand-in", "Save a copy to hand in…", this, [this] { Q_EMIT handInWanted(); });
+    setLayout(inColumn({inRow({m_check, m_hints, spring, again}),
+                        {m_view, 1},
+                        inRow({labelFor(m_name, "Your name"), {m_name, 1}, handIn})}));
+    layout()->setContentsMargins(4, 6, 4, 4);
     connect(&exercises, &ExerciseModel::changed, this, &ExercisePane::refresh);
     connect(&course, &CourseModel::changed, this, &ExercisePane::refresh);
     whenTermsChange(this, &ExercisePane::refresh);

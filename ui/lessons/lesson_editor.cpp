@@ -28,25 +28,20 @@ QString rowText(std::size_t place, const LessonStep& step) {
 
 LessonEditor::LessonEditor(SharedCatalogue catalogue, Lesson lesson, QWidget* parent)
     : QDialog(parent), m_catalogue(std::move(catalogue)), m_lesson(std::move(lesson)),
-      m_saved(m_lesson), m_backedUp(m_lesson), m_steps(new QListWidget), m_form(new StepForm),
-      m_status(plainLabel("editor-status")) {
+      m_saved(m_lesson), m_backedUp(m_lesson), m_steps(named(new QListWidget, "steps", "Steps")),
+      m_form(new StepForm), m_status(plainLabel("editor-status")) {
     setWindowTitle("Write a lesson");
     setObjectName("lesson-editor");
     auto* head = new QFormLayout;
     for (const auto& [name, label, text] :
          {std::tuple("lesson-title", "&Title of the lesson", &m_lesson.title),
           std::tuple("lesson-summary", "S&ummary", &m_lesson.summary)}) {
-        auto* field = new QLineEdit(QString::fromStdString(*text));
-        field->setObjectName(name);
+        auto* field = named(new QLineEdit(QString::fromStdString(*text)), name);
         connect(field, &QLineEdit::textChanged, this,
                 [into = text](const QString& typed) { *into = typed.toStdString(); });
         head->addRow(label, field);
     }
-    auto* middle = new QHBoxLayout;
-    middle->addLayout(makeStepList(), 1);
-    middle->addWidget(m_form, 3);
-    auto* bottom = new QHBoxLayout;
-    bottom->addWidget(m_status, 1);
+    QBoxLayout* bottom = inRow({{m_status, 1}});
     for (const auto& [name, label, wanted] :
          {std::tuple("try-lesson", "Try it as a student", &LessonEditor::tryWanted),
           std::tuple("save-edited-lesson", "&Save…", &LessonEditor::saveWanted)}) {
@@ -57,10 +52,7 @@ LessonEditor::LessonEditor(SharedCatalogue catalogue, Lesson lesson, QWidget* pa
         }));
     }
     bottom->addWidget(pushButton("close-editor", "Close", this, [this] { reject(); }));
-    auto* column = new QVBoxLayout(this);
-    column->addLayout(head);
-    column->addLayout(middle, 1);
-    column->addLayout(bottom);
+    setLayout(inColumn({head, {inRow({{makeStepList(), 1}, {m_form, 3}}), 1}, bottom}));
     resize(QSize(980, 600).boundedTo(screen()->availableSize() - QSize(20, 60)));
 
     connect(m_steps, &QListWidget::currentRowChanged, this, [this](int row) {
@@ -103,33 +95,27 @@ void LessonEditor::takeOver(Backup backup) {
 }
 
 QLayout* LessonEditor::makeStepList() {
-    m_steps->setObjectName("steps");
-    m_steps->setAccessibleName("Steps");
     m_undelete = pushButton("undelete-step", "Undo", this, [this] {
         const LessonStep step = m_deleted.back();
         m_deleted.pop_back();
         addStep(step);
     });
     m_undelete->setToolTip("Brings back the step that you deleted last.");
-    auto* order = new QHBoxLayout;
-    order->addWidget(
-        arrowButton("step-up", "Move the step up", Qt::UpArrow, this, [this] { moveStep(-1); }));
-    order->addWidget(arrowButton("step-down", "Move the step down", Qt::DownArrow, this,
-                                 [this] { moveStep(1); }));
-    order->addWidget(pushButton("delete-step", "Delete", this, [this] { deleteStep(); }));
-    order->addWidget(m_undelete);
-    auto* column = new QVBoxLayout;
-    column->addWidget(m_steps, 1);
-    column->addLayout(order);
-    column->addWidget(pushButton("add-text-step", "Add a text or a listing", this,
-                                 [this] { addStep({.title = "Read this first"}); }));
-    column->addWidget(pushButton("add-run-step", "Add the run on the chart…", this,
-                                 [this] { Q_EMIT runStepWanted(); }));
-    column->addWidget(pushButton("add-written-step", "Add a written question", this, [this] {
-        addStep({.title = "In your own words"});
-        m_form->showWrittenQuestion();
-    }));
-    return column;
+    return inColumn(
+        {{m_steps, 1},
+         inRow({arrowButton("step-up", "Move the step up", Qt::UpArrow, this,
+                            [this] { moveStep(-1); }),
+                arrowButton("step-down", "Move the step down", Qt::DownArrow, this,
+                            [this] { moveStep(1); }),
+                pushButton("delete-step", "Delete", this, [this] { deleteStep(); }), m_undelete}),
+         pushButton("add-text-step", "Add a text or a listing", this,
+                    [this] { addStep({.title = "Read this first"}); }),
+         pushButton("add-run-step", "Add the run on the chart…", this,
+                    [this] { Q_EMIT runStepWanted(); }),
+         pushButton("add-written-step", "Add a written question", this, [this] {
+             addStep({.title = "In your own words"});
+             m_form->showWrittenQuestion();
+         })});
 }
 
 std::size_t LessonEditor::currentStep() const {

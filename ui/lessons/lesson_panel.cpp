@@ -37,8 +37,7 @@ QVBoxLayout* addList(QTabWidget& tabs, const QString& title, QLayout* head) {
 ChoiceButton* buttonAt(QVBoxLayout& list, std::size_t place, const QString& kind,
                        const std::function<void()>& open) {
     if (std::cmp_equal(place, list.count())) {
-        auto* button = new ChoiceButton({}, {});
-        button->setObjectName(kind + "-" + QString::number(place + 1));
+        auto* button = named(new ChoiceButton({}, {}), kind + "-" + QString::number(place + 1));
         QObject::connect(button, &ChoiceButton::clicked, button, open);
         list.addWidget(button);
     }
@@ -55,8 +54,10 @@ LessonPanel::LessonPanel(LessonModel& lesson, ExerciseModel& exercises, CourseMo
                          QAction& report)
     : m_lesson(lesson), m_exercises(exercises), m_course(course) {
     setObjectName("lessons");
-    addWidget(makeLists(report));
-    addWidget(makeStep());
+    for (QWidget* page : {makeLists(report), makeStep()}) {
+        page->layout()->setContentsMargins(2, 0, 2, 4);
+        addWidget(page);
+    }
     connect(&lesson, &LessonModel::moved, this, [this] {
         setCurrentIndex(m_lesson.isOpen() ? 1 : 0);
         refreshLists();
@@ -68,28 +69,20 @@ LessonPanel::LessonPanel(LessonModel& lesson, ExerciseModel& exercises, CourseMo
 }
 
 QWidget* LessonPanel::makeLists(QAction& report) {
-    m_language = new QComboBox;
-    m_language->setObjectName("exercise-language");
-    m_language->setAccessibleName("Language of the exercises");
+    m_language = named(new QComboBox, "exercise-language", "Language of the exercises");
     m_language->addItems({languageName(Language::Cuda), languageName(Language::OpenCl)});
     connect(m_language, &QComboBox::activated, this,
             [this](int place) { m_exercises.setLanguage(static_cast<Language>(place)); });
     auto* head = new QFormLayout;
     head->addRow("Solve them in", m_language);
 
-    auto* tabs = new QTabWidget;
-    tabs->setObjectName("course");
-    tabs->setAccessibleName("Lessons or exercises");
+    auto* tabs = named(new QTabWidget, "course", "Lessons or exercises");
     tabs->setDocumentMode(true);
     m_lessonList = addList(*tabs, "Lessons", nullptr);
     m_exerciseList = addList(*tabs, "Exercises", head);
-    auto* lists = new QWidget;
-    auto* column = new QVBoxLayout(lists);
-    column->setContentsMargins(2, 0, 2, 4);
-    column->addWidget(tabs, 1);
-    column->addWidget(
-        pushButton("make-report", "Make my report…", this, [&report] { report.trigger(); }));
-    return lists;
+    return widgetOf(inColumn(
+        {{tabs, 1},
+         pushButton("make-report", "Make my report…", this, [&report] { report.trigger(); })}));
 }
 
 QWidget* LessonPanel::makeStep() {
@@ -104,16 +97,9 @@ QWidget* LessonPanel::makeStep() {
         pushButton("restart-lesson", "Start again", this, [this] { m_lesson.restart(); });
     restart->setToolTip("Forgets this lesson's predictions, and keeps what you wrote. Your report "
                         "says how often you started again.");
-    auto* row = new QHBoxLayout;
-    row->addWidget(explore);
-    row->addWidget(restart);
-    row->addWidget(pushButton("all-lessons", "Leave", this, [this] { m_lesson.close(); }));
-    auto* step = new QWidget;
-    auto* column = new QVBoxLayout(step);
-    column->setContentsMargins(2, 0, 2, 4);
-    column->addWidget(scrolling(new LessonCard(m_lesson, false)), 1);
-    column->addLayout(row);
-    return step;
+    QPushButton* leave = pushButton("all-lessons", "Leave", this, [this] { m_lesson.close(); });
+    return widgetOf(inColumn(
+        {{scrolling(new LessonCard(m_lesson, false)), 1}, inRow({explore, restart, leave})}));
 }
 
 void LessonPanel::showEvent(QShowEvent* event) {

@@ -50,23 +50,16 @@ ReportDialog::ReportDialog(CourseModel& course, const std::vector<RunChoice>& ru
                                "Export > Make a figure, and then \"Add to my report\".");
     heading->setWordWrap(true);
     heading->setBuddy(m_list);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Close);
+    auto* buttons = dialogButtons(this, QDialogButtonBox::Save | QDialogButtonBox::Close);
     buttons->button(QDialogButtonBox::Save)->setText("Save as PDF…");
-    auto* last = new QHBoxLayout;
-    last->addWidget(m_tables, 1);
-    last->addWidget(m_remove);
     auto* form = new QFormLayout(this);
-    const auto add = [form](const char* name, const QString& label, QWidget* field) {
-        field->setObjectName(name);
-        form->addRow(label, field);
-    };
-    add("report-title", "&Title", m_title);
-    add("report-author", "Your &name", m_author);
-    add("report-text", "Your te&xt", m_text);
+    form->addRow("&Title", named(m_title, "report-title"));
+    form->addRow("Your &name", named(m_author, "report-author"));
+    form->addRow("Your te&xt", named(m_text, "report-text"));
     form->addRow(heading);
     form->addRow(m_list);
-    add("report-comment", "Co&mment", m_comment);
-    form->addRow(last);
+    form->addRow("Co&mment", named(m_comment, "report-comment"));
+    form->addRow(inRow({{m_tables, 1}, m_remove}));
     form->addRow(buttons);
     resize(QSize(720, 620).boundedTo(screen()->availableSize() - QSize(20, 60)));
     showComment();
@@ -86,8 +79,6 @@ ReportDialog::ReportDialog(CourseModel& course, const std::vector<RunChoice>& ru
     connect(m_text, &QPlainTextEdit::textChanged, this, &ReportDialog::keepDraft);
     connect(m_comment, &QPlainTextEdit::textChanged, this, &ReportDialog::keepDraft);
     connect(m_tables, &QCheckBox::toggled, this, &ReportDialog::keepDraft);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
 void ReportDialog::listParts(const std::vector<RunChoice>& runs) {

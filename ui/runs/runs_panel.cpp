@@ -29,19 +29,11 @@ protected:
 };
 
 QListView* makeList(const QString& name, const QString& spoken, QAbstractItemModel& model) {
-    auto* list = new QListView;
-    list->setObjectName(name);
-    list->setAccessibleName(spoken);
+    auto* list = named(new QListView, name, spoken);
     list->setModel(&model);
     list->setAlternatingRowColors(true);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     return list;
-}
-
-QLabel* headingFor(QWidget* list, const QString& text) {
-    auto* heading = new QLabel(text);
-    heading->setBuddy(list);
-    return heading;
 }
 
 } // namespace
@@ -56,16 +48,12 @@ RunsPanel::RunsPanel(RunListModel& runs, HistoryModel& history, FileOpener& open
     QPushButton* remove =
         pushButton("remove", "Remove", this, [this] { m_runs.remove(m_runs.selected()->id); });
     remove->setToolTip("Removes the selected run from the chart. It stays in the history.");
-    auto* head = new QHBoxLayout;
-    head->addWidget(headingFor(m_listed, "On the chart"), 1);
-    head->addWidget(remove);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 6, 6, 6);
-    layout->addLayout(head);
-    layout->addWidget(m_listed, 2);
-    layout->addWidget(headingFor(m_saved, "Histor&y (name a run to keep it)"));
-    layout->addWidget(m_saved, 4);
-    layout->addLayout(makeHistoryButtons());
+    setLayout(inColumn({inRow({{labelFor(m_listed, "On the chart"), 1}, remove}),
+                        {m_listed, 2},
+                        labelFor(m_saved, "Histor&y (name a run to keep it)"),
+                        {m_saved, 4},
+                        makeHistoryButtons()}));
+    layout()->setContentsMargins(6, 6, 6, 6);
 
     const auto showSelected = [this, remove] {
         m_listed->setCurrentIndex(m_runs.index(m_runs.selectedRow()));

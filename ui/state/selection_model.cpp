@@ -21,8 +21,7 @@ SelectionModel::SelectionModel(const RequestModel& request, const RunListModel& 
 void SelectionModel::moveTo(const RunStarted& start, std::vector<Params> points) {
     const RunRecord before = std::exchange(m_head, {.start = start});
     const bool same = !m_points.empty() && canOverlay(before, m_head);
-    std::vector<std::string> axes = m_head.seriesKeys();
-    axes.push_back(start.request.x);
+    const std::vector<std::string> axes = m_head.axisKeys();
     // The same place on every axis, or else on as many as may be.
     const auto likeness = [&](const Params& params) {
         return std::ranges::count_if(axes, [&](const std::string& key) {

@@ -40,18 +40,11 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
     (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
     m_sliders->layout()->setSpacing(24);
 
-    auto* middle = new QHBoxLayout;
     m_reading->setFocusPolicy(Qt::NoFocus);
-    middle->addWidget(m_reading, 63);
-    middle->addWidget(&view.resultsPlace(), 63);
-    middle->addWidget(&view.whyPlace(), 37);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(12, 8, 12, 4);
-    layout->addWidget(&view.banner());
-    layout->addWidget(m_card);
-    layout->addLayout(middle, 1);
-    layout->addWidget(m_sliders);
-    layout->addWidget(m_hint);
+    QBoxLayout* middle =
+        inRow({{m_reading, 63}, {&view.resultsPlace(), 63}, {&view.whyPlace(), 37}});
+    setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders, m_hint}));
+    layout()->setContentsMargins(12, 8, 12, 4);
 
     for (const Workspace* work : {&state.own, &state.ofLesson}) {
         connect(&work->request, &RequestModel::changed, this, &Presenter::showSliders);

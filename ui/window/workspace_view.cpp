@@ -35,9 +35,7 @@ WorkspaceView::WorkspaceView(AppState& state, const Actions& actions)
       m_exercise(new ExercisePane(state.exercises, state.course)),
       m_reading(makeReadingView(state.lesson)) {
     for (QWidget*& place : m_places) {
-        place = new QWidget;
-        place->setObjectName("place");
-        (new QVBoxLayout(place))->setContentsMargins(0, 0, 0, 0);
+        place = named(widgetOf(withoutMargins(inColumn({}))), "workspace-panels");
     }
     m_panels.emplace(&state.own, makePanels(state.own));
     setObjectName("workspace");
@@ -121,20 +119,12 @@ RunsPanel& WorkspaceView::runs() const {
 
 QWidget* WorkspaceView::makeControls(AppState& state) {
     auto* devices = new DeviceListView(state.machines);
-    auto* heading = new QLabel("&Device");
-    heading->setBuddy(devices);
     auto* remote = new QToolButton;
     remote->setDefaultAction(m_actions.addRemote);
     remote->setAutoRaise(true);
-    auto* head = new QHBoxLayout;
-    head->addWidget(heading, 1);
-    head->addWidget(remote);
-    auto* machines = new QWidget;
-    auto* rows = new QVBoxLayout(machines);
-    rows->setContentsMargins(4, 0, 2, 4);
-    rows->setSpacing(2);
-    rows->addLayout(head);
-    rows->addWidget(devices);
+    QBoxLayout* machines = inColumn({inRow({{labelFor(devices, "&Device"), 1}, remote}), devices});
+    machines->setContentsMargins(4, 0, 2, 4);
+    machines->setSpacing(2);
 
     m_modes = new QStackedWidget;
     m_modes->addWidget(m_places[Form]);
@@ -142,50 +132,33 @@ QWidget* WorkspaceView::makeControls(AppState& state) {
         new LessonPanel(state.lesson, state.exercises, state.course, *m_actions.report));
     m_modes->setMinimumWidth(fontMetrics().horizontalAdvance("2^28 = 268,435,456 work-items") + 46);
 
-    m_controls = new QWidget;
-    auto* column = new QVBoxLayout(m_controls);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(3);
-    column->addWidget(machines);
-    column->addWidget(m_modes, 1);
+    m_controls = widgetOf(withoutMargins(inColumn({widgetOf(machines), {m_modes, 1}})));
+    m_controls->layout()->setSpacing(3);
     return m_controls;
 }
 
 QWidget* WorkspaceView::makeChart(AppState& state) {
-    auto* middle = new QWidget;
-    m_middle = new QVBoxLayout(middle);
-    m_middle->setContentsMargins(0, 0, 0, 0);
-    m_middle->setSpacing(4);
-    m_middle->addWidget(new Banner(state.hints, Banner::Tone::Hint));
-    m_middle->addWidget(m_banner);
-    m_middle->addWidget(new Banner(state.unsaved, Banner::Tone::Hint));
-    m_chart = new QWidget;
-    (new QVBoxLayout(m_chart))->setContentsMargins(0, 0, 0, 0);
-    m_chart->layout()->addWidget(m_places[Results]);
-    m_views = new QTabWidget;
-    m_views->setObjectName("views");
-    m_views->setAccessibleName("The chart, or why");
+    m_chart = widgetOf(withoutMargins(inColumn({m_places[Results]})));
+    m_views = named(new QTabWidget, "views", "The chart, or why");
     m_views->setDocumentMode(true);
     m_views->setTabBarAutoHide(true);
     m_views->addTab(m_chart, "Measured chart");
     // The tabs own them from the start, and show them only when they are needed.
     m_views->addTab(m_exercise, {});
     m_views->addTab(m_reading, {});
-    m_middle->addWidget(m_views, 1);
-    return middle;
+    m_middle = withoutMargins(inColumn({new Banner(state.hints, Banner::Tone::Hint),
+                                        m_banner,
+                                        new Banner(state.unsaved, Banner::Tone::Hint),
+                                        {m_views, 1}}));
+    m_middle->setSpacing(4);
+    return widgetOf(m_middle);
 }
 
 QWidget* WorkspaceView::makeDetails(AppState& state) {
-    auto* measuring = new QWidget;
-    auto* column = new QVBoxLayout(measuring);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->addWidget(m_places[Settings]);
-    column->addWidget(makeDevicePage(state.machines), 1);
-
+    QWidget* measuring = widgetOf(
+        withoutMargins(inColumn({m_places[Settings], {makeDevicePage(state.machines), 1}})));
     m_whyScroller = scrolling(m_places[Why]);
-    m_details = new QTabWidget;
-    m_details->setObjectName("details");
-    m_details->setAccessibleName("Details");
+    m_details = named(new QTabWidget, "details", "Details");
     m_details->setMinimumWidth(
         std::max(fontMetrics().horizontalAdvance("Why Guide Runs Measuring") + 110, 300));
     m_details->addTab(m_whyScroller, "&Why");

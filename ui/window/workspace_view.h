@@ -8,7 +8,7 @@
 class QScrollArea;
 class QStackedWidget;
 class QTabWidget;
-class QVBoxLayout;
+class QBoxLayout;
 
 namespace stridescope {
 
@@ -93,7 +93,7 @@ private:
     QWidget* m_chart = nullptr;
     QWidget* m_controls = nullptr;
     QStackedWidget* m_modes = nullptr;
-    QVBoxLayout* m_middle = nullptr;
+    QBoxLayout* m_middle = nullptr;
     QTabWidget* m_views = nullptr; ///< The chart, and whatever shares its column.
     QScrollArea* m_whyScroller = nullptr;
     QTabWidget* m_details = nullptr;
