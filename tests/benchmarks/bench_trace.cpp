@@ -25,7 +25,8 @@ int main(int argc, char** argv) {
         const Driver window({.files = {file}});
         const AppState& state = window.state();
         const auto isIdle = [&] {
-            return state.machines.hasLooked() && !state.code.isChecking() && !window.busy();
+            return state.machines.hasLooked() && !state.active().code.isChecking() &&
+                   !window.busy();
         };
         window.waitFor(isIdle);
         qint64 first = 0;
@@ -37,7 +38,8 @@ int main(int argc, char** argv) {
             // again.
             QTextCursor(window.find<QPlainTextEdit>("source")->document()).insertText("\n");
             window.waitFor([&] {
-                return state.traces.variants().at(0).request.source == state.code.source();
+                return state.active().traces.variants().at(0).request.source ==
+                       state.active().code.source();
             });
             first = std::max(first, clock.elapsed());
             window.waitFor(isIdle);
