@@ -3,6 +3,7 @@
 #include "core/formats/figure_file.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
+#include "core/store/history.h"
 #include "core/system/files.h"
 #include "core/text/tables.h"
 #include "ui/chart/figure_pages.h"
@@ -57,6 +58,7 @@ Figure figureOf(const QStringList& paths, const Catalogue& catalogue) {
     }
     Figure figure;
     for (const QString& path : paths) {
+        keepInHistory(path.toStdString());
         // Each is read once, because it may be a pipe.
         parsedFile(path.toStdString(), [&](std::string_view bytes) {
             if (figure.runs.empty() && kindOf(bytes) == FileKind::Figure) {
@@ -213,6 +215,7 @@ void reportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
     report.title = parser.isSet("title") ? textOf(parser, "title") : report.title;
     const QStringList paths = parser.positionalArguments();
     for (const QString& path : paths) {
+        keepInHistory(path.toStdString());
         for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
             report.runs.push_back({{.record = std::make_shared<RunRecord>(std::move(record)),
                                     .label = labelOf(path, paths)},
