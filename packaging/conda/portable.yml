@@ -7,7 +7,7 @@ dependencies:
   - clhpp
   - fmt
   # Later builds have no static libraries.
-  - icu=75
+  - icu=58
   - libboost-headers
   - nlohmann_json
   - opencl-headers
