@@ -144,9 +144,8 @@ Workload workloadOf(const Scope& scope, const Bench& bench) {
         const double host =
             bench.once(name, [&] { return hostNumbersPerSecond<Number>(generator, bench); });
         point.metrics.set("host_giga_numbers_per_s", host / 1e9);
-        // Only a point whose every number was right gets a report.
-        point.metrics.set("differing_numbers", 0);
-        point.metrics.set("mean_difference", 0);
+        point.metrics.set("differing_numbers", static_cast<double>(output->lastMismatch().count));
+        point.metrics.set("mean_difference", output->lastMismatch().meanDifference);
     };
     return {.bytes = bytes,
             .footprintBytes = bytes,

@@ -90,13 +90,18 @@ public:
         for (std::future<void>& future : running) {
             future.get();
         }
+        m_last = tally.result().value_or(Mismatch{});
         return tally.result();
     }
+
+    /// What the last check found.
+    Mismatch lastMismatch() const { return m_last; }
 
 private:
     Sampler m_sampler;
     Generator m_generator;
     std::vector<GeneratorState> m_seeds;
+    mutable Mismatch m_last;
 };
 
 } // namespace stridescope
