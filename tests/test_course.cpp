@@ -135,6 +135,20 @@ private Q_SLOTS:
         }
     }
 
+    void anExerciseIsShownOnlyBesideItsOwnCode() {
+        const Driver window;
+        window.press("page-lessons");
+        window.click("exercise-1");
+        window.click("lesson-1");
+        window.press("page-code");
+        const auto* editor = window.find<QPlainTextEdit>("source");
+        VERIFY_CONTAINS(editor->toPlainText(), "gap");
+        QCOMPARE(window.find<QTabWidget>("views")->indexOf(window.find<QWidget>("exercise")), -1);
+        window.press("check");
+        QVERIFY(window.find<QWidget>("exercise")->isVisible());
+        VERIFY_CONTAINS(window.find<QPlainTextEdit>("source")->toPlainText(), "//@ exercise copy");
+    }
+
     void aLecturerAddsEditsReordersAndDeletesSteps() {
         const Driver window(remembering({dataPath("run-v1.json")}));
         window.press("new-lesson");

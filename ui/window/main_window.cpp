@@ -161,6 +161,7 @@ void MainWindow::connectModels() {
     });
     m_actions.check->setEnabled(false);
     connect(m_actions.check, &QAction::triggered, this, [this] {
+        m_state.lesson.pause();
         m_view->showPage(WindowPage::Code);
         m_view->showExercise();
     });

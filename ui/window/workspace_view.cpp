@@ -222,7 +222,8 @@ void WorkspaceView::placeCourseTabs() {
         }
     };
     place(m_exercise, "Exercise",
-          m_page == WindowPage::Code && !m_state.exercises.currentId().empty());
+          m_page == WindowPage::Code && !m_state.lesson.isOpen() &&
+              !m_state.exercises.currentId().empty());
     place(m_reading, "Text", step && (step->hasReading() || !step->measures()));
     m_views->setFocusPolicy(m_views->count() > 1 ? Qt::TabFocus : Qt::NoFocus);
     // Its pages are about the sliders' experiment, which such a step does not run.
