@@ -97,7 +97,8 @@ private Q_SLOTS:
         QJsonObject read =
             accessTo(cli("explain transpose.cu --variant tiled --whole --json"), "tile", "read");
         VERIFY_CONTAINS(read.take("cause").toString(), "pad each row");
-        QCOMPARE(read, (QJsonObject{{"line", 19},
+        QCOMPARE(read, (QJsonObject{{"file", "transpose.cu"},
+                                    {"line", 19},
                                     {"array", "tile"},
                                     {"memory", "local"},
                                     {"access", "read"},
