@@ -30,16 +30,20 @@ inline QString saidBy(const Driver& window) {
 
 /// Clicks the button with this text, if the user can see one.
 inline bool take(const Driver& window, const QString& label) {
-    // A new button is shown only from the event loop.
-    QCoreApplication::processEvents();
-    for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && button->text().remove('&') == label) {
-            button->click();
-            window.waitForTasks();
-            return true;
+    QAbstractButton* found = nullptr;
+    const auto isShown = [&] {
+        for (QAbstractButton* button : window.findChildren<QAbstractButton*>()) {
+            found = button->isVisible() && button->text().remove('&') == label ? button : found;
         }
+        return found != nullptr;
+    };
+    // A message that grows makes its buttons anew, and only the event loop shows them.
+    if (!QTest::qWaitFor(isShown, 2000)) {
+        return false;
     }
-    return false;
+    found->click();
+    window.waitForTasks();
+    return true;
 }
 
 /// The window in a process of its own, which shares this test's state folder and can be killed. The
