@@ -13,6 +13,9 @@ target_compile_definitions(test_support PUBLIC QT_NO_KEYWORDS
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${PROJECT_BINARY_DIR}/bin"
     OWN_LOADER_CLI="${CMAKE_CURRENT_BINARY_DIR}/own_loader_cli"
     FAULTY_VENDORS="${CMAKE_CURRENT_BINARY_DIR}/vendors-faulty")
+# The linker keeps the first copy of an inline function, which must be the optimised one.
+target_link_options(test_support INTERFACE
+    "$<$<PLATFORM_ID:Linux>:-Wl,--whole-archive,$<TARGET_FILE:stridescope_core>,--no-whole-archive>")
 set_source_files_properties(support/ssh_server.cpp PROPERTIES COMPILE_DEFINITIONS SSHD_PROGRAM="${SSHD}")
 
 # The tests run on PoCL whatever else is installed, share its kernel cache, and touch nothing of

@@ -6,5 +6,6 @@ describe_program(stridescope-cli "Stridescope's command line")
 if(MINGW)
   target_link_options(stridescope-cli PRIVATE -static)
 endif()
-# The parser is slow to optimise and runs once.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+# The parser is slow to optimise and runs once. At -O0 its copies of the standard library's inline
+# functions would be the ones that the whole program calls.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
