@@ -13,8 +13,11 @@ std::string validUtf8(std::string_view bytes) {
 }
 
 Decoded decoded(std::string_view bytes) {
-    const std::string name = validUtf8(bytes) == bytes ? "UTF-8" : encodingOf(bytes);
-    const std::string text = converted(bytes, name, "UTF-8");
+    std::string text = validUtf8(bytes);
+    const std::string name = text == bytes ? "UTF-8" : encodingOf(bytes);
+    if (name != "UTF-8") {
+        text = converted(bytes, name, "UTF-8");
+    }
     if (text.find('\0') != std::string::npos) {
         throw InputError("it is not a text file that can be read");
     }
