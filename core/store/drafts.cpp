@@ -68,7 +68,7 @@ std::vector<Backup::Abandoned> Backup::abandoned() {
 bool Backup::claim(const fs::path& path) {
     m_path = path;
     m_note.reset(system::openFile(path.string() + noteEnding, "ab"));
-    return !m_note || system::tryLock(m_note.get()) || errno == ENOLCK || errno == ENOSYS;
+    return !m_note || system::tryLock(m_note.get());
 }
 
 void Backup::write(const std::string& name, const fs::path& original, std::string_view text) {

@@ -154,9 +154,7 @@ Source loadSource(const fs::path& path, const std::string& experiment) {
 File lockedFolder(const fs::path& folder) {
     makeFolder(folder);
     File lock(system::openFile(folder / ".lock", "ab"));
-    for (int tries = 0;
-         lock && tries < 100 && !system::tryLock(lock.get()) && errno != ENOLCK && errno != ENOSYS;
-         ++tries) {
+    for (int tries = 0; lock && tries < 100 && !system::tryLock(lock.get()); ++tries) {
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     return lock;

@@ -60,6 +60,7 @@ std::FILE* openUnnamed(const std::filesystem::path& folder);
 /// Gives such a file its name. Sets errno and returns false on failure.
 bool nameFile(std::FILE* file, const std::filesystem::path& path);
 /// Takes a lock that lasts until the file is closed or the process ends, however it ends.
+/// Where the file system has no locks, it succeeds.
 bool tryLock(std::FILE* file);
 /// Keeps standard output for the caller alone. Whatever else prints, such as a kernel, goes to
 /// standard error from then on, and a write to a closed pipe fails instead of ending the program.

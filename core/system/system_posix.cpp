@@ -121,7 +121,7 @@ std::string converted(std::string_view bytes, const std::string& from, const std
 }
 
 bool tryLock(std::FILE* file) {
-    return flock(fileno(file), LOCK_EX | LOCK_NB) == 0;
+    return flock(fileno(file), LOCK_EX | LOCK_NB) == 0 || errno == ENOLCK || errno == ENOSYS;
 }
 
 } // namespace stridescope::system
