@@ -67,13 +67,16 @@ SharedRecordedDevice standInFor(const LessonStep& step, const SharedRecordedDevi
                                                     : bestRecording(step);
 }
 
+Request requestOn(const RecordedDevice& device, const LessonStep& step) {
+    return device.onlyRun() ? step.request
+                            : requestFor(step, device.info().number, {device.info()});
+}
+
 RunRecord runOn(const SharedRecordedDevice& device, const LessonStep& step,
                 const SharedCatalogue& catalogue) {
     RunRecord record;
     makeRecordedExecutor(catalogue, device)
-        ->run(device->onlyRun() ? step.request
-                                : requestFor(step, device->info().number, {device->info()}),
-              [&](const Event& event) { record.apply(event); }, {});
+        ->run(requestOn(*device, step), [&](const Event& event) { record.apply(event); }, {});
     return record;
 }
 

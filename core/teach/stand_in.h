@@ -21,6 +21,7 @@ SharedRecordedDevice recordedGpuFor(const LessonStep& step, const SharedCatalogu
 SharedRecordedDevice standInFor(const LessonStep& step, const SharedRecordedDevice& chosen,
                                 const SharedCatalogue& catalogue);
 
+Request requestOn(const RecordedDevice& device, const LessonStep& step);
 /// Throws InputError.
 RunRecord runOn(const SharedRecordedDevice& device, const LessonStep& step,
                 const SharedCatalogue& catalogue);

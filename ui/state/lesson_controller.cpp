@@ -100,10 +100,7 @@ void LessonController::runStep(SharedRecordedDevice recorded) {
                              (step.needsGpu ? "GPU" : "device") +
                              ", because the lesson has no recording of it.");
         }
-        const Request request = recorded->onlyRun()
-                                    ? step.request
-                                    : requestFor(step, recorded->info().number, {recorded->info()});
-        start(request, recorded);
+        start(requestOn(*recorded, step), recorded);
     } catch (const InputError& error) {
         m_lesson.giveUp(error.what());
     }
