@@ -77,8 +77,7 @@ RunStarted startingPoint(const Catalogue& catalogue, const Subject& subject,
     if (arguments.requestFile.empty()) {
         return {{.experiment = subject.experiment->id, .source = subject.source}};
     }
-    const RunRecord saved = loadRun(arguments.requestFile, catalogue);
-    keepInHistory(arguments.requestFile);
+    const RunRecord saved = openRun(arguments.requestFile, catalogue);
     if (saved.binary() && arguments.binary.empty()) {
         throw InputError(fmt::format("That run used the binary {}. Name it again with --binary.",
                                      inQuotes(saved.binary()->name)));
@@ -261,8 +260,7 @@ void serveOrders(const SharedCatalogue& catalogue, bool expendable) {
 
 int show(const SharedCatalogue& catalogue, const std::string& file, std::size_t run,
          const Destinations& destinations) {
-    std::vector<RunRecord> records = loadRuns(file, *catalogue);
-    keepInHistory(file);
+    std::vector<RunRecord> records = openRuns(file, *catalogue);
     noteEncoding(file);
     if (run > records.size()) {
         throw InputError(

@@ -79,10 +79,8 @@ int walkStep(const SharedCatalogue& catalogue, LessonStep& step, const Target& t
 
 int compare(const SharedCatalogue& catalogue, const std::string& first, const std::string& second,
             bool json) {
-    const RunRecord a = loadRun(first, *catalogue);
-    const RunRecord b = loadRun(second, *catalogue);
-    keepInHistory(first);
-    keepInHistory(second);
+    const RunRecord a = openRun(first, *catalogue);
+    const RunRecord b = openRun(second, *catalogue);
     print(json ? comparisonJson(compareRuns(a, b))
                : comparisonText(comparisonTable(a, b, Naming::Terminal)));
     return exitDone;

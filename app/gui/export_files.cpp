@@ -215,8 +215,7 @@ void reportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
     report.title = parser.isSet("title") ? textOf(parser, "title") : report.title;
     const QStringList paths = parser.positionalArguments();
     for (const QString& path : paths) {
-        keepInHistory(path.toStdString());
-        for (RunRecord& record : loadRuns(path.toStdString(), *catalogue)) {
+        for (RunRecord& record : openRuns(path.toStdString(), *catalogue)) {
             report.runs.push_back({{.record = std::make_shared<RunRecord>(std::move(record)),
                                     .label = labelOf(path, paths)},
                                    {}});

@@ -92,6 +92,16 @@ void keepInHistory(const fs::path& path) {
     }
 }
 
+std::vector<RunRecord> openRuns(const fs::path& path, const Catalogue& catalogue) {
+    keepInHistory(path);
+    return loadRuns(path, catalogue);
+}
+
+RunRecord openRun(const fs::path& path, const Catalogue& catalogue) {
+    keepInHistory(path);
+    return loadRun(path, catalogue);
+}
+
 fs::path renameInHistory(const fs::path& path, const std::string& name,
                          const Catalogue& catalogue) {
     RunRecord record = loadRun(path, catalogue);

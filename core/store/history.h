@@ -18,6 +18,10 @@ std::filesystem::path addToHistory(const RunRecord& record);
 std::vector<std::filesystem::path> historyFiles();
 /// The user has shown that they want this run. It does nothing for a file outside the history.
 void keepInHistory(const std::filesystem::path& path);
+/// The runs of a file that the user has chosen, which is then kept. Throws InputError.
+std::vector<RunRecord> openRuns(const std::filesystem::path& path, const Catalogue& catalogue);
+/// The same, for a file that must hold one run.
+RunRecord openRun(const std::filesystem::path& path, const Catalogue& catalogue);
 /// Gives its new path. An empty name makes it an ordinary run again. Throws InputError or
 /// OutputError.
 std::filesystem::path renameInHistory(const std::filesystem::path& path, const std::string& name,

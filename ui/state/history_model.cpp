@@ -79,8 +79,7 @@ void HistoryModel::setEntries(const std::vector<Entry>& entries) {
 
 std::function<SharedRecord()> HistoryModel::loaderAt(int row) const {
     return [path = m_entries.at(row).path, catalogue = m_catalogue] {
-        keepInHistory(path);
-        return std::make_shared<RunRecord>(loadRun(path, *catalogue));
+        return std::make_shared<RunRecord>(openRun(path, *catalogue));
     };
 }
 
