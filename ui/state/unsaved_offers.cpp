@@ -28,9 +28,10 @@ void UnsavedOffers::offer() {
         }
         offer();
     };
-    show(qt(backup.name() + " has changes that were never saved." +
-            (all.size() > 1 ? " So have other files, which are offered next." : "")),
-         {{"Restore it", restore}, {"Delete the changes", discard}});
+    show(
+        qt(backup.name() + " has changes that were never saved." +
+           (all.size() > 1 ? " Other files also have unsaved changes, and are offered next." : "")),
+        {{"Restore it", restore}, {"Delete the changes", discard}});
 }
 
 } // namespace stridescope
