@@ -75,10 +75,12 @@ private Q_SLOTS:
     }
 
     void theWordIncludeIsHarmlessElsewhere() {
-        scratchFile("k.cl",
-                    openClFile("//#include \"old.h\"\n"
-                               "int embed(int include) { return include; }\n#define E(x) embed(x)\n"
-                               "int import(void) { return E(1); }\n"));
+        scratchFile(
+            "k.cl",
+            openClFile(
+                "//#include \"old.h\"\n"
+                "int embed(int include) { return /* it */ include; }\n#define E(x) embed(x)\n"
+                "int import(void) { return E(1); }\n"));
         QCOMPARE(cli("run k.cl --n 1024 --samples 1").code, 0);
     }
 

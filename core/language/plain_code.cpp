@@ -63,6 +63,7 @@ std::string withoutIncludes(std::string_view source) {
     // Only blanks can stand between # and its word, but an escape may spell one.
     bool mayBegin = false;
     bool hasEscape = false;
+    bool commentFollowsHash = false;
     for (std::size_t at = 0; at < flat.size(); ++at) {
         const std::string_view before(flat.data(), at + 1);
         const std::string_view rest = std::string_view(flat).substr(at);
@@ -83,9 +84,13 @@ std::string withoutIncludes(std::string_view source) {
             }
         }
         if (before.ends_with('#') || before.ends_with("%:") || before.ends_with("?\?=") ||
-            before.ends_with("*/")) {
+            (commentFollowsHash && before.ends_with("*/"))) {
+            // The end of "/*/" may be inside its comment.
+            commentFollowsHash &= !before.ends_with("*/") || before.ends_with("/*/");
             mayBegin = true;
             hasEscape = false;
+        } else if (before.ends_with("/*")) {
+            commentFollowsHash |= mayBegin;
         } else if (before.ends_with('\\') || before.ends_with("?\?/")) {
             hasEscape = true;
         } else if (before.ends_with('\n') || (isAsciiWordLetter(flat[at]) && !hasEscape)) {
