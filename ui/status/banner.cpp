@@ -1,7 +1,5 @@
 #include "ui/status/banner.h"
 
-#include "ui/state/terms_choice.h"
-
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
@@ -22,7 +20,6 @@ Banner::Banner(MessageModel& messages, Tone tone)
     layout->addWidget(m_label, 1);
     layout->addLayout(m_buttons);
     connect(&messages, &MessageModel::changed, this, &Banner::refresh);
-    whenTermsChange(this, &Banner::refresh);
     refresh();
 }
 
