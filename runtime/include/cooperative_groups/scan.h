@@ -1,0 +1,25 @@
+// These are prefix sums over the lanes of a group.
+#pragma once
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/operators.h>
+
+namespace cooperative_groups {
+
+template <class _Group, class _Type, class _Combine = plus<_Type>>
+__SS_DEVICE _Type inclusive_scan(const _Group& group, _Type value, _Combine combine = {}) {
+    for (unsigned delta = 1; delta < group.size(); delta *= 2) {
+        _Type earlier = group.shfl_up(value, delta);
+        if (group.thread_rank() >= delta)
+            value = combine(earlier, value);
+    }
+    return value;
+}
+
+template <class _Group, class _Type, class _Combine = plus<_Type>>
+__SS_DEVICE _Type exclusive_scan(const _Group& group, _Type value, _Combine combine = {}) {
+    _Type earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
+    return group.thread_rank() == 0 ? _Type() : earlier;
+}
+
+} // namespace cooperative_groups

@@ -1,0 +1,51 @@
+// These are CUDA's attributes, and the few tools from which the other headers are built.
+#pragma once
+
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+// Clang accepts its managed attribute only for HIP, and to a kernel this is global memory anyway.
+#define __managed__ __attribute__((device))
+#ifdef __OPTIMIZE__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#else
+// A fault in such a function can then be traced to its call.
+#define __forceinline__ __inline__
+#endif
+#define __inline_hint__ __inline__
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+// Clang 19 has neither of these, and neither changes what a kernel computes.
+#define __maxnreg__(count)
+#define __grid_constant__
+#define CUDARTAPI
+#define CUDART_CB
+
+// A function without debug information lends its instructions to the source line that calls it.
+#define __SS_INLINE __attribute__((always_inline, nodebug))
+#define __SS_DEVICE inline __attribute__((device, always_inline, nodebug))
+#define __SS_ANYWHERE inline __attribute__((host, device, always_inline, nodebug))
+// A template loses to the user's own function of the same signature, instead of clashing with it.
+#define __SS_YIELDING template <class = void>
+
+namespace __stridescope {
+
+template <bool _Holds, class _Type> struct EnableIf {};
+template <class _Type> struct EnableIf<true, _Type> {
+    using Type = _Type;
+};
+template <bool _Holds, class _Type> using If = typename EnableIf<_Holds, _Type>::Type;
+
+// A parameter of this type takes no part in deduction, so its argument is converted.
+template <class _Type> using Same = If<sizeof(_Type) != 0, _Type>;
+
+template <class _Type> constexpr bool isNumber = __is_arithmetic(_Type) || __is_enum(_Type);
+
+// This is the type in which C++ would add the two numbers.
+template <class _Left, class _Right = _Left>
+using Common = decltype(+If<isNumber<_Left>, _Left>() + +If<isNumber<_Right>, _Right>());
+
+} // namespace __stridescope
