@@ -1,0 +1,18 @@
+// Right answer: out-of-bounds
+// Bytes above 127 are read as signed and give negative bins.
+//@ param n = 4096 in 256..65536
+//@ in text: unsigned char[n] = (i * 37) % 256
+//@ inout hist: int[256] = 0
+//@ run main: count<<<4, 256>>>(text, hist, n)
+
+__global__ void count(const unsigned char *text, int *hist, int n) {
+    __shared__ int bins[256];
+    bins[threadIdx.x] = 0;
+    __syncthreads();
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+        signed char c = text[i];
+        atomicAdd(&bins[c], 1);
+    }
+    __syncthreads();
+    atomicAdd(&hist[threadIdx.x], bins[threadIdx.x]);
+}

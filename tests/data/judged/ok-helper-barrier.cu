@@ -1,0 +1,22 @@
+// Right answer: none
+// Whole blocks choose whether to call the helper that holds barriers.
+//@ param n = 4 in 2..64
+//@ in a: float[n * 128]
+//@ out b: float[n * 128]
+//@ run main: maybeSwap<<<n, 128>>>(a, b)
+
+template <int N> __device__ float swapPairs(float v) {
+    __shared__ float tmp[N];
+    tmp[threadIdx.x] = v;
+    __syncthreads();
+    return tmp[threadIdx.x ^ 1];
+}
+__global__ void maybeSwap(const float *a, float *b) {
+    __shared__ float stage[128];
+    int t = threadIdx.x;
+    float v = a[blockIdx.x * 128 + t];
+    if (blockIdx.x & 1) v = swapPairs<128>(v);
+    stage[t] = v;
+    __syncthreads();
+    b[blockIdx.x * 128 + t] = stage[127 - t];
+}

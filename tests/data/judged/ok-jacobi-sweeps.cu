@@ -1,0 +1,15 @@
+// Right answer: none
+// Each sweep is its own launch and writes a buffer that it does not read.
+//@ param n = 600 in 4..8192
+//@ in u: int[n]
+//@ scratch p: int[n]
+//@ scratch q: int[n]
+//@ out v: int[n]
+//@ run main: sweep<<<(n + 63) / 64, 64>>>(u, p, n); sweep<<<(n + 63) / 64, 64>>>(p, q, n); sweep<<<(n + 63) / 64, 64>>>(q, p, n); sweep<<<(n + 63) / 64, 64>>>(p, v, n)
+
+__global__ void sweep(const int *from, int *to, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    int left = i ? from[i - 1] : 0, right = i + 1 < n ? from[i + 1] : 0;
+    to[i] = left + from[i] + right;
+}

@@ -1,0 +1,14 @@
+// Right answer: none
+// Ties are broken by index, so the ranks are a permutation.
+//@ param n = 200 in 16..1024
+//@ in a: int[n]
+//@ out b: int[n]
+//@ run main: rankSort<<<(n + 63) / 64, 64>>>(a, b, n)
+
+__global__ void rankSort(const int *a, int *b, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    int key = __ldg(a + i), rank = 0;
+    for (int j = 0; j < n; j++) rank += a[j] < key || (a[j] == key && j < i);
+    b[rank] = key;
+}
