@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
-FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "tracer", "ui")
+FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "ui")
 BATCH_FILES: int = 24
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 

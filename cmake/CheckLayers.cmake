@@ -4,16 +4,20 @@ cmake_minimum_required(VERSION 3.22)
 # A folder may include only from itself and from the lines above its own. Folders that share a line
 # may not include each other.
 set(layers
-  "kernels resources tracer"
+  "kernels resources runtime"
   "core/model"
   "core/language"
   "core/system"
+  "core/ptx"
+  "core/simulate"
   "core/text"
   "core/formats"
-  "core/store"
+  "core/store core/compile"
   "core/opencl"
   "core/measure"
   "core/explain"
+  "core/watch"
+  "core/trace"
   "core/experiments"
   "core/execute"
   "core/teach"
@@ -36,7 +40,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 function(folder_of path result)
-  string(REGEX MATCH "^(kernels|resources|tracer|(app|core|ui)/[^/]+)" folder "${path}")
+  string(REGEX MATCH "^(kernels|resources|runtime|(app|core|ui)/[^/]+)" folder "${path}")
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
@@ -63,7 +67,7 @@ function(judge own quoted header)
 endfunction()
 
 set(patterns "")
-foreach(top app core kernels tracer ui)
+foreach(top app core kernels ui)
   list(APPEND patterns "${ROOT}/${top}/*.h" "${ROOT}/${top}/*.cpp")
 endforeach()
 file(GLOB_RECURSE files RELATIVE "${ROOT}" ${patterns})

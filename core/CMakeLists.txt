@@ -1,10 +1,26 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "opencl/loader.cpp$")
-add_library(stridescope_core STATIC ${sources})
+set(simulator ${sources})
+list(FILTER simulator INCLUDE REGEX "core/(ptx|simulate|watch)/[a-z_]+\\.cpp$")
+list(REMOVE_ITEM sources ${simulator})
+
+# Its results must be a GPU's to the last bit, and it is too slow to use unless it is optimised.
+add_library(stridescope_simulator OBJECT ${simulator})
+target_include_directories(stridescope_simulator PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(stridescope_simulator PRIVATE fmt::fmt)
+target_compile_options(stridescope_simulator PRIVATE -O2 -ftree-vectorize -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC does not align the stack for AVX on Windows.
+  target_compile_options(stridescope_simulator PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
+target_precompile_headers(stridescope_simulator PRIVATE
+  <algorithm> <cmath> <deque> <functional> <map> <memory> <mutex> <optional> <set> <span> <unordered_map> <variant>)
+
+add_library(stridescope_core STATIC ${sources} $<TARGET_OBJECTS:stridescope_simulator>)
 target_include_directories(stridescope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridescope_core
   PUBLIC fmt::fmt stridescope_opencl_headers Threads::Threads
-  PRIVATE stridescope_kernels stridescope_exercises stridescope_recordings Boost::headers
+  PRIVATE stridescope_kernels stridescope_exercises stridescope_recordings stridescope_runtime Boost::headers
     nlohmann_json::nlohmann_json "$<IF:$<PLATFORM_ID:Windows>,ws2_32,ICU::i18n;ICU::uc;ICU::data>"
     ${CMAKE_DL_LIBS})
 

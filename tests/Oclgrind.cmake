@@ -1,5 +1,10 @@
-# The tests that run under Oclgrind.
+# The tests that run under Oclgrind, which gives a second opinion on the built-in kernels.
 find_program(OCLGRIND oclgrind)
+find_path(OCLGRIND_INCLUDE_DIR oclgrind/Plugin.h)
+if(NOT OCLGRIND OR NOT OCLGRIND_INCLUDE_DIR)
+    message(WARNING "Oclgrind was not found, so the tests that need it are left out.")
+    return()
+endif()
 
 # Oclgrind exits with 0 whatever it finds, so its words decide. The third test shows that they can.
 set(complaints "Invalid (read|write)|data race|divergence|OCLGRIND FATAL")

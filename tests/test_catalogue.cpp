@@ -40,8 +40,8 @@ class CatalogueTest : public QObject {
                  {std::int64_t{0}, output->words() / 3, output->words() - 1}) {
                 std::array<std::uint32_t, 1> word{};
                 output->read(position, word);
-                // High enough in a float to be past any rounding bound.
-                output->fill(position, 1, word[0] ^ 0x00200000);
+                // High enough in a float to be past any rounding bound, also beside a zero.
+                output->fill(position, 1, word[0] == 0 ? 0x3F800000 : word[0] ^ 0x00200000);
                 const std::optional<Mismatch> mismatch = verify(workload);
                 QVERIFY2(mismatch && mismatch->count == 1 && mismatch->meanDifference > 0, where);
                 QVERIFY2(mismatch->first == before + position / wordsPerNumber, where);

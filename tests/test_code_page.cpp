@@ -1,7 +1,6 @@
 // The Code page with a kernel file, through real widgets.
 
 #include "tests/support/kernel_files.h"
-#include "tests/support/ssh_server.h"
 #include "tests/support/widgets.h"
 #include "ui/kernel/mark_column.h"
 #include "ui/why/why_panel.h"
@@ -167,7 +166,7 @@ private Q_SLOTS:
         window.replace("    out[first", "    __syncthread();\n    out[first");
         QVERIFY(window.settle());
         QCOMPARE(window.marks(), "10 error\n");
-        VERIFY_CONTAINS(window.rowsOf("errors").at(0), "\"__syncthread\" is not declared");
+        VERIFY_CONTAINS(window.rowsOf("errors").at(0), "did you mean '__syncthreads'");
         window.replace("__syncthread()",
                        "__syncthreads(); if (first + threadIdx.x == 3) printf(\"<b>%d\\n\", 42)");
         QVERIFY(window.settle());
@@ -270,9 +269,7 @@ private Q_SLOTS:
                         "Line 22 writes &quot;out&quot;: 32 sectors per request");
     }
 
-    void aLabHasItsMarksAndItsPictureWithoutATracer() {
-        qputenv("STRIDESCOPE_TRACER", "/nowhere");
-        const auto restore = qScopeGuard([] { qunsetenv("STRIDESCOPE_TRACER"); });
+    void aLabHasItsMarksAndItsPicture() {
         const CodeDriver window;
         QVERIFY(window.waitForDevices());
         window.chooseRecorded("H100");
@@ -304,32 +301,25 @@ private Q_SLOTS:
         QVERIFY(window.plot().title.starts_with("My "));
     }
 
-    void withoutATracerAConnectedMachineTraces() {
-        const SshServer server;
-        qputenv("STRIDESCOPE_TRACER", "/nowhere");
-        const auto restore = qScopeGuard([] { qunsetenv("STRIDESCOPE_TRACER"); });
+    void withoutClangItSaysWhatToInstallAndStillRuns() {
+        qputenv("STRIDESCOPE_CLANG", "/nowhere");
+        const auto restore = qScopeGuard([] { qunsetenv("STRIDESCOPE_CLANG"); });
         const CodeDriver window(opening("wide.cu", contentOf(dataPath("kernels/wide.cu"))));
         QVERIFY(window.settle());
-        VERIFY_CONTAINS(window.textOf("launch"), "sudo apt install oclgrind");
+        VERIFY_CONTAINS(window.textOf("launch"), "sudo apt install clang-19");
         window.press("run");
         QVERIFY(window.settle());
         QCOMPARE(troubleIn(window.selected()), "");
-        // A machine with no driver will do, as a new WSL has none.
-        const QString command = server.command() + " env OCL_ICD_VENDORS=/nonexistent";
-        window.click("find-tracer");
-        window.find<QLineEdit>("via")->setText(command + " false");
-        window.find<QDialog>("remote-dialog")->accept();
-        QVERIFY(window.waitFor([&] { return window.message().contains("Cannot connect"); }));
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        window.acceptOffer("Try again…");
-        QCOMPARE(window.find<QDialog>("remote-dialog")->windowTitle(), "Connect to a simulator");
-        QCOMPARE(window.find<QLineEdit>("via")->text(), command + " false");
-        window.find<QLineEdit>("via")->setText(command);
-        window.find<QLineEdit>("remote-program")->setText(BIN_DIR "/stridescope-cli");
-        window.find<QDialog>("remote-dialog")->accept();
-        QVERIFY(window.waitFor([&] { return window.marks().contains("in: 16 sectors"); }));
-        VERIFY_CONTAINS(window.message(), "used only to simulate");
-        QVERIFY(!window.find<QWidget>("find-tracer")->isVisible());
+    }
+
+    void aSampleIsShownFirstAndTheRestFollows() {
+        const CodeDriver window(opening(
+            "late.cu", kernelWith("int x = t; for (int k = 0; k < 2000; ++k) x = x * x + k;\n"
+                                  "out[i] = x + in[blockIdx.x == 3001 ? -1 : i];")
+                           .replace("n = 128", "n = 262144")));
+        QVERIFY(window.waitFor([&] { return window.textOf("launch").contains("A sample of"); }));
+        QVERIFY(window.waitFor([&] { return window.marks().contains("out of bounds"); }));
+        VERIFY_CONTAINS(window.textOf("launch"), "Every thread block was traced");
     }
 };
 

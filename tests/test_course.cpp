@@ -3,7 +3,6 @@
 #include "core/system/system.h"
 #include "core/teach/lesson_file.h"
 #include "tests/support/lesson_walker.h"
-#include "tests/support/tracer.h"
 #include "ui/state/terms_choice.h"
 
 #include <QCheckBox>
@@ -217,7 +216,6 @@ private Q_SLOTS:
     }
 
     void aStudentSolvesAnExerciseAndHandsInAReport() {
-        SKIP_WITHOUT_TRACER();
         const QString solution = contentOf(dataPath("solutions/transpose.cu"));
         {
             Driver first(remembering());
@@ -279,7 +277,6 @@ private Q_SLOTS:
     }
 
     void aLecturersExerciseStaysInTheList() {
-        SKIP_WITHOUT_TRACER();
         {
             Driver first(remembering({dataPath("exercise-v1.md")}));
             first.click("check-exercise");

@@ -64,13 +64,10 @@ QJsonValue jsonIn(const QString& name) {
 class ExercisesTest : public QObject {
     Q_OBJECT
 
-    std::unique_ptr<Executor> m_executor = makeIsolatedExecutor(catalogue());
-
     Grade gradeOf(const Exercise& exercise, Language language, const QByteArray& text) {
-        return {.tests = testsOf(exercise, examine(exercise,
-                                                   {std::string("solution") + endingOf(language),
-                                                    text.toStdString()},
-                                                   *m_executor))};
+        return {.tests = testsOf(exercise,
+                                 examine(exercise, {std::string("solution") + endingOf(language),
+                                                    text.toStdString()}))};
     }
 
     static QByteArray changed(QByteArray text, const QByteArray& old, const QByteArray& with) {
@@ -153,10 +150,10 @@ private Q_SLOTS:
         row("no barrier in OpenCL", "transpose.cl", "barrier(CLK_LOCAL_MEM_FENCE);", "",
             "race condition");
         row("no guard", "transpose.cl", "if (left + y < cols && top + x < rows)", "",
-            "of out, which has only the elements 0 to 0");
+            "of out, which has only the element 0.");
         row("one past the end", "copy.cu", "if (i < n) out[i] = in[i];",
             "if (i <= n) out[i] = in[min(i, n - 1)];",
-            "Line 6: Work-item 1 of work-group 0 writes element 1 of out");
+            "Line 6: The work-item with threadIdx 1 of blockIdx 0 writes element 1 of out");
         row("no atomic", "reduction.cu", "atomicAdd(total, sums[0])", "*total += sums[0]",
             "race condition");
         row("volatile for an atomic", "reduction.cu", "atomicAdd(total, sums[0])",
@@ -174,12 +171,8 @@ private Q_SLOTS:
             "Line 1: A solution must use the exercise's data");
         row("its own random numbers", "reduction.cu", "//@ run", "//@ let random(x) = 0\n//@ run",
             "must use the exercise's data");
-        row("an asynchronous copy", "transpose.cl", first,
-            "    event_t e = async_work_group_copy(&tile[0][0], in, 1, 0); wait_group_events(1, "
-            "&e); int left",
-            "asynchronous copy");
         row("too much local memory", "transpose.cu", "tile[32][33]", "tile[32][1025]",
-            "128.1 KiB of local memory");
+            "131,200 bytes of local memory");
         row("a fault in its run line", "copy.cu", "(in, out, n)", "(in, out)",
             "Line 1: copy takes 3 arguments");
         row("a syntax error", "copy.cl", "in[i];", "in[j];",
@@ -241,7 +234,7 @@ private Q_SLOTS:
         const std::string idle =
             changed(solutionText("reduction.cu"), "t == 0", "t < 0").toStdString();
         const auto faultOf = [&](const std::string& text, std::int64_t salt) {
-            return examine(exercise, {"k.cu", text}, *m_executor, salt).fault;
+            return examine(exercise, {"k.cu", text}, salt).fault;
         };
         VERIFY_CONTAINS(faultOf(idle, 0).c_str(), "total[0] is 0, and should be");
         QCOMPARE(faultOf(idle, 0), faultOf(withAuthor(idle, "Ada"), 0));
@@ -326,7 +319,7 @@ private Q_SLOTS:
              changed(
                  solutionText("transpose.cl"), "    int left",
                  "    volatile float big[1 << 29]; big[rows] = 1; out[0] = big[cols]; int left"),
-             0, "very large array"},
+             0, "bytes for its own arrays"},
             {"c-buffer.cu", "//@ scratch huge: float[1 << 36]\n" + good, 0,
              "Line 1: With \"huge\", the buffers need"},
             {"d-empty.cu", "", 0, "The file is empty."},
@@ -436,9 +429,9 @@ private Q_SLOTS:
             QCOMPARE(outcome.code, 2);
             VERIFY_CONTAINS(outcome.err, message);
         }
-        const Outcome blind = cli("grade transpose some.cu", {"STRIDESCOPE_TRACER=/nonexistent"});
+        const Outcome blind = cli("grade transpose some.cu", {"STRIDESCOPE_CLANG=/nonexistent"});
         QVERIFY(blind.code == 1 && blind.out.isEmpty());
-        VERIFY_CONTAINS(blind.err, "Oclgrind");
+        VERIFY_CONTAINS(blind.err, "Clang");
         const QJsonArray listed =
             QJsonDocument::fromJson(cli("exercises --json").out.toUtf8()).array();
         QCOMPARE(

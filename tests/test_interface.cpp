@@ -2,7 +2,6 @@
 // they also pass on those releases. They may grow, and must never be changed to fit the programs.
 
 #include "tests/support/support.h"
-#include "tests/support/tracer.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -157,20 +156,17 @@ private Q_SLOTS:
         row("compare DATA/run-v1.json DATA/run-v1.json --json", 0,
             {"metric margin unmatched", "points: params a b ratio range verdict flags"});
         row("exercises --json", 0, {"id title max_score"});
-        if (hasTracer()) {
-            row("explain DATA/kernels/saxpy.cu --n 4096 --whole --timeout 300 --json", 0,
-                {"experiment params whole shrunk work_groups traced_work_groups coverage printed "
-                 "problems",
-                 prediction, "assumptions: lanes sector_bytes line_bytes banks",
-                 "accesses: line array memory access requests sectors ideal_sectors cause"});
-            row("explain DATA/kernels/fault-past-the-end.cu --json REMOTE", 1,
-                {"problems: kind line text"});
-            row("grade copy DATA/solutions/copy.cu --seed 3 --plot class.svg --json -", 0,
-                {"file student score max_score reason", test + " hint"});
-            row("grade copy DATA/solutions/copy.cl --gradescope -", 0,
-                {"score output output_format test_output_format test_name_format",
-                 test + " number"});
-        }
+        row("explain DATA/kernels/saxpy.cu --n 4096 --whole --timeout 300 --json", 0,
+            {"experiment params whole shrunk work_groups traced_work_groups coverage printed "
+             "problems",
+             prediction, "assumptions: lanes sector_bytes line_bytes banks",
+             "accesses: line array memory access requests sectors ideal_sectors cause"});
+        row("explain DATA/kernels/fault-past-the-end.cu --json REMOTE", 1,
+            {"problems: kind line text"});
+        row("grade copy DATA/solutions/copy.cu --seed 3 --plot class.svg --json -", 0,
+            {"file student score max_score reason", test + " hint"});
+        row("grade copy DATA/solutions/copy.cl --gradescope -", 0,
+            {"score output output_format test_output_format test_name_format", test + " number"});
     }
 
     void everyJsonOutputKeepsItsKeys() {
@@ -190,7 +186,6 @@ private Q_SLOTS:
     }
 
     void gradesKeepTheirColumnsAndExercisesCanBeChecked() {
-        SKIP_WITHOUT_TRACER();
         VERIFY_CONTAINS(
             runProgram("stridescope-cli", argumentsOf("grade copy DATA/solutions/copy.cu --csv -"))
                 .out,

@@ -4,7 +4,6 @@
 #include "core/model/terms.h"
 #include "tests/support/kernel_files.h"
 #include "tests/support/ssh_server.h"
-#include "tests/support/tracer.h"
 
 #include <random>
 
@@ -13,7 +12,7 @@ using namespace stridescope::test;
 
 namespace {
 
-const QStringList withoutTracer{"STRIDESCOPE_TRACER=/nowhere"};
+const QStringList withoutClang{"STRIDESCOPE_CLANG=/nowhere"};
 
 /// The kernel of kernelWith() as the reference, and a second variant with this body.
 QByteArray twoVariants(const QByteArray& reference, const QByteArray& other) {
@@ -206,16 +205,13 @@ private Q_SLOTS:
         row("out[i] = 4; ((int*)in)[i] += 1;", "changed its input array \"in\"");
         // These give the right result on a CPU, and only the trace knows better.
         row("out[i] = 4 + (in[i + 1] == 99);",
-            "Line 10: Work-item 63 of work-group 1 reads element 128 of in");
+            "Line 10: The work-item with threadIdx 63 of blockIdx 1 reads element 128 of in");
         row("__shared__ int s[64]; s[t] = t; out[i] = 4 + (s[t / 2] == 99);", "race condition");
     }
 
     void aWrongResultIsNamed() {
         QFETCH(QByteArray, body);
         QFETCH(QString, reason);
-        if (body.contains("== 99")) {
-            SKIP_WITHOUT_TRACER();
-        }
         const RunRecord record = runFile(twoVariants("out[i] = 4;", body));
         QCOMPARE(record.points.size(), 2U);
         QVERIFY(record.points[0].ok() && record.points[1].status == Status::Wrong &&
@@ -228,7 +224,7 @@ private Q_SLOTS:
                                      .replace("out: int[n]", "out: uchar[n + EXTRA]")
                                      .replace("int* out", "uchar* out") +
                                  "//@ param EXTRA = 0 in 0..1";
-        const RunRecord record = runFile(bytes, "--n 1024 --EXTRA 0,1", withoutTracer);
+        const RunRecord record = runFile(bytes, "--n 1024 --EXTRA 0,1", withoutClang);
         QVERIFY(record.points.at(0).ok() && record.points[0].has(flags::unverified));
         VERIFY_CONTAINS(record.points.at(1).reason.c_str(),
                         "Element 1,024 of out was given no value");
@@ -268,7 +264,7 @@ private Q_SLOTS:
 
     void anEndlessLoopEndsAtTheTimeLimit() {
         const RunRecord record = runFile(kernelWith("while (((volatile const int*)in)[i] < 99) {}"),
-                                         "--timeout 3", withoutTracer);
+                                         "--timeout 3", withoutClang);
         VERIFY_CONTAINS(record.end.failure.c_str(), "time limit of 3 s");
     }
 
@@ -278,19 +274,27 @@ private Q_SLOTS:
         VERIFY_CONTAINS(record.end.printed.c_str(), "1 of 1099511627776\n");
     }
 
-    void anotherMachineRunsAndTracesAFile() {
-        SKIP_WITHOUT_TRACER();
+    void anotherMachineRunsAndChecksAFile() {
         const SshServer server;
-        const QString file = scratchPath(sampleKernel("fault-no-barrier.cu"));
-        const QString program = BIN_DIR "/stridescope-cli";
-        for (const char* command : {"run", "explain"}) {
-            const Outcome outcome =
-                runProgram("stridescope-cli",
-                           {command, file, "--via", server.command(), "--remote-program", program},
-                           withoutTracer);
-            QCOMPARE(outcome.code, 1);
-            VERIFY_CONTAINS(outcome.out + outcome.err, "Line 9: There is a race condition");
-        }
+        const Outcome outcome =
+            runProgram("stridescope-cli",
+                       {"run", scratchPath(sampleKernel("fault-no-barrier.cu")), "--via",
+                        server.command(), "--remote-program", BIN_DIR "/stridescope-cli"},
+                       withoutClang);
+        QCOMPARE(outcome.code, 1);
+        VERIFY_CONTAINS(outcome.out + outcome.err, "Line 9: There is a race condition");
+    }
+
+    void aKernelIsNotTimedWithoutAFileThatItNeeds() {
+        scratchFile("fast.h", "#define FAST\n");
+        const auto runWith = [](const char* body) {
+            scratchFile("own.cu",
+                        kernelWith(body).replace("__global__", "#include \"fast.h\"\n__global__"));
+            return cli("run own.cu --samples 1");
+        };
+        QCOMPARE(runWith("out[i] = 1;").code, 0);
+        VERIFY_CONTAINS(runWith("out[i] = 1;\n#ifdef FAST\nout[i] = 2;\n#endif").err,
+                        "Line 8: \"FAST\" comes from \"fast.h\"");
     }
 };
 

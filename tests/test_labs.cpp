@@ -1,14 +1,13 @@
 // The labs: the built-in experiments that one kernel file declares.
 
 #include "core/execute/recorded_device.h"
-#include "core/execute/simulator.h"
+#include "core/execute/simulation.h"
 #include "core/experiments/file/lab.h"
 #include "core/explain/limit_model.h"
 #include "core/language/contents.h"
 #include "core/model/planner.h"
 #include "tests/support/kernel_files.h"
 #include "tests/support/rig.h"
-#include "tests/support/tracer.h"
 
 #include <algorithm>
 #include <numeric>
@@ -23,9 +22,9 @@ namespace {
 using Floats = std::vector<float>;
 
 /// The inputs of one point, as a run with the default seed has them.
-class Inputs {
+class LabInputs {
 public:
-    explicit Inputs(const QString& words)
+    explicit LabInputs(const QString& words)
         : m_request(requestOf(words.toStdString())),
           m_file(*experimentNamed(m_request.experiment).file) {
         const Experiment& lab = experimentNamed(m_request.experiment);
@@ -54,19 +53,6 @@ const RecordedDevice& h100() {
     return device;
 }
 
-QString costsOf(const Trace& trace) {
-    QString text;
-    for (const TracedAccess& access : trace.accesses) {
-        text += QString("%1 %2 %3 %4 %5\n")
-                    .arg(access.at.line)
-                    .arg(access.array.c_str())
-                    .arg(access.requests)
-                    .arg(access.cost)
-                    .arg(access.ideal);
-    }
-    return text;
-}
-
 Outcome runEdit(const QString& words, const QByteArray& before, const QByteArray& after) {
     scratchFile("edit.cl",
                 cli("kernel " + words.section(' ', 0, 0)).out.toUtf8().replace(before, after));
@@ -92,8 +78,8 @@ private Q_SLOTS:
         for (const auto [m, n, k] : {std::array{1, 1, 1}, {13, 67, 31}, {50, 3, 129}}) {
             const QString words =
                 QString("matmul --variant uncoalesced --m %1 --n %2 --k %3").arg(m).arg(n).arg(k);
-            const Floats a = Inputs(words).of("a");
-            const Floats b = Inputs(words).of("b");
+            const Floats a = LabInputs(words).of("a");
+            const Floats b = LabInputs(words).of("b");
             Floats c;
             for (int i = 0; i < m * n; ++i) {
                 float& sum = c.emplace_back();
@@ -109,7 +95,7 @@ private Q_SLOTS:
         // The last has more totals than one tile of the middle pass holds.
         for (const int length : {1, 257, 2'200'013}) {
             const QString words = QString("scan --variant kogge-stone --length %1").arg(length);
-            std::vector<std::uint32_t> sums = Inputs(words).of<std::uint32_t>("in");
+            std::vector<std::uint32_t> sums = LabInputs(words).of<std::uint32_t>("in");
             std::partial_sum(sums.begin(), sums.end(), sums.begin());
             QVERIFY2(dumpOf<std::uint32_t>(words) == sums, qPrintable(words));
         }
@@ -122,8 +108,8 @@ private Q_SLOTS:
                     .arg(rows)
                     .arg(cols)
                     .arg(radius);
-            const Floats in = Inputs(words).of("in");
-            const Floats filter = Inputs(words).of("filter");
+            const Floats in = LabInputs(words).of("in");
+            const Floats filter = LabInputs(words).of("filter");
             const int side = 2 * radius + 1;
             Floats out;
             for (int i = 0; i < rows * cols; ++i) {
@@ -147,7 +133,7 @@ private Q_SLOTS:
                     .arg(rows)
                     .arg(trial < 6 ? 1 : 2 + random() % 40)
                     .arg(std::array{"banded", "scattered", "skewed"}.at(trial % 3));
-            const Inputs inputs(words);
+            const LabInputs inputs(words);
             const std::vector<int> starts = inputs.of<int>("starts");
             const std::vector<int> columns = inputs.of<int>("columns");
             const Floats values = inputs.of("values");
@@ -166,7 +152,7 @@ private Q_SLOTS:
 
     void aSkewedMatrixIsAsItsGuideSays() {
         const std::vector<int> starts =
-            Inputs("spmv --rows 64 --per-row 32 --pattern skewed").of<int>("starts");
+            LabInputs("spmv --rows 64 --per-row 32 --pattern skewed").of<int>("starts");
         QCOMPARE(starts.at(1) - starts.at(0), 17 * (starts.at(2) - starts.at(1)));
         QCOMPARE(starts.back(), 64 * 32);
     }
@@ -174,7 +160,7 @@ private Q_SLOTS:
     void eachLayoutUpdatesTheFieldsThatAreUsed() {
         for (const QString variant : {"aos", "soa", "aosoa"}) {
             const QString words = "layout --length 67 --fields 5 --used 3 --variant " + variant;
-            Floats data = Inputs(words).of("data");
+            Floats data = LabInputs(words).of("data");
             for (int i = 0; i < 67 * 3; ++i) {
                 const int record = i / 3;
                 const int field = i % 3;
@@ -188,7 +174,7 @@ private Q_SLOTS:
 
     void theOccupancyKernelCopies() {
         const QString words = "occupancy --length 10007 --groups 3 --in-flight 4";
-        QVERIFY(dumpOf<float>(words) == Inputs(words).of("in"));
+        QVERIFY(dumpOf<float>(words) == LabInputs(words).of("in"));
     }
 
     void theSinglePassScanIsRightAndOnlyForNvidia() {
@@ -237,41 +223,29 @@ private Q_SLOTS:
         QVERIFY2(outcome.code == 0, qPrintable(outcome.out + outcome.err));
     }
 
-    void theStoredTracesAreThoseOfTodaysKernels_data() { addLabRows(); }
+    void everyVariantIsSimulatedWithoutAProblem_data() { addLabRows(); }
 
-    void theStoredTracesAreThoseOfTodaysKernels() {
-        SKIP_WITHOUT_TRACER();
+    void everyVariantIsSimulatedWithoutAProblem() {
         QFETCH(QString, id);
         const Experiment& lab = experimentNamed(id.toStdString());
-        Simulator simulator(catalogue());
         TraceRequest request = traceRequestFor(h100().info());
         request.experiment = lab.id;
-        request.timeoutSeconds = 600;
-        std::set<std::string> traced;
-        for (const Point& point : runRecorded("h100", lab.id).points) {
-            request.params = point.params;
-            const Trace stored = lab.storedTrace(request).value();
-            QVERIFY(!stored.isShrunk && !stored.demands.empty());
-            const Value* variant = point.params.find(variantKeyName);
-            if (traced.insert(variant ? plainText(*variant) : "").second) {
-                // If this fails, run build/tests/store_traces.
-                QCOMPARE(costsOf(stored), costsOf(simulator.trace(request, {})));
-            }
+        request.source = lab.file->source;
+        request.params = lab.smallCase;
+        for (const std::string& variant : lab.file->header.variants()) {
+            request.params.set(variantKeyName, variant);
+            const Trace trace = simulate(*catalogue(), request);
+            QVERIFY2(trace.isSound() && trace.isWhole() && !trace.accesses.empty(),
+                     (variant + trace.failure + trace.wrongResult).c_str());
         }
-        QVERIFY(!traced.empty());
     }
 
-    void withoutOclgrindALabStillHasItsPicture() {
-        const QStringList noTracer{"STRIDESCOPE_TRACER=/nowhere"};
-        const Outcome usual = cli("explain matmul --device h100 --variant uncoalesced", noTracer);
+    void aLabHasItsPictureAndItsPrediction() {
+        const Outcome usual = cli("explain matmul --device h100 --variant uncoalesced");
         QCOMPARE(usual.code, 0);
         VERIFY_CONTAINS(usual.out, "is the limit");
-        QVERIFY(!usual.out.contains("nearest stored trace"));
-
-        const Outcome other = cli("explain matmul --device h100 --variant naive --k 77", noTracer);
-        QCOMPARE(other.code, 0);
-        VERIFY_CONTAINS(other.out, "This is the nearest stored trace, with k = 128.");
-        QVERIFY(!other.out.contains("is the limit"));
+        VERIFY_CONTAINS(cli("explain matmul --device h100", {"STRIDESCOPE_CLANG=/nowhere"}).err,
+                        "needs the compiler Clang");
     }
 
     void noDefaultLaunchIsLongOnAnIntegratedGpu() {

@@ -1,5 +1,6 @@
 // The header, the preprocessor and the translator's refusals. None of it needs a device.
 
+#include "core/compile/compiler.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/language/contents.h"
 #include "core/language/proposal.h"
@@ -214,10 +215,6 @@ private Q_SLOTS:
             "//@ param N = 1 in 1..2\n__global__ void g(int N) {}\n//@ run g: g<<<1, 1>>>(N)\n//@ "
             "run",
             "Line 5: N is a macro");
-        row("__global__", "#include \"mine.h\"\n__global__",
-            "Line 5: A kernel file cannot include \"mine.h\"");
-        row("__global__", "#inc\\\nlude </etc/passwd>\n__global__",
-            "Line 6: A kernel file cannot include");
         row("__global__", "#if 1\n__global__", "Line 5: This #if has no #endif");
         row("__global__", "#define A(x) x x x x x x x x\n A(A(A(A(A(A(A(A(;))))))))\n__global__",
             "Line 6: The macros expand to more");
@@ -238,9 +235,6 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             refusalOf(QByteArray(heat).replace("before: float", "before: int"), "heat.cl"),
             "Line 5: The argument \"before\"");
-        VERIFY_CONTAINS(
-            refusalOf("#ifdef cl_amd_fp64\n#include <math.h>\n#endif\n" + heat, "heat.cl"),
-            "Line 2: A kernel file cannot include");
     }
 
     void whatCannotBeTranslatedIsRefusedByNameAndLine_data() {
@@ -311,7 +305,7 @@ private Q_SLOTS:
 
     void aWholeProgramGetsAHeaderThatFits() {
         const std::string program = contentOf(dataPath("kernels/homework.cu")).toStdString();
-        const std::string header = proposeHeader(program, Language::Cuda).text();
+        const std::string header = proposeHeader({"k.cu", program}).text();
         QCOMPARE(header,
                  "//@ param n = 512 in 32..8192\n//@ in A: float[n * n]\n//@ in B: float[n * "
                  "n]\n//@ out C: float[n * n]\n"
@@ -326,12 +320,11 @@ private Q_SLOTS:
                                  "more/sweep.cl", "more/volume.cu", "more/warps.cu"}) {
             const QByteArray bare =
                 contentOf(dataPath(QString("kernels/") + file)).replace("//@", "//");
-            const std::string header = proposeHeader(bare.toStdString(), *languageOf(file)).text();
+            const std::string header = proposeHeader({file, bare.toStdString()}).text();
             QCOMPARE(refusalOf(header.c_str() + bare, file), "(accepted)");
         }
         const std::string reduce =
-            proposeHeader(contentOf(dataPath("kernels/reduce.cu")).toStdString(), Language::Cuda)
-                .text();
+            proposeHeader({"k.cu", contentOf(dataPath("kernels/reduce.cu")).toStdString()}).text();
         VERIFY_CONTAINS(reduce.c_str(),
                         "out sums: int[(n + 255) / 256]\n//@ run interleaved: interleaved<<<(n + "
                         "255) / 256, 256, 256 * 4>>>(values, sums)");

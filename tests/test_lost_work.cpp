@@ -3,7 +3,6 @@
 
 #include "core/store/history.h"
 #include "tests/support/puppet.h"
-#include "tests/support/tracer.h"
 
 #include <QDirIterator>
 #include <QListWidget>
@@ -164,7 +163,6 @@ private Q_SLOTS:
     }
 
     void exercisesWithOneFileNameAreKeptApart() {
-        SKIP_WITHOUT_TRACER();
         const auto workOn = [](const QString& path, const QString& text, const QString& absent) {
             Driver window(withState({path}));
             QVERIFY(!editorOf(window).toPlainText().contains(absent));

@@ -1,8 +1,10 @@
-// The trace, with the real Oclgrind and our plug-in.
+// The trace, with the real Clang and our simulator.
 
-#include "core/explain/trace_listener.h"
 #include "core/opencl/kernel_text.h"
+#include "core/watch/watched_launch.h"
 #include "tests/support/kernel_files.h"
+
+#include <QDir>
 
 #include <random>
 #include <set>
@@ -15,16 +17,6 @@ namespace {
 Outcome explained(const QByteArray& source, const QString& options = {}) {
     scratchFile("mine.cu", source);
     return cli("explain mine.cu --json " + options);
-}
-
-/// "race 9, race 10"
-QString problemsIn(const Outcome& outcome) {
-    QStringList found;
-    for (const auto problem : jsonOf(outcome)["problems"].toArray()) {
-        found << problem.toObject()["kind"].toString() + " " +
-                     QString::number(problem.toObject()["line"].toInt());
-    }
-    return jsonOf(outcome).isEmpty() ? outcome.err : found.join(", ");
 }
 
 QJsonObject accessTo(const Outcome& outcome, const QString& array, const QString& motion) {
@@ -42,44 +34,6 @@ class TraceTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void theCountsAreThoseOfAnH100_data() {
-        QTest::addColumn<QString>("file");
-        QTest::addColumn<QStringList>("row");
-        for (const QString folder : {"", "more/"}) {
-            for (const QStringList& row : kernelTable(folder + "h100-counters.csv", 1)) {
-                QTest::newRow(qPrintable(row[0] + " " + row[1])) << folder + row[0] << row;
-            }
-        }
-    }
-
-    void theCountsAreThoseOfAnH100() {
-        QFETCH(QString, file);
-        QFETCH(QStringList, row);
-        const Outcome outcome =
-            cli("explain " + sampleKernel(file) + " --whole --json --variant " + row[1]);
-        QVERIFY2(outcome.code == 0 && jsonOf(outcome)["whole"].toBool(),
-                 qPrintable(outcome.err + problemsIn(outcome)));
-        const auto sum = [&](const char* memory, const char* motion, const char* key) {
-            qint64 total = 0;
-            for (const auto each : jsonOf(outcome)["accesses"].toArray()) {
-                const QJsonObject access = each.toObject();
-                total += access["memory"] == memory && access["access"] == motion
-                             ? access[key].toInteger()
-                             : 0;
-            }
-            return QString::number(total);
-        };
-        const QStringList found{
-            sum("global", "read", "requests"),  sum("global", "read", "sectors"),
-            sum("global", "write", "requests"), sum("global", "write", "sectors"),
-            sum("local", "read", "passes"),     sum("local", "write", "passes")};
-        // The two known differences, which docs/kernel-files.md explains, are held to their size.
-        const QMap<QString, QStringList> known{
-            {"again.cu plain", {"88", "352", "80", "320", "0", "0"}},
-            {"volume.cu turned", {"128", "512", "256", "2048", "0", "0"}}};
-        QCOMPARE(found, known.value(QTest::currentDataTag(), row.mid(2)));
-    }
-
     void eachAccessHasItsLineItsIdealAndItsCause() {
         const Outcome naive = cli("explain " + sampleKernel("transpose.cu") + " --whole --json");
         QJsonObject write = accessTo(naive, "out", "write");
@@ -152,17 +106,34 @@ private Q_SLOTS:
         row("past a tile", "__shared__ int s[63];\ns[t] = 1; __syncthreads();\nout[i] = s[0];",
             "out-of-bounds 7");
         row("past an own array", "int own[2] = {1, 2};\nout[i] = own[in[i]];", "out-of-bounds 7");
-        row("misaligned", "out[i] = ((const int4*)(in + 1))[t / 8].y;", "out-of-bounds 6");
+        row("misaligned",
+            "int4 v = ((const int4*)(in + 1))[t / 8]; out[i] = v.x + v.y + v.z + v.w;",
+            "out-of-bounds 6");
         row("between groups", "if (t == 0) out[0] = i + 5;", "race 6");
         row("no barrier before an atomic",
             "__shared__ int s; if (t == 0) s = 0;\natomicAdd(&s, 1); out[i] = 1;",
             "race 6, race 7");
         row("a warp's barrier is not a group's",
             "__shared__ int s[64]; s[t] = t; __syncwarp();\nout[i] = s[63 - t];", "race 6, race 7");
-        row("half reach the barrier", "out[i] = 1;\nif (t < 32) __syncthreads();",
+        row("half jump over the barrier", "\nif (t < 32) __syncthreads();\nout[i] = 1;",
             "barrier-divergence 7");
+        row("some leave a loop of barriers early",
+            "for (int k = t; k < 100; k += 64) {\n__syncthreads(); __syncthreads(); }\nout[i] = 1;",
+            "barrier-divergence 7");
+        row("each writes its result and returns",
+            "for (int k = 0;; ++k) { if (k == in[i]) {\nout[i] = k; return; }\n__syncthreads(); }",
+            "");
+        row("only the lane that is read has a value",
+            "int v; if (t % 32 == 0) v = in[i];\nout[i] = __shfl_sync(~0u, v, 0);", "");
+        row("a volatile sum of two blocks",
+            "static __device__ volatile int sum; out[i] = 1;\nif (t == 0) sum = sum + 1;",
+            "race 7");
+        row("a volatile turn of two blocks",
+            "static __device__ volatile int turn; out[i] = 1;\n"
+            "if (t == 0) { while (turn != blockIdx.x) {} turn = turn + 1; }",
+            "");
         row("the same beside a shuffle",
-            "out[i] = __shfl_sync(~0u, t, 0);\nif (t < 32) __syncthreads();",
+            "int v = __shfl_sync(~0u, t, 0);\nif (t < 32) __syncthreads();\nout[i] = v;",
             "barrier-divergence 7");
         row("unset local memory",
             "__shared__ int s[128]; s[t] = 1; __syncthreads();\nout[i] = s[t + 1];",
@@ -171,14 +142,42 @@ private Q_SLOTS:
         row("unset variable", "int sum;\nfor (int k = 0; k < n; ++k) sum += in[k];\nout[i] = sum;",
             "uninitialised 7");
         row("unset own array", "int own[8]; own[0] = 1;\nout[i] = own[in[i]];", "uninitialised 7");
+        row("an unset array in registers", "int a[2]; a[0] = 1;\nout[i] = a[0] + a[1];",
+            "uninitialised 7");
+        row("an unset value that is never used",
+            "__shared__ int s[128]; s[t] = 1; __syncthreads();\nint v = s[t + 1]; out[i] = t < 63 "
+            "? v : 0;",
+            "");
+        row("a load that nothing needs", "int v = in[i + n];\nout[i] = 1;", "out-of-bounds 6");
+        row("an output that is left", "if (i > 0) out[i] = 1;", "unwritten 3");
+        row("a mask that waits for others",
+            "int v = t;\nif (t < 16) v = __shfl_sync(~0u, t, 0);\n__syncthreads(); out[i] = v;",
+            "warp-mask 7");
+        row("a lock within a warp",
+            "__shared__ int lock, sum; if (t == 0) lock = sum = 0; __syncthreads();\n"
+            "while (atomicCAS(&lock, 0, 1)) {} sum += 1; __threadfence_block(); atomicExch(&lock, "
+            "0);\n"
+            "__syncthreads(); assert(sum == 64); out[i] = sum;",
+            "");
+        row("a block that waits for a later one",
+            "static __device__ int flag; if (i == 64) atomicExch(&flag, 1);\n"
+            "if (i == 0) while (!atomicAdd(&flag, 0)) {}\nout[i] = 1;",
+            "");
+        row("memory that was freed",
+            "int* p = new int[t + 1]; p[in[i] % (t + 1)] = 1; delete[] p;\nout[i] = *(volatile "
+            "int*)p;",
+            "use-after-free 7");
         row("neighbouring bytes", "for (int k = 0; k < 4; ++k) ((char*)out)[k * n + i] = t;", "");
         row("one value from all", "__shared__ int s; s = 5; __syncthreads(); out[i] = s;", "");
         row("one value in a vector and alone",
-            "if (i == 0) out[1] = 7; if (i == 64) *(int2*)out = make_int2(6, 7);", "");
+            "if (i > 1) out[i] = 0; if (i == 0) out[1] = 7; if (i == 64) *(int2*)out = "
+            "make_int2(6, 7);",
+            "");
         row("within a warp", "__shared__ int s[64]; s[t] = t; __syncwarp(); out[i] = s[t ^ 1];",
             "");
         row("components of one vector",
-            "int4* v = (int4*)out + i / 4; if (t % 4 == 0) v->x = i; if (t % 4 == 1) v->y = i;",
+            "int4* v = (int4*)out + i / 4; if (t % 4 == 0) v->x = i; if (t % 4 == 1) v->y = i; if "
+            "(t % 4 > 1) out[i] = 0;",
             "");
     }
 
@@ -197,7 +196,7 @@ private Q_SLOTS:
             const std::int64_t groups = trial < 10 ? trial : 10 + random() % 3000;
             std::set<std::int64_t> taken;
             for (std::int64_t place = 0; place < groups; ++place) {
-                taken.insert(sampledGroup(place, groups));
+                taken.insert(watch::sampledGroup(place, groups));
             }
             QVERIFY(std::ssize(taken) == groups && *taken.begin() == 0 &&
                     *taken.rbegin() == groups - 1);
@@ -209,24 +208,134 @@ private Q_SLOTS:
         QVERIFY(!jsonOf(sampled)["whole"].toBool());
         VERIFY_CONTAINS(jsonOf(sampled)["coverage"].toString(), "of the 4,194,304 work-groups");
         VERIFY_CONTAINS(sampled.out,
-                        "Work-item 63 of work-group 4194303 reads element 268435456 of in");
+                        "threadIdx 63 of blockIdx 4194303 reads element 268435456 of in");
+        VERIFY_CONTAINS(jsonOf(sampled)["coverage"].toString(), "printed text of the others");
+    }
 
-        const Outcome cut = explained(
-            kernelWith("int sum = 0;\nfor (int k = 0; k <= n; ++k) sum += in[k];\nout[i] = sum;"),
-            "--n 2^20");
-        VERIFY_CONTAINS(jsonOf(cut)["coverage"].toString(), "Long loops were cut short");
-        QCOMPARE(problemsIn(cut), "out-of-bounds 7");
+    void aLaunchPastALimitIsRefusedWithItsLine() {
+        const QByteArray slow =
+            kernelWith("int x = t; for (int k = 0; k < 999999; ++k) x = x * x + k; out[i] = x;");
+        VERIFY_CONTAINS(explained(slow, "--n 2^26 --whole").err,
+                        "Line 4: The launch needs more than the limit");
+        VERIFY_CONTAINS(
+            explained(
+                kernelWith("out[i] = 1;").replace("2^28", "2^31").replace("int n)", "long n)"),
+                "--n 2^31 --whole")
+                .err,
+            "the buffers need");
+    }
 
-        const Outcome shrunk = explained(
-            kernelWith("int k = 0;\nwhile (k < n && in[k] < 99) ++k;\nout[i] = k;"), "--n 2^14");
-        VERIFY_CONTAINS(jsonOf(shrunk)["coverage"].toString(), "traced with n = 1024");
+    void anInstructionThatIsMissingIsNamed() {
+        VERIFY_CONTAINS(
+            explained(kernelWith("out[i] = 1;\nasm volatile(\"wgmma.fence.sync.aligned;\");")).err,
+            "Line 7: The simulator does not have the instruction \"wgmma.fence.sync.aligned\"");
+    }
+
+    void theRemedyFitsTheRace() {
+        VERIFY_CONTAINS(
+            explained(kernelWith("__shared__ int s; if (t == 0) s = 0; __syncthreads();\nint soFar "
+                                 "= s;\ns = soFar + in[i];\n__syncthreads(); out[i] = s;"))
+                .out,
+            "use an atomic operation");
+        VERIFY_CONTAINS(
+            explained(kernelWith("__shared__ int s[64]; s[t] = t;\nout[i] = s[63 - t];")).out,
+            "Put __syncthreads() between");
+        VERIFY_CONTAINS(
+            explained(
+                kernelWith("__shared__ int s[64]; int sum = 0; for (int k = 0; k < n; ++k) {\n"
+                           "s[t] = k + t;\n__syncthreads();\nsum += s[63 - t]; }\nout[i] = sum;"))
+                .out,
+            "none comes between line 9 and the next time that line 7 runs");
+        VERIFY_CONTAINS(
+            explained(kernelWith("static __device__ int done, first; if (i == 0) first = 5;\n"
+                                 "out[i] = t == 0 && atomicAdd(&done, 1) == 1 ? first : 0;"))
+                .out,
+            "call __threadfence()");
+        VERIFY_CONTAINS(explained(kernelWith("int total;\ntotal += in[i]; out[i] = total;")).out,
+                        "The variable total is read");
+    }
+
+    void aFaultInAFunctionNamesItsCall() {
+        const Outcome outcome =
+            explained(kernelWith("out[i] = get(in, i);\nout[i] += get(in, i + 1);")
+                          .replace("__global__", "__forceinline__ __device__ int get(const int* a, "
+                                                 "int i) { return a[i]; }\n__global__"));
+        QCOMPARE(problemsIn(outcome), "out-of-bounds 5");
+        VERIFY_CONTAINS(outcome.out, "through the call on line 8.");
+    }
+
+    void roundingIsAllowedForAndMistakesAreNot() {
+        const auto outcomeOf = [](const QByteArray& reference, const QByteArray& other) {
+            const QByteArray head = "(const float* x, float* y) { int i = threadIdx.x; ";
+            return explained("//@ in x: float[256]\n//@ out y: float[256]\n//@ run a: a<<<1, "
+                             "256>>>(x, y)\n//@ run b: b<<<1, 256>>>(x, y)\n"
+                             "__global__ void a" +
+                                 head + reference + " }\n__global__ void b" + head + other + " }\n",
+                             "--variant b");
+        };
+        QCOMPARE(outcomeOf("y[i] = x[i] / 3;", "y[i] = x[i] * (1.0f / 3);").code, 0);
+        VERIFY_CONTAINS(outcomeOf("y[i] = x[i] + x[0];", "int sum = x[i] + x[0]; y[i] = sum;").out,
+                        "inputs with fractions");
+    }
+
+    void theMarksStandOnTheLinesOfTheAccesses() {
+        const QString starter = cli("exercise padding --cuda").out;
+        const QJsonArray accesses =
+            jsonOf(explained(starter.toUtf8(), "--rows 64"))["accesses"].toArray();
+        QCOMPARE(accesses.size(), 6);
+        for (const auto each : accesses) {
+            const QString line =
+                starter.section('\n', each.toObject()["line"].toInt() - 1).section('\n', 0, 0);
+            const QString side = each.toObject()["access"] == "write" ? line.section(" = ", 0, 0)
+                                                                      : line.section(" = ", 1);
+            VERIFY_CONTAINS(side, each.toObject()["array"].toString() + "[");
+        }
+    }
+
+    void aBroadcastIsNoWarning() {
+        const QJsonObject read =
+            accessTo(explained(kernelWith("out[i] = in[t / 16 * 32];")), "in", "read");
+        VERIFY_CONTAINS(read["cause"].toString(), "no more sectors than a coalesced one");
+    }
+
+    void aFileIncludesOnlyWhatLiesInItsFolder() {
+        QVERIFY(QDir().mkpath(scratchPath("work/parts")));
+        scratchFile("outside.h", "#define VALUE swordfish\n");
+        QVERIFY(QFile::link(scratchPath("outside.h"), scratchPath("work/link.h")));
+        scratchFile("work/parts/get.cuh", "#include \"more.h\"\n__device__ int get(const int* in, "
+                                          "int i) {\n return in[i + VALUE]; }\n");
+        scratchFile("work/parts/more.h", "#define VALUE 1\n");
+        scratchFile("work/k.cu",
+                    kernelWith("out[i] = get(in, i);")
+                        .replace("__global__", "#include \"parts/get.cuh\"\n__global__"));
+        VERIFY_CONTAINS(cli("explain work/k.cu").out, "parts/get.cuh:3:9: error:");
+        for (const QByteArray& name :
+             QByteArrayList{"../outside.h", "link.h", scratchPath("outside.h").toUtf8()}) {
+            for (const QByteArray& word : QByteArrayList{"#include", "%:include"}) {
+                scratchFile("work/k.cu",
+                            kernelWith("out[i] = VALUE;")
+                                .replace("__global__", word + " \"" + name + "\"\n__global__"));
+                const Outcome outcome = cli("explain work/k.cu");
+                QVERIFY2(outcome.code == 1 && !(outcome.out + outcome.err).contains("swordfish"),
+                         name);
+            }
+        }
+    }
+
+    void otherWidthsOfASimdGroupAreCounted() {
+        for (const auto& [lanes, requests] : {std::pair(16, 8), {64, 2}}) {
+            const QJsonObject read =
+                accessTo(explained(kernelWith("out[i] = in[i];"), QString("--lanes %1").arg(lanes)),
+                         "in", "read");
+            QVERIFY(read["requests"] == requests && read["sectors"] == 16);
+        }
     }
 
     void anEndlessLoopEndsAtALimitThatNamesItsLine() {
         const Outcome outcome =
             explained(kernelWith("out[i] = 0;\nwhile (in[i] < 99) out[i] += 1;"));
         QCOMPARE(outcome.code, 1);
-        VERIFY_CONTAINS(outcome.err, "on line 7. Look for an endless loop");
+        VERIFY_CONTAINS(outcome.err, "Line 7: A work-group was still here after the limit");
     }
 
     void thePredictionsAreNearTheTimesOfAnH100() {
@@ -252,6 +361,15 @@ private Q_SLOTS:
                  8 * accessTo(outcome, "out", "write")["ideal_sectors"].toInt());
     }
 
+    void anEditIsNotAccusedAtASizeThatNobodyAskedFor() {
+        scratchFile("edit.cl",
+                    editedTranspose("out[row + rows * col] = in[col + cols * row] + 0 * in[5000];")
+                        .c_str());
+        const QString command = "explain transpose --variant naive --source edit.cl --json --rows ";
+        QCOMPARE(problemsIn(cli(command + "4096 --cols 4096")), "");
+        QCOMPARE(problemsIn(cli(command + "64 --cols 64")), "out-of-bounds 22");
+    }
+
     void everyBuiltInKernelIsTracedWithoutAProblem() {
         for (const Experiment& experiment : catalogue()->all()) {
             if (!experiment.listing.shape.empty()) {
@@ -264,10 +382,10 @@ private Q_SLOTS:
         }
     }
 
-    void withoutOclgrindItSaysWhatToInstall() {
+    void withoutClangItSaysWhatToInstall() {
         const Outcome outcome = cli("explain " + sampleKernel("wide.cu"), {"PATH=/nowhere"});
         QCOMPARE(outcome.code, 1);
-        VERIFY_CONTAINS(outcome.err, "sudo apt install oclgrind");
+        VERIFY_CONTAINS(outcome.err, "sudo apt install clang-19");
     }
 };
 

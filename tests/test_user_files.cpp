@@ -2,7 +2,6 @@
 
 #include "tests/support/kernel_files.h"
 #include "tests/support/ssh_server.h"
-#include "tests/support/tracer.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -23,7 +22,6 @@ class UserFilesTest : public QObject {
 
 private Q_SLOTS:
     void noSpellingOfIncludeReadsAFile() {
-        SKIP_WITHOUT_TRACER();
         const QByteArray path =
             '"' + scratchFile("secret", "constant int x = swordfish;\n").toUtf8() + '"';
         const QByteArray other = '"' + scratchFile("other", copySolution(".cl")).toUtf8() + '"';
@@ -101,7 +99,6 @@ private Q_SLOTS:
     }
 
     void codeWorksWhateverItsEncoding() {
-        SKIP_WITHOUT_TRACER();
         QFETCH(QString, name);
         QFETCH(QString, message);
         scratchFile("k.cu", contentOf(dataPath(QString("input/") + QTest::currentDataTag())));
@@ -180,7 +177,6 @@ private Q_SLOTS:
     }
 
     void aFileNameThatIsNotUtf8GivesAValidTable() {
-        SKIP_WITHOUT_TRACER();
         scratchFile("k.cu", copySolution(".cu"));
         QCOMPARE(
             runProgram("sh", {"-c", "mkdir latin && cp k.cu \"latin/$(printf 'Jos\\351').cu\""})

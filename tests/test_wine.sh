@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tries the command line for Windows in a new Wine prefix, whose OpenCL.dll passes calls on to PoCL.
+# Tries the command line and the simulator for Windows in a new Wine prefix,
+# whose OpenCL.dll passes calls on to PoCL.
 set -euo pipefail
 program=$(readlink -f "$1")
 smoke=$(dirname "${BASH_SOURCE[0]}")/test_smoke.sh
@@ -12,6 +13,7 @@ wineserver --persistent
 wineboot --init &>/dev/null
 
 "$smoke" wine "$program"
+wine "$2" "$(dirname "$smoke")/data/ptx"
 
 export WINEDLLOVERRIDES=opencl=
 [[ $(wine "$program" devices 2>&1) == *'No OpenCL device was found'* ]]

@@ -19,6 +19,7 @@
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/signals.h"
+#include "core/system/source_files.h"
 #include "core/system/system.h"
 #include "core/text/listings.h"
 #include "core/text/notes.h"
@@ -183,7 +184,7 @@ std::int64_t timeoutIn(const std::string& text) {
 
 Subject subjectNamed(const Catalogue& catalogue, const std::string& name) {
     const Source source = languageOf(name) ? sourceIn(name, {}) : Source();
-    return {experimentFor(catalogue, source.empty() ? name : source.name(), source), source};
+    return {declaredExperiment(catalogue, source.empty() ? name : source.name(), source), source};
 }
 
 void print(std::string_view text) {

@@ -135,7 +135,7 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments);
 int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& arguments);
 int listExercises(bool json);
-int printExercise(const SharedCatalogue& catalogue, const ExerciseArguments& arguments);
+int printExercise(const ExerciseArguments& arguments);
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const KernelArguments& arguments);
 [[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);

@@ -1,8 +1,10 @@
 // The command that describes this installation, and tries every kernel on a device.
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
+#include "core/compile/clang.h"
 #include "core/execute/child_executor.h"
 #include "core/execute/remote_start.h"
+#include "core/execute/simulation.h"
 #include "core/explain/trace_text.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
@@ -23,11 +25,12 @@ void printFact(std::string_view label, std::string_view text) {
     print(printable(fmt::format("{:<18} {}\n", label, text)));
 }
 
-std::string tracerState(Executor& executor) {
+std::string simulatorState(const Catalogue& catalogue) {
     try {
         const Trace trace =
-            executor.trace({.experiment = "sample.cu", .source = {"sample.cu", traceSample}}, {});
-        return trace.accesses.empty() ? "It does not work. " + trace.failure : "It works.";
+            simulate(catalogue, {.experiment = "sample.cu", .source = {"sample.cu", traceSample}});
+        return trace.accesses.empty() ? "It does not work. " + trace.failure
+                                      : "It works, with " + findClang().string() + ".";
     } catch (const std::runtime_error& error) {
         return error.what();
     }
@@ -126,7 +129,7 @@ int doctor(const SharedCatalogue& catalogue, const std::string& device,
     }
     printInstallation();
     const DeviceList list = target.executor->devices();
-    printFact("Tracer", tracerState(*target.executor));
+    printFact("Simulator", simulatorState(*catalogue));
     print("\n" + devicesText(list.devices));
     for (const auto& remarks : {list.problems, list.notices}) {
         print(remarks.empty() ? "" : "\n" + printable(joined(remarks, "\n")) + "\n");

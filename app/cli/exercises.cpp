@@ -59,7 +59,7 @@ int listExercises(bool json) {
     return exitDone;
 }
 
-int printExercise(const SharedCatalogue& catalogue, const ExerciseArguments& arguments) {
+int printExercise(const ExerciseArguments& arguments) {
     if (arguments.definition) {
         print(builtInExerciseText(arguments.name));
         return exitDone;
@@ -67,7 +67,7 @@ int printExercise(const SharedCatalogue& catalogue, const ExerciseArguments& arg
     const Exercise exercise = exerciseNamed(arguments.name);
     noteEncoding(arguments.name);
     if (arguments.check) {
-        for (const Grade& grade : gradeStarters(catalogue, exercise)) {
+        for (const Grade& grade : gradeStarters(exercise)) {
             print(gradeText(grade) + "\n");
         }
         print("The exercise is ready. Grade a solution too, to see that its goals can be met.\n");
@@ -105,7 +105,7 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
             "Note: A goal of this exercise needs a time, and gets no points without --device.");
     }
     // A broken exercise or simulator must not pass for a class of wrong solutions.
-    gradeStarters(catalogue, exercise);
+    gradeStarters(exercise);
 
     const std::vector<Grade> grades = gradeFiles(catalogue, exercise, files, options);
     noteEncoding(arguments.exercise);

@@ -3,6 +3,7 @@
 #include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
 #include "core/execute/child_executor.h"
+#include "core/execute/simulation.h"
 #include "core/experiments/calibration.h"
 #include "core/explain/trace_text.h"
 #include "core/model/planner.h"
@@ -39,7 +40,9 @@ void checkCovered(const Experiment& experiment, const Catalogue& catalogue) {
 }
 
 /// With the device's own defaults. Throws InputError for values past its limits.
-Params pointOn(const DeviceInfo& device, const Experiment& experiment, const Params& given) {
+Params pointOn(DeviceInfo device, const Experiment& experiment, const Params& given) {
+    // OpenCL allows less than CUDA does, and the simulator knows the limit of each.
+    device.localBytes = experiment.file ? INT64_MAX : device.localBytes;
     const Devices devices{device};
     const Scope scope(experiment.parameters, devices, given);
     if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
@@ -76,22 +79,12 @@ std::optional<double> recordedSeconds(const Target& target, const Experiment& ex
     return point ? std::optional(point->medianSeconds) : std::nullopt;
 }
 
-/// A lab's stored trace serves where it is of this very point, or where there is no simulator.
-Trace traceOf(const SharedCatalogue& catalogue, const Experiment& experiment, const Target& target,
-              const TraceRequest& request) {
-    const std::optional<Trace> stored =
-        experiment.storedTrace ? experiment.storedTrace(request) : std::nullopt;
-    if (stored && !stored->demands.empty()) {
-        return *stored;
-    }
-    try {
-        return target.recorded ? makeGuardedExecutor(catalogue)->trace(request, {})
-                               : target.executor->trace(request, {});
-    } catch (const NoTracer&) {
-        if (!stored) {
-            throw;
-        }
-        return *stored;
+/// A long run says how far it is, and how long it may still take.
+void tellProgress(const TraceProgress& progress) {
+    static int tenths = -1;
+    if (const auto now = static_cast<int>(10 * progress.share);
+        progress.secondsLeft > 2 && std::exchange(tenths, now) != now) {
+        complain(progressText(progress) + " Ctrl-C stops it.");
     }
 }
 
@@ -113,16 +106,22 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
     const Assumptions assumed =
         assumptionsFor(device.isCpu() ? modelGpu() : device,
                        parsedValues(assumptionParameters(), arguments.assumptions));
-    const std::int64_t timeout =
-        arguments.timeout.empty() ? (arguments.whole ? 300 : 20) : timeoutIn(arguments.timeout);
+    const std::int64_t timeout = arguments.timeout.empty() ? 0 : timeoutIn(arguments.timeout);
     if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
         return code;
     }
     const TraceRequest usual = traceRequestFor(device);
-    const TraceRequest request{experiment.id,    source,          params,  Settings().seed, assumed,
-                               usual.fetchBytes, arguments.whole, timeout, usual.facts};
-    const Trace trace = traceOf(catalogue, experiment, target, request);
-    if (trace.groups > 0) {
+    const TraceRequest request{experiment.id,
+                               source,
+                               params,
+                               Settings().seed,
+                               assumed,
+                               usual.fetchBytes,
+                               arguments.whole ? Patience::Whole : Patience::Waiting,
+                               timeout,
+                               usual.facts};
+    const Trace trace = simulate(*catalogue, request, {.progress = tellProgress});
+    if (trace.groups > 0 || !trace.problems.empty()) {
         const LimitReport limits{device, predictTrace(request, trace, device),
                                  source.empty() && !trace.isShrunk
                                      ? recordedSeconds(target, experiment, params)
@@ -133,7 +132,7 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
     if (!trace.failure.empty()) {
         complain(trace.failure);
     }
-    return trace.failure.empty() && trace.problems.empty() ? exitDone : exitFailed;
+    return trace.isSound() ? exitDone : exitFailed;
 }
 
 } // namespace

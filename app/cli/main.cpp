@@ -254,7 +254,7 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
     explaining->add_flag("--whole", model->whole,
                          "Trace every work-group of your kernel, and not a sample");
     addText(explaining, "--timeout", "SECONDS", model->timeout,
-            "The time limit in seconds for a trace. The default is 20, or 300 with --whole");
+            "The time limit in seconds for a trace. By default there is none");
     addRemote(explaining, model->remote);
     addParameters(explaining, assumptionParameters(), "Assumptions", "VALUE", model->assumptions);
     const Subject subject = subjectAmong(catalogue, words, "explain");
@@ -302,7 +302,7 @@ void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& acti
         ->add_flag("--definition", one->definition,
                    "Print the whole file of a built-in exercise, as a start for your own")
         ->excludes("--check");
-    actions.emplace_back(printing, [=] { return printExercise(catalogue, *one); });
+    actions.emplace_back(printing, [=] { return printExercise(*one); });
 
     const auto all = std::make_shared<GradeArguments>();
     CLI::App* grading = app.add_subcommand("grade", "Check and score solutions to an exercise");

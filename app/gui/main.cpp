@@ -6,6 +6,7 @@
 #include "core/system/files.h"
 #include "core/system/resources.h"
 #include "core/system/signals.h"
+#include "core/system/source_files.h"
 #include "core/system/system.h"
 #include "core/teach/lesson_file.h"
 #include "ui/chart/export.h"

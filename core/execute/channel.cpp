@@ -181,10 +181,6 @@ void Channel::explainEnd() {
     if (!m_route.isRemote()) {
         const std::string cause =
             exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash;
-        if (!m_route.wrapper.empty()) {
-            throw DeviceError(fmt::format(
-                "The simulator ended unexpectedly ({}), so there is no trace.{}", cause, quote));
-        }
         throw DeviceError(
             m_ranEdit ? fmt::format("The kernel crashed its process ({}). Look for an index "
                                     "that is out of range.{}",

@@ -1,7 +1,8 @@
 #include "core/execute/child_executor.h"
 
+#include "core/compile/clang.h"
 #include "core/execute/local_executor.h"
-#include "core/execute/simulator.h"
+#include "core/execute/simulation.h"
 #include "core/experiments/built_in.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/measure/sampler.h"
@@ -221,14 +222,6 @@ public:
             .follow();
     }
 
-    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
-        if (!m_route.isRemote() || canTraceHere()) {
-            return m_simulator.trace(request, stop);
-        }
-        connect(stop);
-        return traceThrough(m_channel, request, stop);
-    }
-
 protected:
     SharedCatalogue m_catalogue;
 
@@ -237,13 +230,14 @@ private:
     void passChecked(const Request& request, const DeviceFacts& facts, Event event,
                      const EventSink& sink, const std::stop_token& stop) {
         // Another machine checks with its own simulator, or notes that it has none.
-        if (m_route.isRemote() && !canTraceHere()) {
+        if (m_route.isRemote() && findClang().empty()) {
             sink(event);
             return;
         }
         if (auto* point = std::get_if<Point>(&event);
             point && point->status != Status::Unsupported) {
-            if (const std::optional<Note> note = m_simulator.check(request, facts, *point, stop)) {
+            if (const std::optional<Note> note =
+                    checkInSimulator(*m_catalogue, request, facts, *point, stop)) {
                 sink(*note);
             }
         }
@@ -275,7 +269,6 @@ private:
 
     Route m_route;
     std::unique_ptr<Channel> m_channel;
-    Simulator m_simulator{m_catalogue};
 };
 
 class GuardedExecutor : public Executor {
@@ -292,10 +285,6 @@ public:
         // The child needs the device's memory, and on some clusters the device to itself.
         m_local = makeLocalExecutor(m_catalogue);
         ChildExecutor(m_catalogue, {}).run(request, sink, stop);
-    }
-
-    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
-        return Simulator(m_catalogue).trace(request, stop);
     }
 
 private:

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/model/record.h"
-#include "core/model/trace.h"
 
 #include <stop_token>
 
@@ -18,11 +17,6 @@ public:
     /// Throws InputError, DeviceError or Stopped before the first event. After RunStarted every
     /// outcome, a failure too, arrives as events that end with RunFinished.
     virtual void run(const Request& request, const EventSink& sink, std::stop_token stop) = 0;
-
-    /// Runs a user's kernel in the simulator. Throws InputError, DeviceError or Stopped.
-    virtual Trace trace(const TraceRequest& /*request*/, const std::stop_token& /*stop*/) {
-        throw NoTracer("This device cannot trace a kernel.");
-    }
 };
 
 } // namespace stridescope

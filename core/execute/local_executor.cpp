@@ -1,7 +1,5 @@
 #include "core/execute/local_executor.h"
 
-#include "core/execute/simulation.h"
-#include "core/execute/simulator.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/language/contents.h"
 #include "core/measure/conclusions.h"
@@ -105,25 +103,9 @@ public:
             }
         }
         for (Diagnostic& error : record.end.compilerErrors) {
-            error.placeIn(request.source.name());
+            error.at.file = request.source.name();
         }
         sink(record.end);
-    }
-
-    Trace trace(const TraceRequest& request, const std::stop_token& stop) override {
-        Session& session = sessionOf(chooseDevices(devices(stop), {}).front());
-        // Oclgrind loads its plug-ins with the session's context.
-        const auto entry = reinterpret_cast<probe::Entry>(
-            system::loadedFunction(tracerPlugin(), probe::entryName));
-        if (!entry || !entry()) {
-            throw NoTracer("Oclgrind could not load Stridescope's plug-in, which may have been "
-                           "built for another version of it.");
-        }
-        try {
-            return simulate(*m_catalogue, request, session, *entry());
-        } catch (const cl::Error& error) {
-            throw DeviceError("The simulator cannot run this kernel. " + describe(error));
-        }
     }
 
 private:

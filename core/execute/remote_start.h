@@ -4,10 +4,6 @@
 
 namespace stridescope {
 
-/// Where users are told to unpack the Linux folder. Unlike the portable program, it has a
-/// simulator.
-constexpr const char* tracingProgram = "~/stridescope/bin/stridescope-cli";
-
 /// The command line as one file for any x86-64 Linux, or an empty path if this copy lacks it.
 std::filesystem::path portableProgram();
 

@@ -27,9 +27,7 @@ bool Route::needsShell() const {
 
 std::vector<std::string> Route::words(system::System here) const {
     if (!isRemote()) {
-        std::vector<std::string> all = wrapper;
-        all.insert(all.end(), {localProgram(), "serve", "--expendable"});
-        return all;
+        return {localProgram(), "serve", "--expendable"};
     }
     std::vector<std::string> all = splitCommand(via);
     if (all.empty() || trimmed(program).empty()) {

@@ -18,7 +18,6 @@ struct Route {
     bool detached = false; ///< There is no terminal for a password prompt.
     /// Gets what the command says while it connects, such as a place in a queue.
     std::function<void(const std::string&)> onMessage;
-    std::vector<std::string> wrapper; ///< A command that a child on this machine runs under.
     /// Starts our portable program there in place of `program`, and first copies it if need be.
     bool copiesProgram = false;
 

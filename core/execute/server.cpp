@@ -36,8 +36,6 @@ public:
                 carryOut(*job);
             } catch (const Stopped&) {
                 reply(Refusal{false, "Stopped before the run began."});
-            } catch (const NoTracer& error) {
-                reply(Refusal{false, error.what(), true});
             } catch (const std::exception& error) {
                 reply(Refusal{dynamic_cast<const InputError*>(&error) != nullptr, error.what()});
             }
@@ -127,10 +125,6 @@ private:
         }
         if (job.order.kind == Order::Kind::List) {
             reply(m_executor.devices());
-            return;
-        }
-        if (job.order.kind == Order::Kind::Trace) {
-            reply(m_executor.trace(job.order.trace, job.stop));
             return;
         }
         Request request = job.order.request;

@@ -1,22 +1,20 @@
 #include "core/execute/simulation.h"
 
-#include "core/execute/simulated_check.h"
-#include "core/execute/simulated_file.h"
+#include "core/execute/simulated_driver.h"
 #include "core/experiments/file/file_experiment.h"
-#include "core/experiments/file/file_workload.h"
 #include "core/explain/assumptions.h"
-#include "core/explain/trace_listener.h"
 #include "core/language/contents.h"
 #include "core/measure/verification.h"
+#include "core/model/lists.h"
 #include "core/model/planner.h"
-#include "core/opencl/kernel_text.h"
+#include "core/model/settings.h"
+#include "core/system/system.h"
+#include "core/text/diagnostic_text.h"
+#include "core/trace/checked_launch.h"
+#include "core/trace/file_trace.h"
 
 namespace stridescope {
 namespace {
-
-// The simulator runs about three million instructions in a second.
-constexpr std::int64_t sampleSteps = 500'000;
-constexpr std::int64_t longestGroupSteps = 4'000'000;
 
 /// Sizes at which the simulator can also run a built-in experiment's set-up. Its small case shows
 /// which parameters are sizes, but has odd values, which would misalign every row.
@@ -40,154 +38,177 @@ Params shrunkEdit(const Experiment& experiment, Params params) {
     return params;
 }
 
-/// Divides each size, but leaves it large enough to fill a few tiles.
-Params shrunkFile(const Header& header, Params params, std::int64_t divisor) {
-    for (const Parameter& parameter : header.parameters) {
-        if (parameter.doubles() && parameter.listed.empty()) {
-            const std::int64_t value = *numberIn(params.at(parameter.key));
-            params.set(parameter.key, std::min(value, std::max({floorPow2(value) / divisor,
-                                                                parameter.min, std::int64_t{64}})));
-        }
-    }
-    return params;
+DeviceInfo simulatedDevice(const TraceRequest& request, bool hasRealSize) {
+    return {.name = "The simulator",
+            .kind = DeviceKind::Gpu,
+            .computeUnits = hasRealSize ? request.facts.computeUnits : 1,
+            .memoryBytes = limits::simulatedBytes,
+            .maxBufferBytes = limits::simulatedBytes,
+            .localBytes = 48 * KiB,
+            .maxWorkgroup = 1024,
+            .fp64 = true};
 }
 
-class Simulation {
-public:
-    Simulation(const TraceRequest& request, Session& session, probe::Probe& probe)
-        : m_request(request), m_session(session), m_probe(probe),
-          m_budget{request.whole ? 25 * longestGroupSteps : longestGroupSteps,
-                   request.whole ? INT64_MAX : sampleSteps, request.whole ? 4 * GiB : 400 * MiB,
-                   std::chrono::steady_clock::now() +
-                       std::chrono::seconds(request.timeoutSeconds)} {}
-
-    Trace ofFile(const KernelFile& file, const Params& asked) {
-        Trace trace = ofLargestThatFits(file, asked);
-        // The faults at the end of a loop show only at a size that needs no cut.
-        if (const Params small = shrunkFile(file.header, trace.params, INT64_MAX);
-            trace.isCut && trace.problems.empty() && small != trace.params) {
-            trace.problems = ofLargestThatFits(file, small).problems;
-            for (Diagnostic& problem : trace.problems) {
-                problem.foundWith = small;
-                for (const auto& [key, value] : asked) {
-                    if (small.at(key) == value) {
-                        problem.foundWith.erase(key);
-                    }
-                }
-            }
-        }
-        return trace;
+/// The experiment sets its own launch up, on a device that is the simulator.
+Trace traceOfEditAt(const Experiment& experiment, const Params& params, const TraceRequest& request,
+                    const watch::Rules& rules, const std::stop_token& stop) {
+    const Devices devices{simulatedDevice(request, request.patience == Patience::Whole ||
+                                                       rules.mostEffort < INT64_MAX)};
+    Trace trace{params};
+    const Scope scope(experiment.parameters, devices, trace.params);
+    if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
+        throw InputError(problem);
     }
-
-    Trace ofEdit(const Experiment& experiment, const Params& asked) {
-        const Devices devices{m_session.info()};
-        const Params params =
-            m_request.whole ? asked
-                            : withinLimits(experiment, devices, shrunkEdit(experiment, asked));
-        const Scope scope(experiment.parameters, devices, params);
-        if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
-            throw InputError(problem);
+    watch::Rules ofSetUp = rules;
+    ofSetUp.check = [&](double) { rules.check(0); };
+    bool isTimed = false;
+    bool goesOn = true;
+    const auto launcher = [&](Build build, const sim::Launch& launch, sim::Memory& memory) {
+        // A sample does without its data.
+        if (!goesOn || (!isTimed && rules.mostEffort < INT64_MAX)) {
+            return;
         }
-        m_session.pool().clear();
-        m_session.programs().edit(experiment.listing.file, m_request.source.text());
-        const Bench bench{{&m_session}, inputKey(m_request.seed), {}, true};
+        Trace ignored;
+        watch::Ending ending;
+        try {
+            const std::shared_ptr<const Compiled> compiled = compile(build, stop);
+            const sim::Program program(compiled->module, launch, memory);
+            build.optimises = false;
+            ending = runChecked(
+                program, memory, isTimed ? rules : ofSetUp,
+                isTimed ? watch::tryOut(compile(build, stop)->module, launch, memory, rules)
+                        : Trace(),
+                request.source, isTimed ? trace : ignored);
+        } catch (const sim::Halt& halt) {
+            ending.halt = halt.reason;
+        }
+        goesOn = takeEnding(ending, request, trace);
+    };
+    SimulatedDriver driver(request.source.name(), launcher, stop);
+    try {
+        Session session(driver.context(), driver.device(), devices.front());
+        session.programs().edit(experiment.listing.file, request.source.text());
+        const Bench bench{{&session}, inputKey(request.seed), {}, true};
         const Workload workload = experiment.prepare(scope, bench);
-        m_budget.isLastTry = true;
-        // Its work-groups run in order, and the last one is the likeliest to go out of bounds.
-        m_budget.ofLaunch = std::max(m_budget.ofLaunch, longestGroupSteps);
-        TraceListener listener(m_request, m_budget);
-        listener.expect({.sourceLine = editedLine, .describe = plainArray});
         makeReady(workload, Pass::First);
         bracketed(workload, [&] {
-            m_probe.watch(&listener);
+            isTimed = true;
             waitFor(workload.launch());
-            m_probe.watch(nullptr);
+            isTimed = false;
         });
-        Trace trace = finished(listener, params, params != asked);
-        if (trace.isShrunk) {
-            trace.demands.clear();
+    } catch (const BuildFailure&) {
+        driver.throwFailure();
+        throw;
+    } catch (const cl::Error& error) {
+        driver.throwFailure();
+        throw DeviceError("The simulator cannot run this kernel. " + describe(error));
+    }
+    return trace;
+}
+
+/// The set-up must run whole, since the counts may depend on its data. So the sizes are reduced.
+Trace traceOfEdit(const Experiment& experiment, const Params& asked, const TraceRequest& request,
+                  const Attendance& attendance) {
+    if (system::thisSystem == system::System::Mac) {
+        // Apple's OpenCL takes no objects but its own.
+        throw Unsupported(
+            "On macOS, an edit of a built-in kernel cannot be simulated. A kernel file can.");
+    }
+    const Params params = request.patience == Patience::Whole
+                              ? asked
+                              : withinLimits(experiment, {simulatedDevice(request, false)},
+                                             shrunkEdit(experiment, asked));
+    watch::Rules rules = rulesFor(request, attendance);
+    rules.mostEffort = INT64_MAX;
+    Trace trace = traceOfEditAt(experiment, params, request, rules, attendance.stop);
+    trace.isShrunk = params != asked;
+    if (trace.isShrunk) {
+        trace.demands.clear();
+    }
+    const auto dependsOnSize = [](const Diagnostic& each) {
+        return isAmong(kindOf(each.cause),
+                       std::array{ProblemKind::OutOfBounds, ProblemKind::Uninitialised});
+    };
+    if (trace.isShrunk && std::ranges::any_of(trace.problems, dependsOnSize)) {
+        // An edit may rely on the sizes that were asked for, so a sample at those has the last
+        // word.
+        rules.mostEffort = rules.mostOfBlock = rules.sampleEffort;
+        const Trace real = traceOfEditAt(experiment, asked, request, rules, attendance.stop);
+        if (!real.problems.empty() || (real.failure.empty() && !real.isCut)) {
+            std::erase_if(trace.problems, dependsOnSize);
+            std::ranges::for_each(real.problems, [&](const Diagnostic& each) { trace.add(each); });
         }
-        return trace;
     }
+    return trace;
+}
 
-private:
-    static Trace finished(TraceListener& listener, const Params& params, bool isShrunk) {
-        Trace trace = listener.finish();
-        trace.params = params;
-        trace.isShrunk = isShrunk;
-        return trace;
-    }
+} // namespace
 
-    Trace ofLargestThatFits(const KernelFile& file, const Params& asked) {
-        for (Params params = asked;;) {
-            const Params smaller = shrunkFile(file.header, params, 16);
-            TraceBudget budget = m_budget;
-            budget.isLastTry = m_request.whole || smaller == params;
-            budget.ofOneGroup /= params == asked || budget.isLastTry ? 1 : 4;
-            TraceListener listener(m_request, budget);
-            try {
-                SimulatedFile(file, params, m_request, m_session).launch(m_probe, &listener);
-                if (listener.end() != TraceListener::End::TooLarge || budget.isLastTry) {
-                    return finished(listener, params, params != asked);
-                }
-            } catch (const std::bad_alloc&) {
-                if (budget.isLastTry) {
-                    throw;
-                }
-            }
-            params = smaller;
-        }
-    }
-
-    const TraceRequest& m_request;
-    Session& m_session;
-    probe::Probe& m_probe;
-    TraceBudget m_budget;
-};
-
-Trace traceOf(const Catalogue& catalogue, const TraceRequest& request, Session& session,
-              probe::Probe& probe) {
-    session.programs().optimiseWith(
-        [&probe](const std::string& binary) { return probe.optimised(binary); });
-    // A launch that throws would leave its listener behind.
-    const std::unique_ptr<probe::Probe, void (*)(probe::Probe*)> unwatch(
-        &probe, [](probe::Probe* watched) { watched->watch(nullptr); });
-    try {
+Trace simulate(const Catalogue& catalogue, const TraceRequest& request,
+               const Attendance& attendance) {
+    return traceOrFailure(request, [&] {
         if (!request.reference.empty()) {
-            return checkAgainstReference(request, session, probe);
+            return traceOfSolution(request, attendance);
         }
         const SharedExperiment experiment =
-            experimentFor(catalogue, request.experiment, request.source);
+            declaredExperiment(catalogue, request.experiment, request.source);
         Params given;
         for (const auto& [key, value] : request.params) {
             if (const Parameter* parameter = findParameter(experiment->parameters, key)) {
                 given.set(key, checkedValue(*parameter, value));
             }
         }
-        const Devices devices{session.info()};
+        const Devices devices{simulatedDevice(request, request.patience == Patience::Whole)};
         const Params asked = Scope(experiment->parameters, devices, given).all();
-        Simulation simulation(request, session, probe);
-        return experiment->file
-                   ? simulation.ofFile(experiment->file->edited(request.source.text()), asked)
-                   : simulation.ofEdit(*experiment, asked);
-    } catch (const SourceError& error) {
-        return {.failure = error.what(), .errors = {error.place}};
-    } catch (const BuildFailure& error) {
-        return {.failure = error.what(), .errors = error.errors};
-    } catch (const Unsupported& refusal) {
-        return {.failure = refusal.what()};
-    } catch (const std::bad_alloc&) {
-        return {.failure = "The buffers are too large to trace. Choose a smaller size."};
-    }
+        return experiment->file ? traceOfFile(*experiment->file, asked, request, attendance)
+                                : traceOfEdit(*experiment, asked, request, attendance);
+    });
 }
 
-} // namespace
-
-Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session& session,
-               probe::Probe& probe) {
-    Trace trace = traceOf(catalogue, request, session, probe);
-    trace.placeIn(request.source.empty() ? request.experiment + ".cl" : request.source.name());
-    return trace;
+std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& request,
+                                     const DeviceFacts& facts, Point& point,
+                                     const std::stop_token& stop) {
+    Trace found;
+    try {
+        found = simulate(catalogue,
+                         {.experiment = request.experiment,
+                          .source = request.source,
+                          .params = point.params,
+                          .seed = Settings(request.settings).seed,
+                          // A point that has failed may never end.
+                          .patience = point.ok() ? Patience::Waiting : Patience::Typing,
+                          .facts = facts},
+                         {stop});
+    } catch (const Stopped&) {
+        // A point that failed is worth keeping as it is, and one that passed is not.
+        if (point.ok()) {
+            throw;
+        }
+    } catch (const NoCompiler&) {
+        return NotTraced{false};
+    } catch (const InputError&) {
+        return NotTraced{true};
+    }
+    // The device has already named an element that is wrong or unwritten.
+    std::erase_if(found.problems, [&](const Diagnostic& each) {
+        return !point.ok() && each.cause == Diagnostic::Cause::Unwritten;
+    });
+    const std::string reason =
+        !found.problems.empty() ? diagnosticText(found.problems.front(), request.source.name())
+        : point.ok() && found.standard == Trace::Standard::OtherInputs ? found.wrongResult
+                                                                       : "";
+    if (!reason.empty()) {
+        point = {.params = point.params,
+                 .status = point.ok() ? Status::Wrong : point.status,
+                 .reason = point.ok() ? reason : point.reason + " " + reason,
+                 .diagnostics = point.diagnostics,
+                 .flags = point.has(flags::edited) ? std::vector<std::string>{flags::edited.word}
+                                                   : std::vector<std::string>{},
+                 .kernels = point.kernels};
+    }
+    const bool isPartial =
+        !found.failure.empty() || found.tracedGroups < found.groups || found.isCut;
+    return isPartial && point.ok() ? std::optional<Note>(NotTraced{true}) : std::nullopt;
 }
 
 } // namespace stridescope

@@ -1,15 +1,20 @@
 #pragma once
 
 #include "core/model/catalogue.h"
-#include "core/model/trace.h"
-#include "core/opencl/session.h"
+#include "core/trace/attendance.h"
 
 namespace stridescope {
 
-/// Traces a kernel in this process, whose device must be Oclgrind with our plug-in. A launch that
-/// is too large is sampled, and if one work-group is still too long, it is shrunk. Throws
-/// InputError or DeviceError. A fault in the source is the trace's failure.
-Trace simulate(const Catalogue& catalogue, const TraceRequest& request, Session& session,
-               probe::Probe& probe);
+/// Runs a kernel in the simulator, on the calling thread and others of its own. It runs no native
+/// code of the kernel's author. A fault in the source is the trace's failure. Throws InputError,
+/// NoCompiler or Stopped.
+Trace simulate(const Catalogue& catalogue, const TraceRequest& request,
+               const Attendance& attendance = {});
+
+/// Makes a point of a user's kernel wrong if its trace has a problem. Gives a note where there
+/// could be no trace of it all. Throws Stopped.
+std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& request,
+                                     const DeviceFacts& facts, Point& point,
+                                     const std::stop_token& stop);
 
 } // namespace stridescope

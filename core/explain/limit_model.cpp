@@ -71,10 +71,8 @@ double longestAtomicWait(const Trace& trace) {
             requests += amount(access.requests) * (access.space == Space::Global ? 1 : 0.01);
         }
     }
-    return requests > 0 && trace.isCut
-               ? INFINITY
-               : requests * amount(trace.groups) /
-                     amount(std::max<std::int64_t>(trace.tracedGroups, 1)) * atomicSeconds;
+    return requests * amount(trace.groups) / amount(std::max<std::int64_t>(trace.tracedGroups, 1)) *
+           atomicSeconds;
 }
 
 /// Turns the prediction for one chunk's kernel into that of the whole job.
@@ -176,10 +174,10 @@ std::optional<Prediction> predictPoint(const Experiment& experiment, const Devic
     if (!constants || !isModelled(experiment, device)) {
         return std::nullopt;
     }
-    if (experiment.storedTrace) {
+    if (experiment.glance) {
         TraceRequest request = traceRequestFor(device);
         request.params = checkedPoint(experiment, device, params);
-        const std::optional<Trace> trace = experiment.storedTrace(request);
+        const std::optional<Trace> trace = experiment.glance(request);
         return trace ? predictTrace(request, *trace, device, cache) : std::nullopt;
     }
     return predict(patternOf(experiment, device, params).first, device, *constants, cache);

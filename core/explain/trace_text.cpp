@@ -1,9 +1,10 @@
 #include "core/explain/trace_text.h"
 
 #include "core/explain/access_json.h"
+#include "core/explain/requests.h"
+#include "core/language/header.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
-#include "core/system/system.h"
 
 #include <fmt/format.h>
 
@@ -42,9 +43,21 @@ Spacing spacingOf(const std::vector<LaneAccess>& accesses) {
     return spacing;
 }
 
+/// A few addresses that many lanes share, such as one in each of two rows.
+bool isHarmless(const TracedAccess& access) {
+    return access.space == Space::Global && access.motion == Motion::Read &&
+           access.cost > access.ideal &&
+           access.cost * Assumptions().sectorBytes <= access.usedBytes &&
+           2 * access.ideal * Assumptions().sectorBytes <= access.usedBytes;
+}
+
 std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
                         const char* firstIndex) {
     const Spacing spacing = spacingOf(access.examples.front());
+    if (isHarmless(access)) {
+        return "Many ⟦work-item⟧s use the same address, so a request needs no more sectors than a "
+               "coalesced one.";
+    }
     if (access.cost == access.ideal) {
         return spacing.pairs == 0 ? "Only one ⟦work-item⟧ of a ⟦SIMD group⟧ makes this access, so "
                                     "it needs no more sectors than it must."
@@ -86,8 +99,18 @@ std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
                                          firstIndex));
 }
 
+bool takesTurns(const TracedAccess& access) {
+    const std::vector<LaneAccess>& lanes = access.examples.front();
+    return access.space == Space::Local && access.motion == Motion::Atomic &&
+           blocksOf(lanes, lanes.front().bytes).size() < lanes.size();
+}
+
 std::string localCause(const TracedAccess& access, const Assumptions& assumed) {
     const Spacing spacing = spacingOf(access.examples.front());
+    if (takesTurns(access)) {
+        return "Several ⟦work-item⟧s change the same word, so their atomic operations take turns. "
+               "Add up within the ⟦SIMD group⟧ first, or spread the updates over several copies.";
+    }
     if (access.cost == access.ideal) {
         return spacing.pairs > 0 && spacing.usual == 0 && access.motion == Motion::Read
                    ? "Neighbouring ⟦work-item⟧s read the same word, which is sent to all of them "
@@ -119,36 +142,47 @@ std::string localCause(const TracedAccess& access, const Assumptions& assumed) {
 } // namespace
 
 Severity severityOf(const TracedAccess& access) {
-    return access.cost == access.ideal ? Severity::Good
-           : access.waste() < 1.9      ? Severity::Fair
-                                       : Severity::Poor;
+    return access.cost == access.ideal || isHarmless(access) ? Severity::Good
+           : access.waste() < 1.9                            ? Severity::Fair
+                                                             : Severity::Poor;
 }
 
 std::string markText(const TracedAccess& access) {
+    if (takesTurns(access)) {
+        return mean(access.cost, access.ideal) + " atomic operations take turns";
+    }
     if (access.space == Space::Local) {
         return access.cost == access.ideal ? "no bank conflict"
                                            : mean(access.cost, access.ideal) + "-way bank conflict";
     }
     const std::string sectors = mean(access.cost, access.requests);
-    return fmt::format(
-        "{} sector{}{}", sectors, sectors == "1" ? "" : "s",
-        access.cost == access.ideal ? "" : ", ideal " + mean(access.ideal, access.requests));
+    return fmt::format("{} sector{}{}", sectors, sectors == "1" ? "" : "s",
+                       severityOf(access) == Severity::Good
+                           ? ""
+                           : ", ideal " + mean(access.ideal, access.requests));
 }
 
 std::string costText(const TracedAccess& access) {
     if (access.space == Space::Local) {
-        return markText(access);
+        return markText(access) +
+               (access.isMerged
+                    ? fmt::format(", with neighbouring accesses merged into {} bytes at a time",
+                                  access.examples.front().front().bytes)
+                    : "");
     }
     const std::string sectors = mean(access.cost, access.requests);
     return fmt::format("{} sector{} per request, {}", sectors, sectors == "1" ? "" : "s",
-                       access.cost == access.ideal
-                           ? "which is ideal"
+                       access.cost == access.ideal ? "which is ideal"
+                       : isHarmless(access)
+                           ? "which is as cheap as a coalesced access"
                            : "where " + mean(access.ideal, access.requests) + " would be ideal");
 }
 
-std::string accessTitle(const TracedAccess& access) {
+std::string accessTitle(const TracedAccess& access, const std::string& shownFile) {
     constexpr std::array verbs{"reads", "writes", "atomically changes"};
-    return fmt::format("Line {} {} {}", access.at.line,
+    return fmt::format("Line {}{} {} {}", access.at.line,
+                       shownFile.empty() || access.at.file == shownFile ? ""
+                                                                        : " of " + access.at.file,
                        verbs.at(static_cast<std::size_t>(access.motion)), inQuotes(access.array));
 }
 
@@ -159,41 +193,48 @@ std::string causeText(const TracedAccess& access, const Assumptions& assumed, Te
                              terms == Terms::Cuda ? "threadIdx.x" : "get_global_id(0)");
 }
 
-std::string otherValuesText(const Trace& trace, const Params& asked) {
-    return (trace.isStored ? "This is the nearest stored trace, with "
-                           : "The launch was too large, so it was traced with ") +
-           differingValues(trace.params, asked) + ".";
-}
-
 std::string coverageText(const Trace& trace, const Params& asked) {
-    return (trace.isShrunk ? otherValuesText(trace, asked) + " " : "") +
-           (trace.tracedGroups == trace.groups
+    return (trace.isShrunk ? "The launch was too large, so it was traced with " +
+                                 differingValues(trace.params, asked) + ". "
+                           : "") +
+           (!trace.failure.empty() || trace.groups == 0 ? "The launch did not run to its end."
+            : trace.tracedGroups == trace.groups
                 ? "Every ⟦work-group⟧ was traced."
-                : fmt::format("A sample of {} of the {} ⟦work-group⟧s was traced.",
+                : fmt::format("A sample of {} of the {} ⟦work-group⟧s was traced, so faults and "
+                              "printed text of the others are not shown.",
                               formatCount(trace.tracedGroups), formatCount(trace.groups))) +
-           (trace.isCut ? " Long loops were cut short." : "");
+           (trace.isCut && trace.tracedGroups == trace.groups
+                ? " The result was not compared with the reference's, which would take long."
+                : "");
 }
 
-std::string noTracerText() {
-    // For Linux, Windows and macOS.
-    constexpr std::array remedies{
-        "Stridescope's Linux folder includes it. With the .deb, install it with \"sudo apt install "
-        "oclgrind\". You can also connect to a machine that has it.",
-        "Stridescope can use it in WSL, or on a Linux machine that you can log in to.",
-        "Stridescope can use it on a Linux machine that you can log in to."};
-    return fmt::format("To see what each line costs, and to check an exercise, Stridescope needs "
-                       "the simulator Oclgrind. {} The kernel runs without it.",
-                       remedies.at(static_cast<std::size_t>(system::thisSystem)));
+std::string resultText(const Trace& trace, const Params& asked) {
+    if (!trace.wrongResult.empty()) {
+        const Value* variant = asked.find(variantKeyName);
+        return (variant ? "The variant " + inQuotes(plainText(*variant)) : "The kernel") +
+               " gives a wrong result. " + trace.wrongResult;
+    }
+    constexpr std::array texts{"", "The result is what the expect lines say.",
+                               "The result is the same as the reference's.",
+                               "The result is right, also on other inputs such as negative "
+                               "numbers, fractions and outliers."};
+    return texts.at(static_cast<std::size_t>(trace.standard));
 }
 
 std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
     const Terms terms = termsOf(request.source.language());
     std::string text = fmt::format("{}\n\n", coverageText(trace, request.params));
-    for (const Diagnostic& problem : trace.problems) {
-        text += diagnosticText(problem) + "\n\n";
+    for (const std::vector<Diagnostic>* list : {&trace.problems, &trace.findings}) {
+        for (const Diagnostic& each : *list) {
+            text += terminalText(each) + "\n\n";
+        }
+    }
+    if (const std::string result = resultText(trace, request.params); !result.empty()) {
+        text += result + "\n\n";
     }
     for (const TracedAccess& access : trace.accesses) {
-        text += fmt::format("{}: {}.\n", accessTitle(access), costText(access));
+        text +=
+            fmt::format("{}: {}.\n", accessTitle(access, request.source.name()), costText(access));
         if (severityOf(access) != Severity::Good) {
             text += "    " + causeText(access, request.assumed, terms) + "\n";
         }
@@ -203,10 +244,10 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
     text += fmt::format("This is a simulation, not a measurement. It assumes ⟦SIMD group⟧s of {} "
                         "⟦work-item⟧s, {}-byte sectors and {} banks.\n",
                         assumed.lanes, assumed.sectorBytes, assumed.banks);
-    return printable(fmt::format(
-        "{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
-        inTerms(text, terms),
-        trace.printed.empty() ? "" : "\nThe traced part of the kernel printed:\n" + trace.printed));
+    return printable(
+        fmt::format("{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
+                    inTerms(text, terms),
+                    trace.printed.empty() ? "" : "\nThe kernel printed:\n" + trace.printed));
 }
 
 std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
@@ -226,13 +267,24 @@ std::string traceJson(const TraceRequest& request, const Trace& trace, const Lim
     if (!limits.prediction) {
         json.erase("cause");
     }
+    if (!trace.wrongResult.empty()) {
+        json["wrong_result"] = resultText(trace, request.params);
+    }
     json["problems"] = toJson(trace.problems);
+    json["findings"] = toJson(trace.findings);
     json["accesses"] = Json::array();
     for (const TracedAccess& access : trace.accesses) {
-        json["accesses"].push_back(toJson(access));
-        json["accesses"].back().erase("examples");
-        json["accesses"].back()["cause"] =
-            causeText(access, request.assumed, termsOf(request.source.language()));
+        const bool isLocal = access.space == Space::Local;
+        json["accesses"].push_back(
+            {{"file", access.at.file},
+             {"line", access.at.line},
+             {"array", access.array},
+             {"memory", isLocal ? "local" : "global"},
+             {"access", motionWords.at(static_cast<std::size_t>(access.motion))},
+             {"requests", access.requests},
+             {isLocal ? "passes" : "sectors", access.cost},
+             {isLocal ? "ideal_passes" : "ideal_sectors", access.ideal},
+             {"cause", causeText(access, request.assumed, termsOf(request.source.language()))}});
     }
     return jsonRows(json, "accesses");
 }

@@ -16,16 +16,14 @@ Severity severityOf(const TracedAccess& access);
 std::string markText(const TracedAccess& access);
 /// The same at more length.
 std::string costText(const TracedAccess& access);
-/// "Line 12 writes out"
-std::string accessTitle(const TracedAccess& access);
+/// "Line 12 writes out". It names the file too if that is known to be another than `shownFile`.
+std::string accessTitle(const TracedAccess& access, const std::string& shownFile = {});
 /// The cause of its cost, and the usual remedy where one is needed.
 std::string causeText(const TracedAccess& access, const Assumptions& assumed, Terms terms);
 /// Says whether the launch was traced whole, sampled or shrunk.
 std::string coverageText(const Trace& trace, const Params& asked);
-/// For a trace that is not of the values that were asked for.
-std::string otherValuesText(const Trace& trace, const Params& asked);
-/// Says what to install.
-std::string noTracerText();
+/// Says what the result was held against, and how it differs.
+std::string resultText(const Trace& trace, const Params& asked);
 
 std::string traceText(const TraceRequest& request, const Trace& trace, const LimitReport& limits);
 std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits);

@@ -188,6 +188,9 @@ static void fields(const Field& field, Deed& deed) {
     field("access", deed.motion, motionWords);
     field("work_group", deed.group);
     field("work_item", deed.item);
+    field("group_id", deed.groupId, Sparse);
+    field("local_id", deed.itemId, Sparse);
+    field("language", deed.language, std::array{"cuda", "opencl"});
 }
 
 void fields(const Field& field, Diagnostic& diagnostic) {
@@ -202,8 +205,9 @@ void fields(const Field& field, Diagnostic& diagnostic) {
     field("cause", diagnostic.cause, causeWords, Sparse);
     field("subject", diagnostic.subject, Sparse);
     field("related", diagnostic.deeds);
+    field("called_in", diagnostic.calledAt.file, Sparse);
+    field("called_on_line", diagnostic.calledAt.line, Sparse);
     field("figures", diagnostic.figures, Range{-0x1p61, 0x1p61}, Sparse);
-    field("found_with", diagnostic.foundWith, Sparse);
 }
 
 static void fields(const Field& field, Finding& finding) {
@@ -257,7 +261,7 @@ static void noteFields(const Field& words, const Field& field, Note& note) {
         } else if constexpr (std::is_same_v<Kind, OfflineBinary>) {
             field("name", held.name);
         } else if constexpr (std::is_same_v<Kind, NotTraced>) {
-            field("has_tracer", held.hasTracer);
+            field("has_tracer", held.hasCompiler);
         }
     });
 }

@@ -1,6 +1,6 @@
 #include "core/formats/serve_protocol.h"
 
-#include "core/formats/trace_json.h"
+#include "core/formats/json.h"
 #include "core/model/limits.h"
 #include "core/model/strings.h"
 
@@ -29,7 +29,6 @@ static void fields(const Field& field, DeviceList& list) {
 static void fields(const Field& field, Refusal& refusal) {
     field("refused", refusal.text, Prose);
     field("bad_input", refusal.badInput);
-    field("lacks_tracer", refusal.lacksTracer, Sparse);
 }
 
 static void fields(const Field& field, DumpPiece& piece) {
@@ -45,7 +44,7 @@ static void fields(const Field& field, DumpPiece& piece) {
 
 static void fields(const Field& field, Reply& reply) {
     // The key that tells each kind of reply. An event has one of its own.
-    constexpr std::array keys{"format", "", "devices", "refused", "dump", "alive", "trace"};
+    constexpr std::array keys{"format", "", "devices", "refused", "dump", "alive"};
     const auto* key = std::ranges::find_if(keys, [&](const char* each) { return field.has(each); });
     const std::size_t place = !field.isRead()     ? reply.index()
                               : key == keys.end() ? 1
@@ -58,8 +57,6 @@ static void fields(const Field& field, Reply& reply) {
             }
         } else if constexpr (std::is_same_v<Part, Heartbeat>) {
             field.derived("alive", true);
-        } else if constexpr (std::is_same_v<Part, Trace>) {
-            field("trace", part);
         } else {
             field.pass(part);
         }
@@ -67,8 +64,7 @@ static void fields(const Field& field, Reply& reply) {
 }
 
 static void fields(const Field& field, Order& order) {
-    field("do", order.kind, std::array{"devices", "run", "next", "stop", "trace"}, Required,
-          Strict);
+    field("do", order.kind, std::array{"devices", "run", "next", "stop"}, Required, Strict);
     if (order.kind == Order::Kind::Run) {
         std::string binary = order.request.binary.string();
         field("experiment", order.request.experiment);
@@ -83,8 +79,6 @@ static void fields(const Field& field, Order& order) {
             // Whoever gives the order has decided that.
             order.request.source.setTrusted(true);
         }
-    } else if (order.kind == Order::Kind::Trace) {
-        field("trace", order.trace, Required);
     }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/formats/record_checks.h"
-#include "core/model/trace.h"
 
 #include <deque>
 
@@ -12,14 +11,13 @@ namespace stridescope {
 constexpr int protocolVersion = 1;
 
 struct Order {
-    enum class Kind { List, Run, Next, Stop, Trace };
+    enum class Kind { List, Run, Next, Stop };
 
     Kind kind = Kind::List;
     Request request;
     bool wantsDump = false;
     /// The child waits for Next after each event, so that a repaint cannot disturb it.
     bool paced = false;
-    TraceRequest trace;
 };
 
 std::string orderLine(const Order& order);
@@ -36,7 +34,6 @@ struct Greeting {
 struct Refusal {
     bool badInput = false; ///< Otherwise the device is at fault.
     std::string text;
-    bool lacksTracer = false;
 };
 
 struct DumpPiece {
@@ -46,7 +43,7 @@ struct DumpPiece {
 /// Tells a long launch from a lost connection.
 struct Heartbeat {};
 
-using Reply = std::variant<Greeting, Event, DeviceList, Refusal, DumpPiece, Heartbeat, Trace>;
+using Reply = std::variant<Greeting, Event, DeviceList, Refusal, DumpPiece, Heartbeat>;
 
 std::string replyLine(const Reply& reply);
 

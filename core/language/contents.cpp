@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <future>
 #include <numeric>
 #include <thread>
@@ -82,6 +83,21 @@ Formula::Column Content::elements(std::int64_t first, std::size_t count) const {
 
 void Content::writeHere(std::int64_t first, std::span<std::byte> into) const {
     const std::size_t size = m_line->type.bytes;
+    // The usual case, in a loop that the compiler can vectorise.
+    constexpr std::size_t run = 32;
+    for (; !m_formula && !m_line->isPermutation && size == 4 && into.size() >= run * size;
+         first += run) {
+        std::array<std::uint32_t, run> words{};
+        for (std::size_t i = 0; i < run; ++i) {
+            const auto value = static_cast<std::int32_t>(
+                pattern(first + static_cast<std::int64_t>(i), m_key) >> 29);
+            words[i] = m_line->type.isFloat()
+                           ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                           : value;
+        }
+        std::memcpy(into.data(), words.data(), sizeof words);
+        into = into.subspan(sizeof words);
+    }
     for (std::size_t at = 0; at + size <= into.size(); first += batch) {
         for (const std::int64_t value :
              elements(first, std::min((into.size() - at) / size, batch))) {

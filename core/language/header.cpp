@@ -6,6 +6,7 @@
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace stridescope {
 namespace {
@@ -166,7 +167,7 @@ private:
                                    : readRecordedSweep)(prose, m_line, m_header);
         } else if (keyword.is("tolerance")) {
             m_header.tolerance = realIn(m_cursor.rest()).value_or(-1);
-            if (m_header.tolerance < 0 || m_header.tolerance >= 1) {
+            if (*m_header.tolerance < 0 || *m_header.tolerance >= 1) {
                 fail("The tolerance must be a relative error below 1, such as 1e-5.");
             }
         } else if (keyword.isOneOf({"bytes", "flops", "steps"})) {
@@ -329,6 +330,10 @@ private:
 
     LaunchLine readLaunch() {
         LaunchLine launch{m_cursor.expectWord("a kernel's name").text};
+        while (m_cursor.accept("::")) {
+            launch.scope +=
+                std::exchange(launch.kernel, m_cursor.expectWord("a kernel's name").text) + "::";
+        }
         if (m_cursor.peek().is("<")) {
             const TokenSpan arguments = m_cursor.until({"<<<"});
             launch.templateArguments.assign(arguments.begin(), arguments.end());

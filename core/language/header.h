@@ -41,6 +41,7 @@ struct LaunchLine {
     using Argument = std::variant<std::size_t, Formula, double>;
 
     std::string kernel;
+    std::string scope; ///< As in "a::b::", where the line gives it.
     Tokens templateArguments;
     std::vector<Formula> groups; ///< One for each dimension.
     std::vector<Formula> groupSize;
@@ -76,7 +77,7 @@ struct Header {
     std::optional<Formula> bytes;
     std::optional<Formula> flops;
     std::optional<Formula> steps;
-    double tolerance = 0;
+    std::optional<double> tolerance;
     std::string axis = variantKeyName;
     std::string series;
     Params smallCase;

@@ -1,11 +1,15 @@
 #include "core/language/kernel_file.h"
 
+#include "core/language/outline.h"
 #include "core/language/parameter_lines.h"
+#include "core/language/plain_code.h"
 #include "core/model/scope.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
+#include <map>
+#include <ranges>
 
 namespace stridescope {
 namespace {
@@ -102,6 +106,9 @@ private:
         const Scalar type = parameter.scalar.value_or(Scalar{});
         const auto found = std::ranges::find(m_header.buffers, parameter.name, &BufferLine::name);
         const auto place = static_cast<std::size_t>(found - m_header.buffers.begin());
+        if (found == m_header.buffers.end() && parameter.startsAtZero) {
+            return {};
+        }
         if (found == m_header.buffers.end() ||
             m_point.buffers[place].bytes() < parameter.elementBytes) {
             throw SourceError(parameter.line,
@@ -163,7 +170,60 @@ private:
     std::int64_t m_localBytes;
 };
 
+/// The translator reads one file. It would pass over an #include that decides what a kernel does.
+void checkStandsAlone(const Source& source) {
+    if (source.files().size() == 1) {
+        return;
+    }
+    std::map<std::string, std::string> fileOf;
+    for (const Source::File& file : source.files() | std::views::drop(1)) {
+        const FileOutline outline(plainCode(file.text));
+        for (const OutlineItem& item : outline.items({})) {
+            fileOf[item.name] = file.name;
+        }
+        for (const Directive& directive : outline.directives()) {
+            fileOf[directive.is("define") ? directive.tokens[2].text : ""] = file.name;
+        }
+    }
+    const auto check = [&](TokenSpan tokens) {
+        for (const Token& token : tokens) {
+            if (const auto found = fileOf.find(token.text); found != fileOf.end()) {
+                throw SourceError(
+                    token.line,
+                    fmt::format("{} comes from {}. Such a kernel can be simulated, but to time it, "
+                                "copy what it needs into this file.",
+                                inQuotes(token.text), inQuotes(found->second)));
+            }
+        }
+    };
+    const FileOutline own(plainCode(source.text()));
+    for (const OutlineItem& item : own.items({"__global__", "__device__", "__kernel", "kernel"})) {
+        check(item.isForDevice ? item.tokens : TokenSpan());
+    }
+    for (const Directive& each : own.directives()) {
+        const bool decides =
+            each.is("if") || each.is("ifdef") || each.is("ifndef") || each.is("elif");
+        check(decides ? each.tokens : TokenSpan());
+    }
+}
+
 } // namespace
+
+KernelFile KernelFile::edited(const Source& code) const {
+    KernelFile edit = code.empty() ? *this : KernelFile(code);
+    if (edit.header.job != header.job || edit.header.variants() != header.variants()) {
+        throw SourceError(0,
+                          "An edit may change the kernels and how the run lines launch them, but "
+                          "not the parameters, the buffers or the names of the variants. To "
+                          "change those, use the text as a kernel file of your own.");
+    }
+    return edit;
+}
+
+Params ofReference(const Header& header, Params params) {
+    params.set(variantKeyName, header.variants().front());
+    return params;
+}
 
 std::string PlannedBuffer::placeOf(std::int64_t index) const {
     return columns > 1 ? fmt::format("(row {}, column {}) ", index / columns, index % columns) : "";
@@ -266,32 +326,51 @@ void checkFits(const FilePoint& point, const DeviceInfo& device) {
     }
 }
 
-BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
-                          WarpStyle warps) {
+Macros macrosOf(const Source& source, const Header& header, const FilePoint& point) {
     Macros macros;
-    Macros values;
     for (std::size_t i = 0; i < header.names.size(); ++i) {
         const std::string& name = header.names[i];
-        // A macro that the file never names would only make its program be built again.
-        if (source.text().find(name) != std::string::npos) {
-            (isMacroName(name) ? macros : values).set(name, point.values[i]);
+        // A macro that the code never names would only make its program be built again.
+        if (isMacroName(name) && std::ranges::any_of(source.files(), [&](const Source::File& file) {
+                return file.text.find(name) != std::string::npos;
+            })) {
+            macros.set(name, point.values[i]);
         }
     }
     for (const auto& [name, formula] : header.macros) {
         macros.set(name, formula(point.values));
     }
+    return macros;
+}
+
+std::vector<KernelChoice> kernelChoicesOf(const Header& header, const RunLine& run,
+                                          const FilePoint& point) {
     std::vector<KernelChoice> choices;
-    for (const LaunchLine& launch : point.run->launches) {
-        choices.push_back({launch.kernel, launch.templateArguments, point.run->line});
+    for (const LaunchLine& launch : run.launches) {
+        choices.push_back({launch.kernel, launch.templateArguments, run.line, launch.scope});
         for (Token& token : choices.back().templateArguments) {
-            if (const std::int64_t* value = values.find(token.text)) {
-                token = {Token::Kind::Number, std::to_string(*value), token.line};
+            if (const auto name = std::ranges::find(header.names, token.text);
+                name != header.names.end() && !isMacroName(*name)) {
+                token = {Token::Kind::Number,
+                         std::to_string(point.values[name - header.names.begin()]), token.line};
             }
         }
     }
-    BoundProgram bound{programOf(source.text(), source.language(), macros, choices, warps)};
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-        bound.arguments.push_back(Binder(header, point, i).bind(bound.program.kernels[i]));
+    return choices;
+}
+
+std::vector<BoundArgument> boundArguments(const Header& header, const FilePoint& point,
+                                          std::size_t launch, const KernelSignature& kernel) {
+    return Binder(header, point, launch).bind(kernel);
+}
+
+BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
+                          WarpStyle warps) {
+    checkStandsAlone(source);
+    BoundProgram bound{programOf(source.text(), source.language(), macrosOf(source, header, point),
+                                 kernelChoicesOf(header, *point.run, point), warps)};
+    for (const KernelSignature& kernel : bound.program.kernels) {
+        bound.arguments.push_back(boundArguments(header, point, bound.arguments.size(), kernel));
     }
     return bound;
 }

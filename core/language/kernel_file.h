@@ -9,6 +9,18 @@
 
 namespace stridescope {
 
+struct KernelFile {
+    /// Throws SourceError.
+    explicit KernelFile(Source given)
+        : source(std::move(given)), header(parseHeader(source.text())) {}
+
+    /// The file itself for no code. Throws SourceError if the edit's header has another job.
+    KernelFile edited(const Source& code) const;
+
+    Source source;
+    Header header;
+};
+
 struct PlannedBuffer {
     const BufferLine* line = nullptr;
     std::int64_t count = 0;
@@ -41,6 +53,8 @@ std::vector<std::int64_t> valuesAt(const Header& header, const Params& params,
                                    const DeviceFacts& facts);
 /// Every parameter, at its default unless it is given.
 Params withDefaults(const Header& header, Params given);
+/// The same values with the reference variant.
+Params ofReference(const Header& header, Params params);
 /// Throws SourceError.
 FilePoint filePointOf(const Header& header, const Params& params, const DeviceFacts& facts = {});
 /// What a buffer takes of a device's memory, with the copies that restore and check it.
@@ -54,6 +68,16 @@ struct BoundArgument {
     std::int64_t localBytes = 0;
     std::vector<std::byte> number;
 };
+
+/// Those that the header sets at this point.
+Macros macrosOf(const Source& source, const Header& header, const FilePoint& point);
+/// One for each of the line's launches.
+std::vector<KernelChoice> kernelChoicesOf(const Header& header, const RunLine& run,
+                                          const FilePoint& point);
+/// One for each of the kernel's parameters. A __device__ variable may have no buffer. Throws
+/// SourceError.
+std::vector<BoundArgument> boundArguments(const Header& header, const FilePoint& point,
+                                          std::size_t launch, const KernelSignature& kernel);
 
 /// The program of a point's variant, and for each launch its kernel and its arguments.
 struct BoundProgram {

@@ -10,17 +10,6 @@
 namespace stridescope {
 namespace {
 
-/// The headers of CUDA, C and the operating systems. Device code needs no text from them.
-constexpr std::string_view usualHeaders =
-    " assert bits/stdc++ complex conio cooperative_groups ctype cublas cublas_v2 cuda cuda_bf16 "
-    "cuda_fp16 cuda_profiler_api cuda_runtime "
-    "cuda_runtime_api cufft curand curand_kernel cusparse cusparse_v2 device_atomic_functions "
-    "device_functions device_launch_parameters driver_types errno fcntl float "
-    "getopt helper_cuda helper_functions helper_timer inttypes limits malloc math math_constants "
-    "math_functions memory mma mpi nvToolsExt omp pthread signal "
-    "stdarg stdbool stddef stdint stdio stdlib string strings sys/stat sys/time sys/types time "
-    "unistd vector_functions vector_types windows Windows ";
-
 Token numberAt(std::int64_t value, int line) {
     return {Token::Kind::Number, std::to_string(value), line, false, true};
 }
@@ -37,7 +26,9 @@ Preprocessor::Preprocessor(std::string_view source, Language language, const Mac
                              : Macros{{"__OPENCL_VERSION__", 120}, {"cl_khr_fp64", 1}};
     for (const Macros* each : {&usual, &macros}) {
         for (const auto& [name, value] : *each) {
-            m_macros[name] = {.body = {numberAt(value, 0)}, .isFixed = each == &macros};
+            m_macros[name] = {.body = value < 0 ? tokenize(fmt::format("({})", value), 0)
+                                                : Tokens{numberAt(value, 0)},
+                              .isFixed = each == &macros};
         }
     }
     Tokens all = tokenize(source);
@@ -72,8 +63,6 @@ void Preprocessor::readDirective(TokenSpan directive) {
     const bool mayApply = isActive() || m_language == Language::OpenCl;
     if (name.isOneOf({"if", "ifdef", "ifndef", "elif", "else", "endif"})) {
         readCondition(name, cursor);
-    } else if (name.isOneOf({"include", "include_next", "import"}) && mayApply) {
-        checkInclude(cursor);
     } else if (name.isOneOf({"define", "undef"}) && mayApply) {
         define(cursor, name.is("define"));
     } else if (!isActive() || m_language == Language::OpenCl) {
@@ -85,7 +74,7 @@ void Preprocessor::readDirective(TokenSpan directive) {
         m_tokens.push_back({Token::Kind::Symbol, ")", name.line});
     } else if (name.is("error")) {
         cursor.fail("#error " + printable(spelled(cursor.rest())));
-    } else if (!name.isOneOf({"pragma", "warning", "line"})) {
+    } else if (!name.isOneOf({"pragma", "warning", "line", "include"})) {
         cursor.fail(inQuotes("#" + name.text) + " is not a directive of the preprocessor.");
     }
 }
@@ -154,22 +143,6 @@ void Preprocessor::define(Cursor& cursor, bool defines) {
             macro.parameters.push_back(text == "..." ? "__VA_ARGS__" : text);
         }
         macro.body.assign(cursor.rest().begin(), cursor.rest().end());
-    }
-}
-
-void Preprocessor::checkInclude(const Cursor& cursor) const {
-    const std::string written = spelled(cursor.rest());
-    const std::string file = written.size() > 2 ? written.substr(1, written.size() - 2) : written;
-    const std::string stem = file.ends_with(".h") ? file.substr(0, file.size() - 2) : file;
-    // Those of C++ have no ending.
-    const bool isOfCpp =
-        written.starts_with('<') && file.find_first_of("./\\") == std::string::npos;
-    const bool isUsual = isOfCpp || usualHeaders.find(" " + stem + " ") != std::string_view::npos ||
-                         file.starts_with("thrust/");
-    if (m_language == Language::OpenCl || !isUsual) {
-        cursor.fail(fmt::format("A kernel file cannot include {}. Remove this line, and copy what "
-                                "the kernel needs from that file into this one.",
-                                inQuotes(file)));
     }
 }
 

@@ -13,7 +13,7 @@ namespace stridescope {
 /// The macros that a header's parameters define. They win over a #define of the same name.
 using Macros = Keyed<std::int64_t>;
 
-/// C's preprocessor for one file, which may include no other. `#pragma unroll N` becomes the tokens
+/// C's preprocessor for one file, whose includes are ignored. `#pragma unroll N` becomes the tokens
 /// `#unroll ( N )`, and other pragmas are dropped. Every member throws SourceError.
 class Preprocessor {
 public:
@@ -44,7 +44,6 @@ private:
     void readCondition(const Token& name, Cursor& cursor);
     bool holds(const Token& name, Cursor& cursor);
     void define(Cursor& cursor, bool defines);
-    void checkInclude(const Cursor& cursor) const;
     bool isActive() const { return m_conditions.empty() || m_conditions.back().isActive; }
     void expandInto(TokenSpan tokens, Tokens& into);
     Tokens substituted(const Macro& macro, const Token& name, std::vector<TokenSpan> arguments);

@@ -11,9 +11,6 @@
 namespace stridescope {
 namespace {
 
-/// The trace reports this warning, and Oclgrind ignores the option that turns it on.
-constexpr const char* warnOfUnset = "#pragma clang diagnostic warning \"-Wuninitialized\"\n";
-
 const Declaration& kernelFor(const Declarations& declarations, const KernelChoice& choice) {
     std::vector<const Declaration*> found = declarations.named(choice.name);
     std::erase_if(found, [](const Declaration* each) { return !each->isKernel(); });
@@ -97,9 +94,8 @@ Tokens withoutTypedefs(TokenSpan tokens, const Declarations& declarations) {
 ProgramText openClText(std::string_view source, const Macros& macros,
                        const std::set<int>& overruled) {
     // Whether a file exists is not the kernel's business either.
-    ProgramText program{std::string(warnOfUnset) +
-                            "#undef __has_include\n#undef __has_include_next\n#undef __has_embed\n",
-                        {0, 0, 0, 0}};
+    ProgramText program{"#undef __has_include\n#undef __has_include_next\n#undef __has_embed\n",
+                        {0, 0, 0}};
     for (const auto& [name, value] : macros) {
         program.text += fmt::format("#define {} {}\n", name, value);
         program.sourceLines.push_back(0);
@@ -144,8 +140,8 @@ KernelProgram programOf(std::string_view source, Language language, const Macros
             translator.addKernel(kernelFor(declarations, choice),
                                  preprocessor.expanded(choice.templateArguments), choice.line));
     }
-    program.source = translator.finish(fmt::format("{}#define SS_NVIDIA {:d}\n{}", warnOfUnset,
-                                                   warps == WarpStyle::Nvidia, kernelFile("cuda")));
+    program.source = translator.finish(
+        fmt::format("#define SS_NVIDIA {:d}\n{}", warps == WarpStyle::Nvidia, kernelFile("cuda")));
     return program;
 }
 

@@ -31,6 +31,7 @@ struct KernelParameter {
     bool isVector = false;
     bool isConst = false; ///< The kernel cannot write through it.
     int line = 0;
+    bool startsAtZero = false; ///< A variable that needs no buffer.
 };
 
 struct KernelSignature {
@@ -45,6 +46,7 @@ struct KernelChoice {
     std::string name;
     Tokens templateArguments; ///< With their angle brackets.
     int line = 0;
+    std::string scope;
 };
 
 struct KernelProgram {

@@ -41,10 +41,10 @@ std::string templateArgumentsFor(const Declaration& kernel, int dimensions) {
 class Proposer {
 public:
     Proposer(std::string_view source, Language language)
-        : m_source(source), m_language(language), m_preprocessor(source, language, {}),
+        : m_language(language), m_preprocessor(source, language, {}),
           m_declarations(m_preprocessor.tokens()) {}
 
-    HeaderProposal propose(const std::string& name) {
+    HeaderProposal propose(const std::string& name, const SignatureOf& signatureOf) {
         const std::vector<const Declaration*> kernels = m_declarations.kernels();
         if (kernels.empty()) {
             throw SourceError(1, m_language == Language::Cuda
@@ -60,9 +60,7 @@ public:
         const KernelSurvey survey(m_preprocessor.tokens(), m_declarations, chosen);
         const std::string templateArguments = templateArgumentsFor(chosen, survey.dimensions());
         m_signature =
-            programOf(m_source, m_language, {},
-                      {{chosen.name, tokenize(templateArguments, chosen.line), chosen.line}})
-                .kernels.front();
+            signatureOf({chosen.name, tokenize(templateArguments, chosen.line), chosen.line});
         chooseSize(survey);
         addRun(chosen, true);
         addArguments(survey);
@@ -230,7 +228,6 @@ private:
         m_proposal.arguments = joined(arguments, ", ");
     }
 
-    std::string_view m_source;
     Language m_language;
     Preprocessor m_preprocessor;
     Declarations m_declarations;
@@ -264,9 +261,9 @@ std::string HeaderProposal::text() const {
     return lines;
 }
 
-HeaderProposal proposeHeader(std::string_view source, Language language,
-                             const std::string& kernel) {
-    return Proposer(source, language).propose(kernel);
+HeaderProposal proposeHeader(const Source& source, const std::string& kernel,
+                             const SignatureOf& signatureOf) {
+    return Proposer(source.text(), source.language()).propose(kernel, signatureOf);
 }
 
 } // namespace stridescope

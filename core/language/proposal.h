@@ -40,9 +40,10 @@ struct HeaderProposal {
     std::string text() const;
 };
 
-/// For the named kernel, or else the one with the most arguments. Throws SourceError, also for a
-/// kernel that cannot be translated.
-HeaderProposal proposeHeader(std::string_view source, Language language,
-                             const std::string& kernel = {});
+using SignatureOf = std::function<KernelSignature(const KernelChoice&)>;
+
+/// For the named kernel, or else the one with the most arguments. Throws SourceError.
+HeaderProposal proposeHeader(const Source& source, const std::string& kernel,
+                             const SignatureOf& signatureOf);
 
 } // namespace stridescope

@@ -1,5 +1,6 @@
 #include "core/language/scalar.h"
 
+#include "core/model/statistics.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -79,15 +80,37 @@ std::string Scalar::text(const std::byte* from) const {
                                 : fmt::to_string(read<std::uint64_t>(from, bytes));
 }
 
-bool Scalar::matches(const std::byte* value, const std::byte* right, double tolerance) const {
+bool Scalar::matches(const std::byte* value, const std::byte* right,
+                     const Tolerance& tolerance) const {
     if (!isFloat()) {
         return std::memcmp(value, right, bytes) == 0;
     }
     const double got = load(value);
     const double wanted = load(right);
-    const bool isClose =
-        std::isfinite(wanted) && std::abs(got - wanted) <= tolerance * std::abs(wanted);
-    return got == wanted || isClose || (std::isnan(got) && std::isnan(wanted));
+    const double lastDigit = bytes == 4 ? 0x1p-23 : 0x1p-52;
+    // A sum of whole numbers has no error to allow for, and one missing term must show.
+    const bool isExact = tolerance.isForUsualInputs && got == std::trunc(got) &&
+                         wanted == std::trunc(wanted) && std::abs(wanted) * lastDigit < 2;
+    const double size = std::max(std::abs(wanted), tolerance.typicalSize);
+    const double allowed =
+        tolerance.relative
+            ? *tolerance.relative * (tolerance.isForUsualInputs ? std::abs(wanted) : size)
+        : isExact ? lastDigit * std::abs(wanted)
+                  : (bytes == 4 ? 1e-4 : 1e-9) * size;
+    return got == wanted || (std::isfinite(wanted) && std::abs(got - wanted) <= allowed) ||
+           (std::isnan(got) && std::isnan(wanted));
+}
+
+double Scalar::typicalSize(std::span<const std::byte> numbers) const {
+    std::vector<double> sizes;
+    const std::int64_t count = std::ssize(numbers) / bytes;
+    for (std::int64_t i = 0; i < count; i += (count / 1024) | 1) {
+        if (const double size = std::abs(load(&numbers[i * bytes]));
+            size > 0 && std::isfinite(size)) {
+            sizes.push_back(size);
+        }
+    }
+    return sizes.empty() ? 0 : median(sizes);
 }
 
 std::optional<Scalar> scalarNamed(std::string_view words) {

@@ -8,6 +8,14 @@
 
 namespace stridescope {
 
+/// How far a floating-point result may be from the right one.
+struct Tolerance {
+    std::optional<double> relative; ///< As the header gives it. Otherwise rounding is allowed for.
+    double typicalSize =
+        0; ///< Of the right results. A small one may be a difference of large ones.
+    bool isForUsualInputs = true; ///< Those are whole numbers, whose sums are exact.
+};
+
 /// One of the ten types of number that a buffer or an argument can have.
 struct Scalar {
     enum class Kind { Signed, Unsigned, Float };
@@ -26,8 +34,9 @@ struct Scalar {
     void storeReal(double value, std::byte* into) const;
     double load(const std::byte* from) const;
     std::string text(const std::byte* from) const;
-    /// `tolerance` is the relative error that a floating-point number may have.
-    bool matches(const std::byte* value, const std::byte* right, double tolerance) const;
+    bool matches(const std::byte* value, const std::byte* right, const Tolerance& tolerance) const;
+    /// The median size of some of these numbers that are not zero.
+    double typicalSize(std::span<const std::byte> numbers) const;
 
     bool operator==(const Scalar&) const = default;
 };

@@ -33,6 +33,7 @@ public:
             } else {
                 m_text += source[i];
                 m_lines.push_back(line);
+                m_offsets.push_back(i);
             }
             line += source[i] == '\n' ? 1 : 0;
         }
@@ -53,7 +54,11 @@ public:
             } else {
                 tokens.push_back({kind,
                                   std::string(text.substr(kind == Token::Kind::Header ? 3 : 0)),
-                                  m_lines[at], startsLine, followsBlank});
+                                  m_lines[at],
+                                  startsLine,
+                                  followsBlank,
+                                  {},
+                                  m_offsets[at]});
                 startsLine = false;
             }
             followsBlank = kind == Token::Kind::End;
@@ -137,6 +142,7 @@ private:
 
     std::string m_text;
     std::vector<int> m_lines;
+    std::vector<std::size_t> m_offsets;
 };
 
 } // namespace

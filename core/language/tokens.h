@@ -26,7 +26,8 @@ struct Token {
     int line = 0;
     bool startsLine = false;
     bool followsBlank = false;
-    std::string macro; ///< The macro in the source that it came from, if any.
+    std::string macro;      ///< The macro in the source that it came from, if any.
+    std::size_t offset = 0; ///< In the plain code.
 
     bool is(std::string_view other) const { return text == other && kind != Kind::Header; }
     bool isWord() const { return kind == Kind::Word; }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "core/model/source.h"
 #include "core/model/value.h"
-#include "tracer/probe.h"
+
+#include <algorithm>
+#include <array>
 
 namespace stridescope {
 
-using probe::Motion;
+enum class Motion { Read, Write, Atomic };
 inline constexpr std::array motionWords{"read", "write", "atomic"};
 
 struct Location {
@@ -13,68 +16,142 @@ struct Location {
     int line = 0;   ///< From 1. It is 0 for the whole file, or for one of our helpers.
     int column = 0; ///< It is 0 where it is not known.
 
-    bool operator==(const Location&) const = default;
+    auto operator<=>(const Location&) const = default;
 };
 
 /// What one work-item did, and where.
 struct Deed {
     Location at;
     Motion motion = Motion::Read;
-    std::int64_t group = 0;
+    std::int64_t group = 0; ///< These two count along x first.
     std::int64_t item = 0;
+    /// The same as the user's code sees them, with as many dimensions as the launch has.
+    std::vector<std::int64_t> groupId;
+    std::vector<std::int64_t> itemId;
+    Language language = Language::OpenCl;
 
     bool operator==(const Deed&) const = default;
 };
 
 /// A fault in a user's code. core/text/diagnostic_text.h puts it into words.
 struct Diagnostic {
+    /// They stand in the order of their kinds. Each comment names the cause's `figures`.
     enum class Cause {
         Message, ///< A compiler's own words.
-        NoArray,
-        Misaligned, ///< Its figures are `bytes`, `byte` and `alignment`.
-        PastTheEnd, ///< `index` and `count`.
-        Race,       ///< Its deeds are a write, and the access that races with it.
+        UnknownInstruction,
+        UnknownFunction,
+        TooLong,       ///< `most` instructions, and `launch` if that is for all blocks together.
+        TooDeep,       ///< Of calls.
+        TooMuchMemory, ///< `most` bytes.
+        NoArray,       ///< `null` or `private`, if that is what the pointer is.
+        Misaligned,    ///< `bytes` and `byte`, and `start` if the array itself is misaligned.
+        PastTheEnd,    ///< `index` and `count`, and `dynamic` if the launch gives the size.
+        ReadOnly,
+        BadFormat,
+        /// The deeds of a race are a write, and the access that races with it. It has `writers` if
+        /// several work-items write the element, `fenced` if the code uses fences, `signals` if it
+        /// reads atomic flags, `barrier` if one stands between their lines, and `aliased` if the
+        /// array has several names.
+        RaceInSimdGroup,
+        Race,
         RaceOfGroups,
-        PartialBarrier, ///< `arrived` and `count`.
+        PartialBarrier, ///< `arrived` and `count`. A second deed is where the others went on.
+        TwoBarriers,    ///< Its deeds are at one each.
         UnsetElement,   ///< `index`.
         UnsetBuffer,    ///< `index`.
         UnsetVariable,
+        Unwritten,    ///< `index` of the first, `missing` and `count`, and any `columns`.
+        NotInMask,    ///< `mask`.
+        MaskNotMet,   ///< `mask`, and the first `lane` that does not come.
+        InactiveLane, ///< `lane`, and the `count` of work-items if there is no such lane.
+        Assertion,
+        Trap,
+        TooManyGroups, ///< This and the next five have `needed` and `most`, and this the `axis`.
+        GroupTooDeep,
+        PastLaunchBounds,
+        TooMuchShared,
+        TooMuchConstant,
+        TooMuchPrivate,
+        NotRequiredSize,
+        BadFree,
+        UseAfterFree,
+        EarlyReturn, ///< `arrived` and `count`.
     };
 
     Location at;
     std::string message;
     Cause cause = Cause::Message;
-    std::string subject; ///< The array or the variable.
+    std::string subject; ///< The array, the variable, the instruction or the condition.
     std::vector<Deed> deeds;
     Keyed<std::int64_t> figures;
-    Params foundWith; ///< Where these are not the values that were asked for.
+    Location calledAt; ///< The kernel's line, where the fault lies in a function that it calls.
 
-    /// Gives its places this file.
-    void placeIn(const std::string& file) {
-        at.file = file;
-        for (Deed& deed : deeds) {
-            deed.at.file = file;
-        }
-    }
     bool operator==(const Diagnostic&) const = default;
 };
 
-inline constexpr std::array causeWords{
-    "message",        "no-array",        "misaligned",    "past-the-end", "race",
-    "race-of-groups", "partial-barrier", "unset-element", "unset-buffer", "unset-variable"};
+inline constexpr std::array causeWords{"message",
+                                       "unknown-instruction",
+                                       "unknown-function",
+                                       "too-long",
+                                       "too-deep",
+                                       "too-much-memory",
+                                       "no-array",
+                                       "misaligned",
+                                       "past-the-end",
+                                       "read-only",
+                                       "bad-format",
+                                       "race-in-simd-group",
+                                       "race",
+                                       "race-of-groups",
+                                       "partial-barrier",
+                                       "two-barriers",
+                                       "unset-element",
+                                       "unset-buffer",
+                                       "unset-variable",
+                                       "unwritten",
+                                       "not-in-mask",
+                                       "mask-not-met",
+                                       "inactive-lane",
+                                       "assertion",
+                                       "trap",
+                                       "too-many-groups",
+                                       "group-too-deep",
+                                       "past-launch-bounds",
+                                       "too-much-shared",
+                                       "too-much-constant",
+                                       "too-much-private",
+                                       "not-required-size",
+                                       "bad-free",
+                                       "use-after-free",
+                                       "early-return"};
 
 /// The causes as scripts know them, in a few kinds.
-enum class ProblemKind { Error, OutOfBounds, Race, BarrierDivergence, Uninitialised };
-inline constexpr std::array problemWords{"error", "out-of-bounds", "race", "barrier-divergence",
-                                         "uninitialised"};
+enum class ProblemKind {
+    Error,
+    OutOfBounds,
+    Race,
+    BarrierDivergence,
+    Uninitialised,
+    Unwritten,
+    WarpMask,
+    Assertion,
+    LaunchFailed,
+    BadPointer,
+    UseAfterFree,
+    EarlyReturn ///< It is only a finding.
+};
+inline constexpr std::array problemWords{
+    "error",         "out-of-bounds", "race",           "barrier-divergence",
+    "uninitialised", "unwritten",     "warp-mask",      "assertion",
+    "launch-failed", "bad-pointer",   "use-after-free", "early-return"};
 
 constexpr ProblemKind kindOf(Diagnostic::Cause cause) {
     using enum Diagnostic::Cause;
-    return cause == Message          ? ProblemKind::Error
-           : cause <= PastTheEnd     ? ProblemKind::OutOfBounds
-           : cause <= RaceOfGroups   ? ProblemKind::Race
-           : cause == PartialBarrier ? ProblemKind::BarrierDivergence
-                                     : ProblemKind::Uninitialised;
+    constexpr std::array lastOfEach{TooMuchMemory,   BadFormat, RaceOfGroups, TwoBarriers,
+                                    UnsetVariable,   Unwritten, InactiveLane, Trap,
+                                    NotRequiredSize, BadFree,   UseAfterFree, EarlyReturn};
+    return static_cast<ProblemKind>(std::ranges::lower_bound(lastOfEach, cause) -
+                                    lastOfEach.begin());
 }
 
 } // namespace stridescope

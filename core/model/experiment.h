@@ -97,9 +97,9 @@ struct Experiment {
     /// The addresses for the picture, from the functions that verification uses. It may be left
     /// out.
     std::function<AccessPattern(const Scope&)> accesses;
-    /// A lab's trace of the nearest point that has one stored. It has demands only if it holds for
-    /// the request's values and hardware.
-    std::function<std::optional<Trace>(const TraceRequest&)> storedTrace;
+    /// What a lab's launches ask of a GPU, from the simulator. It takes a moment, and gives nothing
+    /// without a compiler.
+    std::function<std::optional<Trace>(const TraceRequest&)> glance;
     /// The whole source that an offline compiler needs for these points. Only an experiment that
     /// has it can run a binary.
     std::function<std::string(const std::vector<Scope>&)> standalone;
@@ -108,7 +108,7 @@ struct Experiment {
     std::function<std::vector<Finding>(const RunStarted&, const std::vector<Point>&)> analyse;
 
     bool takesSource() const { return file || !listing.shape.empty(); }
-    bool hasPicture() const { return accesses || storedTrace; }
+    bool hasPicture() const { return accesses || glance; }
 };
 
 /// All that a kernel file can report.

@@ -70,7 +70,7 @@ struct NoReference {
 
 /// A user's kernel was not checked in the simulator, at some point or at all.
 struct NotTraced {
-    bool hasTracer = false;
+    bool hasCompiler = false;
 
     bool operator==(const NotTraced&) const = default;
 };

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stridescope {
 
 std::optional<Language> languageOf(std::string_view fileName) {
@@ -34,6 +36,19 @@ Source Source::withText(std::string text) const {
     Source changed = *this;
     changed.m_files.front().text = std::move(text);
     return changed;
+}
+
+Source Source::withFiles(std::vector<File> files) const {
+    Source changed = *this;
+    changed.m_files = std::move(files);
+    return changed;
+}
+
+bool Source::isNameOfFile(std::string_view name) {
+    return name.find_first_of("\\:") == std::string_view::npos &&
+           std::ranges::none_of(split(name, '/'), [](std::string_view part) {
+               return part.empty() || part[0] == '.';
+           });
 }
 
 void Source::checkSize() const {

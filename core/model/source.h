@@ -43,6 +43,10 @@ public:
     /// "edited kernel" or "kernel file"
     const char* noun() const { return m_original.empty() ? "kernel file" : "edited kernel"; }
     Source withText(std::string text) const;
+    /// The first is the one that is compiled. Each other must have the name of a file.
+    Source withFiles(std::vector<File> files) const;
+    /// Whether this is a path that stays inside its folder.
+    static bool isNameOfFile(std::string_view name);
 
     /// Code can do anything that a program can. So what came in a run, a lesson or a file that was
     /// only opened is not trusted, and runs only in the simulator, until the user asks.

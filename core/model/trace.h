@@ -11,6 +11,14 @@
 
 namespace stridescope {
 
+/// How long a trace may take. Only the last never samples.
+enum class Patience {
+    Glance, ///< Two work-groups, for a prediction.
+    Typing,
+    Waiting,
+    Whole
+};
+
 struct TraceRequest {
     std::string experiment; ///< A kernel file's name, or the id of a built-in experiment.
     Source source;          ///< A built-in kernel file that is not edited has none.
@@ -18,9 +26,9 @@ struct TraceRequest {
     std::int64_t seed = 1;
     Assumptions assumed;
     std::int64_t fetchBytes = 32; ///< As in ModelConstants.
-    bool whole = false;           ///< Every work-group, at the size that was asked for.
-    std::int64_t timeoutSeconds = 20;
-    DeviceFacts facts; ///< Of the device whose launches are to be traced.
+    Patience patience = Patience::Waiting;
+    std::int64_t timeoutSeconds = 0; ///< There is no limit at 0.
+    DeviceFacts facts;               ///< Of the device whose launches are to be traced.
     /// A kernel file whose result this one must give. Every work-group then runs.
     Source reference;
 
@@ -33,9 +41,11 @@ struct TracedAccess {
     std::string array;
     Space space = Space::Global;
     Motion motion = Motion::Read;
+    bool isMerged = false; ///< The compiler has made one wide access of several.
     std::int64_t requests = 0;
-    std::int64_t cost = 0;  ///< Sectors, or passes through the banks of local memory.
-    std::int64_t ideal = 0; ///< The least that the same bytes could cost.
+    std::int64_t cost = 0;      ///< Sectors, or passes through the banks of local memory.
+    std::int64_t ideal = 0;     ///< The least that the same bytes could cost.
+    std::int64_t usedBytes = 0; ///< Those of every lane, even where lanes share them.
     /// The most wasteful request, and the next few of its SIMD group.
     std::vector<std::vector<LaneAccess>> examples;
 
@@ -47,37 +57,38 @@ inline ArrayUse useOf(const TracedAccess& access) {
 }
 
 struct Trace {
+    /// What the result was held against.
+    enum class Standard { Nothing, Formula, Reference, OtherInputs };
+
     Params params;         ///< As traced.
     bool isShrunk = false; ///< They are smaller than those that were asked for.
-    bool isStored = false; ///< It came with the program. Its values may then be any others.
-    bool isCut = false;    ///< Long loops were ended early.
+    /// More patience would show more, because a work-group was ended early or a check was left out.
+    bool isCut = false;
     std::int64_t groups = 0;
     std::int64_t tracedGroups = 0;
-    std::vector<TracedAccess> accesses; ///< In the order of their lines.
+    std::vector<TracedAccess> accesses; ///< In the order of their lines, as are the next two.
     std::vector<Diagnostic> problems;
+    std::vector<Diagnostic> findings;
     std::vector<Demand> demands;     ///< For each launch, or none where a prediction would mislead.
     std::int64_t loadedElements = 0; ///< By the traced work-groups, from global memory.
     std::int64_t atomics = 0;        ///< Their atomic operations on global memory.
-    std::string wrongResult;         ///< How the result differs from that of the reference.
+    Standard standard = Standard::Nothing;
+    std::string wrongResult; ///< How the result differs from that.
     std::string printed;
     /// Why there is no trace, or why it ended early. `errors` has the lines of the cause.
     std::string failure;
     std::vector<Diagnostic> errors;
 
-    /// Gives every place in it this file.
-    void placeIn(const std::string& file) {
-        std::ranges::for_each(accesses, [&](TracedAccess& access) { access.at.file = file; });
-        for (std::vector<Diagnostic>* list : {&problems, &errors}) {
-            std::ranges::for_each(*list, [&](Diagnostic& each) { each.placeIn(file); });
-        }
-    }
-    bool isWhole() const {
-        return !isShrunk && !isCut && tracedGroups == groups && failure.empty();
-    }
+    /// Adds its counts to those of its line. The first examples stay.
+    void add(const TracedAccess& access);
+    /// A line keeps its first problem or finding of each kind with each array.
+    void add(const Diagnostic& diagnostic);
+    bool isWhole() const { return !isShrunk && tracedGroups == groups && failure.empty(); }
+    bool isSound() const { return problems.empty() && wrongResult.empty() && failure.empty(); }
 };
 
-/// There is no simulator to trace with. The message says what to install.
-struct NoTracer : DeviceError {
+/// There is no compiler for the simulator. The message says what to install.
+struct NoCompiler : DeviceError {
     using DeviceError::DeviceError;
 };
 

@@ -35,22 +35,6 @@ std::vector<Diagnostic> messagesIn(std::string_view log, std::string_view words)
     return messages;
 }
 
-/// Names a character outside ASCII in the code of a line, which the compiler's own words do not.
-std::string oddCharacterHint(std::string_view source, std::int64_t line) {
-    const std::vector<std::string_view> lines = split(source, '\n');
-    if (line < 1 || line > std::ssize(lines)) {
-        return {};
-    }
-    const std::string code = plainCode(lines[line - 1].substr(0, lines[line - 1].find("//")));
-    const auto isAscii = [](char byte) { return (byte & 0x80) == 0; };
-    const auto first = std::ranges::find_if_not(code, isAscii);
-    return first == code.end()
-               ? ""
-               : fmt::format(
-                     " (this line holds {}, which is not plain ASCII; type it again)",
-                     inQuotes(std::string(first, std::find_if(first, code.end(), isAscii))));
-}
-
 } // namespace
 
 std::string editablePart(std::string_view file) {
@@ -95,17 +79,6 @@ BuildFailure buildFailure(std::string_view log, std::string_view source,
         text.append("\n").append(trimmed(log.substr(0, mostMessages * longestLine)));
     }
     return {text, errors};
-}
-
-std::vector<Diagnostic> unsetVariablesIn(std::string_view log, const ProgramText& program) {
-    std::vector<Diagnostic> found = messagesIn(log, "is uninitialized when used");
-    for (Diagnostic& each : found) {
-        const std::string name(split(each.message + "''", '\'')[1]);
-        each = {.at = {.line = program.sourceLine(each.at.line)},
-                .cause = Diagnostic::Cause::UnsetVariable,
-                .subject = program.isTranslated ? withOwnNames(name) : name};
-    }
-    return found;
 }
 
 } // namespace stridescope

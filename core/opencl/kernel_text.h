@@ -26,7 +26,5 @@ int editedLine(int programLine);
 /// that of a kernel file, or null for an edit.
 BuildFailure buildFailure(std::string_view log, std::string_view source = {},
                           const ProgramText* program = nullptr);
-/// Where the compiler found that a variable is read before it is set.
-std::vector<Diagnostic> unsetVariablesIn(std::string_view log, const ProgramText& program);
 
 } // namespace stridescope

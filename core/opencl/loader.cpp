@@ -4,11 +4,11 @@
 #include "core/model/strings.h"
 #include "core/system/system.h"
 
+#include <CL/cl_icd.h>
 #include <CL/opencl.h>
 #include <boost/preprocessor/repetition/enum.hpp>
 #include <boost/preprocessor/repetition/enum_params.hpp>
 #ifdef __linux__
-#include <CL/cl_icd.h>
 #include <dlfcn.h>
 #endif
 
@@ -69,10 +69,6 @@ std::vector<cl_platform_id> driverPlatforms() {
     return platforms;
 }
 
-// Every object of a driver begins with a pointer to the driver's table of functions.
-#define DRIVERS_OWN(name, object)                                                                  \
-    ((object) ? (*reinterpret_cast<cl_icd_dispatch* const*>(object))->name : nullptr)
-
 #else
 
 void* openClLibrary() {
@@ -87,9 +83,11 @@ std::vector<cl_platform_id> driverPlatforms() {
     return {};
 }
 
-#define DRIVERS_OWN(name, object) nullptr
-
 #endif
+
+// Every object of a driver begins with a pointer to the driver's table of functions.
+#define DRIVERS_OWN(name, object)                                                                  \
+    ((object) ? (*reinterpret_cast<cl_icd_dispatch* const*>(object))->name : nullptr)
 
 template <class Function>
 Function* inLibrary(const char* name) {

@@ -136,34 +136,22 @@ cl::Program Programs::built(const std::string& text, const std::string& options)
     return program;
 }
 
-std::pair<cl::Program, std::string> Programs::builtForUser(const std::string& given,
-                                                           const std::string& options,
-                                                           std::string_view source,
-                                                           const ProgramText* program) const {
+cl::Program Programs::builtForUser(const std::string& given, const std::string& options,
+                                   std::string_view source, const ProgramText* program) const {
     const std::string text = withoutIncludes(given);
     try {
-        if (!m_optimiser) {
-            return {built(text, options), ""};
-        }
-        const cl::Program plain = built(
-            text, options + " -O1 -funroll-loops -disable-llvm-passes -fno-caret-diagnostics");
-        const std::vector<unsigned char> before = plain.getInfo<CL_PROGRAM_BINARIES>().front();
-        const std::string after = m_optimiser({before.begin(), before.end()});
-        cl::Program optimised(m_context, {m_device},
-                              cl::Program::Binaries{{after.begin(), after.end()}});
-        build(optimised, m_device);
-        return {optimised, plain.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device)};
+        return built(text, options);
     } catch (const cl::BuildError& error) {
         const auto logs = error.getBuildLog();
         throw buildFailure(logs.empty() ? describe(error) : logs.front().second, source, program);
     }
 }
 
-const UserProgram& Programs::ofUser(const ProgramText& text, std::string_view source) {
+cl::Program Programs::ofUser(const ProgramText& text, std::string_view source) {
     // The same code may come from other lines.
     const std::string key = fmt::format("{}{}", text.text, fmt::join(text.sourceLines, ","));
     if (!m_ofUser.contains(key)) {
-        // A simulator lives through every edit of a file.
+        // A remote machine sees every edit of a file.
         constexpr std::size_t mostKept = 32;
         if (m_ofUser.size() == mostKept) {
             m_ofUser.clear();
@@ -171,19 +159,16 @@ const UserProgram& Programs::ofUser(const ProgramText& text, std::string_view so
         // CUDA rounds these correctly, and OpenCL only when it is asked to.
         const bool rounds = text.isTranslated && (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
                                                   CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-        const auto [program, log] =
-            builtForUser(text.text,
-                         std::string(m_optimiser ? "" : "-w") +
-                             (rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
-                         source, &text);
-        m_ofUser[key] = {program, unsetVariablesIn(log, text)};
+        m_ofUser[key] = builtForUser(text.text,
+                                     std::string("-w") +
+                                         (rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
+                                     source, &text);
     }
     return m_ofUser.at(key);
 }
 
 cl::Program Programs::builtEdit(const std::string& options, const cl::Program& unedited) const {
-    cl::Program program =
-        builtForUser(editedProgramText(m_source), options, m_source, nullptr).first;
+    cl::Program program = builtForUser(editedProgramText(m_source), options, m_source, nullptr);
     const Keyed<cl::Kernel> originals = kernelsOf(unedited);
     try {
         for (const auto& [name, kernel] : kernelsOf(program)) {

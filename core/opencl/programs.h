@@ -12,11 +12,6 @@ namespace stridescope {
 /// The macros that a program is built with.
 using Defines = Keyed<std::int64_t>;
 
-struct UserProgram {
-    cl::Program program;
-    std::vector<Diagnostic> unsetVariables; ///< They are looked for only in a simulator.
-};
-
 /// One device's programs, each built once.
 class Programs {
 public:
@@ -37,19 +32,12 @@ public:
     std::vector<std::string> offlineKernels() const;
     const cl::Program& offlineProgram() const { return m_binary; }
     /// Builds a kernel file's program. Throws BuildFailure.
-    const UserProgram& ofUser(const ProgramText& text, std::string_view source);
-    /// From now on the simulator's compiler leaves users' code as it is, and `optimiser` takes its
-    /// binary.
-    void optimiseWith(std::function<std::string(const std::string&)> optimiser) {
-        m_optimiser = std::move(optimiser);
-    }
+    cl::Program ofUser(const ProgramText& text, std::string_view source);
 
 private:
-    /// Also gives the compiler's log. `program` is as for buildFailure().
-    std::pair<cl::Program, std::string> builtForUser(const std::string& given,
-                                                     const std::string& options,
-                                                     std::string_view source,
-                                                     const ProgramText* program) const;
+    /// `program` is as for buildFailure().
+    cl::Program builtForUser(const std::string& given, const std::string& options,
+                             std::string_view source, const ProgramText* program) const;
     cl::Program built(const std::string& text, const std::string& options) const;
     cl::Program builtEdit(const std::string& options, const cl::Program& unedited) const;
 
@@ -65,8 +53,7 @@ private:
     std::string m_source;
     cl::Program m_binary;
     std::map<std::string, Twins> m_built;
-    std::map<std::string, UserProgram> m_ofUser;
-    std::function<std::string(const std::string&)> m_optimiser;
+    std::map<std::string, cl::Program> m_ofUser;
 };
 
 } // namespace stridescope

@@ -26,9 +26,10 @@ std::uint32_t bitsOf(std::int64_t position, std::uint32_t key) {
 
 } // namespace
 
-Session::Session(const cl::Device& device, const DeviceInfo& info)
-    : m_info(info), m_device(device), m_context(device), m_queue(makeQueue(m_context, device)),
-      m_pool(m_queue, info), m_programs(m_context, device, info.isCpu()) {}
+Session::Session(cl::Context context, const cl::Device& device, const DeviceInfo& info)
+    : m_info(info), m_device(device), m_context(std::move(context)),
+      m_queue(makeQueue(m_context, device)), m_pool(m_queue, info),
+      m_programs(m_context, device, info.isCpu()) {}
 
 cl::CommandQueue Session::queue(std::size_t number) {
     while (m_otherQueues.size() < number) {

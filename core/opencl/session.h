@@ -27,7 +27,9 @@ enum class Data { Words, Floats, ScaledFloats };
 /// One device's context, queue, programs and buffers, kept between runs. One thread at a time.
 class Session {
 public:
-    Session(const cl::Device& device, const DeviceInfo& info);
+    Session(const cl::Device& device, const DeviceInfo& info)
+        : Session(cl::Context(device), device, info) {}
+    Session(cl::Context context, const cl::Device& device, const DeviceInfo& info);
 
     const DeviceInfo& info() const { return m_info; }
     /// Takes what has been measured of the device since the session began.

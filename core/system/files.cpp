@@ -144,13 +144,6 @@ void checkWritable(const fs::path& path) {
     }
 }
 
-Source loadSource(const fs::path& path, const std::string& experiment) {
-    Source source(experiment.empty() ? system::validUtf8(path.filename().string()) : experiment,
-                  parsedFile(path, system::decodedText));
-    source.checkSize();
-    return source;
-}
-
 File lockedFolder(const fs::path& folder) {
     makeFolder(folder);
     File lock(system::openFile(folder / ".lock", "ab"));

@@ -49,10 +49,6 @@ void checkWritable(const std::filesystem::path& path);
 /// Throws InputError, also for a file past the size limit.
 std::string readFile(const std::filesystem::path& path, std::int64_t mostBytes = limits::fileBytes);
 
-/// The code in a file, which runs under its own name unless it replaces an experiment's kernels.
-/// Throws InputError.
-Source loadSource(const std::filesystem::path& path, const std::string& experiment = {});
-
 /// Makes other windows wait while this one reads and then writes in a folder. Where the disk has
 /// no locks, it goes on without one.
 File lockedFolder(const std::filesystem::path& folder);

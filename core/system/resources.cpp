@@ -110,23 +110,6 @@ std::int64_t availableCores(const fs::path& root) {
     return cores;
 }
 
-MemoryLimit::MemoryLimit(std::int64_t moreBytes) {
-    rlimit limit{};
-    getrlimit(RLIMIT_DATA, &limit);
-    m_before = limit.rlim_cur;
-    if (const std::optional<std::int64_t> used = numberIn("/proc/self/status", "VmData:")) {
-        limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, *used * KiB + moreBytes);
-        setrlimit(RLIMIT_DATA, &limit);
-    }
-}
-
-MemoryLimit::~MemoryLimit() {
-    rlimit limit{};
-    getrlimit(RLIMIT_DATA, &limit);
-    limit.rlim_cur = m_before;
-    setrlimit(RLIMIT_DATA, &limit);
-}
-
 void preferPinnedThreads() {
     // PoCL pins thread n to core n, and aborts the program where there is no such core for it.
     std::int64_t threads = std::thread::hardware_concurrency();
@@ -163,10 +146,6 @@ std::optional<std::int64_t> availableMemoryBytes(const std::filesystem::path& /*
 std::int64_t availableCores(const std::filesystem::path& /*root*/) {
     return std::thread::hardware_concurrency();
 }
-
-MemoryLimit::MemoryLimit(std::int64_t /*moreBytes*/) {}
-
-MemoryLimit::~MemoryLimit() = default;
 
 void preferPinnedThreads() {}
 

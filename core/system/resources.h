@@ -14,19 +14,6 @@ std::optional<std::int64_t> availableMemoryBytes(const std::filesystem::path& ro
 /// The cores that it may keep busy, under taskset, a job scheduler or a cgroup's quota.
 std::int64_t availableCores(const std::filesystem::path& root = "/");
 
-/// For as long as it lives, the process can take only this much more memory. It does nothing where
-/// the system has no such limit.
-class MemoryLimit {
-public:
-    explicit MemoryLimit(std::int64_t moreBytes);
-    ~MemoryLimit();
-    MemoryLimit(const MemoryLimit&) = delete;
-    MemoryLimit& operator=(const MemoryLimit&) = delete;
-
-private:
-    [[maybe_unused]] std::uint64_t m_before = 0;
-};
-
 /// Asks PoCL to pin its threads, two of which otherwise share a core for long spells and halve a
 /// figure. The user's own setting stands, and so does a job's confinement to some of the cores.
 void preferPinnedThreads();

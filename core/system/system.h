@@ -42,8 +42,7 @@ constexpr const char* nullDevice = thisSystem == System::Windows ? "NUL" : "/dev
 /// Null if it cannot be loaded. It stays loaded for ever.
 void* openLibrary(const char* name);
 void* functionIn(void* library, const char* name);
-/// A function of a library that this process has already loaded, or null.
-void* loadedFunction(const std::filesystem::path& library, const char* name);
+
 std::string hostName();
 long processId();
 std::string utcNow();

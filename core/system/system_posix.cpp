@@ -81,11 +81,6 @@ std::FILE* takeStandardOutput() {
     return fdopen(own, "wb");
 }
 
-void* loadedFunction(const std::filesystem::path& library, const char* name) {
-    void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_NOLOAD);
-    return handle ? dlsym(handle, name) : nullptr;
-}
-
 void forbidCoreDumps() {
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);

@@ -75,11 +75,6 @@ void* functionIn(void* library, const char* name) {
     return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }
 
-// The plug-in for Oclgrind is not built for Windows.
-void* loadedFunction(const std::filesystem::path& /*library*/, const char* /*name*/) {
-    return nullptr;
-}
-
 std::filesystem::path programFolder() {
     std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
     path.resize(GetModuleFileNameW(nullptr, path.data(), UNICODE_STRING_MAX_CHARS));

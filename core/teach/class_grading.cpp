@@ -1,7 +1,6 @@
 #include "core/teach/class_grading.h"
 
 #include "core/execute/child_executor.h"
-#include "core/execute/simulated_check.h"
 #include "core/language/program.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
@@ -36,12 +35,11 @@ Source solutionIn(const fs::path& path) {
     return {system::validUtf8(path.filename().string()), text};
 }
 
-/// Each simulator may take its whole limit of memory.
+/// The private arrays of a single work-group can take a gibibyte.
 std::int64_t simulatorCount(std::size_t files) {
     const std::int64_t room = system::availableMemoryBytes().value_or(INT64_MAX);
-    return std::clamp<std::int64_t>(
-        std::min(system::availableCores(), room / limits::checkMemoryBytes), 1,
-        static_cast<std::int64_t>(files));
+    return std::clamp<std::int64_t>(std::min(system::availableCores(), room / GiB), 1,
+                                    static_cast<std::int64_t>(files));
 }
 
 } // namespace
@@ -70,14 +68,13 @@ std::vector<fs::path> submissionsIn(const std::vector<std::string>& paths) {
     return files;
 }
 
-std::vector<Grade> gradeStarters(const SharedCatalogue& catalogue, const Exercise& exercise) {
-    const std::unique_ptr<Executor> executor = makeIsolatedExecutor(catalogue);
+std::vector<Grade> gradeStarters(const Exercise& exercise) {
     std::vector<Grade> grades;
     for (const auto& [starter, linesBefore] : exercise.starters) {
         const std::string name = fmt::format("The {} starter", languageName(starter.language()));
         // Blank lines give a fault the number that its line has in the exercise's file.
-        const Examination found = examine(
-            exercise, starter.withText(std::string(linesBefore, '\n') + starter.text()), *executor);
+        const Examination found =
+            examine(exercise, starter.withText(std::string(linesBefore, '\n') + starter.text()));
         if (!found.isCorrect()) {
             throw InputError(fmt::format("{} of {} must pass its own cases, which must be small "
                                          "enough for the simulator. {}",
@@ -100,17 +97,13 @@ std::vector<Grade> gradeFiles(const SharedCatalogue& catalogue, const Exercise& 
     };
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
-        std::unique_ptr<Executor> executor;
         for (std::size_t i = next++; i < files.size(); i = next++) {
-            executor = executor ? std::move(executor) : makeIsolatedExecutor(catalogue);
             try {
                 solutions[i] = solutionIn(files[i]);
-                found[i] = examine(exercise, solutions[i], *executor, options.salt);
+                found[i] = examine(exercise, solutions[i], options.salt, {.cores = 1});
             } catch (const InputError& error) {
                 found[i] = {error.what()};
             }
-            // A kernel that was ended early may leave its memory behind in the simulator.
-            executor = found[i].isCorrect() ? std::move(executor) : nullptr;
             tell();
         }
     };

@@ -19,10 +19,10 @@ struct GradingOptions {
 /// not exist.
 std::vector<std::filesystem::path> submissionsIn(const std::vector<std::string>& paths);
 
-/// The grade of each starter. Throws InputError if one is not correct, or NoTracer.
-std::vector<Grade> gradeStarters(const SharedCatalogue& catalogue, const Exercise& exercise);
+/// The grade of each starter. Throws InputError if one is not correct, or NoCompiler.
+std::vector<Grade> gradeStarters(const Exercise& exercise);
 
-/// One grade for each file, whatever it holds, on as many cores as there are. Throws NoTracer.
+/// One grade for each file, whatever it holds, on as many cores as there are. Throws NoCompiler.
 std::vector<Grade> gradeFiles(const SharedCatalogue& catalogue, const Exercise& exercise,
                               const std::vector<std::filesystem::path>& files,
                               const GradingOptions& options);

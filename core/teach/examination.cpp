@@ -1,6 +1,5 @@
 #include "core/teach/examination.h"
 
-#include "core/execute/simulated_check.h"
 #include "core/explain/trace_text.h"
 #include "core/language/kernel_file.h"
 #include "core/model/settings.h"
@@ -9,13 +8,14 @@
 #include "core/system/system.h"
 #include "core/teach/text_key.h"
 #include "core/text/run_text.h"
+#include "core/trace/file_trace.h"
 
 #include <fmt/format.h>
 
 namespace stridescope {
 namespace {
 
-/// The limit on instructions comes long before this, except for a compiler that never ends.
+/// For a run on a real device.
 constexpr std::int64_t caseSeconds = 60;
 
 /// Handing a file in adds the student's name, which must not change its score.
@@ -31,24 +31,30 @@ const char* hintFor(ProblemKind kind) {
         "nothing orders different ⟦work-group⟧s.",
         "Put the condition around the loads and stores, and leave the barrier outside it.",
         "At the edge of the data, a part of a tile may never be loaded. Fill that part with "
-        "zeros."};
-    return hints.at(static_cast<std::size_t>(kind) - 1);
+        "zeros.",
+        "If only some sizes fail, check that the run line rounds the number of ⟦work-group⟧s up."};
+    const std::size_t place = static_cast<std::size_t>(kind) - 1;
+    return place < hints.size() ? hints.at(place) : "";
 }
 
 /// The fault and its hint, or nothing.
 Examination faultIn(const Trace& trace, const Params& params, const GradedSource& graded) {
     const std::string where = "The case " + differingValues(params, {}) + " failed. ";
     if (!trace.problems.empty()) {
-        return {where + diagnosticText(trace.problems.front()),
-                hintFor(kindOf(trace.problems.front().cause))};
+        Diagnostic problem = trace.problems.front();
+        problem.at.line = graded.origin(problem.at.line);
+        return {where + diagnosticText(problem), hintFor(kindOf(problem.cause))};
     }
     if (!trace.errors.empty() && trace.groups == 0) {
         const Diagnostic& error = trace.errors.front();
-        return {SourceError(graded.origin(error.at.line), error.message).what(),
+        return {SourceError(graded.origin(error.at.line), whatText(error)).what(),
                 "The file must compile, and its run line must work at every size."};
     }
     if (!trace.failure.empty()) {
-        return {where + trace.failure};
+        Diagnostic error =
+            trace.errors.empty() ? Diagnostic{.message = trace.failure} : trace.errors.front();
+        error.at.line = graded.origin(error.at.line);
+        return {where + diagnosticText(error)};
     }
     if (!trace.wrongResult.empty()) {
         return {where + trace.wrongResult,
@@ -81,7 +87,9 @@ Examination measuresOf(const Trace& trace, const Header& header, const Header& r
     std::int64_t conflicts = 0;
     for (const TracedAccess& access : trace.accesses) {
         sectors += access.space == Space::Global ? access.cost : 0;
-        conflicts += access.space == Space::Local ? access.cost - access.ideal : 0;
+        conflicts += access.space == Space::Local && access.motion != Motion::Atomic
+                         ? access.cost - access.ideal
+                         : 0;
     }
     std::int64_t groups = 0;
     for (const PlannedLaunch& launch : filePointOf(header, withDefaults(header, {})).launches) {
@@ -132,9 +140,11 @@ bool haveSameOutput(const NativeRun& own, const NativeRun& right, const Header& 
     for (const PlannedBuffer& buffer :
          filePointOf(header, params, factsOf(right.record.start.devices.front())).buffers) {
         const Scalar& type = buffer.line->type;
+        const double size = type.typicalSize(
+            rightBytes.subspan(at, std::min<std::size_t>(buffer.bytes(), rightBytes.size() - at)));
         for (std::int64_t i = 0; buffer.line->isChecked() && i < buffer.count; ++i) {
             if (at + type.bytes > std::min(ownBytes.size(), rightBytes.size()) ||
-                !type.matches(&ownBytes[at], &rightBytes[at], header.tolerance)) {
+                !type.matches(&ownBytes[at], &rightBytes[at], {header.tolerance, size})) {
                 return false;
             }
             at += type.bytes;
@@ -145,8 +155,8 @@ bool haveSameOutput(const NativeRun& own, const NativeRun& right, const Header& 
 
 } // namespace
 
-Examination examine(const Exercise& exercise, const Source& solution, Executor& executor,
-                    std::int64_t salt, const std::stop_token& stop) {
+Examination examine(const Exercise& exercise, const Source& solution, std::int64_t salt,
+                    const Attendance& attendance) {
     std::optional<GradedSource> graded;
     try {
         if (trimmed(solution.text()).empty()) {
@@ -158,14 +168,13 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
         TraceRequest request{.experiment = solution.name(),
                              .source = graded->source(),
                              .seed = seedOf(solution, salt),
-                             .whole = true,
-                             .timeoutSeconds = caseSeconds,
+                             .patience = Patience::Whole,
                              .reference = GradedSource(exercise, exercise.reference).source()};
         Trace trace;
         for (const Params& params : exercise.cases) {
             request.params = params;
             ++request.seed;
-            trace = executor.trace(request, stop);
+            trace = traceOrFailure(request, [&] { return traceOfSolution(request, attendance); });
             if (Examination found = faultIn(trace, params, *graded); !found.isCorrect()) {
                 return found;
             }
@@ -176,12 +185,6 @@ Examination examine(const Exercise& exercise, const Source& solution, Executor& 
         return {SourceError(line, error.place.message).what()};
     } catch (const InputError& error) {
         return {error.what()};
-    } catch (const NoTracer&) {
-        throw;
-    } catch (const DeviceError&) {
-        return {fmt::format("The simulator stopped before the check had finished. A case may take "
-                            "{} of memory and {} s, so look for a very large array.",
-                            formatBytes(limits::checkMemoryBytes), caseSeconds)};
     }
 }
 

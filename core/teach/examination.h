@@ -2,6 +2,7 @@
 
 #include "core/execute/executor.h"
 #include "core/teach/exercise.h"
+#include "core/trace/attendance.h"
 
 // Runs a solution, and says what it does. It gives no marks.
 
@@ -18,9 +19,9 @@ struct Examination {
 };
 
 /// Checks a solution in the simulator. The data follows from its text and `salt`, so it is new
-/// after every change, and the same on every machine. Throws NoTracer or Stopped.
-Examination examine(const Exercise& exercise, const Source& solution, Executor& executor,
-                    std::int64_t salt = 0, const std::stop_token& stop = {});
+/// after every change, and the same on every machine. Throws NoCompiler or Stopped.
+Examination examine(const Exercise& exercise, const Source& solution, std::int64_t salt = 0,
+                    const Attendance& attendance = {});
 
 /// Adds the speed-up of a correct solution over the reference, or the reason why there is none.
 /// Both run on a real device at the full size. Throws Stopped.

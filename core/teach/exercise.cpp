@@ -143,7 +143,8 @@ GradedSource::GradedSource(const Exercise& exercise, const Source& source) {
             append(statement.text, statement.line);
         }
     }
-    m_source = source.withText(std::move(text));
+    // A solution is one file, whatever lies beside it.
+    m_source = source.withFiles({{source.name(), std::move(text)}});
 }
 
 int GradedSource::origin(int line) const {

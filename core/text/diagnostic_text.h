@@ -6,9 +6,13 @@ namespace stridescope {
 
 /// What is wrong and what mends it, without the place.
 std::string whatText(const Diagnostic& diagnostic);
-/// "Line 9: ..."
-std::string diagnosticText(const Diagnostic& diagnostic);
-/// "Work-item 3 of work-group 0 reads"
+/// "Line 9: ...". It names the file too if that is known to be another than `shownFile`.
+std::string diagnosticText(const Diagnostic& diagnostic, const std::string& shownFile = {});
+/// "scan.cu:9:12: error: ...", which editors understand.
+std::string terminalText(const Diagnostic& diagnostic);
+/// Names a character outside ASCII in the code of a line, which a compiler's own words do not.
+std::string oddCharacterHint(std::string_view source, std::int64_t line);
+/// "threadIdx (8, 7) of blockIdx (31, 31) reads"
 std::string deedText(const Deed& deed);
 /// "n = 64, TILE = 8", without the values that `except` has too.
 std::string differingValues(const Params& params, const Params& except);

@@ -69,10 +69,10 @@ std::string textOf(const NoReference& /*note*/) {
 }
 
 std::string textOf(const NotTraced& note) {
-    return note.hasTracer ? "The simulator could not trace every point, so a race or a read out of "
-                            "bounds may have been missed."
-                          : "Oclgrind was not found, so the kernel was not checked for races or "
-                            "for reads out of bounds.";
+    return note.hasCompiler ? "The simulator could not check all of every point, so a race or a "
+                              "read out of bounds may have been missed."
+                            : "Clang was not found, so the kernel was not checked for races or "
+                              "for reads out of bounds.";
 }
 
 } // namespace

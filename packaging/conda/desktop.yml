@@ -9,6 +9,7 @@ dependencies:
   - qt6-main
   - qt6-charts
   - libgl-devel
+  - clang>=19
   - cli11
   - clhpp
   - fmt

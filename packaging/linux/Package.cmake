@@ -17,10 +17,6 @@ string(TIMESTAMP packageDay "%Y-%m-%d" UTC)
 set(CPACK_PACKAGE_CONTACT "Stridescope developers <nobody@stridescope.invalid>"
     CACHE STRING "Whoever hands the package out")
 
-if(TARGET stridescope-tracer)
-    # The programs look for it beside their own folder.
-    install(TARGETS stridescope-tracer DESTINATION lib/stridescope)
-endif()
 install_compressed(stridescope-cli.1 stridescope-cli.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_compressed(changelog changelog ${docs})
 install(FILES completion.bash DESTINATION ${data}/bash-completion/completions RENAME stridescope-cli)
@@ -51,5 +47,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Another driver is no substitute: Mesa's offers no device until it is switched on.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd${windowNeeds}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS oclgrind)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clang-19)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openssh-client)

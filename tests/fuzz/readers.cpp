@@ -1,5 +1,6 @@
 #include "tests/fuzz/readers.h"
 
+#include "core/compile/device_code.h"
 #include "core/execute/route.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/explain/access_text.h"
@@ -176,7 +177,13 @@ bool readHeader(std::string_view bytes) {
 
 bool readCuda(std::string_view bytes) {
     for (const Language language : {Language::Cuda, Language::OpenCl}) {
-        accepts([&] { proposeHeader(bytes, language).text(); });
+        const Source source(std::string("fuzzed") + endingOf(language), std::string(bytes));
+        DeviceCode(source, {{"TILE", 1}}).files(false);
+        accepts([&] {
+            proposeHeader(source, {}, [&](const KernelChoice& choice) {
+                return programOf(bytes, language, {}, {choice}).kernels.front();
+            }).text();
+        });
     }
     return accepts([&] {
         checkVariants(*fileExperiment({"fuzzed.cu", std::string(bytes)})->file);
@@ -191,6 +198,9 @@ bool exercise(std::string_view reader, std::string_view bytes) {
     }
     if (reader == "cuda") {
         return readCuda(bytes);
+    }
+    if (reader == "ptx") {
+        return readAndRunPtx(bytes);
     }
     if (reader == "values") {
         return readValues(bytes);

@@ -9,4 +9,7 @@ namespace stridescope::test {
 /// trip, leaves as std::logic_error.
 bool exercise(std::string_view reader, std::string_view bytes);
 
+/// Also launches each kernel, with buffers of zeros.
+bool readAndRunPtx(std::string_view bytes);
+
 } // namespace stridescope::test

@@ -39,4 +39,14 @@ inline QJsonObject jsonOf(const Outcome& outcome) {
     return QJsonDocument::fromJson(outcome.out.toUtf8()).object();
 }
 
+/// "race 9, race 10"
+inline QString problemsIn(const Outcome& outcome) {
+    QStringList found;
+    for (const auto problem : jsonOf(outcome)["problems"].toArray()) {
+        found << problem.toObject()["kind"].toString() + " " +
+                     QString::number(problem.toObject()["line"].toInt());
+    }
+    return jsonOf(outcome).isEmpty() ? outcome.err : found.join(", ");
+}
+
 } // namespace stridescope::test

@@ -185,7 +185,7 @@ void CodeNotes::refresh() {
     }
     m_code.marks().showNotes(m_notes, m_notes.isOutdated() ? LineNotes::Tone::Fault
                                                            : LineNotes::Tone::Plain);
-    m_code.showMarks(m_traces.isTraced() && m_traces.activity() != NoTracer);
+    m_code.showMarks(m_traces.isTraced() && m_traces.activity() != NoCompiler);
 }
 
 } // namespace stridescope

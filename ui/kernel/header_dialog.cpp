@@ -1,6 +1,8 @@
 #include "ui/kernel/header_dialog.h"
 
+#include "core/compile/clang.h"
 #include "core/experiments/file/file_experiment.h"
+#include "core/trace/file_run.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -16,8 +18,7 @@
 namespace stridescope {
 
 HeaderDialog::HeaderDialog(Source source, QWidget* parent)
-    : QDialog(parent), m_source(std::move(source)),
-      m_proposal(proposeHeader(m_source.text(), m_source.language())),
+    : QDialog(parent), m_source(std::move(source)), m_proposal(proposeHeader(m_source)),
       m_form(scrolling(new QWidget)), m_preview(new QPlainTextEdit),
       m_problem(plainLabel("header-problem")) {
     setObjectName("header-dialog");
@@ -57,7 +58,7 @@ HeaderDialog::HeaderDialog(Source source, QWidget* parent)
 
 void HeaderDialog::chooseKernel(const std::string& kernel) {
     try {
-        HeaderProposal proposal = proposeHeader(m_source.text(), m_source.language(), kernel);
+        HeaderProposal proposal = proposeHeader(m_source, kernel);
         // The fields refer to the proposal, so they go first.
         delete m_form->takeWidget();
         m_proposal = std::move(proposal);
@@ -145,12 +146,13 @@ void HeaderDialog::showHeader() {
     QString problem;
     try {
         // Below the code, so that a message about the code has the line that the editor shows.
-        checkVariants(*fileExperiment(m_source.withText(m_source.text() + "\n" + header()))->file);
+        const KernelFile file(m_source.withText(m_source.text() + "\n" + header()));
+        findClang().empty() ? checkVariants(file) : checkWithCompiler(file);
     } catch (const SourceError& error) {
         problem = qt(error.place.at.line > std::ranges::count(m_source.text(), '\n') + 1
                          ? error.place.message
                          : error.what());
-    } catch (const InputError& error) {
+    } catch (const std::runtime_error& error) {
         problem = qt(error.what());
     }
     showOrHide(m_problem, problem);

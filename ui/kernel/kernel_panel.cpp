@@ -1,5 +1,6 @@
 #include "ui/kernel/kernel_panel.h"
 
+#include "core/compile/clang.h"
 #include "core/explain/trace_text.h"
 #include "core/model/limits.h"
 #include "core/model/units.h"
@@ -48,20 +49,25 @@ std::string launchText(const SelectedPoint& selected) {
 std::string traceStatus(const TraceModel& traces) {
     switch (traces.activity()) {
     case TraceModel::Activity::Tracing:
-        return "Simulating the kernel…";
+        return traces.progress() ? progressText(*traces.progress()) : "Simulating the kernel…";
     case TraceModel::Activity::WaitingForRun:
         return "The marks are updated when the measurement has ended.";
-    case TraceModel::Activity::NoTracer:
-        return noTracerText();
+    case TraceModel::Activity::NoCompiler:
+        return noCompilerText();
     case TraceModel::Activity::Done:
         break;
     case TraceModel::Activity::None:
         return " ";
     }
     const TracedVariant& shown = traces.variants().front();
+    const std::string rest = traces.progress() ? progressText(*traces.progress())
+                             : shown.trace.wrongResult.empty()
+                                 ? resultText(shown.trace, {}) + shown.whyNotWhole
+                                 : "";
     return shown.trace.accesses.empty()
-               ? " "
-               : "Click a mark to see why. " + coverageText(shown.trace, shown.request.params);
+               ? " " + rest
+               : "Click a mark to see why. " + coverageText(shown.trace, shown.request.params) +
+                     " " + rest;
 }
 
 } // namespace
@@ -77,11 +83,8 @@ KernelPanel::KernelPanel(const RequestModel& request, CodeModel& code, TraceMode
     m_code->setPlaceholderText(
         "Paste or type a CUDA or OpenCL kernel here. A whole program is fine.");
 
-    m_findTracer = pushButton("find-tracer", "Connect to a simulator…", this,
-                              [this] { Q_EMIT tracerWanted(); });
-    QWidget* editor = widgetOf(withoutMargins(
-        inColumn({{m_code, 1}, makeFindBar(*m_code, *this), m_launch, m_findTracer})));
-    editor->layout()->setAlignment(m_findTracer, Qt::AlignLeft);
+    QWidget* editor =
+        widgetOf(withoutMargins(inColumn({{m_code, 1}, makeFindBar(*m_code, *this), m_launch})));
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(editor);
     splitter->addWidget(new CodeNotes(*m_code, request, code, traces));
@@ -228,7 +231,6 @@ void KernelPanel::refresh() {
     m_adopt->setVisible(isBuiltIn && experiment.file && !asks);
     m_launch->setText(qt(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected)));
     m_launch->setVisible(experiment.takesSource());
-    m_findTracer->setVisible(m_traces.activity() == TraceModel::Activity::NoTracer);
     showSource(isOpen || asks ? source.text() : m_model.originalText());
 
     const std::vector<KernelUse> ran = selected.point

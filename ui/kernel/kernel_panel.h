@@ -25,7 +25,6 @@ Q_SIGNALS:
     void runWanted();
     void openWanted();
     void saveWanted();
-    void tracerWanted();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -53,7 +52,6 @@ private:
     QPushButton* m_adopt = nullptr;
     QPushButton* m_trust = nullptr;
     QPushButton* m_propose = nullptr;
-    QPushButton* m_findTracer = nullptr;
     QWidget* m_editing = nullptr;         ///< The buttons that go with the editor.
     std::string m_shown;                  ///< The text in the view.
     std::optional<std::string> m_subject; ///< Names what it is the text of.

@@ -14,14 +14,14 @@
 #include <QPushButton>
 
 namespace stridescope {
-namespace {
 
-void ask(MachineModel& machines, QWidget* parent, const Route& proposed, const QString& advice) {
-    const bool isForTracer = proposed.program == tracingProgram;
-    const bool mayCopy = !isForTracer && !portableProgram().empty();
+void askForRemoteMachine(MachineModel& machines, QWidget* parent) {
+    // What was typed before in this window. No file supplies a command, not even our settings.
+    const Route& proposed = machines.lastRoute();
+    const bool mayCopy = !portableProgram().empty();
     auto* dialog = named(new QDialog(parent), "remote-dialog");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(isForTracer ? "Connect to a simulator" : "Add remote machine");
+    dialog->setWindowTitle("Add remote machine");
     auto* command = named(new QLineEdit(qt(proposed.via)), "via");
     command->setPlaceholderText("ssh gpu-node");
     auto* program = named(new QLineEdit(qt(proposed.program)), "remote-program");
@@ -39,7 +39,11 @@ void ask(MachineModel& machines, QWidget* parent, const Route& proposed, const Q
     form->addRow("&Command", command);
     form->addRow("&Remote program", program);
     form->addRow(QString(), copies);
-    form->addRow(plainLabel("remote-help", advice));
+    form->addRow(plainLabel(
+        "remote-help",
+        "Give a command that starts a program on the other machine. For example:\n\n    ssh "
+        "gpu-node\n    srun --gpus=1\n    ssh login.cluster srun --gpus=1\n\nYou cannot type a "
+        "password here, so use an SSH key."));
     form->addRow(buttons);
     dialog->resize(480, dialog->heightForWidth(480));
     QObject::connect(command, &QLineEdit::textChanged, go,
@@ -50,31 +54,6 @@ void ask(MachineModel& machines, QWidget* parent, const Route& proposed, const Q
                             .copiesProgram = copies->isChecked()});
     });
     dialog->open();
-}
-
-} // namespace
-
-void askForRemoteMachine(MachineModel& machines, QWidget* parent) {
-    // What was typed before in this window. No file supplies a command, not even our settings.
-    const Route& last = machines.lastRoute();
-    ask(machines, parent, last.program == tracingProgram ? Route{} : last,
-        "Give a command that starts a program on the other machine. For example:\n\n    ssh "
-        "gpu-node\n    srun --gpus=1\n    ssh login.cluster srun --gpus=1\n\nYou cannot type a "
-        "password here, so use an SSH key.");
-}
-
-void askForTracer(MachineModel& machines, QWidget* parent) {
-    const bool hasWsl = system::thisSystem == system::System::Windows;
-    const Route& last = machines.lastRoute();
-    ask(machines, parent,
-        last.program == tracingProgram ? last : Route{hasWsl ? "wsl" : "", tracingProgram},
-        qt(fmt::format(
-            "The simulator is part of Stridescope's Linux folder. Download it on a Linux machine, "
-            "and unpack it in your home folder there:\n\n    tar -xf stridescope-{}-linux.tar.gz "
-            "-C ~\n\nThen give the command that reaches that machine, such as \"ssh lab-pc\"{}.",
-            programVersion(),
-            hasWsl ? " or \"wsl\". WSL is a Linux inside Windows, which \"wsl --install\" sets up"
-                   : "")));
 }
 
 } // namespace stridescope

@@ -8,7 +8,5 @@ namespace stridescope {
 
 /// Asks for the command that reaches another machine, and connects through it.
 void askForRemoteMachine(MachineModel& machines, QWidget* parent);
-/// The same for one that has the simulator. On Windows it proposes WSL.
-void askForTracer(MachineModel& machines, QWidget* parent);
 
 } // namespace stridescope

@@ -123,7 +123,13 @@ void ResultsPane::refresh() {
 
 void ResultsPane::refreshChart() {
     // A build that is under way may finish, or a chart that changes often would never be drawn.
-    const bool large = hasLargePlot(m_runs);
+    // The prediction for a lab is simulated point by point.
+    const bool large =
+        hasLargePlot(m_runs) ||
+        (m_options.showsPrediction() && std::ranges::any_of(m_runs.runs(), [this](const Run& run) {
+             const Experiment* experiment = m_catalogue->find(run.record->start.request.experiment);
+             return m_runs.isPlotted(run) && experiment && experiment->glance;
+         }));
     m_stale = large && m_building;
     if (m_stale) {
         return;

@@ -1,6 +1,8 @@
 #include "ui/state/code_model.h"
 
-#include "core/language/proposal.h"
+#include "core/compile/compiler.h"
+#include "core/language/outline.h"
+#include "core/language/plain_code.h"
 #include "core/opencl/kernel_text.h"
 #include "ui/state/strings.h"
 
@@ -127,20 +129,18 @@ CodeModel::Findings CodeModel::findingsOf(const Source& source) {
         findings.lacksHeader = headerText(source.text()).empty();
         if (findings.lacksHeader && !trimmed(source.text()).empty()) {
             // Only to find what would keep a header from being proposed.
-            proposeHeader(source.text(), source.language());
+            proposeHeader(source);
         } else if (!findings.lacksHeader) {
             findings.experiment = fileExperiment(source);
-            checkVariants(*findings.experiment->file);
             const Header& header = findings.experiment->file->header;
-            Macros macros;
-            const std::vector<std::int64_t> values = valuesAt(header, withDefaults(header, {}), {});
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                if (isMacroName(header.names[i])) {
-                    macros.set(header.names[i], values[i]);
+            std::vector<std::string> macros = header.names;
+            std::erase_if(macros, std::not_fn(isMacroName));
+            const FileOutline outline(plainCode(source.text()));
+            for (const Directive& directive : outline.directives()) {
+                if (isOverruled(directive, macros)) {
+                    findings.overruledLines.insert(directive.tokens.front().line);
                 }
             }
-            findings.overruledLines =
-                Preprocessor(source.text(), source.language(), macros).overruledLines();
         }
     } catch (const SourceError& error) {
         findings.error = error.place;
@@ -148,7 +148,7 @@ CodeModel::Findings CodeModel::findingsOf(const Source& source) {
         findings.error = {.message = error.what()};
     }
     if (findings.error) {
-        findings.error->placeIn(source.name());
+        findings.error->at.file = source.name();
     }
     return findings;
 }

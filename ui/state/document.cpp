@@ -1,5 +1,6 @@
 #include "ui/state/document.h"
 
+#include "core/system/source_files.h"
 #include "ui/state/strings.h"
 
 #include <QFile>
@@ -59,6 +60,9 @@ void Document::load(const std::string& bytes) {
 void Document::setText(const std::string& text) {
     if (text != m_source.text()) {
         m_source = m_source.withText(text);
+        // Drafts share a folder, and have nothing to do with each other.
+        m_source = m_path.empty() || isDraft() ? m_source
+                                               : withIncludedFiles(m_source, m_path.parent_path());
         // Not restarted, or steady typing would never be kept.
         if (!m_keeping.isActive()) {
             m_keeping.start();

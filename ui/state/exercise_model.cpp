@@ -1,6 +1,6 @@
 #include "ui/state/exercise_model.h"
 
-#include "core/explain/trace_text.h"
+#include "core/compile/clang.h"
 #include "core/store/drafts.h"
 #include "core/teach/exercise_file.h"
 #include "ui/state/strings.h"
@@ -114,8 +114,7 @@ void ExerciseModel::check() {
         return;
     }
     if (!m_simulations.isAvailable()) {
-        m_messages.show(qt(noTracerText()), {{"Connect to a simulator…",
-                                              [this] { Q_EMIT m_machines.tracerWanted(); }}});
+        m_messages.show(qt(noCompilerText()));
         return;
     }
     m_isChecking = true;
@@ -143,17 +142,18 @@ void ExerciseModel::check() {
             finish(found);
             return;
         }
-        m_stop = m_simulations.start(
+        m_stop = m_simulations.startOn(
+            m_machines.currentMachine(),
             [=, device = gpu->number](Executor& executor, const std::stop_token& stop) {
                 Examination timed = found;
                 timeAgainstReference(timed, exercise, source, executor, device, 0, stop);
                 return std::bind_front(finish, timed);
             },
-            failed, m_machines.currentMachine());
+            failed);
     };
     m_stop = m_simulations.start(
-        [=](Executor& executor, const std::stop_token& stop) {
-            return std::bind_front(timeIt, examine(exercise, source, executor, 0, stop));
+        [=](const Catalogue&, const Attendance& attendance) {
+            return std::bind_front(timeIt, examine(exercise, source, 0, attendance));
         },
         failed);
 }

@@ -7,6 +7,7 @@
 #include "core/store/journal.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
+#include "core/system/source_files.h"
 #include "core/teach/exercise_file.h"
 #include "core/teach/lesson_file.h"
 #include "ui/state/strings.h"

@@ -14,7 +14,13 @@ LineNotes::LineNotes(const CodeModel& code, TraceModel& traces) : m_code(code), 
     whenTermsChange(this, &LineNotes::refresh);
 }
 
+int LineNotes::lineOf(const Location& at) const {
+    const Source& shown = m_code.source();
+    return shown.empty() || at.file.empty() || at.file == shown.name() ? at.line : 0;
+}
+
 void LineNotes::addProblems(std::vector<Note>& notes) const {
+    const std::string& file = m_code.source().name();
     const auto add = [&](int line, const std::string& title, std::string_view text) {
         if (!text.empty() && std::ranges::count(notes, text, &Note::text) == 0) {
             notes.push_back({line, Tone::Fault, std::string(text), title, title});
@@ -26,7 +32,7 @@ void LineNotes::addProblems(std::vector<Note>& notes) const {
             add(0, {}, line);
         }
         for (const Diagnostic& error : errors) {
-            add(error.at.line, "error", diagnosticText(error));
+            add(lineOf(error.at), "error", diagnosticText(error, file));
         }
     };
     if (const std::optional<Diagnostic>& error = m_code.findings().error) {
@@ -35,11 +41,30 @@ void LineNotes::addProblems(std::vector<Note>& notes) const {
     }
     addFailure(failureText(m_code.lastRun()), m_code.lastRun().end.compilerErrors);
     for (const TracedVariant& variant : m_traces.variants()) {
-        constexpr std::array titles{"error", "out of bounds", "race condition", "divergent barrier",
-                                    "used before it is set"};
+        constexpr std::array titles{"error",
+                                    "out of bounds",
+                                    "race condition",
+                                    "divergent barrier",
+                                    "used before it is set",
+                                    "never written",
+                                    "wrong mask",
+                                    "assertion fails",
+                                    "launch fails",
+                                    "bad pointer",
+                                    "used after free"};
         for (const Diagnostic& problem : variant.trace.problems) {
-            add(problem.at.line, titles.at(static_cast<std::size_t>(kindOf(problem.cause))),
-                diagnosticText(problem));
+            add(lineOf(problem.at), titles.at(static_cast<std::size_t>(kindOf(problem.cause))),
+                diagnosticText(problem, file));
+        }
+        add(0, {},
+            variant.trace.wrongResult.empty() ? ""
+                                              : resultText(variant.trace, variant.request.params));
+        for (const Diagnostic& finding : variant.trace.findings) {
+            if (const std::string text = diagnosticText(finding, file);
+                std::ranges::count(notes, text, &Note::text) == 0) {
+                notes.push_back(
+                    {lineOf(finding.at), Tone::Plain, text, "early return", "early return"});
+            }
         }
         // The run's compiler has said the same in its own words.
         if (m_code.lastRun().end.compilerErrors.empty()) {
@@ -50,17 +75,17 @@ void LineNotes::addProblems(std::vector<Note>& notes) const {
 
 void LineNotes::addCosts(std::vector<Note>& notes) const {
     const auto first = std::ssize(notes);
-    std::map<int, std::string> variantOfLine;
+    std::map<Location, std::string> variantOfLine;
     for (const TracedVariant& variant : m_traces.variants()) {
         for (const TracedAccess& access : variant.trace.accesses) {
             // A line that variants share shows the first of them.
-            if (variantOfLine.emplace(access.at.line, variant.name).first->second == variant.name) {
+            if (variantOfLine.emplace(access.at, variant.name).first->second == variant.name) {
                 constexpr std::array tones{Tone::Good, Tone::Fair, Tone::Poor};
-                notes.push_back({access.at.line,
-                                 tones.at(static_cast<std::size_t>(severityOf(access))),
-                                 accessTitle(access) + ": " + costText(access) + ".",
-                                 access.array + ": " + markText(access), access.array, variant.name,
-                                 access, &access == m_traces.shownAccess()});
+                notes.push_back(
+                    {lineOf(access.at), tones.at(static_cast<std::size_t>(severityOf(access))),
+                     accessTitle(access, m_code.source().name()) + ": " + costText(access) + ".",
+                     access.array + ": " + markText(access), access.array, variant.name, access,
+                     &access == m_traces.shownAccess()});
             }
         }
     }

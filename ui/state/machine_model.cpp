@@ -1,7 +1,6 @@
 #include "ui/state/machine_model.h"
 
 #include "core/execute/remote_start.h"
-#include "core/execute/simulator.h"
 #include "core/text/device_names.h"
 #include "ui/state/strings.h"
 
@@ -131,17 +130,11 @@ void MachineModel::showWaiting(MachineId id, const QString& said) {
 void MachineModel::join(MachineId id, const DeviceList& list) {
     const bool local = id == MachineId::Local;
     machine(id).hasAnswered = true;
-    if (!local && list.devices.empty() && canTraceHere()) {
+    if (!local && list.devices.empty()) {
         remove(id);
         m_messages.show(
             "On the remote machine: " +
             qt(noDeviceAdvice(list) + "\n" + stridescope::joined(list.notices, "\n")).trimmed());
-        return;
-    }
-    if (!local && list.devices.empty()) {
-        m_messages.show(
-            "The other machine has no OpenCL device, so it is used only to simulate kernels.");
-        Q_EMIT changed();
         return;
     }
     beginResetModel();
@@ -190,10 +183,6 @@ void MachineModel::fail(MachineId id, const std::string& reason, bool lacksProgr
         return;
     }
     remove(id);
-    if (routeOf(id).program == tracingProgram) {
-        m_messages.show(qt(reason), {{"Try again…", [this] { Q_EMIT tracerWanted(); }}});
-        return;
-    }
     std::vector<MessageModel::Offer> offers{{"Try again…", [this] { Q_EMIT retryWanted(); }}};
     if (lacksProgram && !portableProgram().empty()) {
         const Route copying{.via = routeOf(id).via, .copiesProgram = true};
@@ -231,16 +220,6 @@ void MachineModel::disconnectAll() {
         }
     }
     m_messages.clear();
-}
-
-std::optional<MachineId> MachineModel::newestRemote() const {
-    const auto found =
-        std::ranges::find_if(m_machines.rbegin(), m_machines.rend(), [](const Machine& each) {
-            return each.isConnectedRemote() && each.hasAnswered;
-        });
-    return found == m_machines.rend()
-               ? std::nullopt
-               : std::optional(static_cast<MachineId>(m_machines.rend() - found - 1));
 }
 
 const DeviceInfo& MachineModel::recordedGpu() const {

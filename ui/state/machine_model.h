@@ -40,8 +40,6 @@ public:
     /// Also gives up a log-in or a place in a queue.
     void disconnectAll();
     bool hasRemote() const;
-    /// The newest remote machine that has answered, which traces if this one cannot.
-    std::optional<MachineId> newestRemote() const;
     /// The one that predictions are for where the user has no GPU.
     const DeviceInfo& recordedGpu() const;
     const Route& routeOf(MachineId id) const { return machine(id).route; }
@@ -84,8 +82,6 @@ Q_SIGNALS:
 
     /// The user wants to correct a connection that failed.
     void retryWanted();
-    /// The user wants to add a machine that has the simulator.
-    void tracerWanted();
 
 private:
     struct Machine {

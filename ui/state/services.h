@@ -14,7 +14,7 @@ struct Services {
              const ExecutorFactory& factory)
         : catalogue(std::move(experiments)), preferences(preferencesPath),
           machines(catalogue, factory, preferences.get(preference::device).toStdString(), messages),
-          simulations(machines, factory) {}
+          simulations(machines, catalogue) {}
 
     SharedCatalogue catalogue;
     Preferences preferences;

@@ -1,12 +1,12 @@
 #include "ui/state/trace_model.h"
 
-#include "core/execute/simulator.h"
+#include "core/execute/simulation.h"
 #include "core/language/header.h"
+#include "core/system/resources.h"
 
 namespace stridescope {
 namespace {
 
-constexpr std::int64_t timeoutSeconds = 5;
 constexpr std::size_t mostVariants = 12;
 
 } // namespace
@@ -45,7 +45,8 @@ std::vector<TracedVariant> TraceModel::wanted() {
     request.experiment = experiment.id;
     request.source = m_code.source();
     request.seed = Settings(m_request.measuring()).seed;
-    request.timeoutSeconds = timeoutSeconds;
+    // A lab has no faults to find, so its first work-groups are enough.
+    request.patience = request.source.empty() ? Patience::Glance : Patience::Typing;
     if (const SelectedPoint selected = m_selection.selected(); selected.experiment == &experiment) {
         request.params = selected.params;
     }
@@ -93,59 +94,65 @@ void TraceModel::refresh() {
     std::erase_if(missing, [this](const TracedVariant& each) {
         return std::ranges::count(m_variants, each.request, &TracedVariant::request) > 0;
     });
-    const bool hasTracer = m_simulations.isAvailable();
-    takeStored(missing, hasTracer);
     putShownFirst();
-
     const bool measuresHere =
         m_controller.isMeasuring() && m_machines.currentMachine() == MachineId::Local;
     m_activity = !isTraced() || (hasFault && !isTyping) ? Activity::None
-                 : !hasTracer && m_code.document()      ? Activity::NoTracer
-                 : missing.empty() || !hasTracer        ? Activity::Done
+                 : !m_simulations.isAvailable()         ? Activity::NoCompiler
+                 : missing.empty()                      ? Activity::Done
                  : measuresHere                         ? Activity::WaitingForRun
                                                         : Activity::Tracing;
-    const bool mayTrace = m_activity == Activity::Tracing && !isTyping;
-    if (m_underWay && (!mayTrace || *m_underWay != missing.front().request)) {
-        m_stop.request_stop();
-        m_underWay.reset();
+    // Every variant gets its marks before any runs to its end.
+    const auto sampled = std::ranges::find(m_variants, false, &TracedVariant::isFinal);
+    const TracedVariant* next = isTyping || measuresHere          ? nullptr
+                                : m_activity == Activity::Tracing ? &missing.front()
+                                : m_activity == Activity::Done && sampled != m_variants.end()
+                                    ? &*sampled
+                                    : nullptr;
+    std::optional<TraceRequest> request = next ? std::optional(next->request) : std::nullopt;
+    if (next && m_activity == Activity::Done) {
+        request->patience = Patience::Whole;
     }
-    if (mayTrace && !m_underWay) {
-        start(missing.front());
+    if (std::exchange(m_underWay, request) != request) {
+        m_stop.request_stop();
+        m_progress.reset();
+        next ? start(*next, *request) : void();
     }
     Q_EMIT changed();
 }
 
-void TraceModel::takeStored(std::vector<TracedVariant>& missing, bool hasTracer) {
-    const Experiment& experiment = m_request.experiment();
-    std::erase_if(missing, [&](TracedVariant variant) {
-        const std::optional<Trace> stored =
-            experiment.storedTrace ? experiment.storedTrace(variant.request) : std::nullopt;
-        const bool serves = stored && (!stored->demands.empty() || !hasTracer);
-        // Until the simulator has answered, the nearest stored trace is better than none.
-        if (stored &&
-            (serves || std::ranges::count(m_variants, variant.name, &TracedVariant::name) == 0)) {
-            variant.trace = *stored;
-            variant.request.params = serves ? variant.request.params : stored->params;
-            take(std::move(variant));
-        }
-        return serves;
-    });
-}
-
-void TraceModel::start(const TracedVariant& variant) {
-    const auto finish = [this, variant](const Trace& trace) {
+void TraceModel::start(const TracedVariant& variant, const TraceRequest& request) {
+    const bool isRest = request.patience == Patience::Whole;
+    const auto finish = [this, variant, isRest](const Trace& trace) {
         m_underWay.reset();
-        if (m_simulations.isAvailable()) {
-            take({variant.name, variant.request, trace});
+        m_progress.reset();
+        TracedVariant done{variant.name, variant.request, trace};
+        // A built-in kernel is too slow to set up at its full size.
+        done.isFinal = isRest || variant.request.source.empty() || trace.isShrunk ||
+                       !trace.failure.empty() || (trace.isWhole() && !trace.isCut);
+        if (isRest && trace.accesses.empty() && trace.problems.empty() &&
+            !variant.trace.accesses.empty() &&
+            (trace.errors.empty() || trace.errors.front().cause != Diagnostic::Cause::TooLong ||
+             trace.errors.front().figures.contains("launch"))) {
+            done.trace = variant.trace;
+            done.whyNotWhole = trace.failure;
         }
+        take(std::move(done));
         refresh();
     };
-    m_underWay = variant.request;
     m_stop = m_simulations.start(
-        [finish, request = variant.request](Executor& executor, const std::stop_token& stop) {
-            return std::bind_front(finish, executor.trace(request, stop));
+        [finish, request, isRest](const Catalogue& catalogue, Attendance attendance) {
+            // One core stays free for the user.
+            attendance.cores =
+                isRest ? static_cast<int>(std::max<std::int64_t>(system::availableCores() - 1, 1))
+                       : 0;
+            return std::bind_front(finish, simulate(catalogue, request, attendance));
         },
-        [finish](const std::string& reason) { finish({.failure = reason}); });
+        [finish](const std::string& reason) { finish({.failure = reason}); },
+        [this](const TraceProgress& progress) {
+            m_progress = progress;
+            Q_EMIT changed();
+        });
 }
 
 void TraceModel::take(TracedVariant variant) {

@@ -16,6 +16,8 @@ struct TracedVariant {
     std::optional<Prediction> prediction;
     /// What was predicted for the same point before the source last changed that.
     std::optional<double> earlierSeconds;
+    bool isFinal = false;    ///< No more patience would show more.
+    std::string whyNotWhole; ///< Where the rest of a sample could not be run.
 };
 
 /// Keeps the traces of the kernel file, the edit or the lab up to date. It rests while this
@@ -24,7 +26,7 @@ class TraceModel : public QObject {
     Q_OBJECT
 
 public:
-    enum class Activity { None, Tracing, WaitingForRun, Done, NoTracer };
+    enum class Activity { None, Tracing, WaitingForRun, Done, NoCompiler };
 
     TraceModel(const RequestModel& request, const CodeModel& code, const SelectionModel& selection,
                const MachineModel& machines, const RunController& controller,
@@ -35,6 +37,9 @@ public:
     bool isTraced() const { return m_code.document() || m_request.experiment().file; }
     Activity activity() const { return m_activity; }
     bool busy() const { return m_activity == Activity::Tracing || m_resting.isActive(); }
+    /// Of a long trace. The marks of a sample are shown while the rest runs, and the model is not
+    /// busy.
+    const std::optional<TraceProgress>& progress() const { return m_progress; }
     /// The GPU that the predictions are for.
     const DeviceInfo& device() const { return m_device; }
     /// The shown one comes first. While the activity is not Done, some may be of an earlier text.
@@ -53,8 +58,7 @@ private:
     std::vector<TracedVariant> wanted();
     const DeviceInfo& predictedDevice() const;
     void refresh();
-    void takeStored(std::vector<TracedVariant>& missing, bool hasTracer);
-    void start(const TracedVariant& variant);
+    void start(const TracedVariant& variant, const TraceRequest& request);
     void take(TracedVariant variant);
     void putShownFirst();
 
@@ -69,6 +73,7 @@ private:
     DeviceInfo m_device;
     std::vector<TracedVariant> m_variants;
     std::optional<TraceRequest> m_underWay;
+    std::optional<TraceProgress> m_progress;
     std::stop_source m_stop;
     std::string m_selectedVariant; ///< That of the selected point.
     std::string m_shownVariant;

@@ -1,5 +1,6 @@
 #include "ui/why/why_panel.h"
 
+#include "core/compile/clang.h"
 #include "core/explain/trace_text.h"
 #include "core/model/errors.h"
 #include "core/model/units.h"
@@ -222,8 +223,8 @@ void WhyPanel::showTrace() {
     m_picture.reset();
     m_noPictureText =
         m_withholdsCause ? "The picture of the addresses appears here after the step has run."
-        : m_traces.activity() == TraceModel::Activity::NoTracer
-            ? noTracerText()
+        : m_traces.activity() == TraceModel::Activity::NoCompiler
+            ? noCompilerText()
             : "The picture of the addresses appears here when your kernel has been simulated.";
     std::string title;
     m_access->clear();
@@ -233,10 +234,7 @@ void WhyPanel::showTrace() {
         title = accessTitle(*access) + ": " + costText(*access) + ".";
         m_access->setText("<b>" + html(title) + "</b> " +
                           html(causeText(*access, shown->request.assumed,
-                                         termsOf(shown->request.source.language()))) +
-                          (shown->trace.isStored && shown->trace.isShrunk
-                               ? " " + html(otherValuesText(shown->trace, shown->request.params))
-                               : ""));
+                                         termsOf(shown->request.source.language()))));
     }
     m_access->setVisible(access != nullptr);
     m_steps->setRange(0, access ? static_cast<int>(access->examples.size()) - 1 : 0);

@@ -182,8 +182,6 @@ void MainWindow::connectModels() {
         m_state.active().explore.runIfLive();
     });
 
-    connect(&m_state.machines, &MachineModel::tracerWanted, this,
-            [this] { askForTracer(m_state.machines, this); });
     connect(&m_state.machines, &MachineModel::retryWanted, m_actions.addRemote, &QAction::trigger);
     connect(&m_state.machines, &MachineModel::chosenByUser, this, [this] {
         if (m_view->page() == WindowPage::Code || !m_state.lesson.isOpen()) {

@@ -90,7 +90,6 @@ WorkspaceView::Panels WorkspaceView::makePanels(Workspace& work) {
     connect(why, &WhyPanel::calibrationWanted, &work.explore, &ExploreController::calibrate);
     connect(runs, &RunsPanel::repeatWanted, &work.explore, &ExploreController::repeatSelected);
     connect(kernel, &KernelPanel::runWanted, &work.explore, &ExploreController::run);
-    connect(kernel, &KernelPanel::tracerWanted, &m_state.machines, &MachineModel::tracerWanted);
     connect(kernel, &KernelPanel::saveWanted, m_actions.saveKernel, &QAction::trigger);
     connect(kernel, &KernelPanel::openWanted, this, &WorkspaceView::openKernelWanted);
     connect(&work.traces, &TraceModel::accessChosen, this, &WorkspaceView::showWhy);

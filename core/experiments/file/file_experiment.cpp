@@ -1,5 +1,6 @@
 #include "core/experiments/file/file_experiment.h"
 
+#include "core/compile/compiler.h"
 #include "core/experiments/toolkit.h"
 #include "core/language/contents.h"
 #include "core/language/parameter_lines.h"
@@ -104,7 +105,7 @@ SharedExperiment fileExperiment(const Source& source) {
         throw SourceError(
             0, fmt::format("{} has no header, which says how to launch its kernel. This one is a "
                            "guess. Check it, and put it at the top of the file:\n\n{}",
-                           inQuotes(name), proposeHeader(source.text(), source.language()).text()));
+                           inQuotes(name), proposeHeader(source).text()));
     }
     const auto file = std::make_shared<const KernelFile>(source);
     Experiment experiment = declaredBy(file);
@@ -151,14 +152,20 @@ void checkVariants(const KernelFile& file) {
     }
 }
 
+SharedExperiment declaredExperiment(const Catalogue& catalogue, const std::string& id,
+                                    const Source& source) {
+    // One of the catalogue's shares no ownership, because that keeps every experiment.
+    return source.name() != id || id.empty()
+               ? SharedExperiment(SharedExperiment(), &catalogue.named(id))
+               : fileExperiment(source);
+}
+
 SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
                                const Source& source) {
-    if (source.name() != id || id.empty()) {
-        // It shares no ownership, because the catalogue keeps every experiment.
-        return {SharedExperiment(), &catalogue.named(id)};
+    SharedExperiment experiment = declaredExperiment(catalogue, id, source);
+    if (experiment->file && experiment->file->source == source) {
+        checkVariants(*experiment->file);
     }
-    SharedExperiment experiment = fileExperiment(source);
-    checkVariants(*experiment->file);
     return experiment;
 }
 

@@ -21,7 +21,10 @@ SharedExperiment headerlessExperiment(const std::string& name);
 /// Translates every variant at the defaults, and checks its arguments. Throws SourceError.
 void checkVariants(const KernelFile& file);
 
-/// The catalogue's, or else the one that the code declares, checked. Throws InputError.
+/// The catalogue's, or else the one that the code declares. Throws InputError.
+SharedExperiment declaredExperiment(const Catalogue& catalogue, const std::string& id,
+                                    const Source& source);
+/// The same for a real device, with its variants checked.
 SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
                                const Source& source);
 

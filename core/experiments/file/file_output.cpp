@@ -57,13 +57,14 @@ bool FileOutput::isPoison(const std::byte* value, std::int64_t index, std::uint3
                        size) == 0;
 }
 
-bool FileOutput::isWrong(const std::byte* value, std::int64_t index) const {
+bool FileOutput::isWrong(const std::byte* value, std::int64_t index,
+                         const Tolerance& tolerance) const {
     const Scalar& type = m_buffer.line->type;
     const std::byte* right = rightAt(index);
     if (m_standard.with == Standard::With::Nothing) {
         return isPoison(value, index, variantPoison) && isPoison(right, index, referencePoison);
     }
-    return !type.matches(value, right, m_standard.tolerance);
+    return !type.matches(value, right, tolerance);
 }
 
 void FileOutput::compare(std::int64_t firstWord, std::int64_t count,
@@ -76,12 +77,14 @@ void FileOutput::compare(std::int64_t firstWord, std::int64_t count,
         if (std::equal(piece.begin(), piece.end(), m_right.get() + word)) {
             continue;
         }
+        const Tolerance tolerance{m_standard.tolerance, m_buffer.line->type.typicalSize(
+                                                            {rightAt(0), rightAt(elements())})};
         const std::int64_t first = word * wordBytes / size;
         for (std::int64_t index = first;
              index < std::min(first + std::ssize(piece) * wordBytes / size, elements()); ++index) {
             if (const std::byte* value =
                     reinterpret_cast<const std::byte*>(piece.data()) + (index - first) * size;
-                isWrong(value, index)) {
+                isWrong(value, index, tolerance)) {
                 found(index, value);
             }
         }

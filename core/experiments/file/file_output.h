@@ -16,7 +16,7 @@ struct Standard {
 
     With with = With::Reference;
     std::string reference; ///< That variant's name.
-    double tolerance = 0;
+    std::optional<double> tolerance;
 };
 
 /// An out or inout buffer of a kernel file. The reference runs over one poison and the variant
@@ -45,7 +45,7 @@ private:
                  const std::function<void(std::int64_t, const std::byte*)>& found) const;
     const std::byte* rightAt(std::int64_t index) const;
     bool isPoison(const std::byte* value, std::int64_t index, std::uint32_t poison) const;
-    bool isWrong(const std::byte* value, std::int64_t index) const;
+    bool isWrong(const std::byte* value, std::int64_t index, const Tolerance& tolerance) const;
 
     PlannedBuffer m_buffer;
     Standard m_standard;

@@ -56,8 +56,7 @@ std::function<Enqueued()> launchesOf(const KernelFile& file, const FilePoint& po
     const BoundProgram bound =
         boundProgram(file.source, file.header, point,
                      session.info().isNvidia() ? WarpStyle::Nvidia : WarpStyle::Emulated);
-    const cl::Program program =
-        session.programs().ofUser(bound.program.source, file.source.text()).program;
+    const cl::Program program = session.programs().ofUser(bound.program.source, file.source.text());
     std::vector<Launch> launches;
     for (std::size_t i = 0; i < point.launches.size(); ++i) {
         launches.push_back(
@@ -89,22 +88,6 @@ Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgr
             groups,
             point.launches[launch].groupSize,
             setArguments};
-}
-
-KernelFile KernelFile::edited(const std::string& text) const {
-    KernelFile edit = text.empty() ? *this : KernelFile(source.withText(text));
-    if (edit.header.job != header.job || edit.header.variants() != header.variants()) {
-        throw SourceError(0,
-                          "An edit may change the kernels and how the run lines launch them, but "
-                          "not the parameters, the buffers or the names of the variants. To "
-                          "change those, use the text as a kernel file of your own.");
-    }
-    return edit;
-}
-
-Params ofReference(const Header& header, Params params) {
-    params.set(variantKeyName, header.variants().front());
-    return params;
 }
 
 Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Params& params,

@@ -5,18 +5,6 @@
 
 namespace stridescope {
 
-struct KernelFile {
-    /// Throws SourceError.
-    explicit KernelFile(Source given)
-        : source(std::move(given)), header(parseHeader(source.text())) {}
-
-    /// The file itself for no edit. Throws SourceError if the edit's header has another job.
-    KernelFile edited(const std::string& text) const;
-
-    Source source;
-    Header header;
-};
-
 /// One of a variant's launches. `buffers` are those of the header, and `groups` may be fewer than
 /// the point's. Throws Unsupported.
 Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgram& bound,
@@ -27,8 +15,5 @@ Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgr
 /// workload. `key` chooses the input. Throws SourceError, BuildFailure or Unsupported.
 Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Params& params,
                       std::uint32_t key, const Bench& bench);
-
-/// The same values with the reference variant.
-Params ofReference(const Header& header, Params params);
 
 } // namespace stridescope

@@ -1,17 +1,16 @@
 #include "core/experiments/file/lab.h"
 
+#include "core/compile/clang.h"
 #include "core/experiments/file/file_experiment.h"
-#include "core/formats/trace_json.h"
 #include "core/language/parameter_lines.h"
 #include "core/model/scope.h"
+#include "core/trace/file_trace.h"
 #include "kernels/embedded.h"
-#include "resources/recordings/embedded.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 #include <ranges>
 
 namespace stridescope {
@@ -62,54 +61,28 @@ Limit memoryLimit(const Header& header, std::size_t size, const Scope& scope) {
                         formatBytes(device.maxBufferBytes))};
 }
 
-/// Another variant is another kernel, and another choice is other data.
-double distanceBetween(const Params& a, const Params& b) {
-    double distance = 0;
-    for (const auto& [key, value] : a) {
-        const Value* other = b.find(key);
-        if (other && numberIn(value) && numberIn(*other)) {
-            distance +=
-                std::abs(std::log2(amount(*numberIn(value) + 1) / amount(*numberIn(*other) + 1)));
-        } else if (other && *other != value) {
-            distance += key == variantKeyName ? 1e6 : 1e3;
+/// A plot asks again for each of its points whenever it is drawn, so the answers are kept.
+auto glancesAt(std::shared_ptr<const KernelFile> file) {
+    struct Kept {
+        std::mutex guard;
+        std::vector<std::pair<TraceRequest, Trace>> traces;
+    };
+    return [kept = std::make_shared<Kept>(),
+            file = std::move(file)](TraceRequest request) -> std::optional<Trace> {
+        request.patience = Patience::Glance;
+        const std::scoped_lock lock(kept->guard);
+        if (const auto found =
+                std::ranges::find(kept->traces, request, &std::pair<TraceRequest, Trace>::first);
+            found != kept->traces.end()) {
+            return found->second;
         }
-    }
-    return distance;
-}
-
-bool launchesAlike(const Header& header, const Params& params, const DeviceFacts& a,
-                   const DeviceFacts& b) {
-    const FilePoint first = filePointOf(header, params, a);
-    const FilePoint second = filePointOf(header, params, b);
-    return first.run == second.run &&
-           std::ranges::equal(first.launches, second.launches, {}, &PlannedLaunch::groups,
-                              &PlannedLaunch::groups);
-}
-
-/// The traces that come with a lab, so that it has a picture and a prediction without a simulator.
-/// They are read when the first is asked for.
-auto storedTracesOf(const std::string& id, std::shared_ptr<const KernelFile> file) {
-    const std::shared_future<TraceStore> stored = std::async(std::launch::deferred, [id] {
-        const std::string_view text = embeddedRecording("traces/" + id);
-        return text.empty() ? TraceStore() : readFrom<TraceStore>(Field(parseJson(text)));
-    });
-    return [stored, file = std::move(file)](const TraceRequest& request) -> std::optional<Trace> {
-        const TraceStore& store = stored.get();
-        if (store.traces.empty() || !request.source.empty() || request.whole) {
+        if (findClang().empty()) {
             return std::nullopt;
         }
-        Trace trace = *std::ranges::min_element(store.traces, {}, [&](const Trace& each) {
-            return distanceBetween(each.params, request.params);
-        });
-        trace.isStored = true;
-        trace.placeIn(file->source.name());
-        trace.isShrunk = distanceBetween(trace.params, request.params) > 0;
-        const TraceRequest& made = store.request;
-        if (trace.isShrunk || made.assumed != request.assumed ||
-            !launchesAlike(file->header, trace.params, made.facts, request.facts)) {
-            trace.demands.clear();
-        }
-        return trace;
+        Trace trace = traceOrFailure(
+            request, [&] { return traceOfFile(*file, request.params, request, {}); });
+        std::ranges::for_each(trace.accesses, [](TracedAccess& access) { access.examples = {}; });
+        return kept->traces.emplace_back(request, std::move(trace)).second;
     };
 }
 
@@ -137,10 +110,11 @@ Experiment labExperiment(const std::string& id) {
         }
     }
     lab.prepare = [file](const Scope& scope, const Bench& bench) {
-        return fileWorkload(*file, file->edited(bench.session().programs().editedSource()),
-                            scope.all(), bench.key, bench);
+        return fileWorkload(
+            *file, file->edited(file->source.withText(bench.session().programs().editedSource())),
+            scope.all(), bench.key, bench);
     };
-    lab.storedTrace = storedTracesOf(id, file);
+    lab.glance = glancesAt(file);
     return lab;
 }
 

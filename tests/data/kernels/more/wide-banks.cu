@@ -1,5 +1,5 @@
 //@ in in: double[512]
-//@ out out: double[512]
+//@ inout out: double[512]
 //@ run next: doubles<<<1, 256>>>(in, out, 1, 1)
 //@ run apart: doubles<<<1, 256>>>(in, out, 2, 1)
 //@ run column: doubles<<<1, 256>>>(in, out, 16, 1)

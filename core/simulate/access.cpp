@@ -1,0 +1,250 @@
+// The unusual cases of an access: bad addresses, unset values and private memory.
+
+#include "core/simulate/access.h"
+
+#include <utility>
+
+namespace stridescope::sim {
+namespace {
+
+using Cause = Diagnostic::Cause;
+
+/// Where one lane's address leads.
+struct Target {
+    const Array* array = nullptr;
+    bool isPrivate = false;
+    std::int64_t byte = 0; ///< Within the array.
+    std::int64_t bytes = 0;
+    std::int64_t stackByte = 0; ///< For private memory, among the lane's own bytes of the stack.
+};
+
+Target targetOf(Warp& warp, std::uint64_t address) {
+    Block& block = *warp.block;
+    const auto high = static_cast<Word>((address & ~startOf(Window::Code)) >> 32);
+    if (windowOf(address) != Window::Private) {
+        const Array* array = windowOf(address) == Window::Shared && high == 0
+                                 ? block.program.sharedAt(static_cast<Word>(address))
+                                 : block.memory.find(address);
+        return !array ? Target{}
+                      : Target{array, false,
+                               static_cast<std::int64_t>((address & ~startOf(Window::Code)) -
+                                                         array->address),
+                               array->bytes};
+    }
+    const std::size_t number = high >> PrivateArray::baseBits;
+    if (number >= block.program.privateArrays.size()) {
+        return {};
+    }
+    const PrivateArray& array = block.program.privateArrays[number];
+    const std::int64_t offset = std::int64_t{static_cast<Word>(address)} - PrivateArray::zeroOffset;
+    const std::int64_t frame =
+        wordBytes * (high % pow2(PrivateArray::baseBits) + Routine::firstMemoryRow);
+    return frame + array.end > wordBytes * std::ssize(warp.stack)
+               ? Target{}
+               : Target{nullptr, true, offset - array.first, array.end - array.first,
+                        frame + offset};
+}
+
+std::optional<Cause> faultOf(Warp& warp, const Site& site, std::uint64_t address,
+                             const Target& target) {
+    if (!target.isPrivate &&
+        (!target.array || (target.array->isShared() && site.space == ptx::Space::Global))) {
+        return Cause::NoArray;
+    }
+    if (target.array && !target.array->isShared() && warp.block->memory.find(address)->isFreed()) {
+        return Cause::UseAfterFree;
+    }
+    if (target.byte < 0 || target.byte + site.bytes > target.bytes) {
+        return Cause::PastTheEnd;
+    }
+    if ((address & (site.bytes - 1)) != 0) {
+        return Cause::Misaligned;
+    }
+    return site.motion != Motion::Read && target.array &&
+                   target.array->space != ptx::Space::Global && !target.array->isShared()
+               ? std::optional(Cause::ReadOnly)
+               : std::nullopt;
+}
+
+std::int64_t elementBytesOf(const Array* array, const Site& site) {
+    return array && array->elementBytes > 0 ? array->elementBytes : site.elementBytes;
+}
+
+void reportAddress(Warp& warp, const Site& site, int lane, std::uint64_t address,
+                   const Target& target, Cause cause) {
+    // Of a vector that only ends outside, the first element that does.
+    const std::int64_t inside =
+        cause == Cause::PastTheEnd && target.byte >= 0
+            ? std::clamp<std::int64_t>(target.bytes - target.byte, 0, site.bytes - 1)
+            : 0;
+    Diagnostic& fault =
+        warp.block->report(cause, site.placeOf(inside), site.motion, warp.threadOf(lane));
+    fault.subject = target.array ? target.array->name : "";
+    const std::int64_t size = elementBytesOf(target.array, site);
+    if (cause == Cause::PastTheEnd) {
+        const std::int64_t byte = target.byte + inside;
+        fault.figures = {{"index", byte >= 0 ? byte / size : -ceilDiv(-byte, size)},
+                         {"count", target.bytes / size}};
+        if (target.array && target.array->isDynamic) {
+            fault.figures.set("dynamic", target.bytes);
+        }
+    } else if (cause == Cause::Misaligned) {
+        fault.figures = {{"bytes", site.bytes}, {"byte", target.byte}};
+        if (target.byte % site.bytes == 0) {
+            fault.figures.set("start", target.array ? target.array->offset : 0);
+        }
+    } else if (cause == Cause::NoArray && address < MiB) {
+        fault.figures = {{"null", 1}};
+    }
+}
+
+void beginOrigins(Data& data) {
+    if (!std::exchange(data.hasUnset, true)) {
+        data.origins = {};
+    }
+}
+
+/// The address that `unsetBytes` knows a byte by.
+std::uint64_t keyOf(const Array& array, std::int64_t byte) {
+    return (array.address + byte) | (array.isShared() ? startOf(Window::Shared) : 0);
+}
+
+} // namespace
+
+[[gnu::noinline]] Mask sortOutLanes(Warp& warp, const Site& site, const Address& address,
+                                    Mask& left) {
+    Mask together = 0;
+    Target first;
+    forEachLane(left, [&](int lane) {
+        const std::uint64_t own = address.at(lane, site.space);
+        const Target target = targetOf(warp, own);
+        if (const std::optional<Cause> cause = faultOf(warp, site, own, target)) {
+            left &= ~laneBits[lane];
+            if (warp.block->isNew(*cause, &site)) {
+                reportAddress(warp, site, lane, own, target, *cause);
+            }
+            return;
+        }
+        first = together == 0 ? target : first;
+        together |= target.array == first.array && std::abs(target.byte - first.byte) < GiB
+                        ? laneBits[lane]
+                        : 0;
+    });
+    return together;
+}
+
+[[gnu::noinline]] void markUnset(Warp& warp, const Part& part, Data& data) {
+    Block& block = *warp.block;
+    const Site& site = *part.site;
+    const int pieceBytes = std::min(site.bytes, 4);
+    forEachLane(part.lanes, [&](int lane) {
+        for (int word = 0; word < wordsOf(site); ++word) {
+            const std::int64_t byte = part.byteOf(lane) + word * wordBytes;
+            Origin origin = 0;
+            // A word of which only a part is set is usually a struct with padding.
+            if (part.setBits && part.setBits.of(part.array->offset + byte, pieceBytes) == 0) {
+                origin = block.originOf({part.buffer ? Cause::UnsetBuffer : Cause::UnsetElement,
+                                         &site.placeOf(word * wordBytes), warp.threadOf(lane),
+                                         part.array, byte / elementBytesOf(part.array, site)});
+            } else if (const auto found = block.unsetBytes.find(keyOf(*part.array, byte));
+                       found != block.unsetBytes.end()) {
+                origin = found->second.first;
+            }
+            if (origin != 0) {
+                beginOrigins(data);
+                data.origins.at(word)[lane] = origin;
+            }
+        }
+    });
+}
+
+[[gnu::noinline]] void noteStoredOrigins(Warp& warp, const Part& part, const Data& data) {
+    auto& unsetBytes = warp.block->unsetBytes;
+    forEachLane(part.lanes, [&](int lane) {
+        for (int byte = 0; byte < part.site->bytes; ++byte) {
+            const std::uint64_t key = keyOf(*part.array, part.byteOf(lane) + byte);
+            if (const Origin origin = data.hasUnset ? data.origins.at(byte / 4)[lane] : 0;
+                origin != 0) {
+                unsetBytes[key] = {origin, &part.site->placeOf(byte)};
+            } else if (!unsetBytes.empty()) {
+                unsetBytes.erase(key);
+            }
+        }
+    });
+}
+
+[[gnu::noinline]] void loadPrivate(Warp& warp, const Site& site, const Address& address, Mask lanes,
+                                   Data& data) {
+    warp.block->outcome.effort += 12;
+    forEachLane(lanes, [&](int lane) {
+        const Target target = targetOf(warp, address.at(lane, site.space));
+        for (int word = 0; word < wordsOf(site); ++word) {
+            const std::int64_t row = target.stackByte / wordBytes + word;
+            Origin origin = warp.origins[row][lane];
+            data.words.at(word)[lane] =
+                origin == neverWritten
+                    ? 0
+                    : warp.stack[row][lane] >> (target.stackByte % wordBytes * 8);
+            if (origin == neverWritten) {
+                origin = warp.block->originOf(
+                    {Cause::UnsetVariable, &site.source->place, warp.threadOf(lane)});
+            }
+            if (origin != 0) {
+                beginOrigins(data);
+                data.origins.at(word)[lane] = origin;
+            }
+        }
+    });
+}
+
+[[gnu::noinline]] void storePrivate(Warp& warp, const Site& site, const Address& address,
+                                    Mask lanes, const Data& data) {
+    warp.block->outcome.effort += 12;
+    forEachLane(lanes, [&](int lane) {
+        const std::int64_t byte = targetOf(warp, address.at(lane, site.space)).stackByte;
+        for (int word = 0; word < wordsOf(site); ++word) {
+            Word& held = warp.stack[byte / wordBytes + word][lane];
+            Origin& origin = warp.origins[byte / wordBytes + word][lane];
+            const Origin given = data.hasUnset ? data.origins.at(word)[lane] : 0;
+            const auto shift = static_cast<int>(byte % wordBytes * 8);
+            const Word mask =
+                site.bytes < 4 ? ((Word{1} << 8 * site.bytes) - 1) << shift : allLanes;
+            held = (origin == neverWritten ? 0 : held & ~mask) |
+                   (data.words.at(word)[lane] << shift & mask);
+            // A word counts as set if any part of it is.
+            origin = site.bytes < 4 && origin == 0 ? 0 : given;
+        }
+    });
+}
+
+std::optional<char> byteAt(Warp& warp, int lane, std::uint64_t address, const ptx::Place& use) {
+    const Target target = targetOf(warp, address);
+    if (faultOf(warp, {.bytes = 1}, address, target)) {
+        return std::nullopt;
+    }
+    if (target.isPrivate) {
+        const Origin origin = warp.origins[target.stackByte / wordBytes][lane];
+        if (origin != 0) {
+            warp.block->reportUnset(origin, use, Motion::Read);
+        }
+        return static_cast<char>(origin == neverWritten
+                                     ? 0
+                                     : warp.stack[target.stackByte / wordBytes][lane] >>
+                                           (target.stackByte % wordBytes * 8));
+    }
+    return static_cast<char>(target.array->isShared()
+                                 ? warp.block->shared[target.array->offset + target.byte]
+                                 : warp.block->memory.find(address)->read(target.byte, 1)[0]);
+}
+
+Site& decodeAddress(Decoder& in, const ptx::Operand& address, ptx::Space space, Motion motion) {
+    in.require(address.isAddress);
+    in.source(address, space == ptx::Space::Shared ? wordType : longType);
+    in.op().offset = address.offset;
+    in.op().spread = Spread::Decides;
+    Site& site = in.newSite(space, motion);
+    in.op().site = &site;
+    return site;
+}
+
+} // namespace stridescope::sim

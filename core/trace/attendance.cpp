@@ -1,0 +1,103 @@
+#include "core/trace/attendance.h"
+
+#include "core/measure/sampler.h"
+#include "core/model/work.h"
+#include "core/system/resources.h"
+#include "core/text/diagnostic_text.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace stridescope {
+
+std::string progressText(const TraceProgress& progress) {
+    const double seconds = std::ceil(progress.secondsLeft);
+    return fmt::format("The simulation is {:.0f}% done, and needs about {:.0f} {} more.",
+                       std::floor(100 * progress.share), seconds < 120 ? seconds : seconds / 60,
+                       seconds < 120 ? "s" : "minutes");
+}
+
+watch::Rules rulesFor(const TraceRequest& request, const Attendance& attendance) {
+    // A core does about a hundred million in a second.
+    constexpr std::array<std::int64_t, 4> mostEffort{0, 30'000'000, 300'000'000, INT64_MAX};
+    constexpr std::array<std::int64_t, 4> sampleEffort{100'000, 1'000'000, 10'000'000, 0};
+    const auto patience = static_cast<std::size_t>(request.patience);
+    const double start = steadySeconds();
+    struct Pace {
+        double since = 0; ///< When the first work-groups had ended, after the compiler.
+        double shareThen = 0;
+        double lastTold = 0;
+    };
+    const auto check = [attendance, start, limit = amount(request.timeoutSeconds),
+                        pace = std::make_shared<Pace>()](double share) {
+        if (attendance.stop.stop_requested()) {
+            throw Stopped();
+        }
+        const double now = steadySeconds();
+        if (limit > 0 && now - start > limit) {
+            throw OutOfTime();
+        }
+        if (pace->shareThen == 0) {
+            *pace = {now, share, now};
+        } else if (attendance.progress && share > pace->shareThen && now > pace->lastTold + 0.5) {
+            pace->lastTold = now;
+            attendance.progress(
+                {share, (now - pace->since) * (1 - share) / (share - pace->shareThen)});
+        }
+    };
+    return {.assumed = request.assumed,
+            .fetchBytes = request.fetchBytes,
+            .mostEffort = mostEffort.at(patience),
+            .sampleEffort = sampleEffort.at(patience),
+            .mostOfBlock =
+                request.patience == Patience::Typing ? 20'000'000 : limits::blockInstructions,
+            .cores = attendance.cores > 0 ? attendance.cores
+                                          : static_cast<int>(system::availableCores()),
+            .check = check};
+}
+
+bool takeEnding(const watch::Ending& ending, const TraceRequest& request, Trace& trace) {
+    if (!ending.halt) {
+        return true;
+    }
+    trace.demands.clear();
+    if (ending.halt->cause == Diagnostic::Cause::TooLong && request.patience == Patience::Typing) {
+        trace.isCut = true;
+        trace.tracedGroups = std::max<std::int64_t>(trace.tracedGroups - 1, 0);
+    } else if (kindOf(ending.halt->cause) == ProblemKind::Error) {
+        trace.failure = diagnosticText(*ending.halt, request.source.name());
+        trace.errors = {*ending.halt};
+    } else {
+        trace.add(*ending.halt);
+    }
+    return false;
+}
+
+Trace traceOrFailure(const TraceRequest& request, const std::function<Trace()>& trace) {
+    try {
+        return trace();
+    } catch (const SourceError& error) {
+        Diagnostic place = error.place;
+        place.at.file = request.source.name();
+        return {.failure = error.what(), .errors = {place}};
+    } catch (const BuildFailure& error) {
+        return {.failure = error.what(), .errors = error.errors};
+    } catch (const NoCompiler&) {
+        throw;
+    } catch (const DeviceError& error) {
+        return {.failure = error.what()};
+    } catch (const Unsupported& refusal) {
+        return {.failure = refusal.what()};
+    } catch (const OutOfTime&) {
+        return {.failure = fmt::format("The simulator reached its time limit of {} s.",
+                                       request.timeoutSeconds)};
+    } catch (const sim::Memory::Full&) {
+        return {.failure = "The buffers are too large to simulate. Choose a smaller size."};
+    } catch (const std::bad_alloc&) {
+        return {.failure = "This computer has too little memory to simulate the launch. Choose a "
+                           "smaller size."};
+    }
+}
+
+} // namespace stridescope

@@ -1,0 +1,202 @@
+#include "core/watch/counts.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace stridescope::watch {
+namespace {
+
+constexpr std::size_t mostExamples = 8;
+/// A long loop only repeats itself, so a prediction looks at no more of a block's requests.
+constexpr std::size_t mostSampled = 4096;
+
+std::vector<LaneAccess> lanesOf(const sim::Request& request) {
+    std::vector<LaneAccess> accesses;
+    sim::forEachLane(request.shape->lanes, [&](int lane) {
+        accesses.push_back({lane, request.byteOf(lane), request.site->bytes});
+    });
+    return accesses;
+}
+
+RequestCost costOf(const TracedAccess& access, const std::vector<LaneAccess>& lanes,
+                   const Assumptions& assumed) {
+    std::int64_t cost = std::ssize(blocksOf(lanes, assumed.sectorBytes));
+    std::int64_t ideal =
+        ceilDiv(std::ssize(blocksOf(lanes, lanes.front().bytes)) * lanes.front().bytes,
+                assumed.sectorBytes);
+    if (access.space == Space::Local) {
+        cost = ideal = 0;
+        for (const std::vector<std::int64_t>& loads :
+             bankLoads({useOf(access), lanes}, assumed.banks)) {
+            cost += std::ranges::max(loads);
+            ++ideal;
+        }
+    }
+    return {static_cast<std::int32_t>(cost), static_cast<std::int32_t>(ideal)};
+}
+
+} // namespace
+
+void Counts::begin(const sim::Block& block) {
+    m_block = block.number;
+    // The second block is the first that need not lie at an edge.
+    const bool isSampled = m_block == 0 || (m_block == 1 && volumeOf(m_program.launch.groups) > 2);
+    m_sample = isSampled ? &m_samples[m_block] : nullptr;
+}
+
+Counts::Total& Counts::totalOf(std::size_t site, const sim::Array& array) {
+    std::vector<Total>& totals = m_sites[site].totals;
+    for (Total& total : totals) {
+        // Each piece of the heap is an array of its own.
+        if (total.array == &array || (total.array->isOnHeap && array.isOnHeap)) {
+            return total;
+        }
+    }
+    const sim::Site& own = m_program.sites[site];
+    Location at = m_program.locationOf(own.source->place);
+    if (own.source->place.isGuessed) {
+        // The optimiser has moved it, and most often upwards.
+        int nearest = INT32_MAX;
+        for (const Location guess = at; const TracedAccess& written : m_asWritten) {
+            const int distance = std::abs(4 * (written.at.line - guess.line) - 1) +
+                                 (written.at.file == guess.file ? 0 : 1 << 24);
+            if (written.array == array.name && written.motion == own.motion && distance < nearest) {
+                nearest = distance;
+                at = written.at;
+            }
+        }
+    }
+    return totals.emplace_back(
+        Total{&array,
+              array.isShared() ||
+                  (array.space == ptx::Space::Global && own.space != ptx::Space::Constant) ||
+                  m_asGlobal.contains(array.number),
+              {.at = {at.file, at.line},
+               .array = array.name,
+               .space = array.isShared() ? Space::Local : Space::Global,
+               .motion = own.motion,
+               .isMerged = !own.source->merged.empty()}});
+}
+
+template <class Lanes>
+void Counts::count(Total& total, std::size_t site, int simdGroup, RequestCost cost, int lanes,
+                   const Lanes& accesses) {
+    TracedAccess& access = total.access;
+    ++access.requests;
+    access.cost += cost.cost;
+    access.ideal += cost.ideal;
+    access.usedBytes += std::int64_t{lanes} * m_program.sites[site].bytes;
+    total.lanes += lanes;
+    if (cost.cost - cost.ideal > total.worstExcess) {
+        total.worstExcess = cost.cost - cost.ideal;
+        total.block = m_block;
+        total.simdGroup = simdGroup;
+        access.examples.clear();
+    }
+    if (total.block == m_block && total.simdGroup == simdGroup &&
+        access.examples.size() < mostExamples) {
+        access.examples.push_back(accesses());
+    }
+    if (m_sample) {
+        BlockSample::Requests& own = m_sample->requests[{simdGroup, site, total.array}];
+        if (++own.count <=
+            std::max<std::int64_t>(mostSampled / m_program.threadIds.size() / m_sites.size(), 8)) {
+            own.first.push_back(accesses());
+        }
+    }
+}
+
+void Counts::add(const sim::Request& request) {
+    const sim::Site& site = *request.site;
+    Total& total = totalOf(site.number, *request.array);
+    if (!total.isCounted) {
+        return;
+    }
+    if (m_assumed.lanes != sim::warpSize) {
+        regroup(request);
+        return;
+    }
+    OfSite& own = m_sites[site.number];
+    if (std::exchange(own.serial, request.shape->serial) != request.shape->serial) {
+        own.costs.fill({-1, {}});
+    }
+    const bool isShared = request.array->isShared();
+    const std::int64_t first = request.array->offset + request.first;
+    const std::int64_t phase = isShared ? KiB + first % wordBytes : first % m_assumed.sectorBytes;
+    auto& [known, cost] = own.costs[phase / 4 % own.costs.size()];
+    if (std::exchange(known, phase) != phase) {
+        cost = isShared ? passesOf(*request.shape, first, site.bytes, site.motion, m_assumed)
+                        : sectorsOf(*request.shape, first, site.bytes, m_assumed);
+    }
+    count(total, site.number, request.warp, cost, std::popcount(request.shape->lanes),
+          [&] { return lanesOf(request); });
+}
+
+/// The n-th requests of neighbouring warps are joined, or a warp's is split.
+void Counts::regroup(const sim::Request& request) {
+    const std::size_t site = request.site->number;
+    const sim::Array* array = totalOf(site, *request.array).array;
+    const std::size_t place = m_madeByWarp[{request.warp, site, array}]++;
+    for (LaneAccess access : lanesOf(request)) {
+        const std::int64_t thread = std::int64_t{request.warp} * sim::warpSize + access.lane;
+        auto& requests = m_regrouped[{static_cast<int>(thread / m_assumed.lanes), site, array}];
+        requests.resize(std::max(requests.size(), place + 1));
+        access.lane = thread % m_assumed.lanes;
+        requests[place].push_back(access);
+    }
+}
+
+void Counts::end(const sim::Block& block) {
+    for (auto& [key, requests] : m_regrouped) {
+        const auto [simdGroup, site, array] = key;
+        Total& total = totalOf(site, *array);
+        for (std::vector<LaneAccess>& lanes : requests) {
+            std::ranges::sort(lanes, {}, &LaneAccess::lane);
+            if (!lanes.empty()) {
+                count(total, site, simdGroup, costOf(total.access, lanes, m_assumed),
+                      static_cast<int>(lanes.size()), [&] { return lanes; });
+            }
+        }
+    }
+    m_regrouped.clear();
+    m_madeByWarp.clear();
+    if (m_sample) {
+        m_sample->instructions = block.instructions;
+        m_sample->barriers = block.barriers;
+    }
+}
+
+std::optional<BlockSample> Counts::addTo(Trace& trace, const std::vector<Counts*>& all) {
+    std::vector<std::pair<std::size_t, const Total*>> totals;
+    std::map<std::int64_t, BlockSample> samples;
+    for (Counts* counts : all) {
+        samples.merge(counts->m_samples);
+        for (std::size_t site = 0; site < counts->m_sites.size(); ++site) {
+            for (const Total& total : counts->m_sites[site].totals) {
+                totals.emplace_back(site, &total);
+            }
+        }
+    }
+    // A line's examples are those of its worst request, whichever core has seen it.
+    std::ranges::sort(totals, {}, [](const auto& each) {
+        return std::tuple(-each.second->worstExcess, each.second->block, each.second->simdGroup,
+                          each.first);
+    });
+    for (const auto& [site, total] : totals) {
+        if (const TracedAccess& access = total->access; access.requests > 0) {
+            trace.add(access);
+            if (access.space == Space::Global && access.motion != Motion::Write) {
+                const std::int64_t size = total->array->elementBytes;
+                trace.loadedElements +=
+                    size > 0
+                        ? total->lanes * ceilDiv(all.front()->m_program.sites[site].bytes, size)
+                        : total->lanes;
+                trace.atomics += access.motion == Motion::Atomic ? total->lanes : 0;
+            }
+        }
+    }
+    std::erase_if(samples, [](const auto& entry) { return entry.second.instructions == 0; });
+    return samples.empty() ? std::nullopt : std::optional(std::move(samples.rbegin()->second));
+}
+
+} // namespace stridescope::watch

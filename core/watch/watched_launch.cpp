@@ -1,0 +1,205 @@
+#include "core/watch/watched_launch.h"
+
+#include "core/model/work.h"
+#include "core/simulate/grid.h"
+#include "core/watch/block_demand.h"
+#include "core/watch/races.h"
+
+#include <numeric>
+
+namespace stridescope::watch {
+namespace {
+
+constexpr std::int64_t mostSampledGroups = 64;
+
+class Watcher final : public sim::Observer {
+public:
+    /// Without a grid it looks for no races.
+    Watcher(const sim::Program& program, const Rules& rules, GridUses* grid, bool isOrdered) {
+        if (rules.counts) {
+            counts.emplace(program, rules.assumed, rules.countedAsGlobal, rules.asWritten);
+        }
+        if (grid) {
+            m_races.emplace(*grid, isOrdered);
+        }
+    }
+
+    void begins(sim::Block& block) override {
+        m_block = &block;
+        counts ? counts->begin(block) : void();
+        m_races ? m_races->begin(block) : void();
+    }
+    void accessed(const sim::Request& request) override {
+        counts ? counts->add(request) : void();
+        m_races ? m_races->add(request) : void();
+    }
+    void synchronised(bool shared, bool global) override {
+        m_races ? m_races->order().synchronise(shared, global) : void();
+    }
+    void synchronised(int warp, sim::Mask lanes, bool areAll) override {
+        m_races ? m_races->order().synchronise(warp, lanes, areAll) : void();
+    }
+    void waitedFor(sim::Mask waiting, sim::Mask arrived) override {
+        m_races ? m_races->order().waitFor(waiting, arrived) : void();
+    }
+    void fenced(int warp, sim::Mask lanes, bool isForBlock) override {
+        m_races ? m_races->order().fence(warp, lanes, isForBlock) : void();
+    }
+    void pauses() override { m_races ? m_races->publish(true) : void(); }
+    void ends() override {
+        counts ? counts->end(*m_block) : void();
+        m_races ? m_races->publish(false) : void();
+    }
+
+    std::optional<Counts> counts;
+
+private:
+    const sim::Block* m_block = nullptr;
+    std::optional<Races> m_races;
+};
+
+std::vector<Counts*> countsOf(const sim::Grid& grid) {
+    std::vector<Counts*> all;
+    for (sim::Observer* observer : grid.observers()) {
+        if (std::optional<Counts>& counts = static_cast<Watcher*>(observer)->counts) {
+            all.push_back(&*counts);
+        }
+    }
+    return all;
+}
+
+/// Runs more and more blocks, for as long as those so far suggest that all of them can be afforded.
+void runBlocks(sim::Grid& grid, const sim::Program& program, const sim::Memory& memory,
+               const Rules& rules) {
+    const std::int64_t groups = volumeOf(program.launch.groups);
+    const auto expected = [&](std::int64_t soFar) {
+        return amount(soFar) / amount(grid.blocksBegun()) * amount(groups);
+    };
+    const std::int64_t touchedBefore = memory.touchedBytes();
+    const auto expectedEffort = [&] {
+        // Filling memory takes time too, and this weight keeps a launch within its limit.
+        return expected(grid.outcome().effort) +
+               std::min(expected(memory.touchedBytes() - touchedBefore) + amount(touchedBefore),
+                        amount(memory.allBytes())) /
+                   3;
+    };
+    const bool isWhole = rules.mostEffort == INT64_MAX;
+    grid.run(0, isWhole && groups < mostSampledGroups ? groups : 1);
+    while (grid.blocksBegun() < groups && expectedEffort() <= amount(rules.mostEffort)) {
+        if (expected(grid.outcome().instructions) > 2 * amount(rules.mostOfAll)) {
+            throw sim::Halt{{.at = program.launch.at,
+                             .cause = Diagnostic::Cause::TooLong,
+                             .figures = {{"most", rules.mostOfAll}, {"launch", 1}}}};
+        }
+        grid.run(grid.blocksBegun(),
+                 std::min(groups - grid.blocksBegun(), (isWhole ? 1023 : 15) * grid.blocksBegun()));
+    }
+    const std::int64_t first = grid.blocksBegun();
+    if (first == groups) {
+        grid.finish();
+    }
+    // The second block is more typical than the first, and most faults in bounds show in the last.
+    for (std::int64_t place = 0; place < std::min(groups - first - 1, mostSampledGroups) &&
+                                 grid.outcome().effort < (place < 2 ? 4 : 1) * rules.sampleEffort;
+         ++place) {
+        grid.run(first + sampledGroup(place, groups - first), 1);
+    }
+}
+
+Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& rules, bool isOrdered,
+               Trace& trace) {
+    const std::int64_t groups = volumeOf(program.launch.groups);
+    GridUses uses(program, memory, isOrdered);
+    sim::Grid grid(program, memory,
+                   {rules.cores, isOrdered, rules.mostOfBlock, rules.mostOfAll,
+                    [&](std::int64_t ended) {
+                        rules.check ? rules.check(amount(ended) / amount(groups)) : void();
+                    },
+                    [&] { return std::make_unique<Watcher>(program, rules, &uses, isOrdered); }});
+    Ending ending;
+    try {
+        runBlocks(grid, program, memory, rules);
+    } catch (const sim::Halt& halt) {
+        ending.halt = halt.reason;
+    }
+    const sim::Outcome& outcome = grid.outcome();
+    ending.effort = outcome.effort;
+    ending.instructions = outcome.instructions;
+    trace.groups += groups;
+    trace.tracedGroups += grid.blocksBegun();
+    trace.printed += outcome.printed.substr(
+        0, sim::limits::printedBytes - std::min(trace.printed.size(), sim::limits::printedBytes));
+    std::vector<Diagnostic> faults = outcome.faults;
+    sortOutRaces(faults);
+    std::ranges::for_each(faults, [&](const Diagnostic& fault) { trace.add(fault); });
+    // How far other cores had come when one halted depends on the clock.
+    if (!(ending.halt && grid.hasRunAhead())) {
+        if (const std::optional<BlockSample> sample = Counts::addTo(trace, countsOf(grid))) {
+            trace.demands.push_back(demandFrom(*sample, program, rules.assumed, rules.fetchBytes));
+        }
+    }
+    return ending;
+}
+
+} // namespace
+
+std::int64_t sampledGroup(std::int64_t place, std::int64_t groups) {
+    if (place < 2) {
+        return place * (groups - 1);
+    }
+    const std::int64_t inner = groups - 2;
+    // The golden ratio leaves no long gaps, however early the sample ends.
+    std::int64_t step = inner * 618 / 1000;
+    while (std::gcd(step, inner) != 1) {
+        ++step;
+    }
+    return 1 + (place - 2) * step % inner;
+}
+
+Ending run(const sim::Program& program, sim::Memory& memory, const Rules& rules, Trace& trace) {
+    memory.keepChanges();
+    try {
+        return runOnce(program, memory, rules, false, trace);
+    } catch (const sim::NeedsOrder&) {
+        memory.undoChanges();
+        return runOnce(program, memory, rules, true, trace);
+    }
+}
+
+Trace tryOut(const ptx::Module& module, const sim::Launch& launch, sim::Memory& memory,
+             const Rules& rules) {
+    // The first and the last block may take longer than the others.
+    constexpr std::int64_t mostOfEnds = 20'000'000;
+    constexpr std::int64_t mostOfOthers = 200'000;
+    const std::int64_t groups = volumeOf(launch.groups);
+    const std::int64_t mostOfBlock = std::min(rules.mostOfBlock / 10, mostOfEnds);
+    std::optional<sim::Program> program;
+    std::optional<sim::Grid> grid;
+    memory.keepChanges();
+    try {
+        program.emplace(module, launch, memory);
+        grid.emplace(
+            *program, memory,
+            sim::Grid::Options{
+                1, true, mostOfBlock, INT64_MAX,
+                [&](std::int64_t) { rules.check ? rules.check(0) : void(); },
+                [&] { return std::make_unique<Watcher>(*program, rules, nullptr, true); }});
+        for (std::int64_t place = 0;
+             place < std::min(groups, mostSampledGroups) &&
+             grid->outcome().instructions < (place < 2 ? mostOfBlock : mostOfOthers);
+             ++place) {
+            grid->run(sampledGroup(place, groups), 1);
+        }
+    } catch (const sim::Halt&) {
+        // What it has found up to there still holds.
+    }
+    Trace trace;
+    if (grid) {
+        trace.problems = grid->outcome().faults;
+        Counts::addTo(trace, countsOf(*grid));
+    }
+    memory.undoChanges();
+    return trace;
+}
+
+} // namespace stridescope::watch
