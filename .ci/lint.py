@@ -70,7 +70,9 @@ def own_names(path: Path) -> set[str]:
 
 
 def group_of(path: Path) -> str:
-    """A module that a driver or the simulator loads has flags of its own."""
+    """A module that a driver loads has flags of its own, and the simulator has its own namespaces."""
+    if path.parent.name in ("ptx", "simulate", "watch"):
+        return "simulator"
     is_module = path.name in ("faulty_driver.cpp", "access_log.cpp")
     return path.name if is_module else path.relative_to(ROOT).parts[0]
 

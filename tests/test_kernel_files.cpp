@@ -276,11 +276,11 @@ private Q_SLOTS:
 
     void anotherMachineRunsAndChecksAFile() {
         const SshServer server;
-        const Outcome outcome =
-            runProgram("stridescope-cli",
-                       {"run", scratchPath(sampleKernel("fault-no-barrier.cu")), "--via",
-                        server.command(), "--remote-program", BIN_DIR "/stridescope-cli"},
-                       withoutClang);
+        const QString program = BIN_DIR "/stridescope-cli";
+        const Outcome outcome = runProgram("stridescope-cli",
+                                           {"run", scratchPath(sampleKernel("fault-no-barrier.cu")),
+                                            "--via", server.command(), "--remote-program", program},
+                                           withoutClang);
         QCOMPARE(outcome.code, 1);
         VERIFY_CONTAINS(outcome.out + outcome.err, "Line 9: There is a race condition");
     }

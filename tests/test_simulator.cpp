@@ -98,7 +98,8 @@ private Q_SLOTS:
             const auto first = static_cast<std::int64_t>(random() % 100 * bytes);
             sim::forEachLane(shape.lanes, [&](int lane) {
                 shape.distances[lane] = static_cast<sim::Word>(
-                    (trial % 2 == 0 ? random() % spread : lane / 2 * spread) * bytes);
+                    (trial % 2 == 0 ? random() % spread : lane / 2 * std::uint64_t{spread}) *
+                    bytes);
                 request.accesses.push_back({lane, first + shape.distances[lane], bytes});
             });
             std::int64_t passes = 0;

@@ -145,7 +145,8 @@ void addKernels(cl_icd_dispatch& table) {
             owner.state->objects.emplace_back(Object{.state = owner.state, .program = &owner});
         bool exists = false;
         *error = attempt(program, nullptr, [&](State&) {
-            if ((exists = isAmong(name, kernelNamesOf(owner)))) {
+            exists = isAmong(name, kernelNamesOf(owner));
+            if (exists) {
                 kernel.kernel = programOf(owner.build.prelude + owner.build.source.text(),
                                           Language::OpenCl, owner.build.macros, {{name}})
                                     .kernels.front();

@@ -38,12 +38,12 @@ OutlineItem itemAt(TokenSpan code) {
                                              : nullptr;
         const std::size_t next = closes ? pastBracket(code, at, token.text, closes) : at + 1;
         const bool isAttributes = at > 0 && isAttribute(code[at - 1]);
+        const bool goesOn = next < code.size() &&
+                            (code[next].isOneOf({",", "{"}) ||
+                             (code[next].is(";") && code[0].isOneOf({"struct", "class", "union"})));
         if (next > code.size()) {
             at = next;
-        } else if (token.is("{") && isFunction &&
-                   !(next < code.size() && code[next].isOneOf({",", "{"})) &&
-                   !(next < code.size() && code[next].is(";") &&
-                     code[0].isOneOf({"struct", "class", "union"}))) {
+        } else if (token.is("{") && isFunction && !goesOn) {
             item.body = code.subspan(at, next - at);
             item.tokens = code.first(next);
             return item;
@@ -91,7 +91,8 @@ FileOutline::FileOutline(std::string text) : m_text(std::move(text)) {
     std::vector<std::size_t> starts;
     bool isInDirective = false;
     for (Token& token : tokenize(m_text)) {
-        if (token.startsLine && (isInDirective = token.is("#"))) {
+        isInDirective = token.startsLine ? token.is("#") : isInDirective;
+        if (token.startsLine && isInDirective) {
             starts.push_back(m_ofDirectives.size());
         }
         if (token.kind != Token::Kind::Header) {
@@ -114,9 +115,8 @@ std::vector<OutlineItem> FileOutline::items(const std::set<std::string>& deviceW
         });
         const TokenSpan head(rest.begin(), brace);
         const bool isNamespace =
-            head.size() > 0 &&
-            (head[0].is("namespace") ||
-             (head.size() > 1 && head[0].is("inline") && head[1].is("namespace")));
+            !head.empty() && (head[0].is("namespace") ||
+                              (head.size() > 1 && head[0].is("inline") && head[1].is("namespace")));
         if (brace != rest.end() && brace->is("{") &&
             (isNamespace || (head.size() == 2 && head[0].is("extern")))) {
             const bool isNamed = head[0].is("namespace") && head.size() > 1;

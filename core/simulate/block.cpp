@@ -215,7 +215,7 @@ void Block::reportUnset(Origin origin, const ptx::Place& use, Motion motion) {
         // The thread has gone on since it read the value.
         fault.calledAt = {};
         if (read.cause == Diagnostic::Cause::InactiveLane &&
-            read.thread / warpSize * warpSize + read.index >= program.threads) {
+            read.thread - read.thread % warpSize + read.index >= program.threads) {
             fault.figures.set("count", program.threads);
         }
         fault.figures.set(read.cause == Diagnostic::Cause::InactiveLane ? "lane" : "index",

@@ -14,7 +14,7 @@ __extension__ using UnsignedHuge = unsigned __int128;
 using Long = std::uint64_t;
 using Results = std::array<Long, 2>;
 
-enum class Part { Low, High, Wide };
+enum class Product { Low, High, Wide };
 
 Huge hugeOf(Long bits, ptx::Type type) {
     const Long value = extended(bits, type);
@@ -39,7 +39,7 @@ Halves difference(Halves a, Halves b) {
 Long productOf(const Op& op, const Numbers& in) {
     const UnsignedHuge whole =
         static_cast<UnsignedHuge>(hugeOf(in[0], op.from)) * hugeOf(in[1], op.from);
-    return static_cast<Long>(static_cast<Part>(op.mode) != Part::High
+    return static_cast<Long>(static_cast<Product>(op.mode) != Product::High
                                  ? whole
                                  : whole >> (op.from.bytes == 3 ? 16 : 8 * op.from.bytes));
 }
@@ -85,9 +85,9 @@ void decodeSum(Decoder& in, ptx::Type type) {
 void decodeProduct(Decoder& in, ptx::Type type) {
     Op& op = in.op();
     op.mode = static_cast<int>(in.choose({"lo", "hi", "wide"}));
-    const auto part = static_cast<Part>(op.mode);
+    const auto part = static_cast<Product>(op.mode);
     const bool adds = !in.is({"mul", "mul24"});
-    const ptx::Type whole{type.kind, part == Part::Wide ? 2 * type.bytes : type.bytes};
+    const ptx::Type whole{type.kind, part == Product::Wide ? 2 * type.bytes : type.bytes};
     in.require(whole.bytes <= 8);
     adds ? in.operands(whole, {type, type, whole}) : in.operands(whole, {type, type});
     op.from = {type.kind, in.is({"mul24", "mad24"}) ? 3 : type.bytes};
@@ -95,17 +95,17 @@ void decodeProduct(Decoder& in, ptx::Type type) {
     const bool isPlain = op.from == type && !op.saturates;
     if (in.is({"madc"}) || (adds && in.instruction().has("cc"))) {
         decodeCarries(in, in.is({"madc"}));
-    } else if (isPlain && part == Part::Low && type.bytes < 8) {
+    } else if (isPlain && part == Product::Low && type.bytes < 8) {
         adds ? lanewise(in, [](Word a, Word b, Word c) { return a * b + c; })
              : lanewise(in, [](Word a, Word b) { return a * b; });
-    } else if (isPlain && part == Part::Low) {
+    } else if (isPlain && part == Product::Low) {
         adds ? lanewise(in, [](Long a, Long b, Long c) { return a * b + c; })
              : lanewise(in, [](Long a, Long b) { return a * b; });
-    } else if (isPlain && part == Part::Wide && type.bytes == 4 && !adds) {
+    } else if (isPlain && part == Product::Wide && type.bytes == 4 && !adds) {
         type.isSigned()
             ? lanewise(in, [](std::int32_t a, std::int32_t b) { return std::int64_t{a} * b; })
             : lanewise(in, [](Word a, Word b) { return Long{a} * b; });
-    } else if (isPlain && part == Part::High && type.bytes == 4 && !adds) {
+    } else if (isPlain && part == Product::High && type.bytes == 4 && !adds) {
         type.isSigned()
             ? lanewise(in,
                        [](std::int32_t a, std::int32_t b) {

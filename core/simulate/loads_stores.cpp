@@ -148,7 +148,8 @@ bool decodeLoadOrStore(Decoder& in) {
 
     const ptx::Variable* variable = in.frameVariableOf(address);
     const bool isInFrame =
-        variable && address.offset >= 0 && address.offset <= variable->bytes - count * type.bytes &&
+        variable && address.offset >= 0 &&
+        address.offset <= variable->bytes - std::int64_t{count} * type.bytes &&
         (variable->offset + address.offset) % std::min(count * type.bytes, 4) == 0;
     Site& site = isInFrame ? in.newSite(ptx::Space::Local, loads ? Motion::Read : Motion::Write)
                            : decodeAddress(in, address, in.instruction().space(),

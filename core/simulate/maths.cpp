@@ -19,7 +19,7 @@ double sineOfHalfTurns(double x, int quarters) {
 }
 
 double inverseOfErfc(double y) {
-    if (!(y > 0 && y < 1)) {
+    if (y <= 0 || y >= 1 || std::isnan(y)) {
         return y == 0 ? HUGE_VAL : y == 1 ? 0 : y > 1 && y <= 2 ? -inverseOfErfc(2 - y) : NAN;
     }
     // Newton's method, on the logarithm, which is concave.

@@ -46,7 +46,8 @@ void Buffer::open(std::int64_t page, bool writes) {
     }
     try {
         if (before == Page::Empty) {
-            if ((m_memory.m_touchedBytes += std::ssize(contentOf(page))) > m_memory.m_mostBytes) {
+            m_memory.m_touchedBytes += std::ssize(contentOf(page));
+            if (m_memory.m_touchedBytes > m_memory.m_mostBytes) {
                 throw Memory::Full();
             }
             if (m_filler) {

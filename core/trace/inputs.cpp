@@ -12,7 +12,7 @@ double otherValue(Inputs::Kind kind, std::int64_t index, std::int64_t count, std
     const auto random = static_cast<int>(pattern(index, key) >> 28);
     if (kind != Inputs::Kind::Outliers) {
         return kind == Inputs::Kind::Mixed      ? random - 8
-               : kind == Inputs::Kind::Negative ? -1 - random / 2
+               : kind == Inputs::Kind::Negative ? -1 - (random >> 1)
                                                 : random / 8.0;
     }
     // One lies at the end, which is what a launch most often misses.

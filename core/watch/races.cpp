@@ -135,7 +135,7 @@ void Races::mark(const sim::Request& request, Use use, Time time) {
     const int cellBytes = m_block->program.useOf(array).narrowestBytes;
     const int shift = std::countr_zero(static_cast<unsigned>(cellBytes));
     Mask left = shape.lanes;
-    if (shape.isDense && site.bytes == cellBytes && !(m_isOrdered && !array.isShared())) {
+    if (shape.isDense && site.bytes == cellBytes && (!m_isOrdered || array.isShared())) {
         const int firstLane = sim::firstOf(left);
         const int count = std::popcount(left);
         const std::int64_t firstCell = request.first >> shift;
@@ -204,8 +204,8 @@ void Races::markCell(const Access& access, Line& line, int cell, int lane, int b
         if (static_cast<int>(other.thread) != thread && !isOwnWrite &&
             !m_order.isBefore({m_block->number, static_cast<int>(other.thread), other.time},
                               thread) &&
-            !(access.use == PlainWrite && (line.slots[firstSlotOf[PlainWrite]].cells & bit) != 0 &&
-              access.repeatsValue(lane, byte,
+            (access.use != PlainWrite || (line.slots[firstSlotOf[PlainWrite]].cells & bit) == 0 ||
+             !access.repeatsValue(lane, byte,
                                   m_block->program.useOf(*access.request.array).narrowestBytes))) {
             report(access, lane, byte, use, std::pair(m_block->number, other));
         }
