@@ -109,11 +109,42 @@ std::uint64_t keyOf(const Array& array, std::int64_t byte) {
     return (array.address + byte) | (array.isShared() ? startOf(Window::Shared) : 0);
 }
 
+/// The lanes that use the same private array as the first, if all of them stay within it.
+Mask soundPrivateLanes(Warp& warp, const Site& site, const Address& address, Mask lanes) {
+    const int first = firstOf(lanes);
+    const Target target = targetOf(warp, address.at(first, site.space));
+    if (!target.isPrivate || !address.isLong || target.byte < 0 || target.byte >= target.bytes ||
+        target.bytes < site.bytes) {
+        return 0;
+    }
+    const Row& low = address.rows[0];
+    const Row& high = address.rows[1];
+    const Word start = low[first] - static_cast<Word>(target.byte);
+    const auto last = static_cast<Word>(target.bytes - site.bytes);
+    const auto offset = static_cast<Word>(address.offset);
+    const Mask strays = lanesWhere([&](int lane) {
+        return ((high[lane] ^ high[first]) | ((low[lane] + offset) & (site.bytes - 1)) |
+                predicateOf(low[lane] - start > last)) != 0;
+    });
+    return (lanes & strays) == 0 ? lanes : 0;
+}
+
+/// Where each of these lanes has its bytes in the stack. They must use one private array.
+Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lanes) {
+    const int first = firstOf(lanes | laneBits.back());
+    const Word shift = static_cast<Word>(targetOf(warp, address.at(first, site.space)).stackByte) -
+                       address.rows[0][first];
+    return rowOf([&](int lane) { return address.rows[0][lane] + shift; });
+}
+
 } // namespace
 
 [[gnu::noinline]] Mask sortOutLanes(Warp& warp, const Site& site, const Address& address,
                                     Mask& left) {
-    Mask together = 0;
+    Mask together = soundPrivateLanes(warp, site, address, left);
+    if (together != 0) {
+        return together;
+    }
     Target first;
     forEachLane(left, [&](int lane) {
         const std::uint64_t own = address.at(lane, site.space);
@@ -126,9 +157,14 @@ std::uint64_t keyOf(const Array& array, std::int64_t byte) {
             return;
         }
         first = together == 0 ? target : first;
-        together |= target.array == first.array && std::abs(target.byte - first.byte) < GiB
-                        ? laneBits[lane]
-                        : 0;
+        together |=
+            target.array == first.array &&
+                    (!target.isPrivate ||
+                     own >> 32 ==
+                         address.at(firstOf(together | laneBits[lane]), site.space) >> 32) &&
+                    std::abs(target.byte - first.byte) < GiB
+                ? laneBits[lane]
+                : 0;
     });
     return together;
 }
@@ -176,15 +212,13 @@ std::uint64_t keyOf(const Array& array, std::int64_t byte) {
 [[gnu::noinline]] void loadPrivate(Warp& warp, const Site& site, const Address& address, Mask lanes,
                                    Data& data) {
     warp.block->outcome.effort += 12;
+    const Row bytes = stackBytesOf(warp, site, address, lanes);
     forEachLane(lanes, [&](int lane) {
-        const Target target = targetOf(warp, address.at(lane, site.space));
         for (int word = 0; word < wordsOf(site); ++word) {
-            const std::int64_t row = target.stackByte / wordBytes + word;
+            const Word row = bytes[lane] / 4 + word;
             Origin origin = warp.origins[row][lane];
             data.words.at(word)[lane] =
-                origin == neverWritten
-                    ? 0
-                    : warp.stack[row][lane] >> (target.stackByte % wordBytes * 8);
+                origin == neverWritten ? 0 : warp.stack[row][lane] >> (bytes[lane] % 4 * 8);
             if (origin == neverWritten) {
                 origin = warp.block->originOf(
                     {Cause::UnsetVariable, &site.source->place, warp.threadOf(lane)});
@@ -200,8 +234,9 @@ std::uint64_t keyOf(const Array& array, std::int64_t byte) {
 [[gnu::noinline]] void storePrivate(Warp& warp, const Site& site, const Address& address,
                                     Mask lanes, const Data& data) {
     warp.block->outcome.effort += 12;
+    const Row bytes = stackBytesOf(warp, site, address, lanes);
     forEachLane(lanes, [&](int lane) {
-        const std::int64_t byte = targetOf(warp, address.at(lane, site.space)).stackByte;
+        const std::int64_t byte = bytes[lane];
         for (int word = 0; word < wordsOf(site); ++word) {
             Word& held = warp.stack[byte / wordBytes + word][lane];
             Origin& origin = warp.origins[byte / wordBytes + word][lane];
