@@ -9,6 +9,12 @@ add_library(stridescope_simulator OBJECT ${simulator})
 target_include_directories(stridescope_simulator PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridescope_simulator PRIVATE fmt::fmt)
 target_compile_options(stridescope_simulator PRIVATE -O2 -ftree-vectorize -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# Unrolling a warp's four vectors, and copying them whole, keeps them in registers.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-Werror -fpeel-loops -mmove-max=256 -mstore-max=256" STRIDESCOPE_WIDE_MOVES)
+if(STRIDESCOPE_WIDE_MOVES)
+  target_compile_options(stridescope_simulator PRIVATE -fpeel-loops -mmove-max=256 -mstore-max=256)
+endif()
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC does not align the stack for AVX on Windows.
   target_compile_options(stridescope_simulator PRIVATE -Wa,-muse-unaligned-vector-move)

@@ -20,7 +20,7 @@ struct alignas(32) Row : std::array<Word, warpSize> {};
 
 template <class Make>
 constexpr Row rowOf(const Make& make) {
-    Row row{};
+    Row row;
     for (int lane = 0; lane < warpSize; ++lane) {
         row[lane] = static_cast<Word>(make(lane));
     }
