@@ -223,8 +223,11 @@ std::vector<Diagnostic> errorsIn(const ClangJob& job, const std::string& folder,
                                                       : placeIn(job, folder, line.substr(0, at));
             if (at != std::string_view::npos && kind != ": note: ") {
                 const std::string_view message = line.substr(at + kind.size(), 600);
-                errors.push_back({place.value_or(Location{}),
-                                  replaced(message.substr(0, message.rfind(" [-W")), folder, "")});
+                errors.push_back(
+                    {place.value_or(Location{}),
+                     message.starts_with("reference to __global__ function")
+                         ? "The simulator cannot launch a kernel from another kernel."
+                         : replaced(message.substr(0, message.rfind(" [-W")), folder, "")});
             } else if (place && !errors.empty() && errors.back().at.line == 0) {
                 errors.back().at = *place;
             }
