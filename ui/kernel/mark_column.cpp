@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QTextBlock>
 #include <QToolTip>
+#include <set>
 
 namespace stridescope {
 namespace {
@@ -33,6 +34,7 @@ void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least) {
     tint.setBackground(QColor(0xE5, 0x39, 0x35, 60));
     tint.setProperty(QTextFormat::FullWidthSelection, true);
     QList<QTextEdit::ExtraSelection> tints;
+    std::set<std::pair<int, QString>> faults;
     m_marks.clear();
     for (int row = 0; row < notes.rowCount(); ++row) {
         const QModelIndex index = notes.index(row);
@@ -44,6 +46,11 @@ void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least) {
                             index.data(LineNotes::ChosenRole).toBool(),
                             index};
         const QTextBlock block = m_view.document()->findBlockByNumber(mark.line - 1);
+        // Two races on one line need only one mark, which leaves room for the others.
+        if (mark.tone == LineMark::Tone::Fault &&
+            !faults.emplace(mark.line, index.data(LineNotes::MarkRole).toString()).second) {
+            continue;
+        }
         if (block.isValid() && mark.tone >= least) {
             m_marks.emplace_back(QTextCursor(block), mark);
         }

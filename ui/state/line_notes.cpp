@@ -20,7 +20,7 @@ int LineNotes::lineOf(const Location& at) const {
 }
 
 void LineNotes::addProblems(std::vector<Note>& notes) const {
-    const std::string& file = m_code.source().name();
+    const std::string file = m_code.source().name();
     const auto add = [&](int line, const std::string& title, std::string_view text) {
         if (!text.empty() && std::ranges::count(notes, text, &Note::text) == 0) {
             notes.push_back({line, Tone::Fault, std::string(text), title, title});
