@@ -322,14 +322,15 @@
 #define DEFINE_FENCE(name) \
     __SS_FUNCTION void name(cl_mem_fence_flags flags) { __nvvm_membar_gl(); }
 
-// Each work-item copies its share at once, so waiting for the copy is only a barrier.
+// Each work-item copies its share at once, so waiting for the copy is only a barrier. The shares
+// go in reverse, or an element would be copied by the work-item that wrote it, and hide a race.
 #define __SS_COPY_SPACES(Whole, To, From, name, parameters, toStride, fromStride) \
     __SS_FUNCTION event_t name(To Whole* to, const From Whole* from, size_t count \
             parameters(size_t), event_t event) { \
         uint width = __SS_REGISTER(ntid, x), height = __SS_REGISTER(ntid, y); \
         uint row = __SS_REGISTER(tid, z) * height + __SS_REGISTER(tid, y); \
         uint step = width * height * __SS_REGISTER(ntid, z); \
-        for (size_t i = row * width + __SS_REGISTER(tid, x); i < count; i += step) \
+        for (size_t i = step - 1 - row * width - __SS_REGISTER(tid, x); i < count; i += step) \
             to[i * toStride] = from[i * fromStride]; \
         return event; \
     }
