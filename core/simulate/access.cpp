@@ -196,11 +196,18 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
 
 [[gnu::noinline]] void noteStoredOrigins(Warp& warp, const Part& part, const Data& data) {
     auto& unsetBytes = warp.block->unsetBytes;
+    // To store some components of an OpenCL vector, code loads the others and stores them again.
+    const bool mayKeep = warp.block->program.launch.language == Language::OpenCl && part.buffer &&
+                         part.setBits && part.site->bytes > part.site->elementBytes;
     forEachLane(part.lanes, [&](int lane) {
         for (int byte = 0; byte < part.site->bytes; ++byte) {
             const std::uint64_t key = keyOf(*part.array, part.byteOf(lane) + byte);
-            if (const Origin origin = data.hasUnset ? data.origins.at(byte / 4)[lane] : 0;
-                origin != 0) {
+            const Origin origin = data.hasUnset ? data.origins.at(byte / 4)[lane] : 0;
+            if (const std::int64_t at = part.byteOf(lane) + byte;
+                mayKeep && warp.block->comesFrom(origin, part.array,
+                                                 at / elementBytesOf(part.array, *part.site))) {
+                part.setBits.clear(at, at + 1);
+            } else if (origin != 0) {
                 unsetBytes[key] = {origin, &part.site->placeOf(byte)};
             } else if (!unsetBytes.empty()) {
                 unsetBytes.erase(key);

@@ -67,6 +67,13 @@ struct Block {
     /// The value has decided something at this place, or has reached an output.
     void reportUnset(Origin origin, const ptx::Place& use, Motion motion);
 
+    /// Whether the value was read from this very element, which nothing had written.
+    bool comesFrom(Origin origin, const Array* array, std::int64_t index) const {
+        const UnsetRead* read =
+            origin - 1 < m_unsetReads.size() ? &m_unsetReads[origin - 1] : nullptr;
+        return read && read->array == array && read->index == index;
+    }
+
     /// These lanes have reached a barrier, which `count` threads must reach, or else all.
     void arrive(Warp& warp, Word barrier, Word count, bool waits);
 
@@ -111,6 +118,7 @@ private:
     std::int64_t m_nextCheck = 0;
     std::array<Barrier, 16> m_barriers;
     Mask m_usedBarriers = 0;
+    bool m_isOutOfStep = false;
     /// The last stores of the threads that have ended since the last barrier.
     std::vector<Word> m_lastStores;
     /// The barriers that some threads missed, by the store that they made instead.
