@@ -136,7 +136,8 @@ void Block::open(Word barrier) {
 
 void Block::judgeBarrier(const std::vector<std::pair<Warp*, Path*>>& waiting) {
     using enum Diagnostic::Cause;
-    if (waiting.empty()) {
+    // After one fault the threads are out of step, and every later barrier would seem wrong.
+    if (waiting.empty() || m_isOutOfStep) {
         return;
     }
     const auto placeOf = [this](const auto& entry) -> const ptx::Place& {
@@ -157,6 +158,7 @@ void Block::judgeBarrier(const std::vector<std::pair<Warp*, Path*>>& waiting) {
                           .calledAt = outermostCallOf(threadOf(waiting.front()))};
     };
     if (own.arrived < std::min(own.count > 0 ? own.count : INT32_MAX, liveThreads)) {
+        m_isOutOfStep = true;
         if (isNew(PartialBarrier, &place)) {
             outcome.faults.push_back(missed(PartialBarrier));
         }
@@ -169,12 +171,13 @@ void Block::judgeBarrier(const std::vector<std::pair<Warp*, Path*>>& waiting) {
     const auto other = std::ranges::find_if(waiting, [&](const auto& entry) {
         return placeOf(entry) != place && !placeOf(entry).isGuessed && !place.isGuessed;
     });
-    if (other != waiting.end() && isNew(TwoBarriers, &place)) {
+    m_isOutOfStep = other != waiting.end();
+    if (m_isOutOfStep && isNew(TwoBarriers, &place)) {
         report(TwoBarriers, place, Motion::Read, threadOf(waiting.front()))
             .deeds.push_back(
                 program.deedOf(placeOf(*other), Motion::Read, number, threadOf(*other)));
     }
-    if (own.arrived < program.threads) {
+    if (own.arrived < program.threads && !m_isOutOfStep) {
         std::vector<Word> ofLive;
         for (const std::unique_ptr<Warp>& warp : m_warps) {
             for (int lane = 0; warp && lane < warpSize; ++lane) {

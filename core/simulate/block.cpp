@@ -40,6 +40,7 @@ void Block::begin(std::int64_t place) {
     m_begun = 0;
     m_barriers = {};
     m_usedBarriers = 0;
+    m_isOutOfStep = false;
     m_lastStores.clear();
     m_missed.clear();
     m_unsetReads.clear();
@@ -220,6 +221,11 @@ void Block::reportUnset(Origin origin, const ptx::Place& use, Motion motion) {
         }
         fault.figures.set(read.cause == Diagnostic::Cause::InactiveLane ? "lane" : "index",
                           read.index);
+        const auto copies = [](const Op& op) { return op.source->opcode == "cp"; };
+        if (read.cause == Diagnostic::Cause::UnsetElement &&
+            std::ranges::any_of(program.ops, copies)) {
+            fault.figures.set("copies", 1);
+        }
         if (use.line != read.place->line) {
             // The value may have passed through several threads, so none is named.
             fault.deeds.push_back(
