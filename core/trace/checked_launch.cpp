@@ -25,6 +25,10 @@ std::string variableAt(std::string_view line, std::size_t column) {
             return {};
         }
     }
+    while (token != tokens.end() && token - tokens.begin() > 1 && token[-1].is(".") &&
+           token[-2].isWord()) {
+        token -= 2;
+    }
     return token != tokens.end() && token->isWord() && !token->is("return") &&
                    (token + 1 == tokens.end() || !token[1].is("("))
                ? token->text
@@ -111,6 +115,11 @@ void addHidden(const std::vector<Diagnostic>& faults, Trace& trace) {
 watch::Ending runChecked(const sim::Program& program, sim::Memory& memory, watch::Rules rules,
                          Trace unoptimised, const Source& source, Trace& trace) {
     rules.asWritten = std::move(unoptimised.accesses);
+    for (const Diagnostic& fault : unoptimised.problems) {
+        if (kindOf(fault.cause) == ProblemKind::OutOfBounds && !fault.deeds.empty()) {
+            rules.asWritten.push_back({fault.at, fault.subject, {}, fault.deeds.front().motion});
+        }
+    }
     watch::Ending ending = watch::run(program, memory, rules, trace);
     applySourceClues(unoptimised.problems, source);
     applySourceClues(trace.problems, source);

@@ -37,6 +37,38 @@ RequestCost costOf(const TracedAccess& access, const std::vector<LaneAccess>& la
 
 } // namespace
 
+Location placeAsWritten(const std::vector<TracedAccess>& asWritten, const Location& at,
+                        const std::string& array, Motion motion) {
+    Location found = at;
+    int nearest = INT32_MAX;
+    for (const TracedAccess& written : asWritten) {
+        const bool isHere = written.at.file == at.file && written.at.line == at.line;
+        if (written.motion == motion && isHere &&
+            (written.array == array || (written.array.empty() && at.column > 0))) {
+            return at;
+        }
+        // Without a place it has most often been moved up, and with one, down to its use.
+        const int distance = std::abs(4 * (written.at.line - at.line) + (at.column > 0 ? 1 : -1)) +
+                             (written.at.file == at.file ? 0 : 1 << 24);
+        if (written.motion == motion && written.array == array && !array.empty() &&
+            distance < nearest) {
+            nearest = distance;
+            found = written.at;
+        }
+    }
+    return found;
+}
+
+void Counts::addUnused(std::vector<TracedAccess>& accesses) const {
+    for (const sim::Site& site : m_program.sites) {
+        if (site.space != ptx::Space::Local && site.space != ptx::Space::Param &&
+            m_sites[site.number].totals.empty()) {
+            accesses.push_back(
+                {.at = m_program.locationOf(site.source->place), .motion = site.motion});
+        }
+    }
+}
+
 void Counts::begin(const sim::Block& block) {
     m_block = block.number;
     // The second block is the first that need not lie at an edge.
@@ -53,19 +85,8 @@ Counts::Total& Counts::totalOf(std::size_t site, const sim::Array& array) {
         }
     }
     const sim::Site& own = m_program.sites[site];
-    Location at = m_program.locationOf(own.source->place);
-    if (own.source->place.isGuessed) {
-        // The optimiser has moved it, and most often upwards.
-        int nearest = INT32_MAX;
-        for (const Location guess = at; const TracedAccess& written : m_asWritten) {
-            const int distance = std::abs(4 * (written.at.line - guess.line) - 1) +
-                                 (written.at.file == guess.file ? 0 : 1 << 24);
-            if (written.array == array.name && written.motion == own.motion && distance < nearest) {
-                nearest = distance;
-                at = written.at;
-            }
-        }
-    }
+    const Location at = placeAsWritten(m_asWritten, m_program.locationOf(own.source->place),
+                                       array.name, own.motion);
     return totals.emplace_back(
         Total{&array,
               array.isShared() ||

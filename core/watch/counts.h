@@ -19,6 +19,11 @@ struct BlockSample {
     std::int64_t barriers = 0;
 };
 
+/// An optimiser may leave an access on a line that does not make it. This gives the nearest line
+/// that does in a build without one, where an access with no array stands for any.
+Location placeAsWritten(const std::vector<TracedAccess>& asWritten, const Location& at,
+                        const std::string& array, Motion motion);
+
 /// Adds up what the requests of one core's blocks cost.
 class Counts {
 public:
@@ -32,6 +37,8 @@ public:
     void add(const sim::Request& request);
     void end(const sim::Block& block);
 
+    /// Adds an access with no array for each that no block has made.
+    void addUnused(std::vector<TracedAccess>& accesses) const;
     /// Adds the counts of all cores to a trace. Gives the most typical block that they have seen.
     static std::optional<BlockSample> addTo(Trace& trace, const std::vector<Counts*>& all);
 

@@ -130,6 +130,17 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
     trace.printed += outcome.printed.substr(
         0, sim::limits::printedBytes - std::min(trace.printed.size(), sim::limits::printedBytes));
     std::vector<Diagnostic> faults = outcome.faults;
+    for (Diagnostic& fault : faults) {
+        for (Deed& deed :
+             std::span(fault.deeds)
+                 .first(std::min<std::size_t>(fault.deeds.size(),
+                                              kindOf(fault.cause) == ProblemKind::Race ? 2 : 1))) {
+            const Location at = deed.at.line == 0 ? deed.at
+                                                  : placeAsWritten(rules.asWritten, deed.at,
+                                                                   fault.subject, deed.motion);
+            fault.at = std::exchange(deed.at, at) == fault.at ? at : fault.at;
+        }
+    }
     sortOutRaces(faults);
     std::ranges::for_each(faults, [&](const Diagnostic& fault) { trace.add(fault); });
     // How far other cores had come when one halted depends on the clock.
@@ -196,7 +207,9 @@ Trace tryOut(const ptx::Module& module, const sim::Launch& launch, sim::Memory& 
     Trace trace;
     if (grid) {
         trace.problems = grid->outcome().faults;
-        Counts::addTo(trace, countsOf(*grid));
+        const std::vector<Counts*> counts = countsOf(*grid);
+        Counts::addTo(trace, counts);
+        std::ranges::for_each(counts, [&](const Counts* each) { each->addUnused(trace.accesses); });
     }
     memory.undoChanges();
     return trace;

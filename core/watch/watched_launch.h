@@ -27,8 +27,7 @@ struct Rules {
     bool counts = true;
     /// Buffers, even if a kernel takes them for constant memory.
     std::set<std::size_t> countedAsGlobal;
-    /// The accesses of a build that is not optimised. They give a line to one that has lost its
-    /// own.
+    /// The accesses of a build that is not optimised. See placeAsWritten.
     std::vector<TracedAccess> asWritten;
     /// Is called now and then with the share of the launch that is done. It may throw.
     std::function<void(double)> check;
