@@ -109,6 +109,9 @@ private Q_SLOTS:
         row("misaligned",
             "int4 v = ((const int4*)(in + 1))[t / 8]; out[i] = v.x + v.y + v.z + v.w;",
             "out-of-bounds 6");
+        row("misaligned, and used later",
+            "int4 v = *(const int4*)(in + t % 8 * 10);\nout[i] = v.x + v.y + v.z + v.w;",
+            "out-of-bounds 6");
         row("between groups", "if (t == 0) out[0] = i + 5;", "race 6");
         row("no barrier before an atomic",
             "__shared__ int s; if (t == 0) s = 0;\natomicAdd(&s, 1); out[i] = 1;",
@@ -290,6 +293,12 @@ private Q_SLOTS:
                                                                       : line.section(" = ", 1);
             VERIFY_CONTAINS(side, each.toObject()["array"].toString() + "[");
         }
+    }
+
+    void idleLanesAreNotScatteredData() {
+        const Outcome outcome =
+            explained(kernelWith("out[i] = 0; if (t * t % 7 == 1) out[i] = in[i];"));
+        VERIFY_CONTAINS(accessTo(outcome, "in", "read")["cause"].toString(), "only some threads");
     }
 
     void aBroadcastIsNoWarning() {

@@ -76,6 +76,14 @@ std::string globalCause(const TracedAccess& access, const Assumptions& assumed,
             "request needs one more sector. This costs little, and aligning each row removes it.",
             assumed.sectorBytes);
     }
+    if (const std::vector<LaneAccess>& lanes = access.examples.front();
+        std::ranges::all_of(lanes, [&](const LaneAccess& each) {
+            return each.byte - lanes[0].byte == (each.lane - lanes[0].lane) * each.bytes;
+        })) {
+        return "The addresses are in order, but only some ⟦work-item⟧s of a ⟦SIMD group⟧ make this "
+               "access, so a part of each sector is not used. Give such work to neighbours if you "
+               "can.";
+    }
     if (!spacing.isRegular()) {
         return "The addresses of neighbouring ⟦work-item⟧s are scattered, so most of each sector "
                "is wasted. Sort or rearrange the data, so that neighbouring ⟦work-item⟧s use "

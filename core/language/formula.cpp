@@ -232,8 +232,8 @@ private:
             const auto found =
                 std::ranges::find(m_names, buffer + "[" + spelled(ahead.bracketed()) + "]");
             if (found == m_names.end()) {
-                m_cursor.fail("Only an expect line can use a buffer. It must have content before "
-                              "the launch, and its index must be i.");
+                m_cursor.fail("A formula can use a buffer only with the index i, only on an expect "
+                              "line, and only if the buffer has content before the launch.");
             }
             m_cursor = ahead;
             return add({.kind = Node::Kind::Name, .value = found - m_names.begin()});

@@ -57,7 +57,7 @@ struct Diagnostic {
         RaceOfGroups,
         PartialBarrier, ///< `arrived` and `count`. A second deed is where the others went on.
         TwoBarriers,    ///< Its deeds are at one each.
-        UnsetElement,   ///< `index`.
+        UnsetElement,   ///< `index`, and `copies` if the code has asynchronous ones.
         UnsetBuffer,    ///< `index`.
         UnsetVariable,
         Unwritten,    ///< `index` of the first, `missing` and `count`, and any `columns`.

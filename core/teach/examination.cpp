@@ -30,8 +30,9 @@ const char* hintFor(ProblemKind kind) {
         "⟦Work-item⟧s run in no fixed order. A barrier orders those of one ⟦work-group⟧, and "
         "nothing orders different ⟦work-group⟧s.",
         "Put the condition around the loads and stores, and leave the barrier outside it.",
-        "At the edge of the data, a part of a tile may never be loaded. Fill that part with "
-        "zeros.",
+        "No variable and no memory starts at zero. That also holds for the part of a tile that "
+        "lies "
+        "beyond the edge of the data.",
         "If only some sizes fail, check that the run line rounds the number of ⟦work-group⟧s up."};
     const std::size_t place = static_cast<std::size_t>(kind) - 1;
     return place < hints.size() ? hints.at(place) : "";
@@ -58,8 +59,12 @@ Examination faultIn(const Trace& trace, const Params& params, const GradedSource
     }
     if (!trace.wrongResult.empty()) {
         return {where + trace.wrongResult,
-                "Work out by hand which ⟦work-item⟧ should write this element. If only some sizes "
-                "fail, check that the run line rounds the number of ⟦work-group⟧s up."};
+                trace.standard == Trace::Standard::OtherInputs
+                    ? "Look for a whole-number type that drops fractions, and for code that counts "
+                      "on small or positive numbers."
+                    : "Work out by hand which ⟦work-item⟧ should write this element. If only some "
+                      "sizes "
+                      "fail, check that the run line rounds the number of ⟦work-group⟧s up."};
     }
     return {};
 }

@@ -183,9 +183,12 @@ private:
         const bool ofGroups = m_fault.cause == Cause::RaceOfGroups;
         if (has("writers") || (m_first.motion == Motion::Write && m_last.motion == Motion::Write)) {
             return fmt::format("{}If they add to one result, use an atomic operation or a "
-                               "reduction. Otherwise give each its own element{}.",
+                               "reduction. Otherwise give each its own element{}.{}",
                                ofGroups ? "No barrier orders ⟦work-group⟧s. " : "",
-                               ofGroups ? ", or use two launches" : "");
+                               ofGroups ? ", or use two launches" : "",
+                               has("signals") && isCuda()
+                                   ? " If a lock guards it, call __threadfence() before you unlock."
+                                   : "");
         }
         if (ofGroups) {
             return has("fenced")
@@ -265,12 +268,14 @@ private:
                                                        : "The variable " + m_fault.subject,
                                itemText(m_first), use);
         default:
-            return fmt::format("{} element {} of {} before anything has written it.{} {}",
-                               deedText(m_first), figure("index"), m_array, use,
-                               m_fault.cause == Cause::UnsetBuffer
-                                   ? "It does not start at zero. Give it a value first, or let the "
-                                     "header fill the buffer."
-                                   : "It does not start at zero, so give it a value first.");
+            return fmt::format(
+                "{} element {} of {} before anything has written it.{} {}", deedText(m_first),
+                figure("index"), m_array, use,
+                m_fault.cause == Cause::UnsetBuffer ? "It does not start at zero. Give it a value "
+                                                      "first. In a file of your own, the "
+                                                      "header can fill the buffer."
+                : has("copies") ? "If an asynchronous copy fills it, wait for that copy first."
+                                : "It does not start at zero, so give it a value first.");
         }
     }
 
