@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 
 namespace stridescope {
 namespace {
@@ -21,8 +22,9 @@ std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> o
     const Scalar& type = buffer.line->type;
     std::string first;
     std::int64_t count = 0;
-    for (std::int64_t i = std::ranges::equal(own, right) ? buffer.count : 0; i < buffer.count;
-         ++i) {
+    const bool isSame =
+        own.size() == right.size() && std::memcmp(own.data(), right.data(), own.size()) == 0;
+    for (std::int64_t i = 0; !isSame && i < buffer.count; ++i) {
         const std::byte* value = &own[i * type.bytes];
         const std::byte* wanted = &right[i * type.bytes];
         if (!type.matches(value, wanted, tolerance) && count++ == 0) {
@@ -113,8 +115,16 @@ public:
 
 private:
     std::vector<std::byte> expectedAt(const FilePoint& point, std::size_t buffer) const {
-        std::vector<std::byte> content(point.buffers[buffer].bytes());
-        Content::expected(point, buffer, inputKey(m_request.seed)).write(0, content);
+        const PlannedBuffer& planned = point.buffers[buffer];
+        const Content expected = Content::expected(point, buffer, inputKey(m_request.seed));
+        std::vector<std::byte> content;
+        content.reserve(planned.bytes());
+        // In pieces, so that it can be stopped.
+        for (std::int64_t done = 0; done < planned.bytes(); done = std::ssize(content)) {
+            m_rules.check(amount(m_runs) / runsToCompare);
+            content.resize(std::min(done + 4 * MiB, planned.bytes()));
+            expected.write(done / planned.line->type.bytes, std::span(content).subspan(done));
+        }
         return content;
     }
 
