@@ -86,7 +86,8 @@ function(add_qt_test name)
 endfunction()
 
 set(twoDevices "POCL_DEVICES=pthread pthread")
-add_qt_test(shapes SLOW)
+# PoCL would otherwise compile each kernel again for every one of these work-group sizes.
+add_qt_test(shapes SLOW ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 add_qt_test(catalogue SLOW)
 add_qt_test(faults SLOW)
 add_qt_test(cheats SLOW)
