@@ -73,6 +73,7 @@ def compare(bench: Bench, case: Case, before: str) -> None:
 def main() -> int:
     parser = parser_for(__doc__)
     parser.add_argument("--before", default="", help="the stridescope-cli of another release")
+    parser.set_defaults(rounds=7)
     arguments = parser.parse_args()
     bench = Bench(str(arguments.cli), {}, arguments.rounds)
     for case in CASES:
