@@ -195,6 +195,11 @@ bool decodeInteger(Decoder& in) {
         op.from = in.type();
         in.operands(wordType, {wordType, wordType, wordType});
         in.scalar(dotProduct);
+    } else if (in.is({"min", "max"}) && type == ptx::Type{ptx::Type::Kind::Signed, 4} &&
+               in.take("relu")) {
+        in.operands(type, {type, type});
+        in.is({"min"}) ? lanewise(in, [](int a, int b) { return std::max(std::min(a, b), 0); })
+                       : lanewise(in, [](int a, int b) { return std::max(std::max(a, b), 0); });
     } else {
         in.operands(type, {type, type});
         withIntegerType(type, [&]<class Number>(Number) {
