@@ -5,11 +5,13 @@
 #include "core/execute/simulation.h"
 #include "core/experiments/built_in.h"
 #include "core/experiments/file/file_experiment.h"
+#include "core/language/header.h"
 #include "core/measure/sampler.h"
 #include "core/model/planner.h"
 #include "core/system/files.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace stridescope {
 
@@ -210,6 +212,7 @@ public:
         connect(stop);
         std::unique_ptr<Channel> own = expendable ? std::move(m_channel) : nullptr;
         DeviceFacts facts;
+        m_checkedVariants.clear();
         const EventSink checking = [&](const Event& event) {
             if (const auto* start = std::get_if<RunStarted>(&event);
                 start && !start->devices.empty()) {
@@ -236,8 +239,13 @@ private:
         }
         if (auto* point = std::get_if<Point>(&event);
             point && point->status != Status::Unsupported) {
+            // A sweep must stay quick, and a point that has failed may never end.
+            const Value* variant = point->params.find(variantKeyName);
+            const bool isFirst =
+                m_checkedVariants.insert(variant ? plainText(*variant) : "").second;
+            const Patience patience = isFirst && point->ok() ? Patience::Waiting : Patience::Typing;
             if (const std::optional<Note> note =
-                    checkInSimulator(*m_catalogue, request, facts, *point, stop)) {
+                    checkInSimulator(*m_catalogue, request, facts, patience, *point, stop)) {
                 sink(*note);
             }
         }
@@ -269,6 +277,7 @@ private:
 
     Route m_route;
     std::unique_ptr<Channel> m_channel;
+    std::set<std::string> m_checkedVariants; ///< In this run.
 };
 
 class GuardedExecutor : public Executor {

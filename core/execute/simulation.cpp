@@ -166,7 +166,7 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request,
 }
 
 std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& request,
-                                     const DeviceFacts& facts, Point& point,
+                                     const DeviceFacts& facts, Patience patience, Point& point,
                                      const std::stop_token& stop) {
     Trace found;
     try {
@@ -175,8 +175,7 @@ std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& 
                           .source = request.source,
                           .params = point.params,
                           .seed = Settings(request.settings).seed,
-                          // A point that has failed may never end.
-                          .patience = point.ok() ? Patience::Waiting : Patience::Typing,
+                          .patience = patience,
                           .facts = facts},
                          {stop});
     } catch (const Stopped&) {

@@ -14,7 +14,7 @@ Trace simulate(const Catalogue& catalogue, const TraceRequest& request,
 /// Makes a point of a user's kernel wrong if its trace has a problem. Gives a note where there
 /// could be no trace of it all. Throws Stopped.
 std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& request,
-                                     const DeviceFacts& facts, Point& point,
+                                     const DeviceFacts& facts, Patience patience, Point& point,
                                      const std::stop_token& stop);
 
 } // namespace stridescope
