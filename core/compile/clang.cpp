@@ -265,7 +265,7 @@ std::string noCompilerText() {
     // For Linux, Windows and macOS.
     constexpr std::array remedies{
         "Install it with \"sudo apt install clang-19\", or without root with \"conda install -c "
-        "conda-forge clang=19\".",
+        "conda-forge clangxx=19\".",
         "Install LLVM from github.com/llvm/llvm-project/releases, and let its installer add it to "
         "the PATH.",
         "Install it with \"brew install llvm\". Apple's own Clang cannot compile for a GPU."};

@@ -51,6 +51,18 @@ ptx::Module moduleOf(const ClangJob& job, const ClangResult& result) {
     throw BuildFailure(text, std::move(errors));
 }
 
+/// Clang 21 puts an OpenCL kernel's body into a second kernel, and the first then does nothing.
+void dropWrappers(ptx::Module& module) {
+    for (ptx::Function& wrapper : module.functions) {
+        const auto inner = std::ranges::find(
+            module.functions, "__clang_ocl_kern_imp_" + wrapper.name, &ptx::Function::name);
+        if (inner != module.functions.end() && inner->isKernel) {
+            std::swap(wrapper.name, inner->name);
+            wrapper.isKernel = false;
+        }
+    }
+}
+
 Compiled compiledOpenCl(const Build& build, const std::stop_token& stop) {
     ClangJob job{Language::OpenCl, DeviceCode(build.source, build.macros).files(false)};
     job.optimises = build.optimises;
@@ -71,6 +83,7 @@ Compiled compiledOpenCl(const Build& build, const std::stop_token& stop) {
             fail(build.source, result.errors);
         }
         compiled.module = moduleOf(job, result);
+        dropWrappers(compiled.module);
         for (const ptx::Function& function : compiled.module.functions) {
             if (function.body.empty()) {
                 names.insert(ptx::sourceName(function.name));

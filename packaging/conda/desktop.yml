@@ -9,7 +9,7 @@ dependencies:
   - qt6-main
   - qt6-charts
   - libgl-devel
-  - clang>=19
+  - clangxx=19
   - cli11
   - clhpp
   - fmt
