@@ -143,6 +143,7 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
                                     Mask& left) {
     Mask together = soundPrivateLanes(warp, site, address, left);
     if (together != 0) {
+        warp.block->usesPrivate[site.number] = 1;
         return together;
     }
     Target first;

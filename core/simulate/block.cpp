@@ -28,7 +28,7 @@ const Op& endOfLoopAround(const Op& op, const Program& program) {
 Block::Block(const Program& of, Memory& in, const Rules& given, std::unique_ptr<Observer> watcher)
     : program(of), memory(in), rules(given), observer(std::move(watcher)), shared(of.sharedBytes),
       sharedSetBits(ceilDiv(of.sharedBytes, 64)), shapes(of.sites.size()),
-      m_warps(of.threadIds.size()) {}
+      usesPrivate(of.sites.size()), m_warps(of.threadIds.size()) {}
 
 void Block::begin(std::int64_t place) {
     number = place;

@@ -89,7 +89,8 @@ struct Block {
     Outcome outcome;
     std::vector<std::byte> shared;
     std::vector<std::uint64_t> sharedSetBits;
-    std::vector<Shape> shapes; ///< For each site.
+    std::vector<Shape> shapes;     ///< For each site.
+    std::vector<char> usesPrivate; ///< Whether each has reached private memory, in any block.
     /// The bytes of shared and global memory that hold an unset value, and where each was stored.
     std::unordered_map<std::uint64_t, std::pair<Origin, const ptx::Place*>> unsetBytes;
 

@@ -61,7 +61,8 @@ Location placeAsWritten(const std::vector<TracedAccess>& asWritten, const Locati
 
 void Counts::addUnused(std::vector<TracedAccess>& accesses) const {
     for (const sim::Site& site : m_program.sites) {
-        if (site.space != ptx::Space::Local && site.space != ptx::Space::Param &&
+        if (!m_usesPrivate.empty() && site.space != ptx::Space::Local &&
+            site.space != ptx::Space::Param && m_usesPrivate[site.number] == 0 &&
             m_sites[site.number].totals.empty()) {
             accesses.push_back(
                 {.at = m_program.locationOf(site.source->place), .motion = site.motion});
@@ -71,6 +72,7 @@ void Counts::addUnused(std::vector<TracedAccess>& accesses) const {
 
 void Counts::begin(const sim::Block& block) {
     m_block = block.number;
+    m_usesPrivate = block.usesPrivate;
     // The second block is the first that need not lie at an edge.
     const bool isSampled = m_block == 0 || (m_block == 1 && volumeOf(m_program.launch.groups) > 2);
     m_sample = isSampled ? &m_samples[m_block] : nullptr;

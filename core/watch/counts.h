@@ -73,6 +73,7 @@ private:
     const std::set<std::size_t>& m_asGlobal;
     const std::vector<TracedAccess>& m_asWritten;
     std::vector<OfSite> m_sites;
+    std::span<const char> m_usesPrivate;
     std::int64_t m_block = 0;
     BlockSample* m_sample = nullptr;
     std::map<std::int64_t, BlockSample> m_samples;
