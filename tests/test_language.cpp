@@ -188,7 +188,7 @@ private Q_SLOTS:
         row("in: int[n]", "in: int[n / (n - 128)]", "Line 2: .*divides by zero");
         row("out out", "out in", "Line 3: \"in\" is declared twice");
         row("in: int[n]", "in: int[random(1)]", "Line 2: Only the content of a buffer can use");
-        row("out: int[n]", "out: int[n]\n//@ expect out = in[i + 1]", "Line 4: .*index must be i");
+        row("out: int[n]", "out: int[n]\n//@ expect out = in[i + 1]", "Line 4: .*with the index i");
         row("out: int[n]", "out: int[n]\n//@ expect in = 1", "Line 4: .* is not an out or inout");
         row("out: int[n]", "out: int[self]\n//@ let self = self", "Line 4: \"self\" is not a");
         row("out: int[n]", "out: int[up(1)]\n//@ let up(a, b) = a",

@@ -289,8 +289,8 @@ private Q_SLOTS:
         for (const auto each : accesses) {
             const QString line =
                 starter.section('\n', each.toObject()["line"].toInt() - 1).section('\n', 0, 0);
-            const QString side = each.toObject()["access"] == "write" ? line.section(" = ", 0, 0)
-                                                                      : line.section(" = ", 1);
+            const QString side = each.toObject()["access"] == "write" ? line.section("= ", 0, 0)
+                                                                      : line.section("= ", 1);
             VERIFY_CONTAINS(side, each.toObject()["array"].toString() + "[");
         }
     }
@@ -298,7 +298,8 @@ private Q_SLOTS:
     void idleLanesAreNotScatteredData() {
         const Outcome outcome =
             explained(kernelWith("out[i] = 0; if (t * t % 7 == 1) out[i] = in[i];"));
-        VERIFY_CONTAINS(accessTo(outcome, "in", "read")["cause"].toString(), "only some threads");
+        VERIFY_CONTAINS(accessTo(outcome, "in", "read")["cause"].toString(),
+                        "in order, but only some");
     }
 
     void aBroadcastIsNoWarning() {
@@ -371,9 +372,10 @@ private Q_SLOTS:
     }
 
     void anEditIsNotAccusedAtASizeThatNobodyAskedFor() {
-        scratchFile("edit.cl",
-                    editedTranspose("out[row + rows * col] = in[col + cols * row] + 0 * in[5000];")
-                        .c_str());
+        scratchFile(
+            "edit.cl",
+            editedTranspose("out[row + rows * col] = in[col + cols * row] + (in[5000] == 7);")
+                .c_str());
         const QString command = "explain transpose --variant naive --source edit.cl --json --rows ";
         QCOMPARE(problemsIn(cli(command + "4096 --cols 4096")), "");
         QCOMPARE(problemsIn(cli(command + "64 --cols 64")), "out-of-bounds 22");
