@@ -6,6 +6,7 @@
 #include "ui/why/why_panel.h"
 
 #include <QClipboard>
+#include <QDir>
 #include <QListWidget>
 #include <QScopeGuard>
 #include <QTextBlock>
@@ -207,6 +208,19 @@ private Q_SLOTS:
         QVERIFY(window.editor()->toPlainText().startsWith("// theirs again"));
         QVERIFY(
             contentOf(window.message().section("kept in ", 1).chopped(1)).startsWith("// mine"));
+    }
+
+    void theMarksFollowAnIncludedFile() {
+        QVERIFY(QDir().mkpath(scratchPath("parts")));
+        scratchFile("parts/step.h", "constexpr int step = 1;\n");
+        const CodeDriver window(opening("stepped.cu",
+                                        "#include \"parts/step.h\"\n//@ in a: float[256]\n//@ out "
+                                        "b: float[32]\n//@ run k: k<<<1, 32>>>(a, b)\n"
+                                        "__global__ void k(const float* a, float* b) { "
+                                        "b[threadIdx.x] = a[threadIdx.x * step]; }\n"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.marks().contains("a: 4 sectors"), 60'000);
+        scratchFile("parts/step.h", "constexpr int step = 8;\n");
+        QTRY_VERIFY_WITH_TIMEOUT(window.marks().contains("a: 32 sectors"), 60'000);
     }
 
     void unsavedTextIsOfferedAtTheNextStart() {

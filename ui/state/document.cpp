@@ -5,6 +5,7 @@
 
 #include <QFile>
 #include <QPointer>
+#include <span>
 
 namespace stridescope {
 
@@ -57,12 +58,18 @@ void Document::load(const std::string& bytes) {
     setText(m_saved.text);
 }
 
+Source Document::withNeighbours(const Source& source) const {
+    // Drafts share a folder, and have nothing to do with each other.
+    return m_path.empty() || isDraft() ? source : withIncludedFiles(source, m_path.parent_path());
+}
+
 void Document::setText(const std::string& text) {
     if (text != m_source.text()) {
-        m_source = m_source.withText(text);
-        // Drafts share a folder, and have nothing to do with each other.
-        m_source = m_path.empty() || isDraft() ? m_source
-                                               : withIncludedFiles(m_source, m_path.parent_path());
+        const std::size_t files = m_source.files().size();
+        m_source = withNeighbours(m_source.withText(text));
+        if (m_source.files().size() != files) {
+            m_settling.start();
+        }
         // Not restarted, or steady typing would never be kept.
         if (!m_keeping.isActive()) {
             m_keeping.start();
@@ -180,7 +187,15 @@ void Document::noticeOtherEditor() {
     if (m_path.empty()) {
         return;
     }
-    for (const std::filesystem::path& watched : {m_path, m_path.parent_path()}) {
+    if (Source now = withNeighbours(m_source); now != m_source) {
+        m_source = std::move(now);
+        Q_EMIT changed();
+    }
+    std::vector<std::filesystem::path> paths{m_path, m_path.parent_path()};
+    for (const Source::File& file : std::span(m_source.files()).subspan(1)) {
+        paths.push_back(m_path.parent_path() / file.name);
+    }
+    for (const std::filesystem::path& watched : paths) {
         if (const QString name = QString::fromStdString(watched.string());
             QFile::exists(name) && !(m_watcher.files() + m_watcher.directories()).contains(name)) {
             m_watcher.addPath(name);

@@ -48,6 +48,8 @@ private:
     bool isDraft() const;
     /// Nothing where the file has gone, or cannot be read.
     std::optional<std::string> bytesOnDisk() const;
+    /// With the files that it includes, as they are now.
+    Source withNeighbours(const Source& source) const;
     void load(const std::string& bytes);
     void write(const std::string& bytes);
     void keepBeside(const std::string& bytes);
