@@ -22,7 +22,7 @@ Source withIncludedFiles(const Source& source, const fs::path& folder) {
     std::vector<Source::File> files{source.files().front()};
     std::error_code ignored;
     const fs::path root = fs::canonical(folder, ignored);
-    for (std::size_t i = 0; !root.empty() && source.original().empty() && i < files.size(); ++i) {
+    for (std::size_t i = 0; !root.empty() && i < files.size(); ++i) {
         const FileOutline outline(
             files[i].text.find("include") == std::string::npos ? "" : plainCode(files[i].text));
         for (const Directive& directive : outline.directives()) {

@@ -96,7 +96,7 @@ void runFields(const Field& field, LessonStep& step, int version) {
     field("x", request.x);
     field("series", request.series);
     sourceField(field, "source", request.experiment, request.source, AsLines);
-    if (field.has("source") && (version == 1 || !request.source.original().empty())) {
+    if (field.has("source") && (version == 1 || !languageOf(request.experiment))) {
         field["source"].refuse(
             version == 1 ? "is not allowed: a lesson of version 1 cannot hold code"
                          : "needs a kernel file's name, such as mine.cu, as the experiment");

@@ -64,22 +64,21 @@ void CodeModel::close(const Document* document, const std::function<void()>& the
 
 void CodeModel::open(Source source, const std::filesystem::path& path,
                      const std::function<void(Document&)>& then) {
-    const std::string id = source.experiment();
-    if (m_home && isDeclared(id)) {
+    const std::string original = source.original();
+    if (m_home && original.empty()) {
         m_home->open(source, path, then);
         return;
     }
-    const auto earlier = std::ranges::find_if(m_documents, [&](const auto& each) {
-        const std::string& other = each->source().experiment();
-        return other == id || (isDeclared(id) && isDeclared(other));
-    });
+    const auto earlier = std::ranges::find(
+        m_documents, original, [](const auto& each) { return each->source().original(); });
     source.setTrusted(false);
     close(earlier == m_documents.end() ? nullptr : earlier->get(), [=, this] {
         try {
-            const std::filesystem::path file = isDeclared(id) ? path : draftFolder() / (id + ".cl");
+            const std::filesystem::path file =
+                original.empty() ? path : draftFolder() / (original + ".cl");
             Document& added =
                 *m_documents.emplace_back(std::make_unique<Document>(source, file, m_messages));
-            if (isDeclared(id)) {
+            if (original.empty()) {
                 Q_EMIT opening();
                 m_declared.clear();
             }
@@ -155,7 +154,8 @@ CodeModel::Findings CodeModel::findingsOf(const Source& source) {
 
 void CodeModel::take(Findings findings) {
     m_findings = std::move(findings);
-    if (const std::string id = m_findings.source.experiment(); m_chosen && isDeclared(id)) {
+    if (const std::string id = m_findings.source.experiment();
+        m_chosen && m_findings.source.original().empty()) {
         const SharedExperiment declared = m_findings.experiment;
         const std::string declaration = id + (declared ? headerText(m_findings.source.text()) : "");
         // The sliders stay while a header is half typed.

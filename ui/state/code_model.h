@@ -71,7 +71,6 @@ Q_SIGNALS:
 
 private:
     static Findings findingsOf(const Source& source);
-    bool isDeclared(const std::string& id) const { return !m_request.catalogue().find(id); }
     void close(const Document* document, const std::function<void()>& then);
     void choose();
     void take(Findings findings);
