@@ -93,7 +93,8 @@ Formula Abbreviations::formula(TokenSpan tokens, int line,
     Tokens plain = expanded(tokens, line, depth);
     for (Token& token : plain) {
         const std::size_t* place = m_words.find(token.text);
-        if (place && token.isWord() && !token.isOneOf({"min", "max", "random"}) &&
+        const bool isBuffer = &token != &plain.back() && (&token)[1].is("[");
+        if (place && token.isWord() && !isBuffer && !token.isOneOf({"min", "max", "random"}) &&
             std::ranges::count(names, token.text) == 0) {
             token = {Token::Kind::Number, std::to_string(*place), token.line};
         }
