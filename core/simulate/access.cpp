@@ -177,16 +177,27 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
     forEachLane(part.lanes, [&](int lane) {
         for (int word = 0; word < wordsOf(site); ++word) {
             const std::int64_t byte = part.byteOf(lane) + word * wordBytes;
+            const std::uint64_t written =
+                part.setBits ? part.setBits.of(part.array->offset + byte, pieceBytes) : allLanes;
             Origin origin = 0;
-            // A word of which only a part is set is usually a struct with padding.
-            if (part.setBits && part.setBits.of(part.array->offset + byte, pieceBytes) == 0) {
-                origin = block.originOf({part.buffer ? Cause::UnsetBuffer : Cause::UnsetElement,
-                                         &site.placeOf(word * wordBytes), warp.threadOf(lane),
-                                         part.array, byte / elementBytesOf(part.array, site)});
-            } else if (const auto found = block.unsetBytes.find(keyOf(*part.array, byte));
-                       found != block.unsetBytes.end()) {
-                origin = found->second.first;
+            Word bits = 0;
+            for (int own = 0; own < pieceBytes; ++own) {
+                if ((written >> own & 1) == 0) {
+                    bits |= 255U << 8 * own;
+                } else if (const auto found = block.unsetBytes.find(keyOf(*part.array, byte + own));
+                           found != block.unsetBytes.end()) {
+                    origin = found->second.first;
+                    bits |= (block.patterns.bitsOf(origin) & 255) << 8 * own;
+                }
             }
+            if (origin == 0 && bits != 0) {
+                origin = block.originOf(
+                    {part.buffer ? Cause::UnsetBuffer : Cause::UnsetElement,
+                     &site.placeOf(word * wordBytes), warp.threadOf(lane), part.array,
+                     (byte + std::countr_zero(bits) / 8) / elementBytesOf(part.array, site),
+                     site.motion});
+            }
+            origin = block.patterns.with(origin, bits, pieceBytes);
             if (origin != 0) {
                 beginOrigins(data);
                 data.origins.at(word)[lane] = origin;
@@ -197,24 +208,49 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
 
 [[gnu::noinline]] void noteStoredOrigins(Warp& warp, const Part& part, const Data& data) {
     auto& unsetBytes = warp.block->unsetBytes;
+    Patterns& patterns = warp.block->patterns;
     // To store some components of an OpenCL vector, code loads the others and stores them again.
     const bool mayKeep = warp.block->program.launch.language == Language::OpenCl && part.buffer &&
                          part.setBits && part.site->bytes > part.site->elementBytes;
     forEachLane(part.lanes, [&](int lane) {
         for (int byte = 0; byte < part.site->bytes; ++byte) {
             const std::uint64_t key = keyOf(*part.array, part.byteOf(lane) + byte);
-            const Origin origin = data.hasUnset ? data.origins.at(byte / 4)[lane] : 0;
+            const Origin ofWord = data.hasUnset ? data.origins.at(byte / 4)[lane] : 0;
+            const Origin origin = patterns.pieceOf(ofWord, byte % 4, 1);
             if (const std::int64_t at = part.byteOf(lane) + byte;
                 mayKeep && warp.block->comesFrom(origin, part.array,
                                                  at / elementBytesOf(part.array, *part.site))) {
                 part.setBits.clear(at, at + 1);
             } else if (origin != 0) {
-                unsetBytes[key] = {origin, &part.site->placeOf(byte)};
+                // A struct may also be copied byte by byte.
+                const bool isInside = part.site->bytes == 1 && part.array->elementBytes >= 4 &&
+                                      at % 4 != 0 && (ofWord & computed) == 0;
+                const bool isPadding = part.site->motion == Motion::Write &&
+                                       (isInside || patterns.isPadding(ofWord, part.site->bytes));
+                unsetBytes[key] = {origin, isPadding ? nullptr : &part.site->placeOf(byte)};
             } else if (!unsetBytes.empty()) {
                 unsetBytes.erase(key);
             }
         }
     });
+}
+
+[[gnu::noinline]] void markUnsetVariable(Warp& warp, const Site& site, Origin held, int firstByte,
+                                         int word, int lane, Data& data) {
+    Origin origin = warp.block->patterns.pieceOf(held, firstByte, site.bytes);
+    if (held == neverWritten) {
+        // An earlier warp has left its own value there.
+        data.words.at(word)[lane] = 0;
+    }
+    if (whole(origin) == neverWritten) {
+        origin +=
+            warp.block->originOf({Cause::UnsetVariable, &site.source->place, warp.threadOf(lane)}) -
+            neverWritten;
+    }
+    if (origin != 0) {
+        beginOrigins(data);
+        data.origins.at(word)[lane] = origin;
+    }
 }
 
 [[gnu::noinline]] void loadPrivate(Warp& warp, const Site& site, const Address& address, Mask lanes,
@@ -224,16 +260,10 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
     forEachLane(lanes, [&](int lane) {
         for (int word = 0; word < wordsOf(site); ++word) {
             const Word row = bytes[lane] / 4 + word;
-            Origin origin = warp.origins[row][lane];
-            data.words.at(word)[lane] =
-                origin == neverWritten ? 0 : warp.stack[row][lane] >> (bytes[lane] % 4 * 8);
-            if (origin == neverWritten) {
-                origin = warp.block->originOf(
-                    {Cause::UnsetVariable, &site.source->place, warp.threadOf(lane)});
-            }
-            if (origin != 0) {
-                beginOrigins(data);
-                data.origins.at(word)[lane] = origin;
+            data.words.at(word)[lane] = warp.stack[row][lane] >> (bytes[lane] % 4 * 8);
+            if (const Origin origin = warp.origins[row][lane]; origin != 0) {
+                markUnsetVariable(warp, site, origin, static_cast<int>(bytes[lane] % 4), word, lane,
+                                  data);
             }
         }
     });
@@ -250,12 +280,12 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
             Origin& origin = warp.origins[byte / wordBytes + word][lane];
             const Origin given = data.hasUnset ? data.origins.at(word)[lane] : 0;
             const auto shift = static_cast<int>(byte % wordBytes * 8);
-            const Word mask =
-                site.bytes < 4 ? ((Word{1} << 8 * site.bytes) - 1) << shift : allLanes;
+            const Word mask = bitsOfBytes(site.bytes) << shift;
             held = (origin == neverWritten ? 0 : held & ~mask) |
                    (data.words.at(word)[lane] << shift & mask);
-            // A word counts as set if any part of it is.
-            origin = site.bytes < 4 && origin == 0 ? 0 : given;
+            origin = site.bytes < 4
+                         ? warp.block->patterns.merged(origin, given, shift / 8, site.bytes)
+                         : given;
         }
     });
 }
@@ -267,7 +297,8 @@ std::optional<char> byteAt(Warp& warp, int lane, std::uint64_t address, const pt
     }
     if (target.isPrivate) {
         const Origin origin = warp.origins[target.stackByte / wordBytes][lane];
-        if (origin != 0) {
+        if (warp.block->patterns.pieceOf(origin, static_cast<int>(target.stackByte % wordBytes),
+                                         1) != 0) {
             warp.block->reportUnset(origin, use, Motion::Read);
         }
         return static_cast<char>(origin == neverWritten

@@ -47,6 +47,9 @@ struct Part : Request {
 Mask sortOutLanes(Warp& warp, const Site& site, const Address& address, Mask& left);
 void markUnset(Warp& warp, const Part& part, Data& data);
 void noteStoredOrigins(Warp& warp, const Part& part, const Data& data);
+/// One lane has loaded from a word of its own that has the origin `held`.
+void markUnsetVariable(Warp& warp, const Site& site, Origin held, int firstByte, int word, int lane,
+                       Data& data);
 void loadPrivate(Warp& warp, const Site& site, const Address& address, Mask lanes, Data& data);
 void storePrivate(Warp& warp, const Site& site, const Address& address, Mask lanes,
                   const Data& data);

@@ -80,6 +80,23 @@ std::uint64_t change(std::byte* at, const Op& op, std::uint64_t operand, std::ui
                                 : changeAs<std::uint16_t>(at, op, operand, swapped, isGlobal);
 }
 
+/// An `and` or an `or` settles some bits, whatever they were. The lanes may share a word.
+void settleBits(Warp& warp, const Op& op, Part part) {
+    Patterns& patterns = warp.block->patterns;
+    const Word keeping = predicateOf(static_cast<Change>(op.mode) == Change::And);
+    forEachLane(part.lanes, [&](int lane) {
+        part.lanes = laneBits[lane];
+        Data data;
+        markUnset(warp, part, data);
+        for (int word = 0; data.hasUnset && word < wordsOf(*op.site); ++word) {
+            Origin& origin = data.origins[word][lane];
+            origin = patterns.with(origin, patterns.bitsOf(origin) &
+                                               ~(warp.read(op.in[1])[word][lane] ^ keeping));
+        }
+        noteStoredOrigins(warp, part, data);
+    });
+}
+
 /// What memory holds afterwards is unset if an operand is, or if it was and still matters.
 void followOrigins(Warp& warp, const Op& op, const Part& part, const Data& before) {
     Data after;
@@ -94,6 +111,10 @@ void followOrigins(Warp& warp, const Op& op, const Part& part, const Data& befor
     own.lanes &= nonZeroLanes(after.origins[0]) |
                  (static_cast<Change>(op.mode) == Change::Exchange ? allLanes : 0);
     noteStoredOrigins(warp, own, after);
+    if (op.mode == static_cast<int>(Change::And) || op.mode == static_cast<int>(Change::Or)) {
+        own.lanes &= warp.hasUnset ? ~nonZeroLanes(warp.originsOf(op.in[1])) : allLanes;
+        settleBits(warp, op, own);
+    }
 }
 
 void runAtomic(Warp& warp, const Op& op) {

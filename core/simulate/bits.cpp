@@ -136,11 +136,12 @@ bool decodeBits(Decoder& in) {
     Op& op = in.op();
     const ptx::Type type = op.type = in.type();
     in.require((type.isInteger() && type.bytes > 1) || type.isPredicate());
+    op.spread = in.is({"and", "or", "bfi", "prmt", "lop3", "shf"}) ? Spread::Masks
+                : in.is({"not", "shl", "shr", "bfe", "brev"})      ? Spread::Shifts
+                                                                   : Spread::Mixes;
     if (in.is({"and"})) {
-        op.spread = in.take("field") ? Spread::Never : Spread::Ands;
         decodeLogic<std::bit_and<Word>>(in, type);
     } else if (in.is({"or"})) {
-        op.spread = Spread::Ors;
         decodeLogic<std::bit_or<Word>>(in, type);
     } else if (in.is({"xor"})) {
         decodeLogic<std::bit_xor<Word>>(in, type);

@@ -44,6 +44,7 @@ void Block::begin(std::int64_t place) {
     m_lastStores.clear();
     m_missed.clear();
     m_unsetReads.clear();
+    patterns.clear();
     std::ranges::fill(shared, std::byte{0});
     std::ranges::fill(sharedSetBits, 0);
     observer->begins(*this);
@@ -140,8 +141,8 @@ void Block::end() {
     // In the order of the addresses, so that every run names the same element.
     for (const auto& [address, stored] : std::map(unsetBytes.begin(), unsetBytes.end())) {
         if (Buffer* buffer = memory.find(address); buffer && buffer->isOutput) {
-            reportUnset(stored.first, *stored.second, Motion::Write);
-        } else if (buffer && buffer->setBits()) {
+            stored.second ? reportUnset(stored.first, *stored.second, Motion::Write) : void();
+        } else if (buffer && buffer->setBits() && stored.first == whole(stored.first)) {
             const auto byte = static_cast<std::int64_t>(address - buffer->address);
             buffer->setBits().clear(byte, byte + 1);
         }
@@ -206,12 +207,12 @@ Origin Block::originOf(const UnsetRead& read) {
 }
 
 void Block::reportUnset(Origin origin, const ptx::Place& use, Motion motion) {
-    if (origin > m_unsetReads.size()) {
+    if (readOf(origin) > m_unsetReads.size()) {
         return;
     }
-    const UnsetRead& read = m_unsetReads[origin - 1];
+    const UnsetRead& read = m_unsetReads[readOf(origin) - 1];
     if (isNew(read.cause, read.place)) {
-        Diagnostic& fault = report(read.cause, *read.place, Motion::Read, read.thread);
+        Diagnostic& fault = report(read.cause, *read.place, read.motion, read.thread);
         fault.subject = read.array ? read.array->name : "";
         // The thread has gone on since it read the value.
         fault.calledAt = {};

@@ -37,6 +37,7 @@ struct UnsetRead {
     int thread = 0;
     const Array* array = nullptr;
     std::int64_t index = 0; ///< Of an element, or of the lane that a shuffle reads.
+    Motion motion = Motion::Read;
 };
 
 /// Runs one block after another.
@@ -70,7 +71,7 @@ struct Block {
     /// Whether the value was read from this very element, which nothing had written.
     bool comesFrom(Origin origin, const Array* array, std::int64_t index) const {
         const UnsetRead* read =
-            origin - 1 < m_unsetReads.size() ? &m_unsetReads[origin - 1] : nullptr;
+            readOf(origin) - 1 < m_unsetReads.size() ? &m_unsetReads[readOf(origin) - 1] : nullptr;
         return read && read->array == array && read->index == index;
     }
 
@@ -92,7 +93,9 @@ struct Block {
     std::vector<Shape> shapes;     ///< For each site.
     std::vector<char> usesPrivate; ///< Whether each has reached private memory, in any block.
     /// The bytes of shared and global memory that hold an unset value, and where each was stored.
+    /// Padding has no such place.
     std::unordered_map<std::uint64_t, std::pair<Origin, const ptx::Place*>> unsetBytes;
+    Patterns patterns;
 
 private:
     struct Barrier {

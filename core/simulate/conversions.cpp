@@ -173,7 +173,10 @@ bool decodeConversion(Decoder& in) {
         return {own.ins == 2 ? converted(own, numbers[0]) << 16 | converted(own, numbers[1])
                              : converted(own, numbers[0])};
     });
-    op.weight = op.type.isInteger() && op.from.isInteger() ? 0 : 1;
+    if (op.type.isInteger() && op.from.isInteger()) {
+        op.weight = 0;
+        op.spread = op.saturates ? Spread::Mixes : Spread::Shifts;
+    }
     if (flushes || op.saturates || isPair || held.bytes != op.type.bytes) {
         return true;
     }

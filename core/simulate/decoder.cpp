@@ -154,8 +154,9 @@ const ptx::Variable* Decoder::frameVariableOf(const ptx::Operand& operand) const
 Ref Decoder::refOf(const ptx::Operand& operand, ptx::Type type) const {
     require(operand.is(Kind::Register) && rowsFor(type) <= rowsFor(typeOf(operand, type)) &&
             (operand.offset == 0 || operand.isAddress));
+    const ptx::Type held = typeOf(operand, type);
     return {m_routine->firstRegisterRow + m_allocation.firstWords[operand.value], true,
-            rowsFor(type)};
+            rowsFor(type), static_cast<std::uint8_t>(held.isPredicate() ? 0 : held.bytes)};
 }
 
 void Decoder::source(const ptx::Operand& operand, ptx::Type type) {

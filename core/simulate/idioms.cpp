@@ -1,6 +1,5 @@
 // Some sequences of instructions mean more than each one does alone.
 
-#include "core/ptx/registers.h"
 #include "core/simulate/binding.h"
 
 #include <set>
@@ -77,34 +76,11 @@ void exposeVolatileUpdates(ptx::Function& function) {
     }
 }
 
-/// To set a bit field, code loads its word, masks it and stores it again. That may be the word's
-/// first use.
-void excuseBitFields(ptx::Function& function) {
-    const std::vector<ptx::RegisterUse> uses = ptx::usesOf(function);
-    std::vector<ptx::Instruction>& body = function.body;
-    for (auto each = body.begin(); each != body.end(); ++each) {
-        if (each->opcode != "and" || each->operands.size() != 3 ||
-            !each->operands[1].is(Kind::Register) || !each->operands[2].is(Kind::Integer)) {
-            continue;
-        }
-        const ptx::Instruction& load = body[uses[each->operands[1].value].writer];
-        const auto storesBack = [&](const ptx::Instruction& store) {
-            return store.opcode == "st" && !store.operands.empty() &&
-                   isSameAddress(store.operands[0], load.operands[1]);
-        };
-        if (load.opcode == "ld" && load.operands.size() == 2 &&
-            std::any_of(each, each + std::min<std::ptrdiff_t>(body.end() - each, 6), storesBack)) {
-            each->modifiers.emplace_back("field");
-        }
-    }
-}
-
 } // namespace
 
 void markIdioms(ptx::Function& function) {
     exposeVolatileUpdates(function);
     excuseLoadsForSwaps(function);
-    excuseBitFields(function);
 }
 
 } // namespace stridescope::sim

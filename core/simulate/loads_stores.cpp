@@ -23,8 +23,17 @@ void unpackElement(Warp& warp, const Op& op, const Data& data, int element) {
                    }));
     }
     for (int row = 0; warp.hasUnset && row < into.rows; ++row) {
-        warp.setOrigins(into, row,
-                        data.hasUnset ? data.origins[word + (bytes == 8 ? row : 0)] : Row{});
+        Row origins = data.hasUnset ? data.origins[word + (bytes == 8 ? row : 0)] : Row{};
+        // Only a sign passes into the rest of a wider register.
+        forEachLane(bytes < into.bytes || bytes < 4 ? nonZeroLanes(origins) : 0, [&](int lane) {
+            Patterns& patterns = warp.block->patterns;
+            const Word all = bitsOfBytes(bytes);
+            const Word bits = patterns.bitsOf(origins[lane]) >> element * bytes % 4 * 8 & all;
+            const Word sign = predicateOf(op.type.isSigned() && bits > all / 2);
+            origins[lane] = patterns.with(origins[lane], row == 0 ? bits | (sign & ~all) : sign,
+                                          std::max<int>(into.bytes, 1));
+        });
+        warp.setOrigins(into, row, origins);
     }
 }
 
@@ -53,7 +62,8 @@ void packAll(const Warp& warp, const Op& op, Data& data) {
             if (data.hasUnset) {
                 const Row& origins = warp.originsOf(from, row);
                 data.origins[word] = shift == 0 ? origins : rowOf([&](int lane) {
-                    return std::min(data.origins[word][lane], origins[lane]);
+                    return warp.block->patterns.merged(data.origins[word][lane], origins[lane],
+                                                       shift / 8, bytes);
                 });
             }
         }
@@ -85,21 +95,12 @@ void runStore(Warp& warp, const Op& op) {
 void loadFromFrame(Warp& warp, const Op& op) {
     Data data;
     const int shift = static_cast<int>(op.offset % 4) * 8;
-    Mask unset = 0;
     for (int word = 0; word < wordsOf(*op.site); ++word) {
         const std::int64_t row = Routine::firstMemoryRow + op.offset / 4 + word;
         data.words[word] = rowOf([&](int lane) { return warp.frame[row][lane] >> shift; });
-        data.origins[word] = warp.origins[warp.base + row];
-        unset |= nonZeroLanes(data.origins[word]);
-    }
-    data.hasUnset = (unset & warp.active) != 0;
-    for (int word = 0; data.hasUnset && word < wordsOf(*op.site); ++word) {
-        forEachLane(warp.active, [&](int lane) {
-            if (Origin& origin = data.origins[word][lane]; origin == neverWritten) {
-                origin = warp.block->originOf(
-                    {Diagnostic::Cause::UnsetVariable, &op.source->place, warp.threadOf(lane)});
-                data.words[word][lane] = 0;
-            }
+        const Row& held = warp.origins[warp.base + row];
+        forEachLane(nonZeroLanes(held) & warp.active, [&](int lane) {
+            markUnsetVariable(warp, *op.site, held[lane], shift / 8, word, lane, data);
         });
     }
     unpackAll(warp, op, data);
@@ -115,13 +116,15 @@ void storeToFrame(Warp& warp, const Op& op) {
         Row& origins = warp.origins[warp.base + row];
         Row given = data.hasUnset ? data.origins[word] : Row{};
         if (bytes < 4) {
-            const Word mask = ((Word{1} << 8 * bytes) - 1) << shift;
+            const Word mask = bitsOfBytes(bytes) << shift;
             data.words[0] = rowOf([&](int lane) {
                 return (warp.frame[row][lane] & ~mask &
                         predicateOf(origins[lane] != neverWritten)) |
                        (data.words[0][lane] << shift & mask);
             });
-            given = rowOf([&](int lane) { return given[lane] & predicateOf(origins[lane] != 0); });
+            given = rowOf([&](int lane) {
+                return warp.block->patterns.merged(origins[lane], given[lane], shift / 8, bytes);
+            });
         }
         blend(warp.frame[row], data.words[word], warp.active);
         blend(origins, given, warp.active);

@@ -42,7 +42,7 @@ void decodePieces(Decoder& in, ptx::Type type) {
     if (op.mode == 32) {
         return;
     }
-    op.spread = Spread::Mixes;
+    op.spread = joins ? Spread::Masks : Spread::Shifts;
     op.run = unpack;
     if (joins) {
         in.scalar([](const Op& own, const Numbers& numbers) -> std::array<std::uint64_t, 2> {

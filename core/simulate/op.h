@@ -15,6 +15,7 @@ struct Ref {
     std::uint32_t row = 0;
     bool isInFrame = false;
     std::uint8_t rows = 0;
+    std::uint8_t bytes = 0; ///< Of a register. A predicate has none.
 };
 
 /// An instruction's use of memory.
@@ -41,12 +42,11 @@ enum class Rounding { Nearest, Zero, Down, Up, NearestAway };
 
 /// How an operand that nothing has set passes into a result.
 enum class Spread {
-    Never,
-    Mixes,
+    Mixes,   ///< From its lowest unset bit upwards.
     Copies,  ///< Row by row.
     Selects, ///< Only from the operand that is chosen.
-    Ands,    ///< Not where the other operand is zero.
-    Ors,     ///< Not where the other operand is all ones.
+    Masks,   ///< Only into the bits that depend on its unset bits.
+    Shifts,  ///< The same, where an operand that begins with an unset bit is no padding.
     Decides, ///< Its first operand must be set. The instruction does the rest itself.
     Own
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/simulate/op.h"
+#include "core/simulate/origins.h"
 
 #include <vector>
 
@@ -8,11 +9,6 @@ namespace stridescope::sim {
 
 struct Block;
 struct Routine;
-
-/// Says where an unset value came from, as a place among its block's unset reads. A set value has
-/// 0.
-using Origin = Word;
-constexpr Origin neverWritten = ~Origin{0};
 
 /// Lanes that stand at one instruction, while others run.
 struct Path {
