@@ -31,6 +31,16 @@ void startCopy(Warp& warp, const Op& op) {
                 << (byte % 4 * 8);
         }
     });
+    // Until the copy arrives, nobody can rely on what was there before.
+    forEachLane(warp.active, [&](int lane) {
+        const Array* array = warp.block->program.sharedAt(copy.address[lane]);
+        const auto first =
+            static_cast<std::int64_t>(copy.address[lane] - (array ? array->address : 0));
+        if (array && first >= 0 && first + target.bytes <= array->bytes) {
+            SetBits(warp.block->sharedSetBits.data())
+                .clear(array->offset + first, array->offset + first + target.bytes);
+        }
+    });
     // A thread that never waits would otherwise use up the memory.
     constexpr std::size_t mostPending = 1024;
     if (warp.copies.size() < mostPending) {

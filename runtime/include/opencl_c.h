@@ -322,16 +322,27 @@
 #define DEFINE_FENCE(name) \
     __SS_FUNCTION void name(cl_mem_fence_flags flags) { __nvvm_membar_gl(); }
 
-// Each work-item copies its share at once, so waiting for the copy is only a barrier. The shares
-// go in reverse, or an element would be copied by the work-item that wrote it, and hide a race.
+// A copy to local memory arrives only when it is waited for, if PTX can copy such elements.
+#define __SS_COPY_ASYNC(bytes) \
+    if (sizeof(*to) == bytes) \
+        __asm__ volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ";" \
+            ::"r"((uint)(size_t)(to + i)), "l"((size_t)source) : "memory"); \
+    else
+#define __SS_COPY_TO__local(toStride) \
+    __SS_COPY_ASYNC(4) __SS_COPY_ASYNC(8) __SS_COPY_ASYNC(16) to[i] = *source
+#define __SS_COPY_TO__global(toStride) to[i * toStride] = *source
+// The work-items' shares go in reverse, or an element would be copied by the one that wrote it,
+// and hide a race.
 #define __SS_COPY_SPACES(Whole, To, From, name, parameters, toStride, fromStride) \
     __SS_FUNCTION event_t name(To Whole* to, const From Whole* from, size_t count \
             parameters(size_t), event_t event) { \
         uint width = __SS_REGISTER(ntid, x), height = __SS_REGISTER(ntid, y); \
         uint row = __SS_REGISTER(tid, z) * height + __SS_REGISTER(tid, y); \
         uint step = width * height * __SS_REGISTER(ntid, z); \
-        for (size_t i = step - 1 - row * width - __SS_REGISTER(tid, x); i < count; i += step) \
-            to[i * toStride] = from[i * fromStride]; \
+        for (size_t i = step - 1 - row * width - __SS_REGISTER(tid, x); i < count; i += step) { \
+            const From Whole* source = from + i * fromStride; \
+            __SS_COPY_TO##To(toStride); \
+        } \
         return event; \
     }
 #define __SS_COPY_WIDTH(n, A, name, stride, parameters) \
@@ -340,6 +351,7 @@
 #define __SS_COPY(A, S, U, ...) __SS_WIDTHS(__SS_COPY_WIDTH, A, __VA_ARGS__)
 #define DEFINE_WAIT(name) \
     __SS_FUNCTION __attribute__((convergent)) void name(int count, event_t* events) { \
+        __asm__ volatile("cp.async.wait_all;" ::: "memory"); \
         __SS_BARRIER(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); \
     }
 #define DEFINE_PREFETCH(name) __SS_FUNCTION void name(const __global void* address, size_t count) {}

@@ -1,7 +1,8 @@
-// Each thread of the group copies its share at once, so waiting for the copy is only a barrier.
+// Each thread of the group copies its share. Only a copy from global to shared memory is asynchronous.
 #pragma once
 
 #include <cooperative_groups.h>
+#include <cuda_pipeline_primitives.h>
 
 namespace cooperative_groups {
 
@@ -9,8 +10,13 @@ namespace __detail {
 
 template <class _Unit, class _Group>
 __SS_DEVICE void copyShare(const _Group& group, void* to, const void* from, size_t bytes) {
-    for (size_t i = group.thread_rank(); i < bytes / sizeof(_Unit); i += group.size())
-        ((_Unit*)to)[i] = ((const _Unit*)from)[i];
+    for (size_t i = group.thread_rank(); i < bytes / sizeof(_Unit); i += group.size()) {
+        if (sizeof(_Unit) >= 4 && __isShared(to) && __isGlobal(from))
+            __pipeline_memcpy_async((_Unit*)to + i, (const _Unit*)from + i, sizeof(_Unit));
+        else
+            ((_Unit*)to)[i] = ((const _Unit*)from)[i];
+    }
+    __pipeline_commit();
 }
 
 } // namespace __detail
@@ -36,9 +42,10 @@ __SS_DEVICE void memcpy_async(
     memcpy_async(group, to, from, sizeof(_Type) * (toCount < fromCount ? toCount : fromCount));
 }
 
-template <class _Group> __SS_DEVICE void wait(const _Group& group) { group.sync(); }
 template <unsigned _Pending, class _Group> __SS_DEVICE void wait_prior(const _Group& group) {
+    __pipeline_wait_prior(_Pending);
     group.sync();
 }
+template <class _Group> __SS_DEVICE void wait(const _Group& group) { wait_prior<0>(group); }
 
 } // namespace cooperative_groups
