@@ -156,8 +156,11 @@ std::vector<std::string> commandFor(const fs::path& clang, const ClangJob& job,
         "-S -gline-directives-only -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
         "-fno-strict-aliasing -fno-finite-loops -fno-strict-return -fno-delete-null-pointer-checks "
         "-fno-caret-diagnostics -fno-color-diagnostics -fno-crash-diagnostics -ferror-limit=100 "
-        "-Xclang -no-enable-noundef-analysis -Wno-everything -Werror=format-insufficient-args ";
-    options += job.optimises ? "-O3 " : "-O0 ";
+        "-Xclang -no-enable-noundef-analysis -Wno-everything -Werror=format-insufficient-args "
+        "-Werror=return-stack-address ";
+    options += job.optimises ? "-O3 "
+                             : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
+                               "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1 ";
     if (job.language == Language::OpenCl) {
         options += "-x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_90 "
                    "-D__OPENCL_VERSION__=120 -nostdlibinc";
@@ -179,10 +182,10 @@ std::vector<std::string> commandFor(const fs::path& clang, const ClangJob& job,
 
 /// Reading our CUDA headers takes longer than all else, so Clang does it once. Gives its file, or
 /// nothing.
-std::string precompiled(std::vector<std::string> command, const ClangJob& job,
-                        const fs::path& headers, const std::stop_token& stop) {
+std::string precompiled(std::vector<std::string> command, const fs::path& headers,
+                        const std::stop_token& stop) {
     const std::string path =
-        (headers / fmt::format("{:d}{:d}.pch", job.optimises, job.hasPlainVectors))
+        (headers / fmt::format("{:x}.pch", std::hash<std::string>()(joined(command, " "))))
             .generic_string();
     std::error_code ignored;
     if (!fs::exists(path, ignored)) {
@@ -316,7 +319,7 @@ ClangResult runClang(const ClangJob& job, const std::stop_token& stop) {
     std::vector<std::string> words = commandFor(clang, job, own);
     // The standard headers may change at any time, which would spoil a precompiled copy.
     if (const std::string path =
-            kept.empty() || job.hasStandardHeaders ? "" : precompiled(words, job, kept, stop);
+            kept.empty() || job.hasStandardHeaders ? "" : precompiled(words, kept, stop);
         !path.empty()) {
         words.insert(words.end(), {"-Xclang", "-include-pch", "-Xclang", path});
     }

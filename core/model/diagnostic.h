@@ -45,7 +45,9 @@ struct Diagnostic {
         TooMuchMemory, ///< `most` bytes.
         NoArray,       ///< `null` or `private`, if that is what the pointer is.
         Misaligned,    ///< `bytes` and `byte`, and `start` if the array itself is misaligned.
-        PastTheEnd,    ///< `index` and `count`, and `dynamic` if the launch gives the size.
+        /// `index` and `count`, `dynamic` if the launch gives the size, and `dimensions` if the
+        /// index is the first of so many.
+        PastTheEnd,
         ReadOnly,
         BadFormat,
         /// The deeds of a race are a write, and the access that races with it. It has `writers` if
@@ -59,11 +61,11 @@ struct Diagnostic {
         TwoBarriers,    ///< Its deeds are at one each.
         UnsetElement,   ///< `index`, and `copies` if the code has asynchronous ones.
         UnsetBuffer,    ///< `index`.
-        UnsetVariable,
-        Unwritten,    ///< `index` of the first, `missing` and `count`, and any `columns`.
-        NotInMask,    ///< `mask`.
-        MaskNotMet,   ///< `mask`, and the first `lane` that does not come.
-        InactiveLane, ///< `lane`, and the `count` of work-items if there is no such lane.
+        UnsetVariable,  ///< `result`, if it is that of a function.
+        Unwritten,      ///< `index` of the first, `missing` and `count`, and any `columns`.
+        NotInMask,      ///< `mask`.
+        MaskNotMet,     ///< `mask`, and the first `lane` that does not come.
+        InactiveLane,   ///< `lane`, and the `count` of work-items if there is no such lane.
         Assertion,
         Trap,
         TooManyGroups, ///< This and the next five have `needed` and `most`, and this the `axis`.
@@ -76,6 +78,7 @@ struct Diagnostic {
         BadFree,
         UseAfterFree,
         EarlyReturn, ///< `arrived` and `count`.
+        OutsideRow,  ///< `index` and `count`, and the `dimensions` of the row.
     };
 
     Location at;
@@ -123,7 +126,8 @@ inline constexpr std::array causeWords{"message",
                                        "not-required-size",
                                        "bad-free",
                                        "use-after-free",
-                                       "early-return"};
+                                       "early-return",
+                                       "outside-row"};
 
 /// The causes as scripts know them, in a few kinds.
 enum class ProblemKind {
@@ -138,20 +142,26 @@ enum class ProblemKind {
     LaunchFailed,
     BadPointer,
     UseAfterFree,
-    EarlyReturn ///< It is only a finding.
+    EarlyReturn, ///< This and those after it are only findings.
+    OutsideRow
 };
 inline constexpr std::array problemWords{
-    "error",         "out-of-bounds", "race",           "barrier-divergence",
-    "uninitialised", "unwritten",     "warp-mask",      "assertion",
-    "launch-failed", "bad-pointer",   "use-after-free", "early-return"};
+    "error",          "out-of-bounds", "race",       "barrier-divergence", "uninitialised",
+    "unwritten",      "warp-mask",     "assertion",  "launch-failed",      "bad-pointer",
+    "use-after-free", "early-return",  "outside-row"};
 
 constexpr ProblemKind kindOf(Diagnostic::Cause cause) {
     using enum Diagnostic::Cause;
     constexpr std::array lastOfEach{TooMuchMemory,   BadFormat, RaceOfGroups, TwoBarriers,
                                     UnsetVariable,   Unwritten, InactiveLane, Trap,
-                                    NotRequiredSize, BadFree,   UseAfterFree, EarlyReturn};
+                                    NotRequiredSize, BadFree,   UseAfterFree, EarlyReturn,
+                                    OutsideRow};
     return static_cast<ProblemKind>(std::ranges::lower_bound(lastOfEach, cause) -
                                     lastOfEach.begin());
+}
+
+constexpr bool isFinding(Diagnostic::Cause cause) {
+    return kindOf(cause) >= ProblemKind::EarlyReturn;
 }
 
 } // namespace stridescope

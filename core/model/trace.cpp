@@ -25,8 +25,7 @@ void Trace::add(const Diagnostic& diagnostic) {
     const auto keyOf = [](const Diagnostic& each) {
         return std::tuple(each.at.file, each.at.line, kindOf(each.cause), each.subject);
     };
-    std::vector<Diagnostic>& list =
-        kindOf(diagnostic.cause) == ProblemKind::EarlyReturn ? findings : problems;
+    std::vector<Diagnostic>& list = isFinding(diagnostic.cause) ? findings : problems;
     const auto place = std::ranges::lower_bound(list, keyOf(diagnostic), {}, keyOf);
     if (place == list.end() || keyOf(*place) != keyOf(diagnostic)) {
         list.insert(place, diagnostic);

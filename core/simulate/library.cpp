@@ -1,4 +1,5 @@
-// The functions that a GPU's driver provides: printf, assert, malloc and free.
+// The functions that a GPU's driver provides: printf, assert, malloc and free. One more
+// takes the reports of Clang's own check of indices.
 
 #include "core/simulate/access.h"
 #include "core/simulate/families.h"
@@ -25,6 +26,9 @@ struct Call {
     std::optional<char> byte(std::uint64_t address) const {
         return byteAt(warp, lane, address, op.source->place);
     }
+    std::string text(std::uint64_t start) const {
+        return textAt(start, [this](std::uint64_t address) { return byte(address); }).value_or("");
+    }
     Diagnostic* report(Cause cause) const {
         return warp.block->isNew(cause, &op)
                    ? &warp.block->report(cause, op.source->place, Motion::Read, warp.threadOf(lane))
@@ -47,10 +51,9 @@ std::uint64_t print(const Call& call) {
 }
 
 std::uint64_t failAssertion(const Call& call) {
+    const std::string condition = call.text(call.argument(0));
     if (Diagnostic* fault = call.report(Cause::Assertion)) {
-        fault->subject = textAt(call.argument(0), [&](std::uint64_t address) {
-                             return call.byte(address);
-                         }).value_or("");
+        fault->subject = condition;
     }
     call.warp.exit(laneBits[call.lane]);
     return 0;
@@ -83,6 +86,37 @@ std::uint64_t release(const Call& call) {
     return 0;
 }
 
+std::uint64_t reportIndex(const Call& call) {
+    struct Record {
+        std::uint64_t file;
+        std::int32_t line;
+        std::int32_t column;
+        std::uint64_t type; ///< Its name follows four bytes of other facts.
+    };
+    Block& block = *call.warp.block;
+    if (!block.isNew(Cause::OutsideRow, &call.op)) {
+        return 0;
+    }
+    std::array<char, sizeof(Record)> bytes{};
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        bytes.at(i) = call.byte(call.argument(0) + i).value_or(0);
+    }
+    const auto record = std::bit_cast<Record>(bytes);
+    const std::string name = call.text(record.type + 4);
+    // An alias is followed by its meaning, in brackets.
+    const std::string plainName = name.substr(name.rfind('(') + 1);
+    Diagnostic& fault = block.report(Cause::OutsideRow, call.op.source->place, Motion::Read,
+                                     call.warp.threadOf(call.lane));
+    // The instruction may stand at an operator nearby.
+    if (fault.at.column > 0) {
+        fault.at = fault.deeds.front().at = {fault.at.file, record.line, record.column};
+    }
+    fault.figures = {{"index", static_cast<std::int32_t>(call.argument(1))},
+                     {"count", std::strtol(&name[name.find('[') + 1], nullptr, 10)},
+                     {"dimensions", std::max<std::int64_t>(std::ranges::count(plainName, '['), 1)}};
+    return 0;
+}
+
 struct LibraryFunction {
     std::string_view name;
     std::size_t pointers; ///< How many of its first arguments are read.
@@ -94,7 +128,8 @@ constexpr auto libraryFunctions =
                                     {"printf", 2, print},
                                     {"__assertfail", 1, failAssertion},
                                     {"malloc", 1, allocate},
-                                    {"free", 1, release}});
+                                    {"free", 1, release},
+                                    {"__ubsan_handle_out_of_bounds", 2, reportIndex}});
 
 void callLibrary(Warp& warp, const Op& op) {
     const auto run = libraryFunctions.at(op.mode).run;

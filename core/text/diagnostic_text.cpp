@@ -106,6 +106,26 @@ private:
         }
     }
 
+    std::string pastTheEndText() const {
+        const char* part = figure("dimensions") > 1 ? "row" : "element";
+        const std::int64_t belowZero = pow2(32) - figure("index");
+        return fmt::format(
+            "{} {} {} of {}, which has {}. {}", deedText(m_first), part, figure("index"), m_array,
+            figure("count") == 0   ? "no elements"
+            : figure("count") == 1 ? fmt::format("only the {} 0", part)
+                                   : fmt::format("only the {}s 0 to {}", part, figure("count") - 1),
+            belowZero > 0 && belowZero < pow2(20)
+                ? fmt::format("This is -{} as an unsigned number. Use int for an index that can be "
+                              "negative, and check the condition that guards it.",
+                              belowZero)
+            : has("dynamic") && figure("index") >= 0
+                ? fmt::format("The launch gives it {} bytes. Check that third "
+                              "number of the launch, which counts bytes and not "
+                              "elements, and check the index.",
+                              figure("dynamic"))
+                : "Check the index, and the condition that guards it.");
+    }
+
     std::string addressText() const {
         const std::string deed = deedText(m_first);
         switch (m_fault.cause) {
@@ -125,29 +145,27 @@ private:
                                      deed, figure("bytes"), m_array, figure("byte"),
                                      figure("bytes"));
         case Cause::PastTheEnd:
-            return fmt::format("{} element {} of {}, which has {}. {}", deed, figure("index"),
-                               m_array,
-                               figure("count") == 0 ? "no elements"
-                               : figure("count") == 1
-                                   ? "only the element 0"
-                                   : fmt::format("only the elements 0 to {}", figure("count") - 1),
-                               has("dynamic") && figure("index") >= 0
-                                   ? fmt::format("The launch gives it {} bytes. Check that third "
-                                                 "number of the launch, which counts bytes and not "
-                                                 "elements, and check the index.",
-                                                 figure("dynamic"))
-                                   : "Check the index, and the condition that guards it.");
+            return pastTheEndText();
+        case Cause::OutsideRow:
+            return fmt::format(
+                "The ⟦work-item⟧ with {} uses the index {} in a row of {}, but a row has only the "
+                "elements 0 to {}. "
+                "A GPU does not notice this, and takes an element of another row. Check the index.",
+                itemText(m_first), figure("index"),
+                m_fault.subject.empty() ? "an array" : m_fault.subject, figure("count") - 1);
         case Cause::ReadOnly:
             return fmt::format("{} {}, which a kernel can only read.", deed, m_array);
         case Cause::BadFormat:
             return "The format of this printf does not fit its arguments. Give one argument of the "
                    "right type for each % sign.";
         case Cause::BadFree:
-            return fmt::format("The ⟦work-item⟧ with {} frees memory that malloc or new did not "
-                               "give, or that was freed before.",
+            return fmt::format("The ⟦work-item⟧ with {} frees memory that is already free, or uses "
+                               "a pointer that did not come from malloc or new. "
+                               "Free each piece once, with its first address.",
                                itemText(m_first));
         case Cause::UseAfterFree:
-            return deed + " memory that has been freed.";
+            return deed + " memory that has been freed. Free it only after its last use, also "
+                          "through copies of the pointer.";
         default:
             return deed +
                    (has("null")
@@ -184,7 +202,7 @@ private:
         if (has("writers") || (m_first.motion == Motion::Write && m_last.motion == Motion::Write)) {
             return fmt::format("{}If they add to one result, use an atomic operation or a "
                                "reduction. Otherwise give each its own element{}.{}",
-                               ofGroups ? "No barrier orders ⟦work-group⟧s. " : "",
+                               ofGroups ? "A barrier works only within one ⟦work-group⟧. " : "",
                                ofGroups ? ", or use two launches" : "",
                                has("signals") && isCuda()
                                    ? " If a lock guards it, call __threadfence() before you unlock."
@@ -198,7 +216,8 @@ private:
                        ? "If a counter or a flag says that the value is ready, call "
                          "__threadfence() "
                          "after the write and before you change that. Otherwise use two launches."
-                       : "No barrier orders ⟦work-group⟧s, so use a second array, or two launches.";
+                       : "A barrier works only within one ⟦work-group⟧, so use a second array, or "
+                         "two launches.";
         }
         const char* barrier = !isCuda() ? "a barrier with the flag for this memory"
                               : m_fault.cause == Cause::RaceInSimdGroup && !has("barrier")
@@ -245,7 +264,7 @@ private:
                         : "",
             figure("missing") == 1
                 ? ""
-                : fmt::format(". In all, {} of the {} elements were not",
+                : fmt::format(". In all, {} of the {} elements were not written",
                               formatCount(figure("missing")), formatCount(figure("count"))),
             // The header of an exercise has no line, and is not the student's to change.
             m_fault.at.line == 0 ? ""
@@ -262,27 +281,36 @@ private:
         case Cause::Unwritten:
             return unwrittenText();
         case Cause::UnsetVariable:
-            return fmt::format("{} is read before it has a value, by {}.{} It does not start at "
-                               "zero, so set it where it is declared.",
-                               m_fault.subject.empty() ? "A variable"
-                                                       : "The variable " + m_fault.subject,
-                               itemText(m_first), use);
+            return has("result")
+                       ? fmt::format("This function ends without a return in {}, so its result has "
+                                     "no value.{} Return a value on every path.",
+                                     itemText(m_first), use)
+                       : fmt::format(
+                             "{} is read before it has a value, by {}.{} It does not start at "
+                             "zero, so set it, and each of its members or elements, before it is "
+                             "read.",
+                             m_fault.subject.empty() ? "A variable"
+                                                     : "The variable " + m_fault.subject,
+                             itemText(m_first), use);
         default:
-            return fmt::format(
-                "{} element {} of {} before anything has written it.{} {}", deedText(m_first),
-                figure("index"), m_array, use,
-                m_fault.cause == Cause::UnsetBuffer ? "It does not start at zero. Give it a value "
-                                                      "first. In a file of your own, the "
-                                                      "header can fill the buffer."
-                : has("copies") ? "If an asynchronous copy fills it, wait for that copy first."
-                                : "It does not start at zero, so give it a value first.");
+            return fmt::format("{} element {} of {} before it has a value.{} {}", deedText(m_first),
+                               figure("index"), m_array, use,
+                               m_fault.cause == Cause::UnsetBuffer
+                                   ? "It does not start at zero. Give it a value "
+                                     "first, or check that an earlier launch covers it. In a file "
+                                     "of your own, the header can fill the buffer."
+                               : has("copies")
+                                   ? "If an asynchronous copy fills it, wait for that copy first, "
+                                     "and check its size."
+                                   : "It does not start at zero, so give it a value first.");
         }
     }
 
     std::string maskText() const {
         if (m_fault.cause == Cause::InactiveLane) {
             return fmt::format(
-                "This shuffle gives {} the value of lane {}, which does not take part, and that "
+                "This warp function gives {} the value of lane {}, which does not take part, and "
+                "that "
                 "undefined value is used. {}",
                 itemText(m_first), figure("lane"),
                 has("count")
@@ -374,8 +402,7 @@ std::string diagnosticText(const Diagnostic& diagnostic, const std::string& show
 std::string terminalText(const Diagnostic& diagnostic) {
     const Location& at = diagnostic.at;
     return fmt::format("{}:{}:{}: {}: {}", at.file, std::max(at.line, 1), std::max(at.column, 1),
-                       diagnostic.cause == Cause::EarlyReturn ? "warning" : "error",
-                       whatText(diagnostic));
+                       isFinding(diagnostic.cause) ? "warning" : "error", whatText(diagnostic));
 }
 
 std::string oddCharacterHint(std::string_view source, std::int64_t line) {

@@ -1,73 +1,32 @@
 #include "core/trace/checked_launch.h"
 
-#include "core/language/outline.h"
-#include "core/language/plain_code.h"
 #include "core/model/lists.h"
-#include "core/model/strings.h"
+#include "core/trace/source_clues.h"
 
 namespace stridescope {
 namespace {
 
-/// The variable that an expression at this column reads. A compound assignment stands at its
-/// operator.
-std::string variableAt(std::string_view line, std::size_t column) {
-    const Tokens tokens = tokenize(line);
-    auto token = std::ranges::find(tokens, column - 1, &Token::offset);
-    if (token != tokens.end() && token->isOneOf({"++", "--"}) && token + 1 != tokens.end() &&
-        token[1].isWord()) {
-        ++token;
-    }
-    for (int depth = 0;
-         token != tokens.end() && token != tokens.begin() && (depth > 0 || !token->isWord());
-         --token) {
-        depth += token->is("]") ? 1 : token->is("[") ? -1 : 0;
-        if (depth == 0 && !token->text.ends_with('=') && !token->isOneOf({"++", "--", "["})) {
-            return {};
-        }
-    }
-    while (token != tokens.end() && token - tokens.begin() > 1 && token[-1].is(".") &&
-           token[-2].isWord()) {
-        token -= 2;
-    }
-    return token != tokens.end() && token->isWord() && !token->is("return") &&
-                   (token + 1 == tokens.end() || !token[1].is("("))
-               ? token->text
-               : "";
+bool isOnLineOf(const Location& a, const Location& b) {
+    return a.file == b.file && a.line == b.line;
 }
 
-/// Whether the function has a return after this line, other than one that is its last statement.
-bool mayReturnAfter(const FileOutline& outline, int line) {
-    for (const OutlineItem& item : outline.items({})) {
-        if (item.body.size() > 3 && item.body.front().line <= line &&
-            line <= item.body.back().line) {
-            return std::ranges::any_of(
-                item.body.first(item.body.size() - 3),
-                [&](const Token& token) { return token.line >= line && token.is("return"); });
-        }
-    }
-    return false;
-}
-
-/// Names a work-item's own variables, and acquits work-items that seem to jump over a barrier, but
-/// have written their result and returned.
-void applySourceClues(std::vector<Diagnostic>& faults, const Source& source) {
-    using enum Diagnostic::Cause;
-    const auto codeOf = [&](const Location& at) {
-        const auto file = std::ranges::find(source.files(), at.file, &Source::File::name);
-        return file == source.files().end() ? "" : plainCode(file->text);
-    };
-    std::erase_if(faults, [&](const Diagnostic& fault) {
-        return fault.cause == PartialBarrier && fault.deeds.size() > 1 &&
-               mayReturnAfter(FileOutline(codeOf(fault.deeds[1].at)), fault.deeds[1].at.line);
+/// The compiler's check of an index knows the array's type, and that of an address knows the
+/// access.
+void addIndexFault(const Diagnostic& fault, Trace& trace) {
+    const auto known = std::ranges::find_if(trace.problems, [&](const Diagnostic& each) {
+        return kindOf(each.cause) == ProblemKind::OutOfBounds &&
+               (isOnLineOf(each.at, fault.at) || isOnLineOf(each.at, fault.calledAt) ||
+                (isFinding(fault.cause) && each.subject == fault.subject));
     });
-    for (Diagnostic& fault : faults) {
-        if (fault.cause == UnsetVariable || (fault.cause == PastTheEnd && fault.subject.empty())) {
-            const std::string code = codeOf(fault.at);
-            const std::vector<std::string_view> lines = split(code, '\n');
-            fault.subject = fault.at.line > 0 && fault.at.line <= std::ssize(lines)
-                                ? variableAt(lines[fault.at.line - 1], fault.at.column)
-                                : "";
-        }
+    if (known == trace.problems.end()) {
+        trace.add(fault);
+    } else if (known->cause == fault.cause &&
+               (known->subject == fault.subject || !isOnLineOf(known->at, fault.at)) &&
+               fault.figures.at("dimensions") == 1 &&
+               known->figures.at("count") != fault.figures.at("count")) {
+        const Motion motion = known->deeds.front().motion;
+        *known = fault;
+        known->deeds.front().motion = motion;
     }
 }
 
@@ -84,7 +43,8 @@ void addHidden(const std::vector<Diagnostic>& faults, Trace& trace) {
             }
         }
         if (!isAmong(fault.cause, std::array{PastTheEnd, UnsetVariable, UnsetElement, TwoBarriers,
-                                             PartialBarrier})) {
+                                             PartialBarrier}) ||
+            fault.figures.contains("dimensions")) {
             continue;
         }
         // The optimised run may know the same fault by another line, or without its variable's
@@ -96,8 +56,20 @@ void addHidden(const std::vector<Diagnostic>& faults, Trace& trace) {
         const bool isRaced =
             fault.cause == UnsetElement &&
             std::ranges::count(trace.problems, fault.subject, &Diagnostic::subject) > 0;
-        if (!isRaced) {
+        // Without an optimiser even `x > 0 ? x : 0` is a branch, whether or not its result is used.
+        const bool isJudged = fault.cause == UnsetElement &&
+                              std::ranges::any_of(trace.accesses, [&](const TracedAccess& each) {
+                                  return each.array == fault.subject &&
+                                         each.motion != Motion::Write && each.requests > 0 &&
+                                         each.at.line == fault.at.line;
+                              });
+        if (!isRaced && !isJudged) {
             trace.add(fault);
+        }
+    }
+    for (const Diagnostic& fault : faults) {
+        if (fault.figures.contains("dimensions")) {
+            addIndexFault(fault, trace);
         }
     }
     // One barrier gets one message.

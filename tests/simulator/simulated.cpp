@@ -54,7 +54,7 @@ Words simulated(const Job& job, bool usesVectors) try {
     grid.run(0, job.blocks);
     grid.finish();
     for (const Diagnostic& fault : grid.outcome().faults) {
-        if (fault.cause != Diagnostic::Cause::EarlyReturn) {
+        if (!isFinding(fault.cause)) {
             fail(fault);
         }
     }

@@ -51,7 +51,9 @@ void LineNotes::addProblems(std::vector<Note>& notes) const {
                                     "assertion fails",
                                     "launch fails",
                                     "bad pointer",
-                                    "used after free"};
+                                    "used after free",
+                                    "early return",
+                                    "index outside its row"};
         for (const Diagnostic& problem : variant.trace.problems) {
             add(lineOf(problem.at), titles.at(static_cast<std::size_t>(kindOf(problem.cause))),
                 diagnosticText(problem, file));
@@ -62,8 +64,8 @@ void LineNotes::addProblems(std::vector<Note>& notes) const {
         for (const Diagnostic& finding : variant.trace.findings) {
             if (const std::string text = diagnosticText(finding, file);
                 std::ranges::count(notes, text, &Note::text) == 0) {
-                notes.push_back(
-                    {lineOf(finding.at), Tone::Plain, text, "early return", "early return"});
+                const char* title = titles.at(static_cast<std::size_t>(kindOf(finding.cause)));
+                notes.push_back({lineOf(finding.at), Tone::Plain, text, title, title});
             }
         }
         // The run's compiler has said the same in its own words.
