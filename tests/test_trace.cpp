@@ -141,6 +141,40 @@ private Q_SLOTS:
         row("unset local memory",
             "__shared__ int s[128]; s[t] = 1; __syncthreads();\nout[i] = s[t + 1];",
             "uninitialised 7");
+        row("bits that are each set or cleared",
+            "__shared__ unsigned s[4]; const unsigned bit = 1 << t % 16;\nin[i] % 2 ? "
+            "atomicOr(&s[t / 16], bit) : atomicAnd(&s[t / 16], ~bit);\n__syncthreads(); out[i] = "
+            "s[t / 16] & bit;",
+            "");
+        row("bits that are only set",
+            "__shared__ unsigned s[4]; const unsigned bit = 1 << t % 16;\nif (in[i] % 2) "
+            "atomicOr(&s[t / 16], bit);\n__syncthreads(); out[i] = s[t / 16] & bit;",
+            "uninitialised 7");
+        row("an unset byte beside a set one", "char a[4]; a[0] = 1;\nout[i] = a[1];",
+            "uninitialised 7");
+        row("twice an unset value", "int v;\nout[i] = v * 2;", "uninitialised 7");
+        row("a flag that was not cleared", "if (t == 0) atomicOr(out + i, 1); else out[i] = 1;",
+            "uninitialised 6");
+        row("padding in an output",
+            "struct { char a; short b; } p; p.a = t; p.b = 1;\nmemcpy(out + i, &p, 4);", "");
+        row("a signed bit field beside unset ones",
+            "struct { int a : 3, b : 5, c : 9; } p; p.b = in[i];\nout[i] = p.b > 2;", "");
+        row("the set bytes of a word",
+            "__shared__ uchar4 s[64]; s[t].x = t; s[t].z = in[i]; __syncthreads();\nconst uchar4 v "
+            "= s[63 - t]; out[i] = v.x + v.z;",
+            "");
+        row("a choice between unset values that nothing uses",
+            "__shared__ int s[128]; s[t] = t; __syncthreads();\nconst int v = s[t + 1], w = v > 0 "
+            "? v : 0; out[i] = t < 63 ? w : 0;",
+            "");
+        row("an unset half of a key",
+            "unsigned low; if (t % 2) low = t;\nconst auto key = __shfl_xor_sync(~0u, (t % 2ull) "
+            "<< 32 | low, 1); out[i] = key >> 32 ? key : 0;",
+            "");
+        row("a sum of set and unset bytes",
+            "__shared__ int s[64]; *(short*)(s + t) = t; __syncthreads();\nout[i] = __dp4a(s[63 - "
+            "t], 0x01010101, 0);",
+            "uninitialised 7");
         row("unset output", "out[i] += in[i];", "uninitialised 6");
         row("unset variable", "int sum;\nfor (int k = 0; k < n; ++k) sum += in[k];\nout[i] = sum;",
             "uninitialised 7");
@@ -191,6 +225,46 @@ private Q_SLOTS:
         QCOMPARE(problemsIn(outcome), problems);
         QCOMPARE(outcome.code, problems.isEmpty() ? 0 : 1);
         QCOMPARE(jsonOf(outcome)["printed"].toString(), "");
+    }
+
+    void anIndexIsHeldAgainstItsArraysType_data() {
+        QTest::addColumn<QByteArray>("statement");
+        QTest::addColumn<QString>("problems");
+        QTest::addColumn<QString>("words");
+        const auto row = [](const char* statement, const char* problems, const char* words) {
+            QTest::newRow(statement) << QByteArray(statement) << problems << words;
+        };
+        row("out[i] = s[0][t % 8 + 1];", "",
+            "index 8 in a row of s, but a row has only the elements 0 to 7");
+        row("out[i] = s[1][t % 8 - 1];", "", "index -1 in a row");
+        row("out[i] = *&s[0][t];", "", "");
+        row("out[i] = (&s[0][0])[t];", "", "");
+        row("const int* row = s[t]; out[i] = t < 8 ? row[1] : 0;", "", "");
+        row("struct { int a[3]; } p{}; int& e = p.a[t]; int* q = &p.a[t]; out[i] = t < 3 ? e + *q "
+            ": 0;",
+            "", "");
+        row("out[i] = s[t / 8][t % 8 + 1];", "out-of-bounds 7", "element 64 of s");
+        row("struct { int a[3], b; } p{}; out[i] = p.a[t % 4];", "out-of-bounds 7",
+            "reads element 3 of a, which has only the elements 0 to 2");
+        row("int a[4]; for (int k = 0; k <= 4; ++k) a[k] = in[k]; out[i] = a[t % 4];",
+            "out-of-bounds 7", "writes element 4 of a,");
+        row("int a[2][2]{}; for (int k = 0; k <= 2; ++k) a[k][0] = t; out[i] = a[t % 2][0];",
+            "out-of-bounds 7", " of a, which has only the");
+        row("struct P { int a, b; }; __shared__ P p[48]; p[t].b = 1; out[i] = 1;",
+            "out-of-bounds 7", "writes element 48 of p, which has only the elements 0 to 47");
+        row("out[i] = in[threadIdx.x - 1];", "out-of-bounds 7", "This is -1 as an unsigned number");
+    }
+
+    void anIndexIsHeldAgainstItsArraysType() {
+        QFETCH(QByteArray, statement);
+        QFETCH(QString, problems);
+        QFETCH(QString, words);
+        const Outcome outcome = explained(kernelWith(
+            "__shared__ int s[8][8]; s[t / 8][t % 8] = t; __syncthreads();\n" + statement));
+        QCOMPARE(problemsIn(outcome), problems);
+        QCOMPARE(jsonOf(outcome)["findings"].toArray().size(),
+                 problems.isEmpty() && !words.isEmpty() ? 1 : 0);
+        VERIFY_CONTAINS(outcome.out, words);
     }
 
     void aSampleTakesEveryGroupOnce() {
@@ -279,6 +353,41 @@ private Q_SLOTS:
         QCOMPARE(outcomeOf("y[i] = x[i] / 3;", "y[i] = x[i] * (1.0f / 3);").code, 0);
         VERIFY_CONTAINS(outcomeOf("y[i] = x[i] + x[0];", "int sum = x[i] + x[0]; y[i] = sum;").out,
                         "inputs with fractions");
+    }
+
+    void anAsynchronousCopyMustBeWaitedFor() {
+        const auto problemsWith = [](const QByteArray& wait) {
+            return problemsIn(explained(
+                kernelWith("__shared__ int s[64]; s[t] = 0; auto all = "
+                           "cooperative_groups::this_thread_block(); all.sync();\n"
+                           "memcpy_async(all, s, in, sizeof s); " +
+                           wait + ";\nout[i] = s[63 - t];")
+                    .replace("__global__",
+                             "#include <cooperative_groups/memcpy_async.h>\n__global__")));
+        };
+        QCOMPARE(problemsWith("wait(all)"), "");
+        QCOMPARE(problemsWith("all.sync()"), "uninitialised 9");
+        QCOMPARE(problemsWith("cooperative_groups::wait_prior<1>(all)"), "uninitialised 9");
+    }
+
+    void aFunctionsResultMustBeSound() {
+        const auto textWith = [](const QByteArray& function) {
+            const Outcome outcome =
+                explained(kernelWith("out[i] = *g(t);")
+                              .replace("__global__",
+                                       "__device__ int* g(int t) { " + function + " } __global__"));
+            return outcome.out + outcome.err;
+        };
+        VERIFY_CONTAINS(textWith("int own[2] = {t, t}; return own;"), "address of stack memory");
+        VERIFY_CONTAINS(textWith("static __device__ int one = 1; if (t > 0) return &one;"),
+                        "ends without a return in threadIdx 0");
+    }
+
+    void aVariantMayHaveTheNameOfABuffer() {
+        const Outcome outcome =
+            explained(kernelWith("out[i] = in[i];")
+                          .replace("//@ run plain", "//@ expect out = in[i]\n//@ run in"));
+        QVERIFY2(outcome.code == 0, qPrintable(outcome.err));
     }
 
     void theMarksStandOnTheLinesOfTheAccesses() {
@@ -386,7 +495,8 @@ private Q_SLOTS:
             if (!experiment.listing.shape.empty()) {
                 scratchFile("same.cl", editablePart(experiment.listing.file).c_str());
                 const Outcome outcome =
-                    cli(QString("explain %1 --source same.cl --json").arg(experiment.id.c_str()));
+                    cli(QString("explain %1 --source same.cl --json").arg(experiment.id.c_str()) +
+                        (experiment.id == "convolution" ? " --rows 512 --cols 512" : ""));
                 QVERIFY2(outcome.code == 0 && !jsonOf(outcome)["accesses"].toArray().empty(),
                          qPrintable(experiment.id.c_str() + outcome.err + problemsIn(outcome)));
             }
