@@ -224,7 +224,7 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
             } else if (origin != 0) {
                 // A struct may also be copied byte by byte.
                 const bool isInside = part.site->bytes == 1 && part.array->elementBytes >= 4 &&
-                                      at % 4 != 0 && (ofWord & computed) == 0;
+                                      at % 4 != 0 && (ofWord & computedMark) == 0;
                 const bool isPadding = part.site->motion == Motion::Write &&
                                        (isInside || patterns.isPadding(ofWord, part.site->bytes));
                 unsetBytes[key] = {origin, isPadding ? nullptr : &part.site->placeOf(byte)};

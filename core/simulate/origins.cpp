@@ -47,7 +47,7 @@ Origin Patterns::merged(Origin word, Origin piece, int firstByte, int bytes) {
 
 bool Patterns::isPadding(Origin origin, int bytes) const {
     const Word bits = bitsOf(origin) & bitsOfBytes(bytes);
-    return (origin & computed) == 0 && (bits & 1) == 0 &&
+    return (origin & computedMark) == 0 && (bits & 1) == 0 &&
            (bits > bitsOfBytes(bytes) / 2 || bits == 0xFF00);
 }
 

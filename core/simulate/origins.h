@@ -14,11 +14,11 @@ constexpr int patternShift = 20;
 constexpr Origin neverWritten = (Origin{1} << patternShift) - 1;
 
 /// Marks bits that were computed from unset ones, so they are no padding.
-constexpr Origin computed = Origin{1} << (patternShift - 1);
+constexpr Origin computedMark = Origin{1} << (patternShift - 1);
 
 /// The place among the unset reads, from 1.
 constexpr std::size_t readOf(Origin origin) {
-    return origin & (computed - 1);
+    return origin & (computedMark - 1);
 }
 
 /// The same origin, for a word of which every bit is unset.

@@ -68,7 +68,8 @@ void mix(Warp& warp, const Op& op) {
         });
     });
     const Row reads = latestReadOf(warp, op);
-    mark(warp, op, rowOf([&](int lane) { return reads[lane] | (reads[lane] != 0 ? computed : 0); }),
+    mark(warp, op,
+         rowOf([&](int lane) { return reads[lane] | (reads[lane] != 0 ? computedMark : 0); }),
          partial, [&](std::size_t, int row, int lane) {
              return row == 0 ? bits[lane] | -bits[lane] : ~Word{0};
          });
@@ -105,8 +106,9 @@ void tryBothWays(Warp& warp, const Op& op) {
     Row reads = latestReadOf(warp, op);
     const Mask lanes = nonZeroLanes(reads) & warp.active;
     forEachLane(op.spread == Spread::Shifts ? lanes : 0, [&](int lane) {
-        reads[lane] |=
-            (warp.block->patterns.bitsOf(warp.originsOf(op.in[0])[lane]) & 1) != 0 ? computed : 0;
+        reads[lane] |= (warp.block->patterns.bitsOf(warp.originsOf(op.in[0])[lane]) & 1) != 0
+                           ? computedMark
+                           : 0;
     });
     if (lanes == 0) {
         mark(warp, op, reads, 0, [](auto...) { return Word{0}; });
