@@ -237,6 +237,7 @@ private Q_SLOTS:
         row("out[i] = s[0][t % 8 + 1];", "",
             "index 8 in a row of s, but a row has only the elements 0 to 7");
         row("out[i] = s[1][t % 8 - 1];", "", "index -1 in a row");
+        row("out[i] = in[i] & s[0]\n[t];", "", "index 8 in a row");
         row("out[i] = *&s[0][t];", "", "");
         row("out[i] = (&s[0][0])[t];", "", "");
         row("const int* row = s[t]; out[i] = t < 8 ? row[1] : 0;", "", "");

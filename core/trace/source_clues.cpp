@@ -54,14 +54,14 @@ bool takesAddress(TokenSpan before) {
     const auto back = [&](std::size_t count) {
         return count <= before.size() ? before[before.size() - count] : Token();
     };
-    return back(1).is("&") || (back(1).is("=") && back(3).is("&"));
+    return (back(1).is("&") && !back(2).is("]")) || (back(1).is("=") && back(3).is("&"));
 }
 
 /// An index of `a[i][j]` leaves only a row if its type has fewer dimensions than there are
 /// brackets. A macro may hide them, so that also counts as a row. Gives false if there is no
 /// access.
-bool judgeIndex(Diagnostic& fault, std::string_view line) {
-    const Tokens tokens = tokenize(line);
+bool judgeIndex(Diagnostic& fault, std::string_view lines) {
+    const Tokens tokens = tokenize(lines);
     auto token = std::ranges::find(tokens, fault.at.column - 1,
                                    [](const Token& each) { return static_cast<int>(each.offset); });
     if (token != tokens.end() && takesAddress({tokens.begin(), token})) {
@@ -96,25 +96,29 @@ void applySourceClues(std::vector<Diagnostic>& faults, const Source& source) {
         const auto file = std::ranges::find(source.files(), at.file, &Source::File::name);
         return file == source.files().end() ? "" : plainCode(file->text);
     };
-    const auto lineOf = [&](const Location& at) {
+    const auto linesFrom = [&](const Location& at, std::size_t count) {
         const std::string code = codeOf(at);
         const std::vector<std::string_view> lines = split(code, '\n');
-        return std::string(at.line > 0 && at.line <= std::ssize(lines) ? lines[at.line - 1] : "");
+        std::string text;
+        for (std::size_t line = at.line - 1; line < lines.size() && count-- > 0; ++line) {
+            text += std::string(lines[line]) + "\n";
+        }
+        return text;
     };
     std::vector<Diagnostic> kept;
     for (Diagnostic& fault : faults) {
         bool holds = true;
         if (fault.cause == Cause::OutsideRow) {
-            holds = judgeIndex(fault, lineOf(fault.at));
+            holds = judgeIndex(fault, linesFrom(fault.at, 8));
         } else if (fault.cause == Cause::PartialBarrier && fault.deeds.size() > 1) {
             // Those that seem to jump over the barrier may have written their result and returned.
             holds = !mayReturnAfter(FileOutline(codeOf(fault.deeds[1].at)), fault.deeds[1].at.line);
         } else if (fault.cause == Cause::UnsetVariable &&
-                   lineOf(fault.at).substr(0, fault.at.column).ends_with('}')) {
+                   linesFrom(fault.at, 1).substr(0, fault.at.column).ends_with('}')) {
             fault.figures.set("result", 1);
         } else if (fault.cause == Cause::UnsetVariable ||
                    (fault.cause == Cause::PastTheEnd && fault.subject.empty())) {
-            fault.subject = variableAt(lineOf(fault.at), fault.at.column);
+            fault.subject = variableAt(linesFrom(fault.at, 1), fault.at.column);
         }
         if (holds) {
             kept.push_back(std::move(fault));
