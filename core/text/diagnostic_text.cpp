@@ -281,17 +281,16 @@ private:
         case Cause::Unwritten:
             return unwrittenText();
         case Cause::UnsetVariable:
-            return has("result")
-                       ? fmt::format("This function ends without a return in {}, so its result has "
-                                     "no value.{} Return a value on every path.",
-                                     itemText(m_first), use)
-                       : fmt::format(
-                             "{} is read before it has a value, by {}.{} It does not start at "
-                             "zero, so set it, and each of its members or elements, before it is "
-                             "read.",
-                             m_fault.subject.empty() ? "A variable"
-                                                     : "The variable " + m_fault.subject,
-                             itemText(m_first), use);
+            if (has("result")) {
+                return fmt::format("This function ends without a return in {}, so its result has "
+                                   "no value.{} Return a value on every path.",
+                                   itemText(m_first), use);
+            }
+            return fmt::format(
+                "{} is read before it has a value, by {}.{} It does not start at zero, so set it, "
+                "and each of its members or elements, before it is read.",
+                m_fault.subject.empty() ? "A variable" : "The variable " + m_fault.subject,
+                itemText(m_first), use);
         default:
             return fmt::format("{} element {} of {} before it has a value.{} {}", deedText(m_first),
                                figure("index"), m_array, use,

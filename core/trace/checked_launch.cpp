@@ -36,9 +36,9 @@ void addHidden(const std::vector<Diagnostic>& faults, Trace& trace) {
     for (const Diagnostic& fault : faults) {
         // An optimiser leaves no trace of a call.
         for (Diagnostic& known : trace.problems) {
-            if (std::tie(known.cause, known.at.file, known.at.line, known.subject) ==
-                    std::tie(fault.cause, fault.at.file, fault.at.line, fault.subject) &&
-                known.calledAt.line == 0 && fault.calledAt.line > 0) {
+            if (known.cause == fault.cause && isOnLineOf(known.at, fault.at) &&
+                known.subject == fault.subject && known.calledAt.line == 0 &&
+                fault.calledAt.line > 0) {
                 known = fault;
             }
         }
