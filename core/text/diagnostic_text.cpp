@@ -161,11 +161,11 @@ private:
         case Cause::BadFree:
             return fmt::format("The ⟦work-item⟧ with {} frees memory that is already free, or uses "
                                "a pointer that did not come from malloc or new. "
-                               "Free each piece once, with its first address.",
+                               "Free each pointer once, and do not change it before that.",
                                itemText(m_first));
         case Cause::UseAfterFree:
-            return deed + " memory that has been freed. Free it only after its last use, also "
-                          "through copies of the pointer.";
+            return deed + " memory that has been freed. Free it only when no pointer to it is "
+                          "needed any more.";
         default:
             return deed +
                    (has("null")
