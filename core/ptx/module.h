@@ -68,6 +68,7 @@ struct Instruction {
     Operand guard; ///< Once a function has been arranged, only a branch has one.
     Place place;
     std::vector<Place> merged; ///< Of each element, where several accesses have become this one.
+    bool keepsLoop = false;    ///< It begins a loop that must not be unrolled.
 
     bool has(std::string_view modifier) const;
     /// "ld.global.f32"

@@ -321,6 +321,7 @@ private:
             }
             m_in.skipLine();
         } else if (m_in.accept(".pragma")) {
+            m_keepsLoop = m_in.peek() == R"("nounroll")";
             m_in.skipUntil(";");
         } else if (m_in.peek().starts_with(".reg")) {
             const std::string_view word = m_in.next();
@@ -377,6 +378,7 @@ private:
             }
             operands.resize(3);
         }
+        instruction.keepsLoop = std::exchange(m_keepsLoop, false);
         m_function.body.push_back(std::move(instruction));
     }
 
@@ -443,6 +445,7 @@ private:
     Function m_function;
     std::vector<Scope> m_scopes{1};
     Place m_place;
+    bool m_keepsLoop = false;
 };
 
 /// An instruction that the optimiser has moved or merged has no line, and one of a library has no

@@ -70,6 +70,18 @@ std::vector<RegisterUse> usesOf(const Function& function) {
     return uses;
 }
 
+std::vector<std::size_t> liveAcross(const Function& function, std::size_t instruction) {
+    const std::vector<Life> lives = livesOf(function);
+    const auto at = static_cast<std::int64_t>(instruction);
+    std::vector<std::size_t> live;
+    for (std::size_t number = 0; number < lives.size(); ++number) {
+        if (lives[number].first <= at && at <= lives[number].last) {
+            live.push_back(number);
+        }
+    }
+    return live;
+}
+
 Allocation allocate(const Function& function) {
     const std::vector<Life> lives = livesOf(function);
     std::vector<std::size_t> order(lives.size());

@@ -13,6 +13,9 @@ struct RegisterUse {
 
 std::vector<RegisterUse> usesOf(const Function& function);
 
+/// The registers whose values may be needed again after this instruction.
+std::vector<std::size_t> liveAcross(const Function& function, std::size_t instruction);
+
 /// Places for a function's registers, in words. Those that are never needed at once share a place,
 /// which keeps a warp's registers in the processor's first cache.
 struct Allocation {
