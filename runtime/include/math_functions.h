@@ -102,6 +102,11 @@ __SS_UNARY(nearbyint, rint(x))
 __SS_UNARY(rcbrt, 1 / cbrt(x))
 __SS_UNARY(normcdf, erfc(x * Real(-0.70710678118654752440)) / 2)
 __SS_UNARY(normcdfinv, erfcinv(2 * x) * Real(-1.41421356237309504880))
+// Where erfc would underflow, the first terms of the asymptotic series are enough.
+__SS_REAL(erfcx, __SS_SAME, __SS_X, (x),
+    Real t = 1 / (2 * x * x);
+    return x < (sizeof x == 4 ? 8 : 26) ? exp(x * x) * erfc(x)
+        : (1 - t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t)))) * Real(0.56418958354775628695) / x)
 __SS_BINARY(fmin, __builtin_elementwise_min(x, y))
 __SS_BINARY(fmax, __builtin_elementwise_max(x, y))
 __SS_BINARY(copysign, __builtin_elementwise_copysign(x, y))
