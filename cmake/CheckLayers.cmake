@@ -11,7 +11,7 @@ set(layers
   "core/ptx"
   "core/simulate"
   "core/text"
-  "core/formats"
+  "core/formats core/generate"
   "core/store core/compile"
   "core/opencl"
   "core/measure"

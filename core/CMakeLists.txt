@@ -52,7 +52,7 @@ set_source_files_properties(model/record.cpp PROPERTIES
   COMPILE_DEFINITIONS STRIDESCOPE_VERSION="${PROJECT_VERSION}")
 compile_by_folder(stridescope_core)
 # The experiments all name their parts alike, and the system's headers define macros of common names.
-file(GLOB_RECURSE apart experiments/*.cpp system/*.cpp language/translate_functions.cpp)
+file(GLOB_RECURSE apart experiments/*.cpp system/*.cpp)
 list(FILTER apart EXCLUDE REGEX experiments/file/)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(system/process.cpp system/system_windows.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
