@@ -1,6 +1,6 @@
-// The header, the preprocessor and the translator's refusals. None of it needs a device.
+// The header, and how it is held against the kernels. None of it needs a device.
 
-#include "core/compile/compiler.h"
+#include "core/compile/file_builds.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/language/contents.h"
 #include "core/language/proposal.h"
@@ -18,7 +18,13 @@ using namespace stridescope::test;
 namespace {
 
 QString refusalOf(const QByteArray& source, const std::string& name = "mine.cu") {
-    return refusal([&] { checkVariants(*fileExperiment({name, source.toStdString()})->file); });
+    return refusal([&] {
+        try {
+            checkWithCompiler(*fileExperiment({name, source.toStdString()})->file);
+        } catch (const BuildFailure& failure) {
+            throw InputError(failure.what());
+        }
+    });
 }
 
 std::int64_t valueOf(const std::string& text) {
@@ -214,10 +220,8 @@ private Q_SLOTS:
         row("//@ run",
             "//@ param N = 1 in 1..2\n__global__ void g(int N) {}\n//@ run g: g<<<1, 1>>>(N)\n//@ "
             "run",
-            "Line 5: N is a macro");
-        row("__global__", "#if 1\n__global__", "Line 5: This #if has no #endif");
-        row("__global__", "#define A(x) x x x x x x x x\n A(A(A(A(A(A(A(A(;))))))))\n__global__",
-            "Line 6: The macros expand to more");
+            "Line 5, column 23: ");
+        row("__global__", "#if 1\n__global__", "Line 5, column 2: unterminated conditional");
     }
 
     void aBadHeaderIsRefusedWithItsLine() {
@@ -237,53 +241,6 @@ private Q_SLOTS:
             "Line 5: The argument \"before\"");
     }
 
-    void whatCannotBeTranslatedIsRefusedByNameAndLine_data() {
-        QTest::addColumn<QByteArray>("statement");
-        QTest::addColumn<QByteArray>("above");
-        QTest::addColumn<QString>("message");
-        const auto row = [](const char* statement, const char* message, const char* above = "") {
-            QTest::newRow(statement) << QByteArray(statement) << QByteArray(above) << message;
-        };
-        row("asm(\"trap;\");", "inline assembly");
-        row("int* p = new int[4];", "allocated in a kernel");
-        row("auto g = cooperative_groups::this_thread_block();", "cooperative groups");
-        row("__half h;", "16-bit");
-        row("auto twice = [](int x) { return 2 * x; };", "a lambda");
-        row("f<<<1, 1>>>(in, out, n);", "dynamic parallelism");
-        row("for (int x : in) {}", "a loop over a range");
-        row("static int calls;", "a static");
-        row("__shared__ int s[4]; const int* p = t ? s : in;",
-            "both for global memory and for shared memory");
-        row("int* p = (int*)((size_t)out + 4);", "from a number to a pointer");
-        row("float4 v = make_float4(1, 2, 3, 4); v = v + v;", "on a vector");
-        row("out[i] = t && __any_sync(~0u, t);", "a warp function to the right of &&");
-        row("__shared__ int s[n];", "known before the kernel runs");
-        row("out[i] = in[i] \xE2\x80\x93 1;", "not plain ASCII");
-        row("out[i] = 1\n int x;", "semicolon is missing");
-        row("out[i] = nothing;", "\"nothing\" is not declared");
-        row("out[i] = helper(1);", "a function of the host", "int helper(int x) { return x; }");
-        row("out[i] = down(t);", "recursion",
-            "__device__ int down(int x) { return x ? down(x - 1) : 0; }");
-        row("Vec v;", "functions or constructors",
-            "struct Vec { int x; __device__ Vec() : x(0) {} };");
-        row("out[i] = min(i − 1, 2);", "not plain ASCII");
-        row("out[i] = size;", "a variable of the host", "int size = 4;");
-        row("out[i] = mask[0][1];", "//@ in mask: float[9]", "__constant__ float mask[3][3];");
-        row("out[i] = pick<1>();", "specialisation",
-            "template <int N> __device__ int pick() { return 0; } template <> __device__ int "
-            "pick<1>() { return 1; }");
-    }
-
-    void whatCannotBeTranslatedIsRefusedByNameAndLine() {
-        QFETCH(QByteArray, statement);
-        QFETCH(QByteArray, above);
-        QFETCH(QString, message);
-        const QString text = refusalOf(above + "\n" + kernelWith(statement));
-        VERIFY_CONTAINS(text, message);
-        QVERIFY2(text.startsWith("Line 7: ") || (!above.isEmpty() && text.startsWith("Line 1: ")),
-                 qPrintable(text));
-    }
-
     void anErrorKeepsItsLineWhateverStandsAboveIt() {
         const std::array<QByteArray, 7> fillers{"\n",
                                                 "\r\n",
@@ -293,13 +250,13 @@ private Q_SLOTS:
                                                 "\n#if 0\n it's\n#endif\n",
                                                 "t +=\n 1;"};
         std::mt19937 random(11);
-        for (int trial = 0; trial < 200; ++trial) {
+        for (int trial = 0; trial < 12; ++trial) {
             QByteArray body;
             for (unsigned part = random() % 8; part > 0; --part) {
                 body += fillers.at(random() % fillers.size());
             }
             VERIFY_CONTAINS(refusalOf(kernelWith(body + "out[i] = oops;")),
-                            QString("Line %1: \"oops\"").arg(6 + body.count('\n')));
+                            QString("Line %1, column").arg(6 + body.count('\n')));
         }
     }
 

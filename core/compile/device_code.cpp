@@ -48,7 +48,7 @@ DeviceCode::DeviceCode(const Source& source, const Macros& macros)
         }
     }
     for (Part& part : m_parts) {
-        part.items = m_language == Language::Cuda ? part.outline.items(deviceWords)
+        part.items = m_language == Language::Cuda ? itemsOf(part.outline.code(), deviceWords)
                                                   : std::vector<OutlineItem>();
     }
 }

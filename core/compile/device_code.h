@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/language/outline.h"
-#include "core/language/program.h"
+#include "core/language/signature.h"
 
 #include <deque>
 

@@ -8,6 +8,8 @@
 namespace stridescope {
 namespace {
 
+constexpr std::string_view declarationMark = "// kernel void ";
+
 std::vector<const OutlineItem*> definitionsOf(const std::string& name, const DeviceCode& code) {
     std::vector<const OutlineItem*> found = code.items();
     std::erase_if(found, [&](const OutlineItem* item) {
@@ -81,8 +83,7 @@ std::string launchErrorText(const KernelChoice& kernel, const std::string& messa
         names.insert(names.end(), item->isKernel ? 1 : 0, item->name);
     }
     if (found.empty() || !found.front()->isKernel) {
-        return fmt::format("There is no kernel named {}. The file has {}.", inQuotes(kernel.name),
-                           names.empty() ? "no kernel" : joined(names, ", "));
+        return noKernelText(kernel.name, names);
     }
     if (found.front()->has("template") && kernel.templateArguments.empty()) {
         return fmt::format(
@@ -143,6 +144,58 @@ KernelSignature signatureIn(const ptx::Module& module, std::size_t place,
     }
     addVariables(signature, module, *function, code);
     return signature;
+}
+
+std::string linesThatDeclare(std::string_view llvmCode) {
+    const auto between = [](std::string_view text, std::string_view start, const char* ends) {
+        text.remove_prefix(std::min(text.find(start), text.size() - start.size()) + start.size());
+        return text.substr(0, text.find_first_of(ends));
+    };
+    std::string lines;
+    for (const std::string_view line : split(llvmCode, '\n')) {
+        if (!line.starts_with("define") ||
+            line.find("!kernel_arg_name") == std::string_view::npos ||
+            line.find("@__clang_ocl_kern_imp_") != std::string_view::npos) {
+            continue;
+        }
+        // Each fact of the parameters is a list on a line of its own, as in !7 = !{!"a", !"b"}.
+        const auto facts = [&](const std::string& kind) {
+            const std::string_view number = between(line, "!kernel_arg_" + kind + " ", " ");
+            return split(between(llvmCode, fmt::format("\n{} = !{{", number), "}"), ',');
+        };
+        const auto spaces = facts("addr_space");
+        const auto qualifiers = facts("type_qual");
+        const auto types = facts("base_type");
+        const auto names = facts("name");
+        std::vector<std::string> declarations;
+        for (std::size_t i = 0; i < names.size() && !names[i].empty(); ++i) {
+            const std::string_view type = between(types.at(i), "\"", "\"");
+            const std::size_t vector = type.find(" __attribute__((ext_vector_type(");
+            declarations.push_back(fmt::format(
+                "{} {} {}{} {}",
+                std::array{"", "global", "constant", "local"}.at(spaces.at(i).back() & 3),
+                between(qualifiers.at(i), "\"", "\""), type.substr(0, vector),
+                vector == std::string_view::npos ? "" : between(type, "type(", ")"),
+                between(names[i], "\"", "\"")));
+        }
+        lines += fmt::format("{}{}({})\n", declarationMark, between(line, "@", "("),
+                             joined(declarations, ", "));
+    }
+    return lines;
+}
+
+std::vector<KernelSignature> kernelsDeclaredIn(std::string_view ptx) {
+    std::vector<KernelSignature> kernels;
+    for (const std::string_view line : split(ptx, '\n')) {
+        if (line.starts_with(declarationMark)) {
+            const Tokens tokens = tokenize(line.substr(declarationMark.size()));
+            Cursor cursor(tokens);
+            const std::string name = cursor.next().text;
+            kernels.push_back(
+                {name, 0, listOf(splitAtCommas(cursor.bracketed()), openClParameter)});
+        }
+    }
+    return kernels;
 }
 
 } // namespace stridescope

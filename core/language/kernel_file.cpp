@@ -1,22 +1,18 @@
 #include "core/language/kernel_file.h"
 
-#include "core/language/outline.h"
 #include "core/language/parameter_lines.h"
-#include "core/language/plain_code.h"
 #include "core/model/scope.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
 #include <fmt/format.h>
-#include <map>
-#include <ranges>
 
 namespace stridescope {
 namespace {
 
 constexpr std::int64_t mostElements = pow2(40);
 constexpr std::int64_t mostGroups = INT32_MAX;
-/// That of CUDA, and the most that the emulation of a warp has room for.
+/// That of CUDA.
 constexpr std::int64_t largestGroup = 1024;
 
 std::int64_t within(const Formula& formula, const FilePoint& point, std::int64_t least,
@@ -170,43 +166,6 @@ private:
     std::int64_t m_localBytes;
 };
 
-/// The translator reads one file. It would pass over an #include that decides what a kernel does.
-void checkStandsAlone(const Source& source) {
-    if (source.files().size() == 1) {
-        return;
-    }
-    std::map<std::string, std::string> fileOf;
-    for (const Source::File& file : source.files() | std::views::drop(1)) {
-        const FileOutline outline(plainCode(file.text));
-        for (const OutlineItem& item : outline.items({})) {
-            fileOf[item.name] = file.name;
-        }
-        for (const Directive& directive : outline.directives()) {
-            fileOf[directive.is("define") ? directive.tokens[2].text : ""] = file.name;
-        }
-    }
-    const auto check = [&](TokenSpan tokens) {
-        for (const Token& token : tokens) {
-            if (const auto found = fileOf.find(token.text); found != fileOf.end()) {
-                throw SourceError(
-                    token.line,
-                    fmt::format("{} comes from {}. Such a kernel can be simulated, but to time it, "
-                                "copy what it needs into this file.",
-                                inQuotes(token.text), inQuotes(found->second)));
-            }
-        }
-    };
-    const FileOutline own(plainCode(source.text()));
-    for (const OutlineItem& item : own.items({"__global__", "__device__", "__kernel", "kernel"})) {
-        check(item.isForDevice ? item.tokens : TokenSpan());
-    }
-    for (const Directive& each : own.directives()) {
-        const bool decides =
-            each.is("if") || each.is("ifdef") || each.is("ifndef") || each.is("elif");
-        check(decides ? each.tokens : TokenSpan());
-    }
-}
-
 } // namespace
 
 KernelFile KernelFile::edited(const Source& code) const {
@@ -287,7 +246,7 @@ FilePoint filePointOf(const Header& header, const Params& params, const DeviceFa
     return point;
 }
 
-void checkFits(const FilePoint& point, const DeviceInfo& device) {
+void checkFits(const FilePoint& point, const DeviceInfo& device, Language language) {
     std::int64_t total = 0;
     for (const PlannedBuffer& buffer : point.buffers) {
         if (!buffer.isUsed) {
@@ -311,7 +270,8 @@ void checkFits(const FilePoint& point, const DeviceInfo& device) {
         }
     }
     for (const PlannedLaunch& launch : point.launches) {
-        if (volumeOf(launch.groupSize) > device.maxWorkgroup) {
+        // AMD's driver allows more than it says, to a program that states its size as ours do.
+        if (language == Language::OpenCl && volumeOf(launch.groupSize) > device.maxWorkgroup) {
             throw SourceError(
                 point.run->line,
                 fmt::format("A ⟦work-group⟧ of {} ⟦work-item⟧s is above this device's limit of {}.",
@@ -362,17 +322,6 @@ std::vector<KernelChoice> kernelChoicesOf(const Header& header, const RunLine& r
 std::vector<BoundArgument> boundArguments(const Header& header, const FilePoint& point,
                                           std::size_t launch, const KernelSignature& kernel) {
     return Binder(header, point, launch).bind(kernel);
-}
-
-BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
-                          WarpStyle warps) {
-    checkStandsAlone(source);
-    BoundProgram bound{programOf(source.text(), source.language(), macrosOf(source, header, point),
-                                 kernelChoicesOf(header, *point.run, point), warps)};
-    for (const KernelSignature& kernel : bound.program.kernels) {
-        bound.arguments.push_back(boundArguments(header, point, bound.arguments.size(), kernel));
-    }
-    return bound;
 }
 
 } // namespace stridescope

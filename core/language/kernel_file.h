@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/language/header.h"
-#include "core/language/program.h"
+#include "core/language/signature.h"
 #include "core/model/device_info.h"
 #include "core/model/units.h"
 
@@ -60,7 +60,7 @@ FilePoint filePointOf(const Header& header, const Params& params, const DeviceFa
 /// What a buffer takes of a device's memory, with the copies that restore and check it.
 std::int64_t bytesWithCopies(const PlannedBuffer& buffer, const DeviceInfo& device);
 /// Throws SourceError for a buffer or a work-group that is past the device's limits.
-void checkFits(const FilePoint& point, const DeviceInfo& device);
+void checkFits(const FilePoint& point, const DeviceInfo& device, Language language);
 
 /// One argument of a launch.
 struct BoundArgument {
@@ -78,15 +78,5 @@ std::vector<KernelChoice> kernelChoicesOf(const Header& header, const RunLine& r
 /// SourceError.
 std::vector<BoundArgument> boundArguments(const Header& header, const FilePoint& point,
                                           std::size_t launch, const KernelSignature& kernel);
-
-/// The program of a point's variant, and for each launch its kernel and its arguments.
-struct BoundProgram {
-    KernelProgram program;
-    std::vector<std::vector<BoundArgument>> arguments;
-};
-
-/// Throws SourceError, also for an argument of the wrong type.
-BoundProgram boundProgram(const Source& source, const Header& header, const FilePoint& point,
-                          WarpStyle warps = WarpStyle::Emulated);
 
 } // namespace stridescope

@@ -1,5 +1,7 @@
 #include "core/language/kernel_survey.h"
 
+#include "core/language/plain_code.h"
+
 #include <set>
 
 namespace stridescope {
@@ -18,15 +20,88 @@ bool isFromMacro(const Token& token, const std::string& macro) {
 
 } // namespace
 
-KernelSurvey::KernelSurvey(TokenSpan file, const Declarations& declarations,
-                           const Declaration& kernel)
-    : m_file(file), m_declarations(declarations), m_kernel(kernel),
-      m_code(kernel.tail.begin(), kernel.tail.end()) {
-    std::set<const Declaration*> seen{&kernel};
+FileSurvey::FileSurvey(const Source& source) : m_outline(plainCode(source.text())) {
+    std::map<std::string, TokenSpan> withArguments;
+    for (const Directive& directive : m_outline.directives()) {
+        if (const TokenSpan body = directive.tokens.subspan(directive.is("define") ? 3 : 0);
+            directive.is("define")) {
+            const bool takesArguments = !body.empty() && body[0].is("(") && !body[0].followsBlank;
+            (takesArguments ? withArguments : m_macros)[directive.tokens[2].text] = body;
+        }
+    }
+    for (const auto& [name, body] : withArguments) {
+        add(body, nullptr, 0, m_macrosWithArguments[name]);
+    }
+    add(m_outline.code(), nullptr, 0, m_code);
+    m_items = itemsOf(m_code, source.language() == Language::Cuda
+                                  ? std::set<std::string>{"__global__"}
+                                  : std::set<std::string>{"__kernel", "kernel"});
+}
+
+void FileSurvey::add(TokenSpan tokens, const Token* use, int depth, Tokens& into) const {
+    // A macro may name itself, or grow without end.
+    constexpr int deepest = 3;
+    constexpr std::size_t longest = 16;
+    for (const Token& token : tokens) {
+        if (const auto macro = m_macros.find(token.text);
+            macro != m_macros.end() && depth < deepest && macro->second.size() <= longest &&
+            into.size() < 1'000'000) {
+            add(macro->second, use ? use : &token, depth + 1, into);
+        } else {
+            Token& added = into.emplace_back(token);
+            added.line = use ? use->line : token.line;
+            added.macro = use ? use->text : "";
+        }
+    }
+}
+
+std::vector<const OutlineItem*> FileSurvey::kernels() const {
+    std::vector<const OutlineItem*> found;
+    for (const OutlineItem& item : m_items) {
+        found.insert(found.end(), item.isKernel ? 1 : 0, &item);
+    }
+    return found;
+}
+
+std::vector<TokenSpan> FileSurvey::bodiesOf(const std::string& name) const {
+    std::vector<TokenSpan> bodies;
+    for (const OutlineItem& item : m_items) {
+        bodies.insert(bodies.end(), item.name == name ? 1 : 0, item.body);
+    }
+    if (const auto macro = m_macrosWithArguments.find(name); macro != m_macrosWithArguments.end()) {
+        bodies.emplace_back(macro->second);
+    }
+    return bodies;
+}
+
+bool FileSurvey::macroNames(const std::string& macro, const std::string& word) const {
+    const auto found = m_macrosWithArguments.find(macro);
+    return found != m_macrosWithArguments.end() &&
+           std::ranges::count(found->second, word, &Token::text) > 0;
+}
+
+Tokens FileSurvey::withoutTypedefs(TokenSpan tokens) const {
+    Tokens plain;
+    for (const Token& token : tokens) {
+        const auto item = std::ranges::find(m_items, token.text, &OutlineItem::name);
+        const TokenSpan definition = item == m_items.end() ? TokenSpan() : item->tokens;
+        const bool isAlias =
+            definition.size() > 3 && definition.size() < 8 && definition[0].is("typedef");
+        std::ranges::copy(isAlias ? definition.subspan(1, definition.size() - 3)
+                                  : TokenSpan(&token, 1),
+                          std::back_inserter(plain));
+    }
+    return plain;
+}
+
+KernelSurvey::KernelSurvey(const FileSurvey& file, const OutlineItem& kernel)
+    : m_file(file), m_kernel(kernel), m_code(kernel.body.begin(), kernel.body.end()) {
+    std::set<std::string> seen{kernel.name};
     for (std::size_t i = 0; i < m_code.size(); ++i) {
-        for (const Declaration* called : declarations.named(m_code[i].text)) {
-            if (seen.insert(called).second) {
-                m_code.insert(m_code.end(), called->tail.begin(), called->tail.end());
+        if (const std::string name = m_code[i].text;
+            m_code[i].isWord() && seen.insert(name).second) {
+            for (const TokenSpan body : file.bodiesOf(name)) {
+                m_code.insert(m_code.end(), body.begin(), body.end());
             }
         }
     }
@@ -52,14 +127,15 @@ int KernelSurvey::dimensions() const {
 BufferLine::Role KernelSurvey::roleOf(const std::string& pointer) const {
     bool reads = false;
     bool writes = false;
-    const TokenSpan body = m_kernel.tail;
+    const TokenSpan body = m_kernel.body;
     for (std::size_t i = 1; i < body.size(); ++i) {
-        if (!body[i].is(pointer) || body[i - 1].is(".")) {
+        const bool isByMacro = m_file.macroNames(body[i].text, pointer);
+        if (!(body[i].is(pointer) || isByMacro) || body[i - 1].is(".")) {
             continue;
         }
         Cursor cursor(body.subspan(i + 1));
-        const bool isElement = cursor.peek().is("[") || body[i - 1].is("*");
-        while (cursor.peek().isOneOf({"[", "."})) {
+        const bool isElement = isByMacro || cursor.peek().is("[") || body[i - 1].is("*");
+        while (cursor.peek().isOneOf({"[", "(", "."})) {
             cursor.accept(".") ? void(cursor.next()) : void(cursor.bracketed());
         }
         // A pointer that is handed on may be used for anything.
@@ -98,7 +174,7 @@ std::optional<NamedNumber> KernelSurvey::valueOf(TokenSpan tokens, int depth) co
         number.macro = token.macro == number.macro ? number.macro : "";
         if (const auto value =
                 token.isWord()
-                    ? valueOf(after(m_file, {token.text, "="}).until({";", ","}), depth + 1)
+                    ? valueOf(after(m_file.code(), {token.text, "="}).until({";", ","}), depth + 1)
                     : std::nullopt) {
             names.push_back(token.text);
             values.push_back(value->value);
@@ -129,12 +205,13 @@ std::vector<NamedNumber> KernelSurvey::valuesOf(const std::vector<TokenSpan>& pa
 
 std::vector<NamedNumber> KernelSurvey::groupSize() const {
     const std::vector<TokenSpan> launch =
-        splitAtCommas(after(m_file, {m_kernel.name, "<<<"}).until({">>>"}));
+        splitAtCommas(after(m_file.code(), {m_kernel.name, "<<<"}).until({">>>"}));
     if (launch.size() > 1 && !launch[1].empty()) {
         const std::string& name = launch[1].front().text;
-        for (Cursor list : {after(launch[1], {"dim3", "("}), after(m_file, {"dim3", name, "("}),
-                            after(m_file, {"dim3", name, "{"}),
-                            after(m_file, {name, "=", "dim3", "("}), Cursor(launch[1])}) {
+        for (Cursor list :
+             {after(launch[1], {"dim3", "("}), after(m_file.code(), {"dim3", name, "("}),
+              after(m_file.code(), {"dim3", name, "{"}),
+              after(m_file.code(), {name, "=", "dim3", "("}), Cursor(launch[1])}) {
             if (std::vector<NamedNumber> sizes = valuesOf(splitAtCommas(list.until({")", "}"})));
                 !sizes.empty()) {
                 return sizes;
@@ -155,8 +232,7 @@ std::optional<NamedNumber> KernelSurvey::fixedSize() const {
     std::optional<NamedNumber> largest;
     const TokenSpan code = TokenSpan(m_code).first(std::min(m_code.size(), mostTried));
     for (std::size_t i = 1; i < code.size(); ++i) {
-        const bool isConstant =
-            !code[i].macro.empty() || !m_declarations.named(code[i].text).empty();
+        const bool isConstant = !code[i].macro.empty() || !m_file.bodiesOf(code[i].text).empty();
         if (!isConstant || !code[i - 1].isOneOf({"<", ">=", "*"}) || !code[i - 1].macro.empty()) {
             continue;
         }

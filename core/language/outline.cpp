@@ -1,6 +1,5 @@
 #include "core/language/outline.h"
 
-#include "core/language/declarations.h"
 #include "core/model/lists.h"
 
 #include <algorithm>
@@ -106,10 +105,10 @@ FileOutline::FileOutline(std::string text) : m_text(std::move(text)) {
     }
 }
 
-std::vector<OutlineItem> FileOutline::items(const std::set<std::string>& deviceWords) const {
+std::vector<OutlineItem> itemsOf(TokenSpan code, const std::set<std::string>& deviceWords) {
     std::vector<OutlineItem> items;
     std::vector<std::string> scopes{""};
-    for (TokenSpan rest = m_code; !rest.empty();) {
+    for (TokenSpan rest = code; !rest.empty();) {
         const auto brace = std::ranges::find_if(rest, [](const Token& token) {
             return token.isOneOf({"{", ";"});
         });
@@ -131,11 +130,23 @@ std::vector<OutlineItem> FileOutline::items(const std::set<std::string>& deviceW
             item.isForDevice = std::ranges::any_of(
                 item.tokens.first(item.tokens.size() - item.body.size()),
                 [&](const Token& token) { return deviceWords.contains(token.text); });
-            item.isKernel = !item.body.empty() && item.has("__global__");
+            item.isKernel = !item.body.empty() &&
+                            std::ranges::any_of(
+                                item.tokens.first(item.tokens.size() - item.body.size()),
+                                [&](const Token& token) {
+                                    return token.isOneOf({"__global__", "__kernel", "kernel"}) &&
+                                           deviceWords.contains(token.text) &&
+                                           &token < item.parameters.data();
+                                });
             rest = rest.subspan(item.tokens.size());
         }
     }
     return items;
+}
+
+bool isAttribute(const Token& token) {
+    return token.isOneOf({"__launch_bounds__", "__maxnreg__", "__align__", "alignas",
+                          "__attribute__", "__declspec"});
 }
 
 bool isOverruled(const Directive& directive, const std::vector<std::string>& macros) {

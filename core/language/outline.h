@@ -42,8 +42,6 @@ public:
     const std::string& text() const { return m_text; }
     const Tokens& code() const { return m_code; }
     const std::vector<Directive>& directives() const { return m_directives; }
-    /// `deviceWords` are those that mark device code, with the macros that stand for them.
-    std::vector<OutlineItem> items(const std::set<std::string>& deviceWords) const;
 
 private:
     std::string m_text;
@@ -52,6 +50,10 @@ private:
     std::vector<Directive> m_directives;
 };
 
+/// `deviceWords` are those that mark device code, with the macros that stand for them.
+std::vector<OutlineItem> itemsOf(TokenSpan code, const std::set<std::string>& deviceWords);
+/// A word whose brackets, such as those of __align__(16), hold no parameters.
+bool isAttribute(const Token& token);
 /// Whether this is a #define or an #undef of one of these macros.
 bool isOverruled(const Directive& directive, const std::vector<std::string>& macros);
 /// Puts blanks in place of these tokens, so that everything else keeps its line and column.

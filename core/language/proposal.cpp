@@ -26,12 +26,13 @@ std::optional<int> settingNamed(const std::string& name) {
                : std::nullopt;
 }
 
-std::string templateArgumentsFor(const Declaration& kernel, int dimensions) {
-    if (kernel.templateParameters.size() < 3) {
+std::string templateArgumentsFor(const OutlineItem& kernel, int dimensions) {
+    if (!kernel.tokens[0].is("template")) {
         return {};
     }
     std::vector<std::string> arguments;
-    for (const TokenSpan parameter : splitAtCommas(kernel.templateParameters.subspan(1))) {
+    for (const TokenSpan parameter :
+         splitAtCommas(Cursor(kernel.tokens.subspan(2)).until({">", ">>"}))) {
         const bool isType = !parameter.empty() && parameter.front().isOneOf({"typename", "class"});
         arguments.emplace_back(isType ? "float" : dimensions == 1 ? "256" : "16");
     }
@@ -40,12 +41,10 @@ std::string templateArgumentsFor(const Declaration& kernel, int dimensions) {
 
 class Proposer {
 public:
-    Proposer(std::string_view source, Language language)
-        : m_language(language), m_preprocessor(source, language, {}),
-          m_declarations(m_preprocessor.tokens()) {}
+    explicit Proposer(const Source& source) : m_language(source.language()), m_file(source) {}
 
     HeaderProposal propose(const std::string& name, const SignatureOf& signatureOf) {
-        const std::vector<const Declaration*> kernels = m_declarations.kernels();
+        const std::vector<const OutlineItem*> kernels = m_file.kernels();
         if (kernels.empty()) {
             throw SourceError(1, m_language == Language::Cuda
                                      ? "There is no kernel in this file. A kernel is a function "
@@ -53,19 +52,26 @@ public:
                                      : "There is no kernel in this file. A kernel is a function "
                                        "that is marked with __kernel.");
         }
-        const Declaration& chosen =
-            **std::ranges::max_element(kernels, {}, [&](const Declaration* each) {
+        const OutlineItem& chosen =
+            **std::ranges::max_element(kernels, {}, [&](const OutlineItem* each) {
                 return std::pair(each->name == name, splitAtCommas(each->parameters).size());
             });
-        const KernelSurvey survey(m_preprocessor.tokens(), m_declarations, chosen);
+        const KernelSurvey survey(m_file, chosen);
         const std::string templateArguments = templateArgumentsFor(chosen, survey.dimensions());
-        m_signature =
-            signatureOf({chosen.name, tokenize(templateArguments, chosen.line), chosen.line});
+        if (const int line = chosen.tokens[0].line; m_language == Language::Cuda) {
+            m_signature = signatureOf({chosen.name, tokenize(templateArguments, line), line});
+        } else {
+            for (const TokenSpan declaration : splitAtCommas(chosen.parameters)) {
+                m_signature.parameters.insert(m_signature.parameters.end(),
+                                              declaration.size() > 1 ? 1 : 0,
+                                              openClParameter(m_file.withoutTypedefs(declaration)));
+            }
+        }
         chooseSize(survey);
         addRun(chosen, true);
         addArguments(survey);
         constexpr std::size_t mostRuns = 12;
-        for (const Declaration* other : kernels) {
+        for (const OutlineItem* other : kernels) {
             m_proposal.kernels.push_back(other->name);
             if (other != &chosen && m_proposal.runs.size() < mostRuns &&
                 spelled(other->parameters) == spelled(chosen.parameters)) {
@@ -141,8 +147,8 @@ private:
 
     std::string elements() const { return joined(std::vector(m_rank, m_size), " * "); }
 
-    void addRun(const Declaration& kernel, bool isWanted) {
-        const KernelSurvey survey(m_preprocessor.tokens(), m_declarations, kernel);
+    void addRun(const OutlineItem& kernel, bool isWanted) {
+        const KernelSurvey survey(m_file, kernel);
         const int dimensions = survey.dimensions();
         std::vector<NamedNumber> sizes = survey.groupSize();
         if (std::ssize(sizes) < dimensions) {
@@ -229,8 +235,7 @@ private:
     }
 
     Language m_language;
-    Preprocessor m_preprocessor;
-    Declarations m_declarations;
+    FileSurvey m_file;
     KernelSignature m_signature;
     HeaderProposal m_proposal;
     std::string m_size;    ///< The length of each dimension of the data.
@@ -263,7 +268,7 @@ std::string HeaderProposal::text() const {
 
 HeaderProposal proposeHeader(const Source& source, const std::string& kernel,
                              const SignatureOf& signatureOf) {
-    return Proposer(source.text(), source.language()).propose(kernel, signatureOf);
+    return Proposer(source).propose(kernel, signatureOf);
 }
 
 } // namespace stridescope

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/language/header.h"
-#include "core/language/program.h"
+#include "core/language/signature.h"
 
 namespace stridescope {
 
@@ -42,7 +42,8 @@ struct HeaderProposal {
 
 using SignatureOf = std::function<KernelSignature(const KernelChoice&)>;
 
-/// For the named kernel, or else the one with the most arguments. Throws SourceError.
+/// For the named kernel, or else the one with the most arguments. Only CUDA needs `signatureOf`.
+/// Throws SourceError.
 HeaderProposal proposeHeader(const Source& source, const std::string& kernel,
                              const SignatureOf& signatureOf);
 

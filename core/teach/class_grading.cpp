@@ -1,7 +1,6 @@
 #include "core/teach/class_grading.h"
 
 #include "core/execute/child_executor.h"
-#include "core/language/program.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/resources.h"

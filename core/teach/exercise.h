@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/language/header.h"
-#include "core/language/preprocessor.h"
+#include "core/language/signature.h"
 #include "core/model/terms.h"
 #include "core/teach/goal.h"
 

@@ -225,7 +225,7 @@ Goal goalFrom(const Lines& item) {
     return goal;
 }
 
-/// Translates it in every case. Code with no data of its own gets the exercise's.
+/// Works out its header in every case. Code with no data of its own gets the exercise's.
 Starter checkedSource(const Block& block, const Exercise& exercise) {
     const Source own(std::string("starter") + block.ending, block.text);
     const auto inBlock = [&](int line) { return block.line + line; };
@@ -234,8 +234,7 @@ Starter checkedSource(const Block& block, const Exercise& exercise) {
            [&] {
                const Header header = parseHeader(graded.source().text());
                for (const Params& params : exercise.cases) {
-                   boundProgram(graded.source(), header,
-                                filePointOf(header, withDefaults(header, params)));
+                   filePointOf(header, withDefaults(header, params));
                }
            });
     return dataStatements(block.text).empty()

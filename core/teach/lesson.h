@@ -76,7 +76,7 @@ inline constexpr std::array placeholders{"{a}", "{b}", "{ratio}", "{device}", "{
 
 /// Throws InputError.
 inline SharedExperiment experimentOf(const LessonStep& step, const Catalogue& catalogue) {
-    return experimentFor(catalogue, step.request.experiment, step.request.source);
+    return declaredExperiment(catalogue, step.request.experiment, step.request.source);
 }
 
 /// Where a step runs: on the chosen device, or on a GPU among `all` if it needs one. It is null

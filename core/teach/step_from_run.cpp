@@ -94,7 +94,7 @@ LessonStep stepFrom(const RunRecord& record, std::size_t a, std::size_t b,
     if (a == b) {
         throw InputError("A step must compare two different points.");
     }
-    const SharedExperiment experiment = experimentFor(catalogue, made.experiment, made.source);
+    const SharedExperiment experiment = declaredExperiment(catalogue, made.experiment, made.source);
     const Request request = withoutDefaults(*experiment, record.start, catalogue);
     const Place first = placeOf(record, record.points.at(a), request);
     const Place second = placeOf(record, record.points.at(b), request);

@@ -3,13 +3,26 @@
 
 namespace __stridescope {
 
-// As in core/language/program.h and core/language/scalar.h.
+// As in core/language/signature.h and core/language/scalar.h.
 enum Kind { Number, Buffer, Other = 4 };
 enum ScalarKind { None = -1, Signed, Unsigned, Float };
 
 struct Parameter {
     long long kind, scalarKind, scalarBytes, elementBytes, isVector, isConst;
 };
+
+// Only what both Clang and nvcc have is used here.
+template <class Type> struct Pointer { using To = Type; static constexpr bool is = false; };
+template <class Type> struct Pointer<Type*> { using To = Type; static constexpr bool is = true; };
+template <class Type> struct Plain { using Is = Type; };
+template <class Type> struct Plain<const Type> : Plain<Type> {};
+template <class Type> struct Plain<volatile Type> : Plain<Type> {};
+template <class Type> struct Plain<const volatile Type> : Plain<Type> {};
+template <class Type> struct Innermost : Plain<Type> {};
+template <class Type, auto Count> struct Innermost<Type[Count]> : Innermost<Type> {};
+template <class, class> constexpr bool isSame = false;
+template <class Type> constexpr bool isSame<Type, Type> = true;
+template <class Type, class... Types> constexpr bool isAmong = (isSame<Type, Types> || ...);
 
 template <class Type, bool = __is_enum(Type)>
 struct ScalarOf {
@@ -37,26 +50,23 @@ STRIDESCOPE_VECTORS(float)
 STRIDESCOPE_VECTORS(double)
 
 template <class Type>
-constexpr Parameter describe() {
-    using Pointee = __remove_pointer(Type);
-    using Element = __remove_cv(__remove_all_extents(Pointee));
-    if constexpr (__is_void(Element) || __is_function(Element)) {
-        return {__is_void(Element) ? Buffer : Other, None, 0, 0, 0, __is_const(Pointee)};
+__host__ __device__ constexpr Parameter describe() {
+    using Pointee = typename Pointer<Type>::To;
+    using Element = typename Innermost<Pointee>::Is;
+    constexpr bool isConst = isSame<Pointee, const Pointee>;
+    constexpr bool isFunction = isSame<Element, const Element>;
+    if constexpr (isSame<Element, void> || isFunction) {
+        return {isFunction ? Other : Buffer, None, 0, 0, 0, isConst};
     } else {
         using Scalar = typename ScalarOf<Element>::Scalar;
-        const bool isScalar = __is_arithmetic(Scalar);
-        const bool isVector = isScalar && __is_class(Element);
-        return {__is_pointer(Type)      ? Buffer
-                : isScalar && !isVector ? Number
-                                        : Other,
-                !isScalar                     ? None
-                : __is_floating_point(Scalar) ? Float
-                : __is_signed(Scalar)         ? Signed
-                                              : Unsigned,
-                sizeof(Scalar),
-                sizeof(Pointee),
-                isVector,
-                __is_const(Pointee)};
+        const ScalarKind kind =
+            isAmong<Scalar, float, double> ? Float
+            : isAmong<Scalar, char, signed char, short, int, long, long long, wchar_t> ? Signed
+            : isAmong<Scalar, bool, unsigned char, unsigned short, unsigned, unsigned long,
+                      unsigned long long, char16_t, char32_t> ? Unsigned : None;
+        const bool isVector = kind != None && __is_class(Element);
+        return {Pointer<Type>::is ? Buffer : kind != None && !isVector ? Number : Other,
+                kind, sizeof(Scalar), sizeof(Pointee), isVector, isConst};
     }
 }
 
@@ -66,7 +76,7 @@ struct Signature {
 };
 
 template <class... Types>
-constexpr Signature<sizeof...(Types)> signatureOf(void (*)(Types...)) {
+__host__ __device__ constexpr Signature<sizeof...(Types)> signatureOf(void (*)(Types...)) {
     return {{describe<Types>()...}};
 }
 

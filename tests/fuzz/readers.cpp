@@ -1,6 +1,7 @@
 #include "tests/fuzz/readers.h"
 
 #include "core/compile/device_code.h"
+#include "core/compile/source_files.h"
 #include "core/execute/route.h"
 #include "core/experiments/file/file_experiment.h"
 #include "core/explain/access_text.h"
@@ -180,14 +181,10 @@ bool readCuda(std::string_view bytes) {
         const Source source(std::string("fuzzed") + endingOf(language), std::string(bytes));
         DeviceCode(source, {{"TILE", 1}}).files(false);
         accepts([&] {
-            proposeHeader(source, {}, [&](const KernelChoice& choice) {
-                return programOf(bytes, language, {}, {choice}).kernels.front();
-            }).text();
+            proposeHeader(source, {}, [](const KernelChoice&) { return KernelSignature(); }).text();
         });
     }
-    return accepts([&] {
-        checkVariants(*fileExperiment({"fuzzed.cu", std::string(bytes)})->file);
-    });
+    return accepts([&] { fileExperiment(unpacked({"fuzzed.cu", std::string(bytes)})); });
 }
 
 } // namespace

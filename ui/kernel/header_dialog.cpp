@@ -1,8 +1,6 @@
 #include "ui/kernel/header_dialog.h"
 
-#include "core/compile/clang.h"
-#include "core/experiments/file/file_experiment.h"
-#include "core/trace/file_run.h"
+#include "core/compile/file_builds.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -147,7 +145,7 @@ void HeaderDialog::showHeader() {
     try {
         // Below the code, so that a message about the code has the line that the editor shows.
         const KernelFile file(m_source.withText(m_source.text() + "\n" + header()));
-        findClang().empty() ? checkVariants(file) : checkWithCompiler(file);
+        canCompile(file.source) ? checkWithCompiler(file) : void();
     } catch (const SourceError& error) {
         problem = qt(error.place.at.line > std::ranges::count(m_source.text(), '\n') + 1
                          ? error.place.message

@@ -1,18 +1,15 @@
 #pragma once
 
-#include "core/language/code.h"
-#include "core/language/preprocessor.h"
 #include "core/language/scalar.h"
+#include "core/language/tokens.h"
+#include "core/model/keyed.h"
 
-// A kernel file's source as a program that any OpenCL driver can build.
+// What a run line says of a kernel, and what a compiler says of it.
 
 namespace stridescope {
 
-/// How the functions in which a warp's threads work together are translated.
-enum class WarpStyle {
-    Emulated, ///< Through local memory, with the whole work-group in step. It runs anywhere.
-    Nvidia,   ///< As that vendor's own instructions.
-};
+/// The macros that a header's parameters define. They win over a #define of the same name.
+using Macros = Keyed<std::int64_t>;
 
 struct KernelParameter {
     enum class Kind {
@@ -37,7 +34,7 @@ struct KernelParameter {
 struct KernelSignature {
     std::string name; ///< In the program.
     int line = 0;
-    /// Those that the source declares, and then those that the translation adds.
+    /// Those that the source declares, and then the variables that it uses.
     std::vector<KernelParameter> parameters;
 };
 
@@ -49,15 +46,18 @@ struct KernelChoice {
     std::string scope;
 };
 
-struct KernelProgram {
-    ProgramText source;
-    std::vector<KernelSignature> kernels; ///< One for each choice.
-};
+/// A #define for each.
+std::string definitionsOf(const Macros& macros);
 
-/// Translates CUDA, with only the chosen kernels and what they use. OpenCL C stays as it is. Throws
+/// From a declaration such as "global const float4* a", which holds no macro and no typedef.
+KernelParameter openClParameter(TokenSpan declaration);
+
+/// The one that a run line names, among all the kernels of a program in OpenCL C. Throws
 /// SourceError.
-KernelProgram programOf(std::string_view source, Language language, const Macros& macros,
-                        const std::vector<KernelChoice>& choices,
-                        WarpStyle warps = WarpStyle::Emulated);
+const KernelSignature& openClKernel(const std::vector<KernelSignature>& all,
+                                    const KernelChoice& choice);
+
+/// `names` are those of the kernels that there are.
+std::string noKernelText(const std::string& name, const std::vector<std::string>& names);
 
 } // namespace stridescope
