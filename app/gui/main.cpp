@@ -1,4 +1,5 @@
 #include "app/gui/export_files.h"
+#include "core/compile/source_files.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
@@ -6,7 +7,6 @@
 #include "core/system/files.h"
 #include "core/system/resources.h"
 #include "core/system/signals.h"
-#include "core/system/source_files.h"
 #include "core/system/system.h"
 #include "core/teach/lesson_file.h"
 #include "ui/chart/export.h"

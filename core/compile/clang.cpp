@@ -4,17 +4,13 @@
 #include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/trace.h"
-#include "core/model/units.h"
 #include "core/system/files.h"
-#include "core/system/process.h"
 #include "core/system/system.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>
-#include <chrono>
-#include <fstream>
 #include <random>
 
 namespace stridescope {
@@ -23,10 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int oldestClang = 19;
-constexpr int compilerSeconds = 60;
-constexpr std::size_t mostOutputBytes = 64 * MiB;
-/// A file's own name may be one that no system allows.
-constexpr const char* mainName = "stridescope-main";
 constexpr const char* emptyName = "stridescope-empty";
 
 /// Clang's own headers lie below a folder that is named after its version.
@@ -43,38 +35,6 @@ bool isNewEnough(const fs::path& clang) {
                                    std::from_chars(name.data(), name.data() + name.size(), version);
                                    return version >= oldestClang;
                                });
-}
-
-system::Process::Output outputOf(const std::vector<std::string>& words,
-                                 const std::stop_token& stop) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(compilerSeconds);
-    system::Process::Output all;
-    try {
-        system::Process process(words, true);
-        while (!all.ended) {
-            const system::Process::Output more = process.read(0.02);
-            all = {std::move(all.out) + more.out, std::move(all.err) + more.err, more.ended};
-            const bool isTooMuch = std::chrono::steady_clock::now() > deadline ||
-                                   all.out.size() + all.err.size() > mostOutputBytes;
-            if (isTooMuch || stop.stop_requested()) {
-                process.end(0, 0);
-                isTooMuch
-                    ? throw DeviceError(fmt::format("The compiler was stopped at its limit of {} s "
-                                                    "or {} of output. Look for a "
-                                                    "template or a macro that grows without end.",
-                                                    compilerSeconds, formatBytes(mostOutputBytes)))
-                    : throw Stopped();
-            }
-        }
-        if (const system::Process::Exit exit = process.end(5, 0);
-            exit.code != 0 || !exit.crash.empty()) {
-            all.out.clear();
-        }
-    } catch (const std::system_error& error) {
-        throw DeviceError(fmt::format("The compiler {} cannot be started: {}",
-                                      inQuotes(words.front()), error.what()));
-    }
-    return all;
 }
 
 /// Where this Clang looks for the headers of C and C++.
@@ -96,44 +56,6 @@ const std::vector<fs::path>& standardFolders(const fs::path& clang) {
     return folders;
 }
 
-/// A folder that only this user can read, for as long as one compilation takes.
-class JobFolder {
-public:
-    JobFolder() {
-        std::error_code error;
-        std::random_device random;
-        const fs::path all = fs::canonical(fs::temp_directory_path(error), error);
-        if (m_path = all / fmt::format("stridescope-{:x}{:x}", random(), random());
-            error || !fs::create_directory(m_path, error)) {
-            throw DeviceError("The compiler needs a temporary folder, and none can be made: " +
-                              error.message());
-        }
-        fs::permissions(m_path, fs::perms::owner_all, error);
-    }
-    ~JobFolder() {
-        std::error_code ignored;
-        fs::remove_all(m_path, ignored);
-    }
-    JobFolder(const JobFolder&) = delete;
-    JobFolder& operator=(const JobFolder&) = delete;
-
-    std::string pathOf(const std::string& name) const { return (m_path / name).generic_string(); }
-
-    std::string write(const std::string& name, std::string_view text) const {
-        std::error_code ignored;
-        fs::create_directories((m_path / name).parent_path(), ignored);
-        // It is not worth waiting for the disk.
-        if (!(std::ofstream(m_path / name, std::ios::binary) << text << std::flush)) {
-            throw DeviceError("The compiler's temporary files cannot be written to " +
-                              inQuotes(m_path.string()) + ". The disk may be full.");
-        }
-        return pathOf(name);
-    }
-
-private:
-    fs::path m_path;
-};
-
 /// A file system for Clang that has only these folders.
 std::string overlayOf(const std::vector<fs::path>& folders) {
     Json roots = Json::array();
@@ -148,7 +70,7 @@ std::string overlayOf(const std::vector<fs::path>& folders) {
         .dump();
 }
 
-std::vector<std::string> commandFor(const fs::path& clang, const ClangJob& job,
+std::vector<std::string> commandFor(const fs::path& clang, const CompilerJob& job,
                                     const fs::path& headers) {
     // An endless loop, a missing return and a null pointer must stay as they are written, to be
     // found. And a lane may pass an unset value to a shuffle, if no lane reads it.
@@ -162,6 +84,7 @@ std::vector<std::string> commandFor(const fs::path& clang, const ClangJob& job,
                              : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
                                "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1 ";
     if (job.language == Language::OpenCl) {
+        options += job.describesKernels ? "-emit-llvm -cl-kernel-arg-info " : "";
         options += "-x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_90 "
                    "-D__OPENCL_VERSION__=120 -nostdlibinc";
     } else {
@@ -199,50 +122,6 @@ std::string precompiled(std::vector<std::string> command, const fs::path& header
     return fs::exists(path, ignored) ? path : "";
 }
 
-/// Takes a line such as "file:3:7: error: what".
-std::optional<Location> placeIn(const ClangJob& job, const std::string& folder,
-                                std::string_view start) {
-    Location at;
-    for (int* number : {&at.column, &at.line}) {
-        const std::size_t colon = std::min(start.rfind(':'), start.size());
-        std::from_chars(start.data() + std::min(colon + 1, start.size()),
-                        start.data() + start.size(), *number);
-        start = start.substr(0, colon);
-    }
-    const std::optional<std::string> name = nameInJob(job, folder, std::string(start));
-    at.file = name.value_or("");
-    return name ? std::optional(at) : std::nullopt;
-}
-
-std::vector<Diagnostic> errorsIn(const ClangJob& job, const std::string& folder,
-                                 const std::string& log) {
-    std::vector<Diagnostic> errors;
-    const std::string lines = withLineFeeds(log);
-    for (const std::string_view line : split(lines, '\n')) {
-        for (const std::string_view kind : {": error: ", ": fatal error: ", ": note: "}) {
-            const std::size_t at = line.find(kind);
-            const std::optional<Location> place = at == std::string_view::npos
-                                                      ? std::nullopt
-                                                      : placeIn(job, folder, line.substr(0, at));
-            if (at != std::string_view::npos && kind != ": note: ") {
-                const std::string_view message = line.substr(at + kind.size(), 600);
-                errors.push_back(
-                    {place.value_or(Location{}),
-                     message.starts_with("reference to __global__ function")
-                         ? "The simulator cannot launch a kernel from another kernel."
-                         : replaced(message.substr(0, message.rfind(" [-W")), folder, "")});
-            } else if (place && !errors.empty() && errors.back().at.line == 0) {
-                errors.back().at = *place;
-            }
-        }
-    }
-    if (errors.empty()) {
-        errors.push_back(
-            {.message = "The compiler failed: " + std::string(trimmed(lines.substr(0, 600)))});
-    }
-    return errors;
-}
-
 } // namespace
 
 fs::path findClang() {
@@ -272,26 +151,13 @@ std::string noCompilerText() {
         "Install LLVM from github.com/llvm/llvm-project/releases, and let its installer add it to "
         "the PATH.",
         "Install it with \"brew install llvm\". Apple's own Clang cannot compile for a GPU."};
-    return fmt::format("To see what each line costs, and to check an exercise, Stridescope needs "
-                       "the compiler Clang, "
-                       "version {} or later. {} The kernel runs without it.",
-                       oldestClang, remedies.at(static_cast<std::size_t>(system::thisSystem)));
+    return fmt::format(
+        "To run CUDA, to see what each line costs, and to check an exercise, Stridescope needs "
+        "the compiler Clang, version {} or later. {}",
+        oldestClang, remedies.at(static_cast<std::size_t>(system::thisSystem)));
 }
 
-std::optional<std::string> nameInJob(const ClangJob& job, const std::string& folder,
-                                     std::string path) {
-    path = fs::path(path).lexically_normal().generic_string();
-    // Clang leaves its working folder out of some paths.
-    const std::string name = path.starts_with(folder)       ? path.substr(folder.size())
-                             : fs::path(path).is_relative() ? path
-                                                            : "";
-    const bool isIncluded = std::ranges::count(job.files, name, &Source::File::name) > 0;
-    return name == mainName ? job.files.front().name
-           : isIncluded     ? std::optional(name)
-                            : std::nullopt;
-}
-
-ClangResult runClang(const ClangJob& job, const std::stop_token& stop) {
+CompilerResult runClang(const CompilerJob& job, const std::stop_token& stop) {
     const fs::path clang = findClang();
     if (clang.empty()) {
         throw NoCompiler(noCompilerText());
@@ -307,8 +173,8 @@ ClangResult runClang(const ClangJob& job, const std::stop_token& stop) {
         fmt::format("{} {} {}", clang.string(),
                     fs::last_write_time(clang, ignored).time_since_epoch().count(), headers);
     const JobFolder folder;
+    const std::string main = folder.writeFilesOf(job);
     for (const Source::File& file : job.files) {
-        folder.write("source/" + (&file == job.files.data() ? mainName : file.name), file.text);
         addHeadersOf(isCuda ? file.text : "", headers);
     }
     const fs::path kept = isCuda ? keptFolderWith(headers, key) : fs::path();
@@ -328,16 +194,10 @@ ClangResult runClang(const ClangJob& job, const std::stop_token& stop) {
     words.insert(words.end(), {"-include", folder.write("include/stridescope-prelude", prelude)});
     visible.insert(visible.end(),
                    {folder.pathOf("source"), folder.pathOf("include"), own, ownHeadersOf(clang)});
-    words.insert(words.end(),
-                 {"-ivfsoverlay", folder.write("overlay", overlayOf(visible)), "-I",
-                  folder.pathOf("source"), "-working-directory", folder.pathOf("source"), "-o", "-",
-                  folder.pathOf(std::string("source/") + mainName)});
-    system::Process::Output output = outputOf(words, stop);
-    ClangResult result{std::move(output.out), {}, folder.pathOf("source/")};
-    if (result.ptx.empty()) {
-        result.errors = errorsIn(job, result.folder, output.err);
-    }
-    return result;
+    words.insert(words.end(), {"-ivfsoverlay", folder.write("overlay", overlayOf(visible)), "-I",
+                               folder.pathOf("source"), "-working-directory",
+                               folder.pathOf("source"), "-o", "-", main});
+    return resultOf(job, folder, outputOf(words, stop));
 }
 
 } // namespace stridescope

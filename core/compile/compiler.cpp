@@ -1,15 +1,20 @@
 #include "core/compile/compiler.h"
 
 #include "core/compile/clang.h"
+#include "core/compile/nvcc.h"
 #include "core/compile/opencl_library.h"
 #include "core/compile/signatures.h"
 #include "core/language/plain_code.h"
 #include "core/model/errors.h"
+#include "core/model/strings.h"
+#include "core/model/trace.h"
 #include "core/ptx/reader.h"
 #include "core/text/diagnostic_text.h"
 
 #include <fmt/format.h>
 
+#include <boost/crc.hpp>
+#include <future>
 #include <list>
 #include <mutex>
 #include <ranges>
@@ -18,19 +23,10 @@
 namespace stridescope {
 namespace {
 
-std::string definitionsOf(const Macros& macros) {
-    std::string lines;
-    for (const auto& [name, value] : macros) {
-        lines += fmt::format("#define {} {}\n", name, value);
-    }
-    return lines;
-}
-
-ptx::Module moduleOf(const ClangJob& job, const ClangResult& result) {
+ptx::Module moduleOf(const Source& source, const std::string& text) {
     try {
-        return ptx::read(result.ptx, [&](const std::string& path) {
-            return nameInJob(job, result.folder, path);
-        });
+        return ptx::read(
+            text, [&](const std::string& name) { return name.empty() ? source.name() : name; });
     } catch (const InputError& error) {
         throw BuildFailure(std::string("The kernel cannot be read. Check its inline assembly. ") +
                                error.what(),
@@ -63,37 +59,39 @@ void dropWrappers(ptx::Module& module) {
     }
 }
 
-Compiled compiledOpenCl(const Build& build, const std::stop_token& stop) {
-    ClangJob job{Language::OpenCl, DeviceCode(build.source, build.macros).files(false)};
+std::string ptxOfOpenCl(const Build& build, const std::stop_token& stop) {
+    CompilerJob job{Language::OpenCl, DeviceCode(build.source, build.macros).files(false)};
     job.optimises = build.optimises;
     std::string all = build.prelude;
-    for (std::size_t place = job.files.size(); place-- > 0;) {
-        all += job.files[place].text + "\n";
+    for (const Source::File& file : job.files) {
+        all += file.text + "\n";
     }
     std::set<std::string> names;
     for (const Token& token : tokenize(all)) {
         names.insert(token.text);
     }
-    Compiled compiled;
+    const auto outputFor = [&](const CompilerJob& own) {
+        CompilerResult result = runClang(own, stop);
+        return result.ptx.empty() ? (fail(build.source, result.errors), "") : std::move(result.ptx);
+    };
+    std::string text;
+    std::future<std::string> described;
     // A name that a macro has put together shows only as a function that is missing.
     for (std::size_t known = 0; std::exchange(known, names.size()) < names.size();) {
         job.prelude = openClLibrary(names) + definitionsOf(build.macros) + build.prelude;
-        const ClangResult result = runClang(job, stop);
-        if (result.ptx.empty()) {
-            fail(build.source, result.errors);
+        if (!described.valid() && build.optimises) {
+            described = std::async(
+                std::launch::async, outputFor,
+                CompilerJob{Language::OpenCl, job.files, job.prelude, false, false, false, true});
         }
-        compiled.module = moduleOf(job, result);
-        dropWrappers(compiled.module);
-        for (const ptx::Function& function : compiled.module.functions) {
+        text = outputFor(job);
+        for (const ptx::Function& function : moduleOf(build.source, text).functions) {
             if (function.body.empty()) {
                 names.insert(ptx::sourceName(function.name));
             }
         }
     }
-    if (!build.kernels.empty()) {
-        compiled.kernels = programOf(all, Language::OpenCl, build.macros, build.kernels).kernels;
-    }
-    return compiled;
+    return text + (described.valid() ? linesThatDeclare(described.get()) : "");
 }
 
 std::string withoutHeader(const std::string& text) {
@@ -114,33 +112,29 @@ bool mayNeedPlainVectors(const Diagnostic& error) {
         [&](const char* word) { return error.message.find(word) != std::string::npos; });
 }
 
-Compiled compiledCuda(const Build& build, const std::stop_token& stop) {
+std::string ptxOfCuda(const Build& build, bool usesNvcc, const std::stop_token& stop) {
     constexpr int mostRounds = 6;
     DeviceCode code(build.source, build.macros);
-    ClangJob job{.prelude = definitionsOf(build.macros) + build.prelude,
-                 .optimises = build.optimises};
+    CompilerJob job{.prelude = definitionsOf(build.macros) + build.prelude,
+                    .hasStandardHeaders = usesNvcc,
+                    .optimises = build.optimises};
     const int lastLine =
         static_cast<int>(std::ranges::count(code.files(false).front().text, '\n')) + 2;
     std::vector<Diagnostic> errors;
     for (int round = 0;; ++round) {
         job.files = code.files(job.hasStandardHeaders);
         job.files.front().text += "\n\n" + linesThatName(build.kernels, code);
-        const ClangResult result = runClang(job, stop);
+        const CompilerResult result = (usesNvcc ? runNvcc : runClang)(job, stop);
         if (!result.ptx.empty()) {
-            Compiled compiled{moduleOf(job, result)};
-            for (const KernelChoice& kernel : build.kernels) {
-                compiled.kernels.push_back(
-                    signatureIn(compiled.module, compiled.kernels.size(), kernel, code));
-            }
-            return compiled;
+            return result.ptx;
         }
         // An error that leaving something out has caused would hide the true one.
         errors = round == 0 ? result.errors : errors;
         if (round < mostRounds && code.leaveOut(result.errors, build.kernels)) {
             continue;
         }
-        const bool needsPlainVectors =
-            !job.hasPlainVectors && std::ranges::any_of(result.errors, mayNeedPlainVectors);
+        const bool needsPlainVectors = !usesNvcc && !job.hasPlainVectors &&
+                                       std::ranges::any_of(result.errors, mayNeedPlainVectors);
         if (!needsPlainVectors && (job.hasStandardHeaders || !code.includesStandardHeaders())) {
             break;
         }
@@ -162,23 +156,70 @@ Compiled compiledCuda(const Build& build, const std::stop_token& stop) {
     fail(build.source, errors);
 }
 
+/// All that the compiler sees of a source. Typing in the header need not start it.
+std::string codeOf(const Source& source) {
+    std::string text;
+    for (const Source::File& file : source.files()) {
+        const std::string code = withoutHeader(file.text);
+        text += fmt::format("{} {}\n{}", text.empty() ? "" : file.name, code.size(), code);
+    }
+    return text;
+}
+
+std::string ptxOf(const Build& build, const std::string& key, const std::stop_token& stop) {
+    if (const std::string* made = build.source.builds().find(key); made && !made->empty()) {
+        return *made;
+    }
+    const bool hasClang = !findClang().empty();
+    if (hasClang || (canCompile(build.source) && build.optimises)) {
+        return build.source.language() == Language::Cuda ? ptxOfCuda(build, !hasClang, stop)
+                                                         : ptxOfOpenCl(build, stop);
+    }
+    if (build.source.builds().empty()) {
+        throw NoCompiler(noCompilerText() +
+                         " On a cluster, nvcc will also run CUDA, and \"stridescope-cli compile\" "
+                         "writes a file that needs no compiler.");
+    }
+    const bool isEdited =
+        !build.source.builds().begin()->first.starts_with(key.substr(0, key.find(' ')));
+    throw NoCompiler(fmt::format("{} There is no compiler here, so use \"stridescope-cli compile\" "
+                                 "again on a computer that has one.",
+                                 isEdited ? "The code has changed since this file was compiled."
+                                          : "This file was not compiled for " +
+                                                key.substr(key.find(' ') + 1) + "."));
+}
+
 } // namespace
+
+bool canCompile(const Source& source) {
+    return !findClang().empty() ||
+           (source.language() == Language::Cuda && source.isTrusted() && !findNvcc().empty());
+}
+
+std::string keyOf(const Build& build) {
+    const std::string code = build.prelude + codeOf(build.source);
+    boost::crc_32_type checksum;
+    checksum.process_bytes(code.data(), code.size());
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : build.macros) {
+        parts.push_back(fmt::format("{} = {}", name, value));
+    }
+    for (const KernelChoice& kernel : build.kernels) {
+        parts.push_back(kernel.scope + kernel.name + spelled(kernel.templateArguments));
+    }
+    return fmt::format("{:08x} {}{}", checksum.checksum(), joined(parts, ", "),
+                       build.optimises ? "" : ", not optimised");
+}
 
 std::shared_ptr<const Compiled> compile(const Build& build, const std::stop_token& stop) {
     constexpr std::size_t mostKept = 48;
     static std::mutex guard;
     static std::list<std::pair<std::string, std::shared_ptr<const Compiled>>> kept;
-    std::string key =
-        fmt::format("{}{}{}", build.optimises, definitionsOf(build.macros), build.prelude);
-    for (const KernelChoice& kernel : build.kernels) {
-        key +=
-            fmt::format("\n{}{}{}", kernel.scope, kernel.name, spelled(kernel.templateArguments));
-    }
-    for (const Source::File& file : build.source.files()) {
-        // The compiler never sees a header, so typing in one need not start it.
-        const std::string code = withoutHeader(file.text);
-        key += fmt::format("\n{} {}\n{}", file.name, code.size(), code);
-    }
+    const std::string ofBuild = keyOf(build);
+    // A build that came with a file must never stand in for one of the same code that did not.
+    std::string key = fmt::format(
+        "{} {}\n{}{}{}", build.source.name(), ofBuild, build.prelude, codeOf(build.source),
+        build.source.builds().contains(ofBuild) ? build.source.builds().at(ofBuild) : "");
     std::unique_lock lock(guard);
     if (const auto found = std::ranges::find(kept, key, &decltype(kept)::value_type::first);
         found != kept.end()) {
@@ -186,9 +227,23 @@ std::shared_ptr<const Compiled> compile(const Build& build, const std::stop_toke
         return found->second;
     }
     lock.unlock();
-    auto compiled = std::make_shared<const Compiled>(build.source.language() == Language::Cuda
-                                                         ? compiledCuda(build, stop)
-                                                         : compiledOpenCl(build, stop));
+    auto compiled = std::make_shared<Compiled>(Compiled{.text = ptxOf(build, ofBuild, stop)});
+    compiled->module = moduleOf(build.source, compiled->text);
+    if (build.source.language() == Language::Cuda) {
+        const DeviceCode code(build.source, build.macros);
+        for (const KernelChoice& kernel : build.kernels) {
+            compiled->kernels.push_back(
+                signatureIn(compiled->module, compiled->kernels.size(), kernel, code));
+        }
+    } else {
+        dropWrappers(compiled->module);
+        const std::vector<KernelSignature> all = kernelsDeclaredIn(compiled->text);
+        compiled->kernels = build.kernels.empty() || !build.optimises
+                                ? all
+                                : listOf(build.kernels, [&](const KernelChoice& kernel) {
+                                      return openClKernel(all, kernel);
+                                  });
+    }
     lock.lock();
     kept.emplace_front(std::move(key), compiled);
     kept.resize(std::min(kept.size(), mostKept));
@@ -197,10 +252,6 @@ std::shared_ptr<const Compiled> compile(const Build& build, const std::stop_toke
 
 HeaderProposal proposeHeader(const Source& source, const std::string& kernel) {
     return proposeHeader(source, kernel, [&](const KernelChoice& choice) {
-        // Such a file can still be timed.
-        if (source.language() == Language::OpenCl || findClang().empty()) {
-            return programOf(source.text(), source.language(), {}, {choice}).kernels.front();
-        }
         try {
             const std::shared_ptr<const Compiled> compiled = compile({source, {}, {choice}});
             const ptx::Module& module = compiled->module;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/language/program.h"
 #include "core/language/proposal.h"
+#include "core/language/signature.h"
 #include "core/ptx/module.h"
 
 #include <memory>
@@ -19,11 +19,20 @@ struct Build {
 
 struct Compiled {
     ptx::Module module;
-    std::vector<KernelSignature> kernels; ///< One for each choice.
+    /// One for each choice, or without a choice all those of OpenCL C. That has none unless it is
+    /// optimised.
+    std::vector<KernelSignature> kernels;
+    std::string text; ///< As Source::builds() holds it.
 };
 
-/// Compiles CUDA or OpenCL C to PTX with Clang. The latest results are kept. Any thread may call
-/// it. Throws NoCompiler, BuildFailure, SourceError, DeviceError or Stopped.
+/// Whether there is Clang, or else nvcc and this is trusted CUDA.
+bool canCompile(const Source& source);
+/// Its name in Source::builds().
+std::string keyOf(const Build& build);
+
+/// Compiles CUDA or OpenCL C to PTX, unless the source brings that along. The latest results are
+/// kept. Any thread may call it. Throws NoCompiler, BuildFailure, SourceError, DeviceError or
+/// Stopped.
 std::shared_ptr<const Compiled> compile(const Build& build, const std::stop_token& stop = {});
 
 /// For the named kernel, or else the one with the most arguments. Throws SourceError.

@@ -141,6 +141,7 @@ private:
 /// A file holds the text of code, beside the id that it runs under. What is read is not trusted.
 void sourceField(const Field& field, const char* key, const std::string& experiment, Source& source,
                  Habit habit = Sparse);
+void includedFilesField(const Field& field, Source& source, Habit habit = Sparse);
 /// Its experiment must be known already.
 void fields(const Field& field, Request& request);
 void fields(const Field& field, DeviceInfo& device);

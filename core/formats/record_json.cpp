@@ -19,6 +19,28 @@ void sourceField(const Field& field, const char* key, const std::string& experim
         source = {experiment, std::move(text)};
         source.setTrusted(false);
     }
+    includedFilesField(field, source, habit);
+}
+
+void includedFilesField(const Field& field, Source& source, Habit habit) {
+    Keyed<std::string> texts;
+    for (const Source::File& file : std::span(source.files()).subspan(1)) {
+        texts.set(file.name, file.text);
+    }
+    field("included_files", texts, Sparse, habit);
+    std::vector<Source::File> files{source.files().front()};
+    for (const auto& [name, text] : texts) {
+        if (field.isRead() &&
+            (!Source::isNameOfFile(name) || std::ssize(text) > limits::sourceBytes ||
+             texts.size() > limits::includedFiles)) {
+            field["included_files"].refuse(
+                "may hold at most 100 files of 1 MiB, with names that stay inside their folder");
+        }
+        files.push_back({name, text});
+    }
+    if (field.isRead()) {
+        source = source.withFiles(std::move(files));
+    }
 }
 
 void fields(const Field& field, Request& request) {
@@ -237,7 +259,9 @@ static void noteFields(const Field& words, const Field& field, Note& note) {
                                "emulator",
                                "offline-binary",
                                "no-reference",
-                               "not-traced"};
+                               "not-traced",
+                               "not-as-simulated",
+                               "doubles-narrowed"};
     enum class Place : std::size_t {} place{note.index()};
     field("kind", place, kinds, Sparse);
     passAlternative(note, static_cast<std::size_t>(place), [&]<class Kind>(Kind& held) {
@@ -262,6 +286,10 @@ static void noteFields(const Field& words, const Field& field, Note& note) {
             field("name", held.name);
         } else if constexpr (std::is_same_v<Kind, NotTraced>) {
             field("has_tracer", held.hasCompiler);
+        } else if constexpr (std::is_same_v<Kind, NotAsSimulated>) {
+            field("difference", held.difference);
+        } else if constexpr (std::is_same_v<Kind, DoublesNarrowed>) {
+            field("line", held.line);
         }
     });
 }

@@ -67,15 +67,19 @@ static void fields(const Field& field, Order& order) {
     field("do", order.kind, std::array{"devices", "run", "next", "stop"}, Required, Strict);
     if (order.kind == Order::Kind::Run) {
         std::string binary = order.request.binary.string();
+        Keyed<std::string> builds = order.request.source.builds();
         field("experiment", order.request.experiment);
         field("request", order.request);
         field("tune", order.request.tune);
         field("hurried", order.request.hurried);
         field("binary", binary);
+        field("builds", builds, Sparse);
+        field("simulated_by_caller", order.request.isSimulatedByCaller, Sparse);
         field("dump", order.wantsDump);
         field("paced", order.paced);
         if (field.isRead()) {
             order.request.binary = binary;
+            order.request.source = order.request.source.withBuilds(std::move(builds));
             // Whoever gives the order has decided that.
             order.request.source.setTrusted(true);
         }

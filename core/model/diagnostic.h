@@ -37,7 +37,8 @@ struct Deed {
 struct Diagnostic {
     /// They stand in the order of their kinds. Each comment names the cause's `figures`.
     enum class Cause {
-        Message, ///< A compiler's own words.
+        Message, ///< A compiler's own words. `compiles` if another compiler would let the mistake
+                 ///< pass.
         UnknownInstruction,
         UnknownFunction,
         TooLong,       ///< `most` instructions, and `launch` if that is for all blocks together.

@@ -11,6 +11,7 @@ constexpr std::size_t runsPerFile = 200;
 constexpr std::int64_t pointsPerRecording = 200'000;
 constexpr int jsonDepth = 64;
 constexpr std::int64_t sourceBytes = std::int64_t{1} << 20;
+constexpr std::size_t includedFiles = 100;
 constexpr std::int64_t binaryBytes = std::int64_t{1} << 30;
 constexpr std::int64_t timeoutSeconds = 86'400;
 

@@ -63,7 +63,7 @@ struct OfflineBinary {
     bool operator==(const OfflineBinary&) const = default;
 };
 
-/// A kernel file has one variant, so nothing says whether its result is right.
+/// A kernel file has one variant, and the simulator could not give its result either.
 struct NoReference {
     bool operator==(const NoReference&) const = default;
 };
@@ -75,6 +75,20 @@ struct NotTraced {
     bool operator==(const NotTraced&) const = default;
 };
 
+/// A result differs from the simulator's, and the kernel is one that need not always give the same.
+struct NotAsSimulated {
+    std::string difference; ///< A sentence on the first element.
+
+    bool operator==(const NotAsSimulated&) const = default;
+};
+
+/// The device has no doubles, so floats stood in for them.
+struct DoublesNarrowed {
+    std::int64_t line = 0;
+
+    bool operator==(const DoublesNarrowed&) const = default;
+};
+
 /// A note of which only the words are known, as in a file from release 1.0.
 struct PlainNote {
     std::string text;
@@ -84,6 +98,6 @@ struct PlainNote {
 
 using Note = std::variant<PlainNote, ReducedDefault, HostClockUsed, CorrectedFigures, FewerCores,
                           PeakForgotten, SimulatedDevice, EmulatedFpga, OfflineBinary, NoReference,
-                          NotTraced>;
+                          NotTraced, NotAsSimulated, DoublesNarrowed>;
 
 } // namespace stridescope

@@ -106,31 +106,6 @@ std::vector<std::string> chooseSweeps(const Experiment& experiment, Request& req
     return swept;
 }
 
-Values defaultSweep(const Parameter& parameter, const Scope& scope) {
-    if (parameter.sweep) {
-        return parameter.sweep(scope);
-    }
-    if (parameter.kind == Kind::Choice) {
-        return {parameter.choices.begin(), parameter.choices.end()};
-    }
-    if (!parameter.listed.empty()) {
-        return parameter.listed;
-    }
-    const auto usual = std::get<std::int64_t>(scope.value(parameter.key));
-    const std::int64_t lowest = scope.lowest(parameter);
-    const std::int64_t highest = scope.highest(parameter);
-    switch (parameter.kind) {
-    case Kind::Magnitude:
-        return valueRange(std::max(lowest, usual - 8), std::min(highest, usual + 2), false);
-    case Kind::Integer:
-        return valueRange(lowest, std::min(highest, lowest + 16), false);
-    case Kind::PowerOfTwo:
-        return valueRange(std::max(lowest, usual / 32), std::min(highest, usual * 16), true);
-    default:
-        return valueRange(std::max(lowest, floorPow2(usual) / 1024), usual, true);
-    }
-}
-
 void checkPointCount(std::size_t count) {
     if (count > limits::pointsPerRun) {
         throw InputError(fmt::format(
@@ -258,6 +233,31 @@ const Parameter* mirrorOf(const Experiment& experiment, std::string_view key) {
         }
     }
     return nullptr;
+}
+
+Values defaultSweep(const Parameter& parameter, const Scope& scope) {
+    if (parameter.sweep) {
+        return parameter.sweep(scope);
+    }
+    if (parameter.kind == Kind::Choice) {
+        return {parameter.choices.begin(), parameter.choices.end()};
+    }
+    if (!parameter.listed.empty()) {
+        return parameter.listed;
+    }
+    const auto usual = std::get<std::int64_t>(scope.value(parameter.key));
+    const std::int64_t lowest = scope.lowest(parameter);
+    const std::int64_t highest = scope.highest(parameter);
+    switch (parameter.kind) {
+    case Kind::Magnitude:
+        return valueRange(std::max(lowest, usual - 8), std::min(highest, usual + 2), false);
+    case Kind::Integer:
+        return valueRange(lowest, std::min(highest, lowest + 16), false);
+    case Kind::PowerOfTwo:
+        return valueRange(std::max(lowest, usual / 32), std::min(highest, usual * 16), true);
+    default:
+        return valueRange(std::max(lowest, floorPow2(usual) / 1024), usual, true);
+    }
 }
 
 Plan planRun(const Experiment& experiment, const Devices& devices, const Request& request) {

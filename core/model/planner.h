@@ -25,6 +25,9 @@ Plan planRun(const Experiment& experiment, const Devices& devices, const Request
 /// The point with the longest launch, where that is long enough to tell the user first, or null.
 const PlannedPoint* longLaunch(const Plan& plan);
 
+/// The values of a sweep that names none.
+Values defaultSweep(const Parameter& parameter, const Scope& scope);
+
 /// As many of these values, evenly spread, as a series that names none should have.
 Values thinned(const Values& values);
 

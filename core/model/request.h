@@ -21,6 +21,8 @@ struct Request {
     bool tune = false; ///< Search for the fastest launch shape first, and run with it.
     /// Someone is dragging a slider, so the first point gets less time. Never saved.
     bool hurried = false;
+    /// Whoever asks will simulate each point, so the machine that measures need not. Never saved.
+    bool isSimulatedByCaller = false;
     /// Where to write the last point's output. Never saved, so no file can name a path to write.
     std::filesystem::path dump;
 

@@ -44,6 +44,12 @@ Source Source::withFiles(std::vector<File> files) const {
     return changed;
 }
 
+Source Source::withBuilds(Keyed<std::string> builds) const {
+    Source changed = *this;
+    changed.m_builds = std::make_shared<Keyed<std::string>>(std::move(builds));
+    return changed;
+}
+
 bool Source::isNameOfFile(std::string_view name) {
     return name.find_first_of("\\:") == std::string_view::npos &&
            std::ranges::none_of(split(name, '/'), [](std::string_view part) {

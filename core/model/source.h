@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/model/keyed.h"
+
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,6 +48,10 @@ public:
     Source withText(std::string text) const;
     /// The first is the one that is compiled. Each other must have the name of a file.
     Source withFiles(std::vector<File> files) const;
+    /// What a compiler has made of it elsewhere. Each key holds a checksum of the code, so that an
+    /// edit cannot meet an old build.
+    const Keyed<std::string>& builds() const { return *m_builds; }
+    Source withBuilds(Keyed<std::string> builds) const;
     /// Whether this is a path that stays inside its folder.
     static bool isNameOfFile(std::string_view name);
 
@@ -62,6 +69,7 @@ public:
 private:
     std::vector<File> m_files{1};
     std::string m_original;
+    std::shared_ptr<const Keyed<std::string>> m_builds = std::make_shared<Keyed<std::string>>();
     bool m_isTrusted = true;
 };
 

@@ -114,6 +114,10 @@ public:
     bool isFreed() const { return m_isFreed; }
     bool isFilled() const { return m_emptyPages.load(std::memory_order_acquire) == 0; }
 
+    /// Whether a launch has written to the page that holds this byte.
+    bool isChangedAt(std::int64_t byte) const {
+        return m_pages[byte >> pageShift] >= Page::Changed;
+    }
     /// Comes before every access to the page that holds this byte.
     void prepare(std::int64_t byte, bool writes) {
         if (m_pages[byte >> pageShift].load(std::memory_order_acquire) <

@@ -1,34 +1,16 @@
 #include "core/trace/file_run.h"
 
+#include "core/compile/file_builds.h"
 #include "core/language/contents.h"
 #include "core/model/strings.h"
 #include "core/model/work.h"
 #include "core/trace/checked_launch.h"
 
+#include <cstring>
 #include <future>
 
 namespace stridescope {
 namespace {
-
-/// With the kernels of the other variants too where that cannot fail, so that one build serves all.
-Build buildFor(const KernelFile& file, const FilePoint& point) {
-    Build build{file.source, macrosOf(file.source, file.header, point)};
-    for (const RunLine& run : file.header.runs) {
-        for (const KernelChoice& kernel : kernelChoicesOf(file.header, run, point)) {
-            const bool isSafe = kernel.templateArguments.empty() && !run.condition;
-            if (&run == point.run || isSafe) {
-                build.kernels.push_back(kernel);
-            }
-        }
-    }
-    return build;
-}
-
-const KernelSignature& signatureOf(const Build& build, const Compiled& compiled,
-                                   const FilePoint& point, std::size_t launch) {
-    const auto first = std::ranges::find(build.kernels, point.run->line, &KernelChoice::line);
-    return compiled.kernels.at(first - build.kernels.begin() + launch);
-}
 
 std::optional<double> coarseToleranceOf(const sim::Program& program) {
     using enum ptx::Type::Kind;
@@ -46,23 +28,10 @@ std::optional<double> coarseToleranceOf(const sim::Program& program) {
 
 } // namespace
 
-void checkWithCompiler(const KernelFile& file) {
-    for (const std::string& variant : file.header.variants()) {
-        const FilePoint point =
-            filePointOf(file.header, withDefaults(file.header, {{variantKeyName, variant}}));
-        const Build build = buildFor(file, point);
-        const std::shared_ptr<const Compiled> compiled = compile(build);
-        for (std::size_t launch = 0; launch < point.launches.size(); ++launch) {
-            boundArguments(file.header, point, launch,
-                           signatureOf(build, *compiled, point, launch));
-        }
-    }
-}
-
 FileRun::FileRun(const KernelFile& file, const Params& params, const TraceRequest& request,
                  Inputs inputs)
     : m_file(file), m_request(request), m_params(params),
-      m_point(filePointOf(file.header, params, request.facts)),
+      m_point(filePointOf(file.header, params, request.facts)), m_inputs(inputs),
       m_memory(request.patience == Patience::Whole ? limits::simulatedBytes
                                                    : limits::sampledBytes) {
     for (const PlannedBuffer& planned : m_point.buffers) {
@@ -157,6 +126,39 @@ Trace FileRun::run(const watch::Rules& rules, bool looksTwice, const std::stop_t
     return runLaunches(*compiled, looksTwice ? unoptimised.get().get() : nullptr, rules);
 }
 
+std::optional<Diagnostic> FileRun::limitPassed(const std::stop_token& stop) {
+    const std::shared_ptr<const Compiled> compiled = compile(buildFor(m_file, m_point), stop);
+    for (std::size_t launch = 0; launch < m_point.launches.size(); ++launch) {
+        try {
+            const sim::Program program(compiled->module, launchOf(launch, *compiled), m_memory);
+        } catch (const sim::Halt& halt) {
+            if (kindOf(halt.reason.cause) == ProblemKind::LaunchFailed) {
+                return halt.reason;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void FileRun::forEachWritten(
+    std::size_t buffer, const std::function<void(std::int64_t, const std::byte*)>& visit) const {
+    const sim::Buffer& own = *m_buffers[buffer];
+    const sim::Buffer::Filler filler =
+        fillerFor(m_point, buffer, inputKey(m_request.seed), m_inputs);
+    std::vector<std::byte> before;
+    for (std::int64_t first = 0; first < own.bytes; first += pow2(sim::Buffer::pageShift)) {
+        before.resize(
+            own.isChangedAt(first) ? std::min(pow2(sim::Buffer::pageShift), own.bytes - first) : 0);
+        filler && !before.empty() ? filler(first, before) : void();
+        for (std::int64_t at = first; at < first + std::ssize(before); at += own.elementBytes) {
+            if (filler ? std::memcmp(own.data() + at, &before[at - first], own.elementBytes) != 0
+                       : own.setBits().holdsAll(at, at + own.elementBytes)) {
+                visit(at / own.elementBytes, own.data() + at);
+            }
+        }
+    }
+}
+
 Trace FileRun::runAs(const ptx::Module& module, const watch::Rules& rules) {
     return runLaunches({module, compile(buildFor(m_file, m_point))->kernels}, nullptr, rules);
 }
@@ -181,8 +183,8 @@ Trace FileRun::runLaunches(const Compiled& compiled, const Compiled* unoptimised
             m_coarseTolerance = std::max(m_coarseTolerance, coarseToleranceOf(program));
             ending = runChecked(program, m_memory, rules,
                                 unoptimised && isReliable
-                                    ? watch::tryOut(unoptimised->module,
-                                                    launchOf(launch, *unoptimised), m_memory, rules)
+                                    ? watch::tryOut(unoptimised->module, launchOf(launch, compiled),
+                                                    m_memory, rules)
                                     : Trace(),
                                 m_file.source, trace);
         } catch (const sim::Halt& halt) {

@@ -19,6 +19,10 @@ public:
     std::span<const std::byte> content(std::size_t buffer) {
         return m_buffers[buffer]->read(0, m_buffers[buffer]->bytes);
     }
+    /// Calls `visit` with the index and the bytes of each element that the launches have certainly
+    /// written.
+    void forEachWritten(std::size_t buffer,
+                        const std::function<void(std::int64_t, const std::byte*)>& visit) const;
     /// That of all the launches that have run.
     const watch::Ending& total() const { return m_total; }
     /// What rounding may cost where the kernels compute with fewer digits than a float has.
@@ -29,6 +33,9 @@ public:
     /// `looksTwice` it also runs some blocks without optimisation. Throws what `compile` and the
     /// rules' `check` do.
     Trace run(const watch::Rules& rules, bool looksTwice, const std::stop_token& stop);
+
+    /// The first of CUDA's limits that a launch is past. Throws what `compile` does.
+    std::optional<Diagnostic> limitPassed(const std::stop_token& stop);
 
     /// The same with another compiler's PTX of the file.
     Trace runAs(const ptx::Module& module, const watch::Rules& rules);
@@ -42,15 +49,12 @@ private:
     const TraceRequest& m_request;
     Params m_params;
     FilePoint m_point;
+    Inputs m_inputs;
     sim::Memory m_memory;
     std::vector<sim::Buffer*> m_buffers;
     watch::Ending m_total;
     std::int64_t m_mostSharedBytes = 0;
     std::optional<double> m_coarseTolerance;
 };
-
-/// Compiles each variant at the defaults, and checks its arguments. Throws SourceError or
-/// DeviceError.
-void checkWithCompiler(const KernelFile& file);
 
 } // namespace stridescope

@@ -1,5 +1,6 @@
 #include "core/trace/file_trace.h"
 
+#include "core/compile/clang.h"
 #include "core/language/contents.h"
 #include "core/model/strings.h"
 #include "core/system/resources.h"
@@ -90,7 +91,11 @@ Trace traceOfFile(const KernelFile& file, const Params& params, const TraceReque
 }
 
 Trace traceOfSolution(const TraceRequest& request, const Attendance& attendance) {
-    const KernelFile file(request.source);
+    // A score must not depend on which compiler is there.
+    if (findClang().empty()) {
+        throw NoCompiler(noCompilerText());
+    }
+    const KernelFile file(request.source.withBuilds({}));
     const KernelFile model(request.reference);
     const Params params = withDefaults(file.header, request.params);
     const FilePoint point = filePointOf(file.header, params);

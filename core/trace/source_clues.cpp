@@ -38,7 +38,7 @@ std::string variableAt(std::string_view line, std::size_t column) {
 
 /// Whether the function has a return after this line, other than one that is its last statement.
 bool mayReturnAfter(const FileOutline& outline, int line) {
-    for (const OutlineItem& item : outline.items({})) {
+    for (const OutlineItem& item : itemsOf(outline.code(), {})) {
         if (item.body.size() > 3 && item.body.front().line <= line &&
             line <= item.body.back().line) {
             return std::ranges::any_of(

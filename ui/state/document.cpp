@@ -1,6 +1,6 @@
 #include "ui/state/document.h"
 
-#include "core/system/source_files.h"
+#include "core/compile/source_files.h"
 #include "ui/state/strings.h"
 
 #include <QFile>
@@ -54,6 +54,9 @@ std::optional<std::string> Document::bytesOnDisk() const {
 
 void Document::load(const std::string& bytes) {
     m_saved = system::decoded(bytes);
+    const Source plain = unpacked(m_source.withText(m_saved.text));
+    m_source = plain.withText(m_source.text());
+    m_saved.text = plain.text();
     m_bytes = bytes;
     setText(m_saved.text);
 }

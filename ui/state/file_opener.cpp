@@ -1,5 +1,6 @@
 #include "ui/state/file_opener.h"
 
+#include "core/compile/source_files.h"
 #include "core/formats/figure_file.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
@@ -7,7 +8,6 @@
 #include "core/store/journal.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
-#include "core/system/source_files.h"
 #include "core/teach/exercise_file.h"
 #include "core/teach/lesson_file.h"
 #include "ui/state/strings.h"
