@@ -107,8 +107,7 @@ private Q_SLOTS:
         window.click("run-file");
         QVERIFY(window.settle());
         QCOMPARE(troubleIn(window.selected()), "");
-        VERIFY_CONTAINS(window.message(),
-                        QRegularExpression("on a CPU.*The result was not checked"));
+        VERIFY_CONTAINS(window.message(), QRegularExpression("on a CPU.*different\\.$"));
         QVERIFY(window.find<QWidget>("chart")->isVisible());
 
         window.click("save-kernel");

@@ -12,24 +12,12 @@ using namespace stridescope::test;
 
 namespace {
 
-const QStringList withoutClang{"STRIDESCOPE_CLANG=/nowhere"};
-
 /// The kernel of kernelWith() as the reference, and a second variant with this body.
 QByteArray twoVariants(const QByteArray& reference, const QByteArray& other) {
     return kernelWith(reference) + kernelWith(other)
                                        .mid(kernelWith("").indexOf("//@ run"))
                                        .replace("plain: f", "mine: g")
                                        .replace("void f", "void g");
-}
-
-RunRecord runFile(const QByteArray& source, const QString& options = {},
-                  const QStringList& environment = {}) {
-    scratchFile("mine.cu", source);
-    QFile::remove(scratchPath("mine.json"));
-    const Outcome outcome = cli("run mine.cu --samples 2 --json mine.json " + options, environment);
-    return QFile::exists(scratchPath("mine.json"))
-               ? loadRun(scratchPath("mine.json").toStdString(), *catalogue())
-               : RunRecord{.end = {.failure = outcome.err.toStdString()}};
 }
 
 using Number =
@@ -80,7 +68,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("file");
         for (const char* file :
              {"gather.cu", "grey.cu", "matmul.cu", "particles.cu", "reduce.cu", "saxpy.cu",
-              "transpose.cu", "wide.cu", "more/blur.cu", "more/heat.cl", "more/warps.cu"}) {
+              "transpose.cu", "wide.cu", "more/blur.cu", "more/heat.cl"}) {
             QTest::newRow(file) << dataPath(QString("kernels/") + file);
         }
         for (const QFileInfo& file :
@@ -93,21 +81,26 @@ private Q_SLOTS:
         QFETCH(QString, file);
         const Outcome outcome =
             runProgram("stridescope-cli", {"run", file, "--samples", "1", "--json", "-"});
-        QVERIFY2(outcome.code == 0, qPrintable(outcome.err));
         const QJsonArray points = jsonOf(outcome)["points"].toArray();
         QCOMPARE(points.size(), contentOf(file).count("//@ run"));
         for (const auto point : points) {
-            QCOMPARE(point.toObject()["status"], "ok");
-            QCOMPARE(point.toObject()["flags"].toArray().contains("unverified"),
-                     points.size() == 1);
+            const QString reason = point.toObject()["reason"].toString();
+            QVERIFY2(point.toObject()["status"] == "ok" ||
+                         reason.contains("This device has no warp shuffles"),
+                     qPrintable(reason));
+            QVERIFY(!point.toObject()["flags"].toArray().contains("unverified"));
         }
     }
 
-    void theTranslationComputesWhatNvidiasCompilerDoes() {
+    void aDeviceComputesWhatNvidiasCompilerDoes() {
         const QList<QStringList> rows = kernelTable("language.csv", 0);
         QCOMPARE(rows.size(), 7);
         for (QStringList row : rows) {
             const QString variant = row.takeFirst();
+            if (variant == "warps") {
+                // Only a GPU and the simulator have any.
+                continue;
+            }
             // Its variants differ on purpose, so each runs alone.
             scratchFile("alone.cu",
                         QString(contentOf(dataPath("kernels/language.cu")))
@@ -220,11 +213,12 @@ private Q_SLOTS:
     }
 
     void anUnwrittenByteIsFoundWithoutAReference() {
-        const QByteArray bytes = kernelWith("((char*)out)[i] = i * 2 + (i >> 7);")
-                                     .replace("out: int[n]", "out: uchar[n + EXTRA]")
-                                     .replace("int* out", "uchar* out") +
-                                 "//@ param EXTRA = 0 in 0..1";
-        const RunRecord record = runFile(bytes, "--n 1024 --EXTRA 0,1", withoutClang);
+        scratchFile("bytes.cl", "//@ param EXTRA = 0 in 0..1\n//@ out out: uchar[1024 + "
+                                "EXTRA]\n//@ run plain: f<<<16, 64>>>(out)\n"
+                                "kernel void f(global uchar* out) { int i = get_global_id(0); "
+                                "out[i] = i * 2 + (i >> 7); }");
+        cli("run bytes.cl --EXTRA 0,1 --samples 1 --json bytes.json", withoutClang);
+        const RunRecord record = loadRun(scratchPath("bytes.json").toStdString(), *catalogue());
         QVERIFY(record.points.at(0).ok() && record.points[0].has(flags::unverified));
         VERIFY_CONTAINS(record.points.at(1).reason.c_str(),
                         "Element 1,024 of out was given no value");
@@ -255,7 +249,7 @@ private Q_SLOTS:
                         "A recorded device cannot run your kernel");
     }
 
-    void theDriversErrorsAreOnTheUsersLines() {
+    void theCompilersErrorsAreOnTheUsersLines() {
         const RunRecord record = runFile(kernelWith("const int fixed = 1;\n\nfixed = 2;"));
         QCOMPARE(record.end.compilerErrors.size(), 1U);
         QCOMPARE(record.end.compilerErrors[0].at.line, 8);
@@ -263,8 +257,8 @@ private Q_SLOTS:
     }
 
     void anEndlessLoopEndsAtTheTimeLimit() {
-        const RunRecord record = runFile(kernelWith("while (((volatile const int*)in)[i] < 99) {}"),
-                                         "--timeout 3", withoutClang);
+        const RunRecord record =
+            runFile(kernelWith("while (((volatile const int*)in)[i] < 99) {}"), "--timeout 3");
         VERIFY_CONTAINS(record.end.failure.c_str(), "time limit of 3 s");
     }
 
@@ -285,16 +279,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.out + outcome.err, "Line 9: There is a race condition");
     }
 
-    void aKernelIsNotTimedWithoutAFileThatItNeeds() {
-        scratchFile("fast.h", "#define FAST\n");
-        const auto runWith = [](const char* body) {
-            scratchFile("own.cu",
-                        kernelWith(body).replace("__global__", "#include \"fast.h\"\n__global__"));
-            return cli("run own.cu --samples 1");
-        };
-        QCOMPARE(runWith("out[i] = 1;").code, 0);
-        VERIFY_CONTAINS(runWith("out[i] = 1;\n#ifdef FAST\nout[i] = 2;\n#endif").err,
-                        "Line 8: \"FAST\" comes from \"fast.h\"");
+    void aRunKeepsTheFilesThatItsKernelIncludes() {
+        scratchFile("fast.h", "namespace config { constexpr int width = 32; }\n");
+        scratchFile("own.cu", kernelWith("int width = 5; out[i] = config::width + width;")
+                                  .replace("__global__", "#include \"fast.h\"\n__global__"));
+        QCOMPARE(dumpOf<int>("own.cu --json own.json"), std::vector<int>(128, 37));
+        QFile::remove(scratchPath("fast.h"));
+        QCOMPARE(dumpOf<int>("--request own.json --trust-source"), std::vector<int>(128, 37));
+    }
+
+    void theDriverSaysWhatATypedefStandsFor() {
+        const QByteArray source = "//@ param WIDE = 0 in 0..1\n//@ out out: float[4]\n//@ expect "
+                                  "out = 3\n//@ run a: f<<<1, 4>>>(out, 3)\n"
+                                  "#if WIDE\ntypedef double real;\n#else\ntypedef int "
+                                  "real;\n#endif\ntypedef float cell;\n"
+                                  "#define KERNEL(name) kernel void name(global cell* out, real "
+                                  "x)\nKERNEL(f) { out[get_global_id(0)] = x; }";
+        scratchFile("types.cl", source);
+        for (const QStringList& environment : {withoutClang, QStringList()}) {
+            const Outcome outcome = cli("run types.cl --WIDE 0,1 --samples 1", environment);
+            QVERIFY2(outcome.code == 0, qPrintable(outcome.out + outcome.err));
+        }
+        scratchFile("types.cl", QByteArray(source).replace("out: float", "out: int"));
+        VERIFY_CONTAINS(cli("run types.cl", withoutClang).err,
+                        "it points to float, and the buffer");
     }
 };
 

@@ -1,6 +1,6 @@
 #include "core/execute/child_executor.h"
 
-#include "core/compile/clang.h"
+#include "core/compile/file_builds.h"
 #include "core/execute/local_executor.h"
 #include "core/execute/simulation.h"
 #include "core/experiments/built_in.h"
@@ -8,6 +8,7 @@
 #include "core/language/header.h"
 #include "core/measure/sampler.h"
 #include "core/model/planner.h"
+#include "core/system/encoding.h"
 #include "core/system/files.h"
 
 #include <fmt/format.h>
@@ -89,8 +90,10 @@ private:
         } else if (auto* device = std::get_if<DeviceInfo>(&event)) {
             device->host = host;
         } else if (auto* end = std::get_if<RunFinished>(&event)) {
-            if (m_request.source.text().find("printf") != std::string::npos) {
-                end->printed += m_channel->takePrinted();
+            if (std::ranges::any_of(m_request.source.files(), [](const Source::File& file) {
+                    return file.text.find("printf") != std::string::npos;
+                })) {
+                end->printed += system::validUtf8(m_channel->takePrinted());
             }
             if (m_dump && end->complete) {
                 m_dump->commit();
@@ -151,7 +154,7 @@ private:
     std::optional<Params> pointUnderWay() const {
         try {
             const Plan plan = planRun(
-                *experimentFor(m_catalogue, m_start->request.experiment, m_request.source),
+                *declaredExperiment(m_catalogue, m_start->request.experiment, m_request.source),
                 chooseDevices({m_start->devices}, m_start->request.devices), m_start->request);
             return m_points < plan.points.size() ? std::optional(plan.points[m_points].params)
                                                  : std::nullopt;
@@ -210,6 +213,7 @@ public:
             m_channel.reset();
         }
         connect(stop);
+        const Request sent = withBuilds(request, stop);
         std::unique_ptr<Channel> own = expendable ? std::move(m_channel) : nullptr;
         DeviceFacts facts;
         m_checkedVariants.clear();
@@ -220,8 +224,12 @@ public:
             }
             passChecked(request, facts, event, sink, stop);
         };
-        ChildRun(*m_catalogue, expendable ? own : m_channel, request,
-                 request.source.empty() ? sink : checking, stop)
+        ChildRun(*m_catalogue, expendable ? own : m_channel, sent,
+                 request.source.empty() || request.isSimulatedByCaller ||
+                         (m_route.isRemote() && !sent.isSimulatedByCaller)
+                     ? sink
+                     : checking,
+                 stop)
             .follow();
     }
 
@@ -229,16 +237,46 @@ protected:
     SharedCatalogue m_catalogue;
 
 private:
+    /// Compiles here what the other machine may not be able to. A child on this machine can, so it
+    /// gets only the first point's build, which the simulator needs too.
+    Request withBuilds(Request request, const std::stop_token& stop) {
+        request.isSimulatedByCaller = m_route.isRemote() && canCompile(request.source);
+        if (request.source.empty() || !request.source.original().empty() ||
+            (!canCompile(request.source) &&
+             (m_route.isRemote() || request.source.language() == Language::OpenCl))) {
+            return request;
+        }
+        const SharedExperiment experiment =
+            declaredExperiment(*m_catalogue, request.experiment, request.source);
+        const Devices chosen = chooseDevices(devices(stop), request.devices);
+        std::vector<Params> points;
+        for (const PlannedPoint& point : planRun(*experiment, chosen, request).points) {
+            points.insert(points.end(),
+                          point.problem.empty() && (m_route.isRemote() || points.empty()) ? 1 : 0,
+                          point.params);
+        }
+        try {
+            request.source =
+                compiledFor(*experiment->file, points, factsOf(chosen.front()), false, stop);
+        } catch (const BuildFailure& failure) {
+            // A driver may take OpenCL C that Clang does not, and a child ends its run with the
+            // errors.
+            const auto isMistake = [](const Diagnostic& error) {
+                return error.figures.contains("compiles");
+            };
+            if (request.source.language() == Language::Cuda
+                    ? m_route.isRemote()
+                    : std::ranges::any_of(failure.errors, isMistake)) {
+                throw;
+            }
+        }
+        return request;
+    }
+
     /// Passes an event on, after the simulator has had its say on a point of a user's kernel.
     void passChecked(const Request& request, const DeviceFacts& facts, Event event,
                      const EventSink& sink, const std::stop_token& stop) {
-        // Another machine checks with its own simulator, or notes that it has none.
-        if (m_route.isRemote() && findClang().empty()) {
-            sink(event);
-            return;
-        }
-        if (auto* point = std::get_if<Point>(&event);
-            point && point->status != Status::Unsupported) {
+        if (auto* point = std::get_if<Point>(&event)) {
             // A sweep must stay quick, and a point that has failed may never end.
             const Value* variant = point->params.find(variantKeyName);
             const bool isFirst =
@@ -249,9 +287,7 @@ private:
                 sink(*note);
             }
         }
-        if (!m_route.isRemote() || event != Event(Note(NotTraced{false}))) {
-            sink(event);
-        }
+        sink(event);
     }
 
     /// A stop ends the wait but keeps the connection, and with it any place in a queue.

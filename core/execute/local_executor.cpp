@@ -46,7 +46,7 @@ public:
 
     void run(const Request& request, const EventSink& sink, std::stop_token stop) override {
         const SharedExperiment declared =
-            experimentFor(*m_catalogue, request.experiment, request.source);
+            declaredExperiment(*m_catalogue, request.experiment, request.source);
         const Experiment& experiment = *declared;
         const Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source.text();

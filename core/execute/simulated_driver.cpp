@@ -90,13 +90,8 @@ struct Answer {
     }
 };
 
-std::vector<std::string> kernelNamesOf(const Object& program) {
-    std::vector<std::string> names;
-    for (const ptx::Function& function :
-         compile(program.build, program.state->stop)->module.functions) {
-        names.insert(names.end(), function.isKernel ? 1 : 0, function.name);
-    }
-    return names;
+std::vector<KernelSignature> kernelsOf(const Object& program) {
+    return compile(program.build, program.state->stop)->kernels;
 }
 
 void addPrograms(cl_icd_dispatch& table) {
@@ -133,7 +128,8 @@ void addPrograms(cl_icd_dispatch& table) {
         return what != CL_PROGRAM_KERNEL_NAMES
                    ? answer.with(&objectOf(program).state->objects.front())
                    : attempt(program, nullptr, [&](State&) {
-                         answer.withText(joined(kernelNamesOf(objectOf(program)), ";"));
+                         answer.withText(joined(
+                             listOf(kernelsOf(objectOf(program)), &KernelSignature::name), ";"));
                      });
     };
 }
@@ -145,11 +141,9 @@ void addKernels(cl_icd_dispatch& table) {
             owner.state->objects.emplace_back(Object{.state = owner.state, .program = &owner});
         bool exists = false;
         *error = attempt(program, nullptr, [&](State&) {
-            exists = isAmong(name, kernelNamesOf(owner));
-            if (exists) {
-                kernel.kernel = programOf(owner.build.prelude + owner.build.source.text(),
-                                          Language::OpenCl, owner.build.macros, {{name}})
-                                    .kernels.front();
+            for (const KernelSignature& each : kernelsOf(owner)) {
+                exists = exists || each.name == name;
+                kernel.kernel = each.name == name ? each : kernel.kernel;
             }
         });
         *error = *error == CL_SUCCESS && !exists ? CL_INVALID_KERNEL_NAME : *error;

@@ -188,22 +188,30 @@ std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& 
     } catch (const InputError&) {
         return NotTraced{true};
     }
-    // The device has already named an element that is wrong or unwritten.
+    // The device has already named an element that is wrong or unwritten, or a limit.
     std::erase_if(found.problems, [&](const Diagnostic& each) {
-        return !point.ok() && each.cause == Diagnostic::Cause::Unwritten;
+        return (point.status == Status::Wrong && each.cause == Diagnostic::Cause::Unwritten) ||
+               (point.status == Status::Unsupported &&
+                kindOf(each.cause) == ProblemKind::LaunchFailed);
     });
     const std::string reason =
         !found.problems.empty() ? diagnosticText(found.problems.front(), request.source.name())
         : point.ok() && found.standard == Trace::Standard::OtherInputs ? found.wrongResult
                                                                        : "";
     if (!reason.empty()) {
+        const bool isSilent = point.ok() || point.status == Status::Unsupported;
         point = {.params = point.params,
-                 .status = point.ok() ? Status::Wrong : point.status,
-                 .reason = point.ok() ? reason : point.reason + " " + reason,
+                 .status = point.status == Status::Error ? point.status : Status::Wrong,
+                 .reason = isSilent ? reason : point.reason + " " + reason,
                  .diagnostics = point.diagnostics,
                  .flags = point.has(flags::edited) ? std::vector<std::string>{flags::edited.word}
                                                    : std::vector<std::string>{},
                  .kernels = point.kernels};
+    }
+    if (point.status == Status::Error && found.isSound() && found.isWhole() && found.groups > 0 &&
+        !found.isCut) {
+        point.reason += " The simulator runs it to its end and finds no problem. This device may "
+                        "be too slow for it, or may not let ⟦work-item⟧s wait for each other.";
     }
     const bool isPartial =
         !found.failure.empty() || found.tracedGroups < found.groups || found.isCut;

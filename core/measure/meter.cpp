@@ -29,14 +29,6 @@ std::vector<Phase> medianPhases(const std::vector<Timing>& timings, std::size_t 
     return phases;
 }
 
-/// Unwinds a point as soon as one of its launches is found to be wrong.
-struct WrongResult : std::runtime_error {
-    explicit WrongResult(const std::string& reason, std::optional<Mismatch> found = {})
-        : std::runtime_error(reason), mismatch(std::move(found)) {}
-
-    std::optional<Mismatch> mismatch;
-};
-
 void demandInBounds(const Sentry& sentry, const std::string& culprit = {}) {
     if (const std::optional<std::string> trespass = sentry.trespass()) {
         throw WrongResult(culprit.empty()

@@ -19,7 +19,9 @@ PointRunner::PointRunner(const Experiment& experiment, Devices devices, Bench be
     : m_experiment(experiment), m_devices(std::move(devices)), m_seeded(std::move(bench)),
       m_bench(forMeasuring(m_seeded)), m_meter(m_bench, sink),
       m_drift(controlOf(m_bench.session()), m_devices.front().isCpu() ? 1.25 : 1.05,
-              steadySeconds) {}
+              steadySeconds) {
+    m_bench.tell = sink;
+}
 
 Workload PointRunner::prepared(const Params& params, const Bench& bench) const {
     bench.sampler.checkStop();

@@ -2,6 +2,7 @@
 
 #include "core/measure/output.h"
 #include "core/measure/sampler.h"
+#include "core/model/note.h"
 
 #include <any>
 #include <map>
@@ -17,6 +18,7 @@ struct Bench {
     Sampler sampler;       ///< Also holds the stop token.
     bool runsEdit = false; ///< The timed kernels are not ours, so they get more checks.
     std::shared_ptr<Memo> memo = std::make_shared<Memo>();
+    std::function<void(const Note&)> tell = [](const Note&) {};
 
     Session& session() const { return *sessions.front(); }
     /// The median time of `work` on the host clock, for a figure that stands beside a point's own.
@@ -29,6 +31,14 @@ struct Bench {
         }
         return *std::any_cast<decltype(work())>(&memo->at(name));
     }
+};
+
+/// Unwinds a point as soon as one of its launches is found to be wrong.
+struct WrongResult : std::runtime_error {
+    explicit WrongResult(const std::string& reason, std::optional<Mismatch> found = {})
+        : std::runtime_error(reason), mismatch(std::move(found)) {}
+
+    std::optional<Mismatch> mismatch;
 };
 
 /// What one launch of a workload started. The sample runs from the first start to the last end.

@@ -63,15 +63,13 @@ int editedLine(int programLine) {
 }
 
 BuildFailure buildFailure(std::string_view log, std::string_view source,
-                          const ProgramText* program) {
+                          std::optional<int> linesBefore) {
     std::vector<Diagnostic> errors = messagesIn(log, "error: ");
     std::string text =
-        program ? "The kernel does not compile:" : "The edited kernel does not compile:";
+        linesBefore ? "The kernel does not compile:" : "The edited kernel does not compile:";
     for (Diagnostic& error : errors) {
-        error.at.line = program ? program->sourceLine(error.at.line) : editedLine(error.at.line);
-        if (program && program->isTranslated) {
-            error = {{.line = error.at.line}, withOwnNames(error.message)};
-        }
+        error.at.line =
+            linesBefore ? std::max(error.at.line - *linesBefore, 0) : editedLine(error.at.line);
         error.message += oddCharacterHint(source, error.at.line);
         text += "\n" + diagnosticText(error);
     }

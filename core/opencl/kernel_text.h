@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/language/code.h"
+#include "core/model/errors.h"
 
 #include <string>
 #include <string_view>
@@ -22,9 +22,9 @@ std::string editedProgramText(std::string_view source);
 /// The line of an edit for one of its program, or 0 for one of the helpers.
 int editedLine(int programLine);
 
-/// The first errors in the log of a build, with their places in the user's source. `program` is
-/// that of a kernel file, or null for an edit.
+/// The first errors in the log of a build, with their places in the user's source. `linesBefore`
+/// are those that stand before a kernel file's own. An edit has none.
 BuildFailure buildFailure(std::string_view log, std::string_view source = {},
-                          const ProgramText* program = nullptr);
+                          std::optional<int> linesBefore = {});
 
 } // namespace stridescope

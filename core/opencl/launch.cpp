@@ -1,6 +1,5 @@
 #include "core/opencl/launch.h"
 
-#include "core/language/code.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -16,10 +15,6 @@ namespace {
 
 thread_local std::vector<KernelUse>* launchLog = nullptr;
 
-std::string nameOf(const cl::Kernel& kernel) {
-    return withOwnNames(std::string(trimmed(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>())));
-}
-
 cl::NDRange rangeOf(const Extent& groups, const Extent& groupSize, const Extent& sizes) {
     const auto uses = [&](std::size_t axis) { return groups.at(axis) * groupSize.at(axis) > 1; };
     return uses(2)   ? cl::NDRange(sizes[0], sizes[1], sizes[2])
@@ -27,8 +22,8 @@ cl::NDRange rangeOf(const Extent& groups, const Extent& groupSize, const Extent&
                      : cl::NDRange(sizes[0]);
 }
 
-void logLaunch(const cl::Kernel& kernel, const cl::Device& device, Shape shape) {
-    const std::string name = nameOf(kernel);
+void logLaunch(const cl::Kernel& kernel, const std::string& name, const cl::Device& device,
+               Shape shape) {
     if (std::ranges::count(*launchLog, name, &KernelUse::name) == 0) {
         const std::string options =
             kernel.getInfo<CL_KERNEL_PROGRAM>().getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device);
@@ -52,9 +47,9 @@ std::vector<KernelUse> kernelsLaunchedBy(const std::function<void()>& work) {
 }
 
 Launch::Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
-               const Extent& groups, const Extent& groupSize,
+               std::string shownName, const Extent& groups, const Extent& groupSize,
                const std::function<void(cl::Kernel&)>& setArguments)
-    : m_queue(queue), m_kernel(kernelNamed(program, name)),
+    : m_queue(queue), m_kernel(kernelNamed(program, name)), m_name(std::move(shownName)),
       m_shape{volumeOf(groups), volumeOf(groupSize)},
       m_items(
           rangeOf(groups, groupSize,
@@ -68,8 +63,8 @@ Launch::Launch(const cl::CommandQueue& queue, const cl::Program& program, const 
     if (const auto room = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
         needed > room + 256) {
         throw Unsupported(
-            fmt::format("The kernel {} needs {} of ⟦local memory⟧, and this device has {}.",
-                        nameOf(m_kernel), formatBytes(needed), formatBytes(room)));
+            fmt::format("The kernel {} needs {} of ⟦local memory⟧, and this device has {}.", m_name,
+                        formatBytes(needed), formatBytes(room)));
     }
 }
 
@@ -107,7 +102,7 @@ void Launch::checkGroupCount() const {
 
 cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
     if (launchLog) {
-        logLaunch(m_kernel, m_queue.getInfo<CL_QUEUE_DEVICE>(), m_shape);
+        logLaunch(m_kernel, m_name, m_queue.getInfo<CL_QUEUE_DEVICE>(), m_shape);
     }
     cl::Event event;
     try {
@@ -121,7 +116,7 @@ cl::Event Launch::operator()(const std::vector<cl::Event>& after) const {
         if (refused && m_shape.groupSize > limit) {
             throw Unsupported(fmt::format("A ⟦work-group⟧ of {} ⟦work-item⟧s is above the limit of "
                                           "{} that the driver sets for the kernel {}.",
-                                          m_shape.groupSize, limit, nameOf(m_kernel)));
+                                          m_shape.groupSize, limit, m_name));
         }
         throw;
     }

@@ -24,7 +24,7 @@ public:
     template <class... Arguments>
     Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
            Shape shape, const Arguments&... arguments)
-        : m_queue(queue), m_kernel(kernelNamed(program, name)), m_shape(shape),
+        : m_queue(queue), m_kernel(kernelNamed(program, name)), m_name(name), m_shape(shape),
           m_items(shape.items()), m_groupSize(shape.groupSize) {
         cl_uint position = 0;
         try {
@@ -35,9 +35,10 @@ public:
         checkGroupCount();
     }
 
-    /// A launch of up to three dimensions, whose arguments are known only at run time.
+    /// A launch of up to three dimensions, whose arguments are known only at run time. The user
+    /// knows the kernel as `shownName`.
     Launch(const cl::CommandQueue& queue, const cl::Program& program, const std::string& name,
-           const Extent& groups, const Extent& groupSize,
+           std::string shownName, const Extent& groups, const Extent& groupSize,
            const std::function<void(cl::Kernel&)>& setArguments);
 
     cl::Event operator()(const std::vector<cl::Event>& after = {}) const;
@@ -49,6 +50,7 @@ private:
 
     cl::CommandQueue m_queue;
     cl::Kernel m_kernel;
+    std::string m_name;
     Shape m_shape;
     cl::NDRange m_items;
     cl::NDRange m_groupSize;

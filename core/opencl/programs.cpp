@@ -3,6 +3,7 @@
 #include "core/language/plain_code.h"
 #include "core/model/errors.h"
 #include "core/model/strings.h"
+#include "core/opencl/argument_types.h"
 #include "core/opencl/kernel_text.h"
 
 #include <fmt/format.h>
@@ -137,38 +138,59 @@ cl::Program Programs::built(const std::string& text, const std::string& options)
 }
 
 cl::Program Programs::builtForUser(const std::string& given, const std::string& options,
-                                   std::string_view source, const ProgramText* program) const {
+                                   std::string_view source, std::optional<int> linesBefore) const {
     const std::string text = withoutIncludes(given);
     try {
         return built(text, options);
     } catch (const cl::BuildError& error) {
         const auto logs = error.getBuildLog();
-        throw buildFailure(logs.empty() ? describe(error) : logs.front().second, source, program);
+        throw buildFailure(logs.empty() ? describe(error) : logs.front().second, source,
+                           linesBefore);
     }
 }
 
-cl::Program Programs::ofUser(const ProgramText& text, std::string_view source) {
-    // The same code may come from other lines.
-    const std::string key = fmt::format("{}{}", text.text, fmt::join(text.sourceLines, ","));
-    if (!m_ofUser.contains(key)) {
+cl::Program Programs::kept(const std::string& text, const std::function<cl::Program()>& build) {
+    if (!m_ofUser.contains(text)) {
         // A remote machine sees every edit of a file.
         constexpr std::size_t mostKept = 32;
         if (m_ofUser.size() == mostKept) {
             m_ofUser.clear();
         }
-        // CUDA rounds these correctly, and OpenCL only when it is asked to.
-        const bool rounds = text.isTranslated && (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() &
-                                                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-        m_ofUser[key] = builtForUser(text.text,
-                                     std::string("-w") +
-                                         (rounds ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
-                                     source, &text);
+        m_ofUser.emplace(text, build());
     }
-    return m_ofUser.at(key);
+    return m_ofUser.at(text);
+}
+
+cl::Program Programs::ofUser(const std::string& code, const Macros& macros) {
+    // Whether a file exists is not the kernel's business either.
+    const std::string before =
+        "#undef __has_include\n#undef __has_include_next\n#undef __has_embed\n" +
+        definitionsOf(macros);
+    return kept(before + code, [&] {
+        return builtForUser(before + code + "\n", "-w -cl-kernel-arg-info", code,
+                            std::ranges::count(before, '\n'));
+    });
+}
+
+std::vector<KernelSignature> Programs::kernelsOfUser(const std::string& code,
+                                                     const Macros& macros) {
+    return signaturesOf(kernelsOf(ofUser(code, macros)), m_device, [&](const std::string& more) {
+        return ofUser(code + "\n" + more, macros);
+    });
+}
+
+cl::Program Programs::generated(const std::string& text) {
+    // CUDA rounds these correctly, and OpenCL only when it is asked to.
+    const bool rounds =
+        (m_device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    return kept(text, [&] {
+        return built(text, rounds ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w");
+    });
 }
 
 cl::Program Programs::builtEdit(const std::string& options, const cl::Program& unedited) const {
-    cl::Program program = builtForUser(editedProgramText(m_source), options, m_source, nullptr);
+    cl::Program program =
+        builtForUser(editedProgramText(m_source), options, m_source, std::nullopt);
     const Keyed<cl::Kernel> originals = kernelsOf(unedited);
     try {
         for (const auto& [name, kernel] : kernelsOf(program)) {

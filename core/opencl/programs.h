@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/language/code.h"
+#include "core/language/signature.h"
 #include "core/model/keyed.h"
 #include "core/opencl/api.h"
 
@@ -31,13 +31,18 @@ public:
     /// The names of that program's kernels.
     std::vector<std::string> offlineKernels() const;
     const cl::Program& offlineProgram() const { return m_binary; }
-    /// Builds a kernel file's program. Throws BuildFailure.
-    cl::Program ofUser(const ProgramText& text, std::string_view source);
+    /// Builds a kernel file in OpenCL C. Throws BuildFailure.
+    cl::Program ofUser(const std::string& code, const Macros& macros);
+    /// The same program's kernels, as the driver describes them.
+    std::vector<KernelSignature> kernelsOfUser(const std::string& code, const Macros& macros);
+    /// Builds what core/generate has written. Throws cl::BuildError.
+    cl::Program generated(const std::string& text);
 
 private:
-    /// `program` is as for buildFailure().
+    /// `linesBefore` is as for buildFailure().
     cl::Program builtForUser(const std::string& given, const std::string& options,
-                             std::string_view source, const ProgramText* program) const;
+                             std::string_view source, std::optional<int> linesBefore) const;
+    cl::Program kept(const std::string& text, const std::function<cl::Program()>& build);
     cl::Program built(const std::string& text, const std::string& options) const;
     cl::Program builtEdit(const std::string& options, const cl::Program& unedited) const;
 

@@ -64,8 +64,23 @@ std::string textOf(const OfflineBinary& note) {
 }
 
 std::string textOf(const NoReference& /*note*/) {
-    return "The result was not checked, because the header has only one \"//@ run\" line. To check "
-           "it, add a line above that one, for a simple kernel that you trust.";
+    return "The result was not checked, because the header has only one \"//@ run\" line and the "
+           "simulator could not give the result to compare with. To check it, add a line above "
+           "that "
+           "one, for a simple kernel that you trust.";
+}
+
+std::string textOf(const NotAsSimulated& note) {
+    return note.difference +
+           " That need not be a fault, because this kernel's result can depend on the order of its "
+           "⟦work-item⟧s or on the last digits of its arithmetic.";
+}
+
+std::string textOf(const DoublesNarrowed& note) {
+    return fmt::format(
+        "This device has no double precision, so it used floats where the kernel uses "
+        "doubles, as on line {}. The times do not show what doubles cost.",
+        note.line);
 }
 
 std::string textOf(const NotTraced& note) {

@@ -105,6 +105,8 @@ cl_int deviceInfo(cl_device_id device, cl_device_info what, size_t room, void* a
     } else if (what == CL_DEVICE_GLOBAL_MEM_SIZE || what == CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
         replace<cl_ulong>(answer, fault("memory-mib"),
                           what == CL_DEVICE_GLOBAL_MEM_SIZE ? 1 << 20 : 1 << 18);
+    } else if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
+        replace<size_t>(answer, fault("unless-stated"));
     } else if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
         replace<cl_ulong>(answer, fault("local-bytes"));
     } else if (what == CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) {
@@ -164,7 +166,7 @@ std::string nameOf(cl_kernel kernel) {
 cl_int setArgument(cl_kernel kernel, cl_uint position, size_t size, const void* value) {
     const std::string name = nameOf(kernel);
     if (fault("spoil") && position == 1 && value && size == sizeof(void*) &&
-        (name == "naive" || name == "strideRead")) {
+        (name == "naive" || name == "strideRead" || name == "kernel0")) {
         output = *static_cast<const cl_mem*>(value);
     }
     if (fault("fpga") && position < 4 && value && name == "ndrange") {
@@ -205,6 +207,13 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
         return timed && fault(name) && serial > fault(name);
     };
     if (fault("group-limit") && static_cast<long>(*local) > fault("group-limit")) {
+        return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    std::array<size_t, 3> stated{};
+    real.clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof stated,
+                                  stated.data(), nullptr);
+    if (fault("unless-stated") && stated[0] == 0 &&
+        static_cast<long>(local[0] * (dimensions > 1 ? local[1] : 1)) > fault("unless-stated")) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
     if (fault("lost") && launches > fault("lost")) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/run_file.h"
 #include "tests/support/support.h"
 
 #include <QJsonArray>
@@ -33,6 +34,18 @@ inline QByteArray kernelWith(const QByteArray& body) {
            "__global__ void f(const int* in, int* out, int n) { int t = threadIdx.x, i = "
            "blockIdx.x * 64 + t;\n" +
            body + "\n}\n";
+}
+
+inline const QStringList withoutClang{"STRIDESCOPE_CLANG=/nowhere"};
+
+inline RunRecord runFile(const QByteArray& source, const QString& options = {},
+                         const QStringList& environment = {}) {
+    scratchFile("mine.cu", source);
+    QFile::remove(scratchPath("mine.json"));
+    const Outcome outcome = cli("run mine.cu --samples 2 --json mine.json " + options, environment);
+    return QFile::exists(scratchPath("mine.json"))
+               ? loadRun(scratchPath("mine.json").toStdString(), *catalogue())
+               : RunRecord{.end = {.failure = outcome.err.toStdString()}};
 }
 
 inline QJsonObject jsonOf(const Outcome& outcome) {

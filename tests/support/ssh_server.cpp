@@ -17,7 +17,7 @@ SshServer::SshServer() {
     scratchFile("known", "* " + contentOf(scratchPath("host.pub")));
     QStringList passed;
     for (const char* name : {"STRIDESCOPE_STATE_DIR", "POCL_CACHE_DIR", "OCL_ICD_VENDORS",
-                             "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"}) {
+                             "STRIDESCOPE_NVCC", "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"}) {
         if (qEnvironmentVariableIsSet(name)) {
             passed << QString("\"%1=%2\"").arg(name, qEnvironmentVariable(name));
         }

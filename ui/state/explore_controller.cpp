@@ -207,13 +207,17 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
             m_messages.show(qt(finding.text));
         }
     }
-    if (failure.empty() && std::ranges::count(record.notes, Note(NoReference{})) > 0) {
-        const bool isOnCpu = record.start.devices.front().isCpu();
+    const bool isUnchecked = std::ranges::count(record.notes, Note(NoReference{})) > 0;
+    // A lone time is likely to be compared with the one before a change.
+    const bool isLoneTimeOnCpu = isOwnCode && record.start.request.source.original().empty() &&
+                                 (isUnchecked || record.points.size() == 1) &&
+                                 record.start.devices.front().isCpu();
+    if (failure.empty() && (isUnchecked || isLoneTimeOnCpu)) {
         m_messages.show(
-            (isOnCpu
-                 ? "This time was measured on a CPU, so the gain on a GPU can be very different. "
-                 : "") +
-            qt(noteText(NoReference{})));
+            qt(trimmed((isLoneTimeOnCpu ? "This time was measured on a CPU, so the gain on a GPU "
+                                          "can be very different. "
+                                        : "") +
+                       (isUnchecked ? noteText(NoReference{}) : ""))));
     }
     if (isOwnCode) {
         m_code.setLastRun(record);

@@ -47,12 +47,14 @@ Work workOf(const Header& header, const Scope& scope) {
     return work;
 }
 
-std::string problemOf(const Header& header, const Scope& scope) {
+std::string problemOf(const KernelFile& file, const Scope& scope) {
+    const Header& header = file.header;
     try {
-        checkFits(filePointOf(header, scope.all(), factsOf(scope)), scope.device());
+        checkFits(filePointOf(header, scope.all(), factsOf(scope)), scope.device(),
+                  file.source.language());
         if (header.needsReference()) {
             checkFits(filePointOf(header, ofReference(header, scope.all()), factsOf(scope)),
-                      scope.device());
+                      scope.device(), file.source.language());
         }
         // Its formula can fail too.
         workOf(header, scope);
@@ -80,7 +82,7 @@ Experiment declaredBy(const std::shared_ptr<const KernelFile>& file) {
         .suggestedSeries = header.series,
         .smallCase = header.smallCase,
         .recorded = header.recorded,
-        .check = [file](const Scope& scope) { return problemOf(file->header, scope); },
+        .check = [file](const Scope& scope) { return problemOf(*file, scope); },
         .work = [file](const Scope& scope) { return workOf(file->header, scope); },
         .derive = derive};
     std::vector<std::string*> prose{&experiment.summary, &experiment.guide, &experiment.onCpu,
@@ -127,14 +129,9 @@ SharedExperiment fileExperiment(const Source& source) {
                                    : "each in and out buffer once, and each inout buffer twice.");
     // The trace of a point must see the same input, so it is that of the seed and no secret.
     experiment.prepare = [file](const Scope& scope, const Bench& bench) {
-        return fileWorkload(*file, *file, scope.all(), inputKey(bench.sampler.settings.seed),
-                            bench);
+        return fileWorkload(*file, *file, scope.all(), inputKey(bench.sampler.settings.seed), bench,
+                            true);
     };
-    const auto isChecked = [](const BufferLine& line) { return line.isChecked(); };
-    if (file->header.variants().size() == 1 &&
-        (file->header.needsReference() || std::ranges::none_of(file->header.buffers, isChecked))) {
-        experiment.notes.emplace_back(NoReference{});
-    }
     return std::make_shared<Experiment>(std::move(experiment));
 }
 
@@ -145,28 +142,12 @@ SharedExperiment headerlessExperiment(const std::string& name) {
     return std::make_shared<Experiment>(std::move(experiment));
 }
 
-void checkVariants(const KernelFile& file) {
-    for (const std::string& variant : file.header.variants()) {
-        const Params params = withDefaults(file.header, {{variantKeyName, variant}});
-        boundProgram(file.source, file.header, filePointOf(file.header, params));
-    }
-}
-
 SharedExperiment declaredExperiment(const Catalogue& catalogue, const std::string& id,
                                     const Source& source) {
     // One of the catalogue's shares no ownership, because that keeps every experiment.
     return source.name() != id || id.empty()
                ? SharedExperiment(SharedExperiment(), &catalogue.named(id))
                : fileExperiment(source);
-}
-
-SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
-                               const Source& source) {
-    SharedExperiment experiment = declaredExperiment(catalogue, id, source);
-    if (experiment->file && experiment->file->source == source) {
-        checkVariants(*experiment->file);
-    }
-    return experiment;
 }
 
 } // namespace stridescope

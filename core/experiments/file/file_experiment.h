@@ -18,14 +18,8 @@ Experiment declaredBy(const std::shared_ptr<const KernelFile>& file);
 /// Stands in for a file while it has no header that can be read. None of its points can run.
 SharedExperiment headerlessExperiment(const std::string& name);
 
-/// Translates every variant at the defaults, and checks its arguments. Throws SourceError.
-void checkVariants(const KernelFile& file);
-
 /// The catalogue's, or else the one that the code declares. Throws InputError.
 SharedExperiment declaredExperiment(const Catalogue& catalogue, const std::string& id,
                                     const Source& source);
-/// The same for a real device, with its variants checked.
-SharedExperiment experimentFor(const Catalogue& catalogue, const std::string& id,
-                               const Source& source);
 
 } // namespace stridescope

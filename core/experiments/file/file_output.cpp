@@ -38,6 +38,25 @@ void FileOutput::takeAsRight() {
     read(0, {m_right.get(), static_cast<std::size_t>(words())});
 }
 
+Tolerance FileOutput::tolerance() const {
+    return {m_standard.tolerance,
+            m_buffer.line->type.typicalSize({rightAt(0), rightAt(elements())})};
+}
+
+std::optional<std::string> FileOutput::differenceAt(std::int64_t index, const std::byte* simulated,
+                                                    const Tolerance& tolerance) const {
+    const Scalar& type = m_buffer.line->type;
+    if (type.matches(rightAt(index), simulated, tolerance)) {
+        return std::nullopt;
+    }
+    return fmt::format("Element {} of {} {}{} on this device, and is {} in the simulator.",
+                       formatCount(index), name(), m_buffer.placeOf(index),
+                       isPoison(rightAt(index), index, referencePoison)
+                           ? "was not written"
+                           : "is " + type.text(rightAt(index)),
+                       type.text(simulated));
+}
+
 void FileOutput::poison(std::int64_t count) {
     if (!m_buffer.line->startsFilled()) {
         fill(0, count, variantPoison);
@@ -77,14 +96,13 @@ void FileOutput::compare(std::int64_t firstWord, std::int64_t count,
         if (std::equal(piece.begin(), piece.end(), m_right.get() + word)) {
             continue;
         }
-        const Tolerance tolerance{m_standard.tolerance, m_buffer.line->type.typicalSize(
-                                                            {rightAt(0), rightAt(elements())})};
+        const Tolerance allowed = tolerance();
         const std::int64_t first = word * wordBytes / size;
         for (std::int64_t index = first;
              index < std::min(first + std::ssize(piece) * wordBytes / size, elements()); ++index) {
             if (const std::byte* value =
                     reinterpret_cast<const std::byte*>(piece.data()) + (index - first) * size;
-                isWrong(value, index, tolerance)) {
+                isWrong(value, index, allowed)) {
                 found(index, value);
             }
         }

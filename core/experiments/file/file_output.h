@@ -3,6 +3,8 @@
 #include "core/language/kernel_file.h"
 #include "core/measure/output.h"
 
+#include <map>
+
 namespace stridescope {
 
 /// What a variant's result is held against.
@@ -30,6 +32,11 @@ public:
     void takeAsRight();
     void setRight(std::shared_ptr<std::uint32_t> words) { m_right = std::move(words); }
 
+    /// A sentence if this element of the right content is another than the simulator's value.
+    std::optional<std::string> differenceAt(std::int64_t index, const std::byte* simulated,
+                                            const Tolerance& tolerance) const;
+    Tolerance tolerance() const;
+
     std::string name() const override { return m_buffer.line->name; }
     std::int64_t elements() const override { return m_buffer.count; }
     std::int64_t bytes() const override { return m_buffer.bytes(); }
@@ -51,5 +58,8 @@ private:
     Standard m_standard;
     std::shared_ptr<std::uint32_t> m_right;
 };
+
+/// By their places in the header.
+using FileOutputs = std::map<std::size_t, std::shared_ptr<FileOutput>>;
 
 } // namespace stridescope

@@ -1,11 +1,14 @@
 #include "core/experiments/file/file_workload.h"
 
+#include "core/experiments/file/device_launches.h"
 #include "core/experiments/file/file_output.h"
+#include "core/experiments/file/simulated_result.h"
 #include "core/language/contents.h"
 #include "core/model/experiment.h"
 #include "core/model/strings.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace stridescope {
 namespace {
@@ -51,47 +54,10 @@ std::shared_ptr<std::uint32_t> expectedWords(const Content& content, const Plann
     return latest.second;
 }
 
-std::function<Enqueued()> launchesOf(const KernelFile& file, const FilePoint& point,
-                                     const std::vector<cl::Buffer>& buffers, Session& session) {
-    const BoundProgram bound =
-        boundProgram(file.source, file.header, point,
-                     session.info().isNvidia() ? WarpStyle::Nvidia : WarpStyle::Emulated);
-    const cl::Program program = session.programs().ofUser(bound.program.source, file.source.text());
-    std::vector<Launch> launches;
-    for (std::size_t i = 0; i < point.launches.size(); ++i) {
-        launches.push_back(
-            fileLaunch(session, program, bound, point, i, buffers, point.launches[i].groups));
-    }
-    return inTurn(std::move(launches));
-}
-
 } // namespace
 
-Launch fileLaunch(Session& session, const cl::Program& program, const BoundProgram& bound,
-                  const FilePoint& point, std::size_t launch,
-                  const std::vector<cl::Buffer>& buffers, const Extent& groups) {
-    const auto setArguments = [&](cl::Kernel& kernel) {
-        cl_uint position = 0;
-        for (const BoundArgument& argument : bound.arguments[launch]) {
-            if (argument.buffer) {
-                kernel.setArg(position++, buffers[*argument.buffer]);
-            } else if (argument.localBytes > 0) {
-                kernel.setArg(position++, cl::Local(argument.localBytes));
-            } else {
-                kernel.setArg(position++, argument.number.size(), argument.number.data());
-            }
-        }
-    };
-    return {session.queue(),
-            program,
-            bound.program.kernels[launch].name,
-            groups,
-            point.launches[launch].groupSize,
-            setArguments};
-}
-
 Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Params& params,
-                      std::uint32_t key, const Bench& bench) {
+                      std::uint32_t key, const Bench& bench, bool usesSimulator) {
     Session& session = bench.session();
     const Header& header = file.header;
     const DeviceFacts facts = factsOf(session.info());
@@ -105,7 +71,7 @@ Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Par
     Workload workload{.bytes = point.bytes};
     std::vector<cl::Buffer> buffers(point.buffers.size());
     std::vector<std::pair<Array, Array>> restored;
-    std::vector<std::shared_ptr<FileOutput>> learnt;
+    FileOutputs learnt;
     for (std::size_t i = 0; i < point.buffers.size(); ++i) {
         const PlannedBuffer& buffer = point.buffers[i];
         // The workload outlives an edit's header.
@@ -129,7 +95,7 @@ Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Par
                          header.tolerance});
             line.expected
                 ? output->setRight(expectedWords(Content::expected(point, i, key), buffer, bench))
-                : learnt.push_back(output);
+                : void(learnt[i] = output);
             workload.outputs.push_back(output);
         }
         buffers[i] = array.buffer;
@@ -137,34 +103,48 @@ Workload fileWorkload(const KernelFile& file, const KernelFile& timed, const Par
     }
     // A kernel that counts fewer bytes than its buffers hold touches only a part of them.
     workload.footprintBytes = std::min(workload.footprintBytes, point.bytes);
-    workload.before = [&session, restored] {
+    const auto restore = [&session, restored] {
         for (const auto& [from, to] : restored) {
             session.queue().enqueueCopyBuffer(from.buffer, to.buffer, 0, 0, from.words * wordBytes);
         }
         session.queue().finish();
     };
-    workload.launch = launchesOf(timed, point, buffers, session);
+    const DeviceLaunches launches = deviceLaunches(timed, params, buffers, bench);
+    workload.before = [restore, before = launches.before] {
+        restore();
+        before();
+    };
+    workload.launch = launches.launch;
+    workload.after = launches.after;
 
+    const auto isVerified = std::make_shared<bool>(
+        !workload.outputs.empty() && (learnt.empty() || with != Standard::With::Nothing));
     if (!learnt.empty()) {
-        workload.learnAnswer = [learnt, restore = workload.before,
-                                launch = isReference
-                                             ? workload.launch
-                                             : launchesOf(file, reference, buffers, session)] {
-            std::ranges::for_each(learnt, &FileOutput::poisonForReference);
+        const DeviceLaunches model =
+            isReference ? launches
+                        : deviceLaunches(file, ofReference(header, params), buffers, bench);
+        workload.learnAnswer = [=, &file, &bench] {
+            std::ranges::for_each(learnt | std::views::values, &FileOutput::poisonForReference);
             restore();
-            waitFor(launch());
-            std::ranges::for_each(learnt, &FileOutput::takeAsRight);
+            model.before();
+            waitFor(model.launch());
+            model.after();
+            std::ranges::for_each(learnt | std::views::values, &FileOutput::takeAsRight);
+            if (usesSimulator && isReference) {
+                const Agreement found =
+                    compareWithSimulator(file, params, learnt, model.isExact, bench);
+                *isVerified = *isVerified || found == Agreement::Same;
+                !*isVerified&& found == Agreement::Unknown ? bench.tell(NoReference{}) : void();
+            }
         };
         workload.answerSource =
             isReference ? "" : "the reference variant " + inQuotes(reference.run->variant);
     }
-    const bool isVerified =
-        !workload.outputs.empty() && (learnt.empty() || with != Standard::With::Nothing);
     workload.report = [flops = point.flops, isVerified](Point& measured) {
         if (flops > 0) {
             measured.metrics.set(figures::intensity, amount(flops) / amount(measured.bytes));
         }
-        if (!isVerified) {
+        if (!*isVerified) {
             measured.flags.emplace_back(flags::unverified.word);
         }
     };

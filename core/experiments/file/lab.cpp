@@ -112,7 +112,7 @@ Experiment labExperiment(const std::string& id) {
     lab.prepare = [file](const Scope& scope, const Bench& bench) {
         return fileWorkload(
             *file, file->edited(file->source.withText(bench.session().programs().editedSource())),
-            scope.all(), bench.key, bench);
+            scope.all(), bench.key, bench, false);
     };
     lab.glance = glancesAt(file);
     return lab;
