@@ -257,21 +257,23 @@ private Q_SLOTS:
                  {"sectors <= 1.1", "sectors >= 1.1",
                   "Line 15: Write this as \"sectors <= NUMBER\""},
                  {"```cuda", "```c", "Line 23: Begin the code with"},
-                 {"float[n]", "float[m]", "Line 25: "},
-                 {"(x, n)", "(x)", "Line 26: scale takes 2 arguments"},
-                 {"x[i] *= 2", "y[i] *= 2", "Line 30: "}}) {
+                 {"float[n]", "float[m]", "Line 25: "}}) {
             const std::string bad = changed(good, old, with).toStdString();
             VERIFY_CONTAINS(refusal([&] { parseExercise(bad, "mine.md"); }), message);
         }
         QCOMPARE(parseExercise(QString(good).replace(' ', QChar::Nbsp).toStdString(), "web.md")
                      .maxScore(),
                  7.5);
-        scratchFile("racy.md", changed(good, "x[i] *= 2", "x[0] += 2"));
-        const Outcome outcome = cli("exercise racy.md --check");
-        QCOMPARE(outcome.code, 2);
-        VERIFY_CONTAINS(outcome.err, "must pass its own cases");
-        const qsizetype line = good.left(good.indexOf("x[i] *= 2")).count('\n') + 1;
-        VERIFY_CONTAINS(outcome.err, QString("Line %1: ").arg(line));
+        for (const auto& [old, with, message] : std::vector<std::array<const char*, 3>>{
+                 {"(x, n)", "(x)", "Line 26: scale takes 2 arguments"},
+                 {"x[i] *= 2", "y[i] *= 2", "Line 30: use of undeclared"},
+                 {"x[i] *= 2", "x[0] += 2", "Line 30: There is a race"}}) {
+            scratchFile("faulty.md", changed(good, old, with));
+            const Outcome outcome = cli("exercise faulty.md --check");
+            QCOMPARE(outcome.code, 2);
+            VERIFY_CONTAINS(outcome.err, "must pass its own cases");
+            VERIFY_CONTAINS(outcome.err, message);
+        }
     }
 
     void anyChangeToAnExerciseIsReadOrRefused() {

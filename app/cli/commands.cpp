@@ -2,6 +2,7 @@
 
 #include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
+#include "core/compile/source_files.h"
 #include "core/execute/child_executor.h"
 #include "core/execute/local_executor.h"
 #include "core/execute/recorded_device.h"
@@ -19,7 +20,6 @@
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/signals.h"
-#include "core/system/source_files.h"
 #include "core/system/system.h"
 #include "core/text/listings.h"
 #include "core/text/notes.h"
@@ -95,7 +95,8 @@ Request requestFrom(const SharedCatalogue& catalogue, const RunArguments& argume
                saved.devices.size() == request.devices.size()) {
         request.devices = presentNumbers(saved, target.executor->devices().devices);
     }
-    const SharedExperiment declared = experimentFor(*catalogue, request.experiment, request.source);
+    const SharedExperiment declared =
+        declaredExperiment(*catalogue, request.experiment, request.source);
     const Experiment& experiment = *declared;
     request.experiment = experiment.id;
     for (const auto& [key, text] : arguments.values) {

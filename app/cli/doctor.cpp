@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "core/compile/clang.h"
+#include "core/compile/nvcc.h"
 #include "core/execute/child_executor.h"
 #include "core/execute/remote_start.h"
 #include "core/execute/simulation.h"
@@ -29,8 +30,10 @@ std::string simulatorState(const Catalogue& catalogue) {
     try {
         const Trace trace =
             simulate(catalogue, {.experiment = "sample.cu", .source = {"sample.cu", traceSample}});
-        return trace.accesses.empty() ? "It does not work. " + trace.failure
-                                      : "It works, with " + findClang().string() + ".";
+        return trace.accesses.empty()
+                   ? "It does not work. " + trace.failure
+                   : "It works, with " + (findClang().empty() ? findNvcc() : findClang()).string() +
+                         ".";
     } catch (const std::runtime_error& error) {
         return error.what();
     }

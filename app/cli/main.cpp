@@ -341,6 +341,23 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, const Words& wo
     }
     actions.emplace_back(kernel, [=] { return printKernel(catalogue, *arguments); });
 
+    const auto values = std::make_shared<Keyed<std::string>>();
+    const auto output = std::make_shared<std::string>();
+    CLI::App* compiling =
+        app.add_subcommand("compile", "Write a kernel file that needs no compiler");
+    compiling->add_option("file")->description("A kernel file that ends in .cu or .cl")->required();
+    addText(compiling, "-o,--output", "OUT", *output, "The file to write, with the same ending")
+        ->required();
+    const Subject subject = subjectAmong(catalogue, words, "compile");
+    if (subject.experiment) {
+        addParameters(compiling, subject.experiment->parameters, "Parameters", "VALUES", *values);
+    }
+    compiling->allow_extras();
+    actions.emplace_back(compiling, [=] {
+        refuseExtras(*compiling, subject.experiment.get());
+        return compileFile(subject, *values, *output);
+    });
+
     CLI::App* serving = app.add_subcommand(
         "serve", "Answer requests on standard input. --via starts this on the other machine");
     serving->add_flag("--expendable")

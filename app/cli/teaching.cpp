@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "app/cli/terminal_run.h"
+#include "core/compile/file_builds.h"
 #include "core/explain/comparison_text.h"
 #include "core/formats/run_file.h"
 #include "core/model/strings.h"
@@ -33,6 +34,19 @@ std::string stepText(const LessonStep& step, std::size_t number) {
                                    step.listing, step.question, step.writtenQuestion};
     std::erase(parts, "");
     return printable(joined(parts, "\n")) + "\n";
+}
+
+void checkCode(const Lesson& lesson) {
+    for (const LessonStep& step : lesson.steps) {
+        try {
+            step.holdsCode() && canCompile(step.request.source)
+                ? checkWithCompiler(KernelFile(step.request.source))
+                : void();
+        } catch (const std::runtime_error& error) {
+            throw InputError(
+                fmt::format("In the kernel file of {}: {}", inQuotes(step.title), error.what()));
+        }
+    }
 }
 
 void printDoubts(const Lesson& lesson, const SharedCatalogue& catalogue) {
@@ -93,6 +107,7 @@ int walkLesson(const SharedCatalogue& catalogue, const LessonArguments& argument
     print(printable(fmt::format("{}: {} step{}\n", lesson.title, lesson.steps.size(),
                                 lesson.steps.size() == 1 ? "" : "s")));
     if (arguments.checkOnly) {
+        checkCode(lesson);
         printDoubts(lesson, catalogue);
         return exitDone;
     }

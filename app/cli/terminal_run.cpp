@@ -105,7 +105,7 @@ int runInTerminal(const Catalogue& catalogue, Executor& executor, const Request&
             }
         });
         try {
-            lookAhead(*experimentFor(catalogue, request.experiment, request.source),
+            lookAhead(*declaredExperiment(catalogue, request.experiment, request.source),
                       executor.devices(interruption.stop()), request);
             interruption.launchesBegin();
             saving.run(request, sink, interruption.stop());
