@@ -25,7 +25,7 @@ set(STRIDESCOPE_ICD_FOLDER /etc/OpenCL/vendors CACHE PATH "Where the tests look 
 file(GLOB pocl ${STRIDESCOPE_ICD_FOLDER}/*pocl*.icd)
 file(MAKE_DIRECTORY ${vendors} ${vendors}-none)
 set(environment QT_QPA_PLATFORM=offscreen POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache
-  QTEST_FUNCTION_TIMEOUT=900000)
+  QTEST_FUNCTION_TIMEOUT=900000 STRIDESCOPE_NVCC=/nowhere)
 if(pocl)
   file(COPY ${pocl} DESTINATION ${vendors} FOLLOW_SYMLINK_CHAIN)
   list(APPEND environment OCL_ICD_VENDORS=${vendors})
@@ -126,6 +126,8 @@ target_link_options(own_loader_cli PRIVATE LINKER:--as-needed,--exclude-libs,ALL
 add_dependencies(run_tests own_loader_cli stridescope-cli faulty_driver)
 add_qt_test(language)
 add_qt_test(kernel_files SLOW)
+add_qt_test(real_devices SLOW)
+add_qt_test(compiled_files SLOW)
 add_qt_test(user_files)
 add_qt_test(trace SLOW)
 add_qt_test(verdicts SLOW)
@@ -155,6 +157,9 @@ add_qt_test(no_driver SLOW WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-none)
 # It needs no Qt, so the build for Windows has it too.
 register(instructions COMMAND check_instructions ${CMAKE_CURRENT_SOURCE_DIR}/data/ptx)
 set_tests_properties(instructions PROPERTIES LABELS quick)
+register(instructions_on_pocl COMMAND check_instructions ${CMAKE_CURRENT_SOURCE_DIR}/data/ptx --device 1 0 79)
+register(instructions_for_nvidia COMMAND check_instructions ${CMAKE_CURRENT_SOURCE_DIR}/data/ptx --device 0 0 127
+    ENVIRONMENT STRIDESCOPE_STATE_DIR=${CMAKE_CURRENT_BINARY_DIR}/state)
 
 # Compiled here so that it is checked and linted. The fuzz preset links it.
 add_library(fuzz_entry OBJECT fuzz/fuzz_readers.cpp)

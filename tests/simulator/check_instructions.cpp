@@ -1,10 +1,14 @@
 // Compares the simulator with what a real GPU gave. See tests/data/ptx/README.md.
 
+#include "core/model/errors.h"
 #include "core/model/strings.h"
+#include "core/opencl/discovery.h"
 #include "core/simulate/vectors.h"
 #include "core/system/files.h"
 #include "tests/simulator/cases.h"
 #include "tests/simulator/gpu.h"
+#include "tests/simulator/on_device.h"
+#include "tests/simulator/random_kernel.h"
 #include "tests/simulator/simulated.h"
 
 #include <algorithm>
@@ -137,17 +141,98 @@ bool measure(const std::set<fs::path>& files, const fs::path& kept) {
     return isSound;
 }
 
+/// Only a GPU gives every NaN the same bits.
+bool isSameWord(std::uint64_t a, std::uint64_t b) {
+    const auto isNan = [](std::uint64_t bits) {
+        return (bits & ~0x80000000ULL) - 0x7F800001 < 0x7FFFFF;
+    };
+    return a == b || (isNan(a) && b == 0x7FFFFFFF);
+}
+
+/// Says how the output of the generated program differs from the simulator's, if it does. Without a
+/// session it is the program for an NVIDIA GPU, and the simulator runs that too.
+std::string mismatchOn(Session* session, const Job& job, bool isRandom) try {
+    const Words own = session ? runOn(*session, job) : simulated(throughNvidiasProgram(job), false);
+    const Words right = simulated(job, false);
+    const auto [found, wanted] = isRandom ? std::ranges::mismatch(own, right)
+                                          : std::ranges::mismatch(own, right, isSameWord);
+    return wanted == right.end()
+               ? ""
+               : fmt::format("word {} is {:x}, and not {:x}", wanted - right.begin(),
+                             own.empty() ? 0 : *found, *wanted);
+} catch (const Unsupported&) {
+    throw;
+} catch (const std::runtime_error& error) {
+    return error.what();
+}
+
+/// Of every `step` cases it runs the one at `first`, and of a thin sample four times as many random
+/// kernels.
+bool checkDevice(const std::set<fs::path>& files, int number, std::size_t first, std::size_t step) {
+    std::optional<Session> session;
+    if (number > 0) {
+        const Discovery found = discoverDevices();
+        session.emplace(found.handles.at(number - 1), found.list.devices.at(number - 1));
+    }
+    const bool hasWarps = !session || session->info().isNvidia();
+    Tally ofCases;
+    Tally ofRandom;
+    std::size_t count = 0;
+    int lacking = 0;
+    for (const fs::path& file : files) {
+        for (const Case& each : readCases(withLineFeeds(readFile(file)))) {
+            const std::size_t period = each.isRandom && step > 32 ? step / 4 : step;
+            Tally& tally = each.isRandom ? ofRandom : ofCases;
+            for (std::size_t variant = 0; variant < each.variants.size(); ++variant) {
+                if (count++ % period != first % period || each.hashes.at(variant) == notPtx) {
+                    continue;
+                }
+                try {
+                    const std::string mismatch = mismatchOn(
+                        session ? &*session : nullptr,
+                        each.isRandom ? randomKernel(variant, hasWarps) : each.job(variant),
+                        each.isRandom);
+                    ++tally.run;
+                    mismatch.empty()
+                        ? void(++tally.matched)
+                        : fmt::print("{}\n    {}\n", nameOf(file, each, variant), mismatch);
+                } catch (const Unsupported& refusal) {
+                    ++(each.isRandom || hasWarps ? tally.run : lacking);
+                    each.isRandom || hasWarps
+                        ? fmt::print("{}\n    {}\n", nameOf(file, each, variant), refusal.what())
+                        : void();
+                }
+                std::fflush(stdout);
+            }
+        }
+    }
+    fmt::print(
+        "{} of {} cases and {} of {} random kernels match. {} cases need what the device lacks.\n",
+        ofCases.matched, ofCases.run, ofRandom.matched, ofRandom.run, lacking);
+    return ofCases.run + ofRandom.run > 0 && ofCases.matched == ofCases.run &&
+           ofRandom.matched == ofRandom.run;
+}
+
 int run(std::vector<std::string> arguments) {
     const bool usesGpu = std::erase(arguments, "--gpu") > 0;
     const bool keeps = arguments.size() == 3 && arguments[1] == "--keep";
-    if (arguments.size() != 1 && !keeps) {
-        throw std::runtime_error("Usage: check_instructions DATA_FOLDER [--gpu] [--keep FOLDER]");
+    const bool usesDevice = arguments.size() == 5 && arguments[1] == "--device";
+    if (arguments.size() != 1 && !keeps && !usesDevice) {
+        throw std::runtime_error(
+            "Usage: check_instructions DATA_FOLDER [--gpu] [--keep FOLDER]\n"
+            "       check_instructions DATA_FOLDER --device NUMBER FIRST STEP");
     }
     std::set<fs::path> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(arguments[0])) {
         if (entry.path().extension() == ".txt") {
             files.insert(entry.path());
         }
+    }
+    if (usesDevice) {
+        return checkDevice(files, std::stoi(arguments[2]), std::stoul(arguments[3]),
+                           std::stoul(arguments[4]))
+                   ? 0
+                   : 1;
     }
     return (usesGpu ? measure : check)(files, keeps ? arguments[2] : "") ? 0 : 1;
 }

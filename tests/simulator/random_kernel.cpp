@@ -37,8 +37,8 @@ constexpr const char* declarations = R"(.reg .b32 r<6>, m<5>, n<5>, u, v, sum, l
 
 class Writer {
 public:
-    explicit Writer(std::uint64_t seed)
-        : m_dice(seed), m_cooperates(seed % 3 != 0), m_exits(seed % 3 != 1) {}
+    Writer(std::uint64_t seed, bool hasWarps)
+        : m_dice(seed), m_hasWarps(hasWarps), m_cooperates(seed % 3 != 0), m_exits(seed % 3 != 1) {}
 
     Job job() {
         constexpr std::array sizes{32, 33, 64, 80, 96, 127, 160};
@@ -75,6 +75,7 @@ private:
     };
 
     bool cooperates() const { return m_cooperates && m_isInKernel; }
+    bool hasMasks() const { return cooperates() && m_hasWarps; }
     std::string newLabel() { return fmt::format("L{}", m_labels++); }
     void line(const std::string& text) { m_text += text + "\n"; }
 
@@ -212,7 +213,7 @@ private:
             call();
         } else if (kind >= 11 && kind < 14 && m_isInKernel) {
             observe(write(m_dice.among(kernelStatements)));
-        } else if (kind >= 14 && kind < 19 && cooperates()) {
+        } else if (kind >= 14 && kind < 19 && hasMasks()) {
             write("setp.eq.u32 is, t, t; vote.sync.ballot.b32 live, is, $m;", place.depth);
             observe(write(m_dice.among(warpStatements), place.depth));
         } else if (kind >= 19 && kind < 22 && cooperates() && place.isUniform) {
@@ -227,7 +228,7 @@ private:
         const std::string end = newLabel();
         const std::string condition = write(m_dice.among(conditions));
         const int depth = place.depth;
-        if (cooperates()) {
+        if (hasMasks()) {
             line(
                 fmt::format("vote.sync.ballot.b32 m{0}, {1}, m{2}; @!{1} xor.b32 m{0}, m{0}, m{2};",
                             depth + 1, condition, depth));
@@ -250,7 +251,7 @@ private:
         }
         line(fmt::format("{0}: setp.ge.s32 is, n{1}, {2}; sub.s32 n{1}, n{1}, 1;", head, depth,
                          m_dice.below(2)));
-        if (cooperates()) {
+        if (hasMasks()) {
             line(fmt::format("vote.sync.ballot.b32 m{0}, is, m{0};", depth));
         }
         line(fmt::format("@!is bra {};", end));
@@ -305,7 +306,8 @@ private:
     }
 
     Dice m_dice;
-    bool m_cooperates; ///< The kernel has barriers and functions of warps.
+    bool m_hasWarps;
+    bool m_cooperates; ///< The kernel has barriers, and functions of warps if there are any.
     bool m_exits;
     bool m_isInKernel = false;
     int m_threads = 0;
@@ -316,8 +318,8 @@ private:
 
 } // namespace
 
-Job randomKernel(std::uint64_t seed) {
-    return Writer(seed).job();
+Job randomKernel(std::uint64_t seed, bool hasWarps) {
+    return Writer(seed, hasWarps).job();
 }
 
 } // namespace stridescope::simtest
