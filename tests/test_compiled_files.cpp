@@ -90,11 +90,12 @@ private Q_SLOTS:
         const SshServer server;
         writeScaled();
         const auto runThere = [&](const QStringList& here) {
-            return runProgram("stridescope-cli",
-                              {"run", scratchPath("scaled.cu"), "--SCALE", "1..3", "--samples", "1",
-                               "--json", "-", "--via", server.command(), "--remote-program",
-                               "env STRIDESCOPE_CLANG=/nowhere " BIN_DIR "/stridescope-cli"},
-                              here);
+            return runProgram(
+                "stridescope-cli",
+                {"run", scratchPath("scaled.cu"), "--SCALE", "1..3", "--samples", "1", "--json",
+                 "-", "--via", server.command(), "--remote-program",
+                 QString("env STRIDESCOPE_CLANG=/nowhere %1/stridescope-cli").arg(BIN_DIR)},
+                here);
         };
         const Outcome outcome = runThere({});
         QCOMPARE(troubleOf(outcome), "");

@@ -195,9 +195,10 @@ private:
         const bool votes = step.instruction.has("red");
         const bool isForAll =
             !step.instruction.has("arrive") && step.instruction.operands.size() == (votes ? 3 : 1);
-        if (step.target().isNvidia &&
-            !(isForAll && step.instruction.name() == "bar.sync" &&
-              step.operand(0).is(ptx::Operand::Kind::Integer) && step.operand(0).value == 0)) {
+        const bool isUsual = isForAll && step.instruction.name() == "bar.sync" &&
+                             step.operand(0).is(ptx::Operand::Kind::Integer) &&
+                             step.operand(0).value == 0;
+        if (step.target().isNvidia && !isUsual) {
             line(inlineText(step));
         } else if (!isForAll) {
             step.refuse("barriers for a part of a block");
