@@ -210,7 +210,8 @@ void ExploreController::reportEnd(JobId job, const RunRecord& record) {
     const bool isUnchecked = std::ranges::count(record.notes, Note(NoReference{})) > 0;
     // A lone time is likely to be compared with the one before a change.
     const bool isLoneTimeOnCpu = isOwnCode && record.start.request.source.original().empty() &&
-                                 (isUnchecked || record.points.size() == 1) &&
+                                 (isUnchecked || (record.points.size() == 1 &&
+                                                  record.points.front().status == Status::Ok)) &&
                                  record.start.devices.front().isCpu();
     if (failure.empty() && (isUnchecked || isLoneTimeOnCpu)) {
         m_messages.show(
