@@ -122,9 +122,14 @@ std::string kernelText(Context& context, const Entry& entry) {
     const bool hasConstants = context.program.constants.bytes > 0;
     const ThreadCode code = threadCodeOf(context, kernel);
     // In PoCL, all work-groups would share an array of the kernel's that a function is handed.
-    if (entry.hasDynamicShared || (sharedBytes > 0 && !context.job.target.isNvidia &&
+    if (entry.dynamicSharedBytes > 0 || (sharedBytes > 0 && !context.job.target.isNvidia &&
                                    (code.keptWords || context.program.prints))) {
         made.bytesBeforeDynamic = sharedBytes;
+    }
+    // NVIDIA's driver puts a few bytes of its own before an argument, which then cannot have all 48 KiB.
+    if (context.job.target.isNvidia && sharedBytes + entry.dynamicSharedBytes > 48 * KiB - 64) {
+        sharedBytes += entry.dynamicSharedBytes;
+        made.bytesBeforeDynamic.reset();
     }
     context.program.kernels.push_back(made);
     std::string text = "#undef ID\n#define ID OPENCL_ID\n";

@@ -96,7 +96,7 @@ DeviceLaunches cudaLaunches(const KernelFile& file, const FilePoint& point,
              statesGroupSize(session.info(), function, planned.groupSize)
                  ? std::optional(planned.groupSize)
                  : std::nullopt,
-             planned.localBytes > 0});
+             planned.localBytes});
     }
     const auto program = std::make_shared<GeneratedProgram>(session, compiled->module, entries,
                                                             contents, file.source.name());
