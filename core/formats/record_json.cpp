@@ -215,6 +215,17 @@ static void fields(const Field& field, Deed& deed) {
     field("language", deed.language, std::array{"cuda", "opencl"});
 }
 
+static void fields(const Field& field, Related& related) {
+    field.pass(related.at);
+    field.derived("text", relatedText(related));
+    field("role", related.role, relatedWords);
+}
+
+static void fields(const Field& field, std::variant<Deed, Related>& entry) {
+    passAlternative(entry, field.isRead() ? (field.has("role") ? 1 : 0) : entry.index(),
+                    [&](auto& held) { field.pass(held); });
+}
+
 void fields(const Field& field, Diagnostic& diagnostic) {
     field.derived("kind", kindOf(diagnostic.cause), problemWords);
     field.pass(diagnostic.at);
@@ -226,7 +237,14 @@ void fields(const Field& field, Diagnostic& diagnostic) {
     field("message", diagnostic.message, Prose, Sparse);
     field("cause", diagnostic.cause, causeWords, Sparse);
     field("subject", diagnostic.subject, Sparse);
-    field("related", diagnostic.deeds);
+    using Entry = std::variant<Deed, Related>;
+    std::vector<Entry> related(diagnostic.deeds.begin(), diagnostic.deeds.end());
+    related.insert(related.end(), diagnostic.related.begin(), diagnostic.related.end());
+    field("related", related);
+    for (const Entry& entry : std::span(related).first(field.isRead() ? related.size() : 0)) {
+        entry.index() == 0 ? diagnostic.deeds.push_back(std::get<Deed>(entry))
+                           : diagnostic.related.push_back(std::get<Related>(entry));
+    }
     field("called_in", diagnostic.calledAt.file, Sparse);
     field("called_on_line", diagnostic.calledAt.line, Sparse);
     field("figures", diagnostic.figures, Range{-0x1p61, 0x1p61}, Sparse);

@@ -33,6 +33,18 @@ struct Deed {
     bool operator==(const Deed&) const = default;
 };
 
+/// A line of a program's host code, or of a kernel, that a fault concerns.
+struct Related {
+    enum class Role { Launch, Allocation, Copy, Free, Use, Unfinished, Caller };
+
+    Location at;
+    Role role = Role::Launch;
+
+    bool operator==(const Related&) const = default;
+};
+inline constexpr std::array relatedWords{"launch", "allocation", "copy",  "free",
+                                         "use",    "unfinished", "caller"};
+
 /// A fault in a user's code. core/text/diagnostic_text.h puts it into words.
 struct Diagnostic {
     /// They stand in the order of their kinds. Each comment names the cause's `figures`.
@@ -41,6 +53,7 @@ struct Diagnostic {
                  ///< pass.
         UnknownInstruction,
         UnknownFunction,
+        NotSimulated,  ///< Its subject is a part of CUDA or of OpenCL.
         TooLong,       ///< `most` instructions, and `launch` if that is for all blocks together.
         TooDeep,       ///< Of calls.
         TooMuchMemory, ///< `most` bytes.
@@ -49,6 +62,7 @@ struct Diagnostic {
         /// `index` and `count`, `dynamic` if the launch gives the size, and `dimensions` if the
         /// index is the first of so many.
         PastTheEnd,
+        HostPastTheEnd, ///< The `byte` of so many `bytes`, and `writes` if it does.
         ReadOnly,
         BadFormat,
         /// The deeds of a race are a write, and the access that races with it. It has `writers` if
@@ -62,6 +76,7 @@ struct Diagnostic {
         TwoBarriers,    ///< Its deeds are at one each.
         UnsetElement,   ///< `index`, and `copies` if the code has asynchronous ones.
         UnsetBuffer,    ///< `index`.
+        UnsetArgument,  ///< Of a library's function: the first such `byte`.
         UnsetVariable,  ///< `result`, if it is that of a function.
         Unwritten,      ///< `index` of the first, `missing` and `count`, and any `columns`.
         NotInMask,      ///< `mask`.
@@ -75,11 +90,35 @@ struct Diagnostic {
         TooMuchShared,
         TooMuchConstant,
         TooMuchPrivate,
+        SharedNotAllowed, ///< This and the next two also have `needed` and `most`.
+        NotResident,
+        UnevenGroups, ///< It also has the `axis`.
+        EmptyLaunch,  ///< `threads`, unless it has no blocks.
+        NotCooperative,
         NotRequiredSize,
+        HostPointer,   ///< `symbol` if it is a __device__ variable, and `call` for no kernel.
+        DevicePointer, ///< `writes`, if the host does.
+        NotAllocated,  ///< `inside` or `other`, if it points into an allocation or is another kind.
+        NotASymbol,
         BadFree,
+        DoubleFree,
+        FreedArgument,
+        HostAfterFree,
         UseAfterFree,
-        EarlyReturn, ///< `arrived` and `count`.
-        OutsideRow,  ///< `index` and `count`, and the `dimensions` of the row.
+        WrongDirection, ///< `swapped`, or else whether the `target` is wrong, and is on the `host`.
+        CopyPastTheEnd, ///< `bytes` and `room`, and `host` for that side.
+        /// `bytes`, and the `size` of an element. It has `allocates`, `fills` or `fetches`, unless
+        /// it is a copy to the device.
+        CountForBytes,
+        HostTooEarly, ///< `writes` if the host does, and `written` if the device does.
+        StreamsRace,
+        EventNotReady,
+        Crash,      ///< `null`, `stack`, `memory` or `divides`. Otherwise the message says what.
+        FailedCall, ///< The message says why.
+        CopiedUnwritten, ///< `byte` of the first, `missing` and `bytes`, and an element's `size`.
+        Leak,            ///< `bytes`, in so many allocations as `count`.
+        EarlyReturn,     ///< `arrived` and `count`.
+        OutsideRow,      ///< `index` and `count`, and the `dimensions` of the row.
     };
 
     Location at;
@@ -89,6 +128,8 @@ struct Diagnostic {
     std::vector<Deed> deeds;
     Keyed<std::int64_t> figures;
     Location calledAt; ///< The kernel's line, where the fault lies in a function that it calls.
+    std::vector<Related> related;
+    bool isInternal = false; ///< All of it happens inside Thrust or CUB.
 
     bool operator==(const Diagnostic&) const = default;
 };
@@ -96,12 +137,14 @@ struct Diagnostic {
 inline constexpr std::array causeWords{"message",
                                        "unknown-instruction",
                                        "unknown-function",
+                                       "not-simulated",
                                        "too-long",
                                        "too-deep",
                                        "too-much-memory",
                                        "no-array",
                                        "misaligned",
                                        "past-the-end",
+                                       "host-past-the-end",
                                        "read-only",
                                        "bad-format",
                                        "race-in-simd-group",
@@ -111,6 +154,7 @@ inline constexpr std::array causeWords{"message",
                                        "two-barriers",
                                        "unset-element",
                                        "unset-buffer",
+                                       "unset-argument",
                                        "unset-variable",
                                        "unwritten",
                                        "not-in-mask",
@@ -124,9 +168,31 @@ inline constexpr std::array causeWords{"message",
                                        "too-much-shared",
                                        "too-much-constant",
                                        "too-much-private",
+                                       "shared-not-allowed",
+                                       "not-resident",
+                                       "uneven-groups",
+                                       "empty-launch",
+                                       "not-cooperative",
                                        "not-required-size",
+                                       "host-pointer",
+                                       "device-pointer",
+                                       "not-allocated",
+                                       "not-a-symbol",
                                        "bad-free",
+                                       "double-free",
+                                       "freed-argument",
+                                       "host-after-free",
                                        "use-after-free",
+                                       "wrong-direction",
+                                       "copy-past-the-end",
+                                       "count-for-bytes",
+                                       "host-too-early",
+                                       "streams-race",
+                                       "event-not-ready",
+                                       "crash",
+                                       "failed-call",
+                                       "copied-unwritten",
+                                       "leak",
                                        "early-return",
                                        "outside-row"};
 
@@ -143,26 +209,40 @@ enum class ProblemKind {
     LaunchFailed,
     BadPointer,
     UseAfterFree,
-    EarlyReturn, ///< This and those after it are only findings.
+    BadCopy,
+    MissingSync,
+    Crash,
+    FailedCall,
+    CopiedUnwritten, ///< This and those after it are only findings.
+    Leak,
+    EarlyReturn,
     OutsideRow
 };
 inline constexpr std::array problemWords{
-    "error",          "out-of-bounds", "race",       "barrier-divergence", "uninitialised",
-    "unwritten",      "warp-mask",     "assertion",  "launch-failed",      "bad-pointer",
-    "use-after-free", "early-return",  "outside-row"};
+    "error",         "out-of-bounds", "race",           "barrier-divergence",
+    "uninitialised", "unwritten",     "warp-mask",      "assertion",
+    "launch-failed", "bad-pointer",   "use-after-free", "bad-copy",
+    "missing-sync",  "crash",         "failed-call",    "unwritten",
+    "leak",          "early-return",  "outside-row"};
 
 constexpr ProblemKind kindOf(Diagnostic::Cause cause) {
     using enum Diagnostic::Cause;
-    constexpr std::array lastOfEach{TooMuchMemory,   BadFormat, RaceOfGroups, TwoBarriers,
-                                    UnsetVariable,   Unwritten, InactiveLane, Trap,
-                                    NotRequiredSize, BadFree,   UseAfterFree, EarlyReturn,
-                                    OutsideRow};
+    constexpr std::array lastOfEach{
+        TooMuchMemory,   BadFormat,     RaceOfGroups,  TwoBarriers,     UnsetVariable,
+        Unwritten,       InactiveLane,  Trap,          NotRequiredSize, BadFree,
+        UseAfterFree,    CountForBytes, EventNotReady, Crash,           FailedCall,
+        CopiedUnwritten, Leak,          EarlyReturn,   OutsideRow};
     return static_cast<ProblemKind>(std::ranges::lower_bound(lastOfEach, cause) -
                                     lastOfEach.begin());
 }
 
 constexpr bool isFinding(Diagnostic::Cause cause) {
-    return kindOf(cause) >= ProblemKind::EarlyReturn;
+    return kindOf(cause) >= ProblemKind::CopiedUnwritten;
+}
+
+/// So is a mistake that a GPU forgives, or that the program has dealt with. Both are `harmless`.
+inline bool isFinding(const Diagnostic& diagnostic) {
+    return isFinding(diagnostic.cause) || diagnostic.figures.contains("harmless");
 }
 
 } // namespace stridescope

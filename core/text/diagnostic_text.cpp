@@ -294,7 +294,10 @@ private:
         default:
             return fmt::format("{} element {} of {} before it has a value.{} {}", deedText(m_first),
                                figure("index"), m_array, use,
-                               m_fault.cause == Cause::UnsetBuffer
+                               m_fault.cause == Cause::UnsetBuffer && !m_fault.related.empty()
+                                   ? "Device memory does not start at zero. Copy the data there or "
+                                     "fill it first, or check that an earlier launch covers it."
+                               : m_fault.cause == Cause::UnsetBuffer
                                    ? "It does not start at zero. Give it a value "
                                      "first, or check that an earlier launch covers it. In a file "
                                      "of your own, the header can fill the buffer."
@@ -379,7 +382,8 @@ std::string deedText(const Deed& deed) {
 
 std::string whatText(const Diagnostic& diagnostic) {
     const Location& call = diagnostic.calledAt;
-    return Wording(diagnostic).text() +
+    const std::string ofHost = hostFaultText(diagnostic);
+    return (ofHost.empty() ? Wording(diagnostic).text() : ofHost) +
            (call.line == 0 ? ""
                            : fmt::format(" The kernel comes here through the call on {}.",
                                          lineText(call, diagnostic.at)));
@@ -399,9 +403,20 @@ std::string diagnosticText(const Diagnostic& diagnostic, const std::string& show
 }
 
 std::string terminalText(const Diagnostic& diagnostic) {
-    const Location& at = diagnostic.at;
-    return fmt::format("{}:{}:{}: {}: {}", at.file, std::max(at.line, 1), std::max(at.column, 1),
-                       isFinding(diagnostic.cause) ? "warning" : "error", whatText(diagnostic));
+    const auto withPlace = [](const Location& at, const char* kind, const std::string& what) {
+        return fmt::format(
+            "{}{}: {}",
+            at.file.empty()
+                ? ""
+                : fmt::format("{}:{}:{}: ", at.file, std::max(at.line, 1), std::max(at.column, 1)),
+            kind, what);
+    };
+    std::string text =
+        withPlace(diagnostic.at, isFinding(diagnostic) ? "warning" : "error", whatText(diagnostic));
+    for (const Related& related : diagnostic.related) {
+        text += "\n" + withPlace(related.at, "note", relatedText(related));
+    }
+    return text;
 }
 
 std::string oddCharacterHint(std::string_view source, std::int64_t line) {

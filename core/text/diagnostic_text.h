@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/diagnostic.h"
+#include "core/text/host_fault_text.h"
 
 namespace stridescope {
 
