@@ -55,7 +55,8 @@ struct Place {
     int file = 0;
     int line = 0;
     int column = 0;
-    bool isGuessed = false; ///< The compiler gave it no line of the user's.
+    bool isGuessed = false;  ///< The compiler gave it no line of the user's.
+    bool isInternal = false; ///< It is inside a library whose faults are not the user's.
 
     auto operator<=>(const Place&) const = default;
 };
@@ -113,6 +114,7 @@ struct Variable {
     std::int64_t offset = 0;
     bool isExternal = false;
     bool isKernelParameter = false;
+    int unit = 0; ///< Where a program has several modules, the one that defines it.
     std::vector<std::byte> initial; ///< What it leaves out is zero.
     /// The addresses that it starts with, by their offsets.
     std::vector<std::pair<std::int64_t, Operand>> pointers;
@@ -121,6 +123,7 @@ struct Variable {
 struct Function {
     std::string name;
     bool isKernel = false;
+    Place place; ///< Its first line, as the compiler gives it.
     std::vector<std::size_t> parameters;
     std::vector<std::size_t> results;
     std::vector<Type> registers;

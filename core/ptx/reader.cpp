@@ -9,6 +9,7 @@
 #include <charconv>
 #include <cstring>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace stridescope::ptx {
@@ -319,6 +320,7 @@ private:
             for (int* number : {&m_place.file, &m_place.line, &m_place.column}) {
                 *number = static_cast<int>(m_in.integer(0, INT32_MAX));
             }
+            m_function.place = m_function.place.file == 0 ? m_place : m_function.place;
             m_in.skipLine();
         } else if (m_in.accept(".pragma")) {
             m_keepsLoop = m_in.peek() == R"("nounroll")";
@@ -450,7 +452,7 @@ private:
 
 /// An instruction that the optimiser has moved or merged has no line, and one of a library has no
 /// line of the user's. The best guess is the line of what it computes with, or else the last one.
-void placeOnUsersLines(Function& function, const Module& module) {
+void placeOnUsersLines(Function& function, const Module& module, const std::set<int>& internal) {
     const auto isKnown = [&](const Instruction& each) {
         return each.place.line > 0 && module.files.contains(each.place.file);
     };
@@ -472,22 +474,29 @@ void placeOnUsersLines(Function& function, const Module& module) {
                               read.value == loaded->value;
                    });
         });
+        const bool isInternal =
+            internal.contains(each->place.file) ||
+            (each->place.line == 0 && each != function.body.begin() && each[-1].place.isInternal);
         each->place = user == end ? last : user->place;
+        each->place.isInternal = isInternal;
         each->place.isGuessed = true;
     }
 }
 
 } // namespace
 
-Module read(std::string_view text, const FileNames& names) {
+Module read(std::string_view text, const FileNames& names, const InternalFiles& isInternal) {
     Module module = Reader(text).read();
+    std::set<int> internal;
     for (const auto& [number, path] : std::exchange(module.files, {})) {
         if (const std::optional<std::string> name = names ? names(path) : path) {
             module.files[number] = *name;
+        } else if (isInternal && isInternal(path)) {
+            internal.insert(number);
         }
     }
     for (Function& function : module.functions) {
-        placeOnUsersLines(function, module);
+        placeOnUsersLines(function, module, internal);
         arrange(function);
     }
     return module;
