@@ -1,6 +1,7 @@
 #include "core/execute/simulated_driver.h"
 
 #include "core/model/strings.h"
+#include "core/opencl/answer.h"
 #include "core/opencl/kernel_text.h"
 
 #include <CL/cl_icd.h>
@@ -65,30 +66,6 @@ cl_int attempt(Handle handle, cl_event* event, const Work& work) {
     }
     return CL_SUCCESS;
 }
-
-/// The last three arguments of each of OpenCL's questions.
-struct Answer {
-    std::size_t room;
-    void* into;
-    std::size_t* size;
-
-    cl_int withBytes(const void* from, std::size_t bytes) const {
-        if (size) {
-            *size = bytes;
-        }
-        if (into && room >= bytes) {
-            std::memcpy(into, from, bytes);
-        }
-        return into && room < bytes ? CL_INVALID_VALUE : CL_SUCCESS;
-    }
-    cl_int withText(const std::string& text) const {
-        return withBytes(text.c_str(), text.size() + 1);
-    }
-    template <class Value>
-    cl_int with(Value value) const {
-        return withBytes(&value, sizeof(std::array<Value, 1>));
-    }
-};
 
 std::vector<KernelSignature> kernelsOf(const Object& program) {
     return compile(program.build, program.state->stop)->kernels;

@@ -78,7 +78,7 @@ Trace traceOfEditAt(const Experiment& experiment, const Params& params, const Tr
                 program, memory, isTimed ? rules : ofSetUp,
                 isTimed ? watch::tryOut(compile(build, stop)->module, launch, memory, rules)
                         : Trace(),
-                request.source, isTimed ? trace : ignored);
+                request.source.files(), isTimed ? trace : ignored);
         } catch (const sim::Halt& halt) {
             ending.halt = halt.reason;
         }

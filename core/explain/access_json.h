@@ -2,6 +2,7 @@
 
 #include "core/explain/access_text.h"
 #include "core/formats/json.h"
+#include "core/model/terms.h"
 
 // The part that the JSON of a picture and that of a trace share.
 
@@ -15,5 +16,7 @@ inline void fields(const Field& field, Assumptions& assumed) {
 }
 
 Json limitsJson(const LimitReport& report);
+Json accessesJson(const std::vector<TracedAccess>& accesses, const Assumptions& assumed,
+                  Terms terms);
 
 } // namespace stridescope

@@ -95,7 +95,10 @@ void reportAddress(Warp& warp, const Site& site, int lane, std::uint64_t address
         }
     } else if (cause == Cause::NoArray && address < MiB) {
         fault.figures = {{"null", 1}};
+    } else if (cause == Cause::NoArray && address < Memory::highAddresses) {
+        fault.figures = {{"address", static_cast<std::int64_t>(address)}};
     }
+    warp.block->nameBuffer(fault, target.array);
 }
 
 void beginOrigins(Data& data) {

@@ -114,14 +114,14 @@ private:
     std::optional<std::uint64_t> addressOf(std::size_t place, bool isGeneric) {
         const ptx::Variable& variable = m_program.module.variables[place];
         if (variable.isKernelParameter) {
-            if (!m_argumentBuffer) {
-                m_argumentBuffer = &m_memory.add(
+            if (!m_program.argumentBuffer) {
+                m_program.argumentBuffer = &m_memory.add(
                     {"an argument", ptx::Space::Param, std::ssize(m_arguments)}, true,
                     [all = m_arguments](std::int64_t first, std::span<std::byte> into) {
                         std::copy_n(all.begin() + first, into.size(), into.begin());
                     });
             }
-            return m_argumentBuffer->address + variable.offset;
+            return m_program.argumentBuffer->address + variable.offset;
         }
         if (variable.space == ptx::Space::Shared) {
             return m_program.shared[m_sharedArrays.at(place)].address |
@@ -199,7 +199,6 @@ private:
     Memory& m_memory;
     std::map<std::size_t, std::size_t> m_sharedArrays;
     std::vector<std::byte> m_arguments;
-    Buffer* m_argumentBuffer = nullptr;
 };
 
 } // namespace

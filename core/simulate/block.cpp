@@ -141,10 +141,20 @@ void Block::end() {
     // In the order of the addresses, so that every run names the same element.
     for (const auto& [address, stored] : std::map(unsetBytes.begin(), unsetBytes.end())) {
         if (Buffer* buffer = memory.find(address); buffer && buffer->isOutput) {
-            stored.second ? reportUnset(stored.first, *stored.second, Motion::Write) : void();
-        } else if (buffer && buffer->setBits() && stored.first == whole(stored.first)) {
+            stored.second ? void(reportUnset(stored.first, *stored.second, Motion::Write)) : void();
+        } else if (buffer) {
             const auto byte = static_cast<std::int64_t>(address - buffer->address);
-            buffer->setBits().clear(byte, byte + 1);
+            const bool spoils = memory.followsUnset && stored.second &&
+                                readOf(stored.first) - 1 < m_unsetReads.size() &&
+                                !m_unsetReads[readOf(stored.first) - 1].place->isInternal;
+            if (Diagnostic* fault =
+                    spoils ? reportUnset(stored.first, *stored.second, Motion::Write, buffer)
+                           : nullptr) {
+                fault->figures.set("spoils", static_cast<std::int64_t>(address));
+            }
+            if (buffer->setBits() && (spoils || stored.first == whole(stored.first))) {
+                buffer->setBits().clear(byte, byte + 1);
+            }
         }
     }
     if (!unsetBytes.empty()) {
@@ -177,8 +187,17 @@ Location Block::outermostCallOf(int thread) const {
 Diagnostic& Block::report(Diagnostic::Cause cause, const ptx::Place& place, Motion motion,
                           int thread) {
     const Deed deed = program.deedOf(place, motion, number, thread);
-    return outcome.faults.emplace_back(Diagnostic{
-        .at = deed.at, .cause = cause, .deeds = {deed}, .calledAt = outermostCallOf(thread)});
+    return outcome.faults.emplace_back(Diagnostic{.at = deed.at,
+                                                  .cause = cause,
+                                                  .deeds = {deed},
+                                                  .calledAt = outermostCallOf(thread),
+                                                  .isInternal = place.isInternal});
+}
+
+void Block::nameBuffer(Diagnostic& fault, const Array* array) const {
+    if (memory.followsUnset && array && !array->isShared()) {
+        fault.figures.set("buffer", static_cast<std::int64_t>(array->number));
+    }
 }
 
 void Block::halt(Diagnostic::Cause cause, const Op& op, Keyed<std::int64_t> figures) const {
@@ -206,33 +225,34 @@ Origin Block::originOf(const UnsetRead& read) {
     return static_cast<Origin>(m_unsetReads.size());
 }
 
-void Block::reportUnset(Origin origin, const ptx::Place& use, Motion motion) {
+Diagnostic* Block::reportUnset(Origin origin, const ptx::Place& use, Motion motion,
+                               const Buffer* spoiled) {
     if (readOf(origin) > m_unsetReads.size()) {
-        return;
+        return nullptr;
     }
     const UnsetRead& read = m_unsetReads[readOf(origin) - 1];
-    if (isNew(read.cause, read.place)) {
-        Diagnostic& fault = report(read.cause, *read.place, read.motion, read.thread);
-        fault.subject = read.array ? read.array->name : "";
-        // The thread has gone on since it read the value.
-        fault.calledAt = {};
-        if (read.cause == Diagnostic::Cause::InactiveLane &&
-            read.thread - read.thread % warpSize + read.index >= program.threads) {
-            fault.figures.set("count", program.threads);
-        }
-        fault.figures.set(read.cause == Diagnostic::Cause::InactiveLane ? "lane" : "index",
-                          read.index);
-        const auto copies = [](const Op& op) { return op.source->opcode == "cp"; };
-        if (read.cause == Diagnostic::Cause::UnsetElement &&
-            std::ranges::any_of(program.ops, copies)) {
-            fault.figures.set("copies", 1);
-        }
-        if (use.line != read.place->line) {
-            // The value may have passed through several threads, so none is named.
-            fault.deeds.push_back(
-                {.at = program.locationOf(use), .motion = motion, .group = number});
-        }
+    if (!isNew(read.cause, read.place, spoiled)) {
+        return nullptr;
     }
+    Diagnostic& fault = report(read.cause, *read.place, read.motion, read.thread);
+    fault.subject = read.array ? read.array->name : "";
+    // The thread has gone on since it read the value.
+    fault.calledAt = {};
+    if (read.cause == Diagnostic::Cause::InactiveLane &&
+        read.thread - read.thread % warpSize + read.index >= program.threads) {
+        fault.figures.set("count", program.threads);
+    }
+    fault.figures.set(read.cause == Diagnostic::Cause::InactiveLane ? "lane" : "index", read.index);
+    const auto copies = [](const Op& op) { return op.source->opcode == "cp"; };
+    if (read.cause == Diagnostic::Cause::UnsetElement && std::ranges::any_of(program.ops, copies)) {
+        fault.figures.set("copies", 1);
+    }
+    if (use.line != read.place->line) {
+        // The value may have passed through several threads, so none is named.
+        fault.deeds.push_back({.at = program.locationOf(use), .motion = motion, .group = number});
+    }
+    nameBuffer(fault, read.array);
+    return &fault;
 }
 
 } // namespace stridescope::sim

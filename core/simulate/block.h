@@ -62,11 +62,15 @@ struct Block {
     Diagnostic& report(Diagnostic::Cause cause, const ptx::Place& place, Motion motion, int thread);
     [[noreturn]] void halt(Diagnostic::Cause cause, const Op& op,
                            Keyed<std::int64_t> figures = {}) const;
+    /// Tells a program's runtime which `buffer` a fault concerns.
+    void nameBuffer(Diagnostic& fault, const Array* array) const;
     Outcome takeOutcome();
 
     Origin originOf(const UnsetRead& read);
     /// The value has decided something at this place, or has reached an output.
-    void reportUnset(Origin origin, const ptx::Place& use, Motion motion);
+    /// Gives the fault, if it is new.
+    Diagnostic* reportUnset(Origin origin, const ptx::Place& use, Motion motion,
+                            const Buffer* spoiled = nullptr);
 
     /// Whether the value was read from this very element, which nothing had written.
     bool comesFrom(Origin origin, const Array* array, std::int64_t index) const {

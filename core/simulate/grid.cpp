@@ -56,7 +56,7 @@ void Grid::take(Outcome outcome) {
         if (m_outcome.faults.size() < mostFaults &&
             m_knownFaults
                 .emplace(fault.cause, fault.at, listOf(fault.deeds, &Deed::at),
-                         fault.figures.contains("writers"))
+                         fault.figures.contains("writers") || fault.figures.contains("spoils"))
                 .second) {
             m_outcome.faults.push_back(std::move(fault));
         }

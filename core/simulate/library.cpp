@@ -60,9 +60,9 @@ std::uint64_t failAssertion(const Call& call) {
 }
 
 std::uint64_t allocate(const Call& call) {
-    // CUDA's heap, unless the host asks for more. Each piece takes a few bytes more than it holds.
-    constexpr std::int64_t heapBytes = 8 * MiB;
     Memory& memory = call.warp.block->memory;
+    const std::int64_t heapBytes = memory.mostHeapBytes;
+    // Each piece takes a few bytes more than it holds.
     const auto bytes =
         static_cast<std::int64_t>(std::min<std::uint64_t>(call.argument(0), heapBytes));
     if (memory.heapBytes + bytes + 16 > heapBytes) {

@@ -23,6 +23,12 @@ Buffer::Buffer(Memory& memory, const Array& array, bool startsSet, Filler filler
                           : zerosOf(roundUp(bytes, pow2(pageShift)) / 8)),
       m_pages(ceilDiv(bytes, pow2(pageShift))), m_emptyPages(std::ssize(m_pages)) {}
 
+Buffer::Buffer(Memory& memory, const Array& array)
+    : Array(array), m_memory(memory), m_data(std::bit_cast<void*>(address), [](void*) {}),
+      m_setBits(nullptr, std::free), m_pages(ceilDiv(bytes, pow2(pageShift))), m_emptyPages(0) {
+    std::ranges::for_each(m_pages, [](std::atomic<Page>& page) { page = Page::Changed; });
+}
+
 void Buffer::useLargePages() const {
     if (bytes >= 4 * MiB) {
         system::adviseLargePages(data(), bytes);
@@ -80,6 +86,7 @@ void Buffer::open(std::int64_t page, bool writes) {
 void Buffer::endChanges(bool keeps) {
     if (keeps && m_isFreed) {
         m_data.reset();
+        m_setBits.reset();
     }
     m_isFreed = !m_data;
     for (const auto& [page, saved] : std::exchange(m_opened, {})) {
@@ -118,15 +125,83 @@ std::span<std::byte> Buffer::write(std::int64_t first, std::int64_t count) {
     return {data() + first, data() + first + count};
 }
 
+std::span<std::byte> Buffer::overwrite(std::int64_t first, std::int64_t count) {
+    read(first, count);
+    for (std::int64_t at = first; at < first + count; at = (at | (pow2(pageShift) - 1)) + 1) {
+        m_pages[at >> pageShift].store(Page::Changed, std::memory_order_relaxed);
+    }
+    if (m_setBits) {
+        setBits().set(first, first + count);
+    }
+    return {data() + first, data() + first + count};
+}
+
+std::size_t Memory::freeNumber(bool mayReuse) {
+    // Until then, a use of the old one is still found.
+    constexpr std::size_t keptReleased = 64;
+    if (!mayReuse || m_released.size() <= keptReleased) {
+        return m_buffers.size();
+    }
+    const std::size_t number = m_released.front();
+    m_released.pop_front();
+    std::erase_if(m_ofHost, [&](const auto& entry) {
+        return entry.second.buffer == m_buffers[number].get();
+    });
+    return number;
+}
+
 Buffer& Memory::add(Array array, bool startsSet, Buffer::Filler filler) {
-    array.number = m_buffers.size();
+    // What a launch adds may have to be undone.
+    array.number = freeNumber(!array.isOnHeap);
+    const std::uint64_t place = array.number + 1 + (array.number < lowBuffers ? 0 : skippedPlaces);
     // In the middle of its range, so that a negative index stays within that.
-    array.address = (2 * array.number + 3) << (addressShift - 1);
+    array.address = (2 * place + 1) << (addressShift - 1);
     if (array.bytes >= pow2(addressShift - 2) || windowOf(array.address) != Window::Global) {
         throw std::bad_alloc();
     }
-    return *m_buffers.emplace_back(
-        std::make_unique<Buffer>(*this, array, startsSet, std::move(filler)));
+    auto buffer = std::make_unique<Buffer>(*this, array, startsSet, std::move(filler));
+    m_buffers.resize(std::max(m_buffers.size(), array.number + 1));
+    return *(m_buffers[array.number] = std::move(buffer));
+}
+
+Buffer& Memory::addOfHost(Array array, std::int64_t margin) {
+    array.number = freeNumber(true);
+    m_buffers.resize(std::max(m_buffers.size(), array.number + 1));
+    Buffer& buffer = *(m_buffers[array.number] = std::make_unique<Buffer>(*this, array));
+    const OfHost range{array.address - margin, &buffer};
+    const std::uint64_t end = array.address + array.bytes + margin;
+    // What was freed may have had the same addresses.
+    for (auto old = m_ofHost.upper_bound(range.first);
+         old != m_ofHost.end() && old->second.first < end;) {
+        old = old->second.buffer->isFreed() ? m_ofHost.erase(old) : std::next(old);
+    }
+    m_ofHost[end] = range;
+    return buffer;
+}
+
+Buffer* Memory::findOfHost(std::uint64_t address) const {
+    const auto found = m_ofHost.upper_bound(address);
+    return found != m_ofHost.end() && found->second.first <= address ? found->second.buffer
+                                                                     : nullptr;
+}
+
+void Memory::release(Buffer& buffer) {
+    buffer.free();
+    buffer.endChanges(true);
+    buffer.m_pages = std::vector<std::atomic<Buffer::Page>>();
+    m_released.push_back(buffer.number);
+}
+
+/// Each build numbers its string literals anew, so a name alone is not enough.
+static std::string keyOf(const ptx::Variable& variable) {
+    return std::to_string(variable.unit) + " " + variable.name + " " +
+           std::to_string(variable.bytes) + " " +
+           std::string(reinterpret_cast<const char*>(variable.initial.data()),
+                       variable.initial.size());
+}
+
+void Memory::bind(const ptx::Variable& variable, Buffer& buffer) {
+    m_variables[keyOf(variable)] = &buffer;
 }
 
 std::int64_t Memory::allBytes() const {
@@ -143,10 +218,7 @@ Buffer& Memory::variable(const ptx::Module& module, const ptx::Variable& variabl
         bound->second->space = variable.space;
         return *bound->second;
     }
-    // Each build numbers its string literals anew, so a name alone is not enough.
-    Buffer*& known = m_variables[variable.name + " " + std::to_string(variable.bytes) + " " +
-                                 std::string(reinterpret_cast<const char*>(variable.initial.data()),
-                                             variable.initial.size())];
+    Buffer*& known = m_variables[keyOf(variable)];
     if (!known) {
         const auto initial = std::make_shared<std::vector<std::byte>>(variable.initial);
         // Clang keeps the first values of a thread's own array in such a variable.

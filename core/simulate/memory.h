@@ -3,6 +3,7 @@
 #include "core/ptx/module.h"
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -59,6 +60,16 @@ public:
         });
         return missing == 0;
     }
+    /// The first byte from `first` on whose bit has this value, or else `end`.
+    std::int64_t find(bool isSet, std::int64_t first, std::int64_t end) const {
+        for (; first < end; first = (first | 63) + 1) {
+            const std::uint64_t word = m_words[first >> 6];
+            if (const std::uint64_t rest = (isSet ? word : ~word) >> (first & 63); rest != 0) {
+                return std::min(first + std::countr_zero(rest), end);
+            }
+        }
+        return end;
+    }
     void set(std::int64_t first, std::int64_t end, bool isShared = false) const {
         forEachWord(first, end, [&](std::uint64_t& word, std::uint64_t bits) {
             if (isShared || bits == ~std::uint64_t{0}) {
@@ -107,6 +118,8 @@ public:
     static constexpr int pageShift = 12;
 
     Buffer(Memory& memory, const Array& array, bool startsSet, Filler filler);
+    /// The host's own memory at the array's address.
+    Buffer(Memory& memory, const Array& array);
 
     std::byte* data() const { return static_cast<std::byte*>(m_data.get()); }
     /// It is false where every byte is set from the start.
@@ -128,6 +141,8 @@ public:
     /// For the host.
     std::span<const std::byte> read(std::int64_t first, std::int64_t count);
     std::span<std::byte> write(std::int64_t first, std::int64_t count);
+    /// The same where it need not be undone. No launch may have changes that are not settled.
+    std::span<std::byte> overwrite(std::int64_t first, std::int64_t count);
     /// This is quicker if all of it is going to be touched.
     void useLargePages() const;
     void free() { m_isFreed = true; }
@@ -169,9 +184,20 @@ public:
 
     /// Without a filler it holds zeros. Throws std::bad_alloc. No launch may run in parallel.
     Buffer& add(Array array, bool startsSet, Buffer::Filler filler = {});
+    /// Memory that the host can use too, at the array's own address. Addresses up to `margin`
+    /// bytes outside it are taken to be meant for it.
+    Buffer& addOfHost(Array array, std::int64_t margin);
+    /// Frees a buffer between launches. Much later another may take its number and its address.
+    void release(Buffer& buffer);
     /// The buffer that an address belongs to, even if it lies outside that, or null.
     Buffer* find(std::uint64_t address) {
-        const std::uint64_t place = (address >> addressShift) - 1;
+        std::uint64_t place = (address >> addressShift) - 1;
+        if (place >= lowBuffers) {
+            if (address < highAddresses) {
+                return findOfHost(address);
+            }
+            place -= skippedPlaces;
+        }
         return place < m_buffers.size() ? m_buffers[place].get() : nullptr;
     }
     std::size_t size() const { return m_buffers.size(); }
@@ -185,18 +211,40 @@ public:
     /// From now on this buffer is the variable that the user gave this name.
     void bind(const std::string& name, Buffer& buffer) { m_bound[name] = &buffer; }
 
+    void bind(const ptx::Variable& variable, Buffer& buffer);
+
     /// These settle all that has been written and allocated since either was last called.
     void keepChanges();
     void undoChanges();
 
-    std::int64_t heapBytes = 0; ///< That threads have allocated.
+    std::int64_t heapBytes = 0;           ///< That threads have allocated.
+    std::int64_t mostHeapBytes = 8 * MiB; ///< As in CUDA, unless the host asks for more.
+    /// No buffer is known to be an output, so a store of an unset value is a fault that `spoils`
+    /// one, and leaves it unset.
+    bool followsUnset = false;
+
+    /// A program's host has its own memory between these, and below the first buffer.
+    static constexpr std::uint64_t hostAddresses = std::uint64_t{73} << 40;
+    static constexpr std::uint64_t highAddresses = std::uint64_t{256} << 40;
 
 private:
     friend class Buffer;
 
     static constexpr int addressShift = 40;
+    static constexpr std::uint64_t lowBuffers = (hostAddresses >> addressShift) - 1;
+    static constexpr std::uint64_t skippedPlaces = (highAddresses - hostAddresses) >> addressShift;
+
+    struct OfHost {
+        std::uint64_t first = 0;
+        Buffer* buffer = nullptr;
+    };
+
+    std::size_t freeNumber(bool mayReuse);
+    Buffer* findOfHost(std::uint64_t address) const;
 
     std::vector<std::unique_ptr<Buffer>> m_buffers;
+    std::map<std::uint64_t, OfHost> m_ofHost; ///< By the end of its margin.
+    std::deque<std::size_t> m_released;
     std::size_t m_kept = 0;
     std::int64_t m_keptHeapBytes = 0;
     std::map<std::string, Buffer*> m_variables;

@@ -97,6 +97,7 @@ struct Program {
     std::int64_t sharedBytes = 0;
     std::vector<ArrayUse> sharedUses;
     std::vector<ArrayUse> globalUses;
+    Buffer* argumentBuffer = nullptr; ///< Where the kernel takes the address of an argument.
 };
 
 Extent coordinatesOf(std::int64_t number, const Extent& extent);

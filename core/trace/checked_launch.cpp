@@ -85,7 +85,7 @@ void addHidden(const std::vector<Diagnostic>& faults, Trace& trace) {
 } // namespace
 
 watch::Ending runChecked(const sim::Program& program, sim::Memory& memory, watch::Rules rules,
-                         Trace unoptimised, const Source& source, Trace& trace) {
+                         Trace unoptimised, const std::vector<Source::File>& files, Trace& trace) {
     rules.asWritten = std::move(unoptimised.accesses);
     for (const Diagnostic& fault : unoptimised.problems) {
         if (kindOf(fault.cause) == ProblemKind::OutOfBounds && !fault.deeds.empty()) {
@@ -93,8 +93,8 @@ watch::Ending runChecked(const sim::Program& program, sim::Memory& memory, watch
         }
     }
     watch::Ending ending = watch::run(program, memory, rules, trace);
-    applySourceClues(unoptimised.problems, source);
-    applySourceClues(trace.problems, source);
+    applySourceClues(unoptimised.problems, files);
+    applySourceClues(trace.problems, files);
     addHidden(unoptimised.problems, trace);
     return ending;
 }

@@ -8,6 +8,6 @@ namespace stridescope {
 /// drops loads that nothing needs, joins barriers and leaves no sign of a call. So `unoptimised` is
 /// what watch::tryOut has seen of a build without one, or it is empty.
 watch::Ending runChecked(const sim::Program& program, sim::Memory& memory, watch::Rules rules,
-                         Trace unoptimised, const Source& source, Trace& trace);
+                         Trace unoptimised, const std::vector<Source::File>& files, Trace& trace);
 
 } // namespace stridescope

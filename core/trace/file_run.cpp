@@ -186,7 +186,7 @@ Trace FileRun::runLaunches(const Compiled& compiled, const Compiled* unoptimised
                                     ? watch::tryOut(unoptimised->module, launchOf(launch, compiled),
                                                     m_memory, rules)
                                     : Trace(),
-                                m_file.source, trace);
+                                m_file.source.files(), trace);
         } catch (const sim::Halt& halt) {
             ending.halt = halt.reason;
         }

@@ -91,10 +91,10 @@ bool judgeIndex(Diagnostic& fault, std::string_view lines) {
 
 } // namespace
 
-void applySourceClues(std::vector<Diagnostic>& faults, const Source& source) {
+void applySourceClues(std::vector<Diagnostic>& faults, const std::vector<Source::File>& files) {
     const auto codeOf = [&](const Location& at) {
-        const auto file = std::ranges::find(source.files(), at.file, &Source::File::name);
-        return file == source.files().end() ? "" : plainCode(file->text);
+        const auto file = std::ranges::find(files, at.file, &Source::File::name);
+        return file == files.end() ? "" : plainCode(file->text);
     };
     const auto linesFrom = [&](const Location& at, std::size_t count) {
         const std::string code = codeOf(at);

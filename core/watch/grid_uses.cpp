@@ -26,8 +26,9 @@ void GridUses::reach(std::size_t buffer) {
     while (m_cells.size() < buffer) {
         const sim::Buffer& own = m_memory.at(m_cells.size());
         const sim::ArrayUse use = m_program.useOf(own);
-        const std::int64_t lines =
-            use.isWritten ? own.bytes / use.narrowestBytes / sim::warpSize + 1 : 0;
+        const std::int64_t lines = use.isWritten && !own.isFreed()
+                                       ? own.bytes / use.narrowestBytes / sim::warpSize + 1
+                                       : 0;
         m_cells.push_back(sim::zerosOf(lines * std::int64_t{sizeof(Cells)}));
     }
 }

@@ -271,6 +271,7 @@ void Races::report(const Access& access, int lane, int byte, Use otherUse,
     Diagnostic& race = m_block->report(cause, request.site->placeOf(byte), request.site->motion,
                                        access.threadOf(lane));
     race.subject = request.array->name;
+    race.isInternal = race.isInternal && (!otherSite || otherSite->source->place.isInternal);
     race.figures.set("index", at / (request.array->elementBytes > 0 ? request.array->elementBytes
                                                                     : request.site->elementBytes));
     race.deeds.push_back(

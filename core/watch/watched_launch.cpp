@@ -15,7 +15,11 @@ constexpr std::int64_t mostSampledGroups = 64;
 class Watcher final : public sim::Observer {
 public:
     /// Without a grid it looks for no races.
-    Watcher(const sim::Program& program, const Rules& rules, GridUses* grid, bool isOrdered) {
+    Watcher(const sim::Program& program, const Rules& rules, GridUses* grid, bool isOrdered,
+            Footprints* footprints = nullptr) {
+        if (footprints && rules.follows) {
+            m_footprints.emplace(*footprints, program);
+        }
         if (rules.counts) {
             counts.emplace(program, rules.assumed, rules.countedAsGlobal, rules.asWritten);
         }
@@ -32,6 +36,7 @@ public:
     void accessed(const sim::Request& request) override {
         counts ? counts->add(request) : void();
         m_races ? m_races->add(request) : void();
+        m_footprints ? m_footprints->add(request) : void();
     }
     void synchronised(bool shared, bool global) override {
         m_races ? m_races->order().synchronise(shared, global) : void();
@@ -56,6 +61,7 @@ public:
 private:
     const sim::Block* m_block = nullptr;
     std::optional<Races> m_races;
+    std::optional<Footprints::Collector> m_footprints;
 };
 
 std::vector<Counts*> countsOf(const sim::Grid& grid) {
@@ -66,6 +72,17 @@ std::vector<Counts*> countsOf(const sim::Grid& grid) {
         }
     }
     return all;
+}
+
+/// A library may rely on more than CUDA promises. But it goes outside an array only if it is told
+/// to.
+std::vector<Diagnostic> usersFaultsAmong(std::vector<Diagnostic> faults) {
+    std::erase_if(faults, [](const Diagnostic& fault) {
+        return fault.isInternal && !fault.figures.contains("address") &&
+               !fault.figures.contains("null") &&
+               !(fault.figures.contains("buffer") && fault.cause != Diagnostic::Cause::UnsetBuffer);
+    });
+    return faults;
 }
 
 /// Runs more and more blocks, for as long as those so far suggest that all of them can be afforded.
@@ -110,12 +127,14 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
                Trace& trace) {
     const std::int64_t groups = volumeOf(program.launch.groups);
     GridUses uses(program, memory, isOrdered);
-    sim::Grid grid(program, memory,
-                   {rules.cores, isOrdered, rules.mostOfBlock, rules.mostOfAll,
-                    [&](std::int64_t ended) {
-                        rules.check ? rules.check(amount(ended) / amount(groups)) : void();
-                    },
-                    [&] { return std::make_unique<Watcher>(program, rules, &uses, isOrdered); }});
+    Footprints footprints(rules.follows);
+    sim::Grid grid(
+        program, memory,
+        {rules.cores, isOrdered, rules.mostOfBlock, rules.mostOfAll,
+         [&](std::int64_t ended) {
+             rules.check ? rules.check(amount(ended) / amount(groups)) : void();
+         },
+         [&] { return std::make_unique<Watcher>(program, rules, &uses, isOrdered, &footprints); }});
     Ending ending;
     try {
         runBlocks(grid, program, memory, rules);
@@ -129,7 +148,8 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
     trace.tracedGroups += grid.blocksBegun();
     trace.printed += outcome.printed.substr(
         0, sim::limits::printedBytes - std::min(trace.printed.size(), sim::limits::printedBytes));
-    std::vector<Diagnostic> faults = outcome.faults;
+    ending.footprints = footprints.all();
+    std::vector<Diagnostic> faults = usersFaultsAmong(outcome.faults);
     for (Diagnostic& fault : faults) {
         for (Deed& deed :
              std::span(fault.deeds)
@@ -142,7 +162,9 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
         }
     }
     sortOutRaces(faults);
-    std::ranges::for_each(faults, [&](const Diagnostic& fault) { trace.add(fault); });
+    for (const Diagnostic& fault : faults) {
+        fault.figures.contains("spoils") ? ending.spoilings.push_back(fault) : trace.add(fault);
+    }
     // How far other cores had come when one halted depends on the clock.
     if (!(ending.halt && grid.hasRunAhead())) {
         if (const std::optional<BlockSample> sample = Counts::addTo(trace, countsOf(grid))) {
@@ -206,7 +228,9 @@ Trace tryOut(const ptx::Module& module, const sim::Launch& launch, sim::Memory& 
     }
     Trace trace;
     if (grid) {
-        trace.problems = grid->outcome().faults;
+        trace.problems = usersFaultsAmong(grid->outcome().faults);
+        std::erase_if(trace.problems,
+                      [](const Diagnostic& fault) { return fault.figures.contains("spoils"); });
         const std::vector<Counts*> counts = countsOf(*grid);
         Counts::addTo(trace, counts);
         std::ranges::for_each(counts, [&](const Counts* each) { each->addUnused(trace.accesses); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/trace.h"
-#include "core/simulate/program.h"
+#include "core/watch/footprints.h"
 
 #include <set>
 
@@ -31,6 +31,8 @@ struct Rules {
     std::vector<TracedAccess> asWritten;
     /// Is called now and then with the share of the launch that is done. It may throw.
     std::function<void(double)> check;
+    /// Which buffers' bytes to follow. Without it there are no footprints.
+    Footprints::Follows follows;
 };
 
 /// What a launch has done besides what the trace says.
@@ -38,6 +40,9 @@ struct Ending {
     std::optional<Diagnostic> halt;
     std::int64_t effort = 0;
     std::int64_t instructions = 0;
+    std::vector<Footprint> footprints;
+    /// The stores of unset values, where the memory follows those.
+    std::vector<Diagnostic> spoilings;
 };
 
 /// Runs a launch with every check, and adds it to the trace.
