@@ -72,17 +72,9 @@ std::string overlayOf(const std::vector<fs::path>& folders) {
 
 std::vector<std::string> commandFor(const fs::path& clang, const CompilerJob& job,
                                     const fs::path& headers) {
-    // An endless loop, a missing return and a null pointer must stay as they are written, to be
-    // found. And a lane may pass an unset value to a shuffle, if no lane reads it.
-    std::string options =
-        "-S -gline-directives-only -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
-        "-fno-strict-aliasing -fno-finite-loops -fno-strict-return -fno-delete-null-pointer-checks "
-        "-fno-caret-diagnostics -fno-color-diagnostics -fno-crash-diagnostics -ferror-limit=100 "
-        "-Xclang -no-enable-noundef-analysis -Wno-everything -Werror=format-insufficient-args "
-        "-Werror=return-stack-address ";
-    options += job.optimises ? "-O3 "
-                             : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
-                               "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1 ";
+    std::string options = deviceOptions(job.optimises) +
+                          " -fno-caret-diagnostics -ferror-limit=100 -Wno-everything "
+                          "-Werror=format-insufficient-args -Werror=return-stack-address ";
     if (job.language == Language::OpenCl) {
         options += job.describesKernels ? "-emit-llvm -cl-kernel-arg-info " : "";
         options += "-x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_90 "
@@ -123,6 +115,26 @@ std::string precompiled(std::vector<std::string> command, const fs::path& header
 }
 
 } // namespace
+
+std::string deviceOptions(bool optimises) {
+    // An endless loop, a missing return and a null pointer must stay as they are written, to be
+    // found. And a lane may pass an unset value to a shuffle, if no lane reads it.
+    return std::string(
+               "-S -gline-directives-only -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
+               "-fno-strict-aliasing -fno-finite-loops -fno-strict-return "
+               "-fno-delete-null-pointer-checks "
+               "-fno-color-diagnostics -fno-crash-diagnostics -Xclang "
+               "-no-enable-noundef-analysis ") +
+           (optimises ? "-O3"
+                      : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
+                        "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1");
+}
+
+bool mayNeedPlainVectors(std::string_view error) {
+    return std::ranges::any_of(
+        std::array{"designat", "non-aggregate", "deleted", "trivial", "excess elements"},
+        [&](const char* word) { return error.find(word) != std::string_view::npos; });
+}
 
 fs::path findClang() {
     std::vector<fs::path> candidates{system::companion("STRIDESCOPE_CLANG", "bin/clang")};

@@ -8,6 +8,10 @@ namespace stridescope {
 std::filesystem::path findClang();
 /// Says what to install.
 std::string noCompilerText();
+/// The options that give the simulator's PTX, with blanks between them.
+std::string deviceOptions(bool optimises);
+/// Whether this error may go if types such as float4 are plain structs.
+bool mayNeedPlainVectors(std::string_view error);
 
 /// Throws NoCompiler, DeviceError or Stopped.
 CompilerResult runClang(const CompilerJob& job, const std::stop_token& stop);

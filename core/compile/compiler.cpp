@@ -106,12 +106,6 @@ std::string withoutHeader(const std::string& text) {
     return code;
 }
 
-bool mayNeedPlainVectors(const Diagnostic& error) {
-    return std::ranges::any_of(
-        std::array{"designat", "non-aggregate", "deleted", "trivial", "excess elements"},
-        [&](const char* word) { return error.message.find(word) != std::string::npos; });
-}
-
 std::string ptxOfCuda(const Build& build, bool usesNvcc, const std::stop_token& stop) {
     constexpr int mostRounds = 6;
     DeviceCode code(build.source, build.macros);
@@ -133,8 +127,9 @@ std::string ptxOfCuda(const Build& build, bool usesNvcc, const std::stop_token& 
         if (round < mostRounds && code.leaveOut(result.errors, build.kernels)) {
             continue;
         }
-        const bool needsPlainVectors = !usesNvcc && !job.hasPlainVectors &&
-                                       std::ranges::any_of(result.errors, mayNeedPlainVectors);
+        const bool needsPlainVectors =
+            !usesNvcc && !job.hasPlainVectors &&
+            std::ranges::any_of(result.errors, mayNeedPlainVectors, &Diagnostic::message);
         if (!needsPlainVectors && (job.hasStandardHeaders || !code.includesStandardHeaders())) {
             break;
         }

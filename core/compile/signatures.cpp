@@ -18,18 +18,6 @@ std::vector<const OutlineItem*> definitionsOf(const std::string& name, const Dev
     return found;
 }
 
-/// The last word of a declaration that is outside its brackets and before its default.
-std::string nameDeclaredBy(TokenSpan tokens) {
-    std::string name;
-    for (const Token& token : tokens) {
-        if (token.isOneOf({"[", "="})) {
-            break;
-        }
-        name = token.isWord() ? token.text : name;
-    }
-    return name;
-}
-
 /// The variables that the kernel uses, and that only the host could give a content.
 void addVariables(KernelSignature& signature, const ptx::Module& module,
                   const ptx::Function& kernel, const DeviceCode& code) {

@@ -149,6 +149,29 @@ bool isAttribute(const Token& token) {
                           "__attribute__", "__declspec"});
 }
 
+std::string nameDeclaredBy(TokenSpan declaration) {
+    std::string name;
+    for (const Token& token : declaration) {
+        if (token.isOneOf({"[", "="})) {
+            break;
+        }
+        name = token.isWord() ? token.text : name;
+    }
+    return name;
+}
+
+bool hasMain(std::string_view text) {
+    // Its words are enough, and a macro before it cannot confuse them.
+    const Tokens tokens = tokenize(text.find("main") == std::string_view::npos ? "" : text);
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        if (tokens[i].is("main") && tokens[i + 1].is("(") &&
+            tokens[i - 1].isOneOf({"int", "void", "auto"})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool isOverruled(const Directive& directive, const std::vector<std::string>& macros) {
     return (directive.is("define") || directive.is("undef")) &&
            isAmong(directive.tokens[2].text, macros);

@@ -52,6 +52,10 @@ private:
 
 /// `deviceWords` are those that mark device code, with the macros that stand for them.
 std::vector<OutlineItem> itemsOf(TokenSpan code, const std::set<std::string>& deviceWords);
+/// The last word of a declaration that is outside its brackets and before its default.
+std::string nameDeclaredBy(TokenSpan declaration);
+/// Whether this code defines `main`, and so is a program.
+bool hasMain(std::string_view text);
 /// A word whose brackets, such as those of __align__(16), hold no parameters.
 bool isAttribute(const Token& token);
 /// Whether this is a #define or an #undef of one of these macros.

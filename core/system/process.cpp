@@ -40,6 +40,8 @@
 
 #ifdef __linux__
 #include <sys/prctl.h>
+#elif defined(__APPLE__)
+extern char** environ;
 #endif
 
 namespace stridescope::system {
@@ -47,6 +49,49 @@ namespace {
 
 namespace process = boost::process;
 using Seconds = std::chrono::duration<double>;
+
+/// Gives a child its working folder and its environment.
+class Placement : public process::extend::handler {
+public:
+    explicit Placement(const Process::Surroundings& surroundings) : m_folder(surroundings.folder) {
+        for (char** entry = environ; !surroundings.variables.empty() && *entry; ++entry) {
+            if (const std::string own = *entry;
+                !surroundings.variables.contains(own.substr(0, own.find('=')))) {
+                m_block += own + '\0';
+            }
+        }
+        for (const auto& [name, value] : surroundings.variables) {
+            m_block.append(name).append("=").append(value).push_back('\0');
+        }
+        for (std::size_t at = 0; at < m_block.size(); at = m_block.find('\0', at) + 1) {
+            m_entries.push_back(&m_block[at]);
+        }
+        m_entries.push_back(nullptr);
+    }
+    Placement(const Placement&) = delete;
+    Placement& operator=(const Placement&) = delete;
+
+#ifdef _WIN32
+    template <class Executor>
+    void on_setup(Executor& executor) const {
+        executor.work_dir = m_folder.empty() ? nullptr : m_folder.c_str();
+        executor.env = m_entries.front();
+    }
+#else
+    template <class Executor>
+    void on_exec_setup(Executor& executor) const {
+        executor.env = m_block.empty() ? executor.env : const_cast<char**>(m_entries.data());
+        if (!m_folder.empty() && chdir(m_folder.c_str()) != 0) {
+            _exit(127);
+        }
+    }
+#endif
+
+private:
+    std::string m_folder;
+    std::string m_block;
+    std::vector<char*> m_entries;
+};
 
 #ifdef _WIN32
 
@@ -214,6 +259,8 @@ struct Process::State {
                                          sending.clear();
                                          write();
                                      });
+        } else if (boost::system::error_code ignored; sending.empty() && endsInput) {
+            in.close(ignored);
         }
     }
 
@@ -244,6 +291,7 @@ struct Process::State {
     process::child child;
     std::string sending;
     std::string unsent;
+    bool endsInput = false;
 };
 
 std::string windowsWord(std::string_view word) {
@@ -261,15 +309,22 @@ std::string windowsWord(std::string_view word) {
 }
 
 Process::Process(const std::vector<std::string>& words, bool detached)
+    : Process(words, detached, {}) {}
+
+Process::Process(const std::vector<std::string>& words, bool detached,
+                 const Surroundings& surroundings)
     : m_state(std::make_unique<State>(words, detached)) {
     const std::string program = findProgram(words.front()).string();
     if (program.empty()) {
         throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
     }
     State& state = *m_state;
-    state.child = process::child(commandOf(program, words), (process::std_in < state.in),
-                                 (process::std_out > state.out.pipe),
-                                 (process::std_err > state.err.pipe), state.tie);
+    Placement placement(surroundings);
+    state.child = surroundings.sharesStreams
+                      ? process::child(commandOf(program, words), state.tie, placement)
+                      : process::child(commandOf(program, words), (process::std_in < state.in),
+                                       (process::std_out > state.out.pipe),
+                                       (process::std_err > state.err.pipe), state.tie, placement);
     // Boost would wait for it when we let go, which never ends if it is stuck in a driver.
     state.child.detach();
     state.out.listen();
@@ -286,6 +341,11 @@ void Process::send(std::string_view bytes) {
     m_state->poll();
 }
 
+void Process::endInput() {
+    m_state->endsInput = true;
+    send({});
+}
+
 Process::Output Process::read(double waitSeconds) {
     State& state = *m_state;
     // Asked first: whatever it wrote before it ended is then in the pipes.
@@ -299,6 +359,10 @@ Process::Output Process::read(double waitSeconds) {
     Output output{std::exchange(state.out.text, {}), std::exchange(state.err.text, {})};
     output.ended = output.out.empty() && (gone || (state.out.closed && state.err.closed));
     return output;
+}
+
+bool Process::hasEnded(double waitSeconds) {
+    return m_state->waitForExit(waitSeconds);
 }
 
 Process::Exit Process::end(double graceSeconds, double askedSeconds) {

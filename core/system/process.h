@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,8 +15,16 @@ std::string windowsWord(std::string_view word);
 /// it is told to end when the thread that started it does.
 class Process {
 public:
+    /// How it differs from this process.
+    struct Surroundings {
+        std::string folder;
+        std::map<std::string, std::string> variables;
+        bool sharesStreams = false; ///< It has ours, and no pipes.
+    };
+
     /// A `detached` child has no terminal to ask for a password on. Throws std::system_error.
     Process(const std::vector<std::string>& words, bool detached);
+    Process(const std::vector<std::string>& words, bool detached, const Surroundings& surroundings);
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
@@ -28,8 +37,13 @@ public:
 
     /// Never blocks: what the pipe cannot take goes out during later reads.
     void send(std::string_view bytes);
+    /// The child then reads the end of its input, once it has had all that was sent.
+    void endInput();
     /// Returns as soon as there is something, and after `waitSeconds` at the latest.
     Output read(double waitSeconds);
+
+    /// Waits that long at most.
+    bool hasEnded(double waitSeconds);
 
     struct Exit {
         int code = 0;
