@@ -1,9 +1,14 @@
 // These are the cooperative groups: the grid, the block and sets of lanes within one warp.
 #pragma once
 
+#ifdef STRIDESCOPE_PROGRAM
+// The runtime library knows by this name that a kernel needs a cooperative launch.
+static __device__ unsigned __stridescope_arrivals;
+#else
 #define __SS_NO_GRID_SYNC \
     __attribute__((unavailable("a kernel file has no cooperative launch, so the grid cannot " \
                                "synchronize; split the kernel in two at this point")))
+#endif
 
 namespace cooperative_groups {
 
@@ -68,8 +73,24 @@ struct thread_block : thread_group {
 };
 
 struct grid_group {
+#ifdef STRIDESCOPE_PROGRAM
+    // The arrivals of each round add up to 2^31, so its last one flips the top bit.
+    __SS_DEVICE void sync() const {
+        __syncthreads();
+        if (__detail::blockRank() == 0) {
+            __threadfence();
+            unsigned share = block_rank() == 0 ? 0x80000000u - (num_blocks() - 1) : 1;
+            unsigned before = atomicAdd(&__stridescope_arrivals, share);
+            while ((before ^ *(volatile unsigned*)&__stridescope_arrivals) >> 31 == 0) {}
+            __threadfence();
+        }
+        __syncthreads();
+    }
+    static __SS_DEVICE bool is_valid() { return true; }
+#else
     __device__ void sync() const __SS_NO_GRID_SYNC;
     static __SS_DEVICE bool is_valid() { return false; }
+#endif
     static __SS_DEVICE unsigned long long num_blocks() {
         return 1ull * gridDim.x * gridDim.y * gridDim.z;
     }
@@ -185,7 +206,9 @@ __SS_DEVICE thread_group tiled_partition(const thread_group& parent, unsigned si
 }
 
 template <class _Group> __SS_DEVICE void sync(const _Group& group) { group.sync(); }
+#ifndef STRIDESCOPE_PROGRAM
 __device__ void sync(const grid_group&) __SS_NO_GRID_SYNC;
+#endif
 template <class _Group> __SS_DEVICE auto group_size(const _Group& group) { return group.size(); }
 template <class _Group> __SS_DEVICE auto thread_rank(const _Group& group) {
     return group.thread_rank();

@@ -1,11 +1,14 @@
 // These are the IEEE half-precision types.
 #pragma once
 
+#include "half_on_host.h"
+
 #define __SS_ONE __half
 #define __SS_TWO __half2
 #define __SS_NAME(before, after) before##half##after
 #define __SS_BROADCAST __half2half2
 #define __SS_PTX "f16"
+#define __SS_FRACTION 10
 #include "half_precision.h"
 
 typedef __half half, __nv_half, nv_half;

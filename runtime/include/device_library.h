@@ -41,7 +41,19 @@ static __SS_DEVICE void __assert_fail(
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <math.h>
 #include <new>
+#include <stdlib.h>
+
+// CUDA gives these to the host too. Newer C libraries have some of them.
+#define __SS_FOR_HOST(name, ...) \
+    __SS_YIELDING inline double name(double x) { return __VA_ARGS__; } \
+    __SS_YIELDING inline float name##f(float x) { return __VA_ARGS__; }
+__SS_FOR_HOST(rsqrt, 1 / std::sqrt(x))
+__SS_FOR_HOST(rcbrt, 1 / std::cbrt(x))
+__SS_FOR_HOST(sinpi, std::sin(3.14159265358979323846 * x))
+__SS_FOR_HOST(cospi, std::cos(3.14159265358979323846 * x))
+__SS_FOR_HOST(normcdf, std::erfc(x * -0.70710678118654752440) / 2)
 
 #else
 

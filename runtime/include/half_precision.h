@@ -16,19 +16,22 @@ struct __SS_ONE {
     unsigned short __bits;
 
     __SS_INLINE __SS_ONE() = default;
-    __SS_ANYWHERE constexpr __SS_ONE(__SS_RAW(__SS_ONE) raw) : __bits(raw.x) {}
-    __SS_ANYWHERE __SS_ONE(float value) {
-        asm("cvt.rn." __SS_PTX ".f32 %0, %1;" : "=h"(__bits) : "f"(value));
+    __SS_MEMBER constexpr __SS_ONE(__SS_RAW(__SS_ONE) raw) : __bits(raw.x) {}
+    __SS_MEMBER __SS_ONE(float value) {
+        __SS_EITHER(__bits = __stridescope::narrowed(value, __SS_FRACTION, 'n'),
+            "cvt.rn." __SS_PTX ".f32 %0, %1;" : "=h"(__bits) : "f"(value));
     }
-    __SS_ANYWHERE __SS_ONE(double value) {
-        asm("cvt.rn." __SS_PTX ".f64 %0, %1;" : "=h"(__bits) : "d"(value));
+    __SS_MEMBER __SS_ONE(double value) {
+        __SS_EITHER(__bits = __stridescope::narrowed(value, __SS_FRACTION, 'n'),
+            "cvt.rn." __SS_PTX ".f64 %0, %1;" : "=h"(__bits) : "d"(value));
     }
-    template <class _Integer, class = __stridescope::IfNumbers<void, _Integer>>
-    __SS_ANYWHERE __SS_ONE(_Integer value) : __SS_ONE((float)value) {}
-    __SS_ANYWHERE operator __SS_RAW(__SS_ONE)() const { return {__bits}; }
-    __SS_ANYWHERE operator float() const {
+    template <class _Integer, class = decltype(_Integer() % 2)>
+    __SS_MEMBER __SS_ONE(_Integer value) : __SS_ONE((float)value) {}
+    __SS_MEMBER operator __SS_RAW(__SS_ONE)() const { return {__bits}; }
+    __SS_MEMBER operator float() const {
         float value;
-        asm("cvt.f32." __SS_PTX " %0, %1;" : "=f"(value) : "h"(__bits));
+        __SS_EITHER(value = __stridescope::widened(__bits, __SS_FRACTION),
+            "cvt.f32." __SS_PTX " %0, %1;" : "=f"(value) : "h"(__bits));
         return value;
     }
 };
@@ -37,9 +40,9 @@ struct __align__(4) __SS_TWO {
     __SS_ONE x, y;
 
     __SS_INLINE __SS_TWO() = default;
-    __SS_ANYWHERE constexpr __SS_TWO(__SS_ONE x, __SS_ONE y) : x(x), y(y) {}
-    __SS_ANYWHERE __SS_TWO(__SS_RAW(__SS_TWO) raw) { x.__bits = raw.x, y.__bits = raw.y; }
-    __SS_ANYWHERE operator __SS_RAW(__SS_TWO)() const { return {x.__bits, y.__bits}; }
+    __SS_MEMBER constexpr __SS_TWO(__SS_ONE x, __SS_ONE y) : x(x), y(y) {}
+    __SS_MEMBER __SS_TWO(__SS_RAW(__SS_TWO) raw) { x.__bits = raw.x, y.__bits = raw.y; }
+    __SS_MEMBER operator __SS_RAW(__SS_TWO)() const { return {x.__bits, y.__bits}; }
 };
 
 #define __SS_CONVERSION(To, before, after, From, ...) \
@@ -71,15 +74,20 @@ __SS_ANYWHERE __SS_TWO __SS_NAME(__highs2, 2)(__SS_TWO a, __SS_TWO b) { return {
 #define __SS_NARROW(name, From, mode, source, operand) \
     __SS_ANYWHERE __SS_ONE name(From a) { \
         __SS_ONE result; \
-        asm("cvt." #mode "." __SS_PTX source " %0, %1;" : "=h"(result.__bits) : operand); \
+        __SS_EITHER(result.__bits = __stridescope::narrowed(a, __SS_FRACTION, #mode[1]), \
+            "cvt." #mode "." __SS_PTX source " %0, %1;" : "=h"(result.__bits) : operand); \
         return result; \
     }
+#ifdef __CUDA__
+#define __SS_TO_INTEGER(name, Integer, convert) \
+    __SS_DEVICE Integer name(__SS_ONE a) { return convert(a); }
+#else
+#define __SS_TO_INTEGER(name, Integer, convert)
+#endif
 // An integer passes through double, which holds it exactly, so that it is rounded only once.
 #define __SS_HALF_INTEGER(name, Integer, wide, mode, ptx) \
     __SS_NARROW(__SS_NAME(__##name##2, _##mode), Integer, ptx, ".f64", "d"((double)a)) \
-    __SS_DEVICE Integer __SS_NAME(__, 2##name##_##mode)(__SS_ONE a) { \
-        return __float2##wide##_##mode(a); \
-    }
+    __SS_TO_INTEGER(__SS_NAME(__, 2##name##_##mode), Integer, __float2##wide##_##mode)
 #define __SS_HALF_ROUNDING(mode, ptx) \
     __SS_NARROW(__SS_NAME(__float2, _##mode), float, ptx, ".f32", "f"(a)) \
     __SS_HALF_INTEGER(short, short, int, mode, ptx) \
@@ -93,26 +101,31 @@ __SS_HALF_ROUNDING(rz, rz)
 __SS_HALF_ROUNDING(ru, rp)
 __SS_HALF_ROUNDING(rd, rm)
 
-#define __SS_HALF_INSTRUCTION(name, opcode) \
+#ifdef __CUDA__
+
+#define __SS_HALF_INSTRUCTION(name, opcode, onHost) \
     __SS_ANYWHERE __SS_ONE name(__SS_ONE a, __SS_ONE b) { \
-        asm(opcode __SS_PTX " %0, %1, %2;" : "=h"(a.__bits) : "h"(a.__bits), "h"(b.__bits)); \
+        __SS_EITHER(a = [](double x, double y) { return onHost; }(a, b), \
+            opcode __SS_PTX " %0, %1, %2;" : "=h"(a.__bits) : "h"(a.__bits), "h"(b.__bits)); \
         return a; \
     } \
     __SS_ANYWHERE __SS_TWO name##2(__SS_TWO a, __SS_TWO b) { \
         unsigned word; \
-        asm(opcode __SS_PTX "x2 %0, %1, %2;" : "=r"(word) : "r"(__SS_WORD(a)), "r"(__SS_WORD(b))); \
+        __SS_EITHER(return __SS_TWO(name(a.x, b.x), name(a.y, b.y)), \
+            opcode __SS_PTX "x2 %0, %1, %2;" : "=r"(word) : "r"(__SS_WORD(a)), "r"(__SS_WORD(b))); \
         return __builtin_bit_cast(__SS_TWO, word); \
     }
-__SS_HALF_INSTRUCTION(__hadd, "add.") __SS_HALF_INSTRUCTION(__hsub, "sub.")
-__SS_HALF_INSTRUCTION(__hmul, "mul.") __SS_HALF_INSTRUCTION(__hmin, "min.")
-__SS_HALF_INSTRUCTION(__hmax, "max.")
+__SS_HALF_INSTRUCTION(__hadd, "add.", x + y) __SS_HALF_INSTRUCTION(__hsub, "sub.", x - y)
+__SS_HALF_INSTRUCTION(__hmul, "mul.", x * y)
+__SS_HALF_INSTRUCTION(__hmin, "min.", __builtin_fmin(x, y))
+__SS_HALF_INSTRUCTION(__hmax, "max.", __builtin_fmax(x, y))
 
-__SS_ANYWHERE __SS_ONE __hfma(__SS_ONE a, __SS_ONE b, __SS_ONE c) {
+__SS_DEVICE __SS_ONE __hfma(__SS_ONE a, __SS_ONE b, __SS_ONE c) {
     asm("fma.rn." __SS_PTX " %0, %1, %2, %3;"
         : "=h"(a.__bits) : "h"(a.__bits), "h"(b.__bits), "h"(c.__bits));
     return a;
 }
-__SS_ANYWHERE __SS_TWO __hfma2(__SS_TWO a, __SS_TWO b, __SS_TWO c) {
+__SS_DEVICE __SS_TWO __hfma2(__SS_TWO a, __SS_TWO b, __SS_TWO c) {
     unsigned word;
     asm("fma.rn." __SS_PTX "x2 %0, %1, %2, %3;"
         : "=r"(word) : "r"(__SS_WORD(a)), "r"(__SS_WORD(b)), "r"(__SS_WORD(c)));
@@ -121,11 +134,11 @@ __SS_ANYWHERE __SS_TWO __hfma2(__SS_TWO a, __SS_TWO b, __SS_TWO c) {
 
 // These define a function of scalars together with the one that applies it to both halves.
 #define __SS_HALF_UNARY(one, two, ...) \
-    __SS_DEVICE __SS_ONE one(__SS_ONE a) { return __VA_ARGS__; } \
-    __SS_DEVICE __SS_TWO two(__SS_TWO a) { return {one(a.x), one(a.y)}; }
+    __SS_ANYWHERE __SS_ONE one(__SS_ONE a) { return __VA_ARGS__; } \
+    __SS_ANYWHERE __SS_TWO two(__SS_TWO a) { return {one(a.x), one(a.y)}; }
 #define __SS_HALF_BINARY(one, two, ...) \
-    __SS_DEVICE __SS_ONE one(__SS_ONE a, __SS_ONE b) { return __VA_ARGS__; } \
-    __SS_DEVICE __SS_TWO two(__SS_TWO a, __SS_TWO b) { return {one(a.x, b.x), one(a.y, b.y)}; }
+    __SS_ANYWHERE __SS_ONE one(__SS_ONE a, __SS_ONE b) { return __VA_ARGS__; } \
+    __SS_ANYWHERE __SS_TWO two(__SS_TWO a, __SS_TWO b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define __SS_HALF_TERNARY(one, two, ...) \
     __SS_DEVICE __SS_ONE one(__SS_ONE a, __SS_ONE b, __SS_ONE c) { return __VA_ARGS__; } \
     __SS_DEVICE __SS_TWO two(__SS_TWO a, __SS_TWO b, __SS_TWO c) { \
@@ -151,17 +164,17 @@ __SS_HALF_UNARY(hrcp, h2rcp, 1 / (float)a)
 
 // A comparison of pairs gives ones and zeros, a mask, or whether it holds for both halves.
 #define __SS_HALF_TEST(name, ...) \
-    __SS_DEVICE bool __h##name(__SS_ONE left, __SS_ONE right) { \
+    __SS_ANYWHERE bool __h##name(__SS_ONE left, __SS_ONE right) { \
         float a = left, b = right; \
         return __VA_ARGS__; \
     } \
-    __SS_DEVICE __SS_TWO __h##name##2(__SS_TWO a, __SS_TWO b) { \
+    __SS_ANYWHERE __SS_TWO __h##name##2(__SS_TWO a, __SS_TWO b) { \
         return {(float)__h##name(a.x, b.x), (float)__h##name(a.y, b.y)}; \
     } \
-    __SS_DEVICE unsigned __h##name##2_mask(__SS_TWO a, __SS_TWO b) { \
+    __SS_ANYWHERE unsigned __h##name##2_mask(__SS_TWO a, __SS_TWO b) { \
         return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u; \
     } \
-    __SS_DEVICE bool __hb##name##2(__SS_TWO a, __SS_TWO b) { \
+    __SS_ANYWHERE bool __hb##name##2(__SS_TWO a, __SS_TWO b) { \
         return __h##name(a.x, b.x) && __h##name(a.y, b.y); \
     }
 __SS_HALF_TEST(eq, a == b) __SS_HALF_TEST(ne, a < b || a > b)
@@ -170,18 +183,18 @@ __SS_HALF_TEST(lt, a < b) __SS_HALF_TEST(le, a <= b)
 __SS_HALF_TEST(gt, a > b) __SS_HALF_TEST(ge, a >= b)
 __SS_HALF_TEST(ltu, !(a >= b)) __SS_HALF_TEST(leu, !(a > b))
 __SS_HALF_TEST(gtu, !(a <= b)) __SS_HALF_TEST(geu, !(a < b))
-__SS_DEVICE bool __hisnan(__SS_ONE a) { return __hneu(a, a); }
-__SS_DEVICE __SS_TWO __hisnan2(__SS_TWO a) { return __hneu2(a, a); }
-__SS_DEVICE int __hisinf(__SS_ONE a) { return !isinf((float)a) ? 0 : (float)a < 0 ? -1 : 1; }
+__SS_ANYWHERE bool __hisnan(__SS_ONE a) { return __hneu(a, a); }
+__SS_ANYWHERE __SS_TWO __hisnan2(__SS_TWO a) { return __hneu2(a, a); }
+__SS_ANYWHERE int __hisinf(__SS_ONE a) { return !isinf((float)a) ? 0 : (float)a < 0 ? -1 : 1; }
 __SS_HALF_BINARY(__hmin_nan, __hmin2_nan, __hisnan(a) ? a : __hisnan(b) ? b : __hmin(a, b))
 __SS_HALF_BINARY(__hmax_nan, __hmax2_nan, __hisnan(a) ? a : __hisnan(b) ? b : __hmax(a, b))
 
 #define __SS_HALF_OPERATOR(Type, symbol, function) \
-    __SS_DEVICE Type operator symbol(Type a, Type b) { return function(a, b); } \
-    __SS_DEVICE Type& operator symbol##=(Type& a, Type b) { return a = function(a, b); }
+    __SS_ANYWHERE Type operator symbol(Type a, Type b) { return function(a, b); } \
+    __SS_ANYWHERE Type& operator symbol##=(Type& a, Type b) { return a = function(a, b); }
 #define __SS_HALF_STEP(Type, symbol, function, ...) \
-    __SS_DEVICE Type& operator symbol(Type& a) { return a = function(a, __VA_ARGS__); } \
-    __SS_DEVICE Type operator symbol(Type& a, int) { \
+    __SS_ANYWHERE Type& operator symbol(Type& a) { return a = function(a, __VA_ARGS__); } \
+    __SS_ANYWHERE Type operator symbol(Type& a, int) { \
         Type old = a; \
         symbol a; \
         return old; \
@@ -191,14 +204,14 @@ __SS_HALF_BINARY(__hmax_nan, __hmax2_nan, __hisnan(a) ? a : __hisnan(b) ? b : __
     __SS_HALF_OPERATOR(Type, *, __hmul##two) __SS_HALF_OPERATOR(Type, /, divide) \
     __SS_HALF_STEP(Type, ++, __hadd##two, __VA_ARGS__) \
     __SS_HALF_STEP(Type, --, __hsub##two, __VA_ARGS__) \
-    __SS_DEVICE Type operator+(Type a) { return a; } \
-    __SS_DEVICE Type operator-(Type a) { return __hneg##two(a); }
+    __SS_ANYWHERE Type operator+(Type a) { return a; } \
+    __SS_ANYWHERE Type operator-(Type a) { return __hneg##two(a); }
 __SS_HALF_OPERATORS(__SS_ONE, , __hdiv, __SS_ONE(1.0f))
 __SS_HALF_OPERATORS(__SS_TWO, 2, __h2div, __SS_TWO(1.0f, 1.0f))
 
 #define __SS_HALF_RELATION(symbol, name) \
-    __SS_DEVICE bool operator symbol(__SS_ONE a, __SS_ONE b) { return __h##name(a, b); } \
-    __SS_DEVICE bool operator symbol(__SS_TWO a, __SS_TWO b) { return __hb##name##2(a, b); }
+    __SS_ANYWHERE bool operator symbol(__SS_ONE a, __SS_ONE b) { return __h##name(a, b); } \
+    __SS_ANYWHERE bool operator symbol(__SS_TWO a, __SS_TWO b) { return __hb##name##2(a, b); }
 __SS_HALF_RELATION(==, eq) __SS_HALF_RELATION(!=, neu) __SS_HALF_RELATION(<, lt)
 __SS_HALF_RELATION(<=, le) __SS_HALF_RELATION(>, gt) __SS_HALF_RELATION(>=, ge)
 
@@ -224,6 +237,9 @@ __SS_YIELDING __SS_DEVICE __SS_TWO atomicAdd(__SS_TWO* address, __SS_TWO a) {
     return __builtin_bit_cast(__SS_TWO, word);
 }
 
+#endif
+
+#undef __SS_FRACTION
 #undef __SS_ONE
 #undef __SS_TWO
 #undef __SS_NAME

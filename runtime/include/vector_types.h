@@ -3,7 +3,13 @@
 
 #include "host_defines.h"
 
-#ifdef STRIDESCOPE_PLAIN_VECTORS
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define __SS_CONSTANT constexpr
+#else
+#define __SS_CONSTANT
+#endif
+
+#if defined(STRIDESCOPE_PLAIN_VECTORS) || !defined(__CUDA__)
 #define __SS_VECTOR_ABI
 #define __SS_VECTOR_MEMBERS(...)
 #else
@@ -25,32 +31,33 @@
     }
 #endif
 
+#define __SS_MAKE(Name, parameters, ...) \
+    __SS_ANYWHERE __SS_CONSTANT Name make_##Name parameters { \
+        Name made = {__VA_ARGS__}; \
+        return made; \
+    }
 #define __SS_VECTORS(name, Element, bytes2, bytes4) \
-    struct name##1 { \
+    typedef struct name##1 { \
         Element x; \
-    }; \
-    struct __SS_VECTOR_ABI __align__(bytes2) name##2 { \
+    } name##1; \
+    typedef struct __SS_VECTOR_ABI __align__(bytes2) name##2 { \
         Element x, y; \
         __SS_VECTOR_MEMBERS(name##2, Element, 2, bytes2, (Element x, Element y = 0), \
             (x(x), y(y)), (x = other.x, y = other.y)) \
-    }; \
-    struct name##3 { \
+    } name##2; \
+    typedef struct name##3 { \
         Element x, y, z; \
-    }; \
-    struct __SS_VECTOR_ABI __align__(bytes4) name##4 { \
+    } name##3; \
+    typedef struct __SS_VECTOR_ABI __align__(bytes4) name##4 { \
         Element x, y, z, w; \
         __SS_VECTOR_MEMBERS(name##4, Element, 4, bytes4, \
             (Element x, Element y = 0, Element z = 0, Element w = 0), (x(x), y(y), z(z), w(w)), \
             (x = other.x, y = other.y, z = other.z, w = other.w)) \
-    }; \
-    __SS_ANYWHERE constexpr name##1 make_##name##1(Element x) { return {x}; } \
-    __SS_ANYWHERE constexpr name##2 make_##name##2(Element x, Element y) { return {x, y}; } \
-    __SS_ANYWHERE constexpr name##3 make_##name##3(Element x, Element y, Element z) { \
-        return {x, y, z}; \
-    } \
-    __SS_ANYWHERE constexpr name##4 make_##name##4(Element x, Element y, Element z, Element w) { \
-        return {x, y, z, w}; \
-    }
+    } name##4; \
+    __SS_MAKE(name##1, (Element x), x) \
+    __SS_MAKE(name##2, (Element x, Element y), x, y) \
+    __SS_MAKE(name##3, (Element x, Element y, Element z), x, y, z) \
+    __SS_MAKE(name##4, (Element x, Element y, Element z, Element w), x, y, z, w)
 
 __SS_VECTORS(char, signed char, 2, 4)
 __SS_VECTORS(uchar, unsigned char, 2, 4)
@@ -65,10 +72,11 @@ __SS_VECTORS(ulonglong, unsigned long long, 16, 16)
 __SS_VECTORS(float, float, 8, 16)
 __SS_VECTORS(double, double, 16, 16)
 
-struct dim3 {
+typedef struct dim3 {
     unsigned x, y, z;
-    __SS_ANYWHERE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
-        : x(x), y(y), z(z) {}
-    __SS_ANYWHERE constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
-    __SS_ANYWHERE constexpr operator uint3() const { return {x, y, z}; }
-};
+#ifdef __cplusplus
+    __SS_MEMBER constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __SS_MEMBER constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+    __SS_MEMBER constexpr operator uint3() const { return {x, y, z}; }
+#endif
+} dim3;
