@@ -1,0 +1,199 @@
+#include "core/explain/program_text.h"
+
+#include "core/explain/trace_text.h"
+#include "core/model/strings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace stridescope {
+namespace {
+
+std::string extentText(const Extent& extent) {
+    return extent[1] * extent[2] == 1
+               ? std::to_string(extent[0])
+               : fmt::format("({})",
+                             fmt::join(std::span(extent).first(extent[2] > 1 ? 3 : 2), ", "));
+}
+
+std::string placeText(const Location& at) {
+    return at.line > 0 ? fmt::format("{}:{}: ", at.file, at.line) : "";
+}
+
+std::string costlyLinesOf(const ProgramLaunch& launch, Terms terms) {
+    std::string text;
+    for (const TracedAccess& access : launch.accesses) {
+        if (severityOf(access) == Severity::Poor) {
+            text += fmt::format("    {}: {}.\n        {}\n", accessTitle(access, launch.at.file),
+                                costText(access), causeText(access, {}, terms));
+        }
+    }
+    return text;
+}
+
+std::string stepsText(const ProgramReport& report) {
+    constexpr std::size_t mostSteps = 20;
+    std::vector<std::pair<const ProgramStep*, std::string>> steps;
+    std::set<std::string> explained;
+    for (const ProgramCopy& copy : report.copies) {
+        steps.emplace_back(&copy, copyTitle(copy) + ", " + stepTimeText(copy) + "\n");
+    }
+    for (const ProgramLaunch& launch : report.launches) {
+        const std::string lines = costlyLinesOf(launch, termsOf(report));
+        steps.emplace_back(
+            &launch, launchTitle(launch) + ", " + stepTimeText(launch) + "\n" +
+                         (!lines.empty() && explained.insert(launch.kernel).second ? lines : ""));
+    }
+    const std::size_t count = steps.size();
+    std::ranges::stable_sort(steps, std::greater(),
+                             [](const auto& step) { return totalSecondsOf(*step.first); });
+    steps.resize(std::min(count, mostSteps));
+    std::ranges::sort(steps, {}, [](const auto& step) { return step.first->order; });
+    std::string text =
+        count == 0
+            ? ""
+            : fmt::format("The copies and launches, with times that are predicted for the {}:\n",
+                          report.device);
+    for (const auto& [step, line] : steps) {
+        text += "  " + placeText(step->at) + line;
+    }
+    return text + (count > mostSteps
+                       ? fmt::format("  {} shorter ones are left out.\n", count - mostSteps)
+                       : "");
+}
+
+} // namespace
+
+double totalSecondsOf(const ProgramStep& step) {
+    return step.predictedSeconds * static_cast<double>(std::max<std::int64_t>(step.count, 1));
+}
+
+Terms termsOf(const ProgramReport& report) {
+    return termsOf(report.launches.empty() ? Language::Cuda : report.launches.front().language);
+}
+
+std::string launchTitle(const ProgramLaunch& launch) {
+    if (volumeOf(launch.groups) == 0) {
+        return launch.kernel;
+    }
+    return (launch.language == Language::Cuda
+                ? fmt::format("{}<<<{}, {}{}>>>", launch.kernel, extentText(launch.groups),
+                              extentText(launch.groupSize),
+                              launch.sharedBytes > 0 ? fmt::format(", {}", launch.sharedBytes) : "")
+                : fmt::format("{} in {} work-groups of {}", launch.kernel,
+                              extentText(launch.groups), extentText(launch.groupSize))) +
+           (launch.varies ? " and other sizes" : "");
+}
+
+std::string copyTitle(const ProgramCopy& copy) {
+    constexpr std::array forms{"Copy {} to {}", "Copy {} back from {}",
+                               "Copy {} within the GPU to {}", "Copy {} within the host",
+                               "Fill {} of {}"};
+    return fmt::format(fmt::runtime(forms.at(static_cast<std::size_t>(copy.kind))),
+                       formatBytes(copy.bytes), copy.array);
+}
+
+std::string stepTimeText(const ProgramStep& step) {
+    const double seconds = step.predictedSeconds;
+    const auto [factor, unit] = seconds >= 1      ? std::pair(1.0, "s")
+                                : seconds >= 1e-3 ? std::pair(1e3, "ms")
+                                                  : std::pair(1e6, "µs");
+    // More digits would claim more than the model knows.
+    const std::string time =
+        fmt::format("about {:g} {}", std::stod(fmt::format("{:.2g}", factor * seconds)), unit);
+    return step.count == 0   ? (seconds > 0 ? time + ", from a sample" : "not finished")
+           : step.count == 1 ? time
+                             : fmt::format("{} times, {} each", formatCount(step.count), time);
+}
+
+std::pair<const ProgramLaunch*, const TracedAccess*> mostWasteful(const ProgramReport& report) {
+    std::pair<const ProgramLaunch*, const TracedAccess*> worst;
+    double most = 0;
+    for (const ProgramLaunch& launch : report.launches) {
+        double all = 0;
+        for (const TracedAccess& access : launch.accesses) {
+            all += static_cast<double>(access.cost);
+        }
+        for (const TracedAccess& access : launch.accesses) {
+            if (const double wasted =
+                    totalSecondsOf(launch) * static_cast<double>(access.cost - access.ideal) / all;
+                severityOf(access) == Severity::Poor && wasted > most) {
+                most = wasted;
+                worst = {&launch, &access};
+            }
+        }
+    }
+    return worst;
+}
+
+std::string longLaunchText(const LongLaunch& launch) {
+    const double seconds = std::ceil(launch.secondsLeft);
+    return launch.share == 0
+               ? fmt::format("No ⟦work-group⟧ of {} has ended yet. It may have an endless loop, or "
+                             "very much work.",
+                             launch.kernel)
+               : fmt::format(
+                     "Simulating {} needs about {:.0f} {} more. A smaller size would be quicker.",
+                     launch.kernel, seconds < 120 ? seconds : seconds / 60,
+                     seconds < 120 ? "s" : "minutes");
+}
+
+std::string announcementOf(const ProgramReport& report, std::string& told) {
+    if (!report.underWay) {
+        return {};
+    }
+    const LongLaunch& own = *report.underWay;
+    if (const std::string name = placeText(own.at) + (own.share > 0 ? "begun" : "");
+        std::exchange(told, name) == name) {
+        return {};
+    }
+    std::string text = placeText(own.at) + "note: " + longLaunchText(own) + " Ctrl-C stops it.\n";
+    for (const ProgramLaunch& launch : report.launches) {
+        if (launch.isSample) {
+            text += fmt::format("  {}, {}\n{}", launchTitle(launch), stepTimeText(launch),
+                                costlyLinesOf(launch, termsOf(report)));
+        }
+    }
+    return printable(inTerms(text, termsOf(report)));
+}
+
+std::string endingText(const ProgramReport& report) {
+    const std::size_t count = report.problems.size();
+    const bool hasCrashed = std::ranges::any_of(report.problems, [](const Diagnostic& each) {
+        return each.cause == Diagnostic::Cause::Crash ||
+               each.cause == Diagnostic::Cause::DevicePointer;
+    });
+    return fmt::format("The program {}. The simulator has found {}{}.",
+                       report.exitCode == 0 ? "has ended"
+                       : report.exitCode
+                           ? fmt::format("has ended with the exit code {}", *report.exitCode)
+                       : hasCrashed ? "has crashed"
+                                    : "was stopped",
+                       count == 0   ? "no problem"
+                       : count == 1 ? "1 problem"
+                                    : fmt::format("{} problems", count),
+                       report.exitCode || hasCrashed ? "" : " so far");
+}
+
+std::string programText(const ProgramReport& report) {
+    std::string text = "\n" + stepsText(report);
+    if (const auto [launch, access] = mostWasteful(report); access) {
+        text += fmt::format("The most wasteful access is on line {} of {}.\n", access->at.line,
+                            access->at.file);
+    }
+    for (const std::vector<Diagnostic>* list : {&report.findings, &report.problems}) {
+        for (const Diagnostic& each : *list) {
+            text += "\n" + terminalText(each) + "\n";
+        }
+    }
+    text += "\n" + endingText(report) + "\n";
+    if (!report.launches.empty()) {
+        text += "It ran on a simulated GPU. Events give predicted times, and the host's own clocks "
+                "time only the simulator.\n";
+    }
+    return printable(inTerms(text, termsOf(report)));
+}
+
+} // namespace stridescope

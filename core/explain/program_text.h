@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/program.h"
+#include "core/model/terms.h"
+
+// What a whole program has done, in words.
+
+namespace stridescope {
+
+/// Of all its repeats.
+double totalSecondsOf(const ProgramStep& step);
+/// OpenCL's, if that is what the program has launched.
+Terms termsOf(const ProgramReport& report);
+
+/// "scan<<<4, 256>>>"
+std::string launchTitle(const ProgramLaunch& launch);
+/// "Copy 8 KiB to d_a"
+std::string copyTitle(const ProgramCopy& copy);
+/// "about 290 µs", or "3 times, about 290 µs each".
+std::string stepTimeText(const ProgramStep& step);
+
+/// The access that wastes most of the program's predicted time. Both are null if none wastes much.
+std::pair<const ProgramLaunch*, const TracedAccess*> mostWasteful(const ProgramReport& report);
+
+std::string longLaunchText(const LongLaunch& launch);
+/// For a terminal, the first time that a launch is under way. `told` names the one before.
+std::string announcementOf(const ProgramReport& report, std::string& told);
+/// How it ended, and how many problems it has.
+std::string endingText(const ProgramReport& report);
+std::string programText(const ProgramReport& report);
+
+} // namespace stridescope
