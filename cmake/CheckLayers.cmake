@@ -18,15 +18,16 @@ set(layers
   "core/explain"
   "core/watch"
   "core/trace"
-  "core/experiments"
+  "core/experiments core/program"
   "core/execute"
   "core/teach"
-  "app/cli"
+  "app/cli app/nvcc runtime/library"
   "ui/state"
   "ui/plot"
   "ui/chart"
   "ui/widgets"
   "ui/figure ui/forms ui/guide ui/help ui/kernel ui/lessons ui/machines ui/report ui/results ui/runs ui/status ui/why"
+  "ui/program"
   "ui/window"
   "app/gui")
 
@@ -40,7 +41,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 function(folder_of path result)
-  string(REGEX MATCH "^(kernels|resources|runtime|(app|core|ui)/[^/]+)" folder "${path}")
+  string(REGEX MATCH "^(kernels|resources|runtime/library|runtime|(app|core|ui)/[^/]+)" folder "${path}")
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
@@ -67,7 +68,7 @@ function(judge own quoted header)
 endfunction()
 
 set(patterns "")
-foreach(top app core kernels ui)
+foreach(top app core kernels runtime/library ui)
   list(APPEND patterns "${ROOT}/${top}/*.h" "${ROOT}/${top}/*.cpp")
 endforeach()
 file(GLOB_RECURSE files RELATIVE "${ROOT}" ${patterns})

@@ -1,0 +1,22 @@
+// The links in our toolkit's folder lead here, and their names say what each stands in for.
+
+#include "core/model/strings.h"
+#include "core/program/nvcc_driver.h"
+
+#include <filesystem>
+#include <iostream>
+
+int main(int argc, char** argv) {
+    using namespace stridescope;
+    try {
+        const std::string name = std::filesystem::path(argv[0]).filename().string();
+        const std::vector<std::string> words(argv + 1, argv + argc);
+        return name == "shell" ? standInForShell(words)
+               : name == "cc" || name == "gcc" || name.ends_with("++")
+                   ? standInForCompiler(name, words)
+                   : standInForNvcc(words);
+    } catch (const std::exception& error) {
+        std::cerr << "stridescope-nvcc: " << printable(error.what()) << '\n';
+        return 1;
+    }
+}

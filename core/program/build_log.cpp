@@ -1,0 +1,117 @@
+#include "core/program/build_log.h"
+
+#include "core/model/strings.h"
+
+#include <regex>
+
+namespace stridescope {
+namespace {
+
+/// Lines of templates can be very long, and their ends say nothing.
+constexpr std::size_t longestLine = 600;
+
+/// Of a name or a header that is unknown to the compiler. It is empty if that is none of CUDA's.
+std::string refusalOf(const std::string& name) {
+    static const std::vector<std::pair<std::regex, const char*>> parts{
+        {std::regex("(cuda\\w*(Texture|Surface|Array|Channel|Resource|FilterMode|AddressMode|"
+                    "ReadMode)|tex[123C]|texture|surf[123]D|surface).*"),
+         "textures, surfaces and CUDA arrays"},
+        {std::regex("cudnn.*"), "cuDNN"},
+        {std::regex("cufft.*"), "cuFFT"},
+        {std::regex("cusparse.*"), "cuSPARSE"},
+        {std::regex("cusolver.*"), "cuSOLVER"},
+        {std::regex("cublasLt.*"), "cuBLASLt"},
+        {std::regex("nccl.*"), "NCCL"},
+        {std::regex("npp.*"), "NPP"},
+        {std::regex("nvrtc.*"), "NVRTC"},
+        {std::regex("(cudaGraphics|cudaGL|cuda_gl_interop).*"), "sharing with OpenGL"},
+        {std::regex("cudaIpc.*"), "sharing between processes"},
+        {std::regex("(cu[A-Z]|CU[a-z]|CUDA_SUCCESS|CU_).*"), "CUDA's driver API"}};
+    for (const auto& [pattern, part] : parts) {
+        if (std::regex_match(name, pattern)) {
+            return "The simulator does not have " + std::string(part) + ", which " +
+                   inQuotes(name) + " is part of.";
+        }
+    }
+    if (name.starts_with("thrust/") || name.starts_with("cub/") || name.starts_with("cuda/")) {
+        return inQuotes(name) +
+               " was not found. Thrust, CUB and libcu++ are in the packages libthrust-dev, "
+               "libcub-dev and libcu++-dev, and an older version may lack this header.";
+    }
+    if (name.starts_with("CL/") || name == "omp.h") {
+        return inQuotes(name) + " was not found. It is in the package " +
+               (name == "omp.h" ? "libomp-19-dev." : "opencl-headers.");
+    }
+    static const std::regex ofCuda(
+        "(cuda[A-Z_]|cublas|CUBLAS_|curand|CURAND_|nvtx|cooperative_groups/).*");
+    return std::regex_match(name, ofCuda) ? "The simulator does not have " + inQuotes(name) +
+                                                ". If CUDA has it, check that its header is "
+                                                "included; otherwise check its spelling."
+                                          : "";
+}
+
+std::string withRefusal(const std::string& line) {
+    // As Clang, g++ and the linker word it.
+    static const std::regex unknown("(?:fatal )?error: (?:(?:use of undeclared identifier|unknown "
+                                    "type name|no template named) '(\\w+)'|"
+                                    "'([\\w./]+)' file not found|([\\w./]+): No such file|'(\\w+)' "
+                                    "(?:was not declared|undeclared|does not name))|"
+                                    "undefined reference to `(\\w+)'|cannot find -l(\\w+)");
+    if (const std::size_t at = line.find("error: reference to __global__ function");
+        at != std::string::npos) {
+        return line.substr(0, at) +
+               "error: The simulator cannot launch a kernel from another kernel.";
+    }
+    std::smatch found;
+    if (line.size() > longestLine || !std::regex_search(line, found, unknown)) {
+        return line;
+    }
+    const std::string refusal =
+        refusalOf(std::find_if(found.begin() + 1, found.end(), [](const std::ssub_match& each) {
+                      return each.matched;
+                  })->str());
+    const std::size_t hint = line.find("; did you mean");
+    return refusal.empty() ? line
+                           : found.prefix().str() + "error: " + refusal +
+                                 (hint == std::string::npos || refusal.ends_with(" of.")
+                                      ? ""
+                                      : " D" + line.substr(hint + 3));
+}
+
+} // namespace
+
+std::string withRefusals(std::string_view log) {
+    return joined(listOf(split(log, '\n'),
+                         [](std::string_view line) { return withRefusal(std::string(line)); }),
+                  "\n");
+}
+
+std::vector<Diagnostic> errorsOfBuild(std::string_view log, const std::filesystem::path& folder) {
+    constexpr std::size_t mostErrors = 20;
+    static const std::regex placed(
+        R"((?:\S*ld: )?([^:]+):(\d{1,7}):(?:(\d{1,7}):)?(?:\(\.\S*\):)? *(fatal error: |error: |note: |undefined reference|multiple definition|\*\*\* )(.*))");
+    std::vector<Diagnostic> errors;
+    for (const std::string_view whole : split(log, '\n')) {
+        const std::string line(whole.substr(0, longestLine));
+        std::smatch found;
+        if (!std::regex_match(line, found, placed)) {
+            continue;
+        }
+        const std::string name =
+            (folder / found.str(1)).lexically_normal().lexically_proximate(folder).generic_string();
+        const Location at = name.starts_with("../")
+                                ? Location()
+                                : Location{name, std::stoi(found.str(2)),
+                                           found[3].matched ? std::stoi(found.str(3)) : 0};
+        if (found.str(4) != "note: ") {
+            const Diagnostic error{at, (found.str(4).ends_with(' ') ? "" : found.str(4)) +
+                                           found.str(5)};
+            errors.size() < mostErrors ? addIfNew(errors, error) : void();
+        } else if (!errors.empty() && errors.back().at.line == 0) {
+            errors.back().at = at;
+        }
+    }
+    return errors;
+}
+
+} // namespace stridescope

@@ -1,0 +1,183 @@
+#include "core/program/launch_experiment.h"
+
+#include "core/compile/compiler.h"
+#include "core/compile/source_files.h"
+#include "core/language/outline.h"
+#include "core/language/plain_code.h"
+#include "core/model/strings.h"
+#include "core/program/project_files.h"
+#include "core/system/files.h"
+
+#include <fmt/format.h>
+
+namespace stridescope {
+namespace {
+
+using Kind = KernelParameter::Kind;
+
+/// A second `main` would be a second program in the folder.
+std::string withoutMain(const std::string& text) {
+    const FileOutline outline(plainCode(text));
+    for (const OutlineItem& item : itemsOf(outline.code(), {})) {
+        if (item.name == "main" && !item.body.empty()) {
+            return outline.text().substr(0, item.tokens.front().offset) +
+                   outline.text().substr(item.tokens.back().offset + 1);
+        }
+    }
+    return outline.text();
+}
+
+class HeaderWriter {
+public:
+    HeaderWriter(const ProgramLaunch& launch, const KernelSignature& kernel)
+        : m_launch(launch), m_kernel(kernel) {
+        for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+            if (const KernelParameter& each = kernel.parameters.at(i); each.kind == Kind::Other) {
+                throw InputError(fmt::format(
+                    "The argument {} is a struct, which a header cannot give.", each.name));
+            } else if (each.kind == Kind::Number && !each.scalar->isFloat() &&
+                       decidesAll(launch.arguments[i].bits)) {
+                m_size = launch.arguments[i].bits;
+            }
+        }
+    }
+
+    HeaderProposal header(const KernelChoice& choice) const {
+        HeaderProposal own;
+        const std::int64_t largest = m_launch.groups[1] > 1 || hasSquares() ? pow2(13) : pow2(28);
+        if (m_size > 0) {
+            own.sliders.push_back({sizeName, std::to_string(m_size),
+                                   fmt::format("{}..{}", std::min<std::int64_t>(m_size, 32),
+                                               std::max(m_size, largest))});
+        }
+        std::vector<std::string> arguments;
+        std::int64_t localBytes = m_launch.sharedBytes;
+        for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i) {
+            const KernelParameter& parameter = m_kernel.parameters[i];
+            const RanArgument given =
+                i < m_launch.arguments.size()
+                    ? m_launch.arguments[i]
+                    : RanArgument{.bytes = parameter.elementBytes, .isWritten = !parameter.isConst};
+            if (parameter.kind == Kind::Local) {
+                localBytes = std::max(localBytes, given.bits);
+            } else if (parameter.kind == Kind::Number) {
+                arguments.push_back(
+                    !parameter.scalar->isFloat() && m_size > 0 && given.bits == m_size
+                        ? sizeName
+                        : parameter.scalar->text(reinterpret_cast<const std::byte*>(&given.bits)));
+            } else if (given.isShared) {
+                arguments.push_back(m_kernel.parameters.at(given.bits).name);
+            } else {
+                arguments.insert(arguments.end(), parameter.kind == Kind::Buffer ? 1 : 0,
+                                 parameter.name);
+                own.buffers.push_back({given.isFilled    ? BufferLine::Role::Out
+                                       : given.isWritten ? BufferLine::Role::InOut
+                                                         : BufferLine::Role::In,
+                                       parameter.name, typeOf(parameter).name(),
+                                       countText(countOf(parameter, given))});
+            }
+        }
+        std::vector<std::string> groups;
+        std::vector<std::string> groupSize;
+        for (std::size_t axis = 0; axis < dimensions(); ++axis) {
+            const std::int64_t each = m_launch.groupSize.at(axis);
+            groupSize.push_back(std::to_string(each));
+            groups.push_back(m_size > 0 && m_launch.groups.at(axis) == ceilDiv(m_size, each)
+                                 ? fmt::format("({} + {}) / {}", sizeName, each - 1, each)
+                                 : std::to_string(m_launch.groups.at(axis)));
+        }
+        const auto listed = [](const std::vector<std::string>& parts) {
+            return parts.size() == 1 ? parts.front() : "(" + joined(parts, ", ") + ")";
+        };
+        own.runs.push_back({choice.name, spelled(choice.templateArguments), listed(groups),
+                            listed(groupSize), localBytes > 0 ? std::to_string(localBytes) : ""});
+        own.arguments = joined(arguments, ", ");
+        return own;
+    }
+
+private:
+    static constexpr const char* sizeName = "size";
+
+    static Scalar typeOf(const KernelParameter& parameter) {
+        return parameter.scalar.value_or(Scalar{Scalar::Kind::Float, 4});
+    }
+    static std::int64_t countOf(const KernelParameter& parameter, const RanArgument& given) {
+        return std::max<std::int64_t>(ceilDiv(given.bytes, typeOf(parameter).bytes), 1);
+    }
+
+    std::size_t dimensions() const {
+        return m_launch.groups[2] * m_launch.groupSize[2] > 1   ? 3
+               : m_launch.groups[1] * m_launch.groupSize[1] > 1 ? 2
+                                                                : 1;
+    }
+
+    std::vector<std::int64_t> counts() const {
+        std::vector<std::int64_t> all;
+        for (std::size_t i = 0; i < m_launch.arguments.size(); ++i) {
+            if (m_kernel.parameters.at(i).kind == Kind::Buffer) {
+                all.push_back(countOf(m_kernel.parameters[i], m_launch.arguments[i]));
+            }
+        }
+        return all;
+    }
+
+    bool hasSquares() const { return isAmong(m_size * m_size, counts()); }
+
+    /// Only such a number can be a slider, because nothing else is known of how the program gets
+    /// its sizes.
+    bool decidesAll(std::int64_t size) const {
+        for (std::size_t axis = 0; axis < dimensions(); ++axis) {
+            if (size < 2 || size > INT32_MAX ||
+                m_launch.groups.at(axis) != ceilDiv(size, m_launch.groupSize.at(axis))) {
+                return false;
+            }
+        }
+        return std::ranges::all_of(counts(), [&](std::int64_t count) {
+            return count == 1 || count == size || count == size * size;
+        });
+    }
+
+    std::string countText(std::int64_t count) const {
+        return m_size > 0 && count == m_size            ? sizeName
+               : m_size > 0 && count == m_size * m_size ? fmt::format("{0} * {0}", sizeName)
+                                                        : std::to_string(count);
+    }
+
+    const ProgramLaunch& m_launch;
+    const KernelSignature& m_kernel;
+    std::int64_t m_size = 0;
+};
+
+} // namespace
+
+std::filesystem::path writeExperimentOf(const ProgramLaunch& launch,
+                                        const std::filesystem::path& folder) {
+    const std::filesystem::path own = folder / launch.definedAt.file;
+    if (launch.definedAt.line == 0 ||
+        (launch.language == Language::OpenCl && own.extension() != ".cl")) {
+        throw InputError(launch.definedAt.line == 0
+                             ? "This kernel belongs to a library, so it cannot be edited."
+                             : "This kernel is in a string. Put it into a .cl file first.");
+    }
+    const std::size_t bracket = std::min(launch.kernel.find('<'), launch.kernel.size());
+    const KernelChoice choice{launch.kernel.substr(0, bracket),
+                              tokenize(launch.kernel.substr(bracket)), 1};
+    std::filesystem::path path;
+    for (int number = 1; path.empty() || std::filesystem::exists(path); ++number) {
+        path = own.parent_path() / fmt::format("{}-experiment{}{}", choice.name,
+                                               number > 1 ? std::to_string(number) : "",
+                                               endingOf(launch.language));
+    }
+    const std::string code = withoutMain(textOfCode(own));
+    const Source source = withIncludedFiles({path.filename().string(), code}, own.parent_path());
+    const std::shared_ptr<const Compiled> compiled = compile({source, {}, {choice}});
+    writeFile(path,
+              fmt::format("// These lines make the launch of {}, line {}. The buffers hold test "
+                          "data, and not the program's.\n{}\n{}",
+                          printable(launch.at.file), launch.at.line,
+                          HeaderWriter(launch, compiled->kernels.front()).header(choice).text(),
+                          code));
+    return path;
+}
+
+} // namespace stridescope

@@ -1,0 +1,68 @@
+#include "core/program/program_run.h"
+
+#include "core/compile/clang.h"
+#include "core/explain/program_json.h"
+#include "core/program/simulated_gpu.h"
+#include "core/system/files.h"
+#include "core/text/device_names.h"
+
+namespace stridescope {
+
+ProgramReport runProgram(const ProgramRun& run, const std::stop_token& stop) {
+    const std::string device = shortName(simulatedGpu(run.device));
+    const JobFolder scratch;
+    std::vector<std::string> words = run.arguments;
+    words.insert(words.begin(), buildProject(run.project, scratch, stop).string());
+    run.built ? run.built() : void();
+
+    const std::string path = scratch.pathOf("report.json");
+    const char* libraries = std::getenv("LD_LIBRARY_PATH");
+    system::Process::Surroundings surroundings{
+        run.project.folder.string(),
+        {{reportVariable, path},
+         {deviceVariable, run.device},
+         {"STRIDESCOPE_CLANG", findClang().string()},
+         // A program that was linked with the system's OpenCL must not reach a real device.
+         {"LD_LIBRARY_PATH",
+          (toolkitFolder() / "lib64").string() + (libraries ? std::string(":") + libraries : "")}},
+        !run.output};
+    if (run.output) {
+        surroundings.variables[watchedVariable] = "1";
+    }
+    ProgramReport report;
+    const auto takeReport = [&] {
+        std::error_code missing;
+        std::filesystem::rename(path, path + ".taken", missing);
+        if (!missing) {
+            report = parseProgramReport(readFile(path + ".taken"));
+            run.progress ? run.progress(report) : void();
+        }
+    };
+    system::Process::Exit exit{-1};
+    try {
+        exit = runToEnd(
+            words, surroundings,
+            [&](system::Process& process, const system::Process::Output& output) {
+                run.output ? run.output(process, output) : void();
+                takeReport();
+            },
+            stop);
+    } catch (const Stopped&) {
+        // What it has done so far is still worth showing.
+    }
+    takeReport();
+    report.device = device;
+    report.underWay.reset();
+    report.exitCode = exit.code < 0 ? std::nullopt : std::optional(exit.code);
+    if (!exit.crash.empty() && std::ranges::none_of(report.problems, [](const Diagnostic& each) {
+            return each.cause == Diagnostic::Cause::Crash ||
+                   each.cause == Diagnostic::Cause::DevicePointer;
+        })) {
+        report.problems.push_back(
+            {.message = "The program was ended by " + exit.crash + ", on a line that is not known.",
+             .cause = Diagnostic::Cause::Crash});
+    }
+    return report;
+}
+
+} // namespace stridescope

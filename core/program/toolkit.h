@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/system/process.h"
+
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+
+// Our folder that stands in for CUDA's toolkit, and the running of the tools that use it.
+
+namespace stridescope {
+
+/// Words for every compiler of a build, with a line feed after each.
+constexpr const char* optionsVariable = "STRIDESCOPE_OPTIONS";
+
+bool hasToolkit();
+/// Throws DeviceError where this copy of Stridescope has none.
+std::filesystem::path toolkitFolder();
+/// With our folder in place of the usual ones of NVIDIA's toolkit, and of any path to nvcc.
+std::string withOurToolkit(const std::string& command, const std::string& toolkit);
+/// Those that `optionsVariable` holds.
+std::vector<std::string> optionsOfBuild();
+
+using OutputTaker = std::function<void(system::Process&, const system::Process::Output&)>;
+
+/// `take` is called about every 20 ms. Throws DeviceError or Stopped.
+system::Process::Exit runToEnd(const std::vector<std::string>& words,
+                               const system::Process::Surroundings& surroundings,
+                               const OutputTaker& take = {}, const std::stop_token& stop = {});
+
+} // namespace stridescope
