@@ -25,6 +25,16 @@ add_subdirectory(runtime)
 add_subdirectory(core)
 add_subdirectory(app/cli)
 
+# Whole programs need Linux's dynamic linker and GCC's libbacktrace, and cannot load a sanitiser.
+include(CheckIncludeFileCXX)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT STRIDESCOPE_IS_PORTABLE AND NOT STRIDESCOPE_SANITIZE)
+  check_include_file_cxx(backtrace.h STRIDESCOPE_PROGRAMS)
+endif()
+if(STRIDESCOPE_PROGRAMS)
+  add_subdirectory(runtime/library)
+  add_subdirectory(app/nvcc)
+endif()
+
 if(STRIDESCOPE_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
   add_subdirectory(ui)

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
-FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "tests", "ui")
+FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "runtime/library", "tests", "ui")
 BATCH_FILES: int = 24
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 

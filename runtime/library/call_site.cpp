@@ -1,0 +1,144 @@
+#include "runtime/library/call_site.h"
+
+#include "core/language/tokens.h"
+#include "core/model/strings.h"
+#include "runtime/library/user_files.h"
+
+#include <backtrace.h>
+#include <link.h>
+#include <map>
+#include <mutex>
+
+namespace stridescope::runtime {
+namespace {
+
+void ignoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
+
+backtrace_state* debugInformation() {
+    static backtrace_state* const state = backtrace_create_state(nullptr, 1, ignoreError, nullptr);
+    return state;
+}
+
+/// An optimiser leaves some instructions without a line. The next that has one uses their result.
+std::uintptr_t addressWithLine(std::uintptr_t address) {
+    constexpr std::uintptr_t farthest = 64;
+    const auto lacksLine = [](void*, std::uintptr_t, const char* path, int line, const char*) {
+        return path && line == 0 ? 1 : -1;
+    };
+    std::uintptr_t own = address;
+    while (own < address + farthest &&
+           backtrace_pcinfo(debugInformation(), own, lacksLine, ignoreError, nullptr) == 1) {
+        ++own;
+    }
+    return own;
+}
+
+/// A call may go on over several lines.
+Tokens tokensFrom(const Location& at, std::size_t count) {
+    const std::vector<std::string_view> lines = split(textOf(at.file), '\n');
+    std::string text;
+    for (std::size_t line = at.line - 1; line < lines.size() && count-- > 0; ++line) {
+        text.append(lines[line]).append("\n");
+    }
+    return tokenize(text);
+}
+
+} // namespace
+
+Stack stackHere() {
+    struct Walk {
+        Stack stack{};
+        std::size_t depth = 0;
+    } walk;
+    const auto add = [](void* data, std::uintptr_t address) {
+        Walk& own = *static_cast<Walk*>(data);
+        own.stack.at(own.depth++) = address;
+        return own.depth == own.stack.size() ? 1 : 0;
+    };
+    backtrace_simple(debugInformation(), 0, add, ignoreError, &walk);
+    return walk.stack;
+}
+
+const CallSite& siteOf(const Stack& stack, std::string_view function) {
+    constexpr std::size_t mostCallers = 2;
+    static std::mutex guard;
+    static std::map<Stack, CallSite> known;
+    static std::map<std::pair<Location, std::string>, std::vector<std::uintptr_t>> callsOnLine;
+    const std::scoped_lock lock(guard);
+    const auto [entry, isNew] = known.try_emplace(stack);
+    const auto add = [](void* data, std::uintptr_t, const char* path, int line, const char*) {
+        CallSite& site = *static_cast<CallSite*>(data);
+        const std::optional<std::string> name = path && line > 0 ? usersName(path) : std::nullopt;
+        if (site.at.line == 0) {
+            site.at = name ? Location{*name, line} : Location();
+            site.isInLibrary = site.isInLibrary || (path && isInternalFile(path));
+        } else if (name && site.callers.size() < mostCallers && Location{*name, line} != site.at) {
+            addIfNew(site.callers, {{*name, line}, Related::Role::Caller});
+        }
+        return 0;
+    };
+    CallSite& site = entry->second;
+    for (std::size_t i = 0; isNew && i < stack.size() && stack.at(i) != 0; ++i) {
+        const bool hadLine = site.at.line > 0;
+        backtrace_pcinfo(debugInformation(), addressWithLine(stack.at(i)), add, ignoreError, &site);
+        if (!hadLine && site.at.line > 0) {
+            // There are no columns, but the calls of a line come in order.
+            std::vector<std::uintptr_t>& calls = callsOnLine[{site.at, std::string(function)}];
+            addIfNew(calls, stack.at(i));
+            site.rank = std::ranges::find(calls, stack.at(i)) - calls.begin();
+        }
+    }
+    return site;
+}
+
+std::string CallSite::argument(std::string_view function, std::size_t place) const {
+    const Tokens tokens = tokensFrom(at, isInLibrary ? 0 : 8);
+    std::vector<std::size_t> calls;
+    for (std::size_t i = 0; i + 1 < tokens.size() && (tokens[i].line == 1 || calls.empty()); ++i) {
+        if (tokens[i].line <= 2 && tokens[i].is(function) && tokens[i + 1].is("(")) {
+            calls.push_back(i + 1);
+        }
+    }
+    if (calls.empty()) {
+        return {};
+    }
+    try {
+        const std::vector<TokenSpan> all = splitAtCommas(
+            Cursor(TokenSpan(tokens).subspan(calls[rank % calls.size()])).bracketed());
+        return place < all.size() ? spelled(all[place]) : "";
+    } catch (const SourceError&) {
+        return {};
+    }
+}
+
+bool CallSite::mentions(std::string_view word) const {
+    return std::ranges::any_of(tokensFrom(at, 3),
+                               [&](const Token& token) { return token.is(word); });
+}
+
+std::string CallSite::assignedName() const {
+    const Tokens tokens = tokensFrom(at, isInLibrary ? 0 : 1);
+    const auto isSign = [](const Token& token) { return token.is("="); };
+    const auto sign = std::ranges::find_if(tokens, isSign);
+    return std::ranges::count_if(tokens, isSign) == 1 && sign != tokens.begin() && sign[-1].isWord()
+               ? sign[-1].text
+               : "";
+}
+
+} // namespace stridescope::runtime
+
+// The linker leads libbacktrace here. Where the system's libraries have debug information, reading
+// it would take longer than most programs run.
+using ObjectVisitor = int (*)(dl_phdr_info*, std::size_t, void*);
+extern "C" int __real_dl_iterate_phdr(ObjectVisitor visit, void* data);
+extern "C" int __wrap_dl_iterate_phdr(ObjectVisitor visit, void* data) {
+    std::pair given(visit, data);
+    return __real_dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t size, void* held) {
+            const auto [inner, innerData] = *static_cast<decltype(given)*>(held);
+            return stridescope::runtime::isSystemFile(object->dlpi_name)
+                       ? 0
+                       : inner(object, size, innerData);
+        },
+        &given);
+}

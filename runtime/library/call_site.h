@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/diagnostic.h"
+
+// Where in the user's code a call or a fault comes from.
+
+namespace stridescope::runtime {
+
+/// The addresses of the calls under way, innermost first. The rest is zeros.
+using Stack = std::array<std::uintptr_t, 48>;
+
+/// It is quick, and a signal's handler may call it.
+Stack stackHere();
+
+struct CallSite {
+    Location at;                  ///< It has no line where the code has no debug information.
+    std::vector<Related> callers; ///< The user's next few lines further out.
+    bool isInLibrary = false;     ///< Thrust or CUB has made the call for that line.
+    std::size_t rank = 0;         ///< Among the calls of one function on that line.
+
+    /// The text of an argument, or nothing.
+    std::string argument(std::string_view function, std::size_t place) const;
+    /// Whether this line or one of the next two holds the word.
+    bool mentions(std::string_view word) const;
+    /// The variable that gets the call's result, or nothing.
+    std::string assignedName() const;
+};
+
+/// The result lasts for ever. Any thread may call it.
+const CallSite& siteOf(const Stack& stack, std::string_view function = {});
+
+} // namespace stridescope::runtime

@@ -1,0 +1,132 @@
+// These stand in for the C library's allocation, in the way of Electric Fence. A host array that is
+// too small would otherwise damage the heap, and crash the program on some innocent line.
+
+#include "runtime/library/host_memory.h"
+#include "runtime/library/reporter.h"
+
+#include <atomic>
+#include <cstring>
+#include <dlfcn.h>
+#include <link.h>
+
+extern "C" {
+void* __libc_malloc(std::size_t bytes);
+void* __libc_calloc(std::size_t count, std::size_t bytes);
+void* __libc_realloc(void* pointer, std::size_t bytes);
+void __libc_free(void* pointer);
+}
+
+namespace stridescope::runtime {
+namespace {
+
+// The addresses of the program's own code.
+std::uint64_t firstCode = 0;
+std::uint64_t endCode = 0;
+
+/// Null for what the C library is to allocate.
+void* guarded(std::size_t bytes, const void* caller) {
+    // Each takes a page and some microseconds, so small ones and those of a busy loop get none.
+    constexpr std::size_t leastBytes = 32;
+    constexpr int most = 1000;
+    static std::atomic<int> small = 0;
+    static std::atomic<int> large = 0;
+    std::atomic<int>& count = bytes < 512 ? small : large;
+    if (bytes < leastBytes || addressOf(caller) - firstCode >= endCode - firstCode ||
+        count >= most) {
+        return nullptr;
+    }
+    ++count;
+    const std::optional<HostBlock> block = allocateBlock(static_cast<std::int64_t>(bytes), true);
+    return block ? pointerTo(block->address) : nullptr;
+}
+
+void* allocatedOrThrown(std::size_t bytes, const void* caller) {
+    void* own = guarded(bytes, caller);
+    own = own ? own : __libc_malloc(std::max<std::size_t>(bytes, 1));
+    return own ? own : throw std::bad_alloc();
+}
+
+void release(void* pointer) {
+    const std::optional<HostBlock> block = blockNear(addressOf(pointer));
+    if (block && block->isOfMalloc && !block->freed && block->address == addressOf(pointer)) {
+        freeBlock(block->address);
+    } else if (block && block->freed) {
+        reporter().add({.cause = Diagnostic::Cause::DoubleFree,
+                        .subject = nameOf(*block),
+                        .related = {{siteOf(*block->freed).at, Related::Role::Free}}},
+                       siteOf(stackHere()));
+    } else if (block) {
+        reporter().add({.cause = Diagnostic::Cause::NotAllocated,
+                        .figures = {{block->isOfMalloc ? "inside" : "other", 1}},
+                        .related = {{siteOf(block->made).at, Related::Role::Allocation}}},
+                       siteOf(stackHere()));
+    }
+}
+
+} // namespace
+
+void guardHeap() {
+    // A library that was loaded before this one may have the last word on `free`.
+    Dl_info ofFree{};
+    Dl_info ours{};
+    if (dladdr(dlsym(RTLD_DEFAULT, "free"), &ofFree) == 0 || dladdr(&firstCode, &ours) == 0 ||
+        ofFree.dli_fbase != ours.dli_fbase) {
+        return;
+    }
+    dl_iterate_phdr(
+        [](dl_phdr_info* program, std::size_t, void*) {
+            for (const ElfW(Phdr) & part : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
+                if (part.p_type == PT_LOAD && (part.p_flags & PF_X) != 0) {
+                    firstCode = program->dlpi_addr + part.p_vaddr;
+                    endCode = firstCode + part.p_memsz;
+                }
+            }
+            return 1;
+        },
+        nullptr);
+}
+
+} // namespace stridescope::runtime
+
+using namespace stridescope::runtime;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" void* malloc(std::size_t bytes) noexcept {
+    void* own = guarded(bytes, __builtin_return_address(0));
+    return own ? own : __libc_malloc(bytes);
+}
+
+extern "C" void* calloc(std::size_t count, std::size_t size) noexcept {
+    std::size_t bytes = 0;
+    void* own = __builtin_mul_overflow(count, size, &bytes)
+                    ? nullptr
+                    : guarded(bytes, __builtin_return_address(0));
+    return own ? own : __libc_calloc(count, size);
+}
+
+extern "C" void free(void* pointer) noexcept {
+    isAmongBlocks(addressOf(pointer)) ? release(pointer) : __libc_free(pointer);
+}
+
+extern "C" void* realloc(void* pointer, std::size_t bytes) noexcept {
+    const std::optional<HostBlock> block = blockNear(addressOf(pointer));
+    if (!block) {
+        return __libc_realloc(pointer, bytes);
+    }
+    void* moved = __libc_malloc(bytes);
+    if (moved) {
+        std::memcpy(moved, pointer, std::min<std::size_t>(bytes, block->bytes));
+        release(pointer);
+    }
+    return moved;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// The standard library's operator delete calls `free`.
+void* operator new(std::size_t bytes) {
+    return allocatedOrThrown(bytes, __builtin_return_address(0));
+}
+
+void* operator new[](std::size_t bytes) {
+    return allocatedOrThrown(bytes, __builtin_return_address(0));
+}

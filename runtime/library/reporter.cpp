@@ -1,0 +1,106 @@
+#include "runtime/library/reporter.h"
+
+#include "core/explain/program_json.h"
+#include "core/explain/program_text.h"
+
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+namespace stridescope::runtime {
+
+Reporter::Reporter() {
+    if (const char* path = std::getenv(reportVariable)) {
+        m_path = path;
+        // A program that this one starts has a report of its own.
+        unsetenv(reportVariable);
+    }
+}
+
+void Reporter::add(Diagnostic fault) {
+    constexpr std::size_t mostFaults = 100;
+    change([&](ProgramReport& report) {
+        std::vector<Diagnostic>& list = isFinding(fault) ? report.findings : report.problems;
+        const auto known = std::ranges::find_if(list, [&](const Diagnostic& each) {
+            return each.at.file == fault.at.file && each.at.line == fault.at.line &&
+                   kindOf(each.cause) == kindOf(fault.cause) && each.subject == fault.subject;
+        });
+        if (fault.figures.contains("error")) {
+            m_latestFailure = known - list.begin();
+        }
+        if (known == list.end() && list.size() < mostFaults) {
+            list.push_back(std::move(fault));
+        }
+    });
+}
+
+void Reporter::add(Diagnostic fault, const CallSite& site) {
+    if (fault.at.line == 0 || fault.at == site.at) {
+        fault.at = site.at;
+        fault.related.insert(fault.related.end(), site.callers.begin(), site.callers.end());
+    }
+    std::erase_if(fault.related, [](const Related& each) { return each.at.line == 0; });
+    add(std::move(fault));
+}
+
+void Reporter::notice(std::int64_t error) {
+    const std::scoped_lock lock(m_guard);
+    if (m_latestFailure && *m_latestFailure < m_report.problems.size()) {
+        if (const std::int64_t* own = m_report.problems[*m_latestFailure].figures.find("error");
+            own && *own == error) {
+            addIfNew(m_noticed, *m_latestFailure);
+        }
+    }
+}
+
+void Reporter::write() {
+    // It is not worth waiting for the disk.
+    std::ofstream(m_path + ".new", std::ios::binary) << wholeJsonOf(m_report);
+    std::error_code ignored;
+    std::filesystem::rename(m_path + ".new", m_path, ignored);
+}
+
+void Reporter::publish() {
+    const std::scoped_lock lock(m_guard);
+    if (!std::exchange(m_hasChanged, false) || m_hasFinished) {
+        return;
+    }
+    if (!m_path.empty()) {
+        write();
+    } else {
+        std::fputs(announcementOf(m_report, m_told).c_str(), stderr);
+    }
+}
+
+int Reporter::finish(std::optional<int> exitCode) {
+    const std::scoped_lock lock(m_guard);
+    m_hasFinished = true;
+    m_report.exitCode = exitCode;
+    m_report.underWay.reset();
+    // A program that has seen an error, and still ends well, has dealt with it.
+    std::ranges::sort(m_noticed, std::greater());
+    for (const std::size_t place : exitCode == 0 ? m_noticed : std::vector<std::size_t>()) {
+        const auto failure = m_report.problems.begin() + static_cast<std::ptrdiff_t>(place);
+        failure->figures.set("harmless", 1);
+        m_report.findings.insert(m_report.findings.begin(), *failure);
+        m_report.problems.erase(failure);
+    }
+    // These mostly follow from a problem, or from giving up early.
+    std::erase_if(m_report.findings, [&](const Diagnostic& finding) {
+        return (finding.cause == Diagnostic::Cause::Leak && !m_report.isSound()) ||
+               (finding.cause == Diagnostic::Cause::CopiedUnwritten && !m_report.problems.empty());
+    });
+    if (!m_path.empty()) {
+        write();
+        return exitCode.value_or(0);
+    }
+    std::fputs(programText(m_report).c_str(), stderr);
+    return exitCode == 0 && !m_report.isSound() ? 1 : exitCode.value_or(0);
+}
+
+Reporter& reporter() {
+    static Reporter own;
+    return own;
+}
+
+} // namespace stridescope::runtime
