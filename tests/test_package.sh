@@ -14,6 +14,12 @@ stridescope --export plot.svg run.json
 # A long device name can break the title between any two words.
 [[ $(sed -n 's/.*>\(.*\)<\/text>/\1/p' plot.svg | tr '\n' ' ') == *'edited kernel'* ]]
 [[ $(stridescope-cli explain stride --index 12 --source edit.cl) == *sectors* ]]
+if [[ -e bin/stridescope-nvcc ]]; then
+    printf '__global__ void f() { printf("hello"); }\nint main() { f<<<1, 1>>>(); cudaDeviceSynchronize(); }\n' >hello.cu
+    [[ $(stridescope-cli simulate hello.cu) == hello ]]
+    stridescope-nvcc hello.cu
+    [[ $(./a.out) == hello && $(ldd a.out) == *"$prefix"* ]]
+fi
 stridescope-cli lesson share/stridescope/lessons/1-coalescing.json --check
 [[ $(ldd bin/stridescope-cli) != *libQt* && ! -e include ]]
 

@@ -139,6 +139,19 @@ int printExercise(const ExerciseArguments& arguments);
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const KernelArguments& arguments);
 /// `values` are those of the file's parameters, as they were typed.
+struct SimulateArguments {
+    std::vector<std::string> sources;
+    std::vector<std::string> macros;
+    std::vector<std::string> includes;
+    std::vector<std::string> arguments;
+    std::string device;
+    std::string program;
+    std::string json;
+    std::string failOn;
+};
+
+int simulateProgram(const SimulateArguments& arguments);
+
 int compileFile(const Subject& subject, const Keyed<std::string>& values, const std::string& path);
 [[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);
 int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments& arguments);

@@ -366,6 +366,33 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, const Words& wo
         serving, [=]() -> int { serveOrders(catalogue, serving->count("--expendable") > 0); });
 }
 
+void addSimulate(CLI::App& app, Words& words, Actions& actions) {
+    const auto arguments = std::make_shared<SimulateArguments>();
+    CLI::App* command =
+        app.add_subcommand("simulate", "Build a whole program, and run it on a simulated GPU");
+    command->add_option("sources", arguments->sources, "A folder, or files in CUDA, C++ or C")
+        ->required();
+    command->add_option("-D", arguments->macros, "Define a macro")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    command->add_option("-I", arguments->includes, "Look for headers there too")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    addText(command, "--device", "NAME", arguments->device, "h100 or h200. The default is h100");
+    addText(command, "--program", "FILE", arguments->program,
+            "Which of a folder's programs to run. The default is the one that was linked last");
+    addText(command, "--json", "OUT", arguments->json, "Save the report as JSON");
+    addText(command, "--fail-on", "KINDS", arguments->failOn,
+            "Exit with 1 for these kinds of findings too");
+    command->footer("The program's own arguments come after --.");
+    if (const auto mark = std::ranges::find(words, "--");
+        mark != words.end() && words.front() == "simulate") {
+        arguments->arguments.assign(mark + 1, words.end());
+        words.erase(mark, words.end());
+    }
+    actions.emplace_back(command, [=] { return simulateProgram(*arguments); });
+}
+
 void addClmempatterns(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
     const auto arguments = std::make_shared<ClmempatternsArguments>();
     CLI::App* command = app.add_subcommand(
@@ -428,6 +455,7 @@ int dispatch(Words words) {
     addTeaching(app, catalogue, words, actions);
     addExercises(app, catalogue, actions);
     addEditing(app, catalogue, words, actions);
+    addSimulate(app, words, actions);
     addClmempatterns(app, catalogue, actions);
     addFpgaMemBench(app, catalogue, words, actions);
     try {

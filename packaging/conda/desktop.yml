@@ -6,6 +6,7 @@ dependencies:
   - sysroot_linux-64=2.28
   - cmake
   - ninja
+  - make
   - qt6-main
   - qt6-charts
   - libgl-devel
