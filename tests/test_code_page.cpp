@@ -68,11 +68,12 @@ class CodePageTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aStudentPastesAProgramFindsTheSlowLineAndSeesTheGain() {
+    void aStudentPastesAKernelFindsTheSlowLineAndSeesTheGain() {
         const CodeDriver window;
         QVERIFY(window.waitForDevices());
         window.press("page-code");
-        QGuiApplication::clipboard()->setText(contentOf(dataPath("kernels/homework.cu")));
+        QGuiApplication::clipboard()->setText(
+            contentOf(dataPath("kernels/homework.cu")).replace("int main", "int start"));
         QTest::keyClick(window.editor(), Qt::Key_V, Qt::ControlModifier);
         window.find<QLineEdit>("header-length-of-A")->setText("m");
         VERIFY_CONTAINS(window.textOf("header-problem"), "\"m\" is not a parameter");
@@ -81,12 +82,12 @@ private Q_SLOTS:
         QTest::keyClick(window.find<QLineEdit>("header-default-of-n"), Qt::Key_Return);
         QVERIFY(window.settle());
         QCOMPARE(window.marks(),
-                 "22 A: 32 sectors, ideal 4\n22 B: 1 sector\n23 C: 32 sectors, ideal 4\n");
-        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 22 reads");
+                 "23 A: 32 sectors, ideal 4\n23 B: 1 sector\n24 C: 32 sectors, ideal 4\n");
+        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 23 reads");
         QVERIFY(!window.runs().selected());
 
         window.clickMark("C");
-        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 23 writes");
+        VERIFY_CONTAINS(window.textOf("access-cause"), "Line 24 writes");
         const AccessPicture picture = window.find<WhyPanel>("why")->picture().value();
         QCOMPARE(picture.requests.front().accesses.at(1).byte -
                      picture.requests.front().accesses.at(0).byte,
@@ -99,7 +100,7 @@ private Q_SLOTS:
         window.replace("int col = blockIdx.y * blockDim.y + threadIdx.y",
                        "int col = blockIdx.x * blockDim.x + threadIdx.x");
         QVERIFY(window.settle());
-        QCOMPARE(window.marks(), "22 A: 1 sector\n22 B: 4 sectors\n23 C: 4 sectors\n");
+        QCOMPARE(window.marks(), "23 A: 1 sector\n23 B: 4 sectors\n24 C: 4 sectors\n");
         VERIFY_CONTAINS(window.textOf("cause"),
                         QRegularExpression("Prediction for the H100 with n = 256: about .* Before "
                                            "your change it was .* times as fast"));

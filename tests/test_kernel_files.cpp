@@ -244,7 +244,7 @@ private Q_SLOTS:
         const Outcome huge = cli("run huge.cu");
         QCOMPARE(huge.code, 2);
         VERIFY_CONTAINS(huge.err, "Line 2: The buffer \"in\" needs 2 TiB");
-        VERIFY_CONTAINS(cli("run " + sampleKernel("homework.cu")).err, "\n//@ run matMul: ");
+        VERIFY_CONTAINS(cli("run " + sampleKernel("homework.cu")).err, "stridescope-cli simulate");
         VERIFY_CONTAINS(cli("run " + sampleKernel("wide.cu") + " --device h100").err,
                         "A recorded device cannot run your kernel");
     }

@@ -260,15 +260,20 @@ private Q_SLOTS:
         }
     }
 
-    void aWholeProgramGetsAHeaderThatFits() {
-        const std::string program = contentOf(dataPath("kernels/homework.cu")).toStdString();
+    void aFileWithoutMainGetsAHeaderThatFits() {
+        const std::string program = contentOf(dataPath("kernels/homework.cu"))
+                                        .replace("int main", "int start")
+                                        .toStdString();
         const std::string header = proposeHeader({"k.cu", program}).text();
         QCOMPARE(header,
-                 "//@ param n = 512 in 32..8192\n//@ in A: float[n * n]\n//@ in B: float[n * "
+                 "//@ param n = 504 in 32..8192\n//@ in A: float[n * n]\n//@ in B: float[n * "
                  "n]\n//@ out C: float[n * n]\n"
-                 "//@ run matMul: matMul<<<((n + 31) / 32, (n + 7) / 8), (32, 8)>>>(A, B, C, n)\n");
+                 "//@ run matMul: matMul<<<((n + 31) / 32, (n + 7) / 8), (32, 8)>>>(A, B, C, n)\n"
+                 "// This header is a guess. Delete this line when you have checked it.\n");
         VERIFY_CONTAINS(refusalOf(program.c_str()), header.c_str());
-        VERIFY_CONTAINS(refusalOf("int main() {}"), "There is no kernel in this file");
+        VERIFY_CONTAINS(refusalOf("int start() {}"), "There is no kernel in this file");
+        VERIFY_CONTAINS(refusalOf("__global__ void f(int* a) {}\n__global__ void g(float* b) {}"),
+                        QRegularExpression("(?s)run f: .*run g: "));
     }
 
     void everySampleGetsAProposalThatIsAccepted() {

@@ -3,6 +3,7 @@
 #include "core/explain/access_json.h"
 #include "core/explain/requests.h"
 #include "core/language/header.h"
+#include "core/language/proposal.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -237,6 +238,10 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
             text += terminalText(each) + "\n\n";
         }
     }
+    if (const std::string note = guessNote(request.source.text());
+        !note.empty() && !trace.problems.empty()) {
+        text += note + "\n\n";
+    }
     if (const std::string result = resultText(trace, request.params); !result.empty()) {
         text += result + "\n\n";
     }
@@ -256,6 +261,24 @@ std::string traceText(const TraceRequest& request, const Trace& trace, const Lim
         fmt::format("{}: {}\n{}{}", request.experiment, differingValues(request.params, {}),
                     inTerms(text, terms),
                     trace.printed.empty() ? "" : "\nThe kernel printed:\n" + trace.printed));
+}
+
+Json accessesJson(const std::vector<TracedAccess>& accesses, const Assumptions& assumed,
+                  Terms terms) {
+    Json all = Json::array();
+    for (const TracedAccess& access : accesses) {
+        const bool isLocal = access.space == Space::Local;
+        all.push_back({{"file", access.at.file},
+                       {"line", access.at.line},
+                       {"array", access.array},
+                       {"memory", isLocal ? "local" : "global"},
+                       {"access", motionWords.at(static_cast<std::size_t>(access.motion))},
+                       {"requests", access.requests},
+                       {isLocal ? "passes" : "sectors", access.cost},
+                       {isLocal ? "ideal_passes" : "ideal_sectors", access.ideal},
+                       {"cause", causeText(access, assumed, terms)}});
+    }
+    return all;
 }
 
 std::string traceJson(const TraceRequest& request, const Trace& trace, const LimitReport& limits) {
@@ -280,20 +303,8 @@ std::string traceJson(const TraceRequest& request, const Trace& trace, const Lim
     }
     json["problems"] = toJson(trace.problems);
     json["findings"] = toJson(trace.findings);
-    json["accesses"] = Json::array();
-    for (const TracedAccess& access : trace.accesses) {
-        const bool isLocal = access.space == Space::Local;
-        json["accesses"].push_back(
-            {{"file", access.at.file},
-             {"line", access.at.line},
-             {"array", access.array},
-             {"memory", isLocal ? "local" : "global"},
-             {"access", motionWords.at(static_cast<std::size_t>(access.motion))},
-             {"requests", access.requests},
-             {isLocal ? "passes" : "sectors", access.cost},
-             {isLocal ? "ideal_passes" : "ideal_sectors", access.ideal},
-             {"cause", causeText(access, request.assumed, termsOf(request.source.language()))}});
-    }
+    json["accesses"] =
+        accessesJson(trace.accesses, request.assumed, termsOf(request.source.language()));
     return jsonRows(json, "accesses");
 }
 

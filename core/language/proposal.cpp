@@ -9,6 +9,8 @@
 namespace stridescope {
 namespace {
 
+constexpr std::string_view guessMark = "// This header is a guess.";
+
 /// Most whole-number arguments are sizes. These are the usual exceptions, with a harmless value.
 std::optional<int> settingNamed(const std::string& name) {
     const std::string lower = lowerCase(name);
@@ -67,6 +69,7 @@ public:
                                               openClParameter(m_file.withoutTypedefs(declaration)));
             }
         }
+        m_proposal.isGuess = true;
         chooseSize(survey);
         addRun(chosen, true);
         addArguments(survey);
@@ -135,8 +138,12 @@ private:
         constexpr std::array<std::array<std::int64_t, 3>, 3> ranges{
             {{1024, pow2(20), pow2(28)}, {32, 512, 8192}, {16, 64, 512}}};
         const auto [least, usual, most] = ranges.at(m_rank - 1);
+        // A size that fills no whole number of work-groups shows a missing bounds check.
+        constexpr std::array<std::int64_t, 3> awkward{1'000'200, 504, 60};
         if (isMacro || !fixed) {
-            const std::int64_t preset = fixed ? fixed->value : usual;
+            const std::int64_t preset = fixed           ? fixed->value
+                                        : sizes.empty() ? usual
+                                                        : awkward.at(m_rank - 1);
             addSlider(m_size, preset,
                       fmt::format("{}..{}", std::min(least, preset),
                                   preset > most || m_rank > 1
@@ -263,7 +270,16 @@ std::string HeaderProposal::text() const {
                                  run.localBytes.empty() ? "" : ", " + run.localBytes, arguments);
         }
     }
-    return lines;
+    return lines + (isGuess
+                        ? fmt::format("{} Delete this line when you have checked it.\n", guessMark)
+                        : "");
+}
+
+std::string guessNote(std::string_view text) {
+    return text.find(guessMark) == std::string_view::npos
+               ? ""
+               : "The header is a guess, so a problem may come from its sizes or its launch, and "
+                 "not from your kernel.";
 }
 
 HeaderProposal proposeHeader(const Source& source, const std::string& kernel,

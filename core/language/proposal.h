@@ -5,7 +5,7 @@
 
 namespace stridescope {
 
-/// A guess at the header of a file that has none. Its parts are text, for the user to correct.
+/// A header for a file that has none. Its parts are text, for the user to correct.
 struct HeaderProposal {
     struct Slider {
         std::string name;
@@ -35,10 +35,14 @@ struct HeaderProposal {
     /// The chosen kernel, and then those with the same arguments, which may be variants of it.
     std::vector<Run> runs;
     std::string arguments;
+    bool isGuess = false; ///< Its text then says so.
 
     /// The //@ lines.
     std::string text() const;
 };
+
+/// What to say beside the problems of a file whose header is still a guess, or else nothing.
+std::string guessNote(std::string_view text);
 
 using SignatureOf = std::function<KernelSignature(const KernelChoice&)>;
 

@@ -22,12 +22,12 @@ HeaderDialog::HeaderDialog(Source source, QWidget* parent)
     setObjectName("header-dialog");
     setWindowTitle("How to launch your kernel");
     setAttribute(Qt::WA_DeleteOnClose);
-    QLabel* introduction =
-        plainLabel("header-introduction",
-                   "Stridescope runs only the kernel, and not your main function, so it "
-                   "needs to know the buffers and the launch. These values are a guess from "
-                   "your code, and a size may be smaller than yours, so that a CPU can run "
-                   "it. Correct any that are wrong.");
+    QLabel* introduction = plainLabel(
+        "header-introduction",
+        "To run a kernel by itself, Stridescope needs to know its buffers and its launch. "
+        "These values are a guess from your code, so a problem that is found may come from "
+        "them. The size is awkward on purpose, to show a missing bounds check. Correct any value "
+        "that is wrong.");
     auto* kernels = named(new QComboBox, "header-kernel", "Kernel");
     for (const std::string& kernel : m_proposal.kernels) {
         kernels->addItem("Kernel: " + qt(kernel), qt(kernel));

@@ -3,6 +3,7 @@
 #include "core/compile/compiler.h"
 #include "core/experiments/toolkit.h"
 #include "core/language/contents.h"
+#include "core/language/outline.h"
 #include "core/language/parameter_lines.h"
 #include "core/language/proposal.h"
 #include "core/model/planner.h"
@@ -13,6 +14,36 @@
 
 namespace stridescope {
 namespace {
+
+std::string noHeaderText(const Source& source) {
+    if (source.language() == Language::Cuda && hasMain(source.text())) {
+        return fmt::format(
+            "{} has a main function and no header, so run it as a whole program, with "
+            "stridescope-cli simulate. To measure one of its kernels, open it in the window, press "
+            "Run, "
+            "and choose \"Make an experiment of this launch\".",
+            inQuotes(source.name()));
+    }
+    constexpr std::size_t mostKernels = 12;
+    const HeaderProposal first = proposeHeader(source);
+    std::string text =
+        fmt::format("{} has no header, which says how to launch its kernel. This one is a "
+                    "guess. Check it, and put it at the top of the file:\n\n{}",
+                    inQuotes(source.name()), first.text());
+    for (const std::string& kernel :
+         std::span(first.kernels).first(std::min(first.kernels.size(), mostKernels))) {
+        try {
+            text += kernel == first.runs.front().kernel
+                        ? ""
+                        : fmt::format("\nOr, for the kernel {}:\n\n{}", kernel,
+                                      proposeHeader(source, kernel).text());
+        } catch (const SourceError& error) {
+            text +=
+                fmt::format("\nThere is no guess for the kernel {}. {}\n", kernel, error.what());
+        }
+    }
+    return text;
+}
 
 std::vector<Metric> metricsOf(const Header& header) {
     std::vector<Metric> metrics = fileMetrics();
@@ -104,10 +135,7 @@ SharedExperiment fileExperiment(const Source& source) {
     const std::string& name = source.name();
     source.checkSize();
     if (headerText(source.text()).empty()) {
-        throw SourceError(
-            0, fmt::format("{} has no header, which says how to launch its kernel. This one is a "
-                           "guess. Check it, and put it at the top of the file:\n\n{}",
-                           inQuotes(name), proposeHeader(source).text()));
+        throw SourceError(0, noHeaderText(source));
     }
     const auto file = std::make_shared<const KernelFile>(source);
     Experiment experiment = declaredBy(file);
