@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/line_notes.h"
+#include "ui/state/kernel_notes.h"
 
 #include <QTabWidget>
 
@@ -29,7 +29,7 @@ private:
     const RequestModel& m_request;
     const CodeModel& m_model;
     const TraceModel& m_traces;
-    LineNotes m_notes;
+    KernelNotes m_notes;
     QListView* m_problems;
     WrongMapView* m_map;
     QListView* m_accesses;

@@ -29,7 +29,7 @@ MarkColumn::MarkColumn(CodeView& view) : QWidget(&view), m_view(view) {
     setMouseTracking(true);
 }
 
-void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least) {
+void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least, const QString& file) {
     QTextCharFormat tint;
     tint.setBackground(QColor(0xE5, 0x39, 0x35, 60));
     tint.setProperty(QTextFormat::FullWidthSelection, true);
@@ -38,6 +38,9 @@ void MarkColumn::showNotes(const LineNotes& notes, LineMark::Tone least) {
     m_marks.clear();
     for (int row = 0; row < notes.rowCount(); ++row) {
         const QModelIndex index = notes.index(row);
+        if (index.data(LineNotes::FileRole).toString() != file) {
+            continue;
+        }
         const LineMark mark{index.data(LineNotes::LineRole).toInt(),
                             static_cast<LineMark::Tone>(index.data(LineNotes::ToneRole).toInt()),
                             index.data(LineNotes::MarkRole).toString(),

@@ -30,7 +30,7 @@ public:
     explicit MarkColumn(CodeView& view);
 
     /// Shows the rows of at least this tone, and tints the lines that have a fault.
-    void showNotes(const LineNotes& notes, LineMark::Tone least);
+    void showNotes(const LineNotes& notes, LineMark::Tone least, const QString& file = {});
     /// Marks that are about an earlier text fade.
     void setCurrent(bool current);
 
