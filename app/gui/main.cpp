@@ -4,6 +4,7 @@
 #include "core/formats/run_file.h"
 #include "core/model/errors.h"
 #include "core/model/terms.h"
+#include "core/program/project_files.h"
 #include "core/system/files.h"
 #include "core/system/resources.h"
 #include "core/system/signals.h"
@@ -38,10 +39,11 @@ void declareOptions(QCommandLineParser& parser) {
         {"theme", "The colours of the window, figure or report: light or dark.", "THEME"},
         {"terms", "The terms in the window, figure or report: opencl or cuda.", "TERMS"},
     });
-    parser.addPositionalArgument("FILE",
-                                 "Saved runs or CSV files, which open overlaid, a figure, a "
-                                 "lesson, a recorded device, or a kernel file.",
-                                 "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE",
+        "Saved runs or CSV files, which open overlaid, a figure, a "
+        "lesson, a recorded device, a kernel file, or the folder of a program.",
+        "[FILE...]");
 }
 
 void chooseTerms(const QCommandLineParser& parser) {
@@ -59,6 +61,9 @@ void chooseTerms(const QCommandLineParser& parser) {
 void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& catalogue) {
     // The window would only show a message for a bad file.
     for (const QString& path : parser.positionalArguments()) {
+        if (opensAsProgram(path.toStdString())) {
+            continue;
+        }
         const FileKind kind = kindOf(readFile(path.toStdString()));
         if (languageOf(path.toStdString())) {
             loadSource(path.toStdString());

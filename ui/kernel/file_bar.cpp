@@ -37,6 +37,7 @@ FileBar::FileBar(CodeModel& code)
     for (QPushButton* button :
          {m_run, m_save, pasting,
           pushButton("open-kernel", "Open…", this, [this] { Q_EMIT openWanted(); }),
+          pushButton("open-homework", "Open a folder…", this, [this] { Q_EMIT folderWanted(); }),
           makeNewButton()}) {
         row->addWidget(button);
     }
@@ -76,7 +77,7 @@ void FileBar::refresh() {
     const Document* file = m_code.source().original().empty() ? m_code.document() : nullptr;
     m_name->setText(file ? qt(file->source().name()) +
                                (file->isModified() || file->path().empty() ? " (not saved)" : "")
-                         : "Your own CUDA or OpenCL kernel:");
+                         : "Your own CUDA or OpenCL code:");
     m_name->setToolTip(file && !file->path().empty() ? escaped(file->path().string()) : "");
     m_save->setVisible(file != nullptr);
     m_run->setVisible(file != nullptr);

@@ -21,6 +21,7 @@ public:
 
 Q_SIGNALS:
     void openWanted();
+    void folderWanted();
     void saveWanted();
     void runWanted();
 

@@ -101,6 +101,7 @@ KernelPanel::KernelPanel(const RequestModel& request, CodeModel& code, TraceMode
     });
     connect(m_code, &CodeView::pasted, this, &KernelPanel::noticePaste);
     connect(m_fileBar, &FileBar::openWanted, this, &KernelPanel::openWanted);
+    connect(m_fileBar, &FileBar::folderWanted, this, &KernelPanel::folderWanted);
     connect(m_fileBar, &FileBar::saveWanted, this, &KernelPanel::saveWanted);
     connect(m_fileBar, &FileBar::runWanted, this, &KernelPanel::runWanted);
     connect(&selection, &SelectionModel::changed, this, &KernelPanel::refresh);
@@ -126,7 +127,9 @@ void KernelPanel::showOpenedFile() {
         TermsChoice::instance().set(Terms::Cuda);
     }
     m_code->setFocus();
-    if (m_propose->isVisibleTo(this)) {
+    if (m_model.findings().isProgram && m_model.document()->path().empty()) {
+        Q_EMIT programWanted();
+    } else if (m_propose->isVisibleTo(this)) {
         proposeHeader();
     }
 }
@@ -164,6 +167,10 @@ QWidget* KernelPanel::makeButtons() {
     m_propose =
         pushButton("propose-header", "Propose a header…", this, [this] { proposeHeader(); });
 
+    m_asProgram = pushButton("open-as-program", "Open as a program", this,
+                             [this] { Q_EMIT programWanted(); });
+    m_asProgram->setToolTip("Saves this file, and opens it as a whole program.");
+
     m_timeout->setToolTip(
         "The time limit for each point, including the time to compile the kernel.");
     m_timeout->setRange(1, limits::timeoutSeconds);
@@ -177,8 +184,8 @@ QWidget* KernelPanel::makeButtons() {
          pushButton("start-over", "Start over", this,
                     [this] { m_model.document()->replaceText(m_model.originalText()); }),
          pushButton("stop-editing", "Stop editing", this, [this] { m_model.stopEditing(); })})));
-    return widgetOf(
-        withoutMargins(inRow({m_begin, m_trust, m_propose, m_editing, m_adopt, spring})));
+    return widgetOf(withoutMargins(
+        inRow({m_begin, m_trust, m_propose, m_asProgram, m_editing, m_adopt, spring})));
 }
 
 Source KernelPanel::sourceOfRun() const {
@@ -216,13 +223,17 @@ void KernelPanel::refresh() {
     const bool asks = !isOpen && !source.empty();
     const bool needsHeader = m_model.findings().lacksHeader && !m_model.findings().error &&
                              !trimmed(source.text()).empty();
+    const bool isProgram = m_model.findings().isProgram;
     m_notice->setText(
         asks ? "The selected run holds an edited kernel, which is shown below. A kernel can do "
                "anything that a program can, so it does not run until you open it and press Run."
-             : "This file needs a header: a few comment lines that say how to launch its kernel.");
+        : isProgram
+            ? "This file has a main function, so it needs no header. It runs as a whole program."
+            : "This file needs a header: a few comment lines that say how to launch its kernel.");
     m_notice->setVisible(asks || needsHeader);
     m_trust->setVisible(asks);
-    m_propose->setVisible(needsHeader);
+    m_propose->setVisible(needsHeader && !isProgram);
+    m_asProgram->setVisible(isProgram);
     // Code that is to be judged must not hide past the right edge.
     m_code->setLineWrapMode(asks || m_traces.isTraced() ? CodeView::WidgetWidth : CodeView::NoWrap);
     m_begin->setVisible(!isOpen);

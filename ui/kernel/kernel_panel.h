@@ -24,6 +24,8 @@ public:
 Q_SIGNALS:
     void runWanted();
     void openWanted();
+    void folderWanted();
+    void programWanted();
     void saveWanted();
 
 protected:
@@ -51,6 +53,7 @@ private:
     QPushButton* m_begin = nullptr;
     QPushButton* m_adopt = nullptr;
     QPushButton* m_trust = nullptr;
+    QPushButton* m_asProgram = nullptr;
     QPushButton* m_propose = nullptr;
     QWidget* m_editing = nullptr;         ///< The buttons that go with the editor.
     std::string m_shown;                  ///< The text in the view.

@@ -53,6 +53,7 @@ AppState::AppState(const SharedCatalogue& experiments, const QString& preference
             runs.rename(run->id, head.name);
         }
     });
+    connectProgram();
     own.request.restore(preferences);
     if (const SharedRecordedDevice recorded = machines.preferredRecording()) {
         // It is read while the window is being built.
@@ -65,6 +66,36 @@ AppState::AppState(const SharedCatalogue& experiments, const QString& preference
     opener.relistCourseFiles(preferences.get(preference::courseFiles));
     exercises.setLanguage(preferences.get(preference::solvesInCuda) ? Language::Cuda
                                                                     : Language::OpenCl);
+}
+
+void AppState::connectProgram() {
+    connect(&opener, &FileOpener::programChosen, this, [this](const QString& path) {
+        lesson.pause();
+        program.open(path.toStdString());
+    });
+    connect(&program, &ProgramModel::opened, &unsaved, &UnsavedOffers::offer);
+    connect(&program, &ProgramModel::experimentMade, this,
+            [this](const QString& path) { opener.open({path}); });
+    connect(&own.code, &CodeModel::opened, this, [this] {
+        if (program.isInFront()) {
+            program.setInFront(false);
+            hints.show("Your program is still open.",
+                       {{"Go back to it", [this] { program.setInFront(true); }}});
+        }
+    });
+}
+
+void AppState::openAsProgram() {
+    if (!own.code.findings().isProgram) {
+        return;
+    }
+    Document& document = *own.code.document();
+    if (const std::filesystem::path path = document.path(); !path.empty()) {
+        document.saveAs(path);
+        document.isModified() ? void() : program.open(path);
+    } else if (program.openText(document.source())) {
+        document.setText("");
+    }
 }
 
 void AppState::runOnNewMachine(MachineId machine) {
@@ -121,7 +152,8 @@ void AppState::pin() {
 }
 
 QString AppState::keepWork() {
-    return (own.code.keep() + ofLesson.code.keep() + "\n" + course.save()).trimmed();
+    return (own.code.keep() + program.keep() + ofLesson.code.keep() + "\n" + course.save())
+        .trimmed();
 }
 
 void AppState::remember() {

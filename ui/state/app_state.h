@@ -21,8 +21,11 @@ public:
     void runAtStart() { m_runAtStart = true; }
     /// Whether a run or any background work is under way.
     bool busy() const {
-        return controller.busy() || tasks.busy() || active().traces.busy() || exercises.busy();
+        return controller.busy() || tasks.busy() || active().traces.busy() || exercises.busy() ||
+               program.busy();
     }
+    /// Runs the text of the open kernel file as a whole program from now on.
+    void openAsProgram();
     /// Keeps the selected run on the chart, and in the history.
     void pin();
     /// Puts all that was typed on the disk. Gives the reason if some of it is not there.
@@ -34,7 +37,8 @@ public:
     MessageModel hints; ///< For a newcomer. They stay while messages come and go.
     Workspace own{*this};
     Workspace ofLesson{*this, &own};
-    UnsavedOffers unsaved{own.code};
+    ProgramModel program{simulations, messages};
+    UnsavedOffers unsaved{own.code, program};
     HistoryModel history{catalogue, tasks};
     CourseModel course;
     LessonModel lesson{*catalogue, course};
@@ -43,6 +47,7 @@ public:
 
 private:
     void runOnNewMachine(MachineId machine);
+    void connectProgram();
     void welcome();
     void offerRecordedGpu();
 

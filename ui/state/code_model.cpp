@@ -4,6 +4,7 @@
 #include "core/language/outline.h"
 #include "core/language/plain_code.h"
 #include "core/opencl/kernel_text.h"
+#include "core/program/project_files.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
@@ -126,7 +127,8 @@ CodeModel::Findings CodeModel::findingsOf(const Source& source) {
     try {
         source.checkSize();
         findings.lacksHeader = headerText(source.text()).empty();
-        if (findings.lacksHeader && !trimmed(source.text()).empty()) {
+        findings.isProgram = source.language() == Language::Cuda && isWholeProgram(source.text());
+        if (findings.lacksHeader && !findings.isProgram && !trimmed(source.text()).empty()) {
             // Only to find what would keep a header from being proposed.
             proposeHeader(source);
         } else if (!findings.lacksHeader) {
@@ -188,6 +190,10 @@ void CodeModel::applyTo(Request& request) {
     m_chosen->keep();
     if (m_findings.error) {
         throw SourceError(m_findings.error->at.line, m_findings.error->message);
+    }
+    if (m_findings.isProgram) {
+        throw InputError(
+            "This file has a main function. Choose \"Open as a program\" on the Code page.");
     }
     if (m_findings.lacksHeader) {
         throw InputError("This file cannot run until it has a header. Choose \"Propose a header\" "

@@ -16,6 +16,7 @@ public:
     struct Findings {
         Source source;
         bool lacksHeader = false;
+        bool isProgram = false;          ///< It has `main`, so no header is guessed for it.
         std::optional<Diagnostic> error; ///< The first fault in its header or its code.
         std::set<int> overruledLines;    ///< Those of each #define that a slider overrules.
         SharedExperiment experiment;     ///< Null unless it declares one.

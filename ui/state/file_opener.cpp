@@ -4,6 +4,7 @@
 #include "core/formats/figure_file.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/run_file.h"
+#include "core/program/project_files.h"
 #include "core/store/history.h"
 #include "core/store/journal.h"
 #include "core/system/encoding.h"
@@ -26,12 +27,17 @@ struct FileOpener::Content {
     std::vector<SharedRecord> runs;
     SharedRecordedDevice device;
     std::optional<Source> source;
+    bool isProgram = false;
     QString problem;
 };
 
 FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
                                           const SharedCatalogue& catalogue) {
     Content content{QFileInfo(path).fileName(), path};
+    content.isProgram = opensAsProgram(path.toStdString());
+    if (content.isProgram) {
+        return content;
+    }
     content.problem = qt(system::encodingNote(path.toStdString()));
     try {
         if (languageOf(path.toStdString())) {
@@ -197,6 +203,9 @@ void FileOpener::show(const std::vector<Content>& contents) {
     for (const Content& content : contents) {
         if (content.source) {
             Q_EMIT sourceRead(*content.source, QFileInfo(content.path).absoluteFilePath());
+        }
+        if (content.isProgram) {
+            Q_EMIT programChosen(content.path);
         }
         if (content.figure) {
             Q_EMIT figureOpened(*content.figure, content.name);

@@ -38,6 +38,7 @@ Q_SIGNALS:
     /// The last of them is selected.
     void runsOpened();
     void sourceRead(const stridescope::Source& source, const QString& path);
+    void programChosen(const QString& path);
     void figureOpened(const stridescope::Figure& figure, const QString& fileName);
 
 private:

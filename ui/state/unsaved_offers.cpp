@@ -15,7 +15,10 @@ void UnsavedOffers::offer() {
     const Backup::Abandoned backup =
         open && !open->path().empty() && own != all.end() ? *own : all.front();
     const auto restore = [this, backup] {
-        if (languageOf(backup.name())) {
+        if (m_program.wouldHold(backup.original)) {
+            m_program.restore(backup);
+            offer();
+        } else if (languageOf(backup.name())) {
             m_code.open({backup.name(), ""}, backup.original,
                         [backup](Document& document) { document.restore(backup); });
         } else {

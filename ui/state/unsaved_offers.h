@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/code_model.h"
+#include "ui/state/program_model.h"
 
 namespace stridescope {
 
@@ -10,7 +11,7 @@ class UnsavedOffers : public MessageModel {
     Q_OBJECT
 
 public:
-    explicit UnsavedOffers(CodeModel& code) : m_code(code) {}
+    UnsavedOffers(CodeModel& code, ProgramModel& program) : m_code(code), m_program(program) {}
 
     /// That of the open file first, and otherwise the newest.
     void offer();
@@ -20,6 +21,7 @@ Q_SIGNALS:
 
 private:
     CodeModel& m_code;
+    ProgramModel& m_program;
 };
 
 } // namespace stridescope

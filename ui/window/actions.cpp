@@ -104,6 +104,8 @@ Actions::Actions(QMainWindow& window) {
     open = add(file, "open", "&Open…", QKeySequence::Open,
                "Open saved runs, CSV files, a figure, a lesson, an exercise, a recorded device or "
                "a kernel file");
+    openFolder = add(file, "open-folder", "Open a &folder…", {"Ctrl+Shift+O"},
+                     "Open the folder of a whole program, to run it on the simulated GPU");
     save = add(file, "save", "&Save run…", QKeySequence::Save,
                "Save the selected run, with every sample");
     saveKernel =

@@ -22,6 +22,7 @@ struct Actions {
     QAction* addRemote;
     QAction* disconnect;
     QAction* open;
+    QAction* openFolder;
     QAction* report;
     QAction* check;
     QAction* newLesson;

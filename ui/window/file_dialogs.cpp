@@ -36,6 +36,12 @@ void FileDialogs::askToOpenKernel(const std::function<void(const QStringList&)>&
     showForPaths(dialog, open);
 }
 
+void FileDialogs::askToOpenFolder(const std::function<void(const QStringList&)>& open) {
+    QFileDialog* dialog = makeDialog("Open the folder of a program", {});
+    dialog->setFileMode(QFileDialog::Directory);
+    showForPaths(dialog, open);
+}
+
 void FileDialogs::askForKernelPath(const QString& name,
                                    const std::function<void(const QString&)>& save) {
     QFileDialog* dialog = makeDialog("Save the kernel file", kernelFilter);

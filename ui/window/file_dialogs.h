@@ -20,6 +20,7 @@ public:
 
     void askToOpen(const std::function<void(const QStringList&)>& open);
     void askToOpenKernel(const std::function<void(const QStringList&)>& open);
+    void askToOpenFolder(const std::function<void(const QStringList&)>& open);
     /// Only asks. `save` is called on the window's thread.
     void askForKernelPath(const QString& name, const std::function<void(const QString&)>& save);
     /// `endings` are separated by blanks, and the first is the default. The dialog belongs to

@@ -21,7 +21,11 @@ void connectKernelCommands(const Actions& actions, WorkspaceView& view, FileDial
             }
         });
     };
-    const auto save = [&code, saveAs] {
+    const auto save = [&code, &state, saveAs] {
+        if (state.program.isInFront()) {
+            state.program.save();
+            return;
+        }
         const std::filesystem::path path = code.document()->path();
         path.empty() ? saveAs() : code.document()->saveAs(path);
     };
@@ -32,18 +36,24 @@ void connectKernelCommands(const Actions& actions, WorkspaceView& view, FileDial
         dialogs.askToOpenKernel([&state](const QStringList& paths) { state.opener.open(paths); });
     });
 
+    QObject::connect(actions.openFolder, &QAction::triggered, &view, [&dialogs, &state] {
+        dialogs.askToOpenFolder([&state](const QStringList& paths) { state.opener.open(paths); });
+    });
+
     // The usual key saves the file while it is being edited, and the run at any other time.
     const auto shareKey = [&actions, &state, &view] {
         // The kernels of a built-in experiment are saved as they are typed.
         const bool hasFile = state.active().request.experiment().listing.file.empty() &&
                              state.active().code.document();
-        const bool isEditing = hasFile && view.page() == WindowPage::Code;
-        actions.saveKernel->setEnabled(hasFile);
-        actions.saveKernelAs->setEnabled(hasFile);
+        const bool hasProgram = state.program.isInFront() && !state.lesson.isOpen();
+        const bool isEditing = (hasFile || hasProgram) && view.page() == WindowPage::Code;
+        actions.saveKernel->setEnabled(hasFile || hasProgram);
+        actions.saveKernelAs->setEnabled(hasFile && !hasProgram);
         actions.saveKernel->setShortcut(isEditing ? QKeySequence::Save : QKeySequence::UnknownKey);
         actions.save->setShortcut(isEditing ? QKeySequence::UnknownKey : QKeySequence::Save);
     };
     QObject::connect(&state.own.request, &RequestModel::experimentChanged, &view, shareKey);
+    QObject::connect(&state.program, &ProgramModel::changed, &view, shareKey);
     QObject::connect(&state.lesson, &LessonModel::moved, &view, shareKey);
     QObject::connect(actions.pages->actions().at(static_cast<int>(WindowPage::Code)),
                      &QAction::toggled, &view, shareKey, Qt::QueuedConnection);

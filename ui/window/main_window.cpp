@@ -3,6 +3,7 @@
 #include "core/execute/child_executor.h"
 #include "ui/help/help_window.h"
 #include "ui/machines/remote_dialog.h"
+#include "ui/program/program_view.h"
 #include "ui/results/results_pane.h"
 #include "ui/runs/compare_dialog.h"
 #include "ui/runs/runs_panel.h"
@@ -10,6 +11,7 @@
 #include "ui/status/banner.h"
 #include "ui/status/status_line.h"
 #include "ui/why/why_panel.h"
+#include "ui/widgets/controls.h"
 #include "ui/window/kernel_commands.h"
 #include "ui/window/presenter.h"
 #include "ui/window/theme.h"
@@ -93,9 +95,13 @@ void MainWindow::connectActions() {
     const auto on = [this](const QAction* action, const std::function<void()>& act) {
         connect(action, &QAction::triggered, this, act);
     };
-    on(m_actions.run, [this] { m_state.active().explore.run(); });
+    on(m_actions.run,
+       [this] { showsProgram() ? m_state.program.run() : m_state.active().explore.run(); });
     on(m_actions.tune, [this] { m_state.active().explore.tune(); });
-    on(m_actions.stop, [this] { m_state.controller.stop(); });
+    on(m_actions.stop, [this] {
+        m_state.controller.stop();
+        m_state.program.stop();
+    });
     on(m_actions.pin, [this] { m_state.pin(); });
     on(m_actions.compare, [this] {
         m_state.history.reload([this] {
@@ -144,7 +150,40 @@ void MainWindow::goTo(WindowPage page) {
         this, [this] { m_view->focusPage(); }, Qt::QueuedConnection);
 }
 
+bool MainWindow::showsProgram() const {
+    return m_state.program.isInFront() && m_view->page() == WindowPage::Code &&
+           !m_state.lesson.isOpen() && !m_presenter;
+}
+
+void MainWindow::followProgram() {
+    if (const bool had = std::exchange(m_hadProgram, m_state.program.isInFront());
+        !had && m_hadProgram) {
+        m_view->showPage(WindowPage::Code);
+    }
+    refresh();
+}
+
+void MainWindow::chooseScreen() {
+    // Most windows never need it.
+    if (showsProgram() && !m_program) {
+        m_program = new ProgramView(
+            m_state.program,
+            widgetOf(withoutMargins(inColumn(
+                {new Banner(m_state.messages), new Banner(m_state.unsaved, Banner::Tone::Hint)}))));
+        m_screens->addWidget(m_program);
+        connect(m_program, &ProgramView::folderWanted, m_actions.openFolder, &QAction::trigger);
+    }
+    if (!m_presenter) {
+        m_screens->setCurrentWidget(showsProgram() ? static_cast<QWidget*>(m_program) : m_view);
+    }
+}
+
 void MainWindow::connectModels() {
+    connect(&m_state.program, &ProgramModel::changed, this, &MainWindow::followProgram);
+    connect(&m_state.opener, &FileOpener::programChosen, this,
+            [this] { m_state.program.isInFront() ? m_view->showPage(WindowPage::Code) : void(); });
+    connect(m_actions.pages->actions().at(static_cast<int>(WindowPage::Code)), &QAction::toggled,
+            this, &MainWindow::refresh);
     for (const Workspace* work : {&m_state.own, &m_state.ofLesson}) {
         connect(&work->request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
         connect(&work->runs, &RunListModel::changed, this, &MainWindow::refresh);
@@ -253,6 +292,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     m_state.controller.stop();
+    m_state.program.stop();
     m_actions.present->setChecked(false);
     remember();
     // A file that is being written is finished first, unless the user cancels it.
@@ -308,17 +348,18 @@ void MainWindow::present(bool presenting) {
 }
 
 void MainWindow::refresh() {
+    chooseScreen();
     const SharedRecord selected = m_state.active().runs.selectedRecord();
     const bool hasDevice = m_state.machines.currentDevice() != nullptr;
-    m_actions.run->setEnabled(hasDevice);
-    m_actions.tune->setEnabled(hasDevice &&
+    m_actions.run->setEnabled(hasDevice || showsProgram());
+    m_actions.tune->setEnabled(hasDevice && !showsProgram() &&
                                std::ranges::any_of(m_state.active().request.experiment().parameters,
                                                    &Parameter::launchShape));
     m_actions.live->setChecked(m_state.own.request.isLive());
     m_actions.cudaTerms->setChecked(chosenTerms() == Terms::Cuda);
-    m_actions.stop->setEnabled(m_state.controller.busy());
+    m_actions.stop->setEnabled(m_state.controller.busy() || m_state.program.busy());
     // They share a key.
-    m_actions.leave->setEnabled(m_presenter && !m_state.controller.busy());
+    m_actions.leave->setEnabled(m_presenter && !m_actions.stop->isEnabled());
     m_actions.disconnect->setEnabled(m_state.machines.hasRemote());
     m_actions.pin->setEnabled(m_state.active().runs.canPin());
     m_actions.copyCommand->setEnabled(selected != nullptr);

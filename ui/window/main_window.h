@@ -13,6 +13,7 @@ class QStackedWidget;
 namespace stridescope {
 
 class Presenter;
+class ProgramView;
 class StatusLine;
 class WorkspaceView;
 
@@ -48,6 +49,9 @@ private:
     void connectActions();
     void connectModels();
     void goTo(WindowPage page);
+    bool showsProgram() const;
+    void followProgram();
+    void chooseScreen();
     void restore();
     void remember();
     void showHelp(const QString& page);
@@ -62,9 +66,11 @@ private:
     FigureCommands m_figures;
     CourseCommands m_course;
     WorkspaceView* m_view;
-    QStackedWidget* m_screens = nullptr; ///< The workspace, or the presenter.
+    QStackedWidget* m_screens = nullptr; ///< The workspace, a program, or the presenter.
     StatusLine* m_status = nullptr;
     Presenter* m_presenter = nullptr;
+    ProgramView* m_program = nullptr;
+    bool m_hadProgram = false;
     bool m_mayLoseWork = false;
     bool m_closing = false; ///< It closes once a file has been written.
 };

@@ -91,6 +91,9 @@ WorkspaceView::Panels WorkspaceView::makePanels(Workspace& work) {
     connect(runs, &RunsPanel::repeatWanted, &work.explore, &ExploreController::repeatSelected);
     connect(kernel, &KernelPanel::runWanted, &work.explore, &ExploreController::run);
     connect(kernel, &KernelPanel::saveWanted, m_actions.saveKernel, &QAction::trigger);
+    connect(kernel, &KernelPanel::folderWanted, m_actions.openFolder, &QAction::trigger);
+    connect(kernel, &KernelPanel::programWanted, &m_state, &AppState::openAsProgram,
+            Qt::QueuedConnection);
     connect(kernel, &KernelPanel::openWanted, this, &WorkspaceView::openKernelWanted);
     connect(&work.traces, &TraceModel::accessChosen, this, &WorkspaceView::showWhy);
     connect(&work.code, &CodeModel::opening, this, [this] {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/state/program_notes.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QListWidget;
+class QTabWidget;
+
+namespace stridescope {
+
+class ProgramEditor;
+
+/// The Code page while it holds a whole program.
+class ProgramView : public QWidget {
+    Q_OBJECT
+
+public:
+    /// It takes over `banners`, which it shows above the files.
+    ProgramView(ProgramModel& program, QWidget* banners);
+
+Q_SIGNALS:
+    void folderWanted();
+
+private:
+    QLayout* makeBar();
+    void showOpened();
+    void showReport();
+    void showNote(int row);
+    void refresh();
+
+    ProgramModel& m_program;
+    ProgramNotes m_notes;
+    QLabel* m_name;
+    QComboBox* m_programs;
+    QLineEdit* m_arguments;
+    QLabel* m_status;
+    ProgramEditor* m_editor;
+    QListWidget* m_problems;
+    QTabWidget* m_results;
+};
+
+} // namespace stridescope

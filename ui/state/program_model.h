@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/model/program.h"
+#include "core/program/project.h"
+#include "ui/state/document.h"
+#include "ui/state/simulations.h"
+
+#include <QStringDecoder>
+
+namespace stridescope {
+
+/// A user's whole program: its open files, its run on the simulated GPU, and what that has found.
+class ProgramModel : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Stage { NotRun, Building, Running, Ended, Failed };
+
+    ProgramModel(Simulations& simulations, MessageModel& messages);
+    ~ProgramModel() override;
+
+    /// A folder, or one file with `main`. Nothing runs until the user asks.
+    void open(const std::filesystem::path& path);
+    /// Gives the text a folder among the drafts. False if it could not be written.
+    bool openText(const Source& source);
+    /// Whether a file belongs in a program, and not in the editor of kernel files or of lessons.
+    bool wouldHold(const std::filesystem::path& path) const;
+    /// Goes on with text that a window has left behind.
+    void restore(const Backup::Abandoned& backup);
+    /// False if some text would be lost, and then it stays open.
+    bool close();
+    /// The Code page shows either it or a kernel file.
+    bool isInFront() const { return m_isInFront; }
+    void setInFront(bool inFront);
+
+    const std::filesystem::path& folder() const { return m_project.folder; }
+    /// By their paths from the folder, in the order in which they were opened.
+    const std::vector<std::pair<std::string, std::unique_ptr<Document>>>& files() const {
+        return m_files;
+    }
+    Document* file(const std::string& name) const;
+    /// Whether the report's lines are still those of the file.
+    bool isAsRun(const std::string& name) const;
+    bool isAsRun() const;
+    void save();
+    /// Gives the reason if some text is not on the disk.
+    QString keep();
+
+    /// The files with `main`, where the user has to choose among them.
+    const std::vector<std::string>& programs() const { return m_programs; }
+    void setProgram(const std::string& name) { m_project.program = name; }
+    void setArguments(const QString& line) { m_arguments = line; }
+    /// Saves the files first, because the course's Makefile reads them.
+    void run();
+    void stop() { m_stop.request_stop(); }
+    void type(const QString& line);
+    void endInput();
+
+    Stage stage() const { return m_stage; }
+    bool busy() const { return m_stage == Stage::Building || m_stage == Stage::Running; }
+    /// After a failure to build, its problems are the compiler's errors.
+    const ProgramReport& report() const { return m_report; }
+    /// Writes a kernel file that repeats one of the report's launches, and has it opened.
+    void makeExperiment(const ProgramLaunch& launch);
+
+Q_SIGNALS:
+    /// Another program has been opened, or none is open now.
+    void opened();
+    void filesAdded();
+    void changed();
+    void started();
+    void printed(const QString& text);
+    void reported();
+    void experimentMade(const QString& path);
+
+private:
+    struct Exchange;
+
+    bool isBelow(const std::filesystem::path& path) const;
+    void addFile(const std::string& name);
+    void takeReport(ProgramReport report);
+    void collect();
+
+    Simulations& m_simulations;
+    MessageModel& m_messages;
+    std::filesystem::path m_opened;
+    Project m_project;
+    std::vector<std::string> m_programs;
+    std::vector<std::pair<std::string, std::unique_ptr<Document>>> m_files;
+    std::map<std::string, std::string> m_textsRun;
+    QString m_arguments;
+    bool m_isInFront = false;
+
+    Stage m_stage = Stage::NotRun;
+    ProgramReport m_report;
+    std::shared_ptr<Exchange> m_exchange;
+    QTimer m_collecting;
+    QStringDecoder m_decoder{QStringDecoder::Utf8};
+    std::stop_source m_stop; ///< Ends the program, whose report still comes.
+    std::stop_source m_running;
+    std::stop_source m_writing;
+};
+
+} // namespace stridescope
