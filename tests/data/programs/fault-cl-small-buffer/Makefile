@@ -1,0 +1,4 @@
+squares: main.c clutil.c
+	gcc -g -Wall -o $@ $^ -lOpenCL
+clean:
+	rm -f squares

@@ -1,0 +1,5 @@
+cube: cube.cu
+	nvcc -o cube cube.cu
+
+clean:
+	rm -f cube

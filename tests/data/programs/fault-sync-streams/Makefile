@@ -1,0 +1,5 @@
+stages: stages.cu
+	nvcc -o stages stages.cu
+
+clean:
+	rm -f stages

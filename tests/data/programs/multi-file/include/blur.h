@@ -1,0 +1,3 @@
+#pragma once
+
+void launchBlur(const unsigned char* in, unsigned char* out, int width, int height);

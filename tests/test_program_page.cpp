@@ -1,0 +1,168 @@
+// The Code page with a whole program, through real widgets.
+
+#include "tests/support/widgets.h"
+#include "ui/kernel/mark_column.h"
+
+#include <QClipboard>
+#include <QDir>
+#include <QListWidget>
+#include <QTreeWidget>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+class ProgramDriver : public Driver {
+public:
+    using Driver::Driver;
+
+    QString output() const { return find<QPlainTextEdit>("program-output")->toPlainText(); }
+    bool run() const {
+        press("run");
+        return waitUntilIdle();
+    }
+    void replace(const QString& file, const QString& before, const QString& after) const {
+        find<QPlainTextEdit>(file)->document()->find(before).insertText(after);
+    }
+    /// Those of the tab that is in front.
+    QString marks() const {
+        QString text;
+        for (const MarkColumn::Placed& each : find<QTabWidget>("program-files")
+                                                  ->currentWidget()
+                                                  ->findChild<MarkColumn*>()
+                                                  ->placed()) {
+            text += QString("%1 %2\n").arg(each.mark.line).arg(each.mark.text);
+        }
+        return text;
+    }
+};
+
+const QByteArray mainFile = R"(#include <cstdio>
+#include "spread.h"
+int main(int, char** words) {
+    static int a[1024], b[1024];
+    for (int i = 0; i < 1024; ++i) a[i] = i;
+    int *in, *out;
+    cudaMalloc(&in, sizeof a);
+    cudaMalloc(&out, sizeof b);
+    cudaMemcpy(in, a, sizeof a, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 3; ++i) launch(in, out, 1024);
+    cudaMemcpy(b, out, sizeof b, cudaMemcpyDeviceToHost);
+    printf("%s %s\n", b[32] == 1 ? "PASS" : "FAIL", words[1]);
+    cudaFree(in);
+    cudaFree(out);
+}
+)";
+
+const QByteArray kernelFile = R"(__global__ void spread(const int* in, int* out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    int value = in[i];
+    out[i % 32 * (n / 32) + i / 32] = value;
+}
+void launch(const int* in, int* out, int n) { spread<<<n / 256, 256>>>(in, out, n); }
+)";
+
+MainWindow::Options homeworkIn(const QString& folder) {
+    QDir(scratchPath("")).mkdir(folder);
+    scratchFile(folder + "/main.cu", mainFile);
+    scratchFile(folder + "/a_spread.cu", kernelFile);
+    scratchFile(folder + "/spread.h", "void launch(const int* in, int* out, int n);\n");
+    return {.files = {scratchPath(folder)}};
+}
+
+} // namespace
+
+class ProgramPageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aStudentMendsAProgramFindsItsSlowLineAndMakesAnExperiment() {
+        const ProgramDriver window(homeworkIn("lab"));
+        const auto* tabs = window.find<QTabWidget>("program-files");
+        QVERIFY(tabs->isVisible());
+        QCOMPARE(tabs->count(), 3);
+        QCOMPARE(tabs->tabText(0), "main.cu");
+        QCOMPARE(window.state().program.stage(), ProgramModel::Stage::NotRun);
+
+        window.find<QLineEdit>("program-arguments")->setText("\"two words\"");
+        QVERIFY(window.run());
+        QCOMPARE(window.output(), "FAIL two words\n");
+        VERIFY_CONTAINS(window.rowsOf("program-problems").value(0), "Line 9 of main.cu");
+        QCOMPARE(window.marks(), "9 wrong copy\n");
+
+        window.replace("main.cu", "cudaMemcpyDeviceToHost", "cudaMemcpyHostToDevice");
+        VERIFY_CONTAINS(window.textOf("program-status"), "You have changed the code");
+        QVERIFY(window.run());
+        QCOMPARE(window.output(), "PASS two words\n");
+        VERIFY_CONTAINS(contentOf(scratchPath("lab/main.cu")), "cudaMemcpyHostToDevice");
+        QCOMPARE(window.marks(), "3 in: 4 sectors\n4 out: 32 sectors, ideal 4\n");
+        VERIFY_CONTAINS(window.textOf("program-why"), "Line 4 of a_spread.cu writes");
+        const auto* timeline = window.find<QTreeWidget>("timeline");
+        QCOMPARE(timeline->topLevelItemCount(), 3);
+        QCOMPARE(timeline->currentItem()->text(0), "Launch spread<<<4, 256>>>");
+        VERIFY_CONTAINS(timeline->currentItem()->text(1), "3 times");
+
+        window.click("make-experiment");
+        QVERIFY(window.waitFor([&] { return !window.state().own.traces.variants().empty(); }));
+        QVERIFY(!tabs->isVisible());
+        VERIFY_CONTAINS(window.find<QPlainTextEdit>("source")->toPlainText(),
+                        "//@ param size = 1024 in");
+        const Trace& trace = window.state().own.traces.variants().front().trace;
+        QVERIFY(trace.problems.empty());
+        QCOMPARE(trace.accesses.size(), 2);
+        QCOMPARE(contentOf(scratchPath("lab/a_spread.cu")), kernelFile);
+    }
+
+    void aPastedProgramGetsNoHeaderReadsItsInputAndCanBeStopped() {
+        const ProgramDriver window;
+        window.press("page-code");
+        QGuiApplication::clipboard()->setText(R"(#include <cstdio>
+__global__ void spin(volatile int* a) { while (*a >= 0) *a = 1; }
+int main() {
+    int n, *a;
+    if (scanf("%d", &n) == 1) printf("twice is %d\n", 2 * n);
+    cudaMalloc(&a, 4);
+    cudaMemset(a, 0, 4);
+    spin<<<1, 1>>>(a);
+})");
+        window.click("paste-kernel");
+        QVERIFY(window.waitFor([&] { return window.state().program.isInFront(); }));
+        QVERIFY(!window.named("header-dialog"));
+        window.press("run");
+        QVERIFY(
+            window.waitFor([&] { return window.find<QLineEdit>("program-input")->isVisible(); }));
+        window.type("program-input", "21");
+        QVERIFY(window.waitFor(
+            [&] { return window.textOf("program-status").contains("endless loop"); }));
+        window.press("stop");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.output(), "21\ntwice is 42\n");
+        VERIFY_CONTAINS(window.textOf("program-status"), "was stopped");
+    }
+
+    void aBuildErrorAndACrashAreOnTheirLines() {
+        const ProgramDriver window(
+            {.files = {
+                 scratchFile("crash.cu", "int main(int n, char**) {\n    return *oops;\n}\n")}});
+        QVERIFY(window.run());
+        QCOMPARE(window.marks(), "2 error\n");
+        window.replace("crash.cu", "*oops", "*(int*)(long)(n - 1)");
+        QVERIFY(window.run());
+        QCOMPARE(window.marks(), "2 crash\n");
+    }
+
+    void textThatWasNeverSavedComesBack() {
+        const MainWindow::Options lab = homeworkIn("unsaved");
+        ProgramDriver(lab).replace("spread.h", "int n", "int count");
+        QVERIFY(!contentOf(scratchPath("unsaved/spread.h")).contains("count"));
+        const ProgramDriver window(lab);
+        const MessageModel& unsaved = window.state().unsaved;
+        VERIFY_CONTAINS(unsaved.text(), "spread.h has changes");
+        MessageModel::Offer(unsaved.offers().front()).act();
+        VERIFY_CONTAINS(window.find<QPlainTextEdit>("spread.h")->toPlainText(), "int count");
+    }
+};
+
+SUITE(program_page, ProgramPageTest, QApplication)
+#include "test_program_page.moc"

@@ -1,0 +1,221 @@
+// Whole programs, built by the real Clang and run on the simulated GPU. Each folder of
+// tests/data/programs holds what it prints on a real GPU, or else the line of its fault.
+
+#include "core/model/strings.h"
+#include "core/program/nvcc_options.h"
+#include "tests/support/support.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <random>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+namespace {
+
+struct Simulated : Outcome {
+    QJsonObject report;
+
+    /// "scan.cu:9 race", with a blank before and after each.
+    QString places(const char* list = "problems") const {
+        QString text = " ";
+        for (const QJsonValue each : report[list].toArray()) {
+            text += QString("%1:%2 %3 ")
+                        .arg(each["file"].toString())
+                        .arg(each["line"].toInt())
+                        .arg(each["kind"].toString());
+        }
+        return text;
+    }
+};
+
+Simulated simulated(const QString& what, const QString& arguments = {}) {
+    QFile::remove(scratchPath("report.json"));
+    const Outcome outcome = cli("simulate " + what + " --json report.json -- " + arguments);
+    return {outcome, QJsonDocument::fromJson(contentOf(scratchPath("report.json"))).object()};
+}
+
+/// A build writes into its folder.
+QString copyOfProgram(const QString& name) {
+    std::filesystem::copy(dataPath("programs/" + name).toStdString(),
+                          scratchPath(name).toStdString(),
+                          std::filesystem::copy_options::recursive |
+                              std::filesystem::copy_options::overwrite_existing);
+    return name;
+}
+
+void addProgramsWith(const QString& file) {
+    QTest::addColumn<QString>("name");
+    for (const QString& name :
+         QDir(dataPath("programs")).entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        if (QFile::exists(dataPath("programs/" + name + "/" + file))) {
+            QTest::newRow(qPrintable(name)) << name;
+        }
+    }
+}
+
+const QByteArray countingProgram = R"(#include <cstdio>
+__global__ void count(int* a) { a[threadIdx.x] += STEP; }
+int main() {
+    int* a;
+    cudaMallocManaged(&a, 128);
+    cudaMemset(a, 0, 128);
+    for (int i = 0; i < 500; ++i) count<<<1, 32>>>(a);
+    cudaDeviceSynchronize();
+    printf("%d\n", a[31]);
+}
+)";
+
+} // namespace
+
+class ProgramsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aCorrectProgramPrintsWhatAGpuPrints_data() { addProgramsWith("expected"); }
+    void aCorrectProgramPrintsWhatAGpuPrints() {
+        QFETCH(const QString, name);
+        if (name.contains(QRegularExpression("^(thrust|cub|openmp)")) &&
+            qEnvironmentVariableIsSet("CONDA_PREFIX")) {
+            QSKIP("The environment from conda-forge has neither Thrust nor OpenMP.");
+        }
+        const Simulated ran = simulated(
+            copyOfProgram(name), contentOf(dataPath("programs/" + name + "/args")).simplified());
+        QVERIFY2(ran.code == 0, qPrintable(ran.err));
+        QCOMPARE(ran.out, contentOf(scratchPath(name + "/expected")));
+        QCOMPARE(ran.places(), " ");
+    }
+
+    void aFaultIsNamedOnItsLine_data() { addProgramsWith("fault"); }
+    void aFaultIsNamedOnItsLine() {
+        QFETCH(const QString, name);
+        const Simulated ran = simulated(copyOfProgram(name));
+        QCOMPARE(ran.code, 1);
+        VERIFY_CONTAINS(ran.places(),
+                        " " + contentOf(scratchPath(name + "/fault")).split(' ').front() + " ");
+    }
+
+    void theProgramsOwnLaunchIsJudged_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("problems");
+        QTest::addColumn<QString>("said");
+        const auto row = [](const char* file, const char* problems, const char* said) {
+            QTest::newRow(file) << file << problems << said;
+        };
+        row("aligned-struct.cu", "", "Line 9 reads \"a\": 12 sectors per request, where 4");
+        row("false-bounds.cu", "", "3 bytes apart");
+        row("template-args.cu", "", "copyTile<float, 4><<<16, 64>>>");
+        row("grid-short.cu", "",
+            "copies from y, nothing has written 928. The first is in element 768");
+        row("launch-limit.cu", "launch-limit.cu:13 launch-failed", "4,096 threads");
+        row("dyn-shared.cu", "dyn-shared.cu:8 out-of-bounds dyn-shared.cu:10 out-of-bounds",
+            "gives it 0 bytes");
+        row("race-advice.cu", "race-advice.cu:7 race race-advice.cu:9 race",
+            "(?s)Fill 4 B of sum.*use an atomic operation");
+        row("host-bytes.cu",
+            "host-bytes.cu:11 bad-copy host-bytes.cu:7 out-of-bounds host-bytes.cu:11 bad-copy "
+            "host-bytes.cu:7 out-of-bounds",
+            "4,096 bytes for vel, which looks like the number");
+    }
+    void theProgramsOwnLaunchIsJudged() {
+        QFETCH(const QString, file);
+        QFETCH(const QString, problems);
+        QFETCH(const QString, said);
+        const Simulated ran = simulated(
+            QFileInfo(scratchFile(file, contentOf(dataPath("programs/files/" + file)))).fileName());
+        QCOMPARE(ran.places().trimmed(), problems);
+        VERIFY_CONTAINS(ran.err, QRegularExpression(said));
+    }
+
+    void aKernelWithAMissingHostHeaderStillGetsAGuess() {
+        VERIFY_CONTAINS(cli("run " + dataPath("programs/files/host-include.cu")).err,
+                        "//@ run halve: ");
+    }
+
+    void aGuessTriesAnAwkwardSizeAndOwnsUp() {
+        const QByteArray kernel =
+            "__global__ void f(float* a, int n) { a[blockIdx.x * 256 + threadIdx.x] += n; }\n";
+        scratchFile("bare.cu", kernel);
+        const QString guess = cli("explain bare.cu").err;
+        scratchFile("bare.cu", guess.mid(guess.indexOf("//@")).toUtf8() + kernel);
+        VERIFY_CONTAINS(cli("explain bare.cu").out,
+                        QRegularExpression("(?s)error: .*The header is a guess"));
+    }
+
+    void repeatsAreFoldedAndAFindingFailsOnlyOnRequest() {
+        scratchFile("count.cu", countingProgram);
+        const Simulated ran = simulated("count.cu -D STEP=2");
+        QCOMPARE(ran.code, 0);
+        QCOMPARE(ran.out, "1000\n");
+        QCOMPARE(ran.report["launches"].toArray().size(), 1);
+        QCOMPARE(ran.report["launches"][0]["count"].toInt(), 500);
+        QCOMPARE(ran.places("findings"), " count.cu:5 leak ");
+        QCOMPARE(simulated("count.cu -D STEP=2 --fail-on leak").code, 1);
+    }
+
+    void aFileAsWindowsSavesItGivesTheSameOutput() {
+        QDir(scratchPath("")).mkdir("my lab");
+        scratchFile("my lab/count.cu",
+                    "\xEF\xBB\xBF" + QByteArray(countingProgram).replace("\n", "\r\n"));
+        scratchFile("my lab/Makefile",
+                    "count: count.cu\r\n\t/usr/local/cuda/bin/nvcc -DSTEP=1 -o $@ $<\r\n");
+        QCOMPARE(simulated("\"my lab\"").out, "500\n");
+    }
+
+    void whatCannotBeBuiltIsNamedOnItsLine() {
+        scratchFile("count.cu", countingProgram);
+        const Simulated ran = simulated("count.cu");
+        QCOMPARE(ran.code, 2);
+        QCOMPARE(ran.places(), " count.cu:2 error ");
+        scratchFile("net.cu", "#include <cudnn.h>\nint main() {}\n");
+        VERIFY_CONTAINS(simulated("net.cu").err, "cuDNN");
+    }
+
+    void cmakeTakesTheStandInForNvcc() {
+        QDir(scratchPath("")).mkdir("project");
+        scratchFile("project/count.cu", countingProgram);
+        scratchFile(
+            "project/CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.18)\nproject(lab CUDA)\n"
+            "add_executable(count count.cu)\ntarget_compile_definitions(count PRIVATE STEP=3)\n");
+        const Simulated ran = simulated("project");
+        QVERIFY2(ran.out == "1500\n", qPrintable(ran.err));
+    }
+
+    void nvccsOptionsMeanTheSameInEverySpelling() {
+        std::mt19937 random(29);
+        const auto spelled = [&](const std::string& name, const std::string& longName,
+                                 const std::string& value) {
+            const std::array<std::vector<std::string>, 4> forms{{{"-" + name, value},
+                                                                 {"-" + name + value},
+                                                                 {"--" + longName, value},
+                                                                 {"--" + longName + "=" + value}}};
+            return forms.at(random() % forms.size());
+        };
+        for (int round = 0; round < 300; ++round) {
+            const std::string macro = "N=" + std::to_string(random());
+            std::vector parts{spelled("o", "output-file", "a b"),
+                              spelled("D", "define-macro", macro),
+                              spelled("l", "library", "m"),
+                              {"-arch", "sm_80"},
+                              {"k.cu"},
+                              {"-lineinfo"}};
+            std::ranges::shuffle(parts, random);
+            std::vector<std::string> words;
+            for (const std::vector<std::string>& part : parts) {
+                words.insert(words.end(), part.begin(), part.end());
+            }
+            NvccOptions options(words);
+            std::ranges::sort(options.inputs);
+            QCOMPARE(options.output, "a b");
+            QCOMPARE(joined(options.forBoth, ""), "-D" + macro);
+            QCOMPARE(joined(options.inputs, " "), "-lm k.cu");
+        }
+    }
+};
+
+SUITE(programs, ProgramsTest, QCoreApplication)
+#include "test_programs.moc"
