@@ -360,9 +360,12 @@ int standInForCompiler(const std::string& name, const Words& words) {
     const bool links = std::ranges::none_of(words, [](const std::string& word) {
         return isAmong(word, std::array{"-c", "-E", "-S", "-M", "-MM"});
     });
+    // Older Makefiles name a library before the files that need it.
     return shared(
         start +
-        (links ? Words{"-L" + (toolkit / "lib64").string()} + openMpAmong(words) : Words()) +
+        (links
+             ? Words{"-L" + (toolkit / "lib64").string(), "-Wl,--no-as-needed"} + openMpAmong(words)
+             : Words()) +
         inOurToolkit(words) + optionsOfBuild() +
         Words{"-isystem", (toolkit / "include").string(), "-g1", "-fno-optimize-sibling-calls"});
 }
