@@ -5,6 +5,8 @@
 #include "runtime/library/reporter.h"
 
 #include <atomic>
+#include <bit>
+#include <cerrno>
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
@@ -13,6 +15,7 @@ extern "C" {
 void* __libc_malloc(std::size_t bytes);
 void* __libc_calloc(std::size_t count, std::size_t bytes);
 void* __libc_realloc(void* pointer, std::size_t bytes);
+void* __libc_memalign(std::size_t alignment, std::size_t bytes);
 void __libc_free(void* pointer);
 }
 
@@ -23,6 +26,10 @@ namespace {
 std::uint64_t firstCode = 0;
 std::uint64_t endCode = 0;
 
+bool isOfProgram(const void* caller) {
+    return addressOf(caller) - firstCode < endCode - firstCode;
+}
+
 /// Null for what the C library is to allocate.
 void* guarded(std::size_t bytes, const void* caller) {
     // Each takes a page and some microseconds, so small ones and those of a busy loop get none.
@@ -31,8 +38,7 @@ void* guarded(std::size_t bytes, const void* caller) {
     static std::atomic<int> small = 0;
     static std::atomic<int> large = 0;
     std::atomic<int>& count = bytes < 512 ? small : large;
-    if (bytes < leastBytes || addressOf(caller) - firstCode >= endCode - firstCode ||
-        count >= most) {
+    if (bytes < leastBytes || !isOfProgram(caller) || count >= most) {
         return nullptr;
     }
     ++count;
@@ -40,9 +46,21 @@ void* guarded(std::size_t bytes, const void* caller) {
     return block ? pointerTo(block->address) : nullptr;
 }
 
-void* allocatedOrThrown(std::size_t bytes, const void* caller) {
+// A new process's heap holds zeros, and some programs rely on that. What the simulator has left in
+// this one must not change their results.
+
+void* allocated(std::size_t bytes, const void* caller) {
     void* own = guarded(bytes, caller);
-    own = own ? own : __libc_malloc(std::max<std::size_t>(bytes, 1));
+    return own ? own : isOfProgram(caller) ? __libc_calloc(bytes, 1) : __libc_malloc(bytes);
+}
+
+void* aligned(std::size_t alignment, std::size_t bytes, const void* caller) {
+    void* own = __libc_memalign(alignment, bytes);
+    return own && isOfProgram(caller) ? std::memset(own, 0, bytes) : own;
+}
+
+void* allocatedOrThrown(std::size_t bytes, const void* caller) {
+    void* own = allocated(std::max<std::size_t>(bytes, 1), caller);
     return own ? own : throw std::bad_alloc();
 }
 
@@ -92,8 +110,19 @@ using namespace stridescope::runtime;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" void* malloc(std::size_t bytes) noexcept {
-    void* own = guarded(bytes, __builtin_return_address(0));
-    return own ? own : __libc_malloc(bytes);
+    return allocated(bytes, __builtin_return_address(0));
+}
+
+extern "C" void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcept {
+    return aligned(alignment, bytes, __builtin_return_address(0));
+}
+
+extern "C" int posix_memalign(void** result, std::size_t alignment, std::size_t bytes) noexcept {
+    if (!std::has_single_bit(alignment) || alignment < sizeof(void*)) {
+        return EINVAL;
+    }
+    *result = aligned(alignment, bytes, __builtin_return_address(0));
+    return *result ? 0 : ENOMEM;
 }
 
 extern "C" void* calloc(std::size_t count, std::size_t size) noexcept {
