@@ -201,7 +201,7 @@ private:
         return wordsOf("-O1 -fPIC -fno-semantic-interposition -gline-tables-only -gdwarf-4 "
                        "-fno-optimize-sibling-calls -fno-strict-aliasing -fno-strict-return "
                        "-fno-finite-loops -fno-delete-null-pointer-checks -ffp-contract=off "
-                       "-fno-addrsig") +
+                       "-fno-addrsig -fwrapv") +
                m_options.forHost + m_options.forDependencies +
                Words(lists && !namesTarget ? 1 : 0, "-MT" + target) +
                Words(lists && !namesFile ? 1 : 0,

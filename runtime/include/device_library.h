@@ -41,9 +41,11 @@ static __SS_DEVICE void __assert_fail(
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <initializer_list>
 #include <math.h>
 #include <new>
 #include <stdlib.h>
+#include <utility>
 
 // CUDA gives these to the host too. Newer C libraries have some of them.
 #define __SS_FOR_HOST(name, ...) \
