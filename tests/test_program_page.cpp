@@ -112,6 +112,9 @@ private Q_SLOTS:
         QVERIFY(trace.problems.empty());
         QCOMPARE(trace.accesses.size(), 2);
         QCOMPARE(contentOf(scratchPath("lab/a_spread.cu")), kernelFile);
+        window.click("back-to-program");
+        QVERIFY(tabs->isVisible());
+        QCOMPARE(window.output(), "PASS two words\n");
     }
 
     void aPastedProgramGetsNoHeaderReadsItsInputAndCanBeStopped() {

@@ -71,9 +71,10 @@ void ProgramEditor::refresh() {
         const bool hasProblem =
             std::ranges::count(m_program.report().problems, name,
                                [](const Diagnostic& each) { return each.at.file; }) > 0;
-        setTabText(static_cast<int>(i), (hasProblem ? "✕ " : "") +
-                                            withoutMnemonic(QString::fromStdString(name)) +
-                                            (own->isModified() ? " (not saved)" : ""));
+        setTabText(static_cast<int>(i), withoutMnemonic(QString::fromStdString(name)) +
+                                            (own->isModified() ? " (not saved)"
+                                             : hasProblem      ? " (has a problem)"
+                                                               : ""));
         m_views[i]->marks().setCurrent(isCurrent);
     }
 }

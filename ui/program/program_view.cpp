@@ -49,7 +49,7 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
       m_results(named(new QTabWidget, "program-results", "What the simulator has found")) {
     setObjectName("program");
     m_problems->setWordWrap(true);
-    m_problems->setSpacing(4);
+    m_problems->setAlternatingRowColors(true);
     m_problems->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_problems->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_problems->setResizeMode(QListView::Adjust);

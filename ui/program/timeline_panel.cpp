@@ -20,7 +20,7 @@ namespace {
 
 enum StepColumn { StepTitle, StepTime };
 
-/// Draws a step's share of the longest one's time behind its text.
+/// Draws a step's share of the longest one's time below its text.
 class TimeBar : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -28,11 +28,31 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
-        QRectF bar = option.rect.adjusted(0, 2, 0, -2);
+        QRectF bar = option.rect.adjusted(0, option.rect.height() - 3, 0, 0);
         bar.setWidth(std::max(bar.width() * index.data(Qt::UserRole).toDouble(), 1.0));
-        painter->fillRect(bar, QColor(0x00, 0x72, 0xB2, 60));
+        painter->fillRect(bar, QColor(0xE6, 0x9F, 0x00));
     }
 };
+
+QString whyText(const ProgramReport& report, const ProgramLaunch* launch,
+                const TracedAccess* access) {
+    if (!launch) {
+        return "Choose a launch to see what its lines cost. The time of a copy depends on its "
+               "size.";
+    }
+    if (!access) {
+        return launch->definedAt.line > 0 ? "This launch has made no access to memory."
+                                          : "This kernel belongs to a library, so it has no marks.";
+    }
+    return QString("<b>%1</b> %2<p>%3")
+        .arg(html((access == mostWasteful(report).second
+                       ? "Of all lines in your kernels, this one wastes most time.\n"
+                       : "") +
+                  accessTitle(*access, " ") + ": " + costText(*access) + "."),
+             html(causeText(*access, {}, termsOf(report)) +
+                  (launch->isSample ? " This comes from a sample of the launch." : "")),
+             html(launch->cause));
+}
 
 } // namespace
 
@@ -45,7 +65,13 @@ public:
 
     void show(const TracedAccess* access) {
         m_picture = access ? pictureOf({}, {}, *access, {}) : AccessPicture();
+        m_example = 0;
         setVisible(!m_picture.requests.empty());
+        update();
+    }
+
+    void showNext() {
+        m_example = (m_example + 1) % m_picture.requests.size();
         update();
     }
 
@@ -53,11 +79,12 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        paintPicture(painter, size(), m_picture, 0, isDark(palette()), Detail::Panel);
+        paintPicture(painter, size(), m_picture, m_example, isDark(palette()), Detail::Panel);
     }
 
 private:
     AccessPicture m_picture;
+    std::size_t m_example = 0;
 };
 
 TimelinePanel::TimelinePanel(ProgramModel& program, ProgramNotes& notes)
@@ -66,6 +93,7 @@ TimelinePanel::TimelinePanel(ProgramModel& program, ProgramNotes& notes)
       m_why(plainLabel("program-why")),
       m_experiment(pushButton("make-experiment", "Make an experiment of this launch", this,
                               [this] { m_program.makeExperiment(*m_notes.launch()); })),
+      m_next(pushButton("next-example", "Next example", this, [this] { m_picture->showNext(); })),
       m_picture(new Picture) {
     m_experiment->setToolTip("Writes a new kernel file beside yours, with sliders, which you can "
                              "measure on a real device.");
@@ -78,8 +106,8 @@ TimelinePanel::TimelinePanel(ProgramModel& program, ProgramNotes& notes)
     m_list->header()->setSectionResizeMode(StepTitle, QHeaderView::Stretch);
     m_list->header()->setSectionResizeMode(StepTime, QHeaderView::ResizeToContents);
     addWidget(m_list);
-    addWidget(scrolling(
-        widgetOf(inColumn({m_why, inRow({m_experiment, spring}), {m_picture, 1}, spring}))));
+    addWidget(scrolling(widgetOf(
+        inColumn({m_why, inRow({m_experiment, spring, m_next}), {m_picture, 1}, spring}))));
     setSizes({170, 400});
     const auto choose = [this](const QModelIndex& index) { chooseStep(index.row()); };
     connect(m_list->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
@@ -139,18 +167,9 @@ void TimelinePanel::explain() {
         m_list->setCurrentItem(m_list->topLevelItem(static_cast<int>(
             std::ranges::find(m_steps, launch->order, &ProgramStep::order) - m_steps.begin())));
     }
-    const bool isWorst = access && access == mostWasteful(m_program.report()).second;
-    m_why->setText(
-        access
-            ? "<b>" + html(accessTitle(*access, " ") + ": " + costText(*access) + ".") + "</b> " +
-                  html((isWorst ? "No other access of this program wastes more time. " : "") +
-                       causeText(*access, {}, termsOf(m_program.report())) +
-                       (launch->isSample ? " This comes from a sample of the launch." : ""))
-        : launch
-            ? (launch->definedAt.line > 0 ? "This launch has made no access to memory."
-                                          : "This kernel belongs to a library, so it has no marks.")
-            : "Choose a launch to see what its lines cost.");
+    m_why->setText(whyText(m_program.report(), launch, access));
     m_experiment->setVisible(launch && launch->definedAt.line > 0);
+    m_next->setVisible(access && access->examples.size() > 1);
     m_picture->show(access);
 }
 

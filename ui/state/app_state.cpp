@@ -76,13 +76,7 @@ void AppState::connectProgram() {
     connect(&program, &ProgramModel::opened, &unsaved, &UnsavedOffers::offer);
     connect(&program, &ProgramModel::experimentMade, this,
             [this](const QString& path) { opener.open({path}); });
-    connect(&own.code, &CodeModel::opened, this, [this] {
-        if (program.isInFront()) {
-            program.setInFront(false);
-            hints.show("Your program is still open.",
-                       {{"Go back to it", [this] { program.setInFront(true); }}});
-        }
-    });
+    connect(&own.code, &CodeModel::opened, this, [this] { program.setInFront(false); });
 }
 
 void AppState::openAsProgram() {

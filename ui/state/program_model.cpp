@@ -166,6 +166,10 @@ bool ProgramModel::close() {
 }
 
 void ProgramModel::setInFront(bool inFront) {
+    if (inFront && !m_isInFront && m_stage != Stage::NotRun) {
+        // It is about what was shown in between.
+        m_messages.clear(MessageModel::Topic::General);
+    }
     m_isInFront = inFront && !m_opened.empty();
     Q_EMIT changed();
 }

@@ -175,6 +175,8 @@ void MainWindow::chooseScreen() {
     }
     if (!m_presenter) {
         m_screens->setCurrentWidget(showsProgram() ? static_cast<QWidget*>(m_program) : m_view);
+        // It is about the chart's runs, which a student would take for a verdict on the program.
+        statusBar()->setHidden(showsProgram());
     }
 }
 

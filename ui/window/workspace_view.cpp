@@ -18,6 +18,7 @@
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabWidget>
@@ -37,6 +38,14 @@ WorkspaceView::WorkspaceView(AppState& state, const Actions& actions)
     for (QWidget*& place : m_places) {
         place = named(widgetOf(withoutMargins(inColumn({}))), "workspace-panels");
     }
+    QPushButton* back = pushButton("back-to-program", "Go back to my program", this, [&state] {
+        state.lesson.pause();
+        state.program.setInFront(true);
+    });
+    m_places[Kernel]->layout()->addWidget(back);
+    back->hide();
+    connect(&state.program, &ProgramModel::changed, back,
+            [back, &state] { back->setHidden(state.program.files().empty()); });
     m_panels.emplace(&state.own, makePanels(state.own));
     setObjectName("workspace");
     setContentsMargins(2, 4, 2, 0);
