@@ -145,6 +145,24 @@ private Q_SLOTS:
                         QRegularExpression("(?s)error: .*The header is a guess"));
     }
 
+    void theTutorialsStepsMendItsExample() {
+        std::filesystem::copy(SOURCE_DIR "/resources/homework",
+                              scratchPath("homework").toStdString());
+        const Simulated faulty = simulated("homework");
+        QCOMPARE(faulty.out, "FAIL\n");
+        QCOMPARE(faulty.places(), " statistics.cu:6 race main.cu:26 bad-copy ");
+        for (const auto& [file, wrong, right] :
+             {std::array{"homework/statistics.cu", "counts[image[i]] += 1;",
+                         "atomicAdd(&counts[image[i]], 1);"},
+              {"homework/main.cu", "d_sums, HEIGHT, cuda", "d_sums, HEIGHT * sizeof(int), cuda"}}) {
+            VERIFY_CONTAINS(contentOf(SOURCE_DIR "/docs/your-kernel.md"), right);
+            scratchFile(file, contentOf(scratchPath(file)).replace(wrong, right));
+        }
+        const Simulated mended = simulated("homework");
+        QCOMPARE(mended.out, "PASS\n");
+        VERIFY_CONTAINS(mended.err, "most wasteful access is on line 14 of statistics.cu");
+    }
+
     void repeatsAreFoldedAndAFindingFailsOnlyOnRequest() {
         scratchFile("count.cu", countingProgram);
         const Simulated ran = simulated("count.cu -D STEP=2");
@@ -163,6 +181,32 @@ private Q_SLOTS:
         scratchFile("my lab/Makefile",
                     "count: count.cu\r\n\t/usr/local/cuda/bin/nvcc -DSTEP=1 -o $@ $<\r\n");
         QCOMPARE(simulated("\"my lab\"").out, "500\n");
+    }
+
+    void theSimulatorLeavesNothingInTheProgramsHeap() {
+        scratchFile("heap.cu", R"(#include <cstdlib>
+__global__ void nothing() {}
+int main() {
+    nothing<<<1, 1>>>();
+    int all = 0;
+    for (int bytes = 8; bytes < 4096; bytes += 8) {
+        void* aligned;
+        posix_memalign(&aligned, 32, bytes);
+        for (volatile char* each : {(char*)aligned, (char*)aligned_alloc(8, bytes), (char*)malloc(bytes)})
+            for (int i = 0; i < bytes; ++i) all |= each[i];
+    }
+    return all != 0;
+})");
+        QCOMPARE(simulated("heap.cu").code, 0);
+    }
+
+    void hostCodeThatOverflowsRunsAsGccBuildsIt() {
+        scratchFile("squares.cu", R"(int a[100000];
+int main() {
+    for (int i = 0; i < 100000; ++i) ((volatile int*)a)[i] = 1u * i * i;
+    for (int i = 0; i < 100000; ++i) if (a[i] != i * i) return 1;
+})");
+        QCOMPARE(simulated("squares.cu").code, 0);
     }
 
     void whatCannotBeBuiltIsNamedOnItsLine() {
