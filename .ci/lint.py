@@ -22,7 +22,9 @@ PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") 
 
 
 def sources(suffix: str) -> list[Path]:
-    return sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*" + suffix))
+    """The programs in tests/data are inputs, which must stay as students write them."""
+    found = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*" + suffix))
+    return sorted(path for path in found if not path.is_relative_to(ROOT / "tests/data"))
 
 
 def with_headers(path: Path, found: set[Path]) -> set[Path]:

@@ -1,9 +1,7 @@
 #pragma once
 #include <cuda_runtime.h>
-struct Params {
-    float G, eps2;
-};
-unsigned long long accelerations(const float4* bodies, float3* acc, int n, Params p);
+struct Params { float G, eps2; };
+unsigned long long accelerations(const float4 *bodies, float3 *acc, int n, Params p);
 #ifdef __CUDACC__
 extern __constant__ Params c_params;
 extern __device__ unsigned long long d_pairs;

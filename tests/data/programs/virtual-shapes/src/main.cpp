@@ -1,6 +1,6 @@
-#include "shapes.h"
 #include <cmath>
 #include <iostream>
+#include "shapes.h"
 
 int main() {
     const int n = 100;
