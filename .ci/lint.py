@@ -49,11 +49,13 @@ def clang_flags(command: str) -> list[str]:
 def flags_by_file(build: Path) -> dict[Path, list[str]]:
     """A file that is compiled with others has the flags of the generated file that includes them."""
     flags: dict[Path, list[str]] = {}
+    # GCC keeps backtrace.h among its own headers.
+    of_gcc = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()
     for entry in json.loads((build / "compile_commands.json").read_text()):
         compiled = Path(entry["file"])
         text = compiled.read_text() if "Unity" in compiled.parts else ""
         for path in [compiled, *map(Path, re.findall(r'^#include "(/.+)"', text, re.MULTILINE))]:
-            flags[path.resolve()] = clang_flags(entry["command"])
+            flags[path.resolve()] = [*clang_flags(entry["command"]), "-idirafter" + of_gcc]
     return flags
 
 

@@ -42,7 +42,7 @@ Project projectOf(const SimulateArguments& arguments) {
 }
 
 std::vector<std::string_view> kindsIn(const std::string& list) {
-    const std::vector<std::string_view> kinds =
+    std::vector<std::string_view> kinds =
         list.empty() ? std::vector<std::string_view>() : split(list, ',');
     for (const std::string_view kind : kinds) {
         if (!isAmong(kind, problemWords)) {

@@ -36,6 +36,7 @@ std::string costlyLinesOf(const ProgramLaunch& launch, Terms terms) {
 std::string stepsText(const ProgramReport& report) {
     constexpr std::size_t mostSteps = 20;
     std::vector<std::pair<const ProgramStep*, std::string>> steps;
+    steps.reserve(report.copies.size() + report.launches.size());
     std::set<std::string> explained;
     for (const ProgramCopy& copy : report.copies) {
         steps.emplace_back(&copy, copyTitle(copy) + ", " + stepTimeText(copy) + "\n");

@@ -108,11 +108,12 @@ void noteFetched(Allocation& source, const Side& from, const Transfer& what, con
                       .related = source.history()});
     }
     const std::optional<HostBlock> target = blockNear(what.to.address);
-    const bool looksShort =
-        what.size && from.rows.address == source.address() &&
-        from.reach > source.elementBytes.value_or(0) * 4 && source.isWrittenByKernel &&
-        (!target || target->bytes >= source.buffer->bytes) && source.countForBytes(*what.size) &&
-        (!from.setBits() || from.setBits().holdsAll(0, source.buffer->bytes));
+    const bool looksShort = what.size && from.rows.address == source.address() &&
+                            from.reach > std::int64_t{4} * source.elementBytes.value_or(0) &&
+                            source.isWrittenByKernel &&
+                            (!target || target->bytes >= source.buffer->bytes) &&
+                            source.countForBytes(*what.size) &&
+                            (!from.setBits() || from.setBits().holdsAll(0, source.buffer->bytes));
     source.partFetched = looksShort ? what.size : std::nullopt;
     source.isFetchedOtherwise = source.isFetchedOtherwise || !looksShort;
 }

@@ -31,6 +31,6 @@ Value& resultAt(Value* pointer) {
 std::function<void(Stream&)> launchOf(const void* stub, dim3 grid, dim3 block, void** arguments,
                                       std::size_t sharedBytes, bool isCooperative);
 /// Without a stream the host waits for it. Throws Mistake.
-void copy(Transfer what, cudaMemcpyKind kind, std::optional<cudaStream_t> stream);
+void copy(const Transfer& what, cudaMemcpyKind kind, std::optional<cudaStream_t> stream);
 
 } // namespace stridescope::runtime

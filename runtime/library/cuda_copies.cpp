@@ -127,7 +127,7 @@ void fill(const Rows& to, int value, const Extent& extent, MaybeStream stream) {
 
 } // namespace
 
-void copy(Transfer what, cudaMemcpyKind kind, std::optional<cudaStream_t> stream) {
+void copy(const Transfer& what, cudaMemcpyKind kind, std::optional<cudaStream_t> stream) {
     if (!isWorthDoing(what)) {
         return;
     }

@@ -117,7 +117,9 @@ extern "C" void* aligned_alloc(std::size_t alignment, std::size_t bytes) noexcep
     return aligned(alignment, bytes, __builtin_return_address(0));
 }
 
-extern "C" int posix_memalign(void** result, std::size_t alignment, std::size_t bytes) noexcept {
+// The headers of the compiler and of the C library disagree on how to declare it.
+int posixMemalign(void** result, std::size_t alignment, std::size_t bytes) asm("posix_memalign");
+int posixMemalign(void** result, std::size_t alignment, std::size_t bytes) {
     if (!std::has_single_bit(alignment) || alignment < sizeof(void*)) {
         return EINVAL;
     }

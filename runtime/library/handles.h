@@ -22,7 +22,8 @@ public:
     }
     /// The program holds it so many times more, or fewer. It must hold it now.
     static void hold(const void* handle, int change) {
-        if ((all().at(handle).second += change) == 0) {
+        all().at(handle).second += change;
+        if (all().at(handle).second == 0) {
             all().erase(handle);
         }
     }

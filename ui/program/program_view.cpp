@@ -16,7 +16,7 @@
 namespace stridescope {
 namespace {
 
-enum ResultTab { ProblemsTab, TimelineTab };
+enum ResultPage { ProblemsPage, TimelinePage };
 
 std::string statusOf(const ProgramModel& program) {
     const ProgramReport& report = program.report();
@@ -77,11 +77,11 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
             [this](const QModelIndex& index) { showNote(index.row()); });
     connect(m_editor, &ProgramEditor::markChosen, this, [this](int row) {
         const bool isAccess = m_notes.choose(row);
-        m_results->setCurrentIndex(isAccess ? TimelineTab : ProblemsTab);
+        m_results->setCurrentIndex(isAccess ? TimelinePage : ProblemsPage);
         isAccess ? void() : m_problems->setCurrentRow(row);
     });
     connect(m_results, &QTabWidget::tabBarClicked, this, [this](int tab) {
-        tab == TimelineTab&& m_notes.access() ? m_editor->goTo(m_notes.access()->at) : void();
+        tab == TimelinePage&& m_notes.access() ? m_editor->goTo(m_notes.access()->at) : void();
     });
     connect(&program, &ProgramModel::opened, this, &ProgramView::showOpened);
     connect(&program, &ProgramModel::reported, this, &ProgramView::showReport);
@@ -134,15 +134,15 @@ void ProgramView::showReport() {
     for (int row = 0; row < std::ssize(report.problems) + std::ssize(report.findings); ++row) {
         m_problems->addItem(m_notes.index(row).data().toString());
     }
-    m_results->setTabText(ProblemsTab, report.problems.empty()
-                                           ? QString("Problems")
-                                           : QString("Problems (%1)").arg(report.problems.size()));
+    m_results->setTabText(ProblemsPage, report.problems.empty()
+                                            ? QString("Problems")
+                                            : QString("Problems (%1)").arg(report.problems.size()));
     if (m_program.busy() && (!report.underWay || m_notes.launch())) {
         return;
     }
     m_notes.chooseMostWasteful();
-    m_results->setCurrentIndex(report.problems.empty() && m_notes.launch() ? TimelineTab
-                                                                           : ProblemsTab);
+    m_results->setCurrentIndex(report.problems.empty() && m_notes.launch() ? TimelinePage
+                                                                           : ProblemsPage);
     if (!report.problems.empty()) {
         m_problems->setCurrentRow(0);
         showNote(0);
