@@ -11,6 +11,7 @@
 #include <QMenu>
 #include <QRegularExpression>
 #include <QScrollArea>
+#include <QStatusBar>
 #include <QTabWidget>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -487,6 +488,7 @@ private Q_SLOTS:
             return window.find<QWidget>(name)->isVisible();
         };
         window.press("present");
+        QVERIFY(!window.findChild<QStatusBar*>()->isVisible());
         press(Qt::Key_C);
         QVERIFY(shown("chart") && !shown("why"));
         press(Qt::Key_A);

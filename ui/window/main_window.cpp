@@ -175,9 +175,9 @@ void MainWindow::chooseScreen() {
     }
     if (!m_presenter) {
         m_screens->setCurrentWidget(showsProgram() ? static_cast<QWidget*>(m_program) : m_view);
-        // It is about the chart's runs, which a student would take for a verdict on the program.
-        statusBar()->setHidden(showsProgram());
     }
+    // It is about the chart's runs, which a student would take for a verdict on the program.
+    statusBar()->setHidden(showsProgram() || m_actions.present->isChecked());
 }
 
 void MainWindow::connectModels() {
