@@ -1,4 +1,4 @@
-// These are the cooperative groups: the grid, the block and sets of lanes within one warp.
+// These are the cooperative groups: the grid, the block, its tiles and sets of lanes within one warp.
 #pragma once
 
 #ifdef STRIDESCOPE_PROGRAM
@@ -154,9 +154,8 @@ struct coalesced_group : thread_group {
     __SS_GROUP_VOTES
 };
 
-template <unsigned _Size> struct __tile : coalesced_group {
-    static_assert(_Size >= 1 && _Size <= 32 && (_Size & (_Size - 1)) == 0,
-        "the size of a tile must be a power of two, and at most 32");
+template <unsigned _Size, bool _IsWide = (_Size > 32)> struct __tile : coalesced_group {
+    static_assert(__builtin_popcount(_Size) == 1, "the size of a tile must be a power of two");
 
     __SS_DEVICE __tile(unsigned rank, unsigned count)
         : coalesced_group(_Size == 32 ? ~0u : __detail::tileMask(_Size), rank, count) {}
@@ -175,10 +174,56 @@ template <unsigned _Size> struct __tile : coalesced_group {
     __SS_TILE_SHUFFLE(shfl_up, Up) __SS_TILE_SHUFFLE(shfl_down, Down)
     __SS_GROUP_VOTES
 };
+
+// The warps of a wider tile meet at a barrier of their own, and share values in shared memory.
+template <unsigned _Size> struct __tile<_Size, true> {
+    static_assert(__builtin_popcount(_Size) == 1, "the size of a tile must be a power of two");
+    unsigned __metaRank, __metaSize;
+
+    static __SS_DEVICE constexpr unsigned size() { return _Size; }
+    static __SS_DEVICE constexpr unsigned num_threads() { return _Size; }
+    static __SS_DEVICE unsigned thread_rank() { return __detail::blockRank() % _Size; }
+    __SS_DEVICE unsigned meta_group_rank() const { return __metaRank; }
+    __SS_DEVICE unsigned meta_group_size() const { return __metaSize; }
+
+    // Tiles are numbered as a binary tree, and a block has 15 barriers beside its own.
+    static __SS_DEVICE void sync() {
+        unsigned all = __detail::blockSize() > 512 ? 1024 : 512;
+        if (_Size == 64 && all == 1024)
+            __assertfail("tiles of 64 threads need a block of at most 512 in the simulator", "", 0, "", 1);
+        asm volatile("bar.sync %0, %1;" :: "r"((all + __detail::blockRank()) / _Size), "n"(_Size) : "memory");
+    }
+    // Combines the values of the tile's warps from `first` up to `end`, of which one lane gives each.
+    template <class _Type, class _Combine>
+    static __SS_DEVICE _Type __across(_Type value, bool gives, unsigned first, unsigned end, _Combine combine) {
+        __shared__ __attribute__((aligned(alignof(_Type)))) char tile[32 * sizeof(_Type)];
+        _Type* values = (_Type*)tile + __detail::blockRank() / _Size * (_Size / 32);
+        if (gives)
+            values[thread_rank() / 32] = value;
+        sync();
+        for (unsigned warp = first; warp < end; ++warp)
+            value = warp == first ? values[warp] : combine(value, values[warp]);
+        sync();
+        return value;
+    }
+    template <class _Type> static __SS_DEVICE _Type shfl(_Type value, unsigned rank) {
+        rank %= _Size;
+        return __across(value, thread_rank() == rank, rank / 32, rank / 32 + 1, [](_Type a, _Type) { return a; });
+    }
+    static __SS_DEVICE int any(int predicate) {
+        return __across(__any_sync(~0u, predicate), __detail::lane() == 0, 0, _Size / 32,
+            [](int a, int b) { return a | b; });
+    }
+    static __SS_DEVICE int all(int predicate) { return !any(!predicate); }
+};
 template <unsigned _Size, class _Parent = void> using thread_block_tile = __tile<_Size>;
+// Older GPUs need this room for wide tiles.
+template <unsigned _BlockSize = 1024> struct block_tile_memory {};
 
 __SS_DEVICE grid_group this_grid() { return {}; }
 __SS_DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned _BlockSize>
+__SS_DEVICE thread_block this_thread_block(block_tile_memory<_BlockSize>&) { return {}; }
 __SS_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 __SS_DEVICE __tile<1> this_thread() { return {__detail::blockRank(), __detail::blockSize()}; }
 
