@@ -1,5 +1,6 @@
 #include "core/compile/device_code.h"
 
+#include "core/compile/nvcc_dialect.h"
 #include "core/language/plain_code.h"
 #include "core/model/strings.h"
 #include "runtime/embedded.h"
@@ -84,16 +85,7 @@ std::vector<Source::File> DeviceCode::files(bool hasStandardHeaders) const {
                 blankOut(text, item.body.subspan(1, item.body.size() - 2));
             }
         }
-        // Unlike nvcc, Clang takes `alignas` after __shared__ only in C's spelling.
-        const Tokens& code = part.outline.code();
-        for (std::size_t i = code.size(); i-- > 1;) {
-            if (code[i].is("alignas") &&
-                code[i - 1].isOneOf({"__shared__", "__device__", "__constant__"}) &&
-                text.compare(code[i].offset - 1, 8, " alignas") == 0) {
-                text.replace(code[i].offset, 7, "_Alignas");
-            }
-        }
-        files.push_back({part.name, std::move(text)});
+        files.push_back({part.name, inClangsSpelling(std::move(text))});
     }
     return files;
 }

@@ -86,6 +86,17 @@ std::string withRefusals(std::string_view log) {
                   "\n");
 }
 
+std::set<std::string> filesNamedIn(std::string_view log) {
+    std::set<std::string> files;
+    for (const std::string_view line : split(log, '\n')) {
+        if (line.find(": error: ") != std::string_view::npos ||
+            line.find(": note: expanded from") != std::string_view::npos) {
+            files.emplace(line.substr(0, line.find(':')));
+        }
+    }
+    return files;
+}
+
 std::vector<Diagnostic> errorsOfBuild(std::string_view log, const std::filesystem::path& folder) {
     constexpr std::size_t mostErrors = 20;
     static const std::regex placed(

@@ -1,6 +1,8 @@
 #include "core/program/nvcc_driver.h"
 
 #include "core/compile/clang.h"
+#include "core/compile/nvcc_dialect.h"
+#include "core/language/plain_code.h"
 #include "core/model/program.h"
 #include "core/model/strings.h"
 #include "core/program/build_log.h"
@@ -221,14 +223,42 @@ private:
         } else if (language != "cuda") {
             outputOfClang(common + forHost(target) + Words{"-c", "-o", target});
         } else {
-            try {
-                compileCuda(common, target, tag);
-            } catch (const CompileFailure& failure) {
-                mayNeedPlainVectors(failure.log)
-                    ? compileCuda(common + Words{"-DSTRIDESCOPE_PLAIN_VECTORS"}, target, tag)
-                    : throw;
+            for (Words remedies;;) {
+                try {
+                    compileCuda(common + remedies, target, tag);
+                    return;
+                } catch (const CompileFailure& failure) {
+                    if (!addRemedies(remedies, failure.log, tag)) {
+                        throw;
+                    }
+                }
             }
         }
+    }
+
+    /// For code that nvcc would have taken. Gives whether any of these options is new.
+    bool addRemedies(Words& options, const std::string& log, const std::string& tag) {
+        const std::size_t before = options.size();
+        if (mayNeedPlainVectors(log)) {
+            addIfNew(options, std::string("-DSTRIDESCOPE_PLAIN_VECTORS"));
+        }
+        if (log.find("typedef redefinition") != std::string::npos) {
+            addIfNew(options, std::string("-DSTRIDESCOPE_NO_STDINT"));
+        }
+        for (const std::string& file : filesNamedIn(log)) {
+            const std::string text = textOfCode(file);
+            const std::string own = inClangsSpelling(plainCode(text));
+            if (own == text) {
+                continue;
+            }
+            const std::string copy =
+                m_folder.write(fmt::format("{}-{:x}", tag, std::hash<std::string>()(file)), own);
+            if (const std::string pair = fmt::format("{};{}", file, copy);
+                !isAmong(pair, options)) {
+                options.insert(options.end(), {"-Xclang", "-remap-file", "-Xclang", pair});
+            }
+        }
+        return options.size() > before;
     }
 
     Words forDevice(bool optimises) const {

@@ -6,7 +6,10 @@
 #include <float.h>
 #include <limits.h>
 #include <stddef.h>
+// nvcc does not give these types, so a program may define them in its own way.
+#ifndef STRIDESCOPE_NO_STDINT
 #include <stdint.h>
+#endif
 
 // The simulator provides these. Clang itself turns a call of printf into one of vprintf.
 extern "C" {
@@ -36,7 +39,9 @@ static __SS_DEVICE void __assert_fail(
 #include <cassert>
 #include <cmath>
 #include <cstddef>
+#ifndef STRIDESCOPE_NO_STDINT
 #include <cstdint>
+#endif
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
