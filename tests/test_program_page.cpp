@@ -4,6 +4,7 @@
 #include "ui/kernel/mark_column.h"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QDir>
 #include <QListWidget>
 #include <QTreeWidget>
@@ -153,6 +154,23 @@ int main() {
         window.replace("crash.cu", "*oops", "*(int*)(long)(n - 1)");
         QVERIFY(window.run());
         QCOMPARE(window.marks(), "2 crash\n");
+    }
+
+    void eachProgramThatAMakefileLinksCanBeChosen() {
+        QDir(scratchPath("")).mkdir("parts");
+        scratchFile("parts/part.c", "#include <stdio.h>\nint main() { puts(NAME); }\n");
+        scratchFile("parts/Makefile",
+                    "all: one two\none two: part.c\n\tnvcc -DNAME='\"$@\"' -o $@ $<\n");
+        const ProgramDriver window({.files = {scratchPath("parts")}});
+        QVERIFY(window.run());
+        QCOMPARE(window.output(), "two\n");
+        auto* choice = window.find<QComboBox>("program-choice");
+        QVERIFY(choice->isVisible());
+        QCOMPARE(choice->currentText(), "two");
+        QTest::keyClick(choice, Qt::Key_Up);
+        QVERIFY(window.run());
+        QCOMPARE(window.output(), "one\n");
+        QCOMPARE(choice->currentText(), "one");
     }
 
     void textThatWasNeverSavedComesBack() {

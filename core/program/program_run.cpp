@@ -11,9 +11,10 @@ namespace stridescope {
 ProgramReport runProgram(const ProgramRun& run, const std::stop_token& stop) {
     const std::string device = shortName(simulatedGpu(run.device));
     const JobFolder scratch;
+    const BuiltProgram built = buildProject(run.project, scratch, stop);
+    run.built ? run.built(built) : void();
     std::vector<std::string> words = run.arguments;
-    words.insert(words.begin(), buildProject(run.project, scratch, stop).string());
-    run.built ? run.built() : void();
+    words.insert(words.begin(), built.file.string());
 
     const std::string path = scratch.pathOf("report.json");
     const char* libraries = std::getenv("LD_LIBRARY_PATH");

@@ -12,7 +12,7 @@ struct ProgramRun {
     std::string device;
 
     // These are called on the running thread.
-    std::function<void()> built;
+    std::function<void(const BuiltProgram&)> built;
     /// Without it, the program has this process's own streams.
     OutputTaker output;
     /// Takes the report so far, whenever that has changed.

@@ -69,7 +69,7 @@ public:
     Builder(const Project& project, const JobFolder& scratch, std::stop_token stop)
         : m_project(project), m_scratch(scratch), m_stop(std::move(stop)) {}
 
-    fs::path fromSources() {
+    BuiltProgram fromSources() {
         std::vector<std::string> sources = m_project.sources;
         std::vector<std::string> words{m_toolkit + "/bin/nvcc", "-o", m_scratch.pathOf("program"),
                                        "-I."};
@@ -101,10 +101,10 @@ public:
             isBuilt = attempt(words);
             m_log = first;
         }
-        return isBuilt ? m_scratch.pathOf("program") : throw failure();
+        return isBuilt ? BuiltProgram{m_scratch.pathOf("program")} : throw failure();
     }
 
-    fs::path withMake(const fs::path& makefile) {
+    BuiltProgram withMake(const fs::path& makefile) {
         if (system::findProgram("make").empty()) {
             throw DeviceError("This folder has a Makefile, so it needs the program make. Install "
                               "it, or name the source files.");
@@ -140,17 +140,18 @@ public:
         };
         const bool isBuilt = make();
         // The first target may not make that program, or may fail over another.
-        if (!m_project.program.empty() && programAmong(made).empty()) {
+        if (!m_project.program.empty() && programAmong(made).file.empty()) {
             words.push_back(m_project.program);
             make();
         }
-        if (programAmong(made).empty() || (!isBuilt && m_project.program.empty())) {
-            throw isBuilt ? noProgram(made) : failure();
+        const BuiltProgram built = programAmong(made);
+        if (built.file.empty() || (!isBuilt && m_project.program.empty())) {
+            throw isBuilt ? noProgram(built) : failure();
         }
-        return programAmong(made);
+        return built;
     }
 
-    fs::path withCMake() {
+    BuiltProgram withCMake() {
         const fs::path build =
             system::stateFolder() / "builds" /
             fmt::format(
@@ -169,8 +170,8 @@ public:
                       std::to_string(system::availableCores())})) {
             throw failure();
         }
-        const std::vector<fs::path> made = productsAmong(timesBelow(build));
-        return programAmong(made).empty() ? throw noProgram(made) : programAmong(made);
+        const BuiltProgram built = programAmong(productsAmong(timesBelow(build)));
+        return built.file.empty() ? throw noProgram(built) : built;
     }
 
 private:
@@ -222,27 +223,30 @@ private:
                                       joined(mains, ", ") + ".");
     }
 
-    fs::path programAmong(const std::vector<fs::path>& made) const {
-        const auto found = std::find_if(made.rbegin(), made.rend(), [&](const fs::path& each) {
-            return productIn(each) == Product::Program &&
-                   (m_project.program.empty() || isChosen(each));
-        });
-        return found == made.rend() ? fs::path() : *found;
+    BuiltProgram programAmong(const std::vector<fs::path>& made) const {
+        BuiltProgram built;
+        for (const fs::path& each : made) {
+            if (productIn(each) != Product::Program) {
+                continue;
+            }
+            const std::string below = each.lexically_proximate(m_project.folder).generic_string();
+            built.linked.push_back(below.starts_with("../") ? each.filename().string() : below);
+            if (m_project.program.empty() || isChosen(each)) {
+                built.file = each;
+                built.name = built.linked.back();
+            }
+        }
+        std::ranges::sort(built.linked);
+        return built;
     }
 
-    BuildFailure noProgram(std::vector<fs::path> made) const {
-        std::erase_if(made,
-                      [](const fs::path& each) { return productIn(each) != Product::Program; });
-        return {made.empty() ? "The build has linked no program in this folder. Name its target "
-                               "with --program.\n" +
-                                   m_log
-                             : fmt::format("The build has linked no program {}. It has linked {}.",
-                                           inQuotes(m_project.program),
-                                           joined(listOf(made,
-                                                         [](const fs::path& each) {
-                                                             return each.filename().string();
-                                                         }),
-                                                  ", ")),
+    BuildFailure noProgram(const BuiltProgram& built) const {
+        return {built.linked.empty()
+                    ? "The build has linked no program in this folder. Name its target "
+                      "with --program.\n" +
+                          m_log
+                    : fmt::format("The build has linked no program {}. It has linked {}.",
+                                  inQuotes(m_project.program), joined(built.linked, ", ")),
                 {}};
     }
 
@@ -262,8 +266,8 @@ std::vector<std::string> programsOf(const Project& project) {
                : std::vector<std::string>();
 }
 
-fs::path buildProject(const Project& project, const JobFolder& scratch,
-                      const std::stop_token& stop) {
+BuiltProgram buildProject(const Project& project, const JobFolder& scratch,
+                          const std::stop_token& stop) {
     Builder builder(project, scratch, stop);
     if (findClang().empty()) {
         throw NoCompiler(noCompilerText());

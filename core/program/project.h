@@ -16,9 +16,16 @@ struct Project {
 /// The folder's programs, by their files with `main`. There are none where a build file chooses.
 std::vector<std::string> programsOf(const Project& project);
 
-/// Gives the program's file, which may lie in `scratch`. Throws BuildFailure with all that the
-/// tools have said, InputError, DeviceError or Stopped.
-std::filesystem::path buildProject(const Project& project, const JobFolder& scratch,
-                                   const std::stop_token& stop);
+struct BuiltProgram {
+    std::filesystem::path file;
+    /// All the programs that a build file has linked, as `Project::program` would name them.
+    std::vector<std::string> linked;
+    std::string name; ///< Among those.
+};
+
+/// The file may lie in `scratch`. Throws BuildFailure with all that the tools have said,
+/// InputError, DeviceError or Stopped.
+BuiltProgram buildProject(const Project& project, const JobFolder& scratch,
+                          const std::stop_token& stop);
 
 } // namespace stridescope

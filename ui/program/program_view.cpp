@@ -84,6 +84,7 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
         tab == TimelinePage&& m_notes.access() ? m_editor->goTo(m_notes.access()->at) : void();
     });
     connect(&program, &ProgramModel::opened, this, &ProgramView::showOpened);
+    connect(&program, &ProgramModel::programsLinked, this, &ProgramView::listPrograms);
     connect(&program, &ProgramModel::reported, this, &ProgramView::showReport);
     connect(&program, &ProgramModel::changed, this, &ProgramView::refresh);
     showOpened();
@@ -95,6 +96,7 @@ QLayout* ProgramView::makeBar() {
     m_name->setFont(bold);
     m_name->setWordWrap(false);
     m_name->setMaximumWidth(25 * fontMetrics().height());
+    m_programs->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_status->setFont(bold);
     m_status->setMargin(3);
     connect(m_programs, &QComboBox::activated, this,
@@ -113,14 +115,19 @@ QLayout* ProgramView::makeBar() {
 void ProgramView::showOpened() {
     m_name->setText(qt(m_program.folder().filename().string()));
     m_name->setToolTip(escaped(m_program.folder().string()));
+    listPrograms({});
+    m_arguments->clear();
+    showReport();
+    refresh();
+}
+
+void ProgramView::listPrograms(const std::string& chosen) {
     m_programs->clear();
     for (const std::string& name : m_program.programs()) {
         m_programs->addItem(qt(name));
     }
+    m_programs->setCurrentText(qt(chosen));
     m_programs->setVisible(m_programs->count() > 1);
-    m_arguments->clear();
-    showReport();
-    refresh();
 }
 
 void ProgramView::showReport() {

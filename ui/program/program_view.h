@@ -28,6 +28,7 @@ Q_SIGNALS:
 private:
     QLayout* makeBar();
     void showOpened();
+    void listPrograms(const std::string& chosen);
     void showReport();
     void showNote(int row);
     void refresh();

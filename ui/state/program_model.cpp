@@ -62,7 +62,7 @@ struct ProgramModel::Exchange {
     std::string input;
     bool endsInput = false;
     std::optional<ProgramReport> report;
-    std::atomic<bool> isBuilt = false;
+    std::optional<BuiltProgram> built;
 };
 
 ProgramModel::ProgramModel(Simulations& simulations, MessageModel& messages)
@@ -232,7 +232,11 @@ void ProgramModel::run() {
     }
     const auto exchange = m_exchange = std::make_shared<Exchange>();
     ProgramRun run{.project = m_project,
-                   .built = [exchange] { exchange->isBuilt = true; },
+                   .built =
+                       [exchange](const BuiltProgram& built) {
+                           const std::scoped_lock lock(exchange->guard);
+                           exchange->built = built;
+                       },
                    .output = std::bind_front(&Exchange::take, exchange),
                    .progress =
                        [exchange](const ProgramReport& report) {
@@ -290,9 +294,14 @@ void ProgramModel::collect() {
     std::unique_lock lock(m_exchange->guard);
     const std::string output = std::exchange(m_exchange->output, {});
     std::optional<ProgramReport> report = std::exchange(m_exchange->report, {});
+    const std::optional<BuiltProgram> built = std::exchange(m_exchange->built, {});
     lock.unlock();
-    if (m_stage == Stage::Building && m_exchange->isBuilt) {
+    if (built) {
         m_stage = Stage::Running;
+        if (!built->linked.empty()) {
+            m_programs = built->linked;
+            Q_EMIT programsLinked(built->name);
+        }
         Q_EMIT changed();
     }
     if (!output.empty()) {

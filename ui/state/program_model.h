@@ -46,7 +46,7 @@ public:
     /// Gives the reason if some text is not on the disk.
     QString keep();
 
-    /// The files with `main`, where the user has to choose among them.
+    /// To choose among: the files with `main`, or else all that the latest build has linked.
     const std::vector<std::string>& programs() const { return m_programs; }
     void setProgram(const std::string& name) { m_project.program = name; }
     void setArguments(const QString& line) { m_arguments = line; }
@@ -67,6 +67,8 @@ Q_SIGNALS:
     /// Another program has been opened, or none is open now.
     void opened();
     void filesAdded();
+    /// With the one that runs now.
+    void programsLinked(const std::string& name);
     void changed();
     void started();
     void printed(const QString& text);
