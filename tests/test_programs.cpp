@@ -87,6 +87,7 @@ private Q_SLOTS:
         QVERIFY2(ran.code == 0, qPrintable(ran.err));
         QCOMPARE(ran.out, contentOf(scratchPath(name + "/expected")));
         QCOMPARE(ran.places(), " ");
+        QVERIFY(!ran.err.contains("_kernel_agent"));
     }
 
     void aFaultIsNamedOnItsLine_data() { addProgramsWith("fault"); }
@@ -207,6 +208,16 @@ int main() {
     for (int i = 0; i < 100000; ++i) if (a[i] != i * i) return 1;
 })");
         QCOMPARE(simulated("squares.cu").code, 0);
+    }
+
+    void aKernelFileMaySpellAssemblyAsNvccAllows() {
+        scratchFile("lanes.cu", R"(//@ out a: int[32]
+//@ run plain: plain<<<1, 32>>>(a)
+//@ run lanes: lanes<<<1, 32>>>(a)
+__global__ void plain(int* a) { a[threadIdx.x] = threadIdx.x; }
+__global__ void lanes(int* a) { asm("mov.u32 %0, %laneid;" : "=r"(a[threadIdx.x])); })");
+        const Outcome explained = cli("explain lanes.cu --variant lanes");
+        QVERIFY2(explained.code == 0, qPrintable(explained.out + explained.err));
     }
 
     void whatCannotBeBuiltIsNamedOnItsLine() {

@@ -3,6 +3,7 @@
 #include "core/explain/limit_text.h"
 #include "core/language/outline.h"
 #include "core/language/plain_code.h"
+#include "core/model/strings.h"
 #include "core/system/resources.h"
 #include "core/trace/checked_launch.h"
 #include "runtime/library/copies.h"
@@ -28,6 +29,16 @@ struct LaunchSite {
 /// Unwinds a launch, so that a sample of it can be shown first.
 struct TakesLong {};
 
+/// All of Thrust's own kernels have one name, but their arguments come from a namespace for each
+/// algorithm.
+std::string algorithmOfThrust(const std::string& declaration) {
+    constexpr std::string_view mark = "cuda_cub::__";
+    const std::string text = replaced(declaration, "__parallel_for", "");
+    const std::size_t at = text.find(mark);
+    const std::size_t start = at + mark.size();
+    return at == std::string::npos ? "for_each" : text.substr(start, text.find(':', start) - start);
+}
+
 /// "scan<float, 256>"
 std::string titleOf(const std::string& symbol, bool isOfLibrary) {
     const std::unique_ptr<char, void (*)(void*)> plain(
@@ -37,7 +48,7 @@ std::string titleOf(const std::string& symbol, bool isOfLibrary) {
     const std::string whole = plain && symbol.starts_with("_Z") ? plain.get() : symbol;
     const std::string name = ptx::sourceName(symbol.substr(0, symbol.find("__intern__")));
     if (isOfLibrary) {
-        return (whole.find("thrust::") != std::string::npos ? "thrust::" : "cub::") + name;
+        return name == "_kernel_agent" ? "thrust::" + algorithmOfThrust(whole) : "cub::" + name;
     }
     const std::size_t start = std::min(whole.find(name + "<"), whole.size());
     const std::size_t end = whole.find(">(", start);
@@ -258,8 +269,17 @@ private:
                                      ? each.elementBytes
                                      : 0;
             array.isWrittenByKernel |= each.motion != Motion::Read;
-            noteUse(stream, each.motion, each.ranges, true);
+            if (each.motion != Motion::Atomic || !sharesAtomicsWithHost()) {
+                noteUse(stream, each.motion, each.ranges, true);
+            }
         }
+    }
+
+    /// Such as atomicAdd_system, which is meant for values that the host updates meanwhile.
+    bool sharesAtomicsWithHost() const {
+        return std::ranges::any_of(m_program.ops, [](const sim::Op& op) {
+            return op.source && op.source->opcode == "atom" && op.source->has("sys");
+        });
     }
 
     std::vector<RanArgument> argumentsOf(const std::vector<watch::Footprint>& footprints) const {
