@@ -227,6 +227,10 @@ __global__ void lanes(int* a) { asm("mov.u32 %0, %laneid;" : "=r"(a[threadIdx.x]
         QCOMPARE(ran.places(), " count.cu:2 error ");
         scratchFile("net.cu", "#include <cudnn.h>\nint main() {}\n");
         VERIFY_CONTAINS(simulated("net.cu").err, "cuDNN");
+        // Newer versions of CUB include this header.
+        scratchFile("tiny.cu", "#include <cuda_fp8.h>\n__nv_fp8_e4m3 x;\nint main() {}\n");
+        VERIFY_CONTAINS(simulated("tiny.cu").err,
+                        "tiny.cu:2:1: error: The simulator does not have floats");
     }
 
     void cmakeTakesTheStandInForNvcc() {

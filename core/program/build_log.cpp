@@ -16,6 +16,7 @@ std::string refusalOf(const std::string& name) {
         {std::regex("(cuda\\w*(Texture|Surface|Array|Channel|Resource|FilterMode|AddressMode|"
                     "ReadMode)|tex[123C]|texture|surf[123]D|surface).*"),
          "textures, surfaces and CUDA arrays"},
+        {std::regex("__nv_fp8.*"), "floats of 8 bits"},
         {std::regex("cudnn.*"), "cuDNN"},
         {std::regex("cufft.*"), "cuFFT"},
         {std::regex("cusparse.*"), "cuSPARSE"},

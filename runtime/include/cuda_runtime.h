@@ -13,6 +13,10 @@
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
 
+// Newer versions of Thrust and CUB would otherwise expect floats of 8 bits, and all of NVTX.
+#define _CCCL_DISABLE_NVFP8_SUPPORT
+#define CCCL_DISABLE_NVTX
+
 // The standard library declares its own maths after ours, so that it leaves the device to us.
 #include "math_functions.h"
 

@@ -160,6 +160,9 @@ __SS_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shar
 __device__ void* cudaGetParameterBuffer(size_t alignment, size_t bytes);
 __device__ cudaError_t cudaLaunchDevice(void*, void*, dim3, dim3, unsigned, cudaStream_t);
 __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance(void);
+// These let two kernels overlap. Here one has ended before the next begins.
+__SS_DEVICE void cudaGridDependencySynchronize(void) {}
+__SS_DEVICE void cudaTriggerProgrammaticLaunchCompletion(void) {}
 #endif
 
 // Older courses still use these names.
