@@ -198,13 +198,23 @@ private:
                    array.address == addressOf(static_cast<const sim::Buffer&>(array).data());
         };
         using Time = std::chrono::steady_clock;
-        own.check = [this, maySample, start = Time::now(), told = 0.0](double share) mutable {
+        own.check = [this, maySample, start = Time::now(), told = 0.0, firstShare = 0.0,
+                     firstSeconds = 0.0](double share) mutable {
             const double seconds = std::chrono::duration<double>(Time::now() - start).count();
-            if (seconds < told + 0.5 || (share == 0 && seconds < 3)) {
+            // The first block's time holds that of setting up, so the rate is taken after it.
+            if (firstShare == 0) {
+                firstShare = share;
+                firstSeconds = seconds;
+            }
+            const bool hasRate = share > firstShare && seconds > firstSeconds + 0.4;
+            if (seconds < told + 0.5 || (!hasRate && seconds < 3)) {
                 return;
             }
             told = seconds;
-            const double left = share > 0 ? seconds * (1 - share) / share : 0;
+            const double left = hasRate
+                                    ? (seconds - firstSeconds) * (1 - share) / (share - firstShare)
+                                : share > 0 ? seconds * (1 - share) / share
+                                            : 0;
             if (maySample && share > 0 && left > longSeconds) {
                 throw TakesLong();
             }
