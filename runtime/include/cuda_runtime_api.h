@@ -64,6 +64,8 @@ __SS_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer
 __SS_API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device);
 __SS_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute,
     void* value);
+__SS_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* rights,
+    size_t count);
 __SS_API cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol);
 __SS_API cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
 

@@ -51,6 +51,7 @@ __SS_ENUM(cudaMemoryAdvise, cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetRe
 __SS_ENUM(cudaMemLocationType, cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice,
     cudaMemLocationTypeHost)
 __SS_ENUM(cudaMemPoolAttr, cudaMemPoolAttrReleaseThreshold = 4)
+__SS_ENUM(cudaMemAccessFlags, cudaMemAccessFlagsProtReadWrite = 3)
 __SS_ENUM(cudaComputeMode, cudaComputeModeDefault, cudaComputeModeExclusive,
     cudaComputeModeProhibited, cudaComputeModeExclusiveProcess)
 __SS_ENUM(cudaLimit, cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize,
@@ -72,6 +73,7 @@ __SS_ENUM(cudaDataType_t, CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF = 14)
 typedef cudaDataType_t cudaDataType;
 
 __SS_STRUCT(cudaMemLocation, cudaMemLocationType type; int id;)
+__SS_STRUCT(cudaMemAccessDesc, cudaMemLocation location; cudaMemAccessFlags flags;)
 __SS_STRUCT(cudaPointerAttributes, cudaMemoryType type; int device; void *devicePointer, *hostPointer;)
 __SS_STRUCT(cudaFuncAttributes, size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
     int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;

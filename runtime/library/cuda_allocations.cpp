@@ -216,3 +216,12 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*at
                                     void* /*value*/) {
     return cudaSuccess;
 }
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t /*pool*/, const cudaMemAccessDesc* rights,
+                                 size_t count) {
+    return cudaCall(__func__, [=] {
+        for (const cudaMemAccessDesc& each : std::span(rights, count)) {
+            require(each.location.id == 0, "There is only one device.", cudaErrorInvalidDevice);
+        }
+    });
+}
