@@ -13,7 +13,15 @@ __SS_ENUM(curandStatus, CURAND_STATUS_SUCCESS, CURAND_STATUS_VERSION_MISMATCH = 
     CURAND_STATUS_PREEXISTING_FAILURE, CURAND_STATUS_INITIALIZATION_FAILED,
     CURAND_STATUS_ARCH_MISMATCH, CURAND_STATUS_INTERNAL_ERROR = 999)
 __SS_ENUM(curandRngType, CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW,
-    CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161)
+    CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161, CURAND_RNG_QUASI_DEFAULT = 200, CURAND_RNG_QUASI_SOBOL32,
+    CURAND_RNG_QUASI_SOBOL64 = 203)
+__SS_ENUM(curandOrdering, CURAND_ORDERING_PSEUDO_DEFAULT = 101, CURAND_ORDERING_QUASI_DEFAULT = 201)
+__SS_ENUM(curandDirectionVectorSet, CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103)
+typedef curandOrdering curandOrdering_t;
+typedef curandDirectionVectorSet curandDirectionVectorSet_t;
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
 typedef curandStatus curandStatus_t;
 typedef curandRngType curandRngType_t;
 typedef struct curandGenerator_st* curandGenerator_t;
@@ -27,6 +35,14 @@ __SS_API curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t gen
     unsigned long long seed);
 __SS_API curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator,
     unsigned long long offset);
+__SS_API curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator,
+    curandOrdering_t order);
+__SS_API curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+    unsigned dimensions);
+__SS_API curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+    curandDirectionVectorSet_t set);
+__SS_API curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+    curandDirectionVectorSet_t set);
 __SS_API curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* into, size_t count);
 __SS_API curandStatus_t curandGenerateUniform(curandGenerator_t generator, float* into,
     size_t count);

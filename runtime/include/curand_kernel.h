@@ -1,5 +1,5 @@
-// These are cuRAND's generators for device code: Marsaglia's XORWOW, and the Philox of Salmon and
-// others. They give cuRAND's numbers. The host API makes its own with them too.
+// These are cuRAND's generators for device code: Marsaglia's XORWOW, the Philox of Salmon and
+// others, and Sobol's sequences. They give cuRAND's numbers, and the host API uses them too.
 #pragma once
 
 #include "curand.h"
@@ -179,3 +179,43 @@ __SS_FOR_STATE(float) curand_log_normal(_State* state, float mean, float deviati
 __SS_FOR_STATE(double) curand_log_normal_double(_State* state, double mean, double deviation) {
     return exp(mean + deviation * curand_normal_double(state));
 }
+
+template <class _Word> struct __Sobol {
+    _Word __place, __directions[8 * sizeof(_Word)], __value;
+};
+typedef __Sobol<unsigned> curandStateSobol32, curandStateSobol32_t;
+typedef __Sobol<unsigned long long> curandStateSobol64, curandStateSobol64_t;
+
+// A number is the sum of the directions that the Gray code of its place names.
+template <class _Word> __SS_RANDOM void skipahead(unsigned long long count, __Sobol<_Word>* state) {
+    _Word changes = state->__place;
+    changes ^= state->__place += count;
+    for (changes ^= changes >> 1; changes != 0; changes &= changes - 1)
+        state->__value ^= state->__directions[__builtin_ctzll(changes)];
+}
+template <class _Word>
+__SS_RANDOM void curand_init(const _Word* directions, unsigned long long offset, __Sobol<_Word>* state) {
+    state->__place = state->__value = 0;
+    for (unsigned bit = 0; bit < 8 * sizeof(_Word); ++bit)
+        state->__directions[bit] = directions[bit];
+    skipahead(offset, state);
+}
+template <class _Word> __SS_RANDOM _Word curand(__Sobol<_Word>* state) {
+    _Word value = state->__value;
+    skipahead(1, state);
+    return value;
+}
+__SS_RANDOM float curand_uniform(curandStateSobol64* state) {
+    return __stridescope::uniform(unsigned(curand(state) >> 32));
+}
+__SS_RANDOM double curand_uniform_double(curandStateSobol32* state) {
+    return curand(state) * 0x1p-32 + 0x1p-32;
+}
+__SS_RANDOM double curand_uniform_double(curandStateSobol64* state) {
+    return (curand(state) >> 11) * 0x1p-53 + 0x1p-54;
+}
+// Box and Muller's method would spoil these sequences.
+template <class _Word> __SS_RANDOM float2 curand_normal2(__Sobol<_Word>*)
+    __attribute__((unavailable("the simulator gives only uniform numbers from Sobol's sequences")));
+template <class _Word> __SS_RANDOM double2 curand_normal2_double(__Sobol<_Word>*)
+    __attribute__((unavailable("the simulator gives only uniform numbers from Sobol's sequences")));

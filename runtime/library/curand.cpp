@@ -6,6 +6,9 @@
 #include "runtime/library/handles.h"
 #include "runtime/library/launches.h"
 
+#include <fmt/format.h>
+
+#include <boost/random/sobol.hpp>
 #include <cstring>
 #include <curand_kernel.h>
 
@@ -14,9 +17,31 @@ using namespace stridescope::runtime;
 
 namespace {
 
+constexpr unsigned mostDimensions = boost::random::default_sobol_table::max_dimension;
+
+/// Those of Joe and Kuo, one dimension after another.
+template <class Word>
+Word* sobolDirections() {
+    constexpr std::size_t bits = 8 * sizeof(Word);
+    static std::vector<Word> all = [] {
+        std::vector<Word> own(mostDimensions * bits);
+        boost::random::sobol_engine<Word, bits> engine(mostDimensions);
+        for (std::size_t bit = 0; bit < bits; ++bit) {
+            // The Gray code of the next place has only this bit.
+            engine.seed((Word{2} << bit) - 2);
+            for (std::size_t dimension = 0; dimension < mostDimensions; ++dimension) {
+                own[dimension * bits + bit] = engine();
+            }
+        }
+        return own;
+    }();
+    return all.data();
+}
+
 struct Generator {
-    bool isPhilox = false;
+    curandRngType_t type = CURAND_RNG_PSEUDO_DEFAULT;
     bool isForHost = false;
+    unsigned dimensions = 1;
     cudaStream_t stream = nullptr;
     unsigned long long seed = 0;
     unsigned long long offset = 0;
@@ -28,12 +53,48 @@ struct Generator {
     void startAgain() {
         xorwows.clear();
         philoxes.clear();
+        place = 0;
+    }
+
+    bool isQuasi() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
+
+    template <class Value, class Make>
+    void fill(std::span<Value> into, std::size_t each, const Make& make) {
+        if (!isQuasi()) {
+            type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? generate(philoxes, into, each, make)
+                                                    : generate(xorwows, into, each, make);
+        } else if (type == CURAND_RNG_QUASI_SOBOL64) {
+            generateSobol<unsigned long long>(into);
+        } else {
+            generateSobol<unsigned>(into);
+        }
+    }
+
+    template <class Word, class Value>
+    void generateSobol(std::span<Value> into) {
+        const std::size_t each = into.size() / dimensions;
+        for (std::size_t dimension = 0; dimension < dimensions; ++dimension) {
+            __Sobol<Word> state{};
+            curand_init(sobolDirections<Word>() + dimension * 8 * sizeof(Word), offset + place,
+                        &state);
+            for (Value& value : into.subspan(dimension * each, each)) {
+                if constexpr (std::is_same_v<Value, float>) {
+                    value = curand_uniform(&state);
+                } else if constexpr (std::is_same_v<Value, double>) {
+                    value = curand_uniform_double(&state);
+                } else {
+                    value = static_cast<Value>(curand(&state));
+                }
+            }
+        }
+        place += each;
     }
 
     /// `make` takes a state, and gives `each` numbers.
     template <class State, class Value, class Make>
     void generate(std::vector<State>& states, std::span<Value> into, std::size_t each,
                   const Make& make) {
+        const bool isPhilox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
         const std::size_t sequences = isPhilox ? 65536 : 4096;
         // One turn of Philox has four words.
         const std::size_t inTurn =
@@ -72,8 +133,8 @@ std::shared_ptr<Generator> generatorOf(curandGenerator_t handle) {
 curandStatus_t create(const char* function, curandGenerator_t* handle, curandRngType_t type,
                       bool isForHost) {
     return randomCall(function, [=] {
-        resultAt(handle) = Handles<Generator>::add<curandGenerator_t>(std::make_shared<Generator>(
-            Generator{type == CURAND_RNG_PSEUDO_PHILOX4_32_10, isForHost}));
+        resultAt(handle) = Handles<Generator>::add<curandGenerator_t>(
+            std::make_shared<Generator>(Generator{type, isForHost}));
     });
 }
 
@@ -82,14 +143,16 @@ curandStatus_t generate(const char* function, curandGenerator_t handle, Value* i
                         std::size_t count, std::size_t each, const Make& make) {
     return randomCall(function, [=] {
         const std::shared_ptr<Generator> generator = generatorOf(handle);
+        require(!generator->isQuasi() || each == 1,
+                "The simulator gives only uniform numbers from Sobol's sequences.");
+        require(generator->type != CURAND_RNG_QUASI_SOBOL64 || !std::is_integral_v<Value>,
+                "This generator gives numbers of 64 bits.");
         require(count % each == 0, "Normal numbers come in pairs, so their count must be even.",
                 cudaErrorNotPermitted);
-        const auto fill = [=](std::span<Value> values) {
-            generator->isPhilox ? generator->generate(generator->philoxes, values, each, make)
-                                : generator->generate(generator->xorwows, values, each, make);
-        };
+        require(count % generator->dimensions == 0,
+                "The count must be a multiple of the number of dimensions.", cudaErrorNotPermitted);
         if (generator->isForHost) {
-            fill({into, count});
+            generator->fill(std::span(into, count), each, make);
             return;
         }
         const DeviceMatrix target{"for the result", into, sizeof(Value), 1,
@@ -97,7 +160,7 @@ curandStatus_t generate(const char* function, curandGenerator_t handle, Value* i
         checkedAllocation(addressOf(into), target.bytes());
         gpu().enqueue(streamOf(generator->stream), [=](Stream& stream) {
             std::vector<Value> values(count);
-            fill(values);
+            generator->fill(std::span(values), each, make);
             countLibraryCall(stream, 0, static_cast<double>(target.bytes()));
             target.write(stream, values.data());
         });
@@ -137,6 +200,37 @@ curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned lo
     return randomCall(__func__, [=] {
         generatorOf(generator)->offset = offset;
         generatorOf(generator)->startAgain();
+    });
+}
+
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t /*order*/) {
+    return randomCall(__func__, [=] { generatorOf(generator); });
+}
+
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                                       unsigned dimensions) {
+    return randomCall(__func__, [=] {
+        require(generatorOf(generator)->isQuasi(), "Only a quasirandom generator has dimensions.");
+        require(dimensions >= 1 && dimensions <= mostDimensions,
+                fmt::format("The simulator has from 1 to {} dimensions.", mostDimensions).c_str());
+        generatorOf(generator)->dimensions = dimensions;
+        generatorOf(generator)->startAgain();
+    });
+}
+
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t** vectors,
+                                           curandDirectionVectorSet_t /*set*/) {
+    return randomCall(__func__, [=] {
+        resultAt(vectors) =
+            reinterpret_cast<curandDirectionVectors32_t*>(sobolDirections<unsigned>());
+    });
+}
+
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t** vectors,
+                                           curandDirectionVectorSet_t /*set*/) {
+    return randomCall(__func__, [=] {
+        resultAt(vectors) =
+            reinterpret_cast<curandDirectionVectors64_t*>(sobolDirections<unsigned long long>());
     });
 }
 
