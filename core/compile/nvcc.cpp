@@ -15,7 +15,9 @@ std::filesystem::path findNvcc() {
          named ? std::vector<std::filesystem::path>{named}
                : std::vector<std::filesystem::path>{system::findProgram("nvcc"),
                                                     "/usr/local/cuda/bin/nvcc"}) {
-        if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+        // On Windows the last one is not a whole path.
+        if (std::error_code ignored;
+            (named || path.is_absolute()) && std::filesystem::is_regular_file(path, ignored)) {
             return path;
         }
     }
