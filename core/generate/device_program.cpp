@@ -123,10 +123,11 @@ std::string kernelText(Context& context, const Entry& entry) {
     const ThreadCode code = threadCodeOf(context, kernel);
     // In PoCL, all work-groups would share an array of the kernel's that a function is handed.
     if (entry.dynamicSharedBytes > 0 || (sharedBytes > 0 && !context.job.target.isNvidia &&
-                                   (code.keptWords || context.program.prints))) {
+                                         (code.keptWords || context.program.prints))) {
         made.bytesBeforeDynamic = sharedBytes;
     }
-    // NVIDIA's driver puts a few bytes of its own before an argument, which then cannot have all 48 KiB.
+    // NVIDIA's driver puts a few bytes of its own before an argument, which then cannot have all 48
+    // KiB.
     if (context.job.target.isNvidia && sharedBytes + entry.dynamicSharedBytes > 48 * KiB - 64) {
         sharedBytes += entry.dynamicSharedBytes;
         made.bytesBeforeDynamic.reset();

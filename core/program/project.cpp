@@ -144,7 +144,7 @@ public:
             words.push_back(m_project.program);
             make();
         }
-        const BuiltProgram built = programAmong(made);
+        BuiltProgram built = programAmong(made);
         if (built.file.empty() || (!isBuilt && m_project.program.empty())) {
             throw isBuilt ? noProgram(built) : failure();
         }

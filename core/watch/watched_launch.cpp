@@ -80,7 +80,7 @@ std::vector<Diagnostic> usersFaultsAmong(std::vector<Diagnostic> faults) {
     std::erase_if(faults, [](const Diagnostic& fault) {
         return fault.isInternal && !fault.figures.contains("address") &&
                !fault.figures.contains("null") &&
-               !(fault.figures.contains("buffer") && fault.cause != Diagnostic::Cause::UnsetBuffer);
+               (!fault.figures.contains("buffer") || fault.cause == Diagnostic::Cause::UnsetBuffer);
     });
     return faults;
 }
