@@ -11,7 +11,7 @@ cli() { "${program[@]}" "$@"; }
 folder='José 李𠮷'
 mkdir "$scratch/$folder"
 cd "$scratch"
-cp "$data"/{run-v1.json,journal-v1.jsonl,lesson-v1.json,compiled-v1.cu} "$folder"
+cp "$data"/{run-v1.json,journal-v1.jsonl,lesson-v1.json,compiled-transpose.cu} "$folder"
 export STRIDESCOPE_STATE_DIR=$folder/state
 
 # Files of release 1.0, and text as Notepad and Excel save it.
@@ -34,9 +34,9 @@ cli run transpose --device h100 --json "$folder/é.json" >/dev/null
 right() { [[ $(grep -c '"status": *"ok"' "$1") == "$2" ]]; }
 cli run stride --index 14 --grid 6 --samples 2 --json "$folder/sweep.json" >/dev/null
 right "$folder/sweep.json" 7
-# The system may have no compiler for CUDA.
-cli run "$folder/compiled-v1.cu" --samples 2 --json cuda.json >/dev/null
-right cuda.json 1
+# The system may have no compiler for CUDA, so this is what `compile` makes of kernels/transpose.cu.
+cli run "$folder/compiled-transpose.cu" --samples 2 --json cuda.json >/dev/null
+right cuda.json 3
 
 # An edit runs in a child process.
 edit() { cli run transpose --variant naive --rows 64 --cols 64 --samples 2 --source "$@"; }
