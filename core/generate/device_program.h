@@ -23,8 +23,8 @@ struct Entry {
     std::vector<bool> isBuffer; ///< For each of its parameters.
     /// The size of its work-groups, where the driver's compiler must know that.
     std::optional<Extent> groupSize;
-    std::int64_t dynamicSharedBytes =
-        0; ///< Even if they are never used, they take room from other blocks.
+    /// Even if they are never used, they take room from other blocks.
+    std::int64_t dynamicSharedBytes = 0;
 };
 
 struct Job {

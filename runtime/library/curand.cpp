@@ -56,17 +56,19 @@ struct Generator {
         place = 0;
     }
 
+    bool isPhilox() const { return type == CURAND_RNG_PSEUDO_PHILOX4_32_10; }
     bool isQuasi() const { return type >= CURAND_RNG_QUASI_DEFAULT; }
 
     template <class Value, class Make>
     void fill(std::span<Value> into, std::size_t each, const Make& make) {
-        if (!isQuasi()) {
-            type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? generate(philoxes, into, each, make)
-                                                    : generate(xorwows, into, each, make);
-        } else if (type == CURAND_RNG_QUASI_SOBOL64) {
+        if (type == CURAND_RNG_QUASI_SOBOL64) {
             generateSobol<unsigned long long>(into);
-        } else {
+        } else if (isQuasi()) {
             generateSobol<unsigned>(into);
+        } else if (isPhilox()) {
+            generate(philoxes, into, each, make);
+        } else {
+            generate(xorwows, into, each, make);
         }
     }
 
@@ -94,11 +96,10 @@ struct Generator {
     template <class State, class Value, class Make>
     void generate(std::vector<State>& states, std::span<Value> into, std::size_t each,
                   const Make& make) {
-        const bool isPhilox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
-        const std::size_t sequences = isPhilox ? 65536 : 4096;
+        const std::size_t sequences = isPhilox() ? 65536 : 4096;
         // One turn of Philox has four words.
         const std::size_t inTurn =
-            isPhilox ? std::max<std::size_t>(16 / sizeof(Value) / each, 1) : 1;
+            isPhilox() ? std::max<std::size_t>(16 / sizeof(Value) / each, 1) : 1;
         if (states.empty()) {
             states.resize(sequences);
             place = offset % (sequences * inTurn);

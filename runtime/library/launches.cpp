@@ -211,10 +211,9 @@ private:
                 return;
             }
             told = seconds;
-            const double left = hasRate
-                                    ? (seconds - firstSeconds) * (1 - share) / (share - firstShare)
-                                : share > 0 ? seconds * (1 - share) / share
-                                            : 0;
+            const double rate =
+                hasRate ? (share - firstShare) / (seconds - firstSeconds) : share / seconds;
+            const double left = rate > 0 ? (1 - share) / rate : 0;
             if (maySample && share > 0 && left > longSeconds) {
                 throw TakesLong();
             }

@@ -81,7 +81,9 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
         isAccess ? void() : m_problems->setCurrentRow(row);
     });
     connect(m_results, &QTabWidget::tabBarClicked, this, [this](int tab) {
-        tab == TimelinePage&& m_notes.access() ? m_editor->goTo(m_notes.access()->at) : void();
+        if (tab == TimelinePage && m_notes.access()) {
+            m_editor->goTo(m_notes.access()->at);
+        }
     });
     connect(&program, &ProgramModel::opened, this, &ProgramView::showOpened);
     connect(&program, &ProgramModel::programsLinked, this, &ProgramView::listPrograms);
