@@ -172,6 +172,23 @@ private Q_SLOTS:
         }
     }
 
+    /// The blocks differ so much that no sample would give these.
+    void aWholeLaunchHasExactCounts() {
+        const QJsonObject summary =
+            explained(
+                "float x = 0; if (i < 100001) { x = in[i]; for (int k = 0; k < i / 4096; ++k) "
+                "x = x * x + 1; }\nout[i] = x;",
+                "--n 2^17 --whole")["summary"]
+                .toObject();
+        double rounds = 0;
+        for (int i = 0; i < 100'001; ++i) {
+            rounds += i >> 12;
+        }
+        QCOMPARE(summary["from_sample"], false);
+        QCOMPARE(summary["flops"].toDouble(), 2 * rounds);
+        QCOMPARE(summary["requested_bytes"].toDouble(), 4.0 * (100'001 + (1 << 17)));
+    }
+
     void everyExperimentRunsOnASimulatedDevice_data() {
         QTest::addColumn<QString>("id");
         for (const auto each :

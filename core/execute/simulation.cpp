@@ -211,11 +211,8 @@ std::optional<Note> checkInSimulator(const Catalogue& catalogue, const Request& 
     }
     if (const double* intensity = point.metrics.find(figures::intensity);
         intensity && found.tracedGroups > 0 && !found.isCut && !found.isShrunk) {
-        double requested = 0;
-        for (const TracedAccess& access : found.accesses) {
-            requested += access.space == Space::Global ? amount(access.usedBytes) : 0;
-        }
-        requested *= amount(found.groups) / amount(found.tracedGroups);
+        const double requested =
+            amount(found.requestedBytes()) * amount(found.groups) / amount(found.tracedGroups);
         requested > 0 ? point.metrics.set(figures::requestIntensity,
                                           *intensity * amount(point.bytes) / requested)
                       : void();

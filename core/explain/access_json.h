@@ -26,6 +26,7 @@ inline void fields(const Field& field, Summary& summary) {
     field("requested_bytes", summary.requestedBytes, aFigure);
     field("l2_bytes", summary.cacheBytes, aFigure);
     field("memory_bytes", summary.memoryBytes, aFigure);
+    field("from_sample", summary.isFromSample);
 }
 
 Json limitsJson(const LimitReport& report);

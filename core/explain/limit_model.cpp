@@ -209,6 +209,11 @@ std::optional<Prediction> predictTrace(const TraceRequest& request, const Trace&
     }
     Prediction prediction = predictKernels(trace.demands, device, *gpu, cache);
     prediction.declaredBytes = amount(trace.declaredBytes);
+    if (trace.isWhole() && !trace.isCut) {
+        prediction.summary.flops = amount(trace.flops);
+        prediction.summary.requestedBytes = amount(trace.requestedBytes());
+        prediction.summary.isFromSample = false;
+    }
     addFindings(prediction, trace, cache);
     return prediction;
 }

@@ -97,6 +97,7 @@ struct Summary {
     double requestedBytes = 0;
     double cacheBytes = 0; ///< To and from the second cache.
     double memoryBytes = 0;
+    bool isFromSample = true; ///< Otherwise the FLOPs and the requested bytes are exact.
 };
 
 /// What a launch would ask if a finding were mended.

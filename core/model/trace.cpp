@@ -32,4 +32,12 @@ void Trace::add(const Diagnostic& diagnostic) {
     }
 }
 
+std::int64_t Trace::requestedBytes() const {
+    std::int64_t bytes = 0;
+    for (const TracedAccess& access : accesses) {
+        bytes += access.space == Space::Global ? access.usedBytes : 0;
+    }
+    return bytes;
+}
+
 } // namespace stridescope

@@ -72,6 +72,7 @@ struct Trace {
     std::vector<Diagnostic> findings;
     std::vector<Demand> demands; ///< There is a prediction only if each launch has one.
     std::vector<Mending> mendings;
+    std::int64_t flops = 0;          ///< Of the traced work-groups.
     std::int64_t declaredBytes = 0;  ///< As a kernel file's header counts them.
     std::int64_t loadedElements = 0; ///< By the traced work-groups, from global memory.
     std::int64_t atomics = 0;        ///< Their atomic operations on global memory.
@@ -86,6 +87,8 @@ struct Trace {
     void add(const TracedAccess& access);
     /// A line keeps its first problem or finding of each kind with each array.
     void add(const Diagnostic& diagnostic);
+    /// What the lanes of the traced work-groups have asked of global memory.
+    std::int64_t requestedBytes() const;
     bool isWhole() const { return !isShrunk && tracedGroups == groups && failure.empty(); }
     bool isSound() const { return problems.empty() && wrongResult.empty() && failure.empty(); }
 };

@@ -104,14 +104,6 @@ UnitCounts ofConversion(const ptx::Instruction& each) {
                : special;
 }
 
-/// Its name has the shape, as in "m16n8k16".
-double flopsOfProduct(const ptx::Instruction& each) {
-    const std::string& shape = *std::ranges::find_if(
-        each.modifiers, [](const std::string& word) { return word.starts_with('m'); });
-    return 2 * std::stod(shape.substr(1)) * std::stod(shape.substr(shape.find('n') + 1)) *
-           std::stod(shape.substr(shape.find('k') + 1));
-}
-
 } // namespace
 
 Step stepFor(const ptx::Instruction& each, bool isSteady) {
@@ -119,9 +111,8 @@ Step stepFor(const ptx::Instruction& each, bool isSteady) {
     const ptx::Type type = each.type().value_or(ptx::Type{});
     Step step{&each};
     if (is({"mma"})) {
-        const double flops = flopsOfProduct(each);
+        const double flops = each.flops() * sim::warpSize;
         step.cost = {.instructions = 1, .tensor = each.has("tf32") ? 2 * flops : flops};
-        step.flops = flops / sim::warpSize;
     } else if (is({"nop", "mov", "cvta"}) || each.space() == ptx::Space::Param) {
         step.cost.instructions =
             each.operands.size() == 2 && each.operands[1].is(ptx::Operand::Kind::Special) ? 1 : 0;
@@ -131,10 +122,6 @@ Step stepFor(const ptx::Instruction& each, bool isSteady) {
         step.cost.instructions = is({"call"}) ? 4 : 1;
     } else if (type.isFloat() || type.isShortFloat()) {
         step.cost = ofFloats(each, type.bytes == 8, isSteady);
-        step.flops = (is({"fma", "mad"})                 ? 2
-                      : is({"add", "sub", "mul", "div"}) ? 1
-                                                         : 0) *
-                     (type.isShortFloat() ? type.bytes / 2.0 : 1);
     } else {
         step.cost = ofWholeNumbers(each, type, isSteady);
     }

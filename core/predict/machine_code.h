@@ -11,7 +11,6 @@ namespace stridescope::predict {
 struct Step {
     const ptx::Instruction* source = nullptr;
     UnitCounts cost;
-    double flops = 0;       ///< Of one lane.
     double latency = 0;     ///< In cycles. That of an access is added when its memory is known.
     std::size_t target = 0; ///< Of a branch, or of the jump that it only skips.
     /// A short branch becomes predicates, so this is issued whenever that step is.

@@ -210,7 +210,7 @@ Demand demandOf(const MachineCode& code, const Profile& profile) {
         demand.each.add(step.cost, share * issued.runs);
         demand.path.codeInstructions += issued.runs > 0 ? step.cost.instructions : 0;
         lanes += step.cost.instructions * share * issued.lanes;
-        demand.flops += step.flops * tally.lanes * amount(demand.groups);
+        demand.flops += step.source->flops() * tally.lanes * amount(demand.groups);
         if (tally.reach != Reach::Nothing) {
             addAccess(tally, demand);
             // An access that no lane makes still goes through the queue.

@@ -141,6 +141,21 @@ std::optional<Type> Instruction::type() const {
     return last;
 }
 
+int Instruction::flops() const {
+    if (opcode == "mma") {
+        // Its shape is a word such as "m16n8k16", and the 32 lanes share the product.
+        const std::string& shape = *std::ranges::find_if(
+            modifiers, [](const std::string& word) { return word.starts_with('m'); });
+        return std::stoi(shape.substr(1)) * std::stoi(shape.substr(shape.find('n') + 1)) *
+               std::stoi(shape.substr(shape.find('k') + 1)) / 16;
+    }
+    const int each = opcode == "fma" || opcode == "mad"                        ? 2
+                     : isAmong(opcode, std::array{"add", "sub", "mul", "div"}) ? 1
+                                                                               : 0;
+    const Type own = each > 0 ? type().value_or(Type{}) : Type{};
+    return own.isShortFloat() ? each * own.bytes / 2 : own.isFloat() ? each : 0;
+}
+
 const Function* Module::function(std::string_view name) const {
     const auto found = std::ranges::find(functions, name, &Function::name);
     return found == functions.end() ? nullptr : &*found;

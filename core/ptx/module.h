@@ -82,6 +82,8 @@ struct Instruction {
     Space space() const;
     /// The last type that it names.
     std::optional<Type> type() const;
+    /// The floating-point operations of one lane. A multiply-add counts as two.
+    int flops() const;
     /// Calls `visit` with the number of each register, and whether it is written. Reads come first.
     template <class Visit>
     void forEachRegister(const Visit& visit) const {

@@ -125,7 +125,6 @@ void Block::open(Word barrier) {
         *path = {path->pc, path->base, path->lanes};
     }
     if (own.count == 0) {
-        ++barriers;
         observer->synchronised((fences & 1) != 0, (fences & 2) != 0);
     } else {
         observer->waitedFor(waitingWarps, own.warps);

@@ -35,7 +35,6 @@ void Block::begin(std::int64_t place) {
     id = coordinatesOf(place, program.launch.groups);
     liveThreads = program.threads;
     instructions = 0;
-    barriers = 0;
     m_nextCheck = std::min(instructionsBetweenChecks, rules.mostInstructions);
     m_begun = 0;
     m_barriers = {};
@@ -54,17 +53,27 @@ void Block::execute(Warp& warp) {
     const Op* const ops = program.ops.data();
     const Op* op = ops + warp.pc;
     std::int64_t weight = 0;
+    // Those of one lane, since the running lanes last changed.
+    std::int64_t flops = 0;
+    Mask lanes = warp.active;
+    const auto next = [&] {
+        if (warp.active != lanes) [[unlikely]] {
+            outcome.flops +=
+                std::exchange(flops, 0) * std::popcount(std::exchange(lanes, warp.active));
+        }
+        op = ops + warp.pc++;
+        weight += op->weight;
+        flops += op->flops;
+    };
     try {
         if (!warp.hasUnset && !observer->followsSteps) {
             do {
-                op = ops + warp.pc++;
-                weight += op->weight;
+                next();
                 op->run(warp, *op);
             } while (warp.pc < warp.stop && weight < instructionsBetweenChecks);
         } else {
             do {
-                op = ops + warp.pc++;
-                weight += op->weight;
+                next();
                 observer->followsSteps ? observer->runs(warp, *op) : void();
                 warp.hasUnset ? spreadUnset(warp, *op) : void();
                 op->run(warp, *op);
@@ -76,6 +85,7 @@ void Block::execute(Warp& warp) {
     instructions += weight;
     outcome.instructions += weight;
     outcome.effort += weight;
+    outcome.flops += flops * std::popcount(lanes);
     if (instructions > m_nextCheck) {
         if (instructions > rules.mostInstructions) {
             halt(Diagnostic::Cause::TooLong, endOfLoopAround(*op, program),

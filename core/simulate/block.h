@@ -29,6 +29,7 @@ struct Outcome {
     std::vector<LateAtomic> atomics;
     std::int64_t instructions = 0; ///< Of warps.
     std::int64_t effort = 0; ///< The same, with accesses weighed by the time that they take here.
+    std::int64_t flops = 0;
 };
 
 struct UnsetRead {
@@ -90,7 +91,6 @@ struct Block {
     Extent id{};
     int liveThreads = 0;
     std::int64_t instructions = 0;
-    std::int64_t barriers = 0; ///< How many the whole block has passed.
     Outcome outcome;
     std::vector<std::byte> shared;
     std::vector<std::uint64_t> sharedSetBits;

@@ -63,6 +63,7 @@ void Decoder::decode(Routine& routine) {
         require(std::ranges::any_of(families, [this](auto family) { return family(*this); }) &&
                 m_modifiers.empty());
         if (m_op.run) {
+            m_op.flops = each.flops();
             m_program.ops.push_back(m_op);
         }
     }

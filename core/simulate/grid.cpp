@@ -64,6 +64,7 @@ void Grid::take(Outcome outcome) {
     m_outcome.printed += outcome.printed.substr(0, limits::printedBytes - m_outcome.printed.size());
     m_outcome.instructions += outcome.instructions;
     m_outcome.effort += outcome.effort;
+    m_outcome.flops += outcome.flops;
     if (m_outcome.instructions > m_options.mostOfAll) {
         throw Halt{{.at = m_program.launch.at,
                     .cause = Diagnostic::Cause::TooLong,

@@ -60,6 +60,7 @@ using Scalar = std::array<std::uint64_t, 2> (*)(const Op&, const Numbers&);
 struct Op {
     Handler run = nullptr;
     std::uint32_t weight = 1; ///< About how many instructions a GPU needs for it.
+    std::uint32_t flops = 0;  ///< Of one lane.
     std::int32_t target = 0;
     std::array<Ref, 4> out;
     std::array<Ref, 17> in; ///< The largest product of matrices has the most.

@@ -193,6 +193,10 @@ Keyed<std::string> summaryRows(const Summary& summary) {
     constexpr std::array limits{"how many ⟦work-item⟧s a ⟦compute unit⟧ can hold",
                                 "how many ⟦work-group⟧s a ⟦compute unit⟧ can hold", "registers",
                                 "⟦local memory⟧"};
+    const auto counted = [&](double count, const std::string& rough, const char* unit) {
+        return summary.isFromSample ? "about " + rough + " (from a sample)"
+                                    : formatCount(std::llround(count)) + unit;
+    };
     Keyed<std::string> rows{
         {"Active lanes", fmt::format("{:.1f} of 32, on average. As in a profiler, lanes that skip "
                                      "a very short \"if\" count as active",
@@ -208,8 +212,11 @@ Keyed<std::string> summaryRows(const Summary& summary) {
                                   summary.registers)},
         {"Instructions",
          "about " + largeCount(summary.instructions) + ", counted once for each ⟦SIMD group⟧"},
-        {"FLOPs", summary.flops > 0 ? largeCount(summary.flops) : "none"},
-        {"Requested bytes", decimalBytes(summary.requestedBytes, 3) + " of global memory"},
+        {"FLOPs",
+         summary.flops > 0 ? counted(summary.flops, largeCount(summary.flops), "") : "none"},
+        {"Requested bytes",
+         counted(summary.requestedBytes, decimalBytes(summary.requestedBytes, 3), " bytes") +
+             ", from and to global memory"},
         {"L2 cache", "about " + decimalBytes(summary.cacheBytes, 2) + " (estimated)"},
         {"Main memory", "about " + decimalBytes(summary.memoryBytes, 2) +
                             " (estimated), if the caches start empty"}};

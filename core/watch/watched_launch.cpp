@@ -148,6 +148,7 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
     const sim::Outcome& outcome = grid.outcome();
     ending.effort = outcome.effort;
     ending.instructions = outcome.instructions;
+    trace.flops += outcome.flops;
     trace.groups += groups;
     trace.tracedGroups += grid.blocksBegun();
     trace.printed += outcome.printed.substr(
