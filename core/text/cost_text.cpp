@@ -1,5 +1,6 @@
 #include "core/text/cost_text.h"
 
+#include "core/model/real_number.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
 
@@ -21,16 +22,14 @@ std::string largeCount(double count) {
     constexpr std::array words{"", " thousand", " million", " billion", " trillion"};
     const auto place =
         static_cast<std::size_t>(std::clamp(std::log10(std::max(count, 1.0)) / 3, 0.0, 4.0));
-    return fmt::format("{:.3g}{}", count / std::pow(1000, place), words.at(place));
+    return roughFigure(count / std::pow(1000, place), 3) + words.at(place);
 }
 
 std::string decimalBytes(double bytes, int digits) {
     constexpr std::array units{"bytes", "kB", "MB", "GB", "TB"};
     const auto place =
         static_cast<std::size_t>(std::clamp(std::log10(std::max(bytes, 1.0)) / 3, 0.0, 4.0));
-    return fmt::format("{:g} {}",
-                       std::stod(fmt::format("{:.{}g}", bytes / std::pow(1000, place), digits)),
-                       units.at(place));
+    return roughFigure(bytes / std::pow(1000, place), digits) + " " + units.at(place);
 }
 
 class CostWording {
@@ -162,8 +161,8 @@ private:
 
 } // namespace
 
-std::string roughFigure(double number) {
-    const double rounded = std::stod(fmt::format("{:.2g}", number));
+std::string roughFigure(double number, int digits) {
+    const double rounded = realNumberIn(fmt::format("{:.{}g}", number, digits)).value_or(number);
     return rounded >= 100 && rounded < 1e15 ? formatCount(std::llround(rounded))
                                             : fmt::format("{:g}", rounded);
 }

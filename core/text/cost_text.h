@@ -9,8 +9,7 @@ namespace stridescope {
 /// What costs time, its remedy and its likely gain. It is empty for any other diagnostic.
 std::string costFindingText(const Diagnostic& finding);
 
-/// With two digits.
-std::string roughFigure(double number);
+std::string roughFigure(double number, int digits = 2);
 /// "290 µs"
 std::string roughSeconds(double seconds);
 /// "about 290 µs (probably 240 to 350)"

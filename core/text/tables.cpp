@@ -177,8 +177,7 @@ TextRows countRows(const std::vector<const RunRecord*>& records) {
                         roughFigure(first->medianSeconds / point->medianSeconds)});
         for (const Metric& metric : metrics) {
             const double* figure = point->metrics.find(metric.key);
-            row.push_back(figure ? fmt::format("{:g}", std::stod(fmt::format("{:.3g}", *figure)))
-                                 : "");
+            row.push_back(figure ? roughFigure(*figure, 3) : "");
         }
     }
     return rows;
