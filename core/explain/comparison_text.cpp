@@ -3,6 +3,7 @@
 #include "core/formats/json.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
+#include "core/text/cost_text.h"
 
 #include <fmt/format.h>
 
@@ -23,7 +24,8 @@ std::string describeRun(const char* letter, const RunRecord& record) {
     return fmt::format("{}: {}", letter, joined(parts, "; "));
 }
 
-std::vector<std::string> rowOf(const RunRecord& record, const ComparedPoint& point) {
+std::vector<std::string> rowOf(const RunRecord& record, const RunRecord& second,
+                               const Metric& metric, const ComparedPoint& point) {
     std::vector<std::string> row;
     for (const auto& [key, value] : point.params) {
         row.push_back(displayText(describeParameter(record, key), value));
@@ -31,9 +33,11 @@ std::vector<std::string> rowOf(const RunRecord& record, const ComparedPoint& poi
     const Estimate& ratio = point.speedUp;
     const bool hasRatio = point.verdict != Verdict::NoFigure;
     row.insert(row.end(),
-               {point.first ? formatFigure(*point.first) : "",
-                point.second ? formatFigure(*point.second) : "",
-                hasRatio ? formatFigure(ratio.value) : "",
+               {point.first ? figureText(metric, *point.first, record.start.predicted) : "",
+                point.second ? figureText(metric, *point.second, second.start.predicted) : "",
+                hasRatio
+                    ? figureText({}, ratio.value, record.start.predicted || second.start.predicted)
+                    : "",
                 ratio.hasSpread ? formatFigure(ratio.low) + " to " + formatFigure(ratio.high)
                 : hasRatio      ? "unknown"
                                 : "",
@@ -57,7 +61,7 @@ ComparisonTable comparisonTable(const RunRecord& first, const RunRecord& second,
     std::array<int, verdictWords.size()> counts{};
     bool spreadUnknown = false;
     for (const ComparedPoint& point : comparison.points) {
-        table.rows.push_back(rowOf(first, point));
+        table.rows.push_back(rowOf(first, second, comparison.metric, point));
         ++counts.at(static_cast<std::size_t>(point.verdict));
         spreadUnknown =
             spreadUnknown || (point.verdict == Verdict::Unclear && !point.speedUp.hasSpread);

@@ -36,7 +36,7 @@ constexpr Flag unverified{
     "unverified",
     "it was imported, corrected from a file, or had no reference to be checked against", 'u'};
 constexpr Flag noCopy{"no-copy", "no data was moved, so there is a time but no bandwidth", 'z'};
-constexpr Flag edited{"edited", "it was measured with an edited kernel", 0};
+constexpr Flag edited{"edited", "it comes from an edited kernel", 0};
 constexpr Flag drift{
     "drift", "the machine's speed changed during the run, so a step in the curve may not be real",
     'd', "close other programs, plug in your laptop, and run it again"};

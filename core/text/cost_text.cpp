@@ -167,6 +167,12 @@ std::string roughFigure(double number, int digits) {
                                             : fmt::format("{:g}", rounded);
 }
 
+std::string figureText(const Metric& metric, double figure, bool isPredicted) {
+    return isPredicted && (metric.follows != Metric::Follows::Nothing || metric.unit == "ms")
+               ? roughFigure(figure)
+               : formatFigure(figure);
+}
+
 std::string costFindingText(const Diagnostic& finding) {
     if (!onlyCostsTime(finding.cause)) {
         return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/demand.h"
+#include "core/model/labels.h"
 
 // Predictions in words. They give no more digits than the model knows.
 
@@ -10,6 +11,8 @@ namespace stridescope {
 std::string costFindingText(const Diagnostic& finding);
 
 std::string roughFigure(double number, int digits = 2);
+/// A predicted time or rate has no more digits than it deserves.
+std::string figureText(const Metric& metric, double figure, bool isPredicted);
 /// "290 µs"
 std::string roughSeconds(double seconds);
 /// "about 290 µs (probably 240 to 350)"

@@ -68,11 +68,11 @@ PointTable::PointTable(const RunRecord& record, Naming naming) {
     }
     const auto addMetric = [&](const std::string& key) {
         const Metric metric = describeMetric(record, key);
-        const bool isRough = record.start.predicted && metric.follows != Metric::Follows::Nothing;
-        add(metricTitle(metric), [key, isRough](const Point& point) {
-            const double* figure = point.metrics.find(key);
-            return !figure ? "" : isRough ? roughFigure(*figure) : formatFigure(*figure);
-        });
+        add(metricTitle(metric),
+            [metric, isPredicted = record.start.predicted](const Point& point) {
+                const double* figure = point.metrics.find(metric.key);
+                return figure ? figureText(metric, *figure, isPredicted) : "";
+            });
     };
     const std::vector<std::string> metrics = metricKeys(record);
     if (!metrics.empty()) {

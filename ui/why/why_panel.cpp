@@ -3,7 +3,7 @@
 #include "core/compile/clang.h"
 #include "core/explain/trace_text.h"
 #include "core/model/errors.h"
-#include "core/model/units.h"
+#include "core/text/cost_text.h"
 #include "core/text/device_names.h"
 #include "core/text/run_text.h"
 #include "ui/chart/chart_style.h"
@@ -38,7 +38,8 @@ std::string placeLine(const SelectedPoint& selected) {
     const double* figure = point.metrics.find(metric.key);
     return (selected.isBesideOtherDevices ? shortName(selected.device) + ", " : "") +
            selected.place + ": " +
-           (figure ? formatFigure(*figure) + "\u00a0" + metric.unit
+           (figure ? figureText(metric, *figure, selected.record->start.predicted) + "\u00a0" +
+                         metric.unit
                    : statusText(*selected.record, point.status)) +
            (origins.empty() ? "" : " (" + joined(origins, ", ") + ")");
 }
@@ -212,8 +213,12 @@ void WhyPanel::showTrace() {
         m_withholdsCause || m_traces.variants().empty() ? nullptr : &m_traces.variants().front();
     const bool isOtherVariant =
         shown && !shown->name.empty() && shown->request.params != selected.params;
+    // The figure of a run says nothing about code that has been edited since.
+    const bool isOtherCode =
+        shown && selected.record && selected.record->start.request.source != shown->request.source;
     m_place->setText(qt(!shown           ? ""
                         : isOtherVariant ? shown->name + " variant"
+                        : isOtherCode    ? selected.place
                                          : placeLine(selected)));
     if (m_withholdsCause) {
         m_limits->showPoint({});
