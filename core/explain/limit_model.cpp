@@ -59,7 +59,7 @@ Summary summaryOf(const std::vector<Demand>& kernels, const Demand& longest, con
         summary.requestedBytes += demand.requestedBytes;
         summary.cacheBytes += simdGroups *
                               (each.readSectors + each.writtenSectors + each.atomicSectors) *
-                              amount(Assumptions().sectorBytes);
+                              sectorBytes;
         summary.memoryBytes += demand.movedBytes;
     }
     summary.activeLanes /= std::max(summary.instructions, 1.0);

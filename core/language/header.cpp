@@ -428,7 +428,8 @@ Header parseHeader(std::string_view source) {
 }
 
 bool isMacroName(std::string_view name) {
-    return name.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    return !name.empty() &&
+           name.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
 }
 
 bool isReservedName(std::string_view name) {

@@ -123,7 +123,7 @@ private:
         if (fixed && std::ranges::count(group, fixed->value, &NamedNumber::value) > 0) {
             fixed.reset();
         }
-        const bool isMacro = fixed && !fixed->macro.empty() && isMacroName(fixed->macro);
+        const bool isMacro = fixed && isMacroName(fixed->macro);
         if (isMacro) {
             sizes.push_back(fixed->macro);
         }

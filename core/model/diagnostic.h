@@ -245,36 +245,19 @@ enum class ProblemKind {
     OutsideRow,
     Cost ///< From here on, each cause is a kind of its own.
 };
-inline constexpr std::array problemWords{"error",
-                                         "out-of-bounds",
-                                         "race",
-                                         "barrier-divergence",
-                                         "uninitialised",
-                                         "unwritten",
-                                         "warp-mask",
-                                         "assertion",
-                                         "launch-failed",
-                                         "bad-pointer",
-                                         "use-after-free",
-                                         "bad-copy",
-                                         "missing-sync",
-                                         "crash",
-                                         "failed-call",
-                                         "unwritten",
-                                         "leak",
-                                         "early-return",
-                                         "outside-row",
-                                         "uncoalesced",
-                                         "bank-conflict",
-                                         "divergence",
-                                         "idle-lanes",
-                                         "atomic-contention",
-                                         "constant-serialised",
-                                         "private-array",
-                                         "double-precision",
-                                         "low-occupancy",
-                                         "too-few-blocks",
-                                         "copies-dominate"};
+inline constexpr std::array problemWords = [] {
+    constexpr std::array own{
+        "error",         "out-of-bounds", "race",           "barrier-divergence",
+        "uninitialised", "unwritten",     "warp-mask",      "assertion",
+        "launch-failed", "bad-pointer",   "use-after-free", "bad-copy",
+        "missing-sync",  "crash",         "failed-call",    "unwritten",
+        "leak",          "early-return",  "outside-row"};
+    constexpr auto firstCost = static_cast<std::size_t>(Diagnostic::Cause::Uncoalesced);
+    std::array<const char*, own.size() + causeWords.size() - firstCost> all{};
+    std::copy(causeWords.begin() + firstCost, causeWords.end(),
+              std::ranges::copy(own, all.begin()).out);
+    return all;
+}();
 
 constexpr ProblemKind kindOf(Diagnostic::Cause cause) {
     using enum Diagnostic::Cause;

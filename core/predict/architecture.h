@@ -4,6 +4,8 @@
 
 namespace stridescope {
 
+constexpr int sectorBytes = 32;
+
 /// What one compute unit holds, and how many lanes each of its units serves in a cycle. The figures
 /// are those of NVIDIA's programming guide.
 struct Architecture {

@@ -13,7 +13,6 @@ namespace {
 using Cause = Diagnostic::Cause;
 using Places = std::vector<std::size_t>;
 
-constexpr double sectorBytes = 32;
 constexpr std::int64_t usualWarps = 8; ///< Of a block that a remedy suggests.
 
 std::int64_t tenths(double number) {

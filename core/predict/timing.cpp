@@ -11,7 +11,6 @@
 namespace stridescope {
 namespace {
 
-constexpr double sectorBytes = 32;
 constexpr double usualPower = 3.5;
 
 /// Between the longest of some times and their sum. The higher the power, the better they overlap.

@@ -150,7 +150,7 @@ private:
             axis < m_macros.groupSize.size() ? m_macros.groupSize[axis] : NamedNumber{};
         // Otherwise nothing says how the grid or the shared memory would have to follow.
         if (m_size == 0 || m_launch.sharedBytes > 0 || written.value != size ||
-            written.macro.empty() || !isMacroName(written.macro)) {
+            !isMacroName(written.macro)) {
             return std::to_string(size);
         }
         std::set<std::int64_t> values{size};

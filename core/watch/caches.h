@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/predict/architecture.h"
 #include "core/predict/profile.h"
 
 #include <cmath>
@@ -9,7 +10,6 @@
 namespace stridescope::watch {
 
 constexpr std::int64_t lineBytes = 128;
-constexpr std::int64_t sectorBytes = 32;
 
 /// The part of a cache line that a request touches.
 struct Touch {
