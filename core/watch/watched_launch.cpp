@@ -3,7 +3,7 @@
 #include "core/model/work.h"
 #include "core/simulate/grid.h"
 #include "core/watch/counts.h"
-#include "core/watch/profiler.h"
+#include "core/watch/demand_sample.h"
 #include "core/watch/races.h"
 
 #include <numeric>

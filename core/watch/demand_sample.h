@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/model/trace.h"
+#include "core/simulate/program.h"
+
+namespace stridescope::watch {
+
+/// Runs a sample of a launch's blocks as one compute unit would get them, and adds the launch's
+/// demand and its mendings to the trace. It leaves the memory as it was. It adds nothing if no
+/// sample could be run to its end. `check` is called now and then, and may throw.
+void addDemand(const sim::Program& program, sim::Memory& memory, const Hardware& hardware,
+               const std::function<void()>& check, Trace& trace);
+
+} // namespace stridescope::watch
