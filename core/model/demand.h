@@ -60,6 +60,7 @@ struct Demand {
         double barriers = 0;
         double codeInstructions = 0; ///< Each is fetched once, at the start of a launch.
         double longest = 1;          ///< That of the longest work-group, divided by this one.
+        double leastCycles = 0;      ///< For the busiest work-group, where every one has run.
     } path;
 
     // The counts of the whole launch, where its data is not in a cache.

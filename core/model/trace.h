@@ -67,6 +67,10 @@ struct Trace {
     std::size_t launches = 0;
     std::int64_t groups = 0;
     std::int64_t tracedGroups = 0;
+    /// The most in one launch that do a real part of its work. A sample has none.
+    std::int64_t workingGroups = 0;
+    /// Work-groups take their work as they come, so how a GPU would share it is not known.
+    bool hasWorkQueue = false;
     std::vector<TracedAccess> accesses; ///< In the order of their lines, as are the next two.
     std::vector<Diagnostic> problems;
     std::vector<Diagnostic> findings;

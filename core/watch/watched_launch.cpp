@@ -5,6 +5,7 @@
 #include "core/watch/counts.h"
 #include "core/watch/demand_sample.h"
 #include "core/watch/races.h"
+#include "core/watch/work_spread.h"
 
 #include <numeric>
 
@@ -30,10 +31,12 @@ public:
     }
 
     void begins(sim::Block& block) override {
+        spread.begin(block);
         counts ? counts->begin(block) : void();
         m_races ? m_races->begin(block) : void();
     }
     void accessed(const sim::Request& request) override {
+        spread.add(request);
         counts ? counts->add(request) : void();
         m_races ? m_races->add(request) : void();
         m_footprints ? m_footprints->add(request) : void();
@@ -57,11 +60,13 @@ public:
     }
     void pauses() override { m_races ? m_races->publish(true) : void(); }
     void ends() override {
+        spread.end();
         counts ? counts->end() : void();
         m_races ? m_races->publish(false) : void();
     }
 
     std::optional<Counts> counts;
+    WorkSpread spread;
 
 private:
     std::optional<Races> m_races;
@@ -76,6 +81,27 @@ std::vector<Counts*> countsOf(const sim::Grid& grid) {
         }
     }
     return all;
+}
+
+/// For a launch of which every block has run.
+void addSpread(const sim::Grid& grid, bool isOrdered, Trace& trace) {
+    WorkSpread all;
+    for (const sim::Observer* observer : grid.observers()) {
+        all.add(static_cast<const Watcher*>(observer)->spread);
+    }
+    trace.workingGroups = std::max(trace.workingGroups, all.workingGroups());
+    if (isOrdered) {
+        // Here one block runs after another, so the first empties a queue that a GPU would share.
+        trace.hasWorkQueue = trace.hasWorkQueue || 4 * all.workingGroups() < grid.blocksBegun();
+    } else if (trace.demands.size() == trace.launches) {
+        trace.demands.back().path.leastCycles = all.leastCycles();
+        for (Mending& mending : trace.mendings) {
+            if (mending.launch + 1 == trace.launches &&
+                all.workingGroups() < grid.blocksBegun() / 4) {
+                mending.demand.path.leastCycles = all.leastCycles();
+            }
+        }
+    }
 }
 
 /// A library may rely on more than CUDA promises. But it goes outside an array only if it is told
@@ -148,6 +174,9 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
     const sim::Outcome& outcome = grid.outcome();
     ending.effort = outcome.effort;
     ending.instructions = outcome.instructions;
+    if (!ending.halt && grid.blocksBegun() == groups) {
+        addSpread(grid, isOrdered, trace);
+    }
     trace.flops += outcome.flops;
     trace.groups += groups;
     trace.tracedGroups += grid.blocksBegun();
