@@ -137,9 +137,6 @@ Trace traceOfEdit(const Experiment& experiment, const Params& asked, const Trace
 Trace simulate(const Catalogue& catalogue, const TraceRequest& request,
                const Attendance& attendance) {
     return traceOrFailure(request, [&] {
-        if (!request.reference.empty()) {
-            return traceOfSolution(request, attendance);
-        }
         const SharedExperiment experiment =
             declaredExperiment(catalogue, request.experiment, request.source);
         Params given;

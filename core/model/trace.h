@@ -29,7 +29,7 @@ struct TraceRequest {
     Patience patience = Patience::Waiting;
     std::int64_t timeoutSeconds = 0; ///< There is no limit at 0.
     DeviceFacts facts;               ///< Of the device whose launches are to be traced.
-    /// A kernel file whose result this one must give. Every work-group then runs.
+    /// The kernel file whose result a solution to an exercise must give.
     Source reference;
 
     bool operator==(const TraceRequest&) const = default;
@@ -81,7 +81,8 @@ struct Trace {
     std::int64_t loadedElements = 0; ///< By the traced work-groups, from global memory.
     std::int64_t atomics = 0;        ///< Their atomic operations on global memory.
     Standard standard = Standard::Nothing;
-    std::string wrongResult; ///< How the result differs from that.
+    std::string wrongResult;    ///< How the result differs from that.
+    bool mayBeRounding = false; ///< It differs only as a very long sum in another order may.
     std::string printed;
     /// Why there is no trace, or why it ended early. `errors` has the lines of the cause.
     std::string failure;

@@ -182,8 +182,8 @@ Trace FileRun::runLaunches(const Compiled& compiled, const Compiled* unoptimised
         watch::Ending ending;
         try {
             sim::Launch made = launchOf(launch, compiled);
-            // What our own kernels are predicted to take must not depend on what is installed.
-            if (rules.hardware && !m_request.source.empty()) {
+            // Neither our own kernels' times nor a score may depend on what is installed.
+            if (rules.hardware && !m_request.source.empty() && m_request.reference.empty()) {
                 made.registers =
                     assembledRegisters(compiled, made.kernel,
                                        architectureOf(rules.hardware->capability).capability, stop);

@@ -6,24 +6,35 @@
 namespace stridescope {
 namespace {
 
-/// Every value is exact in any type, half precision included, so most sums are exact too.
-double otherValue(Inputs::Kind kind, std::int64_t index, std::int64_t count, std::uint32_t key,
-                  bool hasSign) {
+/// One lies at the end, which is what a launch most often misses.
+std::array<std::int64_t, 4> placesOfOutliers(std::int64_t count, std::uint32_t key) {
+    std::array<std::int64_t, 4> places{count - 1};
+    for (std::size_t i = 1; i < places.size() && count > 0; ++i) {
+        places.at(i) = pattern(static_cast<std::int64_t>(i), ~key) % count;
+    }
+    return places;
+}
+
+/// Every value has few digits, so most sums are exact. Only a varied float needs more than half
+/// precision has.
+double otherValue(Inputs::Kind kind, std::int64_t index, const std::array<std::int64_t, 4>& places,
+                  std::uint32_t key, const Scalar& type) {
     const auto random = static_cast<int>(pattern(index, key) >> 28);
-    if (kind != Inputs::Kind::Outliers) {
+    const bool isVaried = kind == Inputs::Kind::Varied;
+    if (kind != Inputs::Kind::Outliers && !isVaried) {
         return kind == Inputs::Kind::Mixed      ? random - 8
                : kind == Inputs::Kind::Negative ? -1 - (random >> 1)
                                                 : random / 8.0;
     }
-    // One lies at the end, which is what a launch most often misses.
-    const std::array<double, 4> outliers{112, 120, 96, hasSign ? -104.0 : 104.0};
-    for (std::size_t place = 0; place < outliers.size(); ++place) {
-        if (index ==
-            (place == 0 ? count - 1 : pattern(static_cast<std::int64_t>(place), ~key) % count)) {
-            return outliers.at(place);
-        }
+    const bool hasSign = type.kind != Scalar::Kind::Unsigned;
+    if (const auto* found = std::ranges::find(places, index); found != places.end()) {
+        const std::array<double, 4> outliers{isVaried && type.isFloat() ? 2049.0 : 112, 120, 96,
+                                             hasSign ? -104.0 : 104.0};
+        return outliers.at(found - places.begin());
     }
-    return random >> 1;
+    return !isVaried        ? random >> 1
+           : type.isFloat() ? (pattern(index, key) >> 25) / 8.0 - 7.9375
+                            : random - (hasSign ? 8 : 0);
 }
 
 } // namespace
@@ -32,13 +43,16 @@ bool Inputs::changes(const BufferLine& line) const {
     return kind != Kind::Usual && line.startsFilled() && !line.fill && !line.isPermutation &&
            (line.type.isFloat() ||
             (!keepsWholeNumbers && kind != Kind::Fractions &&
-             (line.type.kind == Scalar::Kind::Signed || kind == Kind::Outliers)));
+             (line.type.kind == Scalar::Kind::Signed || kind >= Kind::Outliers)));
 }
 
 const char* Inputs::description() const {
-    constexpr std::array words{"the usual inputs", "inputs of both signs", "negative inputs",
+    constexpr std::array words{"the usual inputs",
+                               "inputs of both signs",
+                               "negative inputs",
                                "inputs with fractions",
-                               "inputs of which a few are much larger than the others"};
+                               "inputs of which a few are much larger than the others",
+                               "inputs with signs, fractions and outliers"};
     return words.at(static_cast<std::size_t>(kind));
 }
 
@@ -55,11 +69,12 @@ sim::Buffer::Filler fillerFor(const FilePoint& point, std::size_t buffer, std::u
             content.write(first / type.bytes, into);
         };
     }
-    return [=, count = planned.count, own = arrayKey(key, static_cast<std::uint32_t>(buffer))](
-               std::int64_t first, std::span<std::byte> into) {
+    const std::uint32_t own = arrayKey(key, static_cast<std::uint32_t>(buffer));
+    return [=, places = placesOfOutliers(planned.count, own)](std::int64_t first,
+                                                              std::span<std::byte> into) {
         for (std::int64_t at = 0; at < std::ssize(into); at += type.bytes) {
-            const double value = otherValue(inputs.kind, (first + at) / type.bytes, count, own,
-                                            type.kind != Scalar::Kind::Unsigned);
+            const double value =
+                otherValue(inputs.kind, (first + at) / type.bytes, places, own, type);
             type.isFloat() ? type.storeReal(value, &into[at])
                            : type.store(static_cast<std::int64_t>(value), &into[at]);
         }

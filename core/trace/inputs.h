@@ -8,7 +8,7 @@ namespace stridescope {
 /// What the buffers hold that the header gives no content of their own. The usual whole numbers
 /// from 0 to 7 hide many mistakes, so variants are compared on others too.
 struct Inputs {
-    enum class Kind { Usual, Mixed, Negative, Fractions, Outliers };
+    enum class Kind { Usual, Mixed, Negative, Fractions, Outliers, Varied };
 
     Kind kind = Kind::Usual;
     bool keepsWholeNumbers = false; ///< Their buffers stay as usual, since they may hold indices.

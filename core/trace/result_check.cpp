@@ -14,41 +14,6 @@
 namespace stridescope {
 namespace {
 
-/// For each buffer. Those that are not checked have no content.
-using Results = std::vector<std::vector<std::byte>>;
-
-std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> own,
-                       std::span<const std::byte> right, const Tolerance& tolerance) {
-    const Scalar& type = buffer.line->type;
-    std::string first;
-    std::int64_t count = 0;
-    const bool isSame =
-        own.size() == right.size() && std::memcmp(own.data(), right.data(), own.size()) == 0;
-    for (std::int64_t i = 0; !isSame && i < buffer.count; ++i) {
-        const std::byte* value = &own[i * type.bytes];
-        const std::byte* wanted = &right[i * type.bytes];
-        if (!type.matches(value, wanted, tolerance) && count++ == 0) {
-            first = fmt::format("{}[{}] {}is {}, and should be {}.", buffer.line->name, i,
-                                buffer.placeOf(i), type.text(value), type.text(wanted));
-        }
-    }
-    return count < 2 ? first
-                     : fmt::format("{} {} of the {} elements are wrong.", first, formatCount(count),
-                                   formatCount(buffer.count));
-}
-
-std::string writtenInput(const Trace& trace, const Header& header) {
-    for (const TracedAccess& access : trace.accesses) {
-        const auto line = std::ranges::find(header.buffers, access.array, &BufferLine::name);
-        if (access.space == Space::Global && access.motion != Motion::Read &&
-            line != header.buffers.end() && line->role == BufferLine::Role::In) {
-            return fmt::format("Line {} writes to {}, which is an input and must not change.",
-                               access.at.line, inQuotes(access.array));
-        }
-    }
-    return {};
-}
-
 bool isFinite(const Scalar& type, std::span<const std::byte> content) {
     for (std::size_t at = 0; type.isFloat() && at < content.size(); at += type.bytes) {
         if (!std::isfinite(type.load(&content[at]))) {
@@ -160,16 +125,7 @@ private:
         if (const Trace trace = runOf(run, !isUsual); !trace.isSound() || !trace.isWhole()) {
             return std::nullopt;
         }
-        Results results(m_point.buffers.size());
-        for (std::size_t i = 0; i < results.size(); ++i) {
-            if (const BufferLine& line = *m_point.buffers[i].line; line.isChecked()) {
-                results[i].assign(run.content(i).begin(), run.content(i).end());
-                if (!isUsual && !isFinite(line.type, results[i])) {
-                    return std::nullopt;
-                }
-            }
-        }
-        return results;
+        return resultsOf(run, !isUsual);
     }
 
     /// Gives whether these inputs could be used.
@@ -224,6 +180,51 @@ private:
 };
 
 } // namespace
+
+std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> own,
+                       std::span<const std::byte> right, const Tolerance& tolerance) {
+    const Scalar& type = buffer.line->type;
+    std::string first;
+    std::int64_t count = 0;
+    const bool isSame =
+        own.size() == right.size() && std::memcmp(own.data(), right.data(), own.size()) == 0;
+    for (std::int64_t i = 0; !isSame && i < buffer.count; ++i) {
+        const std::byte* value = &own[i * type.bytes];
+        const std::byte* wanted = &right[i * type.bytes];
+        if (!type.matches(value, wanted, tolerance) && count++ == 0) {
+            first = fmt::format("{}[{}] {}is {}, and should be {}.", buffer.line->name, i,
+                                buffer.placeOf(i), type.text(value), type.text(wanted));
+        }
+    }
+    return count < 2 ? first
+                     : fmt::format("{} {} of the {} elements are wrong.", first, formatCount(count),
+                                   formatCount(buffer.count));
+}
+
+std::string writtenInput(const Trace& trace, const Header& header) {
+    for (const TracedAccess& access : trace.accesses) {
+        const auto line = std::ranges::find(header.buffers, access.array, &BufferLine::name);
+        if (access.space == Space::Global && access.motion != Motion::Read &&
+            line != header.buffers.end() && line->role == BufferLine::Role::In) {
+            return fmt::format("Line {} writes to {}, which is an input and must not change.",
+                               access.at.line, inQuotes(access.array));
+        }
+    }
+    return {};
+}
+
+std::optional<Results> resultsOf(FileRun& run, bool mustBeFinite) {
+    Results results(run.point().buffers.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        if (const BufferLine& line = *run.point().buffers[i].line; line.isChecked()) {
+            results[i].assign(run.content(i).begin(), run.content(i).end());
+            if (mustBeFinite && !isFinite(line.type, results[i])) {
+                return std::nullopt;
+            }
+        }
+    }
+    return results;
+}
 
 void checkResult(std::unique_ptr<FileRun> run, const KernelFile* reference,
                  const TraceRequest& request, const watch::Rules& rules,

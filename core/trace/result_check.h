@@ -4,6 +4,16 @@
 
 namespace stridescope {
 
+/// For each buffer. Those that are not checked have no content.
+using Results = std::vector<std::vector<std::byte>>;
+
+std::optional<Results> resultsOf(FileRun& run, bool mustBeFinite);
+/// Names the first wrong element and counts them all. It is empty if there is none.
+std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> own,
+                       std::span<const std::byte> right, const Tolerance& tolerance);
+/// A sentence if the trace writes to an input, and otherwise nothing.
+std::string writtenInput(const Trace& trace, const Header& header);
+
 /// Holds the result of a run that has no problem against its formulas and against the reference
 /// variant, and then compares the two on other inputs. The outcome goes into the run's trace.
 /// `reference` is null if the run is of the reference itself.
