@@ -157,6 +157,14 @@ fs::path findClang() {
     return {};
 }
 
+std::string clangVersion() {
+    const fs::path clang = findClang();
+    return clang.empty()
+               ? throw NoCompiler(noCompilerText())
+               : "Clang " +
+                     std::string(trimmed(outputOf({clang.string(), "-dumpversion"}, {}).out));
+}
+
 std::string noCompilerText() {
     // For Linux, Windows and macOS.
     constexpr std::array remedies{

@@ -6,6 +6,8 @@ namespace stridescope {
 
 /// Where a Clang that is new enough is, or an empty path. STRIDESCOPE_CLANG names one.
 std::filesystem::path findClang();
+/// "Clang 19.1.7". Throws NoCompiler or DeviceError.
+std::string clangVersion();
 /// Says what to install.
 std::string noCompilerText();
 /// The options that give the simulator's PTX, with blanks between them.

@@ -3,6 +3,7 @@
 
 #include "core/system/process.h"
 
+#include "core/system/confinement.h"
 #include "core/system/system.h"
 
 #include <boost/version.hpp>
@@ -53,7 +54,8 @@ using Seconds = std::chrono::duration<double>;
 /// Gives a child its working folder and its environment.
 class Placement : public process::extend::handler {
 public:
-    explicit Placement(const Process::Surroundings& surroundings) : m_folder(surroundings.folder) {
+    explicit Placement(const Process::Surroundings& surroundings)
+        : m_folder(surroundings.folder), m_isOffline(surroundings.isOffline) {
         for (char** entry = environ; !surroundings.variables.empty() && *entry; ++entry) {
             if (const std::string own = *entry;
                 !surroundings.variables.contains(own.substr(0, own.find('=')))) {
@@ -81,7 +83,8 @@ public:
     template <class Executor>
     void on_exec_setup(Executor& executor) const {
         executor.env = m_block.empty() ? executor.env : const_cast<char**>(m_entries.data());
-        if (!m_folder.empty() && chdir(m_folder.c_str()) != 0) {
+        if ((!m_folder.empty() && chdir(m_folder.c_str()) != 0) ||
+            (m_isOffline && !forbidSockets())) {
             _exit(127);
         }
     }
@@ -89,6 +92,7 @@ public:
 
 private:
     std::string m_folder;
+    bool m_isOffline;
     std::string m_block;
     std::vector<char*> m_entries;
 };
@@ -359,6 +363,10 @@ Process::Output Process::read(double waitSeconds) {
     Output output{std::exchange(state.out.text, {}), std::exchange(state.err.text, {})};
     output.ended = output.out.empty() && (gone || (state.out.closed && state.err.closed));
     return output;
+}
+
+long Process::id() const {
+    return static_cast<long>(m_state->child.id());
 }
 
 bool Process::hasEnded(double waitSeconds) {

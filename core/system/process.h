@@ -20,6 +20,7 @@ public:
         std::string folder;
         std::map<std::string, std::string> variables;
         bool sharesStreams = false; ///< It has ours, and no pipes.
+        bool isOffline = false;     ///< It can open no socket, or else it is not started.
     };
 
     /// A `detached` child has no terminal to ask for a password on. Throws std::system_error.
@@ -42,6 +43,7 @@ public:
     /// Returns as soon as there is something, and after `waitSeconds` at the latest.
     Output read(double waitSeconds);
 
+    long id() const;
     /// Waits that long at most.
     bool hasEnded(double waitSeconds);
 

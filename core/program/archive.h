@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+// Zip files and their like, through libarchive's bsdtar. Windows and macOS have it as tar.
+
+namespace stridescope {
+
+bool namesArchive(const std::filesystem::path& path);
+/// Nothing is written outside the folder, but links may lead there. Throws InputError, or
+/// DeviceError where there is no bsdtar.
+void unpack(const std::filesystem::path& archive, const std::filesystem::path& into,
+            std::int64_t mostBytes);
+/// With all that the folder holds. The archive's name gives its kind. Throws DeviceError.
+void pack(const std::filesystem::path& folder, const std::filesystem::path& archive);
+
+} // namespace stridescope
