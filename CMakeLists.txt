@@ -20,6 +20,7 @@ include(cmake/Unity.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(resources/exercises)
+add_subdirectory(resources/gradescope)
 add_subdirectory(resources/recordings)
 add_subdirectory(runtime)
 add_subdirectory(core)

@@ -26,7 +26,7 @@ add_library(stridescope_core STATIC ${sources} $<TARGET_OBJECTS:stridescope_simu
 target_include_directories(stridescope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridescope_core
   PUBLIC fmt::fmt stridescope_opencl_headers Threads::Threads
-  PRIVATE stridescope_kernels stridescope_exercises stridescope_recordings stridescope_runtime Boost::headers
+  PRIVATE stridescope_kernels stridescope_exercises stridescope_gradescope stridescope_recordings stridescope_runtime Boost::headers
     nlohmann_json::nlohmann_json "$<IF:$<PLATFORM_ID:Windows>,ws2_32,ICU::i18n;ICU::uc;ICU::data>"
     ${CMAKE_DL_LIBS})
 

@@ -51,6 +51,8 @@ struct ExerciseArguments {
     bool cuda = false;
     bool check = false;
     bool definition = false;
+    std::string handout;
+    std::string gradescopeZip;
 };
 
 struct GradeArguments {
@@ -59,8 +61,12 @@ struct GradeArguments {
     Destinations destinations;
     std::string gradescope;
     std::string plot;
+    std::string feedback;
     std::string device;
     std::string seed;
+    std::int64_t timeoutSeconds = 0;
+    bool isDisposable = false;
+    bool isOwn = false;
 };
 
 struct RunArguments {

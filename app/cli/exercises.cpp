@@ -2,9 +2,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/target.h"
 #include "core/model/settings.h"
+#include "core/program/project_files.h"
+#include "core/system/encoding.h"
+#include "core/system/files.h"
 #include "core/system/system.h"
 #include "core/teach/class_grading.h"
 #include "core/teach/exercise_file.h"
+#include "core/teach/exercise_packs.h"
 #include "core/teach/grade_files.h"
 
 #include <fmt/format.h>
@@ -37,6 +41,26 @@ int realDevice(const SharedCatalogue& catalogue, const std::string& name) {
     return device.number;
 }
 
+Sandbox sandboxFor(const Exercise& exercise, const GradeArguments& arguments,
+                   std::size_t submissions, const std::vector<std::string>& outputs) {
+    if (!arguments.device.empty()) {
+        throw InputError("A whole program runs only in the simulator, so leave --device out.");
+    }
+    if (arguments.isOwn && submissions > 1) {
+        throw InputError(
+            "--own is for one program of your own, and there are several submissions.");
+    }
+    std::vector<std::filesystem::path> secrets{exercise.program->folder, arguments.feedback};
+    secrets.insert(secrets.end(), arguments.submissions.begin(), arguments.submissions.end());
+    secrets.insert(secrets.end(), outputs.begin(), outputs.end());
+    std::erase_if(secrets,
+                  [](const std::filesystem::path& path) { return path.empty() || path == "-"; });
+    Sandbox sandbox =
+        arguments.isOwn ? Sandbox() : Sandbox::forStrangers(secrets, arguments.isDisposable);
+    sandbox.seconds = arguments.timeoutSeconds > 0 ? arguments.timeoutSeconds : sandbox.seconds;
+    return sandbox;
+}
+
 void noteRepeatedNames(const std::vector<Grade>& grades) {
     std::map<std::string, int> counts;
     for (const Grade& grade : grades) {
@@ -67,11 +91,24 @@ int printExercise(const ExerciseArguments& arguments) {
     const Exercise exercise = exerciseNamed(arguments.name);
     noteEncoding(arguments.name);
     if (arguments.check) {
-        for (const Grade& grade : gradeStarters(exercise)) {
+        const std::vector<Grade> grades = gradeOwnCode(exercise, {});
+        for (const Grade& grade : grades) {
             print(gradeText(grade) + "\n");
         }
-        print("The exercise is ready. Grade a solution too, to see that its goals can be met.\n");
+        print(exercise.starters.empty() && grades.size() > 1
+                  ? "The exercise is ready.\n"
+                  : "The exercise is ready. Grade a solution too, to see that its goals can be "
+                    "met.\n");
+    }
+    arguments.handout.empty() ? void() : writeHandout(exercise, arguments.handout);
+    arguments.gradescopeZip.empty() ? void()
+                                    : writeGradescopeZip(exercise, arguments.gradescopeZip);
+    if (arguments.check || !arguments.handout.empty() || !arguments.gradescopeZip.empty()) {
         return exitDone;
+    }
+    if (exercise.starters.empty()) {
+        throw InputError(
+            "This exercise has no starter to print. Its files are in its folder skeleton.");
     }
     const Language wanted = arguments.cuda ? Language::Cuda : Language::OpenCl;
     if (const Language own = exercise.starter(wanted).language(); own != wanted) {
@@ -85,7 +122,9 @@ int printExercise(const ExerciseArguments& arguments) {
 
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
     const Exercise exercise = exerciseNamed(arguments.exercise);
-    const std::vector<std::filesystem::path> files = submissionsIn(arguments.submissions);
+    const JobFolder scratch;
+    const std::vector<Submission> submissions =
+        submissionsIn(arguments.submissions, exercise, scratch, !arguments.gradescope.empty());
     const Destinations& to = arguments.destinations;
     const std::vector<std::string> outputs{to.json, to.csv, arguments.gradescope, arguments.plot};
     if (!arguments.plot.empty() && arguments.plot != "-" &&
@@ -93,7 +132,11 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
         throw InputError("The plot is an SVG file, so its name must end in .svg.");
     }
     checkDestinations(outputs);
+    arguments.feedback.empty() ? void() : makeFolder(arguments.feedback);
     GradingOptions options{.onProgress = showProgress};
+    if (exercise.program) {
+        options.sandbox = sandboxFor(exercise, arguments, submissions.size(), outputs);
+    }
     if (!arguments.seed.empty()) {
         options.salt = *numberIn(
             parseValue(*findParameter(settingParameters(), seedKey.name), arguments.seed));
@@ -104,12 +147,16 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
         complain(
             "Note: A goal of this exercise needs a time, and gets no points without --device.");
     }
-    // A broken exercise or simulator must not pass for a class of wrong solutions.
-    gradeStarters(exercise);
 
-    const std::vector<Grade> grades = gradeFiles(catalogue, exercise, files, options);
+    const std::vector<Grade> grades = gradeClass(catalogue, exercise, submissions, options);
     noteEncoding(arguments.exercise);
-    std::ranges::for_each(files, noteEncoding);
+    for (const Submission& submission : submissions) {
+        for (const HandedFile& file : submission.files) {
+            const std::string note = isCodeFile(file.name) ? system::encodingNote(file.path) : "";
+            note.empty() ? void()
+                         : complain("Note: " + replaced(note, file.path.string(), file.shown));
+        }
+    }
     noteRepeatedNames(grades);
     writeEach({{to.json, [&] { return gradesJson(grades); }},
                {to.csv, [&] { return gradesCsv(grades); }},
@@ -118,6 +165,19 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
                {std::ranges::count(outputs, "-") > 0 ? "" : "-", [&] {
                     return grades.size() == 1 ? gradeText(grades.front()) : gradesText(grades);
                 }}});
+    for (std::size_t i = 0; i < grades.size() && !arguments.feedback.empty(); ++i) {
+        Grade own = grades[i];
+        // The lecturer's folders are not the student's business.
+        own.file = exercise.title + ", " + std::filesystem::path(own.file).filename().string();
+        writeFile(std::filesystem::path(arguments.feedback) / submissions[i].feedbackName,
+                  gradeText(own));
+    }
+    if (const auto open =
+            std::ranges::count_if(grades, [](const Grade& each) { return !each.review.empty(); });
+        open > 0 && grades.size() > 1) {
+        complain(fmt::format("Note: {} of the {} rows need your review, and have no score.", open,
+                             grades.size()));
+    }
     return exitDone;
 }
 

@@ -297,7 +297,8 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
 }
 
 void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
-    constexpr const char* nameHelp = "An id from `exercises`, or an exercise file that ends in .md";
+    constexpr const char* nameHelp =
+        "An id from `exercises`, an exercise file that ends in .md, or its folder";
     CLI::App* listing = app.add_subcommand("exercises", "List the built-in exercises");
     listing->add_flag("--json")->description("Print JSON");
     actions.emplace_back(listing, [=] { return listExercises(listing->count("--json") > 0); });
@@ -306,22 +307,29 @@ void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& acti
     CLI::App* printing = app.add_subcommand("exercise", "Print the starter file of an exercise");
     printing->add_option("exercise", one->name, nameHelp)->required();
     printing->add_flag("--cuda", one->cuda, "Print it in CUDA, and not in OpenCL");
-    printing->add_flag("--check", one->check, "Check the exercise, and grade its starters");
+    printing->add_flag("--check", one->check, "Check the exercise, and grade its own code");
     printing
         ->add_flag("--definition", one->definition,
                    "Print the whole file of a built-in exercise, as a start for your own")
         ->excludes("--check");
+    addText(printing, "--handout", "FOLDER", one->handout,
+            "Copy what students may see of an exercise's folder");
+    addText(printing, "--gradescope-zip", "OUT", one->gradescopeZip,
+            "Save a whole autograder for Gradescope");
     actions.emplace_back(printing, [=] { return printExercise(*one); });
 
     const auto all = std::make_shared<GradeArguments>();
     CLI::App* grading = app.add_subcommand("grade", "Check and score solutions to an exercise");
     grading->add_option("exercise", all->exercise, nameHelp)->required();
-    grading->add_option("submissions", all->submissions, "Kernel files, or folders of them")
+    grading
+        ->add_option("submissions", all->submissions,
+                     "Files, folders, or a zip from Canvas or Moodle")
         ->required();
     addText(grading, "--json", "OUT", all->destinations.json,
             "Save every test as JSON. Give - for standard output");
     addText(grading, "--csv", "OUT", all->destinations.csv,
-            "Save a CSV table with one row per file");
+            "Save a CSV table with one row per submission");
+    addText(grading, "--feedback", "FOLDER", all->feedback, "Save a text file for each student");
     addText(grading, "--gradescope", "OUT", all->gradescope,
             "Save results.json for Gradescope, with the best of the files");
     addText(grading, "--plot", "OUT", all->plot, "Save a sorted plot of the scores as SVG");
@@ -330,6 +338,16 @@ void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& acti
             "anything that a program can");
     addText(grading, "--seed", "NUMBER", all->seed,
             "Test with other data than the students' checks used");
+    grading
+        ->add_option("--timeout", all->timeoutSeconds,
+                     "The processor time for each command of a whole program (120 by default)")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(1, 86'400));
+    grading->add_flag("--disposable", all->isDisposable,
+                      "This machine holds nothing of value, so programs may run as another user if "
+                      "there is no sandbox");
+    grading->add_flag("--own", all->isOwn, "The program is your own, so it needs no sandbox")
+        ->excludes("--disposable");
     actions.emplace_back(grading, [=] { return grade(catalogue, *all); });
 }
 

@@ -36,7 +36,7 @@ std::string classPlotSvg(const std::string& title, const std::vector<Grade>& gra
     std::vector<std::pair<double, bool>> bars;
     std::vector<double> scores;
     for (const Grade& grade : grades) {
-        if (grade.isAttempt) {
+        if (grade.isAttempt && grade.review.empty()) {
             bars.emplace_back(grade.score(), grade.tests.front().passed);
             scores.push_back(grade.score());
         }

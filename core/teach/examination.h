@@ -1,32 +1,39 @@
 #pragma once
 
-#include "core/execute/executor.h"
+#include "core/model/trace.h"
 #include "core/teach/exercise.h"
-#include "core/trace/attendance.h"
 
-// Runs a solution, and says what it does. It gives no marks.
+// What a solution does. It holds no marks.
 
 namespace stridescope {
 
 struct Examination {
     std::string fault; ///< Why the solution is not correct, or empty.
     std::string hint;  ///< For that fault.
-    Measured measured;
-    /// For a measure, the access or the times that explain it, in a sentence.
-    std::map<Measure, std::string> details;
+    /// A limit of ours that keeps it from being graded, or empty. Then nothing else counts.
+    std::string review;
+    std::string passed; ///< What it was found right in, in sentences.
 
-    bool isCorrect() const { return fault.empty(); }
+    struct Figures {
+        Measured measured;
+        /// For a measure, what explains its value or why it has none, in a sentence.
+        std::map<Measure, std::string> details;
+    };
+    std::map<std::string, Figures> kernels; ///< By a goal's kernel.
+
+    static Examination beyondUs(std::string why) { return {.review = std::move(why)}; }
+    bool isCorrect() const { return fault.empty() && review.empty(); }
 };
 
-/// Checks a solution in the simulator. The data follows from its text and `salt`, so it is new
-/// after every change, and the same on every machine. Throws NoCompiler or Stopped.
-Examination examine(const Exercise& exercise, const Source& solution, std::int64_t salt = 0,
-                    const Attendance& attendance = {});
-
-/// Adds the speed-up of a correct solution over the reference, or the reason why there is none.
-/// Both run on a real device at the full size. Throws Stopped.
-void timeAgainstReference(Examination& examination, const Exercise& exercise,
-                          const Source& solution, Executor& executor, int device,
-                          std::int64_t salt = 0, const std::stop_token& stop = {});
+const char* hintFor(ProblemKind kind);
+/// Whether this failure of a compiler or of the simulator may be our limit, and no fault of the
+/// code.
+bool isOurLimit(const Diagnostic& failure);
+/// Adds the totals of these accesses, and the worst of each kind. `idealSectors` is that of the
+/// data.
+void addCounts(const std::vector<TracedAccess>& accesses, std::int64_t idealSectors,
+               Examination::Figures& figures);
+void addPrediction(double seconds, double targetSeconds, const std::string& device,
+                   Examination::Figures& figures);
 
 } // namespace stridescope

@@ -47,10 +47,8 @@ double Exercise::maxScore() const {
                            [](double sum, const Goal& goal) { return sum + goal.points; });
 }
 
-bool Exercise::hasTimedGoal() const {
-    return std::ranges::any_of(goals, [](const Goal& goal) {
-        return std::ranges::count(goal.conditions, Measure::SpeedUp, &Condition::measure) > 0;
-    });
+bool Exercise::needs(Measure measure) const {
+    return std::ranges::any_of(goals, [&](const Goal& goal) { return goal.needs(measure); });
 }
 
 const Source& Exercise::starter(Language language) const {
@@ -68,11 +66,15 @@ std::string starterFile(const Exercise& exercise, Language language, bool withTa
             task += folded(
                 fmt::format("- {}: {} {}", pointsText(goal.points), goal.text, needsText(goal)));
         }
-        task +=
-            "\nYou may change the kernels and the run line. Write your name in the author line.";
+        task += exercise.program ? ""
+                                 : "\nYou may change the kernels and the run line. Write your name "
+                                   "in the author line.";
         task = commented(inTerms(withPlaceholders(task), termsOf(starter.language()))) + "\n";
     }
-    return fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id, starter.text());
+    // With a header it would be a kernel file.
+    return exercise.program ? task + starter.text()
+                            : fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id,
+                                          starter.text());
 }
 
 std::string withAuthor(const std::string& source, const std::string& name) {

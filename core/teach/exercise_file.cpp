@@ -1,5 +1,6 @@
 #include "core/teach/exercise_file.h"
 
+#include "core/explain/simulated_gpus.h"
 #include "core/language/header_names.h"
 #include "core/language/kernel_file.h"
 #include "core/model/planner.h"
@@ -7,125 +8,22 @@
 #include "core/model/strings.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
+#include "core/teach/exercise_sections.h"
 #include "core/teach/text_key.h"
 #include "resources/exercises/embedded.h"
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <regex>
 
 namespace stridescope {
 namespace {
 
-constexpr std::array builtInIds{"copy",   "matrix-add", "row-sums",  "transpose", "padding",
-                                "layout", "reduction",  "histogram", "stencil",   "matmul"};
-constexpr std::size_t mostItems = 20;
+using namespace markdown;
 
-struct Line {
-    int number = 0;
-    std::string text;
-};
-
-using Lines = std::vector<Line>;
-
-struct Sections {
-    std::string title;
-    std::string task;
-    std::map<std::string, Lines> named; ///< Each begins with its heading.
-
-    const Lines& required(const std::string& name) const {
-        if (!named.contains(lowerCase(name))) {
-            throw SourceError(0, "The exercise has no section \"## " + name + "\".");
-        }
-        return named.at(lowerCase(name));
-    }
-};
-
-Sections sectionsOf(std::string_view text) {
-    Sections sections;
-    Lines* current = nullptr;
-    bool inCode = false;
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-        ++number;
-        inCode = inCode != line.starts_with("```");
-        if (!inCode && line.starts_with("## ")) {
-            const std::string name = lowerCase(trimmed(line.substr(3)));
-            if (name != "cases" && name != "goals" && name != "starter" && name != "reference") {
-                throw SourceError(number, inQuotes(line) +
-                                              " is not one of the sections Cases, Goals, Starter "
-                                              "and Reference. Use ### for a heading in the task.");
-            }
-            if (sections.named.contains(name)) {
-                throw SourceError(number, "The section " + inQuotes(line) + " comes twice.");
-            }
-            current = &sections.named[name];
-        }
-        if (current) {
-            current->push_back({number, std::string(line)});
-        } else if (sections.title.empty() && line.starts_with("# ")) {
-            sections.title = printable(trimmed(line.substr(2)));
-        } else {
-            sections.task.append(line).append("\n");
-        }
-    }
-    sections.task = printable(trimmed(sections.task));
-    if (sections.title.empty() || sections.task.empty()) {
-        throw SourceError(1, "An exercise begins with its title, as in \"# Transpose a matrix\", "
-                             "and then the task.");
-    }
-    return sections;
-}
-
-/// The lines of each item of a section's list, without the dash.
-std::vector<Lines> itemsOf(const Lines& section) {
-    std::vector<Lines> items;
-    for (const Line& line : std::span(section).subspan(1)) {
-        if (line.text.starts_with("- ") || line.text.starts_with("* ")) {
-            items.push_back({{line.number, line.text.substr(2)}});
-        } else if (!trimmed(line.text).empty()) {
-            if (items.empty()) {
-                throw SourceError(line.number, "This section is a list, so each item must begin "
-                                               "with a dash and a space.");
-            }
-            items.back().push_back({line.number, std::string(trimmed(line.text))});
-        }
-    }
-    if (items.empty() || items.size() > mostItems) {
-        throw SourceError(section.front().number,
-                          fmt::format("This section must list 1 to {} items.", mostItems));
-    }
-    return items;
-}
-
-struct Block {
-    int line = 0; ///< That of its opening fence.
-    const char* ending = "";
-    std::string text;
-};
-
-std::vector<Block> blocksOf(const Lines& section) {
-    std::vector<Block> blocks;
-    bool inCode = false;
-    for (const Line& line : section) {
-        if (!line.text.starts_with("```")) {
-            if (inCode) {
-                blocks.back().text += line.text + "\n";
-            }
-        } else if (!std::exchange(inCode, !inCode)) {
-            const std::string word = lowerCase(trimmed(std::string_view(line.text).substr(3)));
-            if (word != "cuda" && word != "opencl") {
-                throw SourceError(line.number, "Begin the code with ```cuda or ```opencl.");
-            }
-            blocks.push_back({line.number, word == "cuda" ? ".cu" : ".cl"});
-        }
-    }
-    if (blocks.empty() || inCode) {
-        throw SourceError(section.front().number, "This section needs a kernel file between a line "
-                                                  "```cuda or ```opencl and a line ```.");
-    }
-    return blocks;
-}
+constexpr std::array builtInIds{"copy",       "matrix-add", "row-sums",  "transpose", "padding",
+                                "layout",     "reduction",  "histogram", "stencil",   "matmul",
+                                "divergence", "occupancy",  "scan",      "host-bugs", "race-bugs"};
 
 /// Gives a fault the line of the exercise's file that `lineOf` makes of its own.
 template <class Work>
@@ -141,7 +39,7 @@ auto placed(const std::function<int(int)>& lineOf, const Work& work) {
 
 std::optional<double> amountFrom(std::string_view text) {
     const std::optional<double> number = realNumberIn(trimmed(text));
-    return number >= 0 && number <= 1e9 ? number : std::nullopt;
+    return number >= 0 && number <= 1e15 ? number : std::nullopt;
 }
 
 Params caseFrom(const Lines& item, const Header& header) {
@@ -189,6 +87,9 @@ Condition conditionFrom(std::string_view text, int line) {
     if (!limit) {
         throw SourceError(line, fmt::format("Write this as \"{} {} NUMBER\".", *word, wanted));
     }
+    if (measure == Measure::Occupancy && *limit > 1) {
+        throw SourceError(line, "The occupancy is a share, as in \"occupancy >= 0.5\".");
+    }
     return {measure, *limit};
 }
 
@@ -204,15 +105,20 @@ Goal goalFrom(const Lines& item) {
     std::string* prose = &goal.text;
     bool hasNeeds = false;
     for (const auto& [number, text] : std::span(item).subspan(1)) {
-        if (const std::string lower = lowerCase(text); lower.starts_with("needs:")) {
-            hasNeeds = true;
-            for (const std::string_view part : split(std::string_view(lower).substr(6), ',')) {
+        const std::optional<std::string> needs = valueAfter("Needs", text);
+        if (const std::optional<std::string> list = needs ? needs : valueAfter("Or", text)) {
+            hasNeeds = hasNeeds || needs;
+            const std::string lower = lowerCase(*list);
+            for (const std::string_view part : split(lower, ',')) {
                 if (trimmed(part) != "correct") {
-                    goal.conditions.push_back(conditionFrom(part, number));
+                    (needs ? goal.conditions : goal.alternative)
+                        .push_back(conditionFrom(part, number));
                 }
             }
-        } else if (lower.starts_with("hint:")) {
-            prose = &(goal.hint = printable(trimmed(std::string_view(text).substr(5))));
+        } else if (const auto hint = valueAfter("Hint", text)) {
+            prose = &(goal.hint = printable(*hint));
+        } else if (const auto kernel = valueAfter("Kernel", text)) {
+            goal.kernel = printable(*kernel);
         } else {
             prose->append(" ").append(printable(text));
         }
@@ -223,6 +129,55 @@ Goal goalFrom(const Lines& item) {
                           "<= 1.1\". For a right result alone, write \"Needs: correct\".");
     }
     return goal;
+}
+
+Targets targetsFrom(const Lines& section) {
+    static const std::regex time(R"((?:(\S+): +)?([0-9.]+) *(s|ms|us|µs|μs))");
+    Targets targets;
+    for (const Lines& item : itemsOf(section)) {
+        const std::string text(trimmed(item.front().text).substr(0, 200));
+        if (std::smatch found;
+            std::regex_match(text, found, time) && amountFrom(found.str(2)) > 0) {
+            targets.seconds[found[1]] = *amountFrom(found.str(2)) * (found[3] == "s"    ? 1
+                                                                     : found[3] == "ms" ? 1e-3
+                                                                                        : 1e-6);
+        } else if (const auto device = valueAfter("Device", text);
+                   device && isBuiltInSimulatedGpu(lowerCase(*device))) {
+            targets.device = lowerCase(*device);
+        } else {
+            throw SourceError(item.front().number,
+                              "A target is a time, as in \"- 48 µs\" or \"- myKernel: 2 ms\", or a "
+                              "built-in simulated GPU, as in \"- Device: t4\".");
+        }
+    }
+    return targets;
+}
+
+void addGoals(const Sections& sections, Exercise& exercise) {
+    using enum Measure;
+    if (sections.named.contains("target")) {
+        exercise.targets = targetsFrom(sections.required("Target"));
+    }
+    for (const Lines& item : itemsOf(sections.required("Goals"))) {
+        const Goal& goal = exercise.goals.emplace_back(goalFrom(item));
+        const char* fault =
+            !exercise.program
+                ? (goal.kernel.empty() ? nullptr
+                                       : "Only a goal of a whole program can name a kernel.")
+            : goal.needs(Loads) || goal.needs(WorkGroups) || goal.needs(SpeedUp)
+                ? "A whole program has no loads, work-groups or speed-up. Use bytes or predicted."
+            : goal.needs(Predicted) && !exercise.targets.seconds.contains(goal.kernel)
+                ? "This goal needs a time in the section \"## Target\", as in \"- 2 ms\", or \"- "
+                  "myKernel: 2 ms\" if it names a kernel. Begin with any time, because --check "
+                  "shows that of your solution."
+                : nullptr;
+        if (fault) {
+            throw SourceError(item.front().number, fault);
+        }
+    }
+    if (exercise.maxScore() == 0) {
+        throw SourceError(sections.required("Goals").front().number, "The goals give no points.");
+    }
 }
 
 /// Works out its header in every case. Code with no data of its own gets the exercise's.
@@ -249,12 +204,24 @@ bool namesExerciseFile(std::string_view path) {
     return lowerCase(path).ends_with(".md");
 }
 
-Exercise parseExercise(std::string_view bytes, const std::string& id) {
-    // Text from a web page has no-break spaces.
-    const std::string text = replaced(system::decodedText(bytes), "\u00a0", " ");
+Exercise parseExercise(std::string_view bytes, const std::string& id,
+                       const std::filesystem::path& folder) {
+    const std::string text = textOf(bytes);
     Source(id, text).checkSize();
     const Sections sections = sectionsOf(text);
     Exercise exercise{printable(id), sections.title, sections.task};
+    if (sections.named.contains("files") ||
+        (!sections.named.contains("starter") && !folder.empty() &&
+         std::filesystem::exists(folder / "skeleton"))) {
+        exercise.program = programTaskOf(sections, folder);
+        if (exercise.program->folder.empty()) {
+            const Block block = blocksOf(sections.required("Starter")).front();
+            exercise.starters = {
+                {Source().withFiles({{exercise.program->files.front(), block.text}}), block.line}};
+        }
+        addGoals(sections, exercise);
+        return exercise;
+    }
     const std::vector<Block> starters = blocksOf(sections.required("Starter"));
     const Block& first = starters.front();
     const Header header = placed([&](int line) { return first.line + line; },
@@ -263,15 +230,17 @@ Exercise parseExercise(std::string_view bytes, const std::string& id) {
         throw SourceError(first.line, "The starter needs an out or inout buffer to be checked.");
     }
     for (const Lines& item : itemsOf(sections.required("Cases"))) {
-        exercise.cases.push_back(placed([&](int) { return item.front().number; },
-                                        [&] { return caseFrom(item, header); }));
+        if (exercise.countsAtFullSize) {
+            throw SourceError(item.front().number, "The case \"full size\" must be the last.");
+        }
+        exercise.countsAtFullSize =
+            !exercise.cases.empty() && lowerCase(trimmed(item.front().text)) == "full size";
+        if (!exercise.countsAtFullSize) {
+            exercise.cases.push_back(placed([&](int) { return item.front().number; },
+                                            [&] { return caseFrom(item, header); }));
+        }
     }
-    for (const Lines& item : itemsOf(sections.required("Goals"))) {
-        exercise.goals.push_back(goalFrom(item));
-    }
-    if (exercise.maxScore() == 0) {
-        throw SourceError(sections.required("Goals").front().number, "The goals give no points.");
-    }
+    addGoals(sections, exercise);
     exercise.data = dataStatements(first.text, namesIn(exercise.cases, header));
     for (const Block& block : starters) {
         if (&block != &first &&
@@ -288,10 +257,15 @@ Exercise parseExercise(std::string_view bytes, const std::string& id) {
 }
 
 Exercise loadExercise(const std::filesystem::path& path) {
-    return parsedFile(path, [&](std::string_view bytes) {
-        Exercise exercise = parseExercise(bytes, path.filename().string());
-        exercise.path =
-            system::validUtf8(std::filesystem::absolute(path).lexically_normal().string());
+    const std::filesystem::path file =
+        std::filesystem::is_directory(path) ? path / "exercise.md" : path;
+    return parsedFile(file, [&](std::string_view bytes) {
+        const std::filesystem::path whole = std::filesystem::absolute(file).lexically_normal();
+        Exercise exercise = parseExercise(bytes, file.filename().string(), whole.parent_path());
+        if (exercise.program && !exercise.program->folder.empty()) {
+            exercise.id = printable(system::validUtf8(whole.parent_path().filename().string()));
+        }
+        exercise.path = system::validUtf8(whole.string());
         exercise.checksum = keyOf(bytes);
         return exercise;
     });
@@ -305,17 +279,21 @@ std::vector<Exercise> builtInExercises() {
 
 std::string_view builtInExerciseText(const std::string& id) {
     if (embeddedExercise(id).empty()) {
-        throw InputError(fmt::format("There is no exercise {}. The built-in ones are {}, and the "
-                                     "file of your own ends in .md.",
-                                     inQuotes(id),
-                                     joined({builtInIds.begin(), builtInIds.end()}, ", ")));
+        throw InputError(
+            fmt::format("There is no exercise {}. The built-in ones are {}, and the "
+                        "file of your own ends in .md. A folder must hold a file exercise.md.",
+                        inQuotes(id), joined({builtInIds.begin(), builtInIds.end()}, ", ")));
     }
     return embeddedExercise(id);
 }
 
 Exercise exerciseNamed(const std::string& name) {
-    return namesExerciseFile(name) ? loadExercise(name)
-                                   : parseExercise(builtInExerciseText(name), name);
+    // A folder of solutions may well be named after a built-in exercise.
+    std::error_code ignored;
+    return namesExerciseFile(name) ||
+                   std::filesystem::exists(std::filesystem::path(name) / "exercise.md", ignored)
+               ? loadExercise(name)
+               : parseExercise(builtInExerciseText(name), name);
 }
 
 } // namespace stridescope

@@ -18,9 +18,15 @@ struct GradedTest {
 
 struct Grade {
     std::string file;
-    std::string student;           ///< As the file's author line has it.
+    std::string
+        student; ///< As the course's site names the file, or else as its author line has it.
     std::vector<GradedTest> tests; ///< The first says whether the result is correct.
     bool isAttempt = true; ///< It is not for a report, or for a solution to another exercise.
+    /// Why a person must look at it, or empty. It then has no score.
+    std::string review;
+    std::string studentId;
+    bool isLate = false;
+    std::string compiler;
 
     double score() const;
     double maxScore() const;
@@ -31,8 +37,11 @@ struct Grade {
     bool operator==(const Grade&) const = default;
 };
 
+/// Of one student's tries. One that needs a review may be better than any without full marks.
+const Grade& bestOf(const std::vector<Grade>& grades);
+
 /// A solution that is not correct gets no points.
-std::vector<GradedTest> testsOf(const Exercise& exercise, const Examination& examination,
-                                Terms terms = Terms::OpenCl);
+Grade gradeOf(const Exercise& exercise, const Examination& examination,
+              Terms terms = Terms::OpenCl);
 
 } // namespace stridescope

@@ -18,6 +18,10 @@ std::string oneLine(std::string text) {
     return printable(text);
 }
 
+const char* statusOf(const Grade& grade) {
+    return grade.review.empty() ? "graded" : "needs-review";
+}
+
 } // namespace
 
 static void fields(const Field& field, GradedTest& test) {
@@ -36,7 +40,12 @@ static void fields(const Field& field, GradedTest& test) {
 void fields(const Field& field, Grade& grade) {
     field("file", grade.file);
     field("student", grade.student);
-    field.derived("score", grade.score());
+    field("student_id", grade.studentId, Sparse);
+    field("late", grade.isLate);
+    field.derived("status", std::string(statusOf(grade)));
+    field("review", grade.review, Sparse);
+    field("compiler", grade.compiler, Sparse);
+    field.derived("score", grade.review.empty() ? std::optional(grade.score()) : std::nullopt);
     field.derived("max_score", grade.maxScore());
     field.derived("reason", grade.reason());
     field("tests", grade.tests);
@@ -53,6 +62,9 @@ std::string exercisesJson(const std::vector<Exercise>& exercises) {
 
 std::string gradeText(const Grade& grade) {
     std::string text = fmt::format("{}: {}\n", grade.file, grade.scoreText());
+    if (!grade.review.empty()) {
+        return printable(text + "\n" + grade.review + "\n");
+    }
     for (const GradedTest& test : grade.tests) {
         text += fmt::format("\n{}: {}{}\n{}\n", test.passed ? "Passed" : "Failed", test.name,
                             test.maxScore > 0 ? " (" + pointsText(test.maxScore) + ")" : "",
@@ -64,8 +76,10 @@ std::string gradeText(const Grade& grade) {
 std::string gradesText(const std::vector<Grade>& grades) {
     TextRows rows{{"File", "Student", "Score", "Reason"}};
     for (const Grade& grade : grades) {
-        rows.push_back({oneLine(grade.file), grade.student,
-                        fmt::format("{:g}/{:g}", grade.score(), grade.maxScore()),
+        rows.push_back({oneLine(grade.file), grade.student + (grade.isLate ? " (late)" : ""),
+                        grade.review.empty()
+                            ? fmt::format("{:g}/{:g}", grade.score(), grade.maxScore())
+                            : statusOf(grade),
                         oneLine(grade.reason())});
     }
     return alignedText(rows);
@@ -81,23 +95,25 @@ std::string gradesCsv(const std::vector<Grade>& grades) {
     for (int goal = 1; goal <= std::ranges::count_if(grades.front().tests, isGoal); ++goal) {
         text += fmt::format(",goal_{}", goal);
     }
-    text += ",reason\n";
+    text += ",reason,status,student_id,late,compiler\n";
     for (const Grade& grade : grades) {
-        text +=
-            fmt::format("{},{},{:g},{:g},{}", csvCell(grade.file), csvCell(grade.student),
-                        grade.score(), grade.maxScore(), grade.tests.front().passed ? "yes" : "no");
+        const auto ifGraded = [&](const auto& value) {
+            return grade.review.empty() ? fmt::to_string(value) : "";
+        };
+        text += fmt::format("{},{},{},{:g},{}", csvCell(grade.file), csvCell(grade.student),
+                            ifGraded(fmt::format("{:g}", grade.score())), grade.maxScore(),
+                            ifGraded(grade.tests.front().passed ? "yes" : "no"));
         for (const GradedTest& test : grade.tests) {
-            text += isGoal(test) ? fmt::format(",{:g}", test.score) : "";
+            text += isGoal(test) ? "," + ifGraded(fmt::format("{:g}", test.score)) : "";
         }
-        text += "," + csvCell(oneLine(grade.reason())) + "\n";
+        text += fmt::format(",{},{},{},{},{}\n", csvCell(oneLine(grade.reason())), statusOf(grade),
+                            grade.studentId, grade.isLate ? "yes" : "no", csvCell(grade.compiler));
     }
     return text;
 }
 
 std::string gradescopeJson(const std::vector<Grade>& grades) {
-    const Grade& best = *std::ranges::max_element(grades, {}, [](const Grade& grade) {
-        return std::pair(grade.score(), grade.tests.front().passed);
-    });
+    const Grade& best = bestOf(grades);
     Json tests = Json::array();
     for (GradedTest test : best.tests) {
         test.output = withHint(test);
@@ -107,11 +123,15 @@ std::string gradescopeJson(const std::vector<Grade>& grades) {
         tests.push_back(entry);
     }
     const std::string output = fmt::format(
-        "{} gets {}.{}", best.file, best.scoreText(),
+        "{} gets {}.{}{}", best.file, best.scoreText(),
+        best.review.empty() ? ""
+                            : " Gradescope needs a number, so the 0 here is not your score. Please "
+                              "tell your lecturer.",
         grades.size() > 1 ? fmt::format(" It is the best of {} files.", grades.size()) : "");
     // As text, because a student's own words reach these outputs.
     return jsonText({{"score", best.score()},
                      {"output", output},
+                     {"extra_data", {{"status", statusOf(best)}, {"compiler", best.compiler}}},
                      {"output_format", "text"},
                      {"test_output_format", "text"},
                      {"test_name_format", "text"},

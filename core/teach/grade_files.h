@@ -14,7 +14,7 @@ std::string exercisesJson(const std::vector<Exercise>& exercises);
 
 /// Every test with its output and its hint.
 std::string gradeText(const Grade& grade);
-/// One row for each file.
+/// One row for each submission.
 std::string gradesText(const std::vector<Grade>& grades);
 std::string gradesJson(const std::vector<Grade>& grades);
 std::string gradesCsv(const std::vector<Grade>& grades);

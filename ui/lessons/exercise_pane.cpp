@@ -19,8 +19,12 @@ QString taskText(const Exercise& exercise, const DeviceInfo* timingDevice) {
         text +=
             "- **" + pointsText(goal.points) + ".** " + goal.text + " " + needsText(goal) + "\n";
     }
-    text += "\nYou may change the kernels and the `run` line that launches them. Check tries "
-            "several sizes in a simulator, and a wrong result gets no points.";
+    text += exercise.program
+                ? "\nCheck builds your program and runs it several times, and a wrong result gets "
+                  "no points. To see its problems on their lines, choose \"Open as a program\"."
+                : "\nYou may change the kernels and the `run` line that launches them. Check tries "
+                  "several sizes in a simulator, up to the full one, and a wrong result gets no "
+                  "points.";
     if (exercise.hasTimedGoal()) {
         text += timingDevice ? " It also runs your kernel and the exercise's own on " +
                                    readableName(*timingDevice) + ", to time them."
@@ -69,7 +73,10 @@ QString ExercisePane::resultHtml(const ExerciseWork& work) const {
                     .arg(!isCurrent    ? "#20808890"
                          : test.passed ? "#30009e73"
                                        : "#40e69f00",
-                         test.passed ? "Passed:" : "Failed:", html(withPlaceholders(test.name))) +
+                         test.passed                 ? "Passed:"
+                         : work.grade.review.empty() ? "Failed:"
+                                                     : "Not checked:",
+                         html(withPlaceholders(test.name))) +
                 (test.maxScore > 0 ? qt(" (" + pointsText(test.maxScore) + ")") : "") + "<br>" +
                 html(withPlaceholders(test.output));
         if (m_hints->isChecked() && !test.hint.empty()) {

@@ -2,7 +2,10 @@
 
 #include "core/compile/clang.h"
 #include "core/store/drafts.h"
+#include "core/teach/device_timing.h"
 #include "core/teach/exercise_file.h"
+#include "core/teach/kernel_examiner.h"
+#include "core/teach/program_examiner.h"
 #include "ui/state/strings.h"
 
 #include <QFileInfo>
@@ -127,7 +130,7 @@ void ExerciseModel::check() {
     const auto finish = [this, exercise, source, place](const Examination& found) {
         ExerciseWork work = m_course.workOn(exercise);
         work.source = source.text();
-        work.grade = {.tests = testsOf(exercise, found)};
+        work.grade = gradeOf(exercise, found);
         work.place = place;
         m_course.keep(editOf(work));
         endCheck();
@@ -153,7 +156,12 @@ void ExerciseModel::check() {
     };
     m_stop = m_simulations.start(
         [=](const Catalogue&, const Attendance& attendance) {
-            return std::bind_front(timeIt, examine(exercise, source, 0, attendance));
+            return std::bind_front(
+                timeIt,
+                exercise.program
+                    ? examineProgram(exercise, {{exercise.program->files.front(), source.text()}},
+                                     {}, attendance.stop)
+                    : KernelExaminer(exercise).examine(source, attendance));
         },
         failed);
 }

@@ -49,6 +49,15 @@ FileOpener::Content FileOpener::contentOf(const QString& path, bool isJournal,
         }
         if (namesExerciseFile(path.toStdString())) {
             content.exercise = loadExercise(path.toStdString());
+            if (content.exercise->starters.empty()) {
+                const std::filesystem::path folder =
+                    std::exchange(content.exercise, {})->program->folder;
+                content.isProgram = true;
+                content.path = QString::fromStdString((folder / "skeleton").string());
+                content.problem = QString::fromStdString(
+                    "This is the skeleton of the exercise. To see your score, run this in its "
+                    "folder: stridescope-cli grade . skeleton --own");
+            }
             return content;
         }
         FileKind kind = FileKind::Runs;

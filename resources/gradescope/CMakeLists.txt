@@ -1,0 +1,1 @@
+embed_texts(stridescope_gradescope embeddedGradescopeScript sh)
