@@ -120,14 +120,16 @@ std::string deviceOptions(bool optimises) {
     // An endless loop, a missing return and a null pointer must stay as they are written, to be
     // found. And a lane may pass an unset value to a shuffle, if no lane reads it.
     // As nvcc does, this unrolls far enough to keep a tile in registers, and pairs no short
-    // numbers.
+    // numbers. The attribute keeps a load behind its condition, where it would otherwise seem to
+    // race.
     return std::string(
                "-S -gline-directives-only -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
                "-fno-strict-aliasing -fno-finite-loops -fno-strict-return "
                "-fno-delete-null-pointer-checks "
                "-fno-color-diagnostics -fno-crash-diagnostics -Xclang "
                "-no-enable-noundef-analysis ") +
-           (optimises ? "-O3 -fno-vectorize -fno-slp-vectorize -mllvm -unroll-threshold=1500"
+           (optimises ? "-O3 -fno-vectorize -fno-slp-vectorize -mllvm -unroll-threshold=1500 "
+                        "-mllvm -force-attribute=sanitize_thread"
                       : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
                         "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1");
 }
