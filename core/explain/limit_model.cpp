@@ -71,7 +71,12 @@ Prediction predictKernels(const std::vector<Demand>& kernels, const DeviceInfo& 
                           const GpuModel& gpu, CacheState cache) {
     Prediction prediction{.gpu = gpu, .cachedShare = cachedShareFor(kernels, gpu, cache)};
     for (const Demand& demand : kernels) {
-        const LaunchTime timing = timingOf(demand, gpu, prediction.cachedShare);
+        const LaunchTime timing = std::ranges::max(
+            timingOf(demand, gpu, prediction.cachedShare),
+            demand.busiest
+                ? timingOf(*demand.busiest, gpu, cachedShareFor({*demand.busiest}, gpu, cache))
+                : LaunchTime(),
+            {}, &LaunchTime::seconds);
         prediction.seconds += timing.seconds;
         std::ranges::transform(timing.needs, prediction.needs, prediction.needs.begin(),
                                std::plus());

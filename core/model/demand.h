@@ -60,7 +60,6 @@ struct Demand {
         double barriers = 0;
         double codeInstructions = 0; ///< Each is fetched once, at the start of a launch.
         double longest = 1;          ///< That of the longest work-group, divided by this one.
-        double leastCycles = 0;      ///< For the busiest work-group, where every one has run.
     } path;
 
     // The counts of the whole launch, where its data is not in a cache.
@@ -80,6 +79,8 @@ struct Demand {
     double activeLanes = 0;
     double flops = 0;
     double requestedBytes = 0; ///< From global memory, by every lane.
+    /// Of a few work-groups alone, where all have run and those do far more than the others.
+    std::shared_ptr<const Demand> busiest;
 };
 
 enum class OccupancyLimit { Threads, Blocks, Registers, SharedMemory };

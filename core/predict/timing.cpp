@@ -154,8 +154,6 @@ LaunchTime timingOf(const Demand& demand, const GpuModel& gpu, double cachedShar
                             4 * path.codeInstructions * gpu.cycleSeconds();
     }
 
-    needs.of(Waiting) = std::max(needs.of(Waiting), path.leastCycles * gpu.cycleSeconds());
-
     // What main memory's probe reads has passed through the cache too.
     const double busy = overlapped({overlapped({needs.of(Memory), needs.of(Cache)}, 8),
                                     needs.of(Lines) + needs.of(Banks), needs.of(Constants),

@@ -18,9 +18,9 @@ public:
     /// A block may take `blockEffort`, and otherwise this throws sim::Halt.
     Sample(const predict::MachineCode& code, const sim::Program& program, sim::Memory& memory,
            const Hardware& hardware, const std::function<void()>& check, std::int64_t rounds,
-           std::int64_t blockEffort)
+           std::int64_t blockEffort, std::optional<BusyBlocks> only)
         : m_program(program), m_memory(memory), m_hardware(hardware),
-          m_launch{volumeOf(program.launch.groups),
+          m_launch{only ? only->count : volumeOf(program.launch.groups),
                    std::ssize(program.threadIds),
                    sim::warpSize,
                    2 * lineBytes,
@@ -39,6 +39,12 @@ public:
               std::make_unique<Profiler>(code, program, hardware, m_launch, m_resident, rounds)),
           m_profiler(static_cast<Profiler&>(*m_block.observer)),
           m_touchedBefore(memory.touchedBytes()), m_blockEffort(blockEffort) {}
+
+    predict::Profile runOnly(std::int64_t block) {
+        runBlock(block, Sharing::Role::First);
+        endWave();
+        return profile();
+    }
 
     predict::Profile run() {
         const std::int64_t groups = m_launch.groups;
@@ -195,7 +201,7 @@ private:
 } // namespace
 
 void addDemand(const sim::Program& program, sim::Memory& memory, const Hardware& hardware,
-               const std::function<void()>& check, Trace& trace) {
+               const std::function<void()>& check, Trace& trace, std::optional<BusyBlocks> only) {
     constexpr std::int64_t usual = Sample::usualEffort;
     // The rounds of a loop that are run, and the effort that one block may then take. Long blocks
     // would leave room for too few.
@@ -213,8 +219,8 @@ void addDemand(const sim::Program& program, sim::Memory& memory, const Hardware&
     memory.keepChanges();
     for (const auto& [rounds, blockEffort] : attempts) {
         try {
-            const predict::Profile profile =
-                Sample(code, program, memory, hardware, check, rounds, blockEffort).run();
+            Sample sample(code, program, memory, hardware, check, rounds, blockEffort, only);
+            const predict::Profile profile = only ? sample.runOnly(only->one) : sample.run();
             for (Mending& mending : predict::mendingsOf(program, code, profile, hardware)) {
                 mending.launch = trace.demands.size();
                 trace.mendings.push_back(std::move(mending));

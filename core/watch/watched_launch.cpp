@@ -84,7 +84,8 @@ std::vector<Counts*> countsOf(const sim::Grid& grid) {
 }
 
 /// For a launch of which every block has run.
-void addSpread(const sim::Grid& grid, bool isOrdered, Trace& trace) {
+void addSpread(const sim::Grid& grid, const sim::Program& program, sim::Memory& memory,
+               const Rules& rules, bool isOrdered, Trace& trace) {
     WorkSpread all;
     for (const sim::Observer* observer : grid.observers()) {
         all.add(static_cast<const Watcher*>(observer)->spread);
@@ -93,12 +94,20 @@ void addSpread(const sim::Grid& grid, bool isOrdered, Trace& trace) {
     if (isOrdered) {
         // Here one block runs after another, so the first empties a queue that a GPU would share.
         trace.hasWorkQueue = trace.hasWorkQueue || 4 * all.workingGroups() < grid.blocksBegun();
-    } else if (trace.demands.size() == trace.launches) {
-        trace.demands.back().path.leastCycles = all.leastCycles();
+    } else if (rules.hardware && trace.demands.size() == trace.launches &&
+               all.mostInstructions() > 8 * grid.outcome().instructions / grid.blocksBegun()) {
+        Trace busiest;
+        addDemand(
+            program, memory, *rules.hardware, [&] { rules.check ? rules.check(0) : void(); },
+            busiest, BusyBlocks{all.busiest(), all.busyGroups()});
+        if (busiest.demands.empty()) {
+            trace.demands.clear();
+            return;
+        }
+        trace.demands.back().busiest = std::make_shared<Demand>(busiest.demands.front());
         for (Mending& mending : trace.mendings) {
-            if (mending.launch + 1 == trace.launches &&
-                all.workingGroups() < grid.blocksBegun() / 4) {
-                mending.demand.path.leastCycles = all.leastCycles();
+            if (mending.launch + 1 == trace.launches) {
+                mending.demand.busiest = trace.demands.back().busiest;
             }
         }
     }
@@ -175,7 +184,7 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
     ending.effort = outcome.effort;
     ending.instructions = outcome.instructions;
     if (!ending.halt && grid.blocksBegun() == groups) {
-        addSpread(grid, isOrdered, trace);
+        addSpread(grid, program, memory, rules, isOrdered, trace);
     }
     trace.flops += outcome.flops;
     trace.groups += groups;
