@@ -15,6 +15,7 @@ namespace {
 /// Of warps, as they are predicted. They take a few seconds to simulate.
 constexpr double usualInstructions = 200e6;
 constexpr std::int64_t mostReferenceBytes = 256 * MiB;
+constexpr std::int64_t mostSmallBytes = 16 * MiB;
 
 std::int64_t mostGroupsOf(const Header& header, const Params& size) {
     std::int64_t groups = 1;
@@ -130,7 +131,7 @@ private:
     }
 
     void runCases() {
-        for (const Params& size : m_exercise.cases) {
+        for (const Params& size : m_examiner.m_smallCases) {
             ++m_seed;
             TraceRequest request = requestAt(size);
             request.hardware.reset();
@@ -146,8 +147,7 @@ private:
     }
 
     void count(const Trace& trace, const Params& size) {
-        const Header& reference = m_examiner.m_reference.header;
-        const FilePoint data = filePointOf(reference, withDefaults(reference, size));
+        const FilePoint data = m_examiner.referenceAt(size);
         addCounts(trace.accesses, ceilDiv(data.bytes, sectorBytes), figures());
         figures().measured[Measure::Loads] = amount(trace.loadedElements) / amount(outputsOf(data));
         figures().measured[Measure::Atomics] = amount(trace.atomics);
@@ -168,27 +168,35 @@ private:
         return predictionOf(request, trace);
     }
 
-    /// Gives the prediction for that size.
-    std::optional<Prediction> runWhole(const Params& size, const Standard& standard) {
-        const Header& reference = m_examiner.m_reference.header;
+    Trace runOnce(TraceRequest request, bool isOfClass) {
+        const Params& size = request.params;
         // A solution could hold a short result as a constant, so that changes with its text.
-        const bool isShared = size == standard.size &&
-                              outputsOf(filePointOf(reference, withDefaults(reference, size))) >
-                                  limits::sourceBytes / 8;
-        TraceRequest request = requestAt(size);
+        const bool isShared =
+            isOfClass && outputsOf(m_examiner.referenceAt(size)) > limits::sourceBytes / 8;
         request.seed = isShared ? m_examiner.m_salt : m_seed;
         const std::optional<RightResult> own =
             isShared ? std::nullopt : rightResultOf(request, m_attendance);
-        const std::optional<RightResult>& right = isShared ? standard.right : own;
+        const RightResult* right = isShared ? m_examiner.rightResultAt(size, m_attendance)
+                                   : own    ? &*own
+                                            : nullptr;
         if (!right) {
             throw Examination::beyondUs("The exercise's own kernel has a problem with " +
                                         differingValues(size, {}) + ".");
         }
-        const Trace trace =
+        Trace trace =
             traceOrFailure(request, [&] { return traceAgainst(*right, request, m_attendance); });
-        const bool hasOtherInputs = std::ranges::any_of(
-            reference.buffers, [&](const BufferLine& line) { return right->inputs.changes(line); });
-        judge(trace, size, hasOtherInputs ? right->inputs.description() : "the usual inputs");
+        const bool hasOtherInputs =
+            std::ranges::any_of(m_examiner.m_reference.header.buffers, [&](const BufferLine& line) {
+                return right->inputs.changes(line);
+            });
+        judge(trace, size, hasOtherInputs ? right->inputs.description() : "new inputs");
+        return trace;
+    }
+
+    /// Gives the prediction for that size.
+    std::optional<Prediction> runWhole(const Params& size, const Standard& standard) {
+        const TraceRequest request = requestAt(size);
+        const Trace trace = runOnce(request, size == standard.size);
         if (trace.hasWorkQueue &&
             (m_exercise.needs(Measure::Predicted) || m_exercise.needs(Measure::WorkGroups))) {
             throw Examination::beyondUs(
@@ -203,7 +211,8 @@ private:
         const Standard& standard = m_examiner.standard(m_attendance);
         const Params& full = m_examiner.m_fullSize;
         std::optional<Prediction> prediction = glanceAt(full);
-        std::optional<Params> size = standard.right ? std::optional(standard.size) : std::nullopt;
+        std::optional<Params> size =
+            standard.isChecked ? std::optional(standard.size) : std::nullopt;
         for (; size; size = m_examiner.halved(*size)) {
             const std::optional<Prediction> own = size == full ? prediction : glanceAt(*size);
             if (!own || own->summary.instructions <=
@@ -216,18 +225,24 @@ private:
             const std::optional<Prediction> whole = runWhole(*size, standard);
             prediction = size == full ? whole : prediction;
         }
-        const bool isTooSlow = standard.right && size != standard.size;
+        const bool isTooSlow = standard.isChecked && size != standard.size;
+        for (const Params& each : isTooSlow ? std::vector<Params>() : m_examiner.m_largeCases) {
+            TraceRequest request = requestAt(each);
+            request.hardware.reset();
+            runOnce(request, true);
+        }
         m_found.passed = fmt::format(
-            "It is right in every case, with no race and no access out of bounds. The largest has "
+            "It is right in every case, with no race and no access out of bounds. It was also run "
+            "with "
             "{}{}.",
-            differingValues(size.value_or(m_exercise.cases.back()), {}),
+            differingValues(size.value_or(m_examiner.m_smallCases.back()), {}),
             size == full ? ", which is the full size"
             : isTooSlow
                 ? ", because it is too slow to simulate at the full size"
                 : ", because the exercise's own kernel cannot be simulated at the full size");
         if (!m_exercise.countsAtFullSize) {
             m_found.passed += " The accesses are counted with " +
-                              differingValues(m_exercise.cases.back(), {}) + ".";
+                              differingValues(m_examiner.m_smallCases.back(), {}) + ".";
         } else if (isTooSlow) {
             using enum Measure;
             for (const Measure each : {Sectors, BankConflicts, Loads, Atomics, Bytes}) {
@@ -278,8 +293,29 @@ KernelExaminer::KernelExaminer(const Exercise& exercise, std::int64_t salt)
         for (const auto& [key, value] : size) {
             given.set(key, m_fullSize.at(key));
         }
+        const bool isLarge = !m_smallCases.empty() &&
+                             totalOf(referenceAt(size), &PlannedBuffer::bytes) > mostSmallBytes;
+        (isLarge ? m_largeCases : m_smallCases).push_back(size);
     }
     m_fullSize = given;
+}
+
+FilePoint KernelExaminer::referenceAt(const Params& size) const {
+    return filePointOf(m_reference.header, withDefaults(m_reference.header, size));
+}
+
+const RightResult* KernelExaminer::rightResultAt(const Params& size, const Attendance& attendance) {
+    const std::scoped_lock lock(m_guard);
+    const auto known =
+        std::ranges::find(m_rightResults, size, [](const auto& each) { return each.first; });
+    const std::optional<RightResult>& right =
+        known != m_rightResults.end()
+            ? known->second
+            : m_rightResults
+                  .emplace_back(
+                      size, rightResultOf(requestFor(m_reference.source, size, m_salt), attendance))
+                  .second;
+    return right ? &*right : nullptr;
 }
 
 TraceRequest KernelExaminer::requestFor(const Source& source, const Params& size,
@@ -296,7 +332,7 @@ TraceRequest KernelExaminer::requestFor(const Source& source, const Params& size
 }
 
 std::optional<Params> KernelExaminer::halved(const Params& size) const {
-    const Params least = withDefaults(m_reference.header, m_exercise.cases.back());
+    const Params least = withDefaults(m_reference.header, m_smallCases.back());
     Params smaller = size;
     for (const auto& [key, value] : size) {
         const Parameter& parameter = *findParameter(m_reference.header.parameters, key);
@@ -312,7 +348,7 @@ std::optional<Params> KernelExaminer::halved(const Params& size) const {
 const KernelExaminer::Standard& KernelExaminer::standard(const Attendance& attendance) {
     const std::scoped_lock lock(m_guard);
     Standard made;
-    for (std::optional<Params> size = m_fullSize; !m_standard && size && !made.right;
+    for (std::optional<Params> size = m_fullSize; !m_standard && size && !made.isChecked;
          size = halved(*size)) {
         const TraceRequest request = requestFor(m_reference.source, *size, m_salt);
         traceOrFailure(request, [&] {
@@ -321,9 +357,8 @@ const KernelExaminer::Standard& KernelExaminer::standard(const Attendance& atten
             made = {*size, prediction ? prediction->summary.instructions : 0,
                     prediction && size == m_fullSize ? prediction->seconds : made.predictedSeconds};
             if (made.instructions <= usualInstructions &&
-                totalOf(filePointOf(m_reference.header, withDefaults(m_reference.header, *size)),
-                        &PlannedBuffer::bytes) <= mostReferenceBytes) {
-                made.right = rightResultOf(request, attendance);
+                totalOf(referenceAt(*size), &PlannedBuffer::bytes) <= mostReferenceBytes) {
+                made.isChecked = rightResultAt(*size, attendance) != nullptr;
             }
             return Trace();
         });

@@ -4,6 +4,7 @@
 #include "core/teach/examination.h"
 #include "core/trace/solution_trace.h"
 
+#include <deque>
 #include <mutex>
 
 namespace stridescope {
@@ -32,10 +33,13 @@ private:
         Params size;
         double instructions = 0;
         double predictedSeconds = 0; ///< At the full size.
-        std::optional<RightResult> right;
+        bool isChecked = false;      ///< There is such a size.
     };
 
     const Standard& standard(const Attendance& attendance);
+    /// For the whole class. Null where the reference has a problem at that size.
+    const RightResult* rightResultAt(const Params& size, const Attendance& attendance);
+    FilePoint referenceAt(const Params& size) const;
     TraceRequest requestFor(const Source& source, const Params& size, std::int64_t seed) const;
     /// Half as large in each direction. Nothing once it is no larger than the last case.
     std::optional<Params> halved(const Params& size) const;
@@ -45,7 +49,10 @@ private:
     DeviceInfo m_gpu;
     KernelFile m_reference;
     Params m_fullSize;
-    std::mutex m_guard;
+    std::vector<Params> m_smallCases;
+    std::vector<Params> m_largeCases; ///< Each is run once, as the full size is.
+    std::recursive_mutex m_guard;
+    std::deque<std::pair<Params, std::optional<RightResult>>> m_rightResults;
     std::optional<Standard> m_standard;
 };
 
