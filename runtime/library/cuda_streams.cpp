@@ -88,7 +88,17 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return cudaStreamSynchronize(stream);
+    // New work is busy at first, so a program that asks without waiting for the answer is found
+    // out.
+    bool isBusy = false;
+    const cudaError_t error = cudaCall(__func__, [&] {
+        Stream& own = streamOf(stream);
+        isBusy = !own.capture && std::exchange(own.queried, own.clock.counts) != own.clock.counts &&
+                 !gpu().streams.host().knows(own.clock);
+    });
+    return error != cudaSuccess ? error
+           : isBusy             ? cudaErrorNotReady
+                                : cudaStreamSynchronize(stream);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {

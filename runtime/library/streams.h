@@ -31,6 +31,7 @@ struct Stream {
     bool isBlocking = true; ///< It takes turns with the default stream.
     bool isDestroyed = false;
     Clock clock;
+    std::vector<std::int64_t> queried; ///< The clock's counts when the host last asked about it.
     std::shared_ptr<Graph> capture;
 };
 
