@@ -253,6 +253,27 @@ private:
         addSpeed(prediction, standard);
     }
 
+    /// Clang leaves some small arrays in memory that nvcc keeps in registers.
+    void doubtPrivateArrays(const Prediction& prediction, double target) const {
+        const auto found = std::ranges::find(prediction.findings, Diagnostic::Cause::PrivateArray,
+                                             &Diagnostic::cause);
+        if (found == prediction.findings.end() || found->figures.at("bytes") > 64) {
+            return;
+        }
+        const double ratio = prediction.seconds / target;
+        for (const Goal& goal : m_exercise.goals) {
+            for (const Condition& each : goal.conditions) {
+                if (each.measure == Measure::Predicted && !each.isMetBy(ratio) &&
+                    each.isMetBy(ratio / found->gain)) {
+                    throw Examination::beyondUs("The result is right. It is fast enough only if "
+                                                "nvcc keeps a small array in "
+                                                "registers, which our compiler does not. " +
+                                                placedText(*found));
+                }
+            }
+        }
+    }
+
     void addSpeed(const std::optional<Prediction>& prediction, const Standard& standard) {
         using enum Measure;
         const auto given = m_exercise.targets.seconds.find("");
@@ -266,6 +287,7 @@ private:
             }
             return;
         }
+        doubtPrivateArrays(*prediction, target);
         addPrediction(prediction->seconds, target, shortName(m_examiner.m_gpu), figures());
         if (!prediction->findings.empty() && prediction->seconds > 1.3 * target) {
             figures().details[Predicted] += " " + placedText(prediction->findings.front());
