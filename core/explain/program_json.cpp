@@ -38,6 +38,7 @@ static void fields(const Field& field, RanArgument& argument) {
     field("shared", argument.isShared);
     field("written", argument.isWritten);
     field("filled", argument.isFilled);
+    field("read", argument.isRead);
 }
 
 static void stepFields(const Field& field, ProgramStep& step) {

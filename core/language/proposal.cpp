@@ -264,6 +264,7 @@ std::string HeaderProposal::text() const {
             fmt::format("//@ {} {}: {}[{}]\n", roleWords.at(static_cast<std::size_t>(buffer.role)),
                         buffer.name, buffer.type, buffer.count);
     }
+    lines += bytes.empty() ? "" : "//@ bytes " + bytes + "\n";
     for (const Run& run : runs) {
         if (run.isWanted) {
             lines += fmt::format("//@ run {0}: {0}{1}<<<{2}, {3}{4}>>>({5})\n", run.kernel,

@@ -35,6 +35,7 @@ struct HeaderProposal {
     /// The chosen kernel, and then those with the same arguments, which may be variants of it.
     std::vector<Run> runs;
     std::string arguments;
+    std::string bytes;    ///< Only where the buffers' roles would give another count.
     bool isGuess = false; ///< Its text then says so.
 
     /// The //@ lines.

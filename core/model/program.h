@@ -15,6 +15,7 @@ struct RanArgument {
     bool isShared = false;   ///< An earlier argument has the same buffer.
     bool isWritten = false;
     bool isFilled = false; ///< The launch wrote all of it, and read none.
+    bool isRead = true;
 };
 
 /// What the launches and the copies of a program have in common. Each stands for all its repeats.

@@ -86,6 +86,9 @@ public:
                                                std::max(m_size, largest))});
         }
         std::vector<std::string> arguments;
+        std::vector<std::string> bytes;
+        // An inout buffer counts twice, even if it is one only because some of it stays as it is.
+        bool isMiscounted = false;
         std::int64_t localBytes = m_launch.sharedBytes;
         for (std::size_t i = 0; i < m_kernel.parameters.size(); ++i) {
             const KernelParameter& parameter = m_kernel.parameters[i];
@@ -110,20 +113,20 @@ public:
                                                          : BufferLine::Role::In,
                                        parameter.name, typeOf(parameter).name(),
                                        countText(countOf(parameter, given))});
+                const bool isUpdated = given.isWritten && given.isRead;
+                isMiscounted =
+                    isMiscounted || (given.isWritten && !given.isRead && !given.isFilled);
+                bytes.push_back(fmt::format("{} * {}",
+                                            (isUpdated ? 2 : 1) * typeOf(parameter).bytes,
+                                            own.buffers.back().count));
             }
         }
         std::vector<std::string> groups;
         std::vector<std::string> groupSize;
         for (std::size_t axis = 0; axis < dimensions(); ++axis) {
-            const std::int64_t each = m_launch.groupSize.at(axis);
             const std::string& size = groupSize.emplace_back(addGroupSize(axis, own));
-            groups.push_back(m_size > 0 && m_launch.groups.at(axis) == ceilDiv(m_size, each)
-                                 ? fmt::format("({} + {}) / {}", m_sizeName,
-                                               size != std::to_string(each)
-                                                   ? size + " - 1"
-                                                   : std::to_string(each - 1),
-                                               size)
-                                 : std::to_string(m_launch.groups.at(axis)));
+            groups.push_back(m_size > 0 ? addGroups(axis, size, own)
+                                        : std::to_string(m_launch.groups.at(axis)));
         }
         for (const NamedNumber& each : m_macros.ofKernel) {
             // One that equals a size of the launch could not change without it.
@@ -138,6 +141,7 @@ public:
         own.runs.push_back({choice.name, spelled(choice.templateArguments), listed(groups),
                             listed(groupSize), localBytes > 0 ? std::to_string(localBytes) : ""});
         own.arguments = joined(arguments, ", ");
+        own.bytes = isMiscounted ? joined(bytes, " + ") : "";
         return own;
     }
 
@@ -160,6 +164,40 @@ private:
         }
         addSlider(written, fmt::format("{}", fmt::join(values, ",")), own);
         return written.macro;
+    }
+
+    /// The macro that says how much of the size one block covers, where that is not one element for
+    /// each thread.
+    std::optional<NamedNumber> tileOf(std::int64_t size, std::size_t axis) const {
+        const auto fits = [&](const NamedNumber& each) {
+            return m_launch.groups.at(axis) > 1 &&
+                   m_launch.groups.at(axis) == ceilDiv(size, each.value);
+        };
+        return std::ranges::count_if(m_macros.ofKernel, fits) == 1
+                   ? std::optional(*std::ranges::find_if(m_macros.ofKernel, fits))
+                   : std::nullopt;
+    }
+
+    bool coversByThreads(std::int64_t size, std::size_t axis) const {
+        return m_launch.groups.at(axis) == ceilDiv(size, m_launch.groupSize.at(axis));
+    }
+
+    /// Gives the formula of the grid on this axis. A tile's macro becomes a slider.
+    std::string addGroups(std::size_t axis, std::string each, HeaderProposal& own) const {
+        if (!coversByThreads(m_size, axis)) {
+            const NamedNumber tile = tileOf(m_size, axis).value();
+            std::set<std::int64_t> values{tile.value, 2 * tile.value, 4 * tile.value};
+            for (std::int64_t value = tile.value; value % 2 == 0 && value > tile.value / 8;) {
+                values.insert(value /= 2);
+            }
+            each = m_launch.sharedBytes > 0 ? std::to_string(tile.value) : tile.macro;
+            m_launch.sharedBytes > 0
+                ? void()
+                : addSlider(tile, fmt::format("{}", fmt::join(values, ",")), own);
+        }
+        return std::isdigit(each.front()) == 0
+                   ? fmt::format("({0} + {1} - 1) / {1}", m_sizeName, each)
+                   : fmt::format("({} + {}) / {}", m_sizeName, std::stoll(each) - 1, each);
     }
 
     static void addSlider(const NamedNumber& number, const std::string& values,
@@ -199,7 +237,7 @@ private:
     bool decidesAll(std::int64_t size) const {
         for (std::size_t axis = 0; axis < dimensions(); ++axis) {
             if (size < 2 || size > INT32_MAX ||
-                m_launch.groups.at(axis) != ceilDiv(size, m_launch.groupSize.at(axis))) {
+                !(coversByThreads(size, axis) || tileOf(size, axis))) {
                 return false;
             }
         }

@@ -345,7 +345,8 @@ private:
             own.isShared = &*first != &given;
             own.bytes = std::max<std::int64_t>(buffer->bytes - offset, 0);
             own.isWritten = does(Motion::Write) || does(Motion::Atomic);
-            own.isFilled = does(Motion::Write) && !does(Motion::Read) && !does(Motion::Atomic) &&
+            own.isRead = does(Motion::Read) || does(Motion::Atomic);
+            own.isFilled = does(Motion::Write) && !own.isRead &&
                            !m_wasSet.contains(buffer->number) && buffer->setBits() &&
                            buffer->setBits().holdsAll(0, buffer->bytes);
         }
