@@ -225,6 +225,11 @@ private Q_SLOTS:
         QCOMPARE(run.points.at(0).status, Status::Wrong);
     }
 
+    void aKernelThatDoesNothingGetsNoTime() {
+        const RunRecord run = runFile(kernelWith("if (n < 0) out[i] = in[i];"), "--device sim:t4");
+        VERIFY_CONTAINS(run.points.at(0).reason.c_str(), "reads and writes no global memory");
+    }
+
     void aCalibratedGpuCanBeHandedOut() {
         QCOMPARE(cli("run calibrate --device h200 --json lab-gpu.json", noDriver).code, 0);
         const RunRecord handed = predicted("transpose --device sim:lab-gpu.json");

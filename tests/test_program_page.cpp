@@ -149,6 +149,38 @@ int main() {
         QVERIFY(window.state().own.traces.variants().front().trace.isSound());
     }
 
+    void aTilesMacroBecomesASliderOnTheChosenGpu() {
+        const ProgramDriver window;
+        window.press("page-code");
+        QGuiApplication::clipboard()->setText(R"(#define BLOCK 128
+#define TILE 512
+__global__ void fill(float* a, int n) {
+    for (int k = threadIdx.x; k < TILE; k += BLOCK)
+        if (blockIdx.x * TILE + k + 1 < n) a[blockIdx.x * TILE + k] = 1;
+}
+int main() {
+    float* a;
+    cudaMalloc(&a, 20000);
+    fill<<<(5000 + TILE - 1) / TILE, BLOCK>>>(a, 5000);
+    return cudaFree(a);
+}
+)");
+        window.click("paste-kernel");
+        QVERIFY(window.waitFor([&] { return window.state().program.isInFront(); }));
+        auto* gpus = window.find<QComboBox>("program-gpu");
+        gpus->setCurrentIndex(gpus->findData("sim:t4"));
+        QVERIFY(window.run());
+        window.click("make-experiment");
+        QVERIFY(window.waitFor([&] { return !window.state().own.traces.variants().empty(); }));
+        const QString text = window.find<QPlainTextEdit>("source")->toPlainText();
+        for (const char* part :
+             {"param TILE = 512 in 64,128,256,512,1024,2048", "param BLOCK = 128",
+              "<<<(size + TILE - 1) / TILE, BLOCK>>>", "//@ bytes 4 * size\n"}) {
+            VERIFY_CONTAINS(text, part);
+        }
+        QCOMPARE(window.state().machines.currentDevice()->simulatedAs, "sim:t4");
+    }
+
     void aPastedProgramGetsNoHeaderReadsItsInputAndCanBeStopped() {
         const ProgramDriver window;
         window.press("page-code");

@@ -126,6 +126,13 @@ private:
         if (!prediction) {
             throw Unsupported(trace.failure.empty() ? tooLongText : trace.failure);
         }
+        // Sliders can leave a loop with no round, and that point would seem the fastest.
+        if (!trace.isCut && prediction->summary.requestedBytes == 0 &&
+            trace.requestedBytes() == 0 && trace.declaredBytes > 0) {
+            return {.params = params,
+                    .status = Status::Wrong,
+                    .reason = "At these values the kernel reads and writes no global memory."};
+        }
         return m_experiment.file ? pointOfFile(m_experiment, request, *prediction)
                                  : finished(rehearsedPoint(m_experiment, m_device, params,
                                                            prediction->seconds, m_stop),

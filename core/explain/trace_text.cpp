@@ -209,8 +209,7 @@ std::string costText(const TracedAccess& access) {
     if (access.space == Space::Local) {
         return markText(access) +
                (access.isMerged
-                    ? fmt::format(", with neighbouring accesses merged into {} bytes at a time",
-                                  access.examples.front().front().bytes)
+                    ? ", where the compiler has merged neighbouring accesses into wider ones"
                     : "");
     }
     const std::string sectors = mean(access.cost, access.requests);

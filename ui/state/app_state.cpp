@@ -74,8 +74,14 @@ void AppState::connectProgram() {
         program.open(path.toStdString());
     });
     connect(&program, &ProgramModel::opened, &unsaved, &UnsavedOffers::offer);
-    connect(&program, &ProgramModel::experimentMade, this,
-            [this](const QString& path) { opener.open({path}); });
+    connect(&program, &ProgramModel::experimentMade, this, [this](const QString& path) {
+        // The GPU that was chosen for the program is meant for its kernel too.
+        for (int row = 0; row < machines.rowCount() && !program.device().empty(); ++row) {
+            machines.deviceAt(row).simulatedAs == program.device() ? machines.setCurrentRow(row)
+                                                                   : void();
+        }
+        opener.open({path});
+    });
     connect(&own.code, &CodeModel::opened, this, [this] { program.setInFront(false); });
 }
 

@@ -50,6 +50,7 @@ public:
     const std::vector<std::string>& programs() const { return m_programs; }
     void setProgram(const std::string& name) { m_project.program = name; }
     void setDevice(const std::string& name) { m_device = name; }
+    const std::string& device() const { return m_device; }
     void setArguments(const QString& line) { m_arguments = line; }
     /// Saves the files first, because the course's Makefile reads them.
     void run();
