@@ -3,6 +3,7 @@
 #include "core/language/contents.h"
 #include "core/teach/exercise_file.h"
 #include "core/teach/grade.h"
+#include "core/teach/kernel_examiner.h"
 #include "tests/support/support.h"
 
 #include <QDir>
@@ -46,6 +47,18 @@ double hostAnswer(const std::string& id, const Params& params,
              return sum(size("n"), [&](auto k) { return std::llround(in(0, k)) == i ? 1 : 0; });
          }},
         {"stencil", [&] { return sum(17, [&](auto k) { return in(0, i + k); }); }},
+        {"occupancy", [&] { return in(0, i ^ 63); }},
+        {"scan", [&] { return sum(i + 1, [&](auto k) { return in(0, k); }); }},
+        {"divergence",
+         [&] {
+             auto x = static_cast<std::uint32_t>(in(0, i));
+             for (int round = 0; round < 128; ++round) {
+                 x = std::array{(x ^ (x >> 7)) * 5 + 1, x * 69069 + (x >> 9),
+                                (x + (x >> 11)) * 9 + 7, (x * 33) ^ (x >> 13)}
+                         .at(i % 4);
+             }
+             return static_cast<double>(x);
+         }},
         {"matmul", [&] {
              return sum(size("k"), [&](auto k) {
                  return in(0, i / size("n") * size("k") + k) * in(1, k * size("n") + i % size("n"));
@@ -64,11 +77,19 @@ QJsonValue jsonIn(const QString& name) {
 class ExercisesTest : public QObject {
     Q_OBJECT
 
+    /// One examiner for each exercise, so that the reference runs once at the full size.
     Grade gradeOf(const Exercise& exercise, Language language, const QByteArray& text) {
-        return {.tests = testsOf(exercise,
-                                 examine(exercise, {std::string("solution") + endingOf(language),
-                                                    text.toStdString()}))};
+        if (!m_examiner || m_exercise.id != exercise.id) {
+            m_exercise = exercise;
+            m_examiner.emplace(m_exercise);
+        }
+        return stridescope::gradeOf(
+            exercise, m_examiner->examine(
+                          {std::string("solution") + endingOf(language), text.toStdString()}));
     }
+
+    Exercise m_exercise;
+    std::optional<KernelExaminer> m_examiner;
 
     static QByteArray changed(QByteArray text, const QByteArray& old, const QByteArray& with) {
         if (!text.contains(old)) {
@@ -82,9 +103,11 @@ private Q_SLOTS:
 
     void theStarterIsCorrectAndMissesEveryGoalThatASolutionMeets_data() {
         QTest::addColumn<QString>("id");
-        QCOMPARE(builtInExercises().size(), 10U);
+        QCOMPARE(builtInExercises().size(), 15U);
         for (const Exercise& exercise : builtInExercises()) {
-            QTest::newRow(exercise.id.c_str()) << exercise.id.c_str();
+            if (!exercise.program) {
+                QTest::newRow(exercise.id.c_str()) << exercise.id.c_str();
+            }
         }
     }
 
@@ -101,6 +124,7 @@ private Q_SLOTS:
                                          [](const GradedTest& goal) { return goal.hint.empty(); }));
             const Grade solved = gradeOf(exercise, language, solutionText(id + endingOf(language)));
             QVERIFY2(solved.score() == 10, solved.reason().c_str());
+            VERIFY_CONTAINS(solved.tests.front().output.c_str(), "which is the full size");
         }
 
         // The starter is the reference, so only the host can say that it does what the task says.
@@ -119,12 +143,13 @@ private Q_SLOTS:
             Content::initial(point, buffer, inputKey(1)).write(index, value);
             return header.buffers[buffer].type.load(value.data());
         };
+        const PlannedBuffer& output =
+            *std::ranges::find_if(point.buffers, &BufferLine::isChecked, &PlannedBuffer::line);
         const QByteArray out = contentOf(scratchPath("out.bin"));
-        QCOMPARE(out.size(), point.buffers.back().bytes());
-        for (std::int64_t i = 0; i < point.buffers.back().count; ++i) {
+        QCOMPARE(out.size(), output.bytes());
+        for (std::int64_t i = 0; i < output.count; ++i) {
             const auto* value = reinterpret_cast<const std::byte*>(out.constData()) + 4 * i;
-            QCOMPARE(header.buffers.back().type.load(value),
-                     hostAnswer(exercise.id, params, in, i));
+            QCOMPARE(output.line->type.load(value), hostAnswer(exercise.id, params, in, i));
         }
     }
 
@@ -202,8 +227,8 @@ private Q_SLOTS:
         for (const auto& [old, with, ratio] :
              {std::tuple("load", "load", "4.5"), std::tuple("load", "ss_quiet_load", "4.5"),
               std::tuple("global const", "constant", "4.5"),
-              // Each request of a single work-item is ideal by itself.
-              std::tuple("(rows * cols + 255) / 256, 256", "rows * cols, 1", "8")}) {
+              // Each write of four work-items is ideal by itself.
+              std::tuple("(rows * cols + 255) / 256, 256", "(rows * cols + 3) / 4, 4", "5")}) {
             const Grade grade =
                 gradeOf(exercise, Language::OpenCl, QByteArray(gather).replace(old, with));
             VERIFY_CONTAINS(grade.reason().c_str(), QString("has %1 times the ideal").arg(ratio));
@@ -218,9 +243,8 @@ private Q_SLOTS:
                     "//@ param PAD = 0 in 0,1\n//@ run old: gone<<<1, 1>>>()\n" +
                         changed(solutionText("transpose.cu"), "[33]", "[32 + PAD]"));
         QCOMPARE(unpadded.score(), 6.0);
-        VERIFY_CONTAINS(
-            unpadded.reason().c_str(),
-            "5952 bank conflicts, and the goal is none. Line 12 reads \"tile\": 32-way");
+        VERIFY_CONTAINS(unpadded.reason().c_str(),
+                        "16,252,928 bank conflicts, and the goal is none.");
         const Grade twice =
             gradeOf(exerciseNamed("copy"), Language::Cuda,
                     "//@ scratch half: float[n]\n" +
@@ -234,7 +258,7 @@ private Q_SLOTS:
         const std::string idle =
             changed(solutionText("reduction.cu"), "t == 0", "t < 0").toStdString();
         const auto faultOf = [&](const std::string& text, std::int64_t salt) {
-            return examine(exercise, {"k.cu", text}, salt).fault;
+            return KernelExaminer(exercise, salt).examine({"k.cu", text}).fault;
         };
         VERIFY_CONTAINS(faultOf(idle, 0).c_str(), "total[0] is 0, and should be");
         QCOMPARE(faultOf(idle, 0), faultOf(withAuthor(idle, "Ada"), 0));
@@ -354,9 +378,9 @@ private Q_SLOTS:
             QVERIFY(rows[i]["score"] == score && rows[i]["max_score"] == 10);
         }
         QCOMPARE(rows[8]["student"], "José");
-        VERIFY_CONTAINS(
-            contentOf(scratchPath("all.csv")),
-            "goal_1,goal_2,reason\nclass/=cmd.cu,'=1+1 <b>,10,10,yes,6,4,Every goal is met.\n");
+        VERIFY_CONTAINS(contentOf(scratchPath("all.csv")),
+                        "goal_1,goal_2,reason,status,student_id,late,compiler\nclass/=cmd.cu,'=1+1 "
+                        "<b>,10,10,yes,6,4,Every goal is met.,graded,,no,Clang ");
         scratchFile("=cmd.cu", good);
         VERIFY_CONTAINS(cli("grade transpose =cmd.cu --csv -").out, "\n'=cmd.cu,,10,");
 
@@ -380,7 +404,7 @@ private Q_SLOTS:
         scratchFile("README.txt", "Hello");
         QCOMPARE(cli("grade transpose README.txt half.cu --gradescope results.json").code, 0);
         const QJsonObject results = jsonIn("results.json").toObject();
-        QCOMPARE(results.keys(), (QStringList{"output", "output_format", "score",
+        QCOMPARE(results.keys(), (QStringList{"extra_data", "output", "output_format", "score",
                                               "test_name_format", "test_output_format", "tests"}));
         QVERIFY(results["score"] == 6 && results["test_output_format"] == "text");
         VERIFY_CONTAINS(results["output"].toString(), "half.cu gets 6 of 10 points");
@@ -413,10 +437,54 @@ private Q_SLOTS:
             0);
         // The goal's limit is so low that any time meets it.
         const QJsonArray rows = jsonIn("timed.json").toArray();
-        QVERIFY(rows[0]["score"] == 2.5 && rows[1]["score"] == 2);
+        QVERIFY(rows[0]["score"] == 2.5 && rows[1]["score"] == 0);
         VERIFY_CONTAINS(rows[0]["tests"][3]["output"].toString(), "and the reference took");
-        VERIFY_CONTAINS(rows[1]["tests"][3]["output"].toString(),
-                        "result at the full size is wrong");
+        VERIFY_CONTAINS(rows[1]["reason"].toString(), "The case n = 4096");
+
+        // This device's driver alone gives another result.
+        scratchFile("other.cl", "//@ run mine: scale<<<(n + 31) / 32, 32>>>(x, n)\n"
+                                "kernel void scale(global float* x, int n) {\n"
+                                "#ifdef __NVPTX__\n#define BY 2\n#else\n#define BY 3\n#endif\n"
+                                "    if (get_global_id(0) < n) x[get_global_id(0)] *= BY;\n}\n");
+        VERIFY_CONTAINS(cli("grade " + exercise + " other.cl --csv -").out, "other.cl,,7,7.5,yes,");
+        const QString row = cli("grade " + exercise + " other.cl --device 1 --csv -").out;
+        VERIFY_CONTAINS(row, "other.cl,,0,7.5,no,");
+        VERIFY_CONTAINS(row, "result at the full size is wrong");
+    }
+
+    /// The starter's single sum of 16 million floats is far from exact.
+    void theRoundingOfALongSumIsNoFault() {
+        const std::string text = R"(# Sum
+Add up the squares.
+## Cases
+- n = 100
+## Goals
+- 10 points: Be right.
+  Needs: correct
+## Starter
+```cuda
+//@ param n = 2^24 in 1..2^24
+//@ in x: float[n]
+//@ inout sum: float[1] = 0
+//@ run mine: add<<<(n + 255) / 256, 256>>>(x, sum, n)
+__global__ void add(const float* x, float* sum, int n) {
+    int i = blockIdx.x * 256 + threadIdx.x;
+    float own = i < n ? x[i] * x[i] : 0;
+    atomicAdd(sum, own);
+}
+```
+)";
+        const Exercise exercise = parseExercise(text, "sum.md");
+        const QByteArray starter = exercise.starters.front().source.text().c_str();
+        const Grade better =
+            gradeOf(exercise, Language::Cuda,
+                    changed(starter, "atomicAdd",
+                            "for (int d = 16; d > 0; d /= 2) own += __shfl_down_sync(~0u, own, "
+                            "d);\nif (i % 32 == 0) atomicAdd"));
+        VERIFY_CONTAINS(better.review.c_str(), "rounded a long sum");
+        const Grade half = gradeOf(exercise, Language::Cuda,
+                                   changed(starter, "i < n ?", "i < n && i < 1 << 20 ?"));
+        QVERIFY(half.review.empty() && half.score() == 0);
     }
 
     void badArgumentsAreRefusedBeforeAnyGrading() {

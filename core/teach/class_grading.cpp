@@ -25,11 +25,16 @@ std::string codeIn(const HandedFile& file) {
         throw InputError("This is a link to another file, which need not be the student's. Grade a "
                          "copy of that file instead.");
     }
+    std::string bytes;
     try {
-        return system::decodedText(readFile(file.path, 2 * limits::sourceBytes));
+        bytes = readFile(file.path, 2 * limits::sourceBytes);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("The file cannot be graded: {}.",
-                                     replaced(error.what(), file.path.string(), file.shown)));
+        throw InputError(replaced(error.what(), file.path.string(), file.shown));
+    }
+    try {
+        return system::decodedText(bytes);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("The file cannot be graded: {}.", error.what()));
     }
 }
 

@@ -1,22 +1,28 @@
-//@ run mine: multiply<<<((n + 31) / 32, (m + 31) / 32), (32, 8)>>>(a, b, c, m, n, k)
+//@ run mine: multiply<<<((n + 31) / 32, (m + 31) / 32), (32, 4)>>>(a, b, c, m, n, k)
 
-kernel void multiply(global const float* a, global const float* b, global float* c, int m,
-                     int n, int k) {
-    local float tileA[32][32];
-    local float tileB[32][32];
-    int x = get_local_id(0), y = get_local_id(1);
-    int top = get_group_id(1) * 32, col = get_group_id(0) * 32 + x;
-    float sums[4] = {0, 0, 0, 0};
-    for (int start = 0; start < k; start += 32) {
-        for (int r = y; r < 32; r += 8) {
-            tileA[r][x] = top + r < m && start + x < k ? a[(top + r) * k + start + x] : 0;
-            tileB[r][x] = start + r < k && col < n ? b[(start + r) * n + col] : 0;
+__kernel void multiply(__global const float* a, __global const float* b, __global float* c, int m, int n, int k) {
+    __local float ta[32][32] __attribute__((aligned(16)));
+    __local float tb[32][32];
+    int x = get_local_id(0), y = get_local_id(1) * 8;
+    int col = get_global_id(0), row = get_group_id(1) * 32 + y;
+    float sum[8];
+    for (int i = 0; i < 8; ++i) sum[i] = 0.0f;
+    for (int k0 = 0; k0 < k; k0 += 32) {
+#pragma unroll
+        for (int i = 0; i < 8; ++i) {
+            ta[y + i][x] = row + i < m && k0 + x < k ? a[(row + i) * k + k0 + x] : 0.0f;
+            tb[y + i][x] = k0 + y + i < k && col < n ? b[(k0 + y + i) * n + col] : 0.0f;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (int i = 0; i < 32; ++i)
-            for (int r = 0; r < 4; ++r) sums[r] += tileA[y + 8 * r][i] * tileB[i][x];
+#pragma unroll
+        for (int s = 0; s < 32; ++s) {
+            float v = tb[s][x];
+#pragma unroll
+            for (int i = 0; i < 8; ++i) sum[i] += ta[y + i][s] * v;
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    for (int r = 0; r < 4; ++r)
-        if (top + y + 8 * r < m && col < n) c[(top + y + 8 * r) * n + col] = sums[r];
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+        if (row + i < m && col < n) c[(row + i) * n + col] = sum[i];
 }
