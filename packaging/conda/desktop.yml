@@ -22,6 +22,8 @@ dependencies:
   - ocl-icd-system
   - opencl-headers
   - pocl-cpu
+  - bubblewrap
+  - libarchive
   # Only the tests need these.
   - openssh
   - poppler

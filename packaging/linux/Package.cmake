@@ -47,5 +47,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Another driver is no substitute: Mesa's offers no device until it is switched on.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd${windowNeeds}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, g++, make, libthrust-dev, libomp-19-dev, opencl-clhpp-headers")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, g++, make, libthrust-dev, libomp-19-dev, opencl-clhpp-headers, bubblewrap, libarchive-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS openssh-client)
