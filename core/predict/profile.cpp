@@ -219,6 +219,9 @@ Demand demandOf(const MachineCode& code, const Profile& profile) {
             demand.each.otherPasses += 0.4 * share * tally.runs + 3 * share * tally.longest;
         } else if (step.source->opcode == "shfl") {
             demand.each.otherPasses += share * tally.runs;
+        } else if (step.source->opcode == "match" && step.source->has("any")) {
+            // On an H100 it takes two cycles for each different value.
+            demand.each.otherPasses += 2 * share * tally.passes;
         }
     }
     for (const Loop& loop : code.loops) {

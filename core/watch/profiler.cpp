@@ -81,6 +81,11 @@ void Profiler::runs(sim::Warp& warp, const sim::Op& op) {
     m_warps[warp.number].clock += op.weight;
     if (op.ins == 1 && op.outs == 0 && op.source->opcode == "bra") {
         tally.splits += splitsNeedlessly(warp, lanesTaking(warp, op)) ? weight : 0;
+    } else if (op.together && op.source->opcode == "match") {
+        std::set<sim::Word> values;
+        sim::forEachLane(warp.active,
+                         [&](int lane) { values.insert((*warp.read(op.in[0]))[lane]); });
+        tally.passes += weight * amount(std::ssize(values));
     } else if (op.site && !m_code.steps[m_step].isInRegisters && isPrivate(warp, op)) {
         pass(warp.number,
              m_requests.addPrivate(warp, op, m_firstSlot + warp.number, weight, tally));
