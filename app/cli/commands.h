@@ -67,6 +67,7 @@ struct GradeArguments {
     std::int64_t timeoutSeconds = 0;
     bool isDisposable = false;
     bool isOwn = false;
+    bool showsHidden = false;
 };
 
 struct RunArguments {

@@ -95,8 +95,15 @@ int printExercise(const ExerciseArguments& arguments) {
         for (const Grade& grade : grades) {
             print(gradeText(grade) + "\n");
         }
-        print(exercise.starters.empty() && grades.size() > 1
-                  ? "The exercise is ready.\n"
+        const bool hasSolution = exercise.starters.empty() && grades.size() > 1;
+        if (hasSolution && grades.back().score() < grades.back().maxScore()) {
+            throw InputError("Your own solution does not get full marks. Check the names of the "
+                             "kernels and the targets.");
+        }
+        print(hasSolution ? "The exercise is ready.\n"
+              : exercise.starters.empty()
+                  ? "The exercise can be read. Put your own files into a folder named solution, to "
+                    "see that it builds and that its goals can be met.\n"
                   : "The exercise is ready. Grade a solution too, to see that its goals can be "
                     "met.\n");
     }
@@ -123,8 +130,8 @@ int printExercise(const ExerciseArguments& arguments) {
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
     const Exercise exercise = exerciseNamed(arguments.exercise);
     const JobFolder scratch;
-    const std::vector<Submission> submissions =
-        submissionsIn(arguments.submissions, exercise, scratch, !arguments.gradescope.empty());
+    const std::vector<Submission> submissions = submissionsIn(
+        arguments.submissions, exercise, scratch, !arguments.gradescope.empty() || arguments.isOwn);
     const Destinations& to = arguments.destinations;
     const std::vector<std::string> outputs{to.json, to.csv, arguments.gradescope, arguments.plot};
     if (!arguments.plot.empty() && arguments.plot != "-" &&
@@ -133,7 +140,7 @@ int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments) {
     }
     checkDestinations(outputs);
     arguments.feedback.empty() ? void() : makeFolder(arguments.feedback);
-    GradingOptions options{.onProgress = showProgress};
+    GradingOptions options{.showsHidden = arguments.showsHidden, .onProgress = showProgress};
     if (exercise.program) {
         options.sandbox = sandboxFor(exercise, arguments, submissions.size(), outputs);
     }

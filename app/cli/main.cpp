@@ -348,6 +348,11 @@ void addExercises(CLI::App& app, const SharedCatalogue& catalogue, Actions& acti
                       "there is no sandbox");
     grading->add_flag("--own", all->isOwn, "The program is your own, so it needs no sandbox")
         ->excludes("--disposable");
+    grading
+        ->add_flag("--show-hidden", all->showsHidden,
+                   "Say why a hidden case has failed. This is not for students to see")
+        ->excludes("--feedback")
+        ->excludes("--gradescope");
     actions.emplace_back(grading, [=] { return grade(catalogue, *all); });
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/compile/clang.h"
 #include "core/execute/child_executor.h"
+#include "core/model/lists.h"
+#include "core/program/project_files.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/resources.h"
@@ -46,63 +48,93 @@ struct Candidate {
     bool isCode = true;
 };
 
-Examination examineFolder(const Exercise& exercise, const Submission& submission,
-                          const Sandbox& sandbox) {
+/// The student's different versions of one file. One that they have not changed counts only alone.
+std::vector<Source::File> versionsOf(const std::string& name, const Submission& submission,
+                                     const ProgramTask& task) {
+    std::vector<Source::File> versions;
+    for (const HandedFile* file : filesFor(name, submission, task)) {
+        if (Source::File own{file->name, codeIn(*file)};
+            std::ranges::count(versions, own.text, &Source::File::text) == 0) {
+            versions.push_back(std::move(own));
+        }
+    }
+    if (const std::string given = textOfCode(task.folder / "skeleton" / name);
+        versions.size() > 1) {
+        std::erase_if(versions, [&](const Source::File& each) { return each.text == given; });
+    }
+    return versions;
+}
+
+/// There is one for each version, where only one file has several.
+std::vector<Candidate> examineFolder(const Exercise& exercise, const Submission& submission,
+                                     const GradingOptions& options) try {
+    constexpr std::size_t mostVersions = 4;
+    struct Choice {
+        std::vector<Source::File> files;
+        std::string notes;
+    };
     const ProgramTask& task = exercise.program.value();
-    std::vector<Source::File> files;
-    std::string notes;
+    std::vector<Choice> choices(1);
     for (const std::string& name : task.files) {
-        const std::vector<const HandedFile*> found = filesFor(name, submission, task);
-        if (found.empty()) {
-            notes += " It has no " + inQuotes(name) + ", so the skeleton's was used.";
-            continue;
+        const std::vector<Source::File> versions = versionsOf(name, submission, task);
+        if (versions.size() > (choices.size() > 1 ? 1 : mostVersions)) {
+            return {{submission.shown,
+                     {},
+                     Examination::beyondUs(fmt::format("Both {} and {} could be its {}.",
+                                                       inQuotes(versions[0].name),
+                                                       inQuotes(versions[1].name), name))}};
         }
-        files.push_back({name, codeIn(*found.front())});
-        for (const HandedFile* other : found) {
-            if (codeIn(*other) != files.back().text) {
-                return Examination::beyondUs(fmt::format("Both {} and {} could be its {}.",
-                                                         inQuotes(found.front()->name),
-                                                         inQuotes(other->name), name));
+        choices.resize(std::max(choices.size(), versions.size()), Choice(choices.front()));
+        for (std::size_t i = 0; i < choices.size(); ++i) {
+            if (versions.empty()) {
+                choices[i].notes +=
+                    " It has no " + inQuotes(name) + ", so the skeleton's was used.";
+                continue;
             }
+            const Source::File& own = versions[i % versions.size()];
+            choices[i].files.push_back({name, own.text});
+            choices[i].notes += own.name == name && versions.size() == 1
+                                    ? ""
+                                    : fmt::format(" {} was used as {}.", inQuotes(own.name), name);
+            choices[i].notes +=
+                trimmed(own.text).empty() ? " " + inQuotes(own.name) + " is empty." : "";
         }
     }
-    if (files.empty()) {
-        return {"It has none of the files to hand in: " + joined(task.files, ", ") + "."};
-    }
-    Examination found = examineProgram(exercise, files, sandbox);
-    (!found.review.empty() ? found.review
-     : found.fault.empty() ? found.passed
-                           : found.fault) += notes;
-    return found;
+    return listOf(choices, [&](const Choice& choice) {
+        Examination found =
+            choice.files.empty()
+                ? Examination{"It has none of the files to hand in: " + joined(task.files, ", ") +
+                              "."}
+                : examineProgram(exercise, choice.files, options.sandbox, options.showsHidden);
+        (!found.review.empty() ? found.review
+         : found.fault.empty() ? found.passed
+                               : found.fault) += choice.files.empty() ? "" : choice.notes;
+        return Candidate{submission.shown, {}, found, !choice.files.empty()};
+    });
+} catch (const InputError& error) {
+    return {{submission.shown, {}, {error.what()}}};
+}
+
+Candidate examineFile(const Exercise& exercise, const HandedFile& file, KernelExaminer* kernels,
+                      const Sandbox& sandbox) try {
+    const Source source(fs::path(file.name).filename().string(), codeIn(file));
+    return {file.shown, source,
+            kernels ? kernels->examine(source, {.cores = 1})
+                    : examineProgram(exercise, {{exercise.program->files.front(), source.text()}},
+                                     sandbox)};
+} catch (const InputError& error) {
+    return {file.shown, {}, {error.what()}};
 }
 
 std::vector<Candidate> examineAll(const Exercise& exercise, const Submission& submission,
-                                  KernelExaminer* kernels, const Sandbox& sandbox) {
-    std::vector<Candidate> all;
-    const auto add = [&](const std::string& shown,
-                         const std::function<Examination(Source&)>& examine) {
-        Candidate& own = all.emplace_back(Candidate{shown});
-        try {
-            own.found = examine(own.source);
-        } catch (const InputError& error) {
-            own.found = {error.what()};
-        }
-    };
+                                  KernelExaminer* kernels, const GradingOptions& options) {
     const bool isFolder = exercise.starters.empty();
-    if (isFolder) {
-        add(submission.shown,
-            [&](Source&) { return examineFolder(exercise, submission, sandbox); });
-    }
+    std::vector<Candidate> all =
+        isFolder ? examineFolder(exercise, submission, options) : std::vector<Candidate>();
     for (const HandedFile& file : submission.files) {
-        if (!isFolder && languageOf(file.name)) {
-            add(file.shown, [&](Source& source) {
-                source = {fs::path(file.name).filename().string(), codeIn(file)};
-                return kernels ? kernels->examine(source, {.cores = 1})
-                               : examineProgram(exercise,
-                                                {{exercise.program->files.front(), source.text()}},
-                                                sandbox);
-            });
-        }
+        !isFolder&& languageOf(file.name)
+            ? all.push_back(examineFile(exercise, file, kernels, options.sandbox))
+            : void();
     }
     if (!submission.unopened.empty()) {
         all.push_back({submission.shown, {}, Examination::beyondUs(submission.unopened)});
@@ -163,21 +195,27 @@ std::vector<Grade> gradeStarters(const Exercise& exercise, KernelExaminer::Reach
     return grades;
 }
 
-Grade gradeOwnFolder(const Exercise& exercise, const std::string& name, const Sandbox& sandbox) {
+Grade gradeOwnFolder(const Exercise& exercise, const std::string& name, const Sandbox& sandbox,
+                     bool showsHidden) {
     const JobFolder scratch;
     const Submission own =
         submissionsIn({(exercise.program->folder / name).string()}, exercise, scratch, true)
             .front();
-    return gradeOfCandidate(exercise, {"The " + name, {}, examineFolder(exercise, own, sandbox)});
+    Grade grade = bestOf(
+        listOf(examineFolder(exercise, own, {.sandbox = sandbox, .showsHidden = showsHidden}),
+               std::bind_front(gradeOfCandidate, std::cref(exercise))));
+    grade.file = "The " + name;
+    return grade;
 }
 
 /// Nothing where the exercise has none.
-std::vector<Grade> gradeOwnSolution(const Exercise& exercise, const Sandbox& sandbox) {
+std::vector<Grade> gradeOwnSolution(const Exercise& exercise, const Sandbox& sandbox,
+                                    bool showsHidden) {
     if (exercise.program->folder.empty() ||
         !fs::is_directory(exercise.program->folder / "solution")) {
         return {};
     }
-    const Grade grade = gradeOwnFolder(exercise, "solution", sandbox);
+    const Grade grade = gradeOwnFolder(exercise, "solution", sandbox, showsHidden);
     return grade.tests.front().passed
                ? std::vector{grade}
                : throw InputError(fmt::format("The solution of {} must pass its own cases. {}",
@@ -190,11 +228,11 @@ std::vector<Grade> gradeOwnCode(const Exercise& exercise, const Sandbox& sandbox
     if (!exercise.program) {
         return gradeStarters(exercise, KernelExaminer::Reach::FullSize);
     }
-    std::vector<Grade> grades = gradeOwnSolution(exercise, sandbox);
+    std::vector<Grade> grades = gradeOwnSolution(exercise, sandbox, true);
     grades.insert(
         grades.begin(),
         exercise.starters.empty()
-            ? gradeOwnFolder(exercise, "skeleton", sandbox)
+            ? gradeOwnFolder(exercise, "skeleton", sandbox, true)
             : gradeOfCandidate(
                   exercise,
                   {"The starter",
@@ -208,7 +246,7 @@ std::vector<Grade> gradeClass(const SharedCatalogue& catalogue, const Exercise& 
                               const GradingOptions& options) {
     const std::string compiler = clangVersion();
     // A broken exercise or simulator must not pass for a class of wrong solutions.
-    exercise.program ? gradeOwnSolution(exercise, options.sandbox)
+    exercise.program ? gradeOwnSolution(exercise, options.sandbox, options.showsHidden)
                      : gradeStarters(exercise, KernelExaminer::Reach::Cases);
     const auto kernels =
         exercise.program ? nullptr : std::make_unique<KernelExaminer>(exercise, options.salt);
@@ -222,7 +260,7 @@ std::vector<Grade> gradeClass(const SharedCatalogue& catalogue, const Exercise& 
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < submissions.size(); i = next++) {
-            found[i] = examineAll(exercise, submissions[i], kernels.get(), options.sandbox);
+            found[i] = examineAll(exercise, submissions[i], kernels.get(), options);
             tell();
         }
     };
@@ -244,7 +282,9 @@ std::vector<Grade> gradeClass(const SharedCatalogue& catalogue, const Exercise& 
         }
         options.device ? tell() : void();
         Grade& grade = grades.emplace_back(bestOf(own));
-        grade.student = submissions[i].student.empty() ? grade.student : submissions[i].student;
+        grade.student = !submissions[i].student.empty() ? submissions[i].student
+                        : grade.student.empty()         ? submissions[i].ownerName
+                                                        : grade.student;
         grade.studentId = submissions[i].studentId;
         grade.isLate = submissions[i].isLate;
         grade.compiler = compiler;

@@ -11,7 +11,8 @@ struct GradingOptions {
     std::int64_t salt = 0;
     /// A real device on which correct kernel files are also timed. Without one, none runs natively.
     std::optional<int> device;
-    Sandbox sandbox; ///< For whole programs.
+    Sandbox sandbox;          ///< For whole programs.
+    bool showsHidden = false; ///< A reason may then tell what a hidden case holds.
     /// Is told how many of all the steps are done. Its calls never overlap.
     std::function<void(std::size_t, std::size_t)> onProgress = [](std::size_t, std::size_t) {};
 };

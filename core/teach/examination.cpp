@@ -26,21 +26,6 @@ std::string worstAccess(const std::vector<TracedAccess>& accesses, Space space) 
 
 } // namespace
 
-const char* hintFor(ProblemKind kind) {
-    constexpr std::array hints{
-        "The size is not always a multiple of the ⟦work-group size⟧, so the last ⟦work-group⟧ may "
-        "have ⟦work-item⟧s with nothing to do. Guard each access with a condition.",
-        "⟦Work-item⟧s run in no fixed order. A barrier orders those of one ⟦work-group⟧, and "
-        "nothing orders different ⟦work-group⟧s.",
-        "Put the condition around the loads and stores, and leave the barrier outside it.",
-        "No variable and no memory starts at zero. That also holds for the part of a tile that "
-        "lies "
-        "beyond the edge of the data.",
-        "If only some sizes fail, check that the run line rounds the number of ⟦work-group⟧s up."};
-    const std::size_t place = static_cast<std::size_t>(kind) - 1;
-    return place < hints.size() ? hints.at(place) : "";
-}
-
 bool isOurLimit(const Diagnostic& failure) {
     // Code for nvcc may use a part of CUDA that our headers lack.
     static const std::regex ofCuda(

@@ -25,7 +25,6 @@ struct Examination {
     bool isCorrect() const { return fault.empty() && review.empty(); }
 };
 
-const char* hintFor(ProblemKind kind);
 /// Whether this failure of a compiler or of the simulator may be our limit, and no fault of the
 /// code.
 bool isOurLimit(const Diagnostic& failure);

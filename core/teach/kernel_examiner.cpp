@@ -17,6 +17,21 @@ constexpr double usualInstructions = 200e6;
 constexpr std::int64_t mostReferenceBytes = 256 * MiB;
 constexpr std::int64_t mostSmallBytes = 16 * MiB;
 
+const char* hintFor(ProblemKind kind) {
+    constexpr std::array hints{
+        "The size is not always a multiple of the ⟦work-group size⟧, so the last ⟦work-group⟧ may "
+        "have ⟦work-item⟧s with nothing to do. Guard each access with a condition.",
+        "⟦Work-item⟧s run in no fixed order. A barrier orders those of one ⟦work-group⟧, and "
+        "nothing orders different ⟦work-group⟧s.",
+        "Put the condition around the loads and stores, and leave the barrier outside it.",
+        "No variable and no memory starts at zero. That also holds for the part of a tile that "
+        "lies "
+        "beyond the edge of the data.",
+        "If only some sizes fail, check that the run line rounds the number of ⟦work-group⟧s up."};
+    const std::size_t place = static_cast<std::size_t>(kind) - 1;
+    return place < hints.size() ? hints.at(place) : "";
+}
+
 std::int64_t mostGroupsOf(const Header& header, const Params& size) {
     std::int64_t groups = 1;
     for (const PlannedLaunch& launch : filePointOf(header, withDefaults(header, size)).launches) {

@@ -71,7 +71,7 @@ public:
     ProgramAttempt(const Exercise& exercise, const Sandbox& sandbox, const std::stop_token& stop)
         : m_exercise(exercise), m_task(exercise.program.value()), m_room(sandbox), m_stop(stop) {}
 
-    Examination run(const std::vector<Source::File>& files) {
+    Examination run(const std::vector<Source::File>& files, bool showsHidden) {
         Examination found = build(files);
         m_room.keepWork();
         std::size_t hidden = 0;
@@ -81,8 +81,12 @@ public:
             if (!found.isCorrect()) {
                 return found;
             }
-            found = runCase(each, each.isHidden ? fmt::format("Hidden case {}", ++hidden)
-                                                : "The case " + inQuotes(each.command));
+            const std::string command = inQuotes(each.command);
+            found = runCase(each,
+                            !each.isHidden ? "The case " + command
+                                           : fmt::format("Hidden case {}{}", ++hidden,
+                                                         showsHidden ? ", " + command + "," : ""),
+                            each.isHidden && !showsHidden);
         }
         return found.isCorrect() ? measured(hidden) : found;
     }
@@ -181,7 +185,7 @@ private:
                          printed, system::decodedText(readFile(m_task.folder / wanted.output)));
     }
 
-    Examination runCase(const ProgramCase& wanted, const std::string& name) {
+    Examination runCase(const ProgramCase& wanted, const std::string& name, bool isSecret) {
         m_room.clear();
         for (const std::string& input : wanted.inputs) {
             copyMaterial(m_task.folder / input, m_room.work() / input);
@@ -216,20 +220,15 @@ private:
         // input.
         if (!report.problems.empty()) {
             const Diagnostic& problem = report.problems.front();
-            const std::string text =
-                wanted.isHidden ? "" : " " + shown(diagnosticText(problem, "?"));
+            const std::string text = isSecret ? "The simulator has found a problem in it."
+                                              : shown(diagnosticText(problem, "?"));
             return kindOf(problem.cause) == ProblemKind::Error
-                       ? Examination::beyondUs(name + " could not be simulated." + text)
-                       : Examination{name +
-                                         (wanted.isHidden
-                                              ? " failed. The simulator has found a problem in it."
-                                              : " failed.") +
-                                         text,
-                                     wanted.isHidden ? "" : hintFor(kindOf(problem.cause))};
+                       ? Examination::beyondUs(name + " could not be simulated. " + text)
+                       : Examination{name + " failed. " + text};
         }
         if (const std::string text = wrongOutput(wanted, outcome); !text.empty()) {
             return {name + " failed. " +
-                    (wanted.isHidden ? "Its output or its exit code is wrong." : text)};
+                    (isSecret ? "Its output or its exit code is wrong." : text)};
         }
         if (!wanted.isHidden) {
             m_measured = {wanted.command, std::move(report)};
@@ -284,8 +283,9 @@ void copyMaterial(const fs::path& from, const fs::path& to) {
 }
 
 Examination examineProgram(const Exercise& exercise, const std::vector<Source::File>& files,
-                           const Sandbox& sandbox, const std::stop_token& stop) try {
-    return ProgramAttempt(exercise, sandbox, stop).run(files);
+                           const Sandbox& sandbox, bool showsHidden,
+                           const std::stop_token& stop) try {
+    return ProgramAttempt(exercise, sandbox, stop).run(files, showsHidden);
 } catch (const fs::filesystem_error& error) {
     return Examination::beyondUs("Its files could not be copied: " + error.code().message() + ".");
 }

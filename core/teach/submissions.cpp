@@ -3,6 +3,7 @@
 #include "core/model/lists.h"
 #include "core/model/strings.h"
 #include "core/program/archive.h"
+#include "core/program/project_files.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
 
@@ -18,7 +19,7 @@ using Parts = std::vector<std::string>;
 
 /// A file below one of the paths that the user gave. An archive counts as a folder.
 struct FoundFile {
-    fs::path path;
+    fs::path path;        ///< An empty folder has none.
     Parts parts;          ///< The first is that path.
     std::string unopened; ///< For an archive.
 };
@@ -34,6 +35,10 @@ public:
         if (fs::is_directory(status)) {
             std::vector<fs::path> entries{fs::directory_iterator(path), {}};
             std::ranges::sort(entries);
+            // A student whose folder is empty must not go missing.
+            entries.empty() && parts.size() == 2 && !namesArchive(parts.back())
+                ? found.push_back({{}, parts})
+                : void();
             for (const fs::path& entry : entries) {
                 // A Mac adds a twin of each file.
                 if (const std::string name = entry.filename().string();
@@ -161,6 +166,11 @@ void addToClass(const FoundFile& file, std::size_t depth, std::vector<Submission
                                                          })
                               : i > 0 && namesArchive(parts[i]))) {
             made.shown = pathOf(parts.first(i + 1));
+            made.ownerName =
+                i > 0 && (!isLast || file.path.empty())
+                    ? printable(system::validUtf8(
+                          namesArchive(parts[i]) ? fs::path(parts[i]).stem().string() : parts[i]))
+                    : "";
             made.feedbackName = i == 0 ? fs::path(made.shown).filename().string()
                                        : replaced(pathOf(parts.subspan(1, i)), "/", "-");
         }
@@ -175,7 +185,7 @@ void addToClass(const FoundFile& file, std::size_t depth, std::vector<Submission
     });
     Submission& own = known == all.end() ? all.emplace_back(made) : *known;
     own.isLate = own.isLate || made.isLate;
-    own.files.push_back({file.path, pathOf(parts), name});
+    file.path.empty() ? void() : own.files.push_back({file.path, pathOf(parts), name});
     own.unopened = file.unopened.empty() ? own.unopened : file.unopened;
 }
 
@@ -228,30 +238,22 @@ std::vector<Submission> submissionsIn(const std::vector<std::string>& paths,
 
 std::vector<const HandedFile*> filesFor(const std::string& name, const Submission& submission,
                                         const ProgramTask& task) {
-    const auto isOfSkeleton = [&](const HandedFile& file) {
-        return std::ranges::any_of(fs::recursive_directory_iterator(task.folder / "skeleton"),
-                                   [&](const fs::directory_entry& each) {
-                                       return plainName(each.path().string()) ==
-                                              plainName(file.name);
-                                   });
-    };
-    const std::array<std::function<bool(const HandedFile&)>, 4> likenesses{
-        [&](const HandedFile& file) { return file.name == name; },
-        [&](const HandedFile& file) { return file.name.ends_with("/" + name); },
-        [&](const HandedFile& file) {
-            return plainName(file.name) == plainName(name) && !isAmong(file.name, task.files);
-        },
-        // The only file to hand in may have been named after its student.
-        [&](const HandedFile& file) {
-            return task.files.size() == 1 && !isOfSkeleton(file) &&
-                   fs::path(plainName(file.name)).extension() ==
-                       fs::path(plainName(name)).extension();
-        }};
+    // By their plain names.
+    std::multiset<std::string> given;
+    for (const fs::path& path : filesBelow(task.folder / "skeleton")) {
+        given.insert(plainName(path.string()));
+    }
     std::vector<const HandedFile*> found;
-    for (const auto* isLike = likenesses.begin(); found.empty() && isLike != likenesses.end();
-         ++isLike) {
-        for (const HandedFile& file : submission.files) {
-            (*isLike)(file) ? found.push_back(&file) : void();
+    for (const HandedFile& file : submission.files) {
+        const std::string own = plainName(file.name);
+        const bool isThere = file.name == name || file.name.ends_with("/" + name);
+        // The only file to hand in may have been named after its student.
+        const bool isRenamed = task.files.size() == 1 && !given.contains(own) &&
+                               fs::path(own).extension() == fs::path(plainName(name)).extension();
+        if (isThere || isRenamed ||
+            (own == plainName(name) &&
+             (given.count(own) == 1 || file.name.find('/') == std::string::npos))) {
+            found.push_back(&file);
         }
     }
     return found;

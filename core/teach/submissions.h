@@ -20,6 +20,7 @@ struct Submission {
     std::string studentId;
     bool isLate = false;
     std::string feedbackName; ///< A name for its feedback file, which no other has.
+    std::string ownerName;    ///< That of its folder or archive, for a student who has no other.
     std::vector<HandedFile> files;
     std::string unopened; ///< Why an archive in it could not be opened.
 };
@@ -30,7 +31,7 @@ std::vector<Submission> submissionsIn(const std::vector<std::string>& paths,
                                       const Exercise& exercise, const JobFolder& scratch,
                                       bool isOneStudent = false);
 
-/// Those that may be the task's file of this name. Several are equally likely.
+/// All that may be meant as the task's file of this name.
 std::vector<const HandedFile*> filesFor(const std::string& name, const Submission& submission,
                                         const ProgramTask& task);
 

@@ -160,7 +160,7 @@ void ExerciseModel::check() {
                 timeIt,
                 exercise.program
                     ? examineProgram(exercise, {{exercise.program->files.front(), source.text()}},
-                                     {}, attendance.stop)
+                                     {}, false, attendance.stop)
                     : KernelExaminer(exercise).examine(source, attendance));
         },
         failed);
