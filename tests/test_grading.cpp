@@ -61,7 +61,7 @@ class GradingTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         put("lab/exercise.md",
-            "# Double\nDouble each number.\n## Files\n- `src/twice.cu`\n## Cases\n"
+            "# Double\nDouble each number.<!-- 987654 -->\n## Files\n- `src/twice.cu`\n## Cases\n"
             "- Run: ./lab < small.txt\n  Output: expected/small.txt\n"
             "- Run: ./lab bad\n  Exit: 3\n- Run: echo 4 | ./lab\n  Prints: 8\n"
             "## Goals\n- 4 points: Be right.\n  Needs: correct\n"
@@ -145,8 +145,16 @@ private Q_SLOTS:
         put("class/flo/twice.cu",
             "#include \"" + scratchPath("lab/solution/twice.cu").toUtf8() + "\"");
         put("class/gus/report.pdf", "%PDF");
+        QDir().mkpath(scratchPath("class/hal"));
+        put("class/ida/twice.cu", "broken");
+        put("class/ida/final/twice-2.cu", twice());
         const QJsonArray rows = rowsOf("lab class --feedback told --csv marks.csv");
-        QCOMPARE(scoresIn(rows), "10 0 4 0 review 0 0");
+        QCOMPARE(scoresIn(rows), "10 0 4 0 review 0 0 0 10");
+        QCOMPARE(rows[7]["student"], "hal");
+        VERIFY_CONTAINS(contentOf(scratchPath("told/ida.txt")),
+                        "\"final/twice-2.cu\" was used as src/twice.cu.");
+        VERIFY_CONTAINS(cli("grade lab class/bo --show-hidden").out, "should have \"-1975308\"");
+        QCOMPARE(cli("grade lab class/bo --show-hidden --feedback told").code, 2);
         VERIFY_CONTAINS(contentOf(scratchPath("told/bo.txt")), "Hidden case 1 failed.");
         VERIFY_CONTAINS(contentOf(scratchPath("told/cy.txt")), "launches no kernel \"twice\"");
         VERIFY_CONTAINS(contentOf(scratchPath("marks.csv")), "class/ed,,,10,,,,");
@@ -170,6 +178,19 @@ private Q_SLOTS:
             VERIFY_CONTAINS(
                 refusal([&] { parseExercise(bad, "lab", scratchPath("lab").toStdString()); }),
                 message);
+        }
+    }
+
+    void aSkeletonThatHoldsASecretIsRefused() {
+        const QString stray = scratchPath("lab/skeleton/src/twice.cu~");
+        for (const auto& [make, secret] :
+             {std::pair<bool (*)(const QString&, const QString&), const char*>(
+                  &QFile::copy, "lab/solution/twice.cu"),
+              {&QFile::link, "lab/hidden"}}) {
+            QVERIFY(make(scratchPath(secret), stray));
+            const Outcome outcome = cli("exercise lab --handout leaky");
+            QVERIFY(QFile::remove(stray) && !QFile::exists(scratchPath("leaky")));
+            VERIFY_CONTAINS(outcome.err, "Take it out of the skeleton.");
         }
     }
 

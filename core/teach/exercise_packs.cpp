@@ -3,6 +3,7 @@
 #include "core/model/strings.h"
 #include "core/program/archive.h"
 #include "core/program/toolkit.h"
+#include "core/system/encoding.h"
 #include "core/system/files.h"
 #include "core/system/system.h"
 #include "core/teach/program_examiner.h"
@@ -19,7 +20,14 @@ namespace fs = std::filesystem;
 /// Only what a case names is copied, since anything else in the folder may be a solution.
 void copyExercise(const Exercise& exercise, bool withHidden, const fs::path& to) {
     const ProgramTask& task = exercise.program.value();
-    copyMaterial(exercise.path, to / "exercise.md");
+    // A comment is the lecturer's own note.
+    std::string text = system::decodedText(readFile(exercise.path));
+    for (std::size_t at = 0; (at = text.find("<!--", at)) != std::string::npos &&
+                             text.find("-->", at) != std::string::npos;) {
+        text.erase(at, text.find("-->", at) + 3 - at);
+    }
+    makeFolder(to);
+    writeFile(to / "exercise.md", text);
     std::vector<std::string> paths{"skeleton", withHidden ? "hidden/cases.md" : ""};
     for (const ProgramCase& each : task.cases) {
         if (withHidden || !each.isHidden) {
@@ -67,6 +75,10 @@ void writeHandout(const Exercise& exercise, const fs::path& to) try {
     }
     const JobFolder scratch;
     copyExercise(exercise, false, scratch.pathOf("handout"));
+    scratch.write(
+        "handout/README.txt",
+        "The task is in exercise.md, and your files are in the folder skeleton.\n"
+        "To check your work, run this here:\n\n    stridescope-cli grade . skeleton --own\n");
     copyMaterial(scratch.pathOf("handout"), to);
 } catch (const fs::filesystem_error& error) {
     throw OutputError(inQuotes(to.string()) + " cannot be written: " + error.code().message() +

@@ -1,5 +1,6 @@
 #include "core/model/lists.h"
 #include "core/model/strings.h"
+#include "core/program/project_files.h"
 #include "core/system/files.h"
 #include "core/teach/exercise_sections.h"
 
@@ -69,6 +70,41 @@ void addCases(const Lines& section, bool areHidden, ProgramTask& task) {
     }
 }
 
+/// Students and their programs get all of the skeleton.
+void checkForSecrets(const ProgramTask& task) {
+    const fs::path skeleton = task.folder / "skeleton";
+    std::set<std::string> answers;
+    for (const fs::path& path : filesBelow(task.folder / "solution")) {
+        for (const std::string& name : task.files) {
+            if (path.filename() == fs::path(name).filename() &&
+                textOfCode(path) != textOfCode(skeleton / name)) {
+                answers.insert(textOfCode(path));
+            }
+        }
+    }
+    answers.erase("");
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(skeleton)) {
+        const fs::path target =
+            fs::weakly_canonical(entry).lexically_proximate(fs::canonical(task.folder));
+        const bool leadsThere =
+            entry.is_symlink() &&
+            (isAmong(target.begin()->string(), std::array{"hidden", "solution", "."}) ||
+             target.filename() == "..");
+        const bool isCopy =
+            entry.is_regular_file() && std::ranges::any_of(answers, [&](const std::string& text) {
+                return entry.file_size() >= text.size() / 2 &&
+                       entry.file_size() <= 3 * text.size() && textOfCode(entry) == text;
+            });
+        if (leadsThere || isCopy) {
+            throw SourceError(
+                0, inQuotes(entry.path().lexically_relative(task.folder).generic_string()) +
+                       (isCopy ? " is a copy of your solution"
+                               : " is a link to what students must not see") +
+                       ". Take it out of the skeleton.");
+        }
+    }
+}
+
 void addHiddenCases(const fs::path& file, ProgramTask& task) {
     parsedFile(file, [&](std::string_view bytes) {
         const std::string text = textOf(bytes);
@@ -115,6 +151,7 @@ ProgramTask programTaskOf(const Sections& sections, const fs::path& folder) {
     if (!hasStarter && fs::exists(folder / "hidden/cases.md")) {
         addHiddenCases(folder / "hidden/cases.md", task);
     }
+    hasStarter ? void() : checkForSecrets(task);
     return task;
 }
 
