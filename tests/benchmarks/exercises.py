@@ -3,6 +3,7 @@
 
 import filecmp
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -16,7 +17,7 @@ SOLUTIONS = Path(__file__).resolve().parents[1] / "data/solutions"
 def compare(bench: Bench, name: str, ending: str, folder: Path) -> None:
     starter = output([bench.cli, "exercise", name, *(["--cuda"] if ending == "cu" else [])])
     # A solution has only its run line and its code.
-    data = starter[: starter.index("//@ run")]
+    data = re.sub(r"//@ (let|scratch) .*\n", "", starter[: starter.index("//@ run")])
     texts = {"starter": starter, "solution": data + (SOLUTIONS / f"{name}.{ending}").read_text()}
     times: dict[str, list[float]] = {kind: [] for kind in texts}
     for _ in range(bench.rounds):
@@ -33,7 +34,8 @@ def compare(bench: Bench, name: str, ending: str, folder: Path) -> None:
 def main() -> int:
     bench = bench_from(parser_for(__doc__).parse_args())
     for exercise in json.loads(output([bench.cli, "exercises", "--json"])):
-        for ending in ("cu", "cl"):
+        # A whole program has no solution in OpenCL, and no header to run it by.
+        for ending in ("cu", "cl") if (SOLUTIONS / f"{exercise['id']}.cl").exists() else ():
             with tempfile.TemporaryDirectory() as folder:
                 compare(bench, exercise["id"], ending, Path(folder))
     return 1 if bench.missed else 0

@@ -45,6 +45,16 @@ def make_class(cli: str, exercise: str, folder: Path) -> None:
         (folder / f"{number:03}.{ending}").write_text(f"//@ author Student {number}\n{text}")
 
 
+def make_programs(cli: str, exercise: str, folder: Path) -> None:
+    solved = (SOLUTIONS / f"{exercise}.cu").read_text()
+    start = "int main(int argc, char** argv) {"
+    usual = [solved, solved, solved, output([cli, "exercise", exercise, "--cuda"])]
+    odd = [solved.replace(start, start + " for (volatile int spin = 0;; spin = 0) {}"), "", "int main() { oops; }"]
+    for number in range(FILES):
+        text = odd[number] if number < len(odd) else f"//@ author Student {number}\n{usual[number % len(usual)]}"
+        (folder / f"{number:03}.cu").write_text(text)
+
+
 def main() -> int:
     parser = parser_for(__doc__)
     parser.add_argument("exercise", nargs="?", default="transpose")
@@ -52,7 +62,8 @@ def main() -> int:
     cli = str(arguments.cli)
     rounds = []
     with tempfile.TemporaryDirectory() as folder:
-        make_class(cli, arguments.exercise, Path(folder))
+        make = make_class if (SOLUTIONS / f"{arguments.exercise}.cl").exists() else make_programs
+        make(cli, arguments.exercise, Path(folder))
         for _ in range(2):
             start = time.monotonic()
             rounds.append(json.loads(output([cli, "grade", arguments.exercise, folder, "--json", "-"])))
@@ -60,7 +71,7 @@ def main() -> int:
     print("Scores:", dict(Counter(row["score"] for row in rounds[0])))
     for row in rounds[0]:
         if not row["student"]:
-            print(f"{Path(row['file']).name:>12} {row['score']:4g}  {row['reason']}")
+            print(f"{Path(row['file']).name:>12} {row['score']!s:>4}  {row['reason']}")
     print("The two rounds", "agree." if rounds[0] == rounds[1] else "DIFFER.")
     return 0 if rounds[0] == rounds[1] else 1
 
