@@ -157,7 +157,7 @@ private Q_SLOTS:
         QCOMPARE(cli("grade lab class/bo --show-hidden --feedback told").code, 2);
         VERIFY_CONTAINS(contentOf(scratchPath("told/bo.txt")), "Hidden case 1 failed.");
         VERIFY_CONTAINS(contentOf(scratchPath("told/cy.txt")), "launches no kernel \"twice\"");
-        VERIFY_CONTAINS(contentOf(scratchPath("marks.csv")), "class/ed,,,10,,,,");
+        VERIFY_CONTAINS(contentOf(scratchPath("marks.csv")), "class/ed,ed,,10,,,,");
         QVERIFY(!allIn("told").contains("987654") && !allIn("told").contains("1975308") &&
                 !allIn("told").contains("secret.txt"));
     }

@@ -88,16 +88,17 @@ std::vector<Candidate> examineFolder(const Exercise& exercise, const Submission&
         for (std::size_t i = 0; i < choices.size(); ++i) {
             if (versions.empty()) {
                 choices[i].notes +=
-                    " It has no " + inQuotes(name) + ", so the skeleton's was used.";
+                    "\nIt has no " + inQuotes(name) + ", so the skeleton's was used.";
                 continue;
             }
             const Source::File& own = versions[i % versions.size()];
             choices[i].files.push_back({name, own.text});
-            choices[i].notes += own.name == name && versions.size() == 1
-                                    ? ""
-                                    : fmt::format(" {} was used as {}.", inQuotes(own.name), name);
             choices[i].notes +=
-                trimmed(own.text).empty() ? " " + inQuotes(own.name) + " is empty." : "";
+                fs::path(own.name).filename() == fs::path(name).filename() && versions.size() == 1
+                    ? ""
+                    : fmt::format("\n{} was used as {}.", inQuotes(own.name), name);
+            choices[i].notes +=
+                trimmed(own.text).empty() ? "\n" + inQuotes(own.name) + " is empty." : "";
         }
     }
     return listOf(choices, [&](const Choice& choice) {

@@ -61,6 +61,7 @@ std::optional<Examination::Figures> figuresOf(const ProgramReport& report,
         if (targets.seconds.contains(kernel)) {
             addPrediction(seconds, targets.seconds.at(kernel),
                           shortName(simulatedGpu(targets.device)), figures);
+            figures.details[Measure::Predicted] += " That is for all its launches together.";
         }
     }
     return figures;
