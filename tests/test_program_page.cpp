@@ -149,6 +149,26 @@ int main() {
         QVERIFY(window.state().own.traces.variants().front().trace.isSound());
     }
 
+    void anExerciseWithBugsOpensAsAProgramAndIsChecked() {
+        const ProgramDriver window;
+        window.press("page-lessons");
+        window.click("exercise-15");
+        QVERIFY(window.waitFor([&] { return window.state().exercises.programFile() != nullptr; }));
+        const auto* tabs = window.find<QTabWidget>("program-results");
+        QCOMPARE(tabs->tabText(tabs->currentIndex()), "Exercise");
+        const auto checked = [&, pane = tabs->currentWidget()] {
+            pane->findChild<QPushButton*>("check-exercise")->click();
+            return window.waitUntilIdle() ? pane->findChild<QTextBrowser*>()->toPlainText() : "";
+        };
+        VERIFY_CONTAINS(checked(), "0 of 10 points");
+        QVERIFY(window.run());
+        VERIFY_CONTAINS(window.marks(), "race");
+        window.find<QPlainTextEdit>("race-bugs.cu")->selectAll();
+        window.find<QPlainTextEdit>("race-bugs.cu")
+            ->insertPlainText(contentOf(dataPath("solutions/race-bugs.cu")));
+        VERIFY_CONTAINS(checked(), "10 of 10 points");
+    }
+
     void aTilesMacroBecomesASliderOnTheChosenGpu() {
         const ProgramDriver window;
         window.press("page-code");

@@ -410,6 +410,12 @@ std::string headerText(std::string_view source) {
     return text;
 }
 
+bool hasHeader(std::string_view source) {
+    return std::ranges::any_of(headerLines(source), [](const Token& line) {
+        return !isAmong(split(trimmed(line.text), ' ').front(), std::array{"author", "exercise"});
+    });
+}
+
 Tokens headerStatements(std::string_view source) {
     return joinedLines(headerLines(source));
 }

@@ -95,7 +95,9 @@ struct Header {
 
 /// The //@ lines, which are all that a file's sliders depend on. It is empty where there are none.
 std::string headerText(std::string_view source);
-/// The same lines without their //@, each joined with those that continue it.
+/// Whether it has any such line but those that name its author and its exercise.
+bool hasHeader(std::string_view source);
+/// The lines without their //@, each joined with those that continue it.
 Tokens headerStatements(std::string_view source);
 /// The text of the first line with this keyword, even in a header that has a fault.
 std::string headerProse(std::string_view source, std::string_view keyword);

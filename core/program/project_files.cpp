@@ -59,7 +59,7 @@ bool isBuildFile(const fs::path& path) {
 }
 
 bool isWholeProgram(std::string_view text) {
-    return headerText(text).empty() && hasMain(text) && hasToolkit();
+    return !hasHeader(text) && hasMain(text) && hasToolkit();
 }
 
 bool opensAsProgram(const fs::path& path) {
@@ -99,7 +99,7 @@ FolderSources::FolderSources(const fs::path& folder) {
                              : void();
         } else if (hasMain(text)) {
             mains.push_back(name.generic_string());
-        } else if (headerText(text).empty()) {
+        } else if (!hasHeader(text)) {
             // One with a header is an experiment of its own.
             others.push_back(name.generic_string());
         }

@@ -66,15 +66,12 @@ std::string starterFile(const Exercise& exercise, Language language, bool withTa
             task += folded(
                 fmt::format("- {}: {} {}", pointsText(goal.points), goal.text, needsText(goal)));
         }
-        task += exercise.program ? ""
+        task += exercise.program ? "\nWrite your name in the author line."
                                  : "\nYou may change the kernels and the run line. Write your name "
                                    "in the author line.";
         task = commented(inTerms(withPlaceholders(task), termsOf(starter.language()))) + "\n";
     }
-    // With a header it would be a kernel file.
-    return exercise.program ? task + starter.text()
-                            : fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id,
-                                          starter.text());
+    return fmt::format("{}//@ exercise {}\n//@ author\n{}", task, exercise.id, starter.text());
 }
 
 std::string withAuthor(const std::string& source, const std::string& name) {

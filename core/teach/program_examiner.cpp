@@ -99,6 +99,11 @@ private:
                         m_room.inside(""), "");
     }
 
+    std::string placedText(const Diagnostic& diagnostic) const {
+        // The student's only file may have any name, and no file has that of a folder.
+        return diagnosticText(diagnostic, m_task.folder.empty() ? m_task.files.front() : ".");
+    }
+
     std::string usualBuild() const {
         if (const fs::path makefile = makefileIn(m_room.work()); !makefile.empty()) {
             // What is there may be for a real GPU.
@@ -147,7 +152,7 @@ private:
         const std::string text =
             "The program could not be built. " +
             (errors.empty() ? std::string(trimmed(log.substr(0, log.find('\n', 600))))
-                            : diagnosticText(errors.front(), "?"));
+                            : placedText(errors.front()));
         const bool isOurs = (!errors.empty() && isOurLimit(errors.front())) ||
                             isOurLimit({.message = log}) ||
                             log.find("command not found") != std::string::npos;
@@ -221,8 +226,8 @@ private:
         // input.
         if (!report.problems.empty()) {
             const Diagnostic& problem = report.problems.front();
-            const std::string text = isSecret ? "The simulator has found a problem in it."
-                                              : shown(diagnosticText(problem, "?"));
+            const std::string text =
+                isSecret ? "The simulator has found a problem in it." : shown(placedText(problem));
             return kindOf(problem.cause) == ProblemKind::Error
                        ? Examination::beyondUs(name + " could not be simulated. " + text)
                        : Examination{name + " failed. " + text};

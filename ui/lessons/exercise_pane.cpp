@@ -19,12 +19,11 @@ QString taskText(const Exercise& exercise, const DeviceInfo* timingDevice) {
         text +=
             "- **" + pointsText(goal.points) + ".** " + goal.text + " " + needsText(goal) + "\n";
     }
-    text += exercise.program
-                ? "\nCheck builds your program and runs it several times, and a wrong result gets "
-                  "no points. To see its problems on their lines, choose \"Open as a program\"."
-                : "\nYou may change the kernels and the `run` line that launches them. Check tries "
-                  "several sizes in a simulator, up to the full one, and a wrong result gets no "
-                  "points.";
+    text += exercise.program ? "\nRun shows the problems on their lines. Check runs the program "
+                               "with several arguments, and a wrong result gets no points."
+                             : "\nYou may change the kernels and the `run` line that launches "
+                               "them. Check tries several sizes in a simulator, up to the full "
+                               "one, and a wrong result gets no points.";
     if (exercise.hasTimedGoal()) {
         text += timingDevice ? " It also runs your kernel and the exercise's own on " +
                                    readableName(*timingDevice) + ", to time them."
@@ -60,6 +59,7 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
     connect(&exercises, &ExerciseModel::changed, this, &ExercisePane::refresh);
     connect(&course, &CourseModel::changed, this, &ExercisePane::refresh);
     whenTermsChange(this, &ExercisePane::refresh);
+    refresh();
 }
 
 QString ExercisePane::resultHtml(const ExerciseWork& work) const {

@@ -94,6 +94,17 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
     showOpened();
 }
 
+void ProgramView::addExercise(QWidget* pane) {
+    m_results->setTabVisible(m_results->addTab(pane, "Exercise"), false);
+}
+
+void ProgramView::showExercise(bool shown) {
+    if (const int tab = m_results->count() - 1; m_results->isTabVisible(tab) != shown) {
+        m_results->setTabVisible(tab, shown);
+        m_results->setCurrentIndex(shown ? tab : ProblemsPage);
+    }
+}
+
 void ProgramView::chooseGpu(const std::string& name) {
     auto* gpus = findChild<QComboBox*>("program-gpu");
     gpus->setCurrentIndex(std::max(gpus->findData(qt(name)), 0));

@@ -22,6 +22,9 @@ public:
     /// It takes over `banners`, which it shows above the files.
     ProgramView(ProgramModel& program, QWidget* banners);
 
+    /// It takes over the pane, which is a tab while `showExercise` says so.
+    void addExercise(QWidget* pane);
+    void showExercise(bool shown);
     /// The first, unless this names one of the simulated GPUs.
     void chooseGpu(const std::string& name);
 

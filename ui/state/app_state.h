@@ -42,7 +42,7 @@ public:
     HistoryModel history{catalogue, tasks};
     CourseModel course;
     LessonModel lesson{*catalogue, course};
-    ExerciseModel exercises{own.code, course, machines, messages, simulations};
+    ExerciseModel exercises{own.code, program, course, machines, messages, simulations};
     FileOpener opener;
 
 private:

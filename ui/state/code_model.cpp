@@ -126,7 +126,7 @@ CodeModel::Findings CodeModel::findingsOf(const Source& source) {
     }
     try {
         source.checkSize();
-        findings.lacksHeader = headerText(source.text()).empty();
+        findings.lacksHeader = !hasHeader(source.text());
         findings.isProgram = source.language() == Language::Cuda && isWholeProgram(source.text());
         if (findings.lacksHeader && !findings.isProgram && !trimmed(source.text()).empty()) {
             // Only to find what would keep a header from being proposed.

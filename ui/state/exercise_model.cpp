@@ -19,13 +19,16 @@ std::string fileName(const Exercise& exercise, Language language) {
 
 } // namespace
 
-ExerciseModel::ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
-                             MessageModel& messages, Simulations& simulations)
-    : m_code(code), m_course(course), m_machines(machines), m_messages(messages),
-      m_simulations(simulations) {
+ExerciseModel::ExerciseModel(CodeModel& code, ProgramModel& program, CourseModel& course,
+                             MachineModel& machines, MessageModel& messages,
+                             Simulations& simulations)
+    : m_code(code), m_program(program), m_course(course), m_machines(machines),
+      m_messages(messages), m_simulations(simulations) {
     connect(&code, &CodeModel::opening, this, &ExerciseModel::endCheck);
     connect(&code, &CodeModel::checked, this, &ExerciseModel::followFile);
     connect(&code, &CodeModel::changed, this, &ExerciseModel::changed);
+    connect(&code, &CodeModel::opened, this, &ExerciseModel::showProgram, Qt::QueuedConnection);
+    connect(&program, &ProgramModel::changed, this, &ExerciseModel::changed);
     connect(&machines, &MachineModel::removed, this, &ExerciseModel::endCheck);
 }
 
@@ -70,7 +73,7 @@ std::string ExerciseModel::starterOf(const Exercise& exercise, Language language
 }
 
 void ExerciseModel::followFile() {
-    const Source source = solution();
+    const Source source = m_code.source();
     m_id = headerProse(source.text(), "exercise");
     m_current = nullptr;
     // Of several exercises with that name, it is a solution to the one whose data it declares.
@@ -94,13 +97,38 @@ void ExerciseModel::followFile() {
     Q_EMIT changed();
 }
 
+void ExerciseModel::showProgram() {
+    Document* document = m_code.document();
+    if (m_current && m_current->program && m_code.findings().isProgram &&
+        !document->path().empty()) {
+        // A starter is not on the disk until it is changed, and a program is built from there.
+        const std::filesystem::path path = document->path();
+        if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+            std::filesystem::create_directories(path.parent_path(), ignored);
+            document->saveAs(path);
+        }
+        m_program.open(path);
+    }
+}
+
+Document* ExerciseModel::programFile() const {
+    if (!m_current || !m_current->program || !m_program.isInFront() || !m_code.document()) {
+        return nullptr;
+    }
+    const std::filesystem::path& path = m_code.document()->path();
+    Document* own = m_program.file(path.filename().string());
+    std::error_code ignored;
+    return own && std::filesystem::equivalent(own->path(), path, ignored) ? own : nullptr;
+}
+
 std::filesystem::path ExerciseModel::solutionPath(const Exercise& exercise, Language language) {
     return draftFolder() / "exercises" / m_course.workOn(exercise).id /
            fileName(exercise, language);
 }
 
 void ExerciseModel::startAgain() {
-    m_code.document()->replaceText(starterOf(*current(), solution().language()));
+    (programFile() ? programFile() : m_code.document())
+        ->replaceText(starterOf(*current(), solution().language()));
 }
 
 const DeviceInfo* ExerciseModel::timingDevice() {
@@ -113,7 +141,7 @@ const DeviceInfo* ExerciseModel::timingDevice() {
 
 void ExerciseModel::check() {
     m_code.checkNow();
-    if (m_isChecking || !current()) {
+    if (m_isChecking || !current() || (m_program.isInFront() && !programFile())) {
         return;
     }
     if (!m_simulations.isAvailable()) {

@@ -2,6 +2,7 @@
 
 #include "ui/state/code_model.h"
 #include "ui/state/course_model.h"
+#include "ui/state/program_model.h"
 #include "ui/state/simulations.h"
 
 #include <deque>
@@ -14,8 +15,8 @@ class ExerciseModel : public QObject {
     Q_OBJECT
 
 public:
-    ExerciseModel(CodeModel& code, CourseModel& course, MachineModel& machines,
-                  MessageModel& messages, Simulations& simulations);
+    ExerciseModel(CodeModel& code, ProgramModel& program, CourseModel& course,
+                  MachineModel& machines, MessageModel& messages, Simulations& simulations);
     ~ExerciseModel() override { m_stop.request_stop(); }
 
     /// The built-in exercises, then any others.
@@ -31,7 +32,9 @@ public:
     const std::string& currentId() const { return m_id; }
     /// Null too where that exercise is not listed.
     const Exercise* current() const { return m_current; }
-    Source solution() const { return m_code.source(); }
+    Source solution() const { return programFile() ? programFile()->source() : m_code.source(); }
+    /// The solution to a whole program, while it is shown as one. Otherwise it is null.
+    Document* programFile() const;
     /// Puts the starter in the editor, and keeps the text before it among the drafts.
     void startAgain();
 
@@ -48,9 +51,11 @@ private:
     std::string starterOf(const Exercise& exercise, Language language);
     std::filesystem::path solutionPath(const Exercise& exercise, Language language);
     void followFile();
+    void showProgram();
     void endCheck();
 
     CodeModel& m_code;
+    ProgramModel& m_program;
     CourseModel& m_course;
     MachineModel& m_machines;
     MessageModel& m_messages;

@@ -2,6 +2,7 @@
 
 #include "core/execute/child_executor.h"
 #include "ui/help/help_window.h"
+#include "ui/lessons/exercise_pane.h"
 #include "ui/machines/remote_dialog.h"
 #include "ui/program/program_view.h"
 #include "ui/results/results_pane.h"
@@ -172,6 +173,12 @@ void MainWindow::chooseScreen() {
                 {new Banner(m_state.messages), new Banner(m_state.unsaved, Banner::Tone::Hint)}))));
         m_program->chooseGpu(
             m_state.machines.isSimulated() ? m_state.machines.currentDevice()->simulatedAs : "");
+        auto* exercise = new ExercisePane(m_state.exercises, m_state.course);
+        m_course.connectHandingIn(*exercise);
+        m_program->addExercise(exercise);
+        connect(&m_state.exercises, &ExerciseModel::changed, m_program,
+                [this] { m_program->showExercise(m_state.exercises.programFile() != nullptr); });
+        m_program->showExercise(m_state.exercises.programFile() != nullptr);
         m_screens->addWidget(m_program);
         connect(m_program, &ProgramView::folderWanted, m_actions.openFolder, &QAction::trigger);
     }
