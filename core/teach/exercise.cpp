@@ -1,6 +1,9 @@
 #include "core/teach/exercise.h"
 
+#include "core/explain/simulated_gpus.h"
 #include "core/model/strings.h"
+#include "core/text/cost_text.h"
+#include "core/text/device_names.h"
 
 #include <fmt/format.h>
 
@@ -57,6 +60,18 @@ const Source& Exercise::starter(Language language) const {
     return (found == starters.end() ? starters.front() : *found).source;
 }
 
+std::string targetText(const Exercise& exercise) {
+    std::vector<std::string> times;
+    for (const auto& [kernel, seconds] : exercise.targets.seconds) {
+        times.push_back(roughSeconds(seconds) + (kernel.empty() ? "" : " for " + kernel));
+    }
+    return !exercise.needs(Measure::Predicted)
+               ? ""
+               : fmt::format("Times are predicted for the {}, and the target is {}.",
+                             shortName(simulatedGpu(exercise.targets.device)),
+                             times.empty() ? "the reference's time" : joined(times, " and "));
+}
+
 std::string starterFile(const Exercise& exercise, Language language, bool withTask) {
     const Source& starter = exercise.starter(language);
     std::string task;
@@ -66,6 +81,7 @@ std::string starterFile(const Exercise& exercise, Language language, bool withTa
             task += folded(
                 fmt::format("- {}: {} {}", pointsText(goal.points), goal.text, needsText(goal)));
         }
+        task += exercise.needs(Measure::Predicted) ? folded(targetText(exercise)) : "";
         task += exercise.program ? "\nWrite your name in the author line."
                                  : "\nYou may change the kernels and the run line. Write your name "
                                    "in the author line.";

@@ -66,6 +66,8 @@ struct Exercise {
     const Source& starter(Language language) const;
 };
 
+/// Says what the goals' target time is. It is empty where none needs one.
+std::string targetText(const Exercise& exercise);
 /// The file that a student begins with. With `withTask`, comments give the task and the goals.
 std::string starterFile(const Exercise& exercise, Language language, bool withTask);
 /// The same source with this name in its author line.

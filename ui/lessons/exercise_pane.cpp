@@ -19,6 +19,7 @@ QString taskText(const Exercise& exercise, const DeviceInfo* timingDevice) {
         text +=
             "- **" + pointsText(goal.points) + ".** " + goal.text + " " + needsText(goal) + "\n";
     }
+    text += "\n" + targetText(exercise);
     text += exercise.program ? "\nRun shows the problems on their lines. Check runs the program "
                                "with several arguments, and a wrong result gets no points."
                              : "\nYou may change the kernels and the `run` line that launches "
