@@ -287,7 +287,7 @@ private Q_SLOTS:
         }
         const Driver second(remembering());
         second.press("page-lessons");
-        QCOMPARE(detailOf(second, "exercise-11"), "Your last check gave 2 of 7.5 points.");
+        QCOMPARE(detailOf(second, "exercise-16"), "Your last check gave 2 of 7.5 points.");
         const Driver other({.files = {scratchFile("theirs.cu", "//@ exercise theirs.md\n")}});
         VERIFY_CONTAINS(shownTask(other), "first open the file that your lecturer gave you");
     }

@@ -253,6 +253,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(twice.reason().c_str(), "has 2 times the ideal number of sectors");
     }
 
+    void aLaterLaunchIsJudgedOnItsRealData() {
+        const Grade grade = gradeOf(exerciseNamed("copy"), Language::Cuda,
+                                    changed(solutionText("copy.cu"), "(in, out, n)",
+                                            "(in, out, n); check<<<1, 1>>>(in, out, n)") +
+                                        "__global__ void check(float* in, float* out, int n) { if "
+                                        "(out[n / 3] != in[n / 3]) __trap(); }\n");
+        QVERIFY2(grade.score() == 10, grade.reason().c_str());
+    }
+
     void theDataIsNewForEachTextAndEachSalt() {
         const Exercise exercise = exerciseNamed("reduction");
         const std::string idle =

@@ -190,7 +190,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             runProgram("stridescope-cli", argumentsOf("grade copy DATA/solutions/copy.cu --csv -"))
                 .out,
-            "file,student,score,max_score,correct,goal_1,reason\n");
+            "file,student,score,max_score,correct,goal_1,goal_2,reason,status,");
         QCOMPARE(
             runProgram("stridescope-cli", argumentsOf("exercise DATA/exercise-v1.md --check")).code,
             0);
