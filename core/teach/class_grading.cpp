@@ -119,6 +119,9 @@ std::vector<Candidate> examineFolder(const Exercise& exercise, const Submission&
 Candidate examineFile(const Exercise& exercise, const HandedFile& file, KernelExaminer* kernels,
                       const Sandbox& sandbox) try {
     const Source source(fs::path(file.name).filename().string(), codeIn(file));
+    if (trimmed(source.text()).empty()) {
+        throw InputError("The file is empty.");
+    }
     return {file.shown, source,
             kernels ? kernels->examine(source, {.cores = 1})
                     : examineProgram(exercise, {{exercise.program->files.front(), source.text()}},
