@@ -7,6 +7,8 @@
 #include <QComboBox>
 #include <QDir>
 #include <QListWidget>
+#include <QPushButton>
+#include <QTextBrowser>
 #include <QTreeWidget>
 
 using namespace stridescope;

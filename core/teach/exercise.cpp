@@ -62,6 +62,7 @@ const Source& Exercise::starter(Language language) const {
 
 std::string targetText(const Exercise& exercise) {
     std::vector<std::string> times;
+    times.reserve(exercise.targets.seconds.size());
     for (const auto& [kernel, seconds] : exercise.targets.seconds) {
         times.push_back(roughSeconds(seconds) + (kernel.empty() ? "" : " for " + kernel));
     }

@@ -2,6 +2,7 @@
 
 #include "core/explain/simulated_gpus.h"
 #include "core/explain/trace_text.h"
+#include "core/model/limits.h"
 #include "core/model/work.h"
 #include "core/teach/text_key.h"
 #include "core/text/device_names.h"

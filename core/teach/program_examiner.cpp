@@ -47,10 +47,9 @@ std::optional<Examination::Figures> figuresOf(const ProgramReport& report,
         }
     }
     // A library's kernels have a time, but no accesses.
-    if (!writes &&
-        !(kernel.empty() && std::ranges::count(report.launches, 0, [](const ProgramLaunch& each) {
-                                return each.definedAt.line;
-                            }) > 0)) {
+    const bool usesLibrary = std::ranges::any_of(
+        report.launches, [](const ProgramLaunch& each) { return each.definedAt.line == 0; });
+    if (!writes && (!kernel.empty() || !usesLibrary)) {
         return std::nullopt;
     }
     Examination::Figures figures{{{Measure::Atomics, atomics}}};

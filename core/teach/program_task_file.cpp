@@ -13,8 +13,7 @@ namespace fs = std::filesystem;
 
 /// A path from the exercise's folder to something that is there.
 std::string checkedPath(const std::string& given, const fs::path& folder, bool isHidden, int line) {
-    const std::string path =
-        (fs::path(given) / "").lexically_normal().parent_path().generic_string();
+    std::string path = (fs::path(given) / "").lexically_normal().parent_path().generic_string();
     if (folder.empty() || !Source::isNameOfFile(path) || !fs::exists(folder / path)) {
         throw SourceError(line, inQuotes(given) + " is not in the exercise's folder. Give the path "
                                                   "from there, as in \"expected/small.txt\".");

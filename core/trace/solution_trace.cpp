@@ -32,7 +32,8 @@ void checkBuffers(const FilePoint& point) {
     constexpr std::int64_t ofLargeGpu = 80 * GiB;
     std::int64_t total = 0;
     for (const PlannedBuffer& buffer : point.buffers) {
-        if ((total += buffer.isUsed ? buffer.bytes() : 0) > ofLargeGpu) {
+        total += buffer.isUsed ? buffer.bytes() : 0;
+        if (total > ofLargeGpu) {
             throw SourceError(
                 buffer.line->line,
                 fmt::format("With {}, the buffers need {}, which is more than a GPU has.",

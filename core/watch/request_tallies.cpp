@@ -48,7 +48,7 @@ void RequestTallies::addLines(int bytes, double weight, predict::Tally& tally) {
         touch.sectors |= 1U << (address / sectorBytes % 4);
         distinct += repeats == 1 ? 1 : 0;
         bytesInLine += repeats == 1 ? bytes : 0;
-        touch.isPartial = bytesInLine < sectorBytes * std::popcount(touch.sectors);
+        touch.isPartial = bytesInLine < std::int64_t{sectorBytes} * std::popcount(touch.sectors);
         if (tally.motion == Motion::Atomic) {
             if (m_turns.empty() || m_turns.back().first != address / sectorBytes) {
                 m_turns.emplace_back(address / sectorBytes, 0);
