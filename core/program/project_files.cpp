@@ -44,6 +44,10 @@ std::vector<fs::path> filesBelow(const fs::path& folder) {
     return files;
 }
 
+bool liesIn(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
 bool isCompiledFile(const fs::path& path) {
     return isAmong(lowerCase(path.extension().string()), compiledEndings);
 }

@@ -11,6 +11,9 @@ namespace stridescope {
 /// In order, without hidden folders and those of CMake. Of a huge tree it gives only the top.
 std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folder);
 
+/// By their names alone, so both must be whole paths without links.
+bool liesIn(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// A file that a compiler is given, in CUDA, C++ or C.
 bool isCompiledFile(const std::filesystem::path& path);
 /// The same, or a header, or a file in OpenCL C.

@@ -4,6 +4,7 @@
 #include "core/measure/sampler.h"
 #include "core/model/strings.h"
 #include "core/model/work.h"
+#include "core/program/project_files.h"
 #include "core/program/toolkit.h"
 #include "core/system/confinement.h"
 #include "core/system/files.h"
@@ -29,10 +30,6 @@ std::string bubblewrap() {
 int freshUser() {
     static std::atomic<unsigned> next = std::random_device()();
     return static_cast<int>(61'000 + next++ % 4000);
-}
-
-bool liesIn(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 /// What a build and a program need to read.
@@ -216,17 +213,18 @@ Room::Outcome Room::run(const std::string& command,
                         const std::map<std::string, std::string>& variables,
                         const std::stop_token& stop) const {
     const std::string toolkit = toolkitFolder().string();
+    const fs::path clang = findClang();
     const char* libraries = std::getenv("LD_LIBRARY_PATH");
     std::vector<std::string> words = confinement();
     words.insert(words.end(),
                  {"env", "-i", "-C", inside("work"), "HOME=" + inside("tmp"),
                   "TMPDIR=" + inside("tmp"), "LC_ALL=C",
                   fmt::format("PATH={0}/bin:{0}/for-make:{1}:/usr/bin:/bin", toolkit,
-                              findClang().parent_path().string()),
+                              clang.parent_path().string()),
                   fmt::format("LD_LIBRARY_PATH={}", libraries ? libraries : ""),
                   "CUDA_HOME=" + toolkit, "CUDA_PATH=" + toolkit,
                   "MAKEFLAGS=SHELL=" + replaced(toolkit, " ", "\\ ") + "/for-make/shell",
-                  "STRIDESCOPE_CLANG=" + findClang().string(),
+                  "STRIDESCOPE_CLANG=" + clang.string(),
                   // A score must not depend on whether ptxas is there.
                   "STRIDESCOPE_NVCC=/nowhere"});
     for (const auto& [name, value] : variables) {
@@ -238,11 +236,14 @@ Room::Outcome Room::run(const std::string& command,
     }
     const bool isOtherUser = m_sandbox.kind == Sandbox::Kind::OtherUser;
     const std::shared_ptr<void> tidying(nullptr, [&](void*) {
-        std::vector<std::string> own = asUser();
-        own.insert(own.end(), {"sh", "-c",
-                               "kill -9 -1; find /tmp /var/tmp /dev/shm /run/lock -maxdepth 1 "
-                               "-user $(id -u) -exec rm -rf {} +"});
-        isOtherUser&& m_user ? void(runToEnd(own, {})) : void();
+        // Only as that user may this run, since it ends every process that it can.
+        if (isOtherUser && m_user) {
+            std::vector<std::string> own = asUser();
+            own.insert(own.end(), {"sh", "-c",
+                                   "kill -9 -1; find /tmp /var/tmp /dev/shm /run/lock -maxdepth 1 "
+                                   "-user $(id -u) -exec rm -rf {} +"});
+            runToEnd(own, {});
+        }
     });
 
     Outcome outcome;

@@ -1,6 +1,7 @@
 #include "ui/state/document.h"
 
 #include "core/compile/source_files.h"
+#include "core/program/project_files.h"
 #include "ui/state/strings.h"
 
 #include <QFile>
@@ -40,8 +41,7 @@ Document::~Document() {
 }
 
 bool Document::isDraft() const {
-    const std::filesystem::path folder = draftFolder();
-    return std::ranges::mismatch(folder, m_path).in1 == folder.end();
+    return liesIn(m_path, draftFolder());
 }
 
 std::optional<std::string> Document::bytesOnDisk() const {

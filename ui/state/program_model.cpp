@@ -122,7 +122,7 @@ bool ProgramModel::openText(const Source& source) {
 }
 
 bool ProgramModel::isBelow(const fs::path& path) const {
-    return !m_opened.empty() && std::ranges::mismatch(folder(), path).in1 == folder().end();
+    return !m_opened.empty() && liesIn(path, folder());
 }
 
 bool ProgramModel::wouldHold(const fs::path& path) const {
