@@ -58,8 +58,8 @@ std::vector<Source::File> versionsOf(const std::string& name, const Submission& 
             versions.push_back(std::move(own));
         }
     }
-    if (const std::string given = textOfCode(task.folder / "skeleton" / name);
-        versions.size() > 1) {
+    if (versions.size() > 1) {
+        const std::string given = textOfCode(task.folder / "skeleton" / name);
         std::erase_if(versions, [&](const Source::File& each) { return each.text == given; });
     }
     return versions;
@@ -101,16 +101,19 @@ std::vector<Candidate> examineFolder(const Exercise& exercise, const Submission&
                 trimmed(own.text).empty() ? "\n" + inQuotes(own.name) + " is empty." : "";
         }
     }
+    if (choices.front().files.empty()) {
+        return {{submission.shown,
+                 {},
+                 {"It has none of the files to hand in: " + joined(task.files, ", ") + "."},
+                 false}};
+    }
     return listOf(choices, [&](const Choice& choice) {
         Examination found =
-            choice.files.empty()
-                ? Examination{"It has none of the files to hand in: " + joined(task.files, ", ") +
-                              "."}
-                : examineProgram(exercise, choice.files, options.sandbox, options.showsHidden);
+            examineProgram(exercise, choice.files, options.sandbox, options.showsHidden);
         (!found.review.empty() ? found.review
          : found.fault.empty() ? found.passed
-                               : found.fault) += choice.files.empty() ? "" : choice.notes;
-        return Candidate{submission.shown, {}, found, !choice.files.empty()};
+                               : found.fault) += choice.notes;
+        return Candidate{submission.shown, {}, found};
     });
 } catch (const InputError& error) {
     return {{submission.shown, {}, {error.what()}}};
@@ -132,13 +135,15 @@ Candidate examineFile(const Exercise& exercise, const HandedFile& file, KernelEx
 
 std::vector<Candidate> examineAll(const Exercise& exercise, const Submission& submission,
                                   KernelExaminer* kernels, const GradingOptions& options) {
-    const bool isFolder = exercise.starters.empty();
-    std::vector<Candidate> all =
-        isFolder ? examineFolder(exercise, submission, options) : std::vector<Candidate>();
-    for (const HandedFile& file : submission.files) {
-        !isFolder&& languageOf(file.name)
-            ? all.push_back(examineFile(exercise, file, kernels, options.sandbox))
-            : void();
+    std::vector<Candidate> all;
+    if (exercise.starters.empty()) {
+        all = examineFolder(exercise, submission, options);
+    } else {
+        for (const HandedFile& file : submission.files) {
+            if (languageOf(file.name)) {
+                all.push_back(examineFile(exercise, file, kernels, options.sandbox));
+            }
+        }
     }
     if (!submission.unopened.empty()) {
         all.push_back({submission.shown, {}, Examination::beyondUs(submission.unopened)});

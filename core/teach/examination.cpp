@@ -38,8 +38,9 @@ bool isOurLimit(const Diagnostic& failure) {
 
 void addCounts(const std::vector<TracedAccess>& accesses, std::int64_t idealSectors,
                Examination::Figures& figures) {
-    std::array<double, 3> totals{};
-    auto& [sectors, bytes, conflicts] = totals;
+    double sectors = 0;
+    double bytes = 0;
+    double conflicts = 0;
     for (const TracedAccess& access : accesses) {
         sectors += access.space == Space::Global ? amount(access.cost) : 0;
         bytes += access.space == Space::Global ? amount(access.usedBytes) : 0;

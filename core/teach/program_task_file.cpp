@@ -69,6 +69,12 @@ void addCases(const Lines& section, bool areHidden, ProgramTask& task) {
     }
 }
 
+bool leadsToSecrets(const fs::path& link, const fs::path& folder) {
+    const fs::path target = fs::weakly_canonical(link).lexically_proximate(fs::canonical(folder));
+    return isAmong(target.begin()->string(), std::array{"hidden", "solution", "."}) ||
+           target.filename() == "..";
+}
+
 /// Students and their programs get all of the skeleton.
 void checkForSecrets(const ProgramTask& task) {
     const fs::path skeleton = task.folder / "skeleton";
@@ -83,12 +89,7 @@ void checkForSecrets(const ProgramTask& task) {
     }
     answers.erase("");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(skeleton)) {
-        const fs::path target =
-            fs::weakly_canonical(entry).lexically_proximate(fs::canonical(task.folder));
-        const bool leadsThere =
-            entry.is_symlink() &&
-            (isAmong(target.begin()->string(), std::array{"hidden", "solution", "."}) ||
-             target.filename() == "..");
+        const bool leadsThere = entry.is_symlink() && leadsToSecrets(entry, task.folder);
         const bool isCopy =
             entry.is_regular_file() && std::ranges::any_of(answers, [&](const std::string& text) {
                 return entry.file_size() >= text.size() / 2 &&

@@ -36,9 +36,9 @@ public:
             std::vector<fs::path> entries{fs::directory_iterator(path), {}};
             std::ranges::sort(entries);
             // A student whose folder is empty must not go missing.
-            entries.empty() && parts.size() == 2 && !namesArchive(parts.back())
-                ? found.push_back({{}, parts})
-                : void();
+            if (entries.empty() && parts.size() == 2 && !namesArchive(parts.back())) {
+                found.push_back({{}, parts});
+            }
             for (const fs::path& entry : entries) {
                 // A Mac adds a twin of each file.
                 if (const std::string name = entry.filename().string();
@@ -65,12 +65,17 @@ private:
         try {
             unpack(path, folder, parts.size() == 1 ? 4 * GiB : 256 * MiB);
             add(folder, parts, archives + 1);
-            found.size() == before&& parts.size() > 1 ? found.push_back({path, parts}) : void();
+            if (found.size() == before && parts.size() > 1) {
+                found.push_back({path, parts});
+            }
         } catch (const InputError& error) {
             const std::string text = inQuotes(parts.back()) + " cannot be opened. " + error.what();
             std::error_code ignored;
             fs::remove_all(folder, ignored);
-            found.push_back({path, parts, parts.size() == 1 ? throw InputError(text) : text});
+            if (parts.size() == 1) {
+                throw InputError(text);
+            }
+            found.push_back({path, parts, text});
         }
     }
 
