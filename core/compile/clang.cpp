@@ -122,15 +122,15 @@ std::string deviceOptions(bool optimises) {
     // As nvcc does, this unrolls far enough to keep a tile in registers, and pairs no short
     // numbers. The attribute keeps a load behind its condition, where it would otherwise seem to
     // race.
-    return std::string(
-               "-S -gline-directives-only -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
-               "-fno-strict-aliasing -fno-finite-loops -fno-strict-return "
-               "-fno-delete-null-pointer-checks "
-               "-fno-color-diagnostics -fno-crash-diagnostics -Xclang "
-               "-no-enable-noundef-analysis ") +
-           (optimises ? "-O3 -fno-vectorize -fno-slp-vectorize -mllvm -unroll-threshold=1500 "
+    return std::string("-S -fno-verbose-asm -Xclang -target-feature -Xclang +ptx80 "
+                       "-fno-strict-aliasing -fno-finite-loops -fno-strict-return "
+                       "-fno-delete-null-pointer-checks "
+                       "-fno-color-diagnostics -fno-crash-diagnostics -Xclang "
+                       "-no-enable-noundef-analysis ") +
+           (optimises ? "-O3 -gline-directives-only -fno-vectorize -fno-slp-vectorize -mllvm "
+                        "-unroll-threshold=1500 "
                         "-mllvm -force-attribute=sanitize_thread"
-                      : "-O0 -Xclang -fsanitize=array-bounds -Xclang "
+                      : "-O0 -g -fdebug-compilation-dir=. -Xclang -fsanitize=array-bounds -Xclang "
                         "-fsanitize-recover=array-bounds -fstrict-flex-arrays=1");
 }
 

@@ -181,6 +181,7 @@ void arrange(Function& function) {
         std::optional<std::size_t> next;
         for (std::size_t at = block.first; at < block.end; ++at) {
             Instruction& each = body.emplace_back(std::move(function.body[at]));
+            each.beginsBlock = at == block.first;
             forEachLabel(each, [&](std::int64_t& target) {
                 target = static_cast<std::int64_t>(pieceAt(target));
             });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/units.h"
+#include "core/ptx/source_types.h"
 
 #include <map>
 #include <optional>
@@ -71,6 +72,8 @@ struct Instruction {
     Place place;
     std::vector<Place> merged; ///< Of each element, where several accesses have become this one.
     bool keepsLoop = false;    ///< It begins a loop that must not be unrolled.
+    bool beginsBlock = false;  ///< A basic block, as the compiler wrote them.
+    int scope = 0;             ///< Among those of its function, from 1.
 
     bool has(std::string_view modifier) const;
     /// "ld.global.f32"
@@ -121,6 +124,7 @@ struct Variable {
     std::vector<std::byte> initial; ///< What it leaves out is zero.
     /// The addresses that it starts with, by their offsets.
     std::vector<std::pair<std::int64_t, Operand>> pointers;
+    SharedType declared; ///< It is null where it is not known.
 };
 
 struct Function {
@@ -135,6 +139,7 @@ struct Function {
     std::int64_t argumentBytes = 0;
     std::optional<Extent> mostThreads;
     std::optional<Extent> requiredThreads;
+    std::vector<SourceScope> scopes;
 };
 
 struct Module {

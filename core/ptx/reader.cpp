@@ -2,8 +2,8 @@
 
 #include "core/model/errors.h"
 #include "core/model/strings.h"
+#include "core/ptx/declarations.h"
 #include "core/ptx/flow.h"
-#include "core/ptx/scanner.h"
 
 #include <algorithm>
 #include <charconv>
@@ -42,6 +42,9 @@ public:
         while (!m_in.peek().empty()) {
             readDirective();
         }
+        addDeclarations(m_module,
+                        dwarf::entriesOf(m_sections[".debug_abbrev"], m_sections[".debug_info"]),
+                        m_labels);
         return std::move(m_module);
     }
 
@@ -62,7 +65,8 @@ private:
             } while (m_in.peek().starts_with('"'));
             m_in.skipLine();
         } else if (m_in.accept(".section")) {
-            m_in.skipUntil("}");
+            const std::string name(m_in.next());
+            m_sections[name] = dwarf::readSection(m_in);
         } else if (m_in.accept(".alias")) {
             const Operand alias = named(m_in.next());
             m_in.expect(",");
@@ -308,6 +312,9 @@ private:
     }
 
     void readStatement() {
+        for (const std::string_view label : m_in.takeLabels()) {
+            m_labels[std::string(label)] = {m_function.name, m_function.body.size()};
+        }
         if (m_in.accept("{")) {
             if (m_scopes.size() == deepestScope) {
                 m_in.fail("fewer levels of braces");
@@ -446,6 +453,8 @@ private:
     Module m_module;
     Function m_function;
     std::vector<Scope> m_scopes{1};
+    std::map<std::string, dwarf::Section> m_sections;
+    DebugLabels m_labels;
     Place m_place;
     bool m_keepsLoop = false;
 };

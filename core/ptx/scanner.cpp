@@ -66,10 +66,11 @@ void Scanner::advance() {
             pass(m_rest.find('\n'));
         } else if (m_rest.starts_with("/*")) {
             pass(std::min(m_rest.find("*/", 2), m_rest.size()) + 2);
-        } else if (m_rest.starts_with("$L__tmp") &&
+        } else if ((m_rest.starts_with("$L__tmp") || m_rest.starts_with("$L__func_")) &&
                    m_rest.substr(lengthOfToken(m_rest)).starts_with(':')) {
             // Only debuggers use these labels, and Clang may put one in the middle of a call.
-            pass(lengthOfToken(m_rest) + 1);
+            m_labels.push_back(m_rest.substr(0, lengthOfToken(m_rest)));
+            pass(m_labels.back().size() + 1);
         } else {
             break;
         }

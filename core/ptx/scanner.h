@@ -2,6 +2,8 @@
 
 #include "core/ptx/module.h"
 
+#include <utility>
+
 namespace stridescope::ptx {
 
 /// Reads the words, numbers and symbols of PTX in order. Its members throw InputError.
@@ -24,6 +26,8 @@ public:
     void skipLine();
     /// Passes everything up to this symbol, and the symbol.
     void skipUntil(std::string_view symbol);
+    /// A debugger's labels that it has passed since the last call.
+    std::vector<std::string_view> takeLabels() { return std::exchange(m_labels, {}); }
     [[noreturn]] void fail(const std::string& what) const;
 
 private:
@@ -31,6 +35,7 @@ private:
 
     std::string_view m_rest;
     std::string_view m_next;
+    std::vector<std::string_view> m_labels;
     int m_line = 1;
     int m_lastLine = 1;
 };
