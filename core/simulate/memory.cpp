@@ -51,6 +51,21 @@ std::uint64_t* Buffer::setBitsOf(std::int64_t page) const {
     return static_cast<std::uint64_t*>(m_setBits.get()) + (page << pageShift) / 64;
 }
 
+Buffer::Saved Buffer::copyOf(std::int64_t page) const {
+    Saved saved{{contentOf(page).begin(), contentOf(page).end()}};
+    if (m_setBits) {
+        std::copy_n(setBitsOf(page), saved.setBits.size(), saved.setBits.begin());
+    }
+    return saved;
+}
+
+void Buffer::putBack(std::int64_t page, const Saved& saved) {
+    std::ranges::copy(saved.content, contentOf(page).begin());
+    if (m_setBits) {
+        std::ranges::copy(saved.setBits, setBitsOf(page));
+    }
+}
+
 void Buffer::open(std::int64_t page, bool writes) {
     std::atomic<Page>& state = m_pages[page];
     Page before = Page::Busy;
@@ -72,13 +87,7 @@ void Buffer::open(std::int64_t page, bool writes) {
         if (writes && before != Page::Open) {
             // A fresh page can be made again, so it needs no copy.
             std::unique_ptr<Saved> saved =
-                before == Page::Changed ? std::make_unique<Saved>() : nullptr;
-            if (saved) {
-                saved->content.assign(contentOf(page).begin(), contentOf(page).end());
-            }
-            if (saved && m_setBits) {
-                std::copy_n(setBitsOf(page), saved->setBits.size(), saved->setBits.begin());
-            }
+                before == Page::Changed ? std::make_unique<Saved>(copyOf(page)) : nullptr;
             const std::scoped_lock lock(m_guard);
             m_opened.emplace_back(page, std::move(saved));
             before = Page::Open;
@@ -102,12 +111,8 @@ void Buffer::endChanges(bool keeps) {
             continue;
         }
         const Saved blank{};
-        if (m_setBits) {
-            std::ranges::copy((saved ? *saved : blank).setBits, setBitsOf(page));
-        }
-        if (saved) {
-            std::ranges::copy(saved->content, contentOf(page).begin());
-        } else {
+        putBack(page, saved ? *saved : blank);
+        if (!saved) {
             std::ranges::fill(contentOf(page), std::byte{0});
             m_memory.m_touchedBytes -= std::ssize(contentOf(page));
             ++m_emptyPages;
@@ -133,6 +138,9 @@ std::span<std::byte> Buffer::write(std::int64_t first, std::int64_t count) {
 }
 
 std::span<std::byte> Buffer::overwrite(std::int64_t first, std::int64_t count) {
+    if (m_memory.overwritten) {
+        m_memory.overwritten(*this, first, count);
+    }
     read(first, count);
     for (std::int64_t at = first; at < first + count; at = (at | (pow2(pageShift) - 1)) + 1) {
         m_pages[at >> pageShift].store(Page::Changed, std::memory_order_relaxed);
@@ -171,10 +179,12 @@ Buffer& Memory::add(Array array, bool startsSet, Buffer::Filler filler) {
     return *(m_buffers[array.number] = std::move(buffer));
 }
 
-Buffer& Memory::addOfHost(Array array, std::int64_t margin) {
+Buffer& Memory::addOfHost(Array array, std::int64_t margin, Buffer::Filler filler) {
     array.number = freeNumber(true);
     m_buffers.resize(std::max(m_buffers.size(), array.number + 1));
-    Buffer& buffer = *(m_buffers[array.number] = std::make_unique<Buffer>(*this, array));
+    Buffer& buffer = *(m_buffers[array.number] =
+                           filler ? std::make_unique<Buffer>(*this, array, true, std::move(filler))
+                                  : std::make_unique<Buffer>(*this, array));
     const OfHost range{array.address - margin, &buffer};
     const std::uint64_t end = array.address + array.bytes + margin;
     // What was freed may have had the same addresses.
@@ -267,6 +277,24 @@ void Memory::undoChanges() {
     heapBytes = m_keptHeapBytes;
     for (const std::unique_ptr<Buffer>& buffer : m_buffers) {
         buffer->endChanges(false);
+    }
+}
+
+Memory::Changes Memory::changes() const {
+    Changes all;
+    for (const std::unique_ptr<Buffer>& buffer : m_buffers) {
+        for (const auto& opened : buffer->m_opened) {
+            all.emplace_back(buffer.get(), opened.first, buffer->copyOf(opened.first));
+        }
+    }
+    return all;
+}
+
+void Memory::restore(const Changes& changes) {
+    undoChanges();
+    for (const auto& [buffer, page, saved] : changes) {
+        buffer->open(page, true);
+        buffer->putBack(page, saved);
     }
 }
 

@@ -117,6 +117,11 @@ public:
     using Filler = std::function<void(std::int64_t, std::span<std::byte>)>;
     static constexpr int pageShift = 12;
 
+    struct Saved {
+        std::vector<std::byte> content;
+        std::array<std::uint64_t, pow2(pageShift) / 64> setBits;
+    };
+
     Buffer(Memory& memory, const Array& array, bool startsSet, Filler filler);
     /// The host's own memory at the array's address.
     Buffer(Memory& memory, const Array& array);
@@ -155,13 +160,10 @@ private:
     /// A fresh page is as it began. An open one has been saved, so it can be changed.
     enum class Page : std::uint8_t { Empty, Busy, Fresh, Changed, Open };
 
-    struct Saved {
-        std::vector<std::byte> content;
-        std::array<std::uint64_t, pow2(pageShift) / 64> setBits;
-    };
-
     std::span<std::byte> contentOf(std::int64_t page) const;
     std::uint64_t* setBitsOf(std::int64_t page) const;
+    Saved copyOf(std::int64_t page) const;
+    void putBack(std::int64_t page, const Saved& saved);
     void open(std::int64_t page, bool writes);
     void endChanges(bool keeps);
 
@@ -187,8 +189,9 @@ public:
     /// Without a filler it holds zeros. Throws std::bad_alloc. No launch may run in parallel.
     Buffer& add(Array array, bool startsSet, Buffer::Filler filler = {});
     /// Memory that the host can use too, at the array's own address. Addresses up to `margin`
-    /// bytes outside it are taken to be meant for it.
-    Buffer& addOfHost(Array array, std::int64_t margin);
+    /// bytes outside it are taken to be meant for it. With a filler it only stands in for the
+    /// memory of another process.
+    Buffer& addOfHost(Array array, std::int64_t margin, Buffer::Filler filler = {});
     /// Frees a buffer between launches. Much later another may take its number and its address.
     void release(Buffer& buffer);
     /// The buffer that an address belongs to, even if it lies outside that, or null.
@@ -218,6 +221,12 @@ public:
     /// These settle all that has been written and allocated since either was last called.
     void keepChanges();
     void undoChanges();
+    /// The pages that have been written since then, as they are now.
+    using Changes = std::vector<std::tuple<Buffer*, std::int64_t, Buffer::Saved>>;
+    Changes changes() const;
+    /// Goes back to the time of that call, unless something had been allocated by then.
+    void restore(const Changes& changes);
+    bool hasAllocated() const { return m_buffers.size() > m_kept; }
 
     std::int64_t heapBytes = 0;           ///< That threads have allocated.
     std::int64_t mostHeapBytes = 8 * MiB; ///< As in CUDA, unless the host asks for more.
@@ -226,6 +235,8 @@ public:
     bool followsUnset = false;
     /// After a sample of a launch, what is unset may not be so after the whole.
     bool takesAllAsSet = false;
+    /// Is told which bytes the host copies to or fills.
+    std::function<void(const Buffer&, std::int64_t, std::int64_t)> overwritten;
 
     /// A program's host has its own memory between these, and below the first buffer.
     static constexpr std::uint64_t hostAddresses = std::uint64_t{73} << 40;
