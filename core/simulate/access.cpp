@@ -9,42 +9,6 @@ namespace {
 
 using Cause = Diagnostic::Cause;
 
-/// Where one lane's address leads.
-struct Target {
-    const Array* array = nullptr;
-    bool isPrivate = false;
-    std::int64_t byte = 0; ///< Within the array.
-    std::int64_t bytes = 0;
-    std::int64_t stackByte = 0; ///< For private memory, among the lane's own bytes of the stack.
-};
-
-Target targetOf(Warp& warp, std::uint64_t address) {
-    Block& block = *warp.block;
-    const auto high = static_cast<Word>((address & ~startOf(Window::Code)) >> 32);
-    if (windowOf(address) != Window::Private) {
-        const Array* array = windowOf(address) == Window::Shared && high == 0
-                                 ? block.program.sharedAt(static_cast<Word>(address))
-                                 : block.memory.find(address);
-        return !array ? Target{}
-                      : Target{array, false,
-                               static_cast<std::int64_t>((address & ~startOf(Window::Code)) -
-                                                         array->address),
-                               array->bytes};
-    }
-    const std::size_t number = high >> PrivateArray::baseBits;
-    if (number >= block.program.privateArrays.size()) {
-        return {};
-    }
-    const PrivateArray& array = block.program.privateArrays[number];
-    const std::int64_t offset = std::int64_t{static_cast<Word>(address)} - PrivateArray::zeroOffset;
-    const std::int64_t frame =
-        wordBytes * (high % pow2(PrivateArray::baseBits) + Routine::firstMemoryRow);
-    return frame + array.end > wordBytes * std::ssize(warp.stack)
-               ? Target{}
-               : Target{nullptr, true, offset - array.first, array.end - array.first,
-                        frame + offset};
-}
-
 std::optional<Cause> faultOf(Warp& warp, const Site& site, std::uint64_t address,
                              const Target& target) {
     if (!target.isPrivate &&
@@ -107,11 +71,6 @@ void beginOrigins(Data& data) {
     }
 }
 
-/// The address that `unsetBytes` knows a byte by.
-std::uint64_t keyOf(const Array& array, std::int64_t byte) {
-    return (array.address + byte) | (array.isShared() ? startOf(Window::Shared) : 0);
-}
-
 /// The lanes that use the same private array as the first, if all of them stay within it.
 Mask soundPrivateLanes(Warp& warp, const Site& site, const Address& address, Mask lanes) {
     const int first = firstOf(lanes);
@@ -141,6 +100,33 @@ Row stackBytesOf(Warp& warp, const Site& site, const Address& address, Mask lane
 }
 
 } // namespace
+
+Target targetOf(const Warp& warp, std::uint64_t address) {
+    Block& block = *warp.block;
+    const auto high = static_cast<Word>((address & ~startOf(Window::Code)) >> 32);
+    if (windowOf(address) != Window::Private) {
+        const Array* array = windowOf(address) == Window::Shared && high == 0
+                                 ? block.program.sharedAt(static_cast<Word>(address))
+                                 : block.memory.find(address);
+        return !array ? Target{}
+                      : Target{array, false,
+                               static_cast<std::int64_t>((address & ~startOf(Window::Code)) -
+                                                         array->address),
+                               array->bytes};
+    }
+    const std::size_t number = high >> PrivateArray::baseBits;
+    if (number >= block.program.privateArrays.size()) {
+        return {};
+    }
+    const PrivateArray& array = block.program.privateArrays[number];
+    const std::int64_t offset = std::int64_t{static_cast<Word>(address)} - PrivateArray::zeroOffset;
+    const std::int64_t frame =
+        wordBytes * (high % pow2(PrivateArray::baseBits) + Routine::firstMemoryRow);
+    return frame + array.end > wordBytes * std::ssize(warp.stack)
+               ? Target{}
+               : Target{nullptr, true, offset - array.first, array.end - array.first,
+                        frame + offset};
+}
 
 [[gnu::noinline]] Mask sortOutLanes(Warp& warp, const Site& site, const Address& address,
                                     Mask& left) {

@@ -55,6 +55,20 @@ void storePrivate(Warp& warp, const Site& site, const Address& address, Mask lan
                   const Data& data);
 /// One byte for the simulator's own functions, or nothing where the address is bad.
 std::optional<char> byteAt(Warp& warp, int lane, std::uint64_t address, const ptx::Place& use);
+/// Where one lane's address leads.
+struct Target {
+    const Array* array = nullptr;
+    bool isPrivate = false;
+    std::int64_t byte = 0; ///< Within the array.
+    std::int64_t bytes = 0;
+    std::int64_t stackByte = 0; ///< For private memory, among the lane's own bytes of the stack.
+};
+
+Target targetOf(const Warp& warp, std::uint64_t address);
+/// The address that Block::unsetBytes knows a byte by.
+inline std::uint64_t keyOf(const Array& array, std::int64_t byte) {
+    return (array.address + byte) | (array.isShared() ? startOf(Window::Shared) : 0);
+}
 /// Takes the Op's next source from an address, and gives it a site.
 Site& decodeAddress(Decoder& in, const ptx::Operand& address, ptx::Space space, Motion motion);
 
@@ -194,7 +208,8 @@ Row gathered(const Part& part, int word) {
 inline void load(Warp& warp, const Site& site, const Address& address, Mask lanes, Data& data) {
     for (Mask left = lanes; left != 0;) {
         const bool isFirst = left == lanes;
-        const Part part = nextPart(warp, site, address, left);
+        Part part = nextPart(warp, site, address, left);
+        part.values = &data;
         if (isFirst && part.lanes != lanes) {
             data.words = {};
         }
@@ -268,6 +283,7 @@ inline void store(Warp& warp, const Site& site, const Address& address, Mask lan
                                               : scatter<std::uint8_t>(part, word, data.words[word]);
         }
         part.changed = changed.data();
+        part.values = &data;
         markSet(warp, part);
         if (data.hasUnset || !warp.block->unsetBytes.empty()) {
             noteStoredOrigins(warp, part, data);

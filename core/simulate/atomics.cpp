@@ -131,7 +131,8 @@ void runAtomic(Warp& warp, const Op& op) {
     Data old;
     old.words[0] = old.words[1] = {};
     for (Mask left = warp.active; left != 0;) {
-        const Part part = nextPart(warp, site, address, left);
+        Part part = nextPart(warp, site, address, left);
+        part.values = &old;
         if (!part.array) {
             if (part.lanes != 0 && block.isNew(Diagnostic::Cause::NoArray, &site)) {
                 block

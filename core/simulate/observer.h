@@ -18,6 +18,8 @@ struct Shape {
     std::uint64_t serial = 0; ///< It is new whenever the site's shape is.
 };
 
+struct Data;
+
 /// What the lanes of a warp do to one array in one instruction. All of it is within bounds.
 struct Request {
     const Site* site = nullptr;
@@ -27,9 +29,16 @@ struct Request {
     int warp = 0;
     /// For each word of a store, the lanes that did not find their value there already.
     const Mask* changed = nullptr;
+    const Data* values = nullptr; ///< What they store, or else what they have found.
 
     std::int64_t byteOf(int lane) const {
         return first + static_cast<std::int32_t>(shape->distances[lane]);
+    }
+    /// Those that use this byte of the array.
+    Mask lanesAt(std::int64_t byte) const {
+        return shape->lanes & lanesWhere([&](int lane) {
+                   return byte >= byteOf(lane) && byte < byteOf(lane) + site->bytes;
+               });
     }
 };
 
