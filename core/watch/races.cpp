@@ -299,6 +299,12 @@ void Races::report(const Access& access, int lane, int byte, Use otherUse,
     }
 }
 
+RaceObserver::RaceObserver(GridUses* grid, bool isOrdered) {
+    if (grid) {
+        m_races.emplace(*grid, isOrdered);
+    }
+}
+
 void sortOutRaces(std::vector<Diagnostic>& faults) {
     std::vector<Diagnostic> races;
     std::erase_if(faults, [&](const Diagnostic& fault) {

@@ -52,6 +52,34 @@ private:
     std::vector<SharedArray> m_shared;
 };
 
+/// Tells a block's Races all that they need. Without a grid it does nothing.
+class RaceObserver : public sim::Observer {
+public:
+    explicit RaceObserver(GridUses* grid = nullptr, bool isOrdered = true);
+
+    void begins(sim::Block& block) override { m_races ? m_races->begin(block) : void(); }
+    void accessed(const sim::Request& request) override {
+        m_races ? m_races->add(request) : void();
+    }
+    void synchronised(bool shared, bool global) override {
+        m_races ? m_races->order().synchronise(shared, global) : void();
+    }
+    void synchronised(int warp, sim::Mask lanes, bool areAll) override {
+        m_races ? m_races->order().synchronise(warp, lanes, areAll) : void();
+    }
+    void waitedFor(sim::Mask waiting, sim::Mask arrived) override {
+        m_races ? m_races->order().waitFor(waiting, arrived) : void();
+    }
+    void fenced(int warp, sim::Mask lanes, bool isForBlock) override {
+        m_races ? m_races->order().fence(warp, lanes, isForBlock) : void();
+    }
+    void pauses() override { m_races ? m_races->publish(true) : void(); }
+    void ends() override { m_races ? m_races->publish(false) : void(); }
+
+protected:
+    std::optional<Races> m_races;
+};
+
 /// Keeps one race for each line and array, and gives each the remedy that all of them suggest.
 void sortOutRaces(std::vector<Diagnostic>& faults);
 

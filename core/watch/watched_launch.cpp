@@ -14,31 +14,29 @@ namespace {
 
 constexpr std::int64_t mostSampledGroups = 64;
 
-class Watcher final : public sim::Observer {
+class Watcher final : public RaceObserver {
 public:
     /// Without a grid it looks for no races.
     Watcher(const sim::Program& program, const Rules& rules, GridUses* grid, bool isOrdered,
-            Footprints* footprints = nullptr) {
+            Footprints* footprints = nullptr)
+        : RaceObserver(grid, isOrdered) {
         if (footprints && rules.follows) {
             m_footprints.emplace(*footprints, program);
         }
         if (rules.counts) {
             counts.emplace(program, rules.assumed, rules.countedAsGlobal, rules.asWritten);
         }
-        if (grid) {
-            m_races.emplace(*grid, isOrdered);
-        }
     }
 
     void begins(sim::Block& block) override {
         spread.begin(block);
         counts ? counts->begin(block) : void();
-        m_races ? m_races->begin(block) : void();
+        RaceObserver::begins(block);
     }
     void accessed(const sim::Request& request) override {
         spread.add(request);
         counts ? counts->add(request) : void();
-        m_races ? m_races->add(request) : void();
+        RaceObserver::accessed(request);
         m_footprints ? m_footprints->add(request) : void();
     }
     void accessedPrivate(const sim::Site& site, int warp, sim::Mask lanes,
@@ -46,30 +44,16 @@ public:
         // A build that is only tried out is not optimised, and has all its variables there.
         counts&& m_races&& lanes != 0 ? counts->addPrivate(site, warp, lanes, bytes) : void();
     }
-    void synchronised(bool shared, bool global) override {
-        m_races ? m_races->order().synchronise(shared, global) : void();
-    }
-    void synchronised(int warp, sim::Mask lanes, bool areAll) override {
-        m_races ? m_races->order().synchronise(warp, lanes, areAll) : void();
-    }
-    void waitedFor(sim::Mask waiting, sim::Mask arrived) override {
-        m_races ? m_races->order().waitFor(waiting, arrived) : void();
-    }
-    void fenced(int warp, sim::Mask lanes, bool isForBlock) override {
-        m_races ? m_races->order().fence(warp, lanes, isForBlock) : void();
-    }
-    void pauses() override { m_races ? m_races->publish(true) : void(); }
     void ends() override {
         spread.end();
         counts ? counts->end() : void();
-        m_races ? m_races->publish(false) : void();
+        RaceObserver::ends();
     }
 
     std::optional<Counts> counts;
     WorkSpread spread;
 
 private:
-    std::optional<Races> m_races;
     std::optional<Footprints::Collector> m_footprints;
 };
 
@@ -111,17 +95,6 @@ void addSpread(const sim::Grid& grid, const sim::Program& program, sim::Memory& 
             }
         }
     }
-}
-
-/// A library may rely on more than CUDA promises. But it goes outside an array only if it is told
-/// to.
-std::vector<Diagnostic> usersFaultsAmong(std::vector<Diagnostic> faults) {
-    std::erase_if(faults, [](const Diagnostic& fault) {
-        return fault.isInternal && !fault.figures.contains("address") &&
-               !fault.figures.contains("null") &&
-               (!fault.figures.contains("buffer") || fault.cause == Diagnostic::Cause::UnsetBuffer);
-    });
-    return faults;
 }
 
 /// Runs more and more blocks, for as long as those so far suggest that all of them can be afforded.
@@ -216,6 +189,15 @@ Ending runOnce(const sim::Program& program, sim::Memory& memory, const Rules& ru
 }
 
 } // namespace
+
+std::vector<Diagnostic> usersFaultsAmong(std::vector<Diagnostic> faults) {
+    std::erase_if(faults, [](const Diagnostic& fault) {
+        return fault.isInternal && !fault.figures.contains("address") &&
+               !fault.figures.contains("null") &&
+               (!fault.figures.contains("buffer") || fault.cause == Diagnostic::Cause::UnsetBuffer);
+    });
+    return faults;
+}
 
 std::int64_t sampledGroup(std::int64_t place, std::int64_t groups) {
     if (place < 2) {

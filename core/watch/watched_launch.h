@@ -53,6 +53,10 @@ Ending run(const sim::Program& program, sim::Memory& memory, const Rules& rules,
 Trace tryOut(const ptx::Module& module, const sim::Launch& launch, sim::Memory& memory,
              const Rules& rules);
 
+/// A library may rely on more than CUDA promises. But it goes outside an array only if it is told
+/// to.
+std::vector<Diagnostic> usersFaultsAmong(std::vector<Diagnostic> faults);
+
 /// The block that a sample of these takes at this place: the first, the last, the second, and then
 /// all the others in an order that spreads them evenly.
 std::int64_t sampledGroup(std::int64_t place, std::int64_t groups);
