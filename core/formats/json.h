@@ -142,6 +142,8 @@ private:
 void sourceField(const Field& field, const char* key, const std::string& experiment, Source& source,
                  Habit habit = Sparse);
 void includedFilesField(const Field& field, Source& source, Habit habit = Sparse);
+/// People count launches from 1.
+void launchField(const Field& field, std::int64_t& number);
 /// Its experiment must be known already.
 void fields(const Field& field, Request& request);
 void fields(const Field& field, DeviceInfo& device);

@@ -209,6 +209,14 @@ void fields(const Field& field, Location& location) {
     field("column", location.column, Range{0, limits::sourceBytes}, Sparse);
 }
 
+void launchField(const Field& field, std::int64_t& number) {
+    std::int64_t counted = number + 1;
+    field("launch", counted, Range{1, 0x1p60});
+    if (field.isRead()) {
+        number = counted - 1;
+    }
+}
+
 static void fields(const Field& field, Deed& deed) {
     field.pass(deed.at);
     field.derived("text", deedText(deed) + " here.");
@@ -218,6 +226,7 @@ static void fields(const Field& field, Deed& deed) {
     field("group_id", deed.groupId, Sparse);
     field("local_id", deed.itemId, Sparse);
     field("language", deed.language, std::array{"cuda", "opencl"});
+    launchField(field, deed.launch);
 }
 
 static void fields(const Field& field, Related& related) {

@@ -29,6 +29,7 @@ struct Deed {
     std::vector<std::int64_t> groupId;
     std::vector<std::int64_t> itemId;
     Language language = Language::OpenCl;
+    std::int64_t launch = 0; ///< From 0.
 
     bool operator==(const Deed&) const = default;
 };

@@ -58,7 +58,8 @@ Deed Program::deedOf(const ptx::Place& place, Motion motion, std::int64_t block,
             thread,
             idOf(block, launch.groups),
             idOf(thread, launch.groupSize),
-            launch.language};
+            launch.language,
+            launch.number};
 }
 
 } // namespace stridescope::sim

@@ -26,6 +26,8 @@ struct Launch {
     Location at; ///< Of the launch itself.
     bool usesVectors = hasWideVectors();
     std::int64_t registers = 0; ///< Of a thread on a real GPU, where that is known.
+    std::int64_t number =
+        0; ///< Among all the launches of a kernel file's variant, or of a program.
 };
 
 /// A function's frame. Each lane has its own word of every row, in memory as in registers.

@@ -65,6 +65,7 @@ sim::Launch FileRun::launchOf(std::size_t launch, const Compiled& compiled) {
                      {},
                      language,
                      {m_file.source.name(), m_point.run->line}};
+    made.number = static_cast<std::int64_t>(launch);
     const std::vector<BoundArgument> arguments =
         boundArguments(m_file.header, m_point, launch, kernel);
     for (std::size_t i = 0; i < arguments.size(); ++i) {

@@ -15,6 +15,8 @@ public:
 
     const KernelFile& file() const { return m_file; }
     const FilePoint& point() const { return m_point; }
+    sim::Memory& memory() { return m_memory; }
+    sim::Launch launchOf(std::size_t launch, const Compiled& compiled);
     /// All of a buffer.
     std::span<const std::byte> content(std::size_t buffer) {
         return m_buffers[buffer]->read(0, m_buffers[buffer]->bytes);
@@ -43,7 +45,6 @@ public:
 private:
     Trace runLaunches(const Compiled& compiled, const Compiled* unoptimised, watch::Rules rules,
                       const std::stop_token& stop);
-    sim::Launch launchOf(std::size_t launch, const Compiled& compiled);
     void addUnwritten(Trace& trace) const;
 
     const KernelFile& m_file;
