@@ -5,6 +5,7 @@
 #include "core/model/device_info.h"
 #include "core/model/errors.h"
 #include "core/model/source.h"
+#include "core/model/stepping.h"
 #include "core/model/value.h"
 
 // What the simulator saw a user's kernel do, line by line.
@@ -81,7 +82,8 @@ struct Trace {
     std::int64_t loadedElements = 0; ///< By the traced work-groups, from global memory.
     std::int64_t atomics = 0;        ///< Their atomic operations on global memory.
     Standard standard = Standard::Nothing;
-    std::string wrongResult;    ///< How the result differs from that.
+    std::string wrongResult;                  ///< How the result differs from that.
+    std::shared_ptr<const Evidence> evidence; ///< For that.
     bool mayBeRounding = false; ///< It differs only as a very long sum in another order may.
     std::string printed;
     /// Why there is no trace, or why it ended early. `errors` has the lines of the cause.

@@ -20,6 +20,8 @@ struct Examination {
         std::map<Measure, std::string> details;
     };
     std::map<std::string, Figures> kernels; ///< By a goal's kernel.
+    /// The run in which a kernel file has shown its fault, or null.
+    std::shared_ptr<const std::pair<TraceRequest, Trace>> failedCase;
 
     static Examination beyondUs(std::string why) { return {.review = std::move(why)}; }
     bool isCorrect() const { return fault.empty() && review.empty(); }

@@ -92,13 +92,21 @@ private:
     }
 
     /// Ends the check unless the trace is sound.
-    void judge(const Trace& trace, const Params& size, const std::string& inputs = {}) const {
+    void judge(const Trace& trace, const TraceRequest& request,
+               const std::string& inputs = {}) const {
+        const Params& size = request.params;
+        const auto failed = [&](const std::string& fault, const std::string& hint) {
+            return Examination{
+                .fault = fault,
+                .hint = hint,
+                .failedCase = std::make_shared<std::pair<TraceRequest, Trace>>(request, trace)};
+        };
         const std::string values =
             differingValues(size, {}) + (inputs.empty() ? "" : ", on " + inputs + ",");
         const std::string where = "The case " + values + " failed. ";
         if (!trace.problems.empty()) {
-            throw Examination{where + placedText(trace.problems.front()),
-                              hintFor(kindOf(trace.problems.front().cause))};
+            throw failed(where + placedText(trace.problems.front()),
+                         hintFor(kindOf(trace.problems.front().cause)));
         }
         if (!trace.failure.empty()) {
             const Diagnostic* error = trace.errors.empty() ? nullptr : &trace.errors.front();
@@ -117,7 +125,7 @@ private:
                                         trace.wrongResult);
         }
         if (!trace.wrongResult.empty()) {
-            throw Examination{
+            throw failed(
                 where + trace.wrongResult,
                 !inputs.empty()
                     ? "Every small case is right. Look for an index or a count that overflows, a "
@@ -126,7 +134,7 @@ private:
                     ? "Look for a whole-number type that drops fractions, and for code that counts "
                       "on small or positive numbers."
                     : "Work out by hand which ⟦work-item⟧ should write this element. If only some "
-                      "sizes fail, check that the run line rounds the number of ⟦work-group⟧s up."};
+                      "sizes fail, check that the run line rounds the number of ⟦work-group⟧s up.");
         }
     }
 
@@ -157,7 +165,7 @@ private:
                 throw Examination{"The case " + differingValues(size, {}) + " failed. " +
                                   placedText(trace.errors.front())};
             }
-            judge(trace, size);
+            judge(trace, request);
             count(trace, size);
         }
     }
@@ -181,7 +189,7 @@ private:
         const Trace trace =
             traceOrFailure(request, [&] { return glanceAtSolution(request, m_attendance); });
         // After a sample, a later launch finds data that the whole would not have left.
-        trace.launches > 1 ? void() : judge(trace, size);
+        trace.launches > 1 ? void() : judge(trace, request);
         return predictionOf(request, trace);
     }
 
@@ -204,9 +212,9 @@ private:
             traceOrFailure(request, [&] { return traceAgainst(*right, request, m_attendance); });
         const bool hasOtherInputs =
             std::ranges::any_of(m_examiner.m_reference.header.buffers, [&](const BufferLine& line) {
-                return right->inputs.changes(line);
+                return isChangedBy(right->inputs, line);
             });
-        judge(trace, size, hasOtherInputs ? right->inputs.description() : "new inputs");
+        judge(trace, request, hasOtherInputs ? descriptionOf(right->inputs) : "new inputs");
         return trace;
     }
 

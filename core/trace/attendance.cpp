@@ -26,13 +26,13 @@ watch::Rules rulesFor(const TraceRequest& request, const Attendance& attendance)
         500'000, 20'000'000, limits::blockInstructions, limits::blockInstructions};
     const auto patience = static_cast<std::size_t>(request.patience);
     const double start = steadySeconds();
-    struct Pace {
+    struct Rate {
         double since = 0; ///< When the first work-groups had ended, after the compiler.
         double shareThen = 0;
         double lastTold = 0;
     };
     const auto check = [attendance, start, limit = amount(request.timeoutSeconds),
-                        pace = std::make_shared<Pace>()](double share) {
+                        rate = std::make_shared<Rate>()](double share) {
         if (attendance.stop.stop_requested()) {
             throw Stopped();
         }
@@ -40,12 +40,12 @@ watch::Rules rulesFor(const TraceRequest& request, const Attendance& attendance)
         if (limit > 0 && now - start > limit) {
             throw OutOfTime();
         }
-        if (pace->shareThen == 0) {
-            *pace = {now, share, now};
-        } else if (attendance.progress && share > pace->shareThen && now > pace->lastTold + 0.5) {
-            pace->lastTold = now;
+        if (rate->shareThen == 0) {
+            *rate = {now, share, now};
+        } else if (attendance.progress && share > rate->shareThen && now > rate->lastTold + 0.5) {
+            rate->lastTold = now;
             attendance.progress(
-                {share, (now - pace->since) * (1 - share) / (share - pace->shareThen)});
+                {share, (now - rate->since) * (1 - share) / (share - rate->shareThen)});
         }
     };
     return {.assumed = request.assumed,

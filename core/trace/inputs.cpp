@@ -39,21 +39,22 @@ double otherValue(Inputs::Kind kind, std::int64_t index, const std::array<std::i
 
 } // namespace
 
-bool Inputs::changes(const BufferLine& line) const {
-    return kind != Kind::Usual && line.startsFilled() && !line.fill && !line.isPermutation &&
-           (line.type.isFloat() ||
-            (!keepsWholeNumbers && kind != Kind::Fractions &&
-             (line.type.kind == Scalar::Kind::Signed || kind >= Kind::Outliers)));
+bool isChangedBy(Inputs inputs, const BufferLine& line) {
+    using enum Inputs::Kind;
+    const auto [kind, keepsWholeNumbers] = inputs;
+    return kind != Usual && line.startsFilled() && !line.fill && !line.isPermutation &&
+           (line.type.isFloat() || (!keepsWholeNumbers && kind != Fractions &&
+                                    (line.type.kind == Scalar::Kind::Signed || kind >= Outliers)));
 }
 
-const char* Inputs::description() const {
+const char* descriptionOf(Inputs inputs) {
     constexpr std::array words{"the usual inputs",
                                "inputs of both signs",
                                "negative inputs",
                                "inputs with fractions",
                                "inputs of which a few are much larger than the others",
                                "inputs with signs, fractions and outliers"};
-    return words.at(static_cast<std::size_t>(kind));
+    return words.at(static_cast<std::size_t>(inputs.kind));
 }
 
 sim::Buffer::Filler fillerFor(const FilePoint& point, std::size_t buffer, std::uint32_t key,
@@ -63,7 +64,7 @@ sim::Buffer::Filler fillerFor(const FilePoint& point, std::size_t buffer, std::u
     if (!planned.line->startsFilled()) {
         return {};
     }
-    if (!inputs.changes(*planned.line)) {
+    if (!isChangedBy(inputs, *planned.line)) {
         return [content = Content::initial(point, buffer, key), type](std::int64_t first,
                                                                       std::span<std::byte> into) {
             content.write(first / type.bytes, into);

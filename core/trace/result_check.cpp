@@ -35,6 +35,7 @@ public:
 
     void check(std::unique_ptr<FileRun> own, Trace& trace) {
         const Header& header = (m_reference ? *m_reference : m_file).header;
+        trace.evidence = m_evidence;
         m_params = trace.params;
         m_referenceParams = withDefaults(header, ofReference(header, m_params));
         m_point = filePointOf(header, m_referenceParams, m_request.facts);
@@ -60,8 +61,9 @@ public:
                 trace.standard =
                     std::max(trace.standard,
                              line.expected ? Trace::Standard::Formula : Trace::Standard::Reference);
-                trace.wrongResult = difference(point.buffers[i], own->content(i), wanted,
-                                               toleranceFor(header, m_sizes.back(), true));
+                trace.wrongResult =
+                    difference(point, i, own->content(i), wanted,
+                               toleranceFor(header, m_sizes.back(), true), *m_evidence);
             }
         }
         own.reset();
@@ -132,7 +134,7 @@ private:
     bool compare(Inputs inputs, Trace& trace) {
         const auto changedBy = [&](Inputs each) {
             return std::ranges::count_if(m_point.buffers, [&](const PlannedBuffer& buffer) {
-                return each.changes(*buffer.line);
+                return isChangedBy(each, *buffer.line);
             });
         };
         const bool isNew = changedBy(inputs) > 0 && (!inputs.keepsWholeNumbers ||
@@ -152,15 +154,20 @@ private:
             // Where signs cancel, rounding errors are as large as the usual results make them.
             const double size =
                 std::max(m_sizes[i], m_point.buffers[i].line->type.typicalSize((*right)[i]));
-            text = !m_isAlike[i] ? ""
-                                 : difference(m_point.buffers[i], run.content(i), (*right)[i],
-                                              toleranceFor(m_reference->header, size, false));
+            text = !m_isAlike[i]
+                       ? ""
+                       : difference(m_point, i, run.content(i), (*right)[i],
+                                    toleranceFor(m_reference->header, size, false), *m_evidence);
+        }
+        if (!text.empty()) {
+            m_evidence->inputs = inputs;
+            m_evidence->problems = own.problems;
         }
         trace.wrongResult =
             text.empty()
                 ? ""
                 : fmt::format("It is right for the usual inputs from 0 to 7, but not for {}. {}",
-                              inputs.description(), text);
+                              descriptionOf(inputs), text);
         return true;
     }
 
@@ -177,12 +184,15 @@ private:
     std::int64_t m_instructions = 0;
     std::optional<double> m_coarseTolerance;
     int m_runs = 0;
+    std::shared_ptr<Evidence> m_evidence = std::make_shared<Evidence>();
 };
 
 } // namespace
 
-std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> own,
-                       std::span<const std::byte> right, const Tolerance& tolerance) {
+std::string difference(const FilePoint& point, std::size_t place, std::span<const std::byte> own,
+                       std::span<const std::byte> right, const Tolerance& tolerance,
+                       Evidence& evidence) {
+    const PlannedBuffer& buffer = point.buffers[place];
     const Scalar& type = buffer.line->type;
     std::string first;
     std::int64_t count = 0;
@@ -191,7 +201,17 @@ std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> o
     for (std::int64_t i = 0; !isSame && i < buffer.count; ++i) {
         const std::byte* value = &own[i * type.bytes];
         const std::byte* wanted = &right[i * type.bytes];
-        if (!type.matches(value, wanted, tolerance) && count++ == 0) {
+        if (type.matches(value, wanted, tolerance)) {
+            continue;
+        }
+        if (evidence.wrong.size() < Evidence::mostCells) {
+            evidence.wrong.push_back(i);
+            evidence.right.insert(evidence.right.end(), wanted, wanted + type.bytes);
+        }
+        if (count++ == 0) {
+            evidence.buffer = place;
+            evidence.name = buffer.line->name;
+            evidence.elementBytes = type.bytes;
             first = fmt::format("{}[{}] {}is {}, and should be {}.", buffer.line->name, i,
                                 buffer.placeOf(i), type.text(value), type.text(wanted));
         }

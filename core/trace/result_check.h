@@ -8,9 +8,11 @@ namespace stridescope {
 using Results = std::vector<std::vector<std::byte>>;
 
 std::optional<Results> resultsOf(FileRun& run, bool mustBeFinite);
-/// Names the first wrong element and counts them all. It is empty if there is none.
-std::string difference(const PlannedBuffer& buffer, std::span<const std::byte> own,
-                       std::span<const std::byte> right, const Tolerance& tolerance);
+/// Names the first wrong element and counts them all. It is empty if there is none. Otherwise it
+/// adds them to `evidence`.
+std::string difference(const FilePoint& point, std::size_t place, std::span<const std::byte> own,
+                       std::span<const std::byte> right, const Tolerance& tolerance,
+                       Evidence& evidence);
 /// A sentence if the trace writes to an input, and otherwise nothing.
 std::string writtenInput(const Trace& trace, const Header& header);
 

@@ -143,16 +143,19 @@ void compareLarge(const Header& reference, const FilePoint& point,
         }
         const PlannedBuffer& buffer = point.buffers[i];
         const double size = buffer.line->type.typicalSize(right[i]);
+        Evidence evidence;
         const std::string text =
-            difference(buffer, own(i), right[i], {reference.tolerance, size, false});
+            difference(point, i, own(i), right[i], {reference.tolerance, size, false}, evidence);
         // Each term of a sum may lose half a digit, in the reference too.
         const double mostRounding = std::min(amount(inputs) / amount(buffer.count) *
                                                  (buffer.line->type.bytes == 4 ? 0x1p-24 : 0x1p-53),
                                              0.25);
         if (!text.empty()) {
             trace.wrongResult = text;
+            trace.evidence = std::make_shared<Evidence>(std::exchange(evidence, {}));
             trace.mayBeRounding =
-                difference(buffer, own(i), right[i], {mostRounding, size, false}).empty();
+                difference(point, i, own(i), right[i], {mostRounding, size, false}, evidence)
+                    .empty();
             if (!trace.mayBeRounding) {
                 return;
             }
@@ -175,6 +178,9 @@ Trace traceAgainst(const RightResult& right, const TraceRequest& request,
             own.reference.header, own.referencePoint,
             [&](std::size_t buffer) { return run.content(buffer); }, right.buffers, trace);
     }
+    const auto evidence = std::make_shared<Evidence>(trace.evidence ? *trace.evidence : Evidence());
+    evidence->inputs = right.inputs;
+    trace.evidence = evidence;
     return trace;
 }
 
