@@ -97,9 +97,7 @@ void Block::execute(Warp& warp) {
 }
 
 void Block::runWarp(Warp& warp) {
-    for (Path& path : warp.paths) {
-        path.state = isSpinning(path) ? Path::State::Ready : path.state;
-    }
+    warp.wake();
     while (warp.pick() || (settleMeetings(warp) && warp.pick())) {
         execute(warp);
         if (warp.active != 0) {

@@ -43,6 +43,7 @@ struct UnsetRead {
 
 /// Runs one block after another.
 struct Block {
+    using UnsetBytes = std::unordered_map<std::uint64_t, std::pair<Origin, const ptx::Place*>>;
     struct Rules {
         bool isOrdered = false; ///< No other block runs at the same time.
         std::int64_t mostInstructions = INT64_MAX;
@@ -98,10 +99,12 @@ struct Block {
     std::vector<char> usesPrivate; ///< Whether each has reached private memory, in any block.
     /// The bytes of shared and global memory that hold an unset value, and where each was stored.
     /// Padding has no such place.
-    std::unordered_map<std::uint64_t, std::pair<Origin, const ptx::Place*>> unsetBytes;
+    UnsetBytes unsetBytes;
     Patterns patterns;
 
 private:
+    friend class Stepper;
+
     struct Barrier {
         int arrived = 0;
         int count = 0;

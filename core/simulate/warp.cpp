@@ -73,14 +73,24 @@ void Warp::exit(Mask lanes) {
     block->liveThreads -= std::popcount(lanes);
 }
 
-bool Warp::pick() {
+void Warp::wake() {
+    for (Path& path : paths) {
+        path.state = path.state == Path::State::Spinning ? Path::State::Ready : path.state;
+    }
+}
+
+const Path* Warp::nextPath() const {
     const Path* best = nullptr;
     for (const Path& path : paths) {
-        if (path.state == Path::State::Ready &&
-            (!best || path.base > best->base || (path.base == best->base && path.pc < best->pc))) {
+        if (path.state == Path::State::Ready && (!best || path.runsBefore(*best))) {
             best = &path;
         }
     }
+    return best;
+}
+
+bool Warp::pick() {
+    const Path* best = nextPath();
     if (!best) {
         return false;
     }

@@ -24,6 +24,11 @@ struct Path {
     Mask lanes = 0;
     State state = State::Ready;
     Word barrier = 0;
+
+    /// The lanes that are deepest in calls do, and of those the ones at the lowest address.
+    bool runsBefore(const Path& other) const {
+        return base != other.base ? base > other.base : pc < other.pc;
+    }
 };
 
 /// A copy to shared memory that has been started, and not yet been waited for.
@@ -58,8 +63,12 @@ struct Warp {
     /// The running lanes stop here for now.
     void leave(Path::State state, Word barrier = 0);
     void exit(Mask lanes);
-    /// Lets the lanes run that are deepest in calls, and of those the ones at the lowest address.
+    /// Null if no lane is ready.
+    const Path* nextPath() const;
+    /// Lets the lanes of that path run, with any others at its place.
     bool pick();
+    /// The lanes that spin get another try.
+    void wake();
     /// Takes what the running lanes have just seen of memory that others may change.
     void poll(const Op& op, Word seen);
     /// From now on, each instruction says which of its results are unset.
