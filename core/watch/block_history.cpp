@@ -1,0 +1,137 @@
+#include "core/watch/block_history.h"
+
+#include "core/watch/races.h"
+
+namespace stridescope::watch {
+
+class BlockHistory::Tap final : public RaceObserver {
+public:
+    explicit Tap(BlockHistory& history) : RaceObserver(&history.m_uses), m_history(history) {}
+
+    void accessed(const sim::Request& request) override {
+        RaceObserver::accessed(request);
+        if (const Listener* listener = m_history.m_listener; listener && listener->accessed) {
+            listener->accessed(m_history.m_position, request);
+        }
+    }
+    void forgetRaces() { m_races.reset(); }
+
+private:
+    BlockHistory& m_history;
+};
+
+BlockHistory::BlockHistory(const sim::Program& program, sim::Memory& memory, std::int64_t block,
+                           WarpOrder order, const Listener& listener)
+    : m_memory(memory), m_order(order), m_uses(program, memory, true),
+      m_stepper(program, memory, block, order, limits::steppedInstructions,
+                std::make_unique<Tap>(*this)) {
+    memory.keepChanges();
+    m_listener = &listener;
+    try {
+        record(listener);
+    } catch (const sim::Halt& halt) {
+        m_halt = halt.reason;
+    }
+    takeFaults();
+    static_cast<Tap&>(*m_stepper.block().observer).forgetRaces();
+    // The state has gone past the last step.
+    m_position = INT64_MAX;
+    replay(0, 0);
+}
+
+void BlockHistory::record(const Listener& listener) {
+    constexpr std::int64_t fewestBetweenCopies = 200'000;
+    const sim::Block& block = m_stepper.block();
+    for (std::int64_t nextCopy = 0;; ++m_position) {
+        if (block.instructions >= nextCopy && !m_memory.hasAllocated()) {
+            const Copy& copy =
+                m_copies.emplace_back(Copy{m_position, m_stepper.saved(), m_memory.changes()});
+            // So all the copies take about a byte for each instruction, however large they are.
+            nextCopy =
+                block.instructions +
+                std::max(fewestBetweenCopies,
+                         copy.state.bytes() + (std::ssize(copy.changes) << sim::Buffer::pageShift));
+        }
+        const std::optional<sim::Step> step = m_stepper.next();
+        if (!step) {
+            break;
+        }
+        if (size() == limits::steps) {
+            block.halt(Diagnostic::Cause::TooLong, block.program.ops[step->op]);
+        }
+        m_steps.push_back(*step);
+        takeFaults();
+        listener.stepped(m_position);
+    }
+    m_waits = block.liveThreads > 0;
+    if (!m_waits) {
+        m_stepper.end();
+    }
+}
+
+void BlockHistory::takeFaults() {
+    const std::vector<Diagnostic>& all = m_stepper.block().outcome.faults;
+    while (m_faults.size() < all.size()) {
+        m_faults.emplace_back(all[m_faults.size()]).figures.set("step", size() - 1);
+    }
+}
+
+bool BlockHistory::includes(std::int64_t step, int thread) const {
+    const sim::Step& own = m_steps[step];
+    return own.warp == thread / sim::warpSize && sim::holds(own.lanes, thread % sim::warpSize);
+}
+
+Location BlockHistory::locationOf(sim::Word op) const {
+    const sim::Program& program = m_stepper.block().program;
+    const Location at = program.locationOf(program.ops[op].source->place);
+    return {at.file, at.line};
+}
+
+bool BlockHistory::isStop(std::int64_t position, Pace pace, int thread) const {
+    const sim::Step& next = m_steps[position];
+    switch (pace) {
+    case Pace::Line:
+        return next.beginsLine;
+    case Pace::Warp:
+        return next.warp != m_steps[position - 1].warp ||
+               (m_order == WarpOrder::SideBySide ? next.beginsLine : next.followsBarrier);
+    case Pace::Barrier:
+        return next.followsBarrier;
+    case Pace::Thread:
+        break;
+    }
+    return includes(position - 1, thread);
+}
+
+std::int64_t BlockHistory::after(std::int64_t position, Pace pace, int thread) const {
+    while (++position < size() && !isStop(position, pace, thread)) {
+    }
+    return std::min(position, size());
+}
+
+std::int64_t BlockHistory::before(std::int64_t position, Pace pace, int thread) const {
+    while (--position > 0 && !isStop(position, pace, thread)) {
+    }
+    return std::max<std::int64_t>(position, 0);
+}
+
+const BlockHistory::Copy& BlockHistory::copyFor(std::int64_t position) const {
+    return std::ranges::upper_bound(m_copies, position, {}, &Copy::position)[-1];
+}
+
+void BlockHistory::replay(std::int64_t first, std::int64_t end, const Listener& listener) {
+    if (const Copy& copy = copyFor(first); m_position > first || m_position < copy.position) {
+        m_memory.restore(copy.changes);
+        m_stepper.restore(copy.state);
+        m_position = copy.position;
+    }
+    while (m_position < end) {
+        m_listener = m_position < first ? nullptr : &listener;
+        m_stepper.next();
+        if (m_position++ >= first && listener.stepped) {
+            listener.stepped(m_position - 1);
+        }
+    }
+}
+
+} // namespace stridescope::watch

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/simulate/stepper.h"
+#include "core/watch/grid_uses.h"
+
+namespace stridescope {
+
+namespace limits {
+/// Without optimisation, a kernel needs several times as many instructions.
+constexpr std::int64_t steppedInstructions = 200'000'000;
+constexpr std::int64_t steps = 24'000'000;
+} // namespace limits
+
+namespace watch {
+
+/// The whole run of one block. It keeps only the steps and a few copies of the state, and gets to
+/// any other moment by running on from a copy, as the debugger rr does. A position is the number of
+/// steps that have run.
+class BlockHistory {
+public:
+    /// Both take the step's number.
+    struct Listener {
+        std::function<void(std::int64_t, const sim::Request&)> accessed;
+        std::function<void(std::int64_t)> stepped;
+    };
+
+    /// It takes the memory as it is, and nothing else may change that. `listener` may throw.
+    BlockHistory(const sim::Program& program, sim::Memory& memory, std::int64_t block,
+                 WarpOrder order, const Listener& listener);
+
+    std::int64_t size() const { return std::ssize(m_steps); }
+    const sim::Step& operator[](std::int64_t step) const { return m_steps[step]; }
+    bool includes(std::int64_t step, int thread) const;
+    Location locationOf(sim::Word op) const;
+    /// Each has the figure `step`, in which it showed.
+    const std::vector<Diagnostic>& faults() const { return m_faults; }
+    /// Why it ends before the block does.
+    const std::optional<Diagnostic>& halt() const { return m_halt; }
+    bool waitsForOthers() const { return m_waits; }
+
+    /// These give `position` itself at either end.
+    std::int64_t after(std::int64_t position, Pace pace, int thread) const;
+    std::int64_t before(std::int64_t position, Pace pace, int thread) const;
+    /// The last position up to this one from which a replay costs nothing extra.
+    std::int64_t copyBefore(std::int64_t position) const { return copyFor(position).position; }
+
+    /// Leaves the state at `end`.
+    void replay(std::int64_t first, std::int64_t end, const Listener& listener = {});
+    const sim::Stepper& state() const { return m_stepper; }
+
+private:
+    class Tap;
+    struct Copy {
+        std::int64_t position = 0;
+        sim::Stepper::State state;
+        sim::Memory::Changes changes;
+    };
+
+    void record(const Listener& listener);
+    void takeFaults();
+    bool isStop(std::int64_t position, Pace pace, int thread) const;
+    const Copy& copyFor(std::int64_t position) const;
+
+    sim::Memory& m_memory;
+    WarpOrder m_order;
+    GridUses m_uses;
+    const Listener* m_listener = nullptr;
+    sim::Stepper m_stepper;
+    std::int64_t m_position = 0;
+    std::deque<sim::Step> m_steps;
+    std::deque<Copy> m_copies;
+    std::vector<Diagnostic> m_faults;
+    std::optional<Diagnostic> m_halt;
+    bool m_waits = false;
+};
+
+} // namespace watch
+} // namespace stridescope
