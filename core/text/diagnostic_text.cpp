@@ -23,16 +23,6 @@ std::string idText(const std::vector<std::int64_t>& id) {
     return id.size() == 1 ? std::to_string(id[0]) : fmt::format("({})", fmt::join(id, ", "));
 }
 
-std::string groupText(const Deed& deed) {
-    return (deed.language == Language::Cuda ? "blockIdx " : "group ID ") + idText(deed.groupId);
-}
-
-/// As the user's code knows it.
-std::string itemText(const Deed& deed, bool withGroup = true) {
-    return (deed.language == Language::Cuda ? "threadIdx " : "local ID ") + idText(deed.itemId) +
-           (withGroup ? " of " + groupText(deed) : "");
-}
-
 std::string lineText(const Location& at, const Location& from) {
     return fmt::format("line {}{}", at.line, at.file == from.file ? "" : " of " + at.file);
 }
@@ -374,6 +364,15 @@ private:
 };
 
 } // namespace
+
+std::string groupText(const Deed& deed) {
+    return (deed.language == Language::Cuda ? "blockIdx " : "group ID ") + idText(deed.groupId);
+}
+
+std::string itemText(const Deed& deed, bool withGroup) {
+    return (deed.language == Language::Cuda ? "threadIdx " : "local ID ") + idText(deed.itemId) +
+           (withGroup ? " of " + groupText(deed) : "");
+}
 
 std::string deedText(const Deed& deed) {
     return deed.itemId.empty()

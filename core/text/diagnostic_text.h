@@ -13,6 +13,9 @@ std::string diagnosticText(const Diagnostic& diagnostic, const std::string& show
 std::string terminalText(const Diagnostic& diagnostic);
 /// Names a character outside ASCII in the code of a line, which a compiler's own words do not.
 std::string oddCharacterHint(std::string_view source, std::int64_t line);
+/// These two are as the user's code knows them.
+std::string groupText(const Deed& deed);
+std::string itemText(const Deed& deed, bool withGroup = true);
 /// "threadIdx (8, 7) of blockIdx (31, 31) reads"
 std::string deedText(const Deed& deed);
 /// "n = 64, TILE = 8", without the values that `except` has too.
