@@ -62,6 +62,7 @@ static void fields(const Field& field, ProgramLaunch& launch) {
     extentField(field, "grid", launch.groups);
     extentField(field, "block", launch.groupSize);
     field("shared_bytes", launch.sharedBytes, anAmount);
+    launchField(field, launch.number);
     field("varies", launch.varies, Sparse);
     field("sample", launch.isSample, Sparse);
     field("cause", launch.cause, Prose, Sparse);
@@ -92,6 +93,7 @@ static void fields(const Field& field, ProgramReport& report) {
     field("problems", report.problems);
     field("findings", report.findings);
     field("copies", report.copies);
+    field("launch_count", report.launchCount, anAmount);
     field("launches", report.launches);
 }
 

@@ -33,7 +33,8 @@ struct ProgramLaunch : ProgramStep {
     Extent groups{1, 1, 1};
     Extent groupSize{1, 1, 1};
     std::int64_t sharedBytes = 0;
-    bool varies = false; ///< It also stands for launches of other sizes.
+    std::int64_t number = 0; ///< Of the first, among all the program's launches.
+    bool varies = false;     ///< It also stands for launches of other sizes.
     bool isSample = false;
     std::vector<TracedAccess> accesses; ///< Of all repeats together.
     std::string cause;                  ///< What limits it, in the model's words.
@@ -62,6 +63,7 @@ struct LongLaunch {
 struct ProgramReport {
     std::string device; ///< The one that the times are predicted for.
     std::vector<ProgramLaunch> launches;
+    std::int64_t launchCount = 0; ///< With every repeat.
     std::vector<ProgramCopy> copies;
     std::vector<Diagnostic> problems; ///< In the order in which they happened.
     std::vector<Diagnostic> findings;
@@ -76,6 +78,8 @@ constexpr const char* reportVariable = "STRIDESCOPE_REPORT";
 constexpr const char* deviceVariable = "STRIDESCOPE_DEVICE";
 /// The program is to print at once, because someone reads it through a pipe.
 constexpr const char* watchedVariable = "STRIDESCOPE_WATCHED";
+/// The program is to save one of its launches, and then to end.
+constexpr const char* captureVariable = "STRIDESCOPE_CAPTURE";
 /// A Makefile that also runs its program must not do so while it is only being built.
 constexpr const char* buildingVariable = "STRIDESCOPE_BUILDING";
 

@@ -35,6 +35,9 @@ ProgramReport runProgram(const ProgramRun& run, const std::stop_token& stop) {
     if (run.output) {
         surroundings.variables[watchedVariable] = "1";
     }
+    if (!run.capture.empty()) {
+        surroundings.variables[captureVariable] = run.capture;
+    }
     ProgramReport report;
     const auto takeReport = [&] {
         std::error_code missing;

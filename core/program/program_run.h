@@ -10,6 +10,7 @@ struct ProgramRun {
     Project project;
     std::vector<std::string> arguments;
     std::string device;
+    std::string capture; ///< For `captureVariable`.
 
     // These are called on the running thread.
     std::function<void(const BuiltProgram&)> built;

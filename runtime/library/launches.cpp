@@ -7,6 +7,7 @@
 #include "core/model/work.h"
 #include "core/system/resources.h"
 #include "core/trace/checked_launch.h"
+#include "runtime/library/capture.h"
 #include "runtime/library/copies.h"
 #include "runtime/library/launch_faults.h"
 #include "runtime/library/reporter.h"
@@ -103,6 +104,7 @@ public:
 
     void run(Stream& stream) {
         nameArrays();
+        offerLaunch(m_code, m_program, m_definedAt.line > 0);
         const bool isNewSize = findPlace();
         Trace unoptimised = isNewSize ? triedUnoptimised() : Trace{.accesses = m_site->asWritten};
         m_site->asWritten = unoptimised.accesses;
@@ -118,6 +120,7 @@ public:
                                 trace = {});
         }
         m_memory.keepChanges();
+        noteLaunchEnded();
         gpu().printed += trace.printed;
         const std::optional<Prediction> prediction = predictTrace(m_request, trace, gpu().info);
         const double seconds = secondsOf(prediction, ending.effort);
@@ -181,7 +184,8 @@ private:
                                            m_launch.language,
                                            m_launch.groups,
                                            m_launch.groupSize,
-                                           m_launch.sharedBytes});
+                                           m_launch.sharedBytes,
+                                           m_launch.number});
             } else {
                 m_place = known == m_site->places.end() ? m_site->places.back() : *known;
                 report.launches[m_place].varies |= known == m_site->places.end();
@@ -399,6 +403,7 @@ const std::vector<Source::File>& Code::files() {
 
 void runKernel(Stream& stream, Code& code, sim::Launch launch, std::vector<std::string> names) {
     launch.at = gpu().site().at;
+    reporter().change([&](ProgramReport& report) { launch.number = report.launchCount++; });
     try {
         Launcher(code, std::move(launch), std::move(names)).run(stream);
     } catch (sim::Halt& halt) {

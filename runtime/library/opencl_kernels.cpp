@@ -64,6 +64,13 @@ struct ClProgram {
             }
         };
         for (ptx::Function& function : module.functions) {
+            for (ptx::SourceScope& scope : function.scopes) {
+                for (ptx::SourceVariable& variable : scope.variables) {
+                    ptx::Place declared{function.place.file, variable.line, 1};
+                    move(declared);
+                    variable.line = variable.line > 0 ? declared.line : 0;
+                }
+            }
             move(function.place);
             for (ptx::Instruction& each : function.body) {
                 move(each.place);
