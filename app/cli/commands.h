@@ -3,6 +3,8 @@
 #include "core/execute/executor.h"
 #include "core/execute/route.h"
 #include "core/experiments/file/file_experiment.h"
+#include "core/model/stepping.h"
+#include "core/program/project.h"
 
 // What each command does once its arguments are read. Each returns the exit code, or throws one
 // of the errors in core/model/errors.h.
@@ -115,6 +117,27 @@ struct FpgaMemBenchArguments {
     bool verify = false;
 };
 
+struct SimulateArguments {
+    std::vector<std::string> sources;
+    std::vector<std::string> macros;
+    std::vector<std::string> includes;
+    std::vector<std::string> arguments;
+    std::string device;
+    std::string program;
+    std::string json;
+    std::string failOn;
+};
+
+struct StepArguments {
+    SimulateArguments program; ///< Its sources also hold the name of a kernel file or a lab.
+    std::int64_t launch = 1;
+    std::string block = "0";
+    std::string thread = "0";
+    std::optional<WarpOrder> order;
+    Keyed<std::string> values;
+    bool json = false;
+};
+
 /// What a command's first argument names.
 struct Subject {
     SharedExperiment experiment;
@@ -127,6 +150,11 @@ Subject subjectNamed(const Catalogue& catalogue, const std::string& name);
 Source sourceIn(const std::string& path, const std::string& experiment);
 std::int64_t timeoutIn(const std::string& text);
 
+/// Throws InputError.
+Project projectOf(const SimulateArguments& arguments);
+
+/// The subject has no experiment if it is a whole program.
+int step(const Subject& subject, const StepArguments& arguments);
 int listDevices(const SharedCatalogue& catalogue, bool json, const RemoteArguments& remote);
 int doctor(const SharedCatalogue& catalogue, const std::string& device,
            const RemoteArguments& remote);
@@ -148,17 +176,6 @@ int printExercise(const ExerciseArguments& arguments);
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const KernelArguments& arguments);
 /// `values` are those of the file's parameters, as they were typed.
-struct SimulateArguments {
-    std::vector<std::string> sources;
-    std::vector<std::string> macros;
-    std::vector<std::string> includes;
-    std::vector<std::string> arguments;
-    std::string device;
-    std::string program;
-    std::string json;
-    std::string failOn;
-};
-
 int simulateProgram(const SimulateArguments& arguments);
 
 int compileFile(const Subject& subject, const Keyed<std::string>& values, const std::string& path);

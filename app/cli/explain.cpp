@@ -14,20 +14,6 @@
 namespace stridescope::cli {
 namespace {
 
-Params parsedValues(const Parameters& parameters, const Keyed<std::string>& texts) {
-    Params values;
-    for (const auto& [key, text] : texts) {
-        const Values given = parseValues(*findParameter(parameters, key), text);
-        if (given.size() > 1) {
-            throw InputError(fmt::format("explain is about one point, so --{} takes one value, and "
-                                         "{} gives {}. To sweep it, use run.",
-                                         key, inQuotes(text), given.size()));
-        }
-        values.set(key, given.at(0));
-    }
-    return values;
-}
-
 void checkCovered(const Experiment& experiment, const Catalogue& catalogue) {
     if (!experiment.accesses) {
         std::vector<std::string> ids;
@@ -37,18 +23,6 @@ void checkCovered(const Experiment& experiment, const Catalogue& catalogue) {
         throw InputError(fmt::format("The access model does not cover {}. It covers {}.",
                                      experiment.id, joined(ids, ", ")));
     }
-}
-
-/// With the device's own defaults. Throws InputError for values past its limits.
-Params pointOn(DeviceInfo device, const Experiment& experiment, const Params& given) {
-    // OpenCL allows less than CUDA does, and the simulator knows the limit of each.
-    device.localBytes = experiment.file ? INT64_MAX : device.localBytes;
-    const Devices devices{device};
-    const Scope scope(experiment.parameters, devices, given);
-    if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
-        throw InputError(problem);
-    }
-    return scope.all();
 }
 
 /// Measures the constants of a real GPU that has none yet. Gives the exit code of that run.
@@ -101,11 +75,11 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
     const Target target = oneTarget(
         catalogue, isNamed ? arguments.device : builtInRecordingIds.front(), arguments.remote);
     DeviceInfo device = target.device();
-    const Params params =
-        pointOn(device, experiment, parsedValues(experiment.parameters, arguments.values));
+    const Params params = pointOn(
+        device, experiment, valuesOfPoint("explain", experiment.parameters, arguments.values));
     const Assumptions assumed =
         assumptionsFor(device.isCpu() ? modelGpu() : device,
-                       parsedValues(assumptionParameters(), arguments.assumptions));
+                       valuesOfPoint("explain", assumptionParameters(), arguments.assumptions));
     const std::int64_t timeout = arguments.timeout.empty() ? 0 : timeoutIn(arguments.timeout);
     if (const int code = calibrate(*catalogue, target, device); code != exitDone) {
         return code;
@@ -153,8 +127,9 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
     }
     const Experiment& experiment = *subject.experiment;
     checkCovered(experiment, *catalogue);
-    const Params assumptions = parsedValues(assumptionParameters(), arguments.assumptions);
-    Params params = parsedValues(experiment.parameters, arguments.values);
+    const Params assumptions =
+        valuesOfPoint("explain", assumptionParameters(), arguments.assumptions);
+    Params params = valuesOfPoint("explain", experiment.parameters, arguments.values);
     DeviceInfo device = modelGpu();
     std::optional<Target> target;
     if (!arguments.device.empty() || arguments.remote.via) {

@@ -9,6 +9,7 @@
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/model/terms.h"
+#include "core/program/project_files.h"
 #include "core/system/resources.h"
 #include "core/text/listings.h"
 
@@ -58,9 +59,11 @@ void addParameters(CLI::App* command, const Parameters& parameters, const std::s
         const auto store = [&into, key = parameter.key](const std::string& text) {
             into.set(key, text);
         };
+        // A kernel file may have a parameter such as "block", which `step` has an option for.
+        const bool isTaken = command->get_option_no_throw("--" + parameter.key) != nullptr;
         command
             ->add_option_function<std::string>(
-                "--" + parameter.key, store,
+                (isTaken ? "--param-" : "--") + parameter.key, store,
                 inTerms(parameter.help + " [" + domainText(parameter) + "]"))
             ->type_name(typeName)
             ->group(group);
@@ -95,7 +98,9 @@ Subject subjectAmong(const SharedCatalogue& catalogue, const Words& words,
                       command == "run" ? "" : "--json"};
     for (std::size_t i = 1; i < words.size() && words.front() == command; ++i) {
         if (!words[i].starts_with('-')) {
-            return subjectNamed(*catalogue, words[i]);
+            const bool isProgram =
+                command == "step" && !catalogue->find(words[i]) && opensAsProgram(words[i]);
+            return isProgram ? Subject() : subjectNamed(*catalogue, words[i]);
         }
         const bool isFlag = std::ranges::count(flags, words[i]) > 0;
         i += isFlag || words[i].find('=') != std::string::npos ? 0 : 1;
@@ -398,32 +403,73 @@ void addEditing(CLI::App& app, const SharedCatalogue& catalogue, const Words& wo
         serving, [=]() -> int { serveOrders(catalogue, serving->count("--expendable") > 0); });
 }
 
+void addProgram(CLI::App* command, Words& words, SimulateArguments& arguments) {
+    command->add_option("-D", arguments.macros, "Define a macro")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    command->add_option("-I", arguments.includes, "Look for headers there too")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    addText(command, "--program", "FILE", arguments.program,
+            "Which of a folder's programs to run. The default is the one that was linked last");
+    command->footer("The program's own arguments come after --.");
+    if (const auto mark = std::ranges::find(words, "--");
+        mark != words.end() && words.front() == command->get_name()) {
+        arguments.arguments.assign(mark + 1, words.end());
+        words.erase(mark, words.end());
+    }
+}
+
 void addSimulate(CLI::App& app, Words& words, Actions& actions) {
     const auto arguments = std::make_shared<SimulateArguments>();
     CLI::App* command =
         app.add_subcommand("simulate", "Build a whole program, and run it on a simulated GPU");
     command->add_option("sources", arguments->sources, "A folder, or files in CUDA, C++ or C")
         ->required();
-    command->add_option("-D", arguments->macros, "Define a macro")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
-    command->add_option("-I", arguments->includes, "Look for headers there too")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
+    addProgram(command, words, *arguments);
     addText(command, "--device", "NAME", arguments->device,
             "A name from `devices --simulated`, or the file of a calibration. The default is h100");
-    addText(command, "--program", "FILE", arguments->program,
-            "Which of a folder's programs to run. The default is the one that was linked last");
     addText(command, "--json", "OUT", arguments->json, "Save the report as JSON");
     addText(command, "--fail-on", "KINDS", arguments->failOn,
             "Exit with 1 for these kinds of findings too");
-    command->footer("The program's own arguments come after --.");
-    if (const auto mark = std::ranges::find(words, "--");
-        mark != words.end() && words.front() == "simulate") {
-        arguments->arguments.assign(mark + 1, words.end());
-        words.erase(mark, words.end());
-    }
     actions.emplace_back(command, [=] { return simulateProgram(*arguments); });
+}
+
+void addStep(CLI::App& app, const SharedCatalogue& catalogue, Words& words, Actions& actions) {
+    const auto arguments = std::make_shared<StepArguments>();
+    CLI::App* command = app.add_subcommand("step", "Follow one thread of a kernel, line by line");
+    command
+        ->add_option("file", arguments->program.sources,
+                     "A kernel file, a lab, or the folder or files of a whole program")
+        ->required();
+    addText(command, "--block", "X[,Y[,Z]]", arguments->block, "The block. The default is 0");
+    addText(command, "--thread", "X[,Y[,Z]]", arguments->thread,
+            "The thread in that block. The default is 0");
+    command->add_option("--launch", arguments->launch, "Which of several launches, from 1")
+        ->check(CLI::Range(1, INT32_MAX));
+    command
+        ->add_option_function<std::string>(
+            "--order",
+            [arguments](const std::string& word) {
+                arguments->order = static_cast<WarpOrder>(std::ranges::find(orderWords, word) -
+                                                          orderWords.begin());
+            },
+            "How the warps take turns. By default they run side by side, unless that would hide a "
+            "race")
+        ->check(CLI::IsMember(Words(orderWords.begin(), orderWords.end())));
+    command->add_flag("--json", arguments->json, "Print JSON");
+    addProgram(command, words, arguments->program);
+    const Subject subject = subjectAmong(catalogue, words, "step");
+    if (subject.experiment) {
+        addParameters(command, subject.experiment->parameters, "Parameters", "VALUE",
+                      arguments->values);
+        command->get_option("file")->expected(1)->allow_extra_args(false);
+    }
+    command->allow_extras();
+    actions.emplace_back(command, [=] {
+        refuseExtras(*command, subject.experiment.get());
+        return step(subject, *arguments);
+    });
 }
 
 void addClmempatterns(CLI::App& app, const SharedCatalogue& catalogue, Actions& actions) {
@@ -489,6 +535,7 @@ int dispatch(Words words) {
     addExercises(app, catalogue, actions);
     addEditing(app, catalogue, words, actions);
     addSimulate(app, words, actions);
+    addStep(app, catalogue, words, actions);
     addClmempatterns(app, catalogue, actions);
     addFpgaMemBench(app, catalogue, words, actions);
     try {

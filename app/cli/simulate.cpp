@@ -12,7 +12,6 @@
 #include <iostream>
 
 namespace stridescope::cli {
-namespace {
 
 Project projectOf(const SimulateArguments& arguments) {
     namespace fs = std::filesystem;
@@ -40,8 +39,6 @@ Project projectOf(const SimulateArguments& arguments) {
     }
     return project;
 }
-
-} // namespace
 
 bool failsOn(const std::string& kinds, const std::vector<Diagnostic>& findings) {
     bool fails = false;

@@ -4,6 +4,7 @@
 #include "core/execute/recorded_executor.h"
 #include "core/execute/simulated_executor.h"
 #include "core/explain/simulated_gpus.h"
+#include "core/model/planner.h"
 #include "core/model/strings.h"
 
 namespace stridescope::cli {
@@ -47,6 +48,32 @@ Target targetOf(const SharedCatalogue& catalogue, const std::string& device,
     }
     const SharedRecordedDevice recorded = recordedDeviceNamed(catalogue, device);
     return {makeRecordedExecutor(catalogue, recorded), {1}, recorded};
+}
+
+Params valuesOfPoint(const char* command, const Parameters& parameters,
+                     const Keyed<std::string>& texts) {
+    Params values;
+    for (const auto& [key, text] : texts) {
+        const Values given = parseValues(*findParameter(parameters, key), text);
+        if (given.size() > 1) {
+            throw InputError(fmt::format("{} is about one point, so --{} takes one value, and "
+                                         "{} gives {}. To sweep it, use run.",
+                                         command, key, inQuotes(text), given.size()));
+        }
+        values.set(key, given.at(0));
+    }
+    return values;
+}
+
+Params pointOn(DeviceInfo device, const Experiment& experiment, const Params& given) {
+    // OpenCL allows less than CUDA does, and the simulator knows the limit of each.
+    device.localBytes = experiment.file ? INT64_MAX : device.localBytes;
+    const Devices devices{device};
+    const Scope scope(experiment.parameters, devices, given);
+    if (const std::string problem = pointProblem(experiment, scope); !problem.empty()) {
+        throw InputError(problem);
+    }
+    return scope.all();
 }
 
 } // namespace stridescope::cli

@@ -24,4 +24,10 @@ std::vector<int> parseDevices(std::string_view text);
 Target targetOf(const SharedCatalogue& catalogue, const std::string& device,
                 const RemoteArguments& remote, bool isForOwnCode = false);
 
+/// For a command that takes one value of each. Throws InputError.
+Params valuesOfPoint(const char* command, const Parameters& parameters,
+                     const Keyed<std::string>& texts);
+/// With the device's own defaults. Throws InputError for values past its limits.
+Params pointOn(DeviceInfo device, const Experiment& experiment, const Params& given);
+
 } // namespace stridescope::cli
