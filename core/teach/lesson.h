@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiments/file/file_experiment.h"
+#include "core/model/stepping.h"
 
 namespace stridescope {
 
@@ -37,7 +38,22 @@ struct NumberQuestion {
     bool operator==(const NumberQuestion&) const = default;
 };
 
-/// It has at least one of a text, a listing, a measured question and a written one.
+/// Opens the block view. Its kernel runs only in the simulator, so it needs no trust.
+struct StepWatch {
+    std::string experiment; ///< A lab, or the name of the kernel file in `source`.
+    Source source;
+    Params values;
+    std::int64_t launch = 0;
+    std::vector<std::int64_t> block;
+    std::vector<std::int64_t> thread;
+    std::optional<WarpOrder> order;
+    Pace pace = Pace::Line;
+
+    bool operator==(const StepWatch&) const = default;
+};
+
+/// It has at least one of a text, a listing, a block to watch, a measured question and a written
+/// one.
 struct LessonStep {
     std::string title;
     std::string question;
@@ -56,6 +72,7 @@ struct LessonStep {
     std::string text;      ///< Markdown.
     std::string listing;   ///< Code to read, which never runs.
     std::string writtenQuestion;
+    std::optional<StepWatch> watch;
 
     bool measures() const { return !request.experiment.empty(); }
     bool holdsCode() const { return !request.source.empty(); }

@@ -3,6 +3,7 @@
 #include "core/explain/access_model.h"
 #include "core/formats/file_kind.h"
 #include "core/formats/json.h"
+#include "core/model/coordinates.h"
 #include "core/model/planner.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
@@ -33,6 +34,7 @@ static void fields(const Field& field, Reading& reading) {
 
 namespace {
 
+constexpr int newestVersion = 3;
 constexpr std::size_t mostSteps = 100;
 constexpr std::size_t mostAnswers = 9;
 
@@ -117,6 +119,37 @@ void runFields(const Field& field, LessonStep& step, int version) {
     }
 }
 
+void watchFields(const Field& field, StepWatch& watch) {
+    constexpr Range aCoordinate{0, INT32_MAX};
+    field("experiment", watch.experiment, Required);
+    sourceField(field, "source", watch.experiment, watch.source, AsLines);
+    if (field.isRead() && languageOf(watch.experiment)) {
+        field.required("source");
+    }
+    const SharedExperiment experiment =
+        at(field[watch.source.empty() ? "experiment" : "source"],
+           [&] { return declaredExperiment(field.catalogue(), watch.experiment, watch.source); });
+    if (!experiment->file) {
+        field["experiment"].refuse("must be a lab, or the name of a kernel file such as mine.cu");
+    }
+    typedFields(field["values"], experiment->parameters, watch.values, parseValue);
+    launchField(field, watch.launch);
+    field("block", watch.block, aCoordinate, MostItems{3}, Sparse);
+    field("thread", watch.thread, aCoordinate, MostItems{3}, Sparse);
+    field("order", watch.order, orderWords, Strict, Sparse);
+    field("by", watch.pace, paceWords, Strict, Sparse);
+    at(field, [&] {
+        const Header& header = experiment->file->header;
+        const std::vector<PlannedLaunch> launches =
+            filePointOf(header, withDefaults(header, watch.values)).launches;
+        if (watch.launch >= std::ssize(launches)) {
+            throw InputError(fmt::format("its launch must be at most {}", launches.size()));
+        }
+        numberOf(watch.block, launches[watch.launch].groups, "the block");
+        numberOf(watch.thread, launches[watch.launch].groupSize, "the thread");
+    });
+}
+
 void stepFields(const Field& field, LessonStep& step, int version) {
     field("title", step.title, Required);
     if (version > 1) {
@@ -143,11 +176,26 @@ void stepFields(const Field& field, LessonStep& step, int version) {
         field("number", step.number, Sparse);
         field("write", step.writtenQuestion, AsLines, Sparse);
     }
+    if (field.isRead() && field.has("watch") && version > 1) {
+        if (version < 3 || step.measures()) {
+            field["watch"].refuse(version < 3 ? "needs \"version\": 3 at the top of the file"
+                                              : "cannot stand in a step that has a run");
+        }
+        step.watch.emplace();
+    }
+    if (step.watch) {
+        field("watch", [&](const Field& inner) { watchFields(inner, *step.watch); });
+    }
     field("recordings", step.recordings, Loose, Sparse);
 }
 
 void lessonFields(const Field& field, Lesson& lesson) {
-    const int version = field.format(lessonFormat, 2);
+    // A lesson that watches no block still opens in release 1.1.
+    const bool isPlain =
+        !field.isRead() && std::ranges::none_of(lesson.steps, [](const LessonStep& each) {
+            return each.watch.has_value();
+        });
+    const int version = field.format(lessonFormat, isPlain ? 2 : newestVersion);
     field("title", lesson.title, Required);
     field("summary", lesson.summary);
     if (field.isRead()) {
@@ -231,7 +279,7 @@ void checkAnswers(const Field& field, const LessonStep& step) {
 void settleStep(const Field& field, LessonStep& step, Scrutiny scrutiny) {
     checkWords(field["title"], step.title);
     if (!step.measures()) {
-        if (trimmed(step.text + step.listing + step.writtenQuestion).empty()) {
+        if (!step.watch && trimmed(step.text + step.listing + step.writtenQuestion).empty()) {
             field.refuse("is empty. It needs a text, a listing or a question");
         }
         return;
@@ -284,7 +332,7 @@ std::string lessonFileText(const Lesson& lesson, const Catalogue& catalogue) {
 Lesson parseLesson(std::string_view bytes, const Catalogue& catalogue, Scrutiny scrutiny) {
     const Json json = parseJson(system::decodedText(bytes));
     const Field root(json, &catalogue);
-    const int version = root.format(lessonFormat, 2);
+    const int version = root.format(lessonFormat, newestVersion);
     for (std::size_t i = 0;
          version == 1 && scrutiny == Scrutiny::Strict && i < root["steps"].size(); ++i) {
         for (const char* key : {"text", "listing", "write", "gpu", "number"}) {
