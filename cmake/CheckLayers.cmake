@@ -27,7 +27,7 @@ set(layers
   "ui/plot"
   "ui/chart"
   "ui/widgets"
-  "ui/figure ui/forms ui/guide ui/help ui/kernel ui/lessons ui/machines ui/report ui/results ui/runs ui/status ui/why"
+  "ui/block ui/figure ui/forms ui/guide ui/help ui/kernel ui/lessons ui/machines ui/report ui/results ui/runs ui/status ui/why"
   "ui/program"
   "ui/window"
   "app/gui")

@@ -153,12 +153,7 @@ std::function<void(QPainter&)> ChartScene::detachedPainter() {
         painter.save();
         painter.setClipRect(rect, Qt::IntersectClip);
         painter.fillRect(rect, style.paper);
-        painter.save();
-        // A picture enlarges itself by the ratio of the two resolutions.
-        painter.scale(1.0 * items.logicalDpiX() / painter.device()->logicalDpiX(),
-                      1.0 * items.logicalDpiY() / painter.device()->logicalDpiY());
-        painter.drawPicture(0, 0, items);
-        painter.restore();
+        replay(items, painter);
         paintForeground(painter, *spec, layout, style);
         painter.restore();
     };

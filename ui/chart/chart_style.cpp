@@ -50,6 +50,15 @@ void ChartStyle::paintBar(QPainter& painter, const Curve& curve, const QRectF& r
     painter.restore();
 }
 
+void replay(const QPicture& picture, QPainter& painter) {
+    painter.save();
+    // A picture enlarges itself by the ratio of the two resolutions.
+    painter.scale(1.0 * picture.logicalDpiX() / painter.device()->logicalDpiX(),
+                  1.0 * picture.logicalDpiY() / painter.device()->logicalDpiY());
+    painter.drawPicture(0, 0, picture);
+    painter.restore();
+}
+
 QColor ChartStyle::heat(double fraction) {
     const double place = std::clamp(fraction, 0.0, 1.0) * (viridis.size() - 1);
     const auto below = std::min(static_cast<std::size_t>(place), viridis.size() - 2);

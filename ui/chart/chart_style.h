@@ -7,6 +7,7 @@
 #include <QPainterPath>
 #include <QPalette>
 #include <QPen>
+#include <QPicture>
 
 namespace stridescope {
 
@@ -39,6 +40,9 @@ struct ChartStyle {
     QColor grid;
     QColor warning;
 };
+
+/// Draws a recording at the size at which it was made. Any thread may call it.
+void replay(const QPicture& picture, QPainter& painter);
 
 /// A panel of the chart: a rectangle and its two axes.
 struct Frame {

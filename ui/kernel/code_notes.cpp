@@ -7,6 +7,7 @@
 #include "core/text/run_text.h"
 #include "ui/kernel/code_view.h"
 #include "ui/kernel/versions_view.h"
+#include "ui/kernel/watch_button.h"
 #include "ui/kernel/wrong_map_view.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
@@ -91,7 +92,9 @@ private:
 CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeModel& model,
                      TraceModel& traces, Versions& versions)
     : m_code(code), m_request(request), m_model(model), m_traces(traces), m_notes(model, traces),
-      m_problems(makeList("errors", "Problems", ProblemsTab)), m_map(new WrongMapView),
+      m_problems(makeList("errors", "Problems", ProblemsTab)),
+      m_watch(new WatchButton(m_notes, *m_problems)),
+      m_map(new WrongMapView(std::bind_front(&KernelNotes::watchWrongCell, &m_notes))),
       m_findings(makeList("findings", "Findings", FindingsTab)),
       m_accesses(makeList("accesses", "Accesses", AccessesTab)),
       m_summary(named(textPage("Summary"), "launchSummary")),
@@ -104,7 +107,9 @@ CodeNotes::CodeNotes(CodeView& code, const RequestModel& request, const CodeMode
     auto* helpers = named(new CodeView, "helpers");
     helpers->setReadOnly(true);
     helpers->setPlainText(qt(preludeText()));
-    addTab(widgetOf(withoutMargins(inRow({{m_problems, 1}, m_map}))), "Problems");
+    addTab(widgetOf(withoutMargins(
+               inRow({{inColumn({{m_problems, 1}, inRow({m_watch, spring})}), 1}, m_map}))),
+           "Problems");
     addTab(m_findings, "Findings");
     addTab(m_accesses, "Accesses");
     addTab(m_summary, "Summary");

@@ -33,6 +33,7 @@ private:
     const TraceModel& m_traces;
     KernelNotes m_notes;
     QListView* m_problems;
+    QWidget* m_watch;
     WrongMapView* m_map;
     QListView* m_findings;
     QListView* m_accesses;

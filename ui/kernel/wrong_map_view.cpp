@@ -2,11 +2,12 @@
 
 #include "ui/state/strings.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 namespace stridescope {
 
-WrongMapView::WrongMapView() {
+WrongMapView::WrongMapView(Chosen chosen) : m_chosen(std::move(chosen)) {
     setObjectName("wrong-map");
     setAccessibleName("Map of the wrong cells");
     setFixedWidth(fontMetrics().horizontalAdvance("Wrong cells of the result") + 24);
@@ -15,9 +16,9 @@ WrongMapView::WrongMapView() {
 
 void WrongMapView::showMap(const std::optional<WrongMap>& map) {
     m_map = map.value_or(WrongMap{});
-    setToolTip(
-        escaped("The buffer " + m_map.buffer +
-                " is drawn with row 0 at the top. A cell is red if any element in it is wrong."));
+    setToolTip(escaped("The buffer " + m_map.buffer +
+                       " is drawn with row 0 at the top. A cell is red if any element in it is "
+                       "wrong. Click one to see who writes it."));
     setVisible(map.has_value());
     update();
 }
@@ -43,11 +44,18 @@ void WrongMapView::paintEvent(QPaintEvent* /*event*/) {
                                                                      : QColor(128, 128, 128, 50));
         }
     }
-    QRect area({}, cells.size()
-                       .scaled(width() - 8, height() - 2 * line - 4, Qt::KeepAspectRatio)
-                       .expandedTo({4, 4}));
-    area.moveCenter(rect().center());
-    painter.drawImage(area, cells);
+    m_area = QRect({}, cells.size()
+                           .scaled(width() - 8, height() - 2 * line - 4, Qt::KeepAspectRatio)
+                           .expandedTo({4, 4}));
+    m_area.moveCenter(rect().center());
+    painter.drawImage(m_area, cells);
+}
+
+void WrongMapView::mousePressEvent(QMouseEvent* event) {
+    if (const QPoint at = event->pos() - m_area.topLeft(); m_area.contains(event->pos())) {
+        m_chosen(m_map, at.y() * std::ssize(m_map.cells) / m_area.height(),
+                 at.x() * std::ssize(m_map.cells.front()) / m_area.width());
+    }
 }
 
 } // namespace stridescope

@@ -39,6 +39,8 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
     : m_exercises(exercises), m_course(course), m_view(new MarkdownView("Task")),
       m_check(pushButton("check-exercise", "Checking…", this, [this] { m_exercises.check(); })),
       m_hints(pushButton("hints", "Show hints", this, [this] { refresh(); })),
+      m_watch(pushButton("watch-failure", "Show me where it goes wrong", this,
+                         [this] { m_exercises.watchFailure(); })),
       m_name(named(new QLineEdit, "student", "Your name")) {
     setObjectName("exercise");
     QFont bold = font();
@@ -55,6 +57,7 @@ ExercisePane::ExercisePane(ExerciseModel& exercises, CourseModel& course)
         pushButton("hand-in", "Save a copy to hand in…", this, [this] { Q_EMIT handInWanted(); });
     setLayout(inColumn({inRow({m_check, m_hints, spring, again}),
                         {m_view, 1},
+                        inRow({m_watch, spring}),
                         inRow({labelFor(m_name, "Your name"), {m_name, 1}, handIn})}));
     layout()->setContentsMargins(4, 6, 4, 4);
     connect(&exercises, &ExerciseModel::changed, this, &ExercisePane::refresh);
@@ -102,6 +105,7 @@ void ExercisePane::refresh() {
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setEnabled(exercise != nullptr);
     }
+    m_watch->setVisible(m_exercises.canWatchFailure());
     m_check->setText(m_exercises.busy() ? "Checking…" : "Check");
     m_hints->setEnabled(std::ranges::any_of(
         work.grade.tests, [](const GradedTest& test) { return !test.hint.empty(); }));

@@ -30,6 +30,7 @@ private:
     MarkdownView* m_view;
     QPushButton* m_check;
     QPushButton* m_hints;
+    QPushButton* m_watch;
     QLineEdit* m_name;
     QString m_shown; ///< The view is not filled again with the same, which would scroll it.
 };

@@ -211,11 +211,13 @@ void LessonCard::refresh() {
     const QString title = "<b>" + html(withPlaceholders(m_lesson.step().title)) + "</b>";
     m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
                               : place + "<br><big>" + title + "</big>");
-    m_question->setText(qt(withPlaceholders(m_lesson.step().question)));
+    // The block view leaves no other room for the text.
+    m_question->setText(qt(
+        withPlaceholders(m_lesson.step().watch ? m_lesson.step().text : m_lesson.step().question)));
     m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     const LessonStep& step = m_lesson.step();
-    m_question->setVisible(step.measures() && (!m_wide || !done));
+    m_question->setVisible((step.measures() && (!m_wide || !done)) || (step.watch && !m_wide));
     m_result->setVisible(step.measures() && (!m_wide || done));
     m_numberRow->setVisible(step.number.has_value());
     m_unit->setText(step.number ? qt(step.number->unit) : "");
@@ -233,7 +235,7 @@ void LessonCard::refresh() {
     m_numberRow->setEnabled(!progress.waiting && !progress.outcome);
     if (!m_wide && step.number && m_numberRow->isEnabled()) {
         m_number->setFocus();
-    } else if (!m_wide && !step.measures() && !step.writtenQuestion.empty()) {
+    } else if (!m_wide && !step.measures() && !step.watch && !step.writtenQuestion.empty()) {
         m_written->setFocus();
     }
     showAnswers();

@@ -3,6 +3,7 @@
 #include "core/explain/program_text.h"
 #include "core/explain/simulated_gpus.h"
 #include "core/text/device_names.h"
+#include "ui/kernel/watch_button.h"
 #include "ui/program/program_console.h"
 #include "ui/program/program_editor.h"
 #include "ui/program/timeline_panel.h"
@@ -57,7 +58,10 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
     m_problems->setResizeMode(QListView::Adjust);
     auto* timeline = new TimelinePanel(program, m_notes);
     m_results->setDocumentMode(true);
-    m_results->addTab(m_problems, {});
+    m_results->addTab(
+        widgetOf(withoutMargins(
+            inColumn({{m_problems, 1}, inRow({new WatchButton(m_notes, *m_problems), spring})}))),
+        {});
     m_results->addTab(timeline, "Timeline and slow lines");
 
     auto* code = new QSplitter(Qt::Vertical);
@@ -103,6 +107,16 @@ void ProgramView::showExercise(bool shown) {
         m_results->setTabVisible(tab, shown);
         m_results->setCurrentIndex(shown ? tab : ProblemsPage);
     }
+}
+
+void ProgramView::watchLaunch() {
+    const std::vector<ProgramLaunch>& all = m_program.report().launches;
+    const auto own = std::ranges::find_if(
+        all, [](const ProgramLaunch& each) { return each.definedAt.line > 0; });
+    const ProgramLaunch* chosen = m_notes.launch();
+    m_program.watch(chosen && chosen->definedAt.line > 0 ? chosen->number
+                    : own == all.end()                   ? 0
+                                                         : own->number);
 }
 
 void ProgramView::chooseGpu(const std::string& name) {

@@ -25,6 +25,8 @@ public:
     /// It takes over the pane, which is a tab while `showExercise` says so.
     void addExercise(QWidget* pane);
     void showExercise(bool shown);
+    /// Opens the block view on the launch that is chosen in the timeline.
+    void watchLaunch();
     /// The first, unless this names one of the simulated GPUs.
     void chooseGpu(const std::string& name);
 

@@ -42,6 +42,7 @@ AppState::AppState(const SharedCatalogue& experiments, const QString& preference
     connect(&own.code, &CodeModel::opened, &unsaved, &UnsavedOffers::offer);
     connect(&own.code, &CodeModel::opening, this, [this] {
         lesson.pause();
+        own.block.close();
         controller.abandon();
         own.runs.clearChart();
         hints.clear();
@@ -71,6 +72,7 @@ AppState::AppState(const SharedCatalogue& experiments, const QString& preference
 void AppState::connectProgram() {
     connect(&opener, &FileOpener::programChosen, this, [this](const QString& path) {
         lesson.pause();
+        own.block.close();
         program.open(path.toStdString());
     });
     connect(&program, &ProgramModel::opened, &unsaved, &UnsavedOffers::offer);

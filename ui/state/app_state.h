@@ -22,7 +22,7 @@ public:
     /// Whether a run or any background work is under way.
     bool busy() const {
         return controller.busy() || tasks.busy() || active().traces.busy() || exercises.busy() ||
-               program.busy();
+               program.busy() || active().block.busy();
     }
     /// Runs the text of the open kernel file as a whole program from now on.
     void openAsProgram();
@@ -37,12 +37,12 @@ public:
     MessageModel hints; ///< For a newcomer. They stay while messages come and go.
     Workspace own{*this};
     Workspace ofLesson{*this, &own};
-    ProgramModel program{simulations, messages};
+    ProgramModel program{simulations, messages, own.block};
     UnsavedOffers unsaved{own.code, program};
     HistoryModel history{catalogue, tasks};
     CourseModel course;
     LessonModel lesson{*catalogue, course};
-    ExerciseModel exercises{own.code, program, course, machines, messages, simulations};
+    ExerciseModel exercises{own.code, own.block, program, course, machines, messages, simulations};
     FileOpener opener;
 
 private:

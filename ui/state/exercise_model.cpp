@@ -19,10 +19,10 @@ std::string fileName(const Exercise& exercise, Language language) {
 
 } // namespace
 
-ExerciseModel::ExerciseModel(CodeModel& code, ProgramModel& program, CourseModel& course,
-                             MachineModel& machines, MessageModel& messages,
+ExerciseModel::ExerciseModel(CodeModel& code, BlockModel& block, ProgramModel& program,
+                             CourseModel& course, MachineModel& machines, MessageModel& messages,
                              Simulations& simulations)
-    : m_code(code), m_program(program), m_course(course), m_machines(machines),
+    : m_code(code), m_block(block), m_program(program), m_course(course), m_machines(machines),
       m_messages(messages), m_simulations(simulations) {
     connect(&code, &CodeModel::opening, this, &ExerciseModel::endCheck);
     connect(&code, &CodeModel::checked, this, &ExerciseModel::followFile);
@@ -161,6 +161,11 @@ void ExerciseModel::check() {
         work.grade = gradeOf(exercise, found);
         work.place = place;
         m_course.keep(editOf(work));
+        m_failure.reset();
+        if (found.failedCase) {
+            const auto& [request, trace] = *found.failedCase;
+            m_failure = {source, subjectOf(KernelFile(request.source), request, trace)};
+        }
         endCheck();
     };
     const auto failed = [this](const std::string& reason) {
@@ -192,6 +197,17 @@ void ExerciseModel::check() {
                     : KernelExaminer(exercise).examine(source, attendance));
         },
         failed);
+}
+
+bool ExerciseModel::canWatchFailure() const {
+    return m_failure && m_failure->first == solution();
+}
+
+void ExerciseModel::watchFailure() {
+    if (m_failure) {
+        m_block.open({m_failure->second});
+        m_block.showFirstFault();
+    }
 }
 
 void ExerciseModel::endCheck() {

@@ -15,7 +15,7 @@ class ExerciseModel : public QObject {
     Q_OBJECT
 
 public:
-    ExerciseModel(CodeModel& code, ProgramModel& program, CourseModel& course,
+    ExerciseModel(CodeModel& code, BlockModel& block, ProgramModel& program, CourseModel& course,
                   MachineModel& machines, MessageModel& messages, Simulations& simulations);
     ~ExerciseModel() override { m_stop.request_stop(); }
 
@@ -40,6 +40,9 @@ public:
 
     void check();
     bool busy() const { return m_isChecking; }
+    /// Whether the present text has failed a case that can be stepped through.
+    bool canWatchFailure() const;
+    void watchFailure();
     /// The real GPU on which a check would time the current exercise, or null.
     const DeviceInfo* timingDevice();
 
@@ -55,6 +58,7 @@ private:
     void endCheck();
 
     CodeModel& m_code;
+    BlockModel& m_block;
     ProgramModel& m_program;
     CourseModel& m_course;
     MachineModel& m_machines;
@@ -65,6 +69,7 @@ private:
     Language m_language = Language::Cuda;
     std::string m_id;
     const Exercise* m_current = nullptr;
+    std::optional<std::pair<Source, BlockSubject>> m_failure; ///< Of the last check.
     bool m_isChecking = false;
     std::stop_source m_stop;
 };

@@ -21,11 +21,49 @@ int KernelNotes::lineOf(const Location& at) const {
     return shown.empty() || at.file.empty() || at.file == shown.name() ? at.line : 0;
 }
 
+std::function<void()> KernelNotes::watcherFor(const TracedVariant& variant,
+                                              const Diagnostic& problem) const {
+    if (!canWatch(problem)) {
+        return {};
+    }
+    return
+        [&traces = m_traces, name = variant.name, problem] { traces.watchProblem(name, problem); };
+}
+
+std::function<void()> KernelNotes::watcherOfResult(const TracedVariant& variant) const {
+    const Evidence* evidence = variant.trace.evidence.get();
+    if (!evidence || evidence->wrong.empty()) {
+        return evidence && !evidence->problems.empty()
+                   ? watcherFor(variant, evidence->problems.front())
+                   : nullptr;
+    }
+    return [&traces = m_traces, name = variant.name, index = evidence->wrong.front()] {
+        traces.watchWrongElement(name, index);
+    };
+}
+
+void KernelNotes::watchWrongCell(const WrongMap& map, std::int64_t row, std::int64_t column) {
+    for (const TracedVariant& variant : m_traces.variants()) {
+        const Evidence* evidence = variant.trace.evidence.get();
+        for (const std::int64_t index : evidence && evidence->name == map.buffer
+                                            ? std::span(evidence->wrong)
+                                            : std::span<const std::int64_t>()) {
+            if (index / map.columns / map.side() == row &&
+                index % map.columns / map.side() == column) {
+                m_traces.watchWrongElement(std::string(variant.name), index);
+                return;
+            }
+        }
+    }
+}
+
 void KernelNotes::addProblems(std::vector<Note>& notes) const {
     const std::string file = m_code.source().name();
-    const auto add = [&](int line, const std::string& title, std::string_view text) {
+    const auto add = [&](int line, const std::string& title, std::string_view text,
+                         const std::function<void()>& watch = {}) {
         if (!text.empty() && std::ranges::count(notes, text, &Note::text) == 0) {
             notes.push_back({line, Tone::Fault, std::string(text), title, title});
+            notes.back().watch = m_traces.canWatch() ? watch : nullptr;
         }
     };
     const auto addFailure = [&](const std::string& failure, const std::vector<Diagnostic>& errors) {
@@ -44,12 +82,14 @@ void KernelNotes::addProblems(std::vector<Note>& notes) const {
     addFailure(failureText(m_code.lastRun()), m_code.lastRun().end.compilerErrors);
     for (const TracedVariant& variant : m_traces.variants()) {
         for (const Diagnostic& problem : variant.trace.problems) {
-            add(lineOf(problem.at), titleOf(problem), diagnosticText(problem, file));
+            add(lineOf(problem.at), titleOf(problem), diagnosticText(problem, file),
+                watcherFor(variant, problem));
         }
         add(0, {}, variant.trace.problems.empty() ? "" : guessNote(m_code.source().text()));
         add(0, {},
             variant.trace.wrongResult.empty() ? ""
-                                              : resultText(variant.trace, variant.request.params));
+                                              : resultText(variant.trace, variant.request.params),
+            watcherOfResult(variant));
         // The run's compiler has said the same in its own words.
         if (m_code.lastRun().end.compilerErrors.empty()) {
             addFailure(variant.trace.failure, variant.trace.errors);

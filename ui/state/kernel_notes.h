@@ -14,11 +14,15 @@ public:
     bool isOutdated() const;
     /// Has the Why panel explain a row's access.
     void choose(int row);
+    /// Opens the block view where a wrong element in this cell of the map is written.
+    void watchWrongCell(const WrongMap& map, std::int64_t row, std::int64_t column);
     void refresh();
 
 private:
     /// It is 0 for a place in a file that the editor does not show.
     int lineOf(const Location& at) const;
+    std::function<void()> watcherFor(const TracedVariant& variant, const Diagnostic& problem) const;
+    std::function<void()> watcherOfResult(const TracedVariant& variant) const;
     void addProblems(std::vector<Note>& notes) const;
     void addFindings(std::vector<Note>& notes) const;
     void addCosts(std::vector<Note>& notes) const;

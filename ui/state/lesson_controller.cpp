@@ -53,6 +53,7 @@ void LessonController::followDevice() {
 
 void LessonController::enterStep() {
     m_job = JobId::None;
+    m_work.block.close();
     if (std::exchange(m_wasOpen, m_lesson.isOpen()) || m_lesson.isOpen()) {
         m_shared.controller.abandon();
     }
@@ -69,6 +70,12 @@ void LessonController::enterStep() {
     }
     m_work.code.stopEditing();
     followDevice();
+    if (const std::optional<StepWatch>& watch = step.watch) {
+        m_work.block.open({subjectOf(
+            *declaredExperiment(*m_shared.catalogue, watch->experiment, watch->source)->file,
+            {.params = watch->values})});
+        m_work.block.begin({watch->launch, watch->block, watch->thread, watch->order, watch->pace});
+    }
     if (!step.measures()) {
         return;
     }

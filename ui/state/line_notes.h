@@ -24,8 +24,13 @@ public:
     /// A cost is good, fair or poor.
     enum class Tone { Plain, Good, Fair, Poor, Fault };
 
+    static const char* titleOf(const Diagnostic& diagnostic);
+
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
+
+    /// Empty for a row that no block shows.
+    std::function<void()> watcherOf(int row) const { return row < 0 ? nullptr : noteAt(row).watch; }
 
 Q_SIGNALS:
     /// It comes even if the rows are the same.
@@ -43,9 +48,10 @@ protected:
         bool isChosen = false;
         std::string file; ///< It is empty where only one file is shown.
         bool isFinding = false;
+        /// Opens the block view at its moment.
+        std::function<void()> watch;
     };
 
-    static const char* titleOf(const Diagnostic& diagnostic);
     /// Its mark is left out where an access has one for the same cost.
     static Note noteOf(const Diagnostic& finding, const std::string& text);
     static Note noteOf(const TracedAccess& access, const std::string& shownFile);

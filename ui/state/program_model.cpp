@@ -3,7 +3,7 @@
 #include "core/compile/clang.h"
 #include "core/language/outline.h"
 #include "core/program/launch_experiment.h"
-#include "core/program/program_run.h"
+#include "core/program/program_launches.h"
 #include "core/program/project_files.h"
 #include "ui/state/strings.h"
 
@@ -65,8 +65,8 @@ struct ProgramModel::Exchange {
     std::optional<BuiltProgram> built;
 };
 
-ProgramModel::ProgramModel(Simulations& simulations, MessageModel& messages)
-    : m_simulations(simulations), m_messages(messages) {
+ProgramModel::ProgramModel(Simulations& simulations, MessageModel& messages, BlockModel& block)
+    : m_simulations(simulations), m_messages(messages), m_block(block) {
     m_collecting.setInterval(50);
     connect(&m_collecting, &QTimer::timeout, this, &ProgramModel::collect);
 }
@@ -247,6 +247,8 @@ void ProgramModel::run() {
     for (const QString& word : QProcess::splitCommand(m_arguments)) {
         run.arguments.push_back(word.toStdString());
     }
+    m_lastRun = {run.project, run.arguments, run.device};
+    m_typed.clear();
     const auto end = [this](Stage stage, const ProgramReport& report, const std::string& text) {
         m_collecting.stop();
         collect();
@@ -279,6 +281,7 @@ void ProgramModel::run() {
 void ProgramModel::type(const QString& line) {
     if (busy()) {
         const std::scoped_lock lock(m_exchange->guard);
+        m_typed += line.toStdString() + "\n";
         m_exchange->input += line.toStdString() + "\n";
         m_exchange->output += line.toStdString() + "\n";
     }
@@ -331,6 +334,26 @@ void ProgramModel::takeReport(ProgramReport report) {
     }
     Q_EMIT reported();
     Q_EMIT changed();
+}
+
+void ProgramModel::openBlock() const {
+    m_block.open({{.source = launchesOf(m_lastRun, m_typed),
+                   .launches = m_report.launchCount,
+                   .problems = m_report.problems}});
+}
+
+void ProgramModel::watch(std::int64_t launch) const {
+    openBlock();
+    m_block.begin({launch});
+}
+
+void ProgramModel::watchProblem(const Diagnostic& problem) const {
+    if (!canWatch()) {
+        m_messages.show("You have changed the code. Press Run first.");
+        return;
+    }
+    openBlock();
+    m_block.showProblem(problem);
 }
 
 void ProgramModel::makeExperiment(const ProgramLaunch& launch) {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/model/program.h"
-#include "core/program/project.h"
+#include "core/program/program_run.h"
+#include "ui/state/block_model.h"
 #include "ui/state/document.h"
-#include "ui/state/simulations.h"
 
 #include <QStringDecoder>
 
@@ -16,7 +15,7 @@ class ProgramModel : public QObject {
 public:
     enum class Stage { NotRun, Building, Running, Ended, Failed };
 
-    ProgramModel(Simulations& simulations, MessageModel& messages);
+    ProgramModel(Simulations& simulations, MessageModel& messages, BlockModel& block);
     ~ProgramModel() override;
 
     /// A folder, or one file with `main`. Nothing runs until the user asks.
@@ -64,6 +63,13 @@ public:
     const ProgramReport& report() const { return m_report; }
     /// Writes a kernel file that repeats one of the report's launches, and has it opened.
     void makeExperiment(const ProgramLaunch& launch);
+    /// Whether the program has launched a kernel, and is still as it was then.
+    bool canWatch() const {
+        return m_stage == Stage::Ended && m_report.launchCount > 0 && isAsRun();
+    }
+    /// These run the program again up to that launch, with the same arguments and input.
+    void watch(std::int64_t launch) const;
+    void watchProblem(const Diagnostic& problem) const;
 
 Q_SIGNALS:
     /// Another program has been opened, or none is open now.
@@ -84,9 +90,11 @@ private:
     void addFile(const std::string& name);
     void takeReport(ProgramReport report);
     void collect();
+    void openBlock() const;
 
     Simulations& m_simulations;
     MessageModel& m_messages;
+    BlockModel& m_block;
     std::filesystem::path m_opened;
     Project m_project;
     std::vector<std::string> m_programs;
@@ -97,6 +105,8 @@ private:
     bool m_isInFront = false;
 
     Stage m_stage = Stage::NotRun;
+    ProgramRun m_lastRun; ///< Without those who follow it.
+    std::string m_typed;
     ProgramReport m_report;
     std::shared_ptr<Exchange> m_exchange;
     QTimer m_collecting;

@@ -73,6 +73,9 @@ void ProgramNotes::refresh() {
                     ? Note{each.at.line, tone, text, titleOf(each), titleOf(each)}
                     : noteOf(each, (onlyCostsTime(each.cause) ? "Speed. " : "Note. ") + text));
             notes.back().file = each.at.file;
+            if (tone == Tone::Fault && canWatch(each) && !m_program.busy()) {
+                notes.back().watch = [this, each] { m_program.watchProblem(each); };
+            }
         }
     }
     // A line that several launches run shows the chosen one, or else the longest.

@@ -13,9 +13,9 @@ constexpr std::size_t mostVariants = 12;
 
 TraceModel::TraceModel(const RequestModel& request, const CodeModel& code,
                        const SelectionModel& selection, const MachineModel& machines,
-                       const RunController& controller, Simulations& simulations)
+                       const RunController& controller, Simulations& simulations, BlockModel& block)
     : m_request(request), m_code(code), m_selection(selection), m_machines(machines),
-      m_controller(controller), m_simulations(simulations) {
+      m_controller(controller), m_simulations(simulations), m_block(block) {
     m_resting.setSingleShot(true);
     connect(&m_resting, &QTimer::timeout, this, &TraceModel::refresh);
     const auto soon = [this](int milliseconds) {
@@ -208,6 +208,49 @@ void TraceModel::show(const std::string& variant, const TracedAccess& access) {
     putShownFirst();
     Q_EMIT changed();
     Q_EMIT accessChosen();
+}
+
+bool TraceModel::canWatch() const {
+    return m_request.experiment().file &&
+           std::ranges::any_of(m_variants,
+                               [](const TracedVariant& each) { return each.trace.groups > 0; });
+}
+
+bool TraceModel::openBlock(std::optional<std::string> variant) {
+    std::vector<BlockSubject> subjects;
+    for (const TracedVariant& each :
+         canWatch() ? std::span(m_variants) : std::span<TracedVariant>()) {
+        if (each.trace.groups > 0 && each.request.source == m_code.source()) {
+            TraceRequest request = each.request;
+            request.params = each.trace.params;
+            subjects.push_back(subjectOf(*m_request.experiment().file, request, each.trace));
+        }
+    }
+    const auto chosen = variant ? std::ranges::find(subjects, *variant, &BlockSubject::name)
+                                : std::ranges::max_element(subjects, {}, &BlockSubject::hasFault);
+    if (chosen == subjects.end()) {
+        return false;
+    }
+    m_block.open(subjects, chosen - subjects.begin());
+    return true;
+}
+
+void TraceModel::watch() {
+    if (openBlock({})) {
+        m_block.begin({});
+    }
+}
+
+void TraceModel::watchProblem(const std::string& variant, const Diagnostic& problem) {
+    if (openBlock(variant)) {
+        m_block.showProblem(problem);
+    }
+}
+
+void TraceModel::watchWrongElement(const std::string& variant, std::int64_t index) {
+    if (openBlock(variant)) {
+        m_block.showWrongElement(index);
+    }
 }
 
 } // namespace stridescope

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/explain/limit_model.h"
+#include "ui/state/block_model.h"
 #include "ui/state/code_model.h"
 #include "ui/state/run_controller.h"
 #include "ui/state/selection_model.h"
-#include "ui/state/simulations.h"
 
 namespace stridescope {
 
@@ -30,7 +30,7 @@ public:
 
     TraceModel(const RequestModel& request, const CodeModel& code, const SelectionModel& selection,
                const MachineModel& machines, const RunController& controller,
-               Simulations& simulations);
+               Simulations& simulations, BlockModel& block);
     ~TraceModel() override { m_stop.request_stop(); }
 
     /// Whether the picture of the chosen experiment comes from a trace.
@@ -49,6 +49,13 @@ public:
     const TracedAccess* shownAccess() const;
     void show(const std::string& variant, const TracedAccess& access);
 
+    /// Whether the code is a kernel file or a lab that has been traced.
+    bool canWatch() const;
+    /// Opens the block view on the shown variant, unless only another has a fault.
+    void watch();
+    void watchProblem(const std::string& variant, const Diagnostic& problem);
+    void watchWrongElement(const std::string& variant, std::int64_t index);
+
 Q_SIGNALS:
     void changed();
     /// The user has chosen an access.
@@ -61,6 +68,8 @@ private:
     void start(const TracedVariant& variant, const TraceRequest& request);
     void take(TracedVariant variant);
     void putShownFirst();
+    /// Gives whether it has.
+    bool openBlock(std::optional<std::string> variant);
 
     const RequestModel& m_request;
     const CodeModel& m_code;
@@ -68,6 +77,7 @@ private:
     const MachineModel& m_machines;
     const RunController& m_controller;
     Simulations& m_simulations;
+    BlockModel& m_block;
     QTimer m_resting;
     Activity m_activity = Activity::None;
     DeviceInfo m_device;

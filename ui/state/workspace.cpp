@@ -5,8 +5,8 @@ namespace stridescope {
 Workspace::Workspace(Services& services, Workspace* home)
     : request(services.catalogue),
       code(request, services.tasks, services.messages, home ? &home->code : nullptr),
-      traces(request, code, selection, services.machines, services.controller,
-             services.simulations),
+      block(services.simulations), traces(request, code, selection, services.machines,
+                                          services.controller, services.simulations, block),
       explore(request, code, services.machines, runs, services.controller, services.messages),
       versions(request, traces, runs, services.messages) {
     MessageModel& messages = services.messages;

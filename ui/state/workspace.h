@@ -19,6 +19,7 @@ public:
     RunListModel runs;
     SelectionModel selection{request, runs};
     PlotOptionsModel plotOptions{runs};
+    BlockModel block;
     TraceModel traces;
     ExploreController explore;
     Versions versions;

@@ -83,6 +83,7 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
     QObject::connect(actions.live, &QAction::toggled, live, &QCheckBox::setChecked);
     bar->addWidget(live);
     bar->addAction(actions.pin);
+    bar->addAction(actions.watch);
     bar->addSeparator();
 
     auto* button = new QToolButton;
@@ -128,6 +129,8 @@ Actions::Actions(QMainWindow& window) {
     exportAccesses =
         add(exports, "export-accesses", "Picture of the addresses, &one access per page…", {},
             "Export the Why tab's picture for slides that build up");
+    exportSlides = add(exports, "export-steps", "S&teps of the block, as slides…", {},
+                       "Export a slide for each step from the shown one on");
     exportCsv = add(exports, "export-csv", "Points as CS&V…", {}, "Export the table");
     screenshot = add(exports, "screenshot", "Whole &window as PNG…", {}, "Save a screenshot");
     exports->addSeparator();
@@ -158,6 +161,9 @@ Actions::Actions(QMainWindow& window) {
     compare = add(running, "compare", "&Compare…", {"Ctrl+D"}, "Compare two runs, point by point");
     check = add(running, "check", "C&heck my solution", keysOrOnMac("F4", "Ctrl+K"),
                 "Test your solution to the exercise, and score its goals");
+    watch = add(running, "watch", "Step &through the kernel", {"Ctrl+B"},
+                "Watch one block run, line by line, with its variables and arrays");
+    watch->setIconText("Step through");
     running->addSeparator();
     addRemote = add(running, "add-remote", "&Add remote machine…", {},
                     "Use the devices of a machine that ssh or srun reaches");

@@ -25,6 +25,7 @@ struct Actions {
     QAction* openFolder;
     QAction* report;
     QAction* check;
+    QAction* watch;
     QAction* newLesson;
     QAction* editLesson;
     QAction* saveStep;
@@ -32,6 +33,7 @@ struct Actions {
     QAction* editFigure;
     QAction* exportPicture;
     QAction* exportAccesses;
+    QAction* exportSlides;
     QAction* save;
     QAction* saveKernel;
     QAction* saveKernelAs;

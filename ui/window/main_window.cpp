@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/execute/child_executor.h"
+#include "ui/block/block_view.h"
 #include "ui/help/help_window.h"
 #include "ui/lessons/exercise_pane.h"
 #include "ui/machines/remote_dialog.h"
@@ -96,13 +97,23 @@ void MainWindow::connectActions() {
     const auto on = [this](const QAction* action, const std::function<void()>& act) {
         connect(action, &QAction::triggered, this, act);
     };
-    on(m_actions.run,
-       [this] { showsProgram() ? m_state.program.run() : m_state.active().explore.run(); });
+    on(m_actions.run, [this] {
+        m_state.own.block.close();
+        showsProgram() ? m_state.program.run() : m_state.active().explore.run();
+    });
     on(m_actions.tune, [this] { m_state.active().explore.tune(); });
     on(m_actions.stop, [this] {
         m_state.controller.stop();
         m_state.program.stop();
     });
+    on(m_actions.watch, [this] {
+        if (showsProgram()) {
+            m_program->watchLaunch();
+        } else {
+            m_state.own.traces.watch();
+        }
+    });
+    on(m_actions.exportSlides, [this] { exportSlides(); });
     on(m_actions.pin, [this] { m_state.pin(); });
     on(m_actions.compare, [this] {
         m_state.history.reload([this] {
@@ -138,6 +149,7 @@ void MainWindow::connectActions() {
 }
 
 void MainWindow::goTo(WindowPage page) {
+    m_state.own.block.close();
     // The Code page shows the kernel of whichever of the other two was open last.
     if (page == WindowPage::Explore) {
         m_state.lesson.pause();
@@ -164,6 +176,30 @@ void MainWindow::followProgram() {
     refresh();
 }
 
+bool MainWindow::showsBlock() const {
+    return m_state.own.block.isOpen() && !m_state.lesson.isOpen();
+}
+
+void MainWindow::followBlock() {
+    if (showsBlock() && !m_block) {
+        m_block = new BlockView(m_state.own.block, BlockView::Use::Own);
+        m_screens->addWidget(m_block);
+        connect(m_block, &BlockView::slidesWanted, m_actions.exportSlides, &QAction::trigger);
+    }
+    refresh();
+    if (showsBlock()) {
+        m_block->setFocus();
+    }
+}
+
+void MainWindow::exportSlides() {
+    const std::vector<Page> pages = (showsBlock() ? m_block : m_view->lessonsBlock())->slides();
+    m_dialogs.askToSave(
+        QString("Export %1 slides, one for each step from the shown one on").arg(pages.size()),
+        "steps", "pdf png svg",
+        [pages](const QString& path, const Task& task) { exportPages(pages, path, task); });
+}
+
 void MainWindow::chooseScreen() {
     // Most windows never need it.
     if (showsProgram() && !m_program) {
@@ -183,10 +219,12 @@ void MainWindow::chooseScreen() {
         connect(m_program, &ProgramView::folderWanted, m_actions.openFolder, &QAction::trigger);
     }
     if (!m_presenter) {
-        m_screens->setCurrentWidget(showsProgram() ? static_cast<QWidget*>(m_program) : m_view);
+        m_screens->setCurrentWidget(m_block && showsBlock() ? m_block
+                                    : showsProgram()        ? static_cast<QWidget*>(m_program)
+                                                            : m_view);
     }
     // It is about the chart's runs, which a student would take for a verdict on the program.
-    statusBar()->setHidden(showsProgram() || m_actions.present->isChecked());
+    statusBar()->setHidden(showsProgram() || showsBlock() || m_actions.present->isChecked());
 }
 
 void MainWindow::connectModels() {
@@ -198,8 +236,10 @@ void MainWindow::connectModels() {
     for (const Workspace* work : {&m_state.own, &m_state.ofLesson}) {
         connect(&work->request, &RequestModel::experimentChanged, this, &MainWindow::refresh);
         connect(&work->runs, &RunListModel::changed, this, &MainWindow::refresh);
-        connect(&work->traces, &TraceModel::changed, this, &MainWindow::noticeIdle);
+        connect(&work->traces, &TraceModel::changed, this, &MainWindow::refresh);
+        connect(&work->block, &BlockModel::loaded, this, &MainWindow::refresh);
     }
+    connect(&m_state.own.block, &BlockModel::toggled, this, &MainWindow::followBlock);
     connect(&m_state.own.request, &RequestModel::liveChanged, this, &MainWindow::refresh);
     connect(&m_state.machines, &MachineModel::changed, this, &MainWindow::refresh);
     connect(&m_state.controller, &RunController::changed, this, &MainWindow::refresh);
@@ -345,12 +385,14 @@ void MainWindow::present(bool presenting) {
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
     // The hidden pages must not make the window wider than a small projector.
     const QSizePolicy::Policy policy = presenting ? QSizePolicy::Ignored : QSizePolicy::Expanding;
-    m_view->setSizePolicy(policy, policy);
+    for (int screen = 0; screen < m_screens->count(); ++screen) {
+        m_screens->widget(screen)->setSizePolicy(policy, policy);
+    }
     if (presenting) {
         m_view->lendPanels();
         m_presenter = new Presenter(m_state, *m_view);
         m_screens->setCurrentIndex(m_screens->addWidget(m_presenter));
-        m_presenter->setFocus();
+        m_presenter->takeFocus();
     } else {
         m_view->takePanelsBack();
         delete std::exchange(m_presenter, nullptr);
@@ -376,6 +418,11 @@ void MainWindow::refresh() {
     m_actions.copyCommand->setEnabled(selected != nullptr);
     m_actions.exportPicture->setEnabled(m_view->why().picture().has_value());
     m_actions.exportAccesses->setEnabled(m_view->why().picture().has_value());
+    m_actions.exportSlides->setEnabled(m_state.active().block.block() != nullptr);
+    const bool canWatch = showsProgram()
+                              ? m_state.program.canWatch()
+                              : !m_state.lesson.isOpen() && m_state.own.traces.canWatch();
+    m_actions.watch->setEnabled(canWatch && !showsBlock());
     m_actions.editLesson->setEnabled(m_state.lesson.latest().has_value());
     m_actions.saveLesson->setEnabled(m_state.lesson.isOpen());
     m_actions.saveStep->setEnabled(selected && selected->end.complete &&

@@ -12,6 +12,7 @@ class QStackedWidget;
 
 namespace stridescope {
 
+class BlockView;
 class Presenter;
 class ProgramView;
 class StatusLine;
@@ -51,6 +52,9 @@ private:
     void goTo(WindowPage page);
     bool showsProgram() const;
     void followProgram();
+    bool showsBlock() const;
+    void followBlock();
+    void exportSlides();
     void chooseScreen();
     void restore();
     void remember();
@@ -66,10 +70,11 @@ private:
     FigureCommands m_figures;
     CourseCommands m_course;
     WorkspaceView* m_view;
-    QStackedWidget* m_screens = nullptr; ///< The workspace, a program, or the presenter.
+    QStackedWidget* m_screens = nullptr; ///< The workspace, a program, a block, or the presenter.
     StatusLine* m_status = nullptr;
     Presenter* m_presenter = nullptr;
     ProgramView* m_program = nullptr;
+    BlockView* m_block = nullptr;
     bool m_hadProgram = false;
     bool m_mayLoseWork = false;
     bool m_closing = false; ///< It closes once a file has been written.

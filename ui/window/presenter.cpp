@@ -1,6 +1,7 @@
 #include "ui/window/presenter.h"
 
 #include "core/model/scope.h"
+#include "ui/block/block_view.h"
 #include "ui/forms/parameter_row.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/lessons/reading_view.h"
@@ -41,8 +42,13 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
     m_sliders->layout()->setSpacing(24);
 
     m_reading->setFocusPolicy(Qt::NoFocus);
-    QBoxLayout* middle =
-        inRow({{m_reading, 63}, {&view.resultsPlace(), 63}, {&view.whyPlace(), 37}});
+    m_blocks = {new BlockView(state.own.block, BlockView::Use::Projector),
+                new BlockView(state.ofLesson.block, BlockView::Use::Projector)};
+    QBoxLayout* middle = inRow({{m_blocks[0], 100},
+                                {m_blocks[1], 100},
+                                {m_reading, 63},
+                                {&view.resultsPlace(), 63},
+                                {&view.whyPlace(), 37}});
     setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders, m_hint}));
     layout()->setContentsMargins(12, 8, 12, 4);
 
@@ -60,6 +66,10 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
     showLesson();
 }
 
+void Presenter::takeFocus() {
+    (m_state.active().block.isOpen() ? m_blocks.at(m_lesson.isOpen() ? 1 : 0) : this)->setFocus();
+}
+
 void Presenter::addKeys() {
     const auto on = [this](std::initializer_list<int> keys, const std::function<void()>& act) {
         for (const int key : keys) {
@@ -68,11 +78,20 @@ void Presenter::addKeys() {
     };
     // The card is hidden while the chart or the picture is alone.
     addAnswerKeys(*this, m_lesson);
+    const auto stepOwn = [this](int direction) {
+        if (BlockModel& block = m_state.own.block; !block.block()) {
+            m_state.own.selection.step(direction);
+        } else if (direction > 0) {
+            block.forward();
+        } else {
+            block.back();
+        }
+    };
     // A lecturer's remote control sends Page Down and Page Up.
     on({Qt::Key_Right, Qt::Key_PageDown, Qt::Key_Space},
-       [this] { m_lesson.isOpen() ? m_lesson.forward() : m_state.active().selection.step(1); });
+       [=, this] { m_lesson.isOpen() ? m_lesson.forward() : stepOwn(1); });
     on({Qt::Key_Left, Qt::Key_PageUp},
-       [this] { m_lesson.isOpen() ? m_lesson.back() : m_state.active().selection.step(-1); });
+       [=, this] { m_lesson.isOpen() ? m_lesson.back() : stepOwn(-1); });
     on({Qt::Key_Period}, [this] { m_state.active().selection.step(1); });
     on({Qt::Key_Comma}, [this] { m_state.active().selection.step(-1); });
     on({Qt::Key_Down}, [this] { m_view.why().step(1); });
@@ -133,7 +152,14 @@ void Presenter::showLesson() {
                                               : "← →: points") +
                     "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
                     "S: spotlight    L: lesson    D: device    Esc: leave");
+    if (m_state.active().block.isOpen()) {
+        m_hint->setText(QString(m_lesson.isOpen()
+                                    ? "Page Down, Page Up: the lesson's next or last step    "
+                                    : "") +
+                        "S: spotlight    Esc: leave");
+    }
     arrange();
+    takeFocus();
 }
 
 void Presenter::showSliders() {
@@ -172,12 +198,15 @@ void Presenter::arrange() {
     m_hasPicture = m_view.why().picture().has_value();
     const Focus focus = m_focus == Focus::Picture && !m_hasPicture ? Focus::Both : m_focus;
     const LessonStep* step = m_lesson.isOpen() ? &m_lesson.step() : nullptr;
-    const bool hasSliders = !step || (step->measures() && !step->holdsCode());
+    const bool watches = m_state.active().block.isOpen();
+    m_blocks[0]->setVisible(watches && !step);
+    m_blocks[1]->setVisible(watches && step);
+    const bool hasSliders = !watches && (!step || (step->measures() && !step->holdsCode()));
     const bool reads =
         step && (!step->measures() || (step->hasReading() && !m_lesson.progress().waiting &&
                                        !m_lesson.progress().outcome));
-    m_reading->setVisible(reads && focus != Focus::Picture);
-    m_view.resultsPlace().setVisible(!reads && focus != Focus::Picture);
+    m_reading->setVisible(!watches && reads && focus != Focus::Picture);
+    m_view.resultsPlace().setVisible(!watches && !reads && focus != Focus::Picture);
     m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders);
     m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
     m_sliders->setVisible(focus == Focus::Both && hasSliders);

@@ -19,6 +19,8 @@ class Presenter : public QWidget {
 public:
     Presenter(AppState& state, WorkspaceView& view);
 
+    void takeFocus();
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
@@ -43,6 +45,7 @@ private:
     QWidget* m_reading;
     QWidget* m_sliders;
     QLabel* m_hint;
+    std::array<QWidget*, 2> m_blocks{}; ///< The user's own, and the lesson's.
     std::vector<ParameterRow*> m_rows;
     bool m_hasPicture = false;
     Focus m_focus = Focus::Both;

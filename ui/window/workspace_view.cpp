@@ -1,5 +1,6 @@
 #include "ui/window/workspace_view.h"
 
+#include "ui/block/block_view.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
 #include "ui/guide/guide_pages.h"
@@ -236,7 +237,18 @@ void WorkspaceView::placeCourseTabs() {
     place(m_exercise, "Exercise",
           m_page == WindowPage::Code && !m_state.lesson.isOpen() &&
               !m_state.exercises.currentId().empty());
-    place(m_reading, "Text", step && (step->hasReading() || !step->measures()));
+    const bool watches = step && step->watch;
+    place(m_reading, "Text",
+          step && (watches ? !step->listing.empty() : step->hasReading() || !step->measures()));
+    if (watches && !m_block) {
+        m_block = new BlockView(m_state.ofLesson.block, BlockView::Use::Lesson);
+        m_views->addTab(m_block, "Steps");
+        connect(m_block, &BlockView::slidesWanted, m_actions.exportSlides, &QAction::trigger);
+    }
+    if (m_block) {
+        place(m_block, "Steps", watches);
+    }
+    m_views->setTabVisible(m_views->indexOf(m_chart), !watches);
     m_views->setFocusPolicy(m_views->count() > 1 ? Qt::TabFocus : Qt::NoFocus);
     // Its pages are about the sliders' experiment, which such a step does not run.
     widget(Details)->setHidden(step && (!step->measures() || step->holdsCode()));
@@ -261,7 +273,9 @@ void WorkspaceView::followLesson() {
     showPage(m_page);
     if (m_page == WindowPage::Lessons) {
         const bool reads = m_views->indexOf(m_reading) >= 0 && !m_state.lesson.progress().record;
-        m_views->setCurrentWidget(reads ? m_reading : m_chart);
+        m_views->setCurrentWidget(m_block && m_views->indexOf(m_block) >= 0 ? m_block
+                                  : reads                                   ? m_reading
+                                                                            : m_chart);
     }
 }
 

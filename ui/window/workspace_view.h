@@ -13,6 +13,7 @@ class QBoxLayout;
 namespace stridescope {
 
 class Banner;
+class BlockView;
 class ExercisePane;
 class ResultsPane;
 class RunsPanel;
@@ -48,6 +49,7 @@ public:
     ResultsPane& results() const;
     WhyPanel& why() const;
     RunsPanel& runs() const;
+    BlockView* lessonsBlock() const { return m_block; }
     ExercisePane& exercise() const { return *m_exercise; }
 
 Q_SIGNALS:
@@ -90,6 +92,7 @@ private:
     std::map<const Workspace*, Panels> m_panels; ///< Those of a lesson are made for the first.
     ExercisePane* m_exercise;
     QWidget* m_reading;
+    BlockView* m_block = nullptr; ///< It is made for the first step that watches one.
     QWidget* m_chart = nullptr;
     QWidget* m_controls = nullptr;
     QStackedWidget* m_modes = nullptr;
