@@ -1,5 +1,7 @@
 #include "core/ptx/declarations.h"
 
+#include "core/model/strings.h"
+
 #include <ranges>
 
 namespace stridescope::ptx {
@@ -75,7 +77,9 @@ private:
 
     Variable* holderOf(const Entry& entry) const {
         const dwarf::Fact* location = entry.find(Key::Location);
-        const auto found = m_variables.find(location && location->isKnown ? location->text : "");
+        // PTX spells a dot in a name so.
+        const auto found = m_variables.find(
+            location && location->isKnown ? replaced(location->text, ".", "_$_") : "");
         return found == m_variables.end() ? nullptr : found->second;
     }
 

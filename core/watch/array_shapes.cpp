@@ -159,7 +159,9 @@ std::int64_t guessedColumns(const ArrayShape& shape, const sim::Program& program
                                    extent([&](std::int64_t i) { return i % columns; }),
                                columns});
     });
-    return program.launch.groups[1] * program.launch.groupSize[1] > 1 ? best.second : 0;
+    return !shape.array.isShared() && program.launch.groups[1] * program.launch.groupSize[1] > 1
+               ? best.second
+               : 0;
 }
 
 } // namespace
