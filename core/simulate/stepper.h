@@ -17,6 +17,9 @@ struct Step {
     Word onlyTests : 1 =
         0; ///< It ends at a condition that switches lanes off for the rest of the line.
 
+    bool includes(int thread) const {
+        return warp == thread / warpSize && holds(lanes, thread % warpSize);
+    }
     bool operator==(const Step&) const = default;
 };
 

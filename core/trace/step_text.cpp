@@ -103,12 +103,14 @@ std::string momentText(const SteppedBlock& block, const Moment& moment) {
         return "No ⟦work-item⟧ has begun yet.";
     }
     std::vector<int> ran;
+    int present = 0;
     int active = 0;
     int waiting = 0;
     int live = 0;
     for (const WarpState& warp : moment.warps) {
         if (warp.hasJustRun) {
             ran.push_back(static_cast<int>(&warp - moment.warps.data()));
+            present += std::popcount(warp.lanes);
         }
         active += std::popcount(warp.active);
         waiting += std::popcount(warp.waiting);
@@ -134,11 +136,11 @@ std::string momentText(const SteppedBlock& block, const Moment& moment) {
     const bool isOneLine = history.before(moment.position, Pace::Line, 0) <= moment.first;
     std::string text =
         fmt::format("{} ran {}line {}.", warpsText(ran), isOneLine ? "" : "up to ", at.line);
-    text = text.starts_with("⟦") ? "The " + text : text;
     if (isOneLine) {
-        text += active == 0
-                    ? " The condition was false in every lane."
-                    : fmt::format(" {} of {} ⟦work-item⟧s took part.", active, block.threads());
+        text += active == 0        ? " The condition was false in every lane."
+                : active < present ? fmt::format(" {} of {} {} ⟦work-item⟧s took part.", active,
+                                                 ran.size() == 1 ? "its" : "their", present)
+                                   : "";
     }
     return text + (waiting == 0
                        ? ""

@@ -2,6 +2,7 @@
 
 #include "core/model/lists.h"
 #include "core/model/work.h"
+#include "core/simulate/access.h"
 #include "core/simulate/grid.h"
 #include "core/text/diagnostic_text.h"
 #include "core/trace/source_clues.h"
@@ -17,6 +18,12 @@ bool sharesLine(const Location& a, const Location& b) {
 }
 
 } // namespace
+
+std::string PlacedProblem::letterOf(std::size_t deed) const {
+    const auto threads =
+        std::ranges::count_if(problem.deeds, [](const Deed& each) { return !each.itemId.empty(); });
+    return threads > 1 ? std::string{static_cast<char>('A' + deed)} : "";
+}
 
 bool canWatch(const Diagnostic& problem) {
     return !problem.deeds.empty() && std::ranges::any_of(problem.deeds, [](const Deed& each) {
@@ -144,6 +151,7 @@ std::optional<Spot> SteppedBlock::spotOf(const Diagnostic& problem, const Deed& 
     const std::int64_t* shown = problem.figures.find("step");
     const std::int64_t end = shown ? *shown + 1 : m_history->size();
     const std::int64_t* index = problem.figures.find("index");
+    const bool isUnset = kindOf(problem.cause) == ProblemKind::Uninitialised;
     const auto usesElement = [&](const sim::Request& request) -> std::optional<Spot> {
         const sim::Array& array = *request.array;
         const std::int64_t byte =
@@ -151,7 +159,8 @@ std::optional<Spot> SteppedBlock::spotOf(const Diagnostic& problem, const Deed& 
         const bool isMeant =
             request.warp == thread / sim::warpSize && request.site->motion == deed.motion &&
             request.site->source->place.line == deed.at.line && array.name == problem.subject &&
-            sim::holds(request.lanesAt(byte), thread % sim::warpSize);
+            sim::holds(request.lanesAt(byte), thread % sim::warpSize) &&
+            (!isUnset || request.values->hasUnset);
         return isMeant ? std::optional(Spot{0, thread, Cell{array.isShared(), array.number, byte}})
                        : std::nullopt;
     };
@@ -161,8 +170,9 @@ std::optional<Spot> SteppedBlock::spotOf(const Diagnostic& problem, const Deed& 
         return spot;
     }
     for (std::int64_t count = 0; count < end; ++count) {
-        const std::int64_t step = shown ? end - 1 - count : count;
-        if (m_history->includes(step, thread) &&
+        // An unset value shows only where it is used, which may be many rounds of a loop later.
+        const std::int64_t step = shown && !isUnset ? end - 1 - count : count;
+        if ((*m_history)[step].includes(thread) &&
             sharesLine(m_history->locationOf((*m_history)[step].op), deed.at)) {
             return Spot{step + 1, thread};
         }
@@ -264,7 +274,7 @@ void SteppedBlock::forEachStepOf(int thread, const std::function<void(const Thre
         addTouches(thread, step, request, touches);
     };
     const auto stepped = [&](std::int64_t number) {
-        if (const sim::Step& step = (*m_history)[number]; m_history->includes(number, thread)) {
+        if (const sim::Step& step = (*m_history)[number]; step.includes(thread)) {
             visit({m_history->locationOf(step.op), step.lanes, values().variablesOf(thread),
                    std::exchange(touches, {})});
         }

@@ -17,6 +17,9 @@ struct PlacedProblem {
     Diagnostic problem;
     /// One for each of its deeds. There is none for that of another block.
     std::vector<std::optional<Spot>> spots;
+
+    /// "A" or "B" where two threads take part. Otherwise it is empty.
+    std::string letterOf(std::size_t deed) const;
 };
 
 /// What the last steps up to a position have done.

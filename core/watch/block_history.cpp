@@ -26,6 +26,8 @@ BlockHistory::BlockHistory(const sim::Program& program, sim::Memory& memory, std
       m_stepper(program, memory, block, order, limits::steppedInstructions,
                 std::make_unique<Tap>(*this)) {
     memory.keepChanges();
+    // Pages that are never touched take no memory, and growing would need twice as much.
+    m_steps.reserve(limits::steps);
     m_listener = &listener;
     try {
         record(listener);
@@ -59,6 +61,9 @@ void BlockHistory::record(const Listener& listener) {
         if (size() == limits::steps) {
             block.halt(Diagnostic::Cause::TooLong, block.program.ops[step->op]);
         }
+        if (step->followsBarrier) {
+            m_barriers.push_back(static_cast<std::int32_t>(size()));
+        }
         m_steps.push_back(*step);
         takeFaults();
         listener.stepped(m_position);
@@ -76,43 +81,42 @@ void BlockHistory::takeFaults() {
     }
 }
 
-bool BlockHistory::includes(std::int64_t step, int thread) const {
-    const sim::Step& own = m_steps[step];
-    return own.warp == thread / sim::warpSize && sim::holds(own.lanes, thread % sim::warpSize);
-}
-
 Location BlockHistory::locationOf(sim::Word op) const {
     const sim::Program& program = m_stepper.block().program;
     const Location at = program.locationOf(program.ops[op].source->place);
     return {at.file, at.line};
 }
 
-bool BlockHistory::isStop(std::int64_t position, Pace pace, int thread) const {
-    const sim::Step& next = m_steps[position];
-    switch (pace) {
-    case Pace::Line:
-        return next.beginsLine;
-    case Pace::Warp:
-        return next.warp != m_steps[position - 1].warp ||
-               (m_order == WarpOrder::SideBySide ? next.beginsLine : next.followsBarrier);
-    case Pace::Barrier:
-        return next.followsBarrier;
-    case Pace::Thread:
-        break;
+bool BlockHistory::stopsBetween(const sim::Step& last, const sim::Step& next, Pace pace,
+                                int thread) const {
+    if (pace == Pace::Thread) {
+        return last.includes(thread);
     }
-    return includes(position - 1, thread);
+    return (pace == Pace::Warp && next.warp != last.warp) ||
+           (pace == Pace::Line || m_order == WarpOrder::SideBySide ? next.beginsLine
+                                                                   : next.followsBarrier);
 }
 
 std::int64_t BlockHistory::after(std::int64_t position, Pace pace, int thread) const {
-    while (++position < size() && !isStop(position, pace, thread)) {
+    if (pace == Pace::Barrier) {
+        const auto next = std::ranges::upper_bound(m_barriers, position);
+        return next == m_barriers.end() ? size() : *next;
     }
-    return std::min(position, size());
+    const auto last = std::adjacent_find(
+        m_steps.begin() + std::min(position, size()), m_steps.end(),
+        [&](const sim::Step& a, const sim::Step& b) { return stopsBetween(a, b, pace, thread); });
+    return std::min<std::int64_t>(last - m_steps.begin() + 1, size());
 }
 
 std::int64_t BlockHistory::before(std::int64_t position, Pace pace, int thread) const {
-    while (--position > 0 && !isStop(position, pace, thread)) {
+    if (pace == Pace::Barrier) {
+        const auto next = std::ranges::lower_bound(m_barriers, position);
+        return next == m_barriers.begin() ? 0 : next[-1];
     }
-    return std::max<std::int64_t>(position, 0);
+    const auto next = std::adjacent_find(
+        m_steps.rend() - position, m_steps.rend(),
+        [&](const sim::Step& b, const sim::Step& a) { return stopsBetween(a, b, pace, thread); });
+    return std::max<std::int64_t>(m_steps.rend() - next - 1, 0);
 }
 
 const BlockHistory::Copy& BlockHistory::copyFor(std::int64_t position) const {

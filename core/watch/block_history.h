@@ -30,7 +30,6 @@ public:
 
     std::int64_t size() const { return std::ssize(m_steps); }
     const sim::Step& operator[](std::int64_t step) const { return m_steps[step]; }
-    bool includes(std::int64_t step, int thread) const;
     Location locationOf(sim::Word op) const;
     /// Each has the figure `step`, in which it showed.
     const std::vector<Diagnostic>& faults() const { return m_faults; }
@@ -58,7 +57,7 @@ private:
 
     void record(const Listener& listener);
     void takeFaults();
-    bool isStop(std::int64_t position, Pace pace, int thread) const;
+    bool stopsBetween(const sim::Step& last, const sim::Step& next, Pace pace, int thread) const;
     const Copy& copyFor(std::int64_t position) const;
 
     sim::Memory& m_memory;
@@ -67,7 +66,9 @@ private:
     const Listener* m_listener = nullptr;
     sim::Stepper m_stepper;
     std::int64_t m_position = 0;
-    std::deque<sim::Step> m_steps;
+    std::vector<sim::Step> m_steps;
+    /// The positions at which a barrier opens. A search for one could pass every step.
+    std::vector<std::int32_t> m_barriers;
     std::deque<Copy> m_copies;
     std::vector<Diagnostic> m_faults;
     std::optional<Diagnostic> m_halt;

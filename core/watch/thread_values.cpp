@@ -103,13 +103,17 @@ std::string ThreadValues::pointerText(const ptx::SourceType& type, std::uint64_t
                                                                 : fmt::format("{:#x}", address);
     }
     const ArrayShape* shape = shapeOf(m_arrays, startOf(*target.array));
-    const std::int64_t size = shape ? shape->elementBytes : type.element ? type.element->bytes : 0;
-    if (size == 0 || target.byte % size != 0 || target.byte < 0) {
-        return fmt::format("{} {:+} bytes", target.array->name, target.byte);
+    const std::int64_t size = type.element ? type.element->bytes : 0;
+    if (shape && target.byte >= 0 &&
+        shape->cellOf(shape->numberAt(target.byte)).byte == target.byte) {
+        const std::string name = shape->nameOf(shape->numberAt(target.byte));
+        const bool isOfElement = target.byte % shape->elementBytes == 0;
+        return "&" +
+               name.substr(0, name.size() - (isOfElement ? shape->members.front().name.size() : 0));
     }
-    const std::string name = shape ? shape->nameOf(shape->numberAt(target.byte))
-                                   : fmt::format("{}[{}]", target.array->name, target.byte / size);
-    return "&" + name.substr(0, name.size() - (shape ? shape->members.front().name.size() : 0));
+    return size > 0 && target.byte % size == 0
+               ? fmt::format("&{}[{}]", target.array->name, target.byte / size)
+               : fmt::format("{} {:+} bytes", target.array->name, target.byte);
 }
 
 Datum ThreadValues::numberOf(const ptx::SourceType& type, std::optional<std::uint64_t> bits) const {

@@ -300,6 +300,19 @@ void BlockModel::back() {
     goTo(m_block->history().before(m_moment.position, m_pace, m_view.thread));
 }
 
+void BlockModel::lookAhead(const std::function<bool()>& visit) {
+    const QSignalBlocker unseen(this);
+    const std::int64_t shown = m_moment.position;
+    const std::int64_t end = m_block->history().size();
+    const View view = m_view;
+    step(shown == end ? 0 : shown);
+    while (visit() && m_moment.position < end) {
+        forward();
+    }
+    m_view = view;
+    show(shown);
+}
+
 void BlockModel::setPlaying(bool plays) {
     if (!plays) {
         m_playing.stop();

@@ -76,6 +76,9 @@ public:
     void goTo(std::int64_t position);
     void forward();
     void back();
+    /// Calls `visit` at this moment and after each later step, until that gives false. Then all is
+    /// as it was. From the end it starts at the beginning.
+    void lookAhead(const std::function<bool()>& visit);
     void setPlaying(bool plays);
     bool isPlaying() const { return m_playing.isActive(); }
 
