@@ -12,6 +12,9 @@ namespace stridescope {
 namespace {
 
 constexpr double headHeight = 31;
+constexpr double frameHeight = headHeight + 6;
+constexpr double leastWidth = 170;
+constexpr std::int64_t mostRows = 64;
 constexpr int smallestPixels = 11;
 
 struct CellLook {
@@ -44,9 +47,9 @@ void paintCell(const Sketch& sketch, const QRectF& rect, const CellLook& look, i
                          look.text.value_or(look.isRead || look.isWritten ? "?" : "·"));
     }
     if (look.isOfThread) {
-        const double size = std::min(rect.height() / 2, 7.0);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(ink);
+        const double size = std::min(rect.height() / 2, 9.0);
+        painter.setPen(QPen(style.paper, 1));
+        painter.setBrush(style.ink);
         painter.drawPolygon(QPolygonF({rect.topLeft(), rect.topLeft() + QPointF(size, 0),
                                        rect.topLeft() + QPointF(0, size)}));
     }
@@ -112,8 +115,15 @@ public:
         choose(smallestPixels);
     }
 
-    double wantedHeight() const {
-        return headHeight + m_cell.height() * amount(m_bottom - m_top + 1) + 6;
+    double width() const { return m_width; }
+    double wantedWidth() const {
+        return std::max(m_gutter + 8 + m_cell.width() * amount(m_right - m_left + 1), leastWidth);
+    }
+    /// With so many rows at most. Shared memory is what a block is about, so it gets more.
+    double heightFor(std::int64_t rows) const {
+        return frameHeight +
+               m_cell.height() * amount(std::min(m_bottom - m_top + 1,
+                                                 m_shape.array.isShared() ? 2 * rows : rows));
     }
 
     void paint(Sketch& sketch, const QRectF& area) {
@@ -162,9 +172,10 @@ private:
     void choose(int pixels) {
         const std::int64_t members = std::ssize(m_shape.members);
         m_pixels = pixels;
-        m_cell = {std::max(0.6 * pixels * amount(static_cast<std::int64_t>(m_window.letters)) + 6,
+        m_cell = {std::max(0.6 * pixels * amount(static_cast<std::int64_t>(m_window.letters)) +
+                               0.4 * pixels - 2,
                            pixels + 6.0),
-                  pixels + 5.0};
+                  pixels + 4.0};
         const auto across = static_cast<std::int64_t>((m_width - m_gutter - 8) / m_cell.width());
         m_window.perRow = members * (m_shape.columns > 0
                                          ? m_shape.columns
@@ -311,63 +322,95 @@ private:
     std::int64_t m_columns = 1;
 };
 
+ArraySketch::Grid ArraySketch::gridOf(const watch::ArrayShape& shape, double width) {
+    return {shape, m_windows[watch::startOf(shape.array)], width, showsAll};
+}
+
+std::vector<std::vector<ArraySketch::Grid>> ArraySketch::arranged(const Shapes& shapes,
+                                                                  QSizeF room) {
+    const auto inRows = [&](const Shapes& some, std::size_t across,
+                            std::vector<std::vector<Grid>>& rows) {
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            (i % across == 0 ? rows.emplace_back() : rows.back())
+                .push_back(gridOf(
+                    *some[i], room.width() / static_cast<double>(std::min(across, some.size()))));
+        }
+    };
+    // In the order in which the data flows, if all of it fits so.
+    for (const std::size_t across : {std::size_t{1}, shapes.size()}) {
+        std::vector<std::vector<Grid>> rows;
+        inRows(shapes, across, rows);
+        double height = 0;
+        double width = 0;
+        for (const std::vector<Grid>& row : rows) {
+            height += std::ranges::max(
+                listOf(row, [](const Grid& each) { return each.heightFor(mostRows); }));
+            width = std::max(width, std::ranges::max(listOf(row, &Grid::wantedWidth)) *
+                                        static_cast<double>(across));
+        }
+        if (height <= room.height() && width <= room.width()) {
+            return rows;
+        }
+    }
+    Shapes global;
+    Shapes shared;
+    std::ranges::partition_copy(
+        shapes, std::back_inserter(shared), std::back_inserter(global),
+        [](const watch::ArrayShape* each) { return each->array.isShared(); });
+    const bool stacks = shared.empty() && global.size() <= 3 &&
+                        std::ranges::all_of(global, [](const watch::ArrayShape* each) {
+                            return each->columns == 0;
+                        });
+    std::vector<std::vector<Grid>> rows;
+    inRows(global, stacks ? 1 : global.size() == 4 ? 2 : 3, rows);
+    inRows(shared, 3, rows);
+    return rows;
+}
+
 void ArraySketch::paint(Sketch& sketch, QRectF area) {
-    constexpr double leastHeight = headHeight + 38;
-    const std::vector<watch::ArrayShape>& arrays = sketch.block().arrays();
-    if (arrays.empty()) {
+    constexpr std::size_t mostArrays = 6;
+    Shapes shown =
+        listOf(sketch.block().arrays(), [](const watch::ArrayShape& each) { return &each; });
+    if (shown.empty()) {
         return;
     }
     paintCellLegend(sketch, area,
                     sketch.model.subjects()[sketch.model.chosenSubject()].evidence != nullptr);
-    const auto mostRows = std::max<std::size_t>(
-        static_cast<std::size_t>(std::max(area.height(), 0.0) / leastHeight), 1);
-    const bool hasMatrix =
-        std::ranges::any_of(arrays, [](const watch::ArrayShape& each) { return each.columns > 0; });
-    const std::size_t across = arrays.size() > 2 * mostRows || (hasMatrix && arrays.size() > 4) ? 3
-                               : arrays.size() > mostRows || (hasMatrix && arrays.size() > 1)   ? 2
-                                                                                                : 1;
-    std::vector<const watch::ArrayShape*> shown =
-        listOf(arrays, [](const watch::ArrayShape& each) { return &each; });
-    if (shown.size() > across * mostRows) {
+    if (shown.size() > mostArrays) {
         std::ranges::stable_partition(shown, [&](const watch::ArrayShape* each) {
             return byteOfInterest(sketch.model, *each).has_value();
         });
-        shown.resize(across * mostRows);
+        shown.resize(mostArrays);
         std::ranges::sort(shown);
     }
-    const double width = area.width() / static_cast<double>(across);
-    std::vector<Grid> grids;
-    std::vector<double> heights((shown.size() - 1) / across + 1);
-    for (const watch::ArrayShape* shape : shown) {
-        double& height = heights[grids.size() / across];
-        height = std::max(
-            height, grids.emplace_back(*shape, m_windows[shape - arrays.data()], width, showsAll)
-                        .wantedHeight());
-    }
-    // Those that want little get it, and the others share the rest.
-    double level = area.height();
-    const auto total = [&] {
-        return std::accumulate(heights.begin(), heights.end(), 0.0, [&](double sum, double each) {
-            return sum + std::min(each, level);
+    std::vector<std::vector<Grid>> rows = arranged(shown, area.size());
+    std::vector<double> heights;
+    double total = 0;
+    for (std::int64_t most = mostRows; most > 0 && (heights.empty() || total > area.height());
+         --most) {
+        heights = listOf(rows, [&](const std::vector<Grid>& row) {
+            return std::ranges::max(
+                listOf(row, [&](const Grid& each) { return each.heightFor(most); }));
         });
-    };
-    while (level > leastHeight && total() > area.height()) {
-        level -= 2;
+        total = std::accumulate(heights.begin(), heights.end(), 0.0);
     }
-    const double spare = std::max(area.height() - total(), 0.0) / total();
-    for (std::size_t i = 0; i < grids.size(); ++i) {
-        const double height = std::min(heights[i / across], level) * (1 + spare);
-        grids[i].paint(sketch, {area.left() + static_cast<double>(i % across) * width, area.top(),
-                                width, height});
-        if (i % across == across - 1) {
-            area.setTop(area.top() + height);
+    // The heads need no share of the spare room.
+    const double frames = frameHeight * static_cast<double>(rows.size());
+    const double growth = (area.height() - frames) / (total - frames);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        area.setHeight(frameHeight + (heights[i] - frameHeight) * growth);
+        double left = area.left();
+        for (Grid& grid : rows[i]) {
+            grid.paint(sketch, {left, area.top(), grid.width(), area.height()});
+            left += grid.width();
         }
+        area.moveTop(area.bottom());
     }
 }
 
 Cell ArraySketch::moved(const SteppedBlock& block, const Cell& cell, QPoint by) const {
     const watch::ArrayShape& shape = *watch::shapeOf(block.arrays(), cell);
-    const auto window = m_windows.find(&shape - block.arrays().data());
+    const auto window = m_windows.find(watch::startOf(shape.array));
     const std::int64_t number = shape.numberAt(cell.byte) + by.x() +
                                 by.y() * (window == m_windows.end() ? 1 : window->second.perRow);
     return number >= 0 && number < shape.cellCount() ? shape.cellOf(number) : cell;

@@ -27,7 +27,13 @@ private:
     };
     class Grid;
 
-    std::map<std::size_t, Window> m_windows;
+    using Shapes = std::vector<const watch::ArrayShape*>;
+
+    Grid gridOf(const watch::ArrayShape& shape, double width);
+    /// In rows. Shared memory gets its own unless all is small.
+    std::vector<std::vector<Grid>> arranged(const Shapes& shapes, QSizeF room);
+
+    std::map<Cell, Window> m_windows;
 };
 
 } // namespace stridescope

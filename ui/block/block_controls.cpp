@@ -112,9 +112,7 @@ LinkList::Links faultLinks(BlockModel& model) {
             if (const Deed& deed = problem.deeds[i]; !deed.itemId.empty()) {
                 links.emplace_back(
                     fmt::format("Line {}, {}{}: {}", deed.at.line, LineNotes::titleOf(problem),
-                                problem.deeds.size() > 1
-                                    ? fmt::format(" ({})", static_cast<char>('A' + i))
-                                    : "",
+                                placed.letterOf(i).empty() ? "" : " (" + placed.letterOf(i) + ")",
                                 itemText(deed)),
                     [&model, problem, i] { model.showProblem(problem, i); });
             }
@@ -180,7 +178,7 @@ QWidget* makeBlockChooser(BlockModel& model) {
         launch->setValue(static_cast<int>(who.launch + 1));
         block->showValue(isCuda ? "blockIdx" : "Group ID", who.groupId, shown->launch().groups);
         thread->showValue(isCuda ? "threadIdx" : "Local ID", who.itemId, shown->launch().groupSize);
-        order->setItemText(0, qt("⟦SIMD group⟧s side by side").replace("warps", "Warps"));
+        order->setItemText(0, qt("⟦SIMD group⟧s side by side"));
         order->setItemText(1, qt("One ⟦SIMD group⟧ after another"));
         order->setCurrentIndex(static_cast<int>(shown->order()));
     };
@@ -211,7 +209,7 @@ QWidget* makeStepBar(BlockModel& model) {
                      [&model](int pace) { model.setPace(static_cast<Pace>(pace)); });
     QObject::connect(slider, &QSlider::valueChanged, &model, &BlockModel::goTo);
     const auto refresh = [=, &model] {
-        constexpr std::array titles{"line", "⟦SIMD group⟧", "barrier", "chosen ⟦work-item⟧"};
+        constexpr std::array titles{"Line", "⟦SIMD group⟧", "Barrier", "⟦Work-item⟧"};
         for (QAbstractButton* button : paces->buttons()) {
             button->setText(qt(titles.at(paces->id(button))));
         }

@@ -40,7 +40,10 @@ void BlockPicture::paintState(Sketch& sketch, QRectF area) {
     const BlockModel& model = sketch.model;
     const SteppedBlock& block = sketch.block();
     if (const PlacedProblem* placed = model.problem()) {
-        sketch.paragraph(area, whatText(placed->problem), 13, false, sketch.marked);
+        sketch.paragraph(area,
+                         whatText(placed->problem) +
+                             (placed->letterOf(0).empty() ? "" : " A and B mark the two lines."),
+                         13, false, sketch.marked);
     }
     sketch.paragraph(area, endingText(block), 13, false, sketch.marked);
     const std::string aside = !model.notice().empty() ? model.notice()
@@ -65,13 +68,8 @@ std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture) {
     constexpr int pixelsPerUnit = 2;
     const PageFormat format{slideSize * pixelsPerUnit,
                             slideSize.width() * pixelsPerUnit / (40.0 / 3), pixelsPerUnit};
-    const std::int64_t end = model.block()->history().size();
-    const std::int64_t shown = model.moment().position;
     std::vector<Page> pages;
-    if (shown == end) {
-        model.goTo(0);
-    }
-    for (bool isLast = false; !isLast && pages.size() < mostSlides; model.forward()) {
+    model.lookAhead([&] {
         QPicture recording;
         QPainter painter(&recording);
         painter.setRenderHint(QPainter::Antialiasing);
@@ -79,9 +77,8 @@ std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture) {
         paintSlide(sketch, picture);
         painter.end();
         pages.push_back({blockTitle(*model.block()), std::bind_front(replay, recording), format});
-        isLast = model.moment().position == end;
-    }
-    model.goTo(shown);
+        return pages.size() < mostSlides;
+    });
     return pages;
 }
 

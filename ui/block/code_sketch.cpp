@@ -27,15 +27,13 @@ QString warpsAt(const Moment& moment, const Location& at) {
                : QString("%1,…").arg(all.front());
 }
 
-/// The numbers of the shown problem's deeds on this line.
+/// The letters of the shown problem's deeds on this line.
 QString deedsAt(const PlacedProblem* placed, const Location& at) {
     QString text;
     for (std::size_t i = 0; placed && i < placed->problem.deeds.size(); ++i) {
         if (const Location& own = placed->problem.deeds[i].at;
             own.file == at.file && own.line == at.line) {
-            text += placed->problem.deeds.size() == 1
-                        ? QString("!")
-                        : QString(QChar(static_cast<char16_t>(u'A' + i)));
+            text += placed->letterOf(i).empty() ? "!" : qt(placed->letterOf(i));
         }
     }
     return text;
@@ -137,7 +135,7 @@ void CodeSketch::paintCode(Sketch& sketch, const QRectF& area) {
         m_position = -1;
     }
     QPainter& painter = sketch.painter;
-    constexpr double tagWidth = 50;
+    constexpr double tagWidth = 46;
     constexpr double gutter = tagWidth + 32;
     const auto letters = std::max<qsizetype>(
         16, static_cast<qsizetype>((area.width() - gutter) /
@@ -178,7 +176,7 @@ void CodeSketch::paintCode(Sketch& sketch, const QRectF& area) {
                 painter.setBrush(isNow ? sketch.style.ink : sketch.style.paper);
                 painter.drawPolygon(QPolygonF({tip, tip + QPointF(-8, -5), tip + QPointF(-8, 5)}));
             }
-            if (const QRectF place(row.left() + tagWidth + 2, row.top(), gutter - tagWidth - 6,
+            if (const QRectF place(row.left() + tagWidth + 2, row.top(), gutter - tagWidth - 10,
                                    rowHeight);
                 piece == 0) {
                 const QString deeds = deedsAt(sketch.model.problem(), at);

@@ -73,7 +73,7 @@ void paintWarps(Sketch& sketch, QRectF& area) {
         return static_cast<int>(
             ceilDiv(count, std::max(1, static_cast<int>(area.width() / widthOf(pitch)))));
     };
-    double pitch = 20;
+    double pitch = count > 4 ? 14 : 18;
     while (pitch > 5 && (widthOf(pitch) > area.width() ||
                          rowsOf(pitch) * std::max(pitch, 12.0) > area.height() * 0.32)) {
         pitch -= 0.5;
