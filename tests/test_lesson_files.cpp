@@ -69,7 +69,7 @@ private Q_SLOTS:
             {"{ratio}", "{ration}", "steps[0].answers[0].explain holds"},
             {"\"devices\": 1", "\"source\": \"kernel\"", "cannot hold code"},
             {"\"status\":\"ok\"", "\"status\":\"fine\"", "steps[0].recordings[0].points[0].status"},
-            {"\"version\": 1", "\"version\": 3", "newer Stridescope"},
+            {"\"version\": 1", "\"version\": 4", "newer Stridescope"},
             {"\"effect\"", "\"efect\"", "steps[0].answers[0].efect is not one of text, below"},
             {"\"summary\"", "\"sumary\"", "sumary is not one of"},
             {"\"question\"", "\"gpu\": true, \"question\"", "steps[0].gpu needs \"version\": 2"},
@@ -122,6 +122,26 @@ private Q_SLOTS:
         // It has no recording of its own, and this machine has no GPU.
         VERIFY_CONTAINS(walked.out, "Recorded on NVIDIA H100");
         QCOMPARE(cli("lesson walked.json --check").code, 0);
+    }
+
+    void versionThreeOpensWholeAndItsBlocksAreChecked() {
+        const QByteArray text = contentOf(dataPath("lesson-v3.json"));
+        const Lesson lesson = parseLesson(text.toStdString());
+        QCOMPARE(lesson.steps.at(1).watch.value().launch, 2);
+        QCOMPARE(parseLesson(lessonFileText(lesson, *catalogue())), lesson);
+        const std::vector<std::array<const char*, 3>> faults{
+            {"\"version\": 3", "\"version\": 2", "watch needs \"version\": 3"},
+            {"[63]", "[64]", "the thread is 64, and its x must be from 0 to 63"},
+            {"\"launch\": 3", "\"launch\": 4", "its launch must be at most 3"},
+            {"\"scan\"", "\"stride\"", "must be a lab"},
+            {"\"by\"", "\"bye\"", "steps[0].watch.bye is not one of"}};
+        for (const auto& fault : faults) {
+            VERIFY_CONTAINS(refusal([&] {
+                                parseLesson(
+                                    QByteArray(text).replace(fault[0], fault[1]).toStdString());
+                            }),
+                            fault[2]);
+        }
     }
 
     void aStepFromARunLeavesTheDefaultSizesToEachDevice() {

@@ -55,8 +55,9 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices() && window.state().machines.currentDevice()->isCpu());
         window.press("page-lessons");
         window.click("lesson-4");
-        window.click("next");
-        window.click("next");
+        while (window.lesson().step().title != "Banks") {
+            window.click("next");
+        }
         QVERIFY(!window.find<WhyPanel>("why")->picture().value().onCpu);
         window.type("number", "32");
         QVERIFY(window.waitUntilIdle());

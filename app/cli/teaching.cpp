@@ -30,8 +30,13 @@ std::string outcomeText(const LessonStep& step, const RunRecord& record) {
 }
 
 std::string stepText(const LessonStep& step, std::size_t number) {
-    std::vector<std::string> parts{fmt::format("\n{}. {}", number, step.title), step.text,
-                                   step.listing, step.question, step.writtenQuestion};
+    std::vector<std::string> parts{
+        fmt::format("\n{}. {}", number, step.title),
+        step.text,
+        step.listing,
+        step.watch ? "The window steps through " + step.watch->experiment + " here." : "",
+        step.question,
+        step.writtenQuestion};
     std::erase(parts, "");
     return printable(joined(parts, "\n")) + "\n";
 }
@@ -42,6 +47,9 @@ void checkCode(const Lesson& lesson) {
             step.holdsCode() && canCompile(step.request.source)
                 ? checkWithCompiler(KernelFile(step.request.source))
                 : void();
+            if (step.watch && !step.watch->source.empty() && canCompile(step.watch->source)) {
+                checkWithCompiler(KernelFile(step.watch->source));
+            }
         } catch (const std::runtime_error& error) {
             throw InputError(
                 fmt::format("In the kernel file of {}: {}", inQuotes(step.title), error.what()));

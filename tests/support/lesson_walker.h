@@ -58,7 +58,15 @@ inline void walkEveryLesson(const Driver& window, bool hasDriver) {
     for (std::size_t number = 1; number <= lessons.size(); ++number) {
         window.click(QString("lesson-%1").arg(number));
         for (const LessonStep& step : lessons[number - 1].steps) {
-            QCOMPARE(window.find<QTextBrowser>("reading")->isVisible(), step.hasReading());
+            QCOMPARE(window.find<QTextBrowser>("reading")->isVisible(),
+                     step.hasReading() && !step.watch);
+            if (step.watch) {
+                QVERIFY(window.waitUntilIdle());
+                const SteppedBlock* block = window.state().ofLesson.block.block();
+                QVERIFY2(block && window.find<QWidget>("lesson-block")->isVisible(),
+                         step.title.c_str());
+                QCOMPARE(block->problems().empty(), step.title != "Without the barrier");
+            }
             if (step.measures()) {
                 answerMeasuredQuestion(window, step, step.needsGpu || !hasDriver);
             }
