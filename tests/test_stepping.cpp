@@ -338,6 +338,20 @@ private Q_SLOTS:
                  "Warps 0 and 1 ran line 10. 16 of their 40 threads took part.");
     }
 
+    void lanesThatPartInsideALineStayInOneStepOfTheView() {
+        const auto block =
+            blockOf(kernelWith("int v = t > 3 ? in[i] : 0;\nout[i] = min(v, t) + (t < 9 && v > 2);")
+                        .toStdString());
+        std::vector<int> lines;
+        for (std::int64_t at = 0; at < block->history().size();) {
+            lines.push_back(
+                block->goTo(at = block->history().after(at, Pace::Line, 0), Pace::Line, 0)
+                    .warps.at(0)
+                    .at.line);
+        }
+        QCOMPARE(lines, (std::vector{5, 6, 7, 8}));
+    }
+
     void goingBackAndForwardAgainGivesTheSameState() {
         std::mt19937 random(32);
         for (const WarpOrder order : {WarpOrder::SideBySide, WarpOrder::OneAfterAnother}) {

@@ -68,8 +68,11 @@ std::vector<LineMark> lineMarksOf(const Program& program) {
     for (std::size_t at = ops.size(); at-- > 0;) {
         LineMark& mark = marks[at];
         const auto target = static_cast<std::size_t>(ops[at].target);
+        const bool isLast = at + 1 == ops.size() || ops[at].source->opcode == "ret";
+        mark.comingLine = mark.line != 0 || isLast ? mark.line : marks[at + 1].comingLine;
         if (mark.isJump) {
             mark.line = marks[target].line;
+            mark.comingLine = std::max(mark.line, marks[target].comingLine);
         } else if (ops[at].source->opcode == "bra") {
             for (std::size_t next = at + 1;
                  next < target && marks[next].line == mark.line && !mark.guards; ++next) {

@@ -8,6 +8,8 @@ namespace stridescope::sim {
 struct LineMark {
     /// Stands for its file and line. A library's instruction has 0, and a jump that of its target.
     std::int64_t line = 0;
+    /// The same, or else that of the next instruction in its function that has one.
+    std::int64_t comingLine = 0;
     bool isJump = false;
     bool reads = false;  ///< From an array.
     bool writes = false; ///< To an array or a named variable. A barrier counts too.

@@ -149,6 +149,7 @@ std::optional<Step> Stepper::run(Warp& warp) {
     Word base = trail.base[firstOf(lanes)];
     std::int64_t line = 0;
     bool isGuarded = false;
+    bool reads = false;
     bool writes = false;
     for (bool goesOn = true; goesOn;) {
         const LineMark& mark = m_marks[warp.pc];
@@ -164,6 +165,7 @@ std::optional<Step> Stepper::run(Warp& warp) {
             spreadUnset(warp, op);
         }
         op.run(warp, op);
+        reads = reads || mark.reads;
         writes = writes || mark.writes;
         isGuarded = isGuarded || (mark.guards && (warp.pc != after || warp.active != before));
         count(op);
@@ -186,6 +188,9 @@ std::optional<Step> Stepper::run(Warp& warp) {
     if (warp.active != 0) {
         warp.leave(Path::State::Ready);
     }
+    if (line == 0 && !reads && !writes && (lanes & ~warp.alive) == 0) {
+        return std::nullopt;
+    }
     Step step = stepOf(warp, lanes, last, base);
     step.onlyTests = isGuarded && !writes;
     trail.returned |= base > 0 && ops[last].source->opcode == "ret" ? lanes : 0;
@@ -198,11 +203,11 @@ std::optional<Step> Stepper::next() try {
             continue;
         }
         Warp& warp = *m_block.m_warps[firstOf(m_turn.warps)];
-        const std::int64_t line = nextOf(warp)->line;
+        const std::int64_t line = nextOf(warp)->comingLine;
         std::optional<Step> step = run(warp);
         const LineMark* following = nextOf(warp);
         const bool staysOnLine = following &&
-                                 following->line == (step ? m_marks[step->op].line : line) &&
+                                 following->comingLine == (step ? m_marks[step->op].line : line) &&
                                  !following->beginsStep && (step || !m_turn.isNew);
         if (!staysOnLine) {
             m_turn.warps &= m_turn.warps - 1;

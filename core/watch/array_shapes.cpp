@@ -250,8 +250,9 @@ std::vector<ArrayShape> ArraySurvey::shapes(const sim::Program& program, sim::Me
             shape.isScalar = false;
         }
         shape.columns = !shape.dimensions.empty() ? shape.dimensions.back()
-                        : header.type ? header.columns * header.type->bytes / shape.elementBytes
-                                      : guessedColumns(shape, program);
+                        : header.columns > 0
+                            ? header.columns * header.type->bytes / shape.elementBytes
+                            : guessedColumns(shape, program);
         const bool isFloat = shape.members.front().type->kind == TypeKind::Float;
         const SharedType other =
             numberType(isFloat ? TypeKind::Signed : TypeKind::Float, wordBytes);
