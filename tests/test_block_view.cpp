@@ -197,7 +197,7 @@ private Q_SLOTS:
     void aLessonOpensItWhereItSays() {
         const BlockDriver window(dataPath("lesson-v3.json"));
         QVERIFY(window.waitUntilIdle());
-        QCOMPARE(window.textOf("question"), "Press Next.");
+        QCOMPARE(window.textOf("question"), "Press Step.");
         window.click("step-forward");
         QCOMPARE(window.place(), "launch 1, block 1, thread 63, line 8");
         QCOMPARE(window.model().block()->order(), WarpOrder::OneAfterAnother);

@@ -143,7 +143,7 @@ public:
         for (std::int64_t at = 0; at < std::ssize(looks); ++at) {
             const auto [row, column] = std::div(at, m_columns);
             const std::int64_t number =
-                (m_window.top + row) * m_window.perRow + m_window.left + column;
+                (m_firstRow + row) * m_window.perRow + m_firstColumn + column;
             if (number >= m_shape.cellCount()) {
                 break;
             }
@@ -173,7 +173,7 @@ private:
         const std::int64_t members = std::ssize(m_shape.members);
         m_pixels = pixels;
         m_cell = {std::max(0.6 * pixels * amount(static_cast<std::int64_t>(m_window.letters)) +
-                               0.4 * pixels - 2,
+                               0.35 * pixels,
                            pixels + 6.0),
                   pixels + 4.0};
         const auto across = static_cast<std::int64_t>((m_width - m_gutter - 8) / m_cell.width());
@@ -210,28 +210,28 @@ private:
     }
 
     void place(std::optional<std::int64_t> byte, std::int64_t allRows) {
-        if (byte || m_window.top < 0) {
-            const auto [row, column] = std::div(
-                m_shape.numberAt(byte.value_or(m_shape.usedBytes.front())), m_window.perRow);
-            const auto pageOf = [](std::int64_t at, std::int64_t first, std::int64_t last,
-                                   std::int64_t size) {
-                const std::int64_t start = at - ((at - first) % size + size) % size;
-                return at >= first && at <= last ? std::max(std::min(start, last + 1 - size), first)
-                                                 : start;
-            };
-            m_window.top = pageOf(row, m_top, m_bottom, m_rows);
-            m_window.left = pageOf(column, m_left, m_right, m_columns);
-        }
-        m_window.top = std::clamp<std::int64_t>(m_window.top, 0, allRows - m_rows);
-        m_window.left = std::clamp<std::int64_t>(m_window.left, 0, m_window.perRow - m_columns);
+        m_window.byte = byte ? byte : m_window.byte;
+        const auto [row, column] = std::div(
+            m_shape.numberAt(m_window.byte.value_or(m_shape.usedBytes.front())), m_window.perRow);
+        // It turns by whole pages, so that it stays still from one step to the next.
+        const auto pageOf = [](std::int64_t at, std::int64_t first, std::int64_t last,
+                               std::int64_t size) {
+            const std::int64_t start = at - ((at - first) % size + size) % size;
+            return at >= first && at <= last ? std::max(std::min(start, last + 1 - size), first)
+                                             : start;
+        };
+        m_firstRow =
+            std::clamp<std::int64_t>(pageOf(row, m_top, m_bottom, m_rows), 0, allRows - m_rows);
+        m_firstColumn = std::clamp<std::int64_t>(pageOf(column, m_left, m_right, m_columns), 0,
+                                                 m_window.perRow - m_columns);
     }
 
     std::vector<CellLook> looksIn(const BlockModel& model) const {
         std::vector<CellLook> looks(m_rows * m_columns);
         CellLook outside;
         const auto lookOf = [&](std::int64_t number) -> CellLook& {
-            const std::int64_t row = number / m_window.perRow - m_window.top;
-            const std::int64_t column = number % m_window.perRow - m_window.left;
+            const std::int64_t row = number / m_window.perRow - m_firstRow;
+            const std::int64_t column = number % m_window.perRow - m_firstColumn;
             return row < 0 || row >= m_rows || column < 0 || column >= m_columns
                        ? outside
                        : looks[row * m_columns + column];
@@ -284,7 +284,7 @@ private:
             sketch.label(
                 {area.left(), room.top() + amount(row) * m_cell.height(), m_gutter - 4,
                  m_cell.height()},
-                QString::number((m_window.top + row) * (isMatrix ? 1 : m_window.perRow / members)),
+                QString::number((m_firstRow + row) * (isMatrix ? 1 : m_window.perRow / members)),
                 10, Qt::AlignRight, sketch.style.softInk);
         }
         const auto titleOf = [&](std::int64_t column) {
@@ -294,13 +294,13 @@ private:
                    qt(m_shape.members[column % members].name);
         };
         const double widest = QFontMetricsF(ChartStyle::font(10))
-                                  .horizontalAdvance(titleOf(m_window.left + m_columns - 1)) +
+                                  .horizontalAdvance(titleOf(m_firstColumn + m_columns - 1)) +
                               2;
         for (std::int64_t column = 0; column < m_columns && m_shape.cellCount() > 1;
              column += every(widest, m_cell.width())) {
             sketch.label({room.left() + amount(column) * m_cell.width(), room.top() - 14,
                           m_cell.width(), 13},
-                         titleOf(m_window.left + column), 10, Qt::AlignHCenter,
+                         titleOf(m_firstColumn + column), 10, Qt::AlignHCenter,
                          sketch.style.softInk);
         }
     }
@@ -317,7 +317,9 @@ private:
     std::int64_t m_bottom = 0;
     std::int64_t m_left = 0;
     std::int64_t m_right = 0;
-    // How much is in view.
+    // What is in view.
+    std::int64_t m_firstRow = 0;
+    std::int64_t m_firstColumn = 0;
     std::int64_t m_rows = 1;
     std::int64_t m_columns = 1;
 };
@@ -396,7 +398,7 @@ void ArraySketch::paint(Sketch& sketch, QRectF area) {
     }
     // The heads need no share of the spare room.
     const double frames = frameHeight * static_cast<double>(rows.size());
-    const double growth = (area.height() - frames) / (total - frames);
+    const double growth = std::min((area.height() - frames) / (total - frames), 2.8);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         area.setHeight(frameHeight + (heights[i] - frameHeight) * growth);
         double left = area.left();

@@ -20,10 +20,9 @@ public:
 
 private:
     struct Window {
-        std::int64_t perRow = 1; ///< Cells.
-        std::int64_t top = -1;
-        std::int64_t left = 0;
-        std::size_t letters = 1; ///< It only grows, so that the grid stays still.
+        std::int64_t perRow = 1;          ///< Cells.
+        std::optional<std::int64_t> byte; ///< It stays in view until another is of interest.
+        std::size_t letters = 1;          ///< It only grows, so that the grid stays still.
     };
     class Grid;
 

@@ -76,10 +76,12 @@ public:
     void setLinks(Links links) {
         m_links = std::move(links);
         clear();
+        QFont underlined = font();
+        underlined.setUnderline(true);
         for (const auto& link : m_links) {
             auto* item = new QListWidgetItem(qt(link.first), this);
             item->setToolTip(escaped(link.first));
-            item->setForeground(palette().link());
+            item->setFont(underlined);
         }
     }
 
@@ -190,9 +192,9 @@ QWidget* makeBlockChooser(BlockModel& model) {
 }
 
 QWidget* makeStepBar(BlockModel& model) {
-    QPushButton* back = pushButton("step-back", "◀ Previous", &model, [&model] { model.back(); });
+    QPushButton* back = pushButton("step-back", "◀ Step back", &model, [&model] { model.back(); });
     QPushButton* forward =
-        pushButton("step-forward", "Next ▶", &model, [&model] { model.forward(); });
+        pushButton("step-forward", "Step ▶", &model, [&model] { model.forward(); });
     QPushButton* play = pushButton("step-play", "Pause", &model,
                                    [&model] { model.setPlaying(!model.isPlaying()); });
     auto* slider = named(new QSlider(Qt::Horizontal), "step-position", "Position in the run");

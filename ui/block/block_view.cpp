@@ -87,7 +87,7 @@ void BlockView::refresh() {
     const SteppedBlock* block = m_model.block();
     const std::string values =
         m_model.isOpen() ? m_model.subjects()[m_model.chosenSubject()].values : "";
-    m_title->setText(block ? qt(ptx::sourceName(block->launch().kernel) +
+    m_title->setText(block ? qt("Kernel " + ptx::sourceName(block->launch().kernel) +
                                 (values.empty() ? "" : ", with " + values))
                            : "");
     m_keys->setText(qt("← →: step    Space: play    L W B T: by line, ⟦SIMD group⟧, barrier, "

@@ -9,8 +9,8 @@
 namespace stridescope {
 namespace {
 
-constexpr int codePixels = 13;
-constexpr double rowHeight = 17;
+constexpr double tagWidth = 46;
+constexpr double gutter = tagWidth + 32;
 
 /// "0–3", or "5 warps" where they are not neighbours.
 QString warpsAt(const Moment& moment, const Location& at) {
@@ -53,6 +53,24 @@ QStringList wrapped(QString line, qsizetype width) {
     return rows << line;
 }
 
+/// The warps that are at the line, and its number. A problem's letter covers the indentation.
+void paintMargin(const Sketch& sketch, const QRectF& row, const Location& at, bool isNow) {
+    if (const QString warps = warpsAt(sketch.model.moment(), at); !warps.isEmpty()) {
+        sketch.label(row.adjusted(2, 0, 0, 0), warps, 11, Qt::AlignLeft, sketch.style.ink);
+        const QPointF tip(row.left() + tagWidth, row.center().y());
+        sketch.painter.setBrush(isNow ? sketch.style.ink : sketch.style.paper);
+        sketch.painter.drawPolygon(QPolygonF({tip, tip + QPointF(-8, -5), tip + QPointF(-8, 5)}));
+    }
+    const QRectF number(row.left() + tagWidth + 2, row.top(), gutter - tagWidth - 10, row.height());
+    sketch.label(number, QString::number(at.line), 11, Qt::AlignRight, sketch.style.softInk);
+    if (const QString deeds = deedsAt(sketch.model.problem(), at); !deeds.isEmpty()) {
+        const QRectF badge(row.left() + gutter - 5, row.top() + 1,
+                           3 + 8.0 * static_cast<double>(deeds.size()), row.height() - 2);
+        sketch.painter.fillRect(badge, sketch.style.warning);
+        sketch.label(badge, deeds, 11, Qt::AlignHCenter, sketch.style.paper);
+    }
+}
+
 std::string variablesText(const Moment& moment, std::size_t room) {
     constexpr std::size_t longestValue = 48;
     std::string text;
@@ -77,11 +95,12 @@ std::string touchesText(const Moment& moment) {
             parts.push_back(touchText(touch));
         }
     }
-    if (const std::size_t count = parts.size(); count > mostShown) {
-        parts.erase(parts.begin(), parts.end() - mostShown + 1);
-        parts.insert(parts.begin(), fmt::format("makes {} other accesses", count - parts.size()));
-    }
-    return parts.empty() ? "" : "It " + joined(parts, ", ") + ".";
+    const std::size_t earlier = parts.size() > mostShown ? parts.size() - mostShown + 1 : 0;
+    parts.erase(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(earlier));
+    return parts.empty()
+               ? ""
+               : (earlier > 0 ? fmt::format("After {} other accesses, it ", earlier) : "It ") +
+                     joined(parts, ", ") + ".";
 }
 
 void paintThread(Sketch& sketch, QRectF area) {
@@ -118,44 +137,59 @@ void CodeSketch::paint(Sketch& sketch, QRectF area) {
     paintThread(sketch, area);
 }
 
+void CodeSketch::load(const SteppedBlock& block, const std::string& name) {
+    const auto file = std::ranges::find(block.files(), name, &Source::File::name);
+    const std::string text = file == block.files().end() ? "" : file->text;
+    m_file = name;
+    m_lines =
+        QString::fromStdString(printable(replaced(withLineFeeds(text), "\t", "    "))).split('\n');
+    m_position = -1;
+}
+
+void CodeSketch::follow(int line, int kernelLine, int rows, qsizetype letters) {
+    const auto fits = [&](int top, qsizetype last) {
+        qsizetype used = 0;
+        for (int own = top; own <= last && used < rows; ++own) {
+            used += wrapped(m_lines.value(own - 1), letters).size();
+        }
+        return top <= last && used < rows;
+    };
+    // A compiler gives the line of the brace, and the kernel's name may stand before that.
+    while (kernelLine > 1 && (m_lines.value(kernelLine - 1).trimmed().startsWith('{') ||
+                              m_lines.value(kernelLine - 2).trimmed().endsWith(','))) {
+        --kernelLine;
+    }
+    if (kernelLine > 0 && fits(kernelLine, line)) {
+        m_top = kernelLine;
+    } else if (!fits(m_top, line)) {
+        m_top = std::max(line - rows / 3, 1);
+        while (m_top > 1 && fits(m_top - 1, m_lines.size())) {
+            --m_top;
+        }
+    }
+}
+
 void CodeSketch::paintCode(Sketch& sketch, const QRectF& area) {
-    const SteppedBlock& block = sketch.block();
     const Moment& moment = sketch.model.moment();
-    const watch::BlockHistory& history = block.history();
+    const watch::BlockHistory& history = sketch.block().history();
     const Location first = history.locationOf(history.size() > 0 ? history[0].op : 0);
     const Location now =
         moment.position > 0 ? history.locationOf(history[moment.position - 1].op) : first;
-    const auto file = std::ranges::find(block.files(), now.file, &Source::File::name);
-    if (const std::string text = file == block.files().end() ? "" : file->text;
-        text != m_text || now.file != m_file) {
-        m_file = now.file;
-        m_text = text;
-        m_lines = QString::fromStdString(printable(replaced(withLineFeeds(text), "\t", "    ")))
-                      .split('\n');
-        m_position = -1;
+    if (now.file != m_file || m_lines.empty()) {
+        load(sketch.block(), now.file);
     }
-    QPainter& painter = sketch.painter;
-    constexpr double tagWidth = 46;
-    constexpr double gutter = tagWidth + 32;
+    const int pixels = area.width() < 440 ? 11 : area.width() < 520 ? 12 : 13;
     const auto letters = std::max<qsizetype>(
         16, static_cast<qsizetype>((area.width() - gutter) /
-                                   QFontMetricsF(codeFont(codePixels)).horizontalAdvance('m')));
-    const int rows = static_cast<int>(area.height() / rowHeight) - 1;
-    const auto isInView = [&](int top) {
-        qsizetype used = 0;
-        for (int line = top; line <= now.line && used <= rows; ++line) {
-            used += wrapped(m_lines.value(line - 1), letters).size();
-        }
-        return top <= now.line && used < rows;
-    };
-    if (std::exchange(m_position, moment.position) != moment.position) {
-        const int start = now.file == first.file && isInView(first.line) ? first.line : m_top;
-        m_top = isInView(start) ? start : now.line - rows / 3;
+                                   QFontMetricsF(codeFont(pixels)).horizontalAdvance('m')));
+    QRectF row(area.topLeft(), QSizeF(area.width(), pixels + 4));
+    if (std::exchange(m_position, moment.position) != moment.position || m_size != area.size()) {
+        follow(now.line, now.file == first.file ? first.line : 0,
+               static_cast<int>(area.height() / row.height()) - 1, letters);
+        m_size = area.size();
     }
     m_top = std::clamp<int>(m_top, 1, static_cast<int>(m_lines.size()));
-
-    QRectF row(area.topLeft(), QSizeF(area.width(), rowHeight));
-    sketch.label(row, qt(chosenTerms() == Terms::Cuda ? "Warps" : "Groups"), 11, Qt::AlignLeft,
+    sketch.label(row, chosenTerms() == Terms::Cuda ? "Warps" : "Groups", 11, Qt::AlignLeft,
                  sketch.style.softInk);
     sketch.label(row.adjusted(gutter, 0, 0, 0), qt(m_file), 11, Qt::AlignLeft,
                  sketch.style.softInk);
@@ -163,37 +197,21 @@ void CodeSketch::paintCode(Sketch& sketch, const QRectF& area) {
         const Location at{m_file, line};
         const bool isNow = at == now && moment.position > 0;
         const QStringList pieces = wrapped(m_lines[line - 1], letters);
-        for (qsizetype piece = 0; piece < pieces.size(); ++piece) {
-            if (row.translate(0, rowHeight); row.bottom() > area.bottom()) {
+        for (const QString& piece : pieces) {
+            if (row.translate(0, row.height()); row.bottom() > area.bottom()) {
                 return;
             }
             if (isNow) {
-                painter.fillRect(row, sketch.marked);
+                sketch.painter.fillRect(row, sketch.marked);
             }
-            if (const QString warps = warpsAt(moment, at); piece == 0 && !warps.isEmpty()) {
-                sketch.label(row.adjusted(2, 0, 0, 0), warps, 11, Qt::AlignLeft, sketch.style.ink);
-                const QPointF tip(row.left() + tagWidth, row.center().y());
-                painter.setBrush(isNow ? sketch.style.ink : sketch.style.paper);
-                painter.drawPolygon(QPolygonF({tip, tip + QPointF(-8, -5), tip + QPointF(-8, 5)}));
+            sketch.painter.setFont(codeFont(pixels, isNow));
+            sketch.painter.setPen(m_lines[line - 1].trimmed().startsWith("//")
+                                      ? sketch.style.softInk
+                                      : sketch.style.ink);
+            sketch.painter.drawText(row.adjusted(gutter, 0, 0, 0), Qt::AlignVCenter, piece);
+            if (&piece == &pieces.front()) {
+                paintMargin(sketch, row, at, isNow);
             }
-            if (const QRectF place(row.left() + tagWidth + 2, row.top(), gutter - tagWidth - 10,
-                                   rowHeight);
-                piece == 0) {
-                const QString deeds = deedsAt(sketch.model.problem(), at);
-                sketch.label(place, QString::number(line), 11, Qt::AlignRight,
-                             sketch.style.softInk);
-                if (const QRectF badge(row.right() - 8 - 10.0 * static_cast<double>(deeds.size()),
-                                       row.top(), 8 + 10.0 * static_cast<double>(deeds.size()),
-                                       rowHeight - 1);
-                    !deeds.isEmpty()) {
-                    painter.fillRect(badge, sketch.style.warning);
-                    sketch.label(badge, deeds, 13, Qt::AlignHCenter, sketch.style.paper);
-                }
-            }
-            painter.setFont(codeFont(codePixels, isNow));
-            painter.setPen(m_lines[line - 1].trimmed().startsWith("//") ? sketch.style.softInk
-                                                                        : sketch.style.ink);
-            painter.drawText(row.adjusted(gutter, 0, 0, 0), Qt::AlignVCenter, pieces[piece]);
         }
     }
 }

@@ -12,13 +12,17 @@ public:
     void scroll(int lines) { m_top += lines; }
 
 private:
+    void load(const SteppedBlock& block, const std::string& name);
+    /// Brings the line into view, from the kernel's first on if that is near enough.
+    void follow(int line, int kernelLine, int rows, qsizetype letters);
     void paintCode(Sketch& sketch, const QRectF& area);
 
     std::string m_file;
-    std::string m_text;
     QStringList m_lines;
     int m_top = 1;
+    // When it last followed the line.
     std::int64_t m_position = -1;
+    QSizeF m_size;
 };
 
 } // namespace stridescope

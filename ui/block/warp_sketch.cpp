@@ -17,7 +17,7 @@ LaneState stateOf(const WarpState& warp, int lane) {
 
 void paintLane(const Sketch& sketch, const QRectF& rect, LaneState state) {
     QPainter& painter = sketch.painter;
-    const double third = rect.width() / 3;
+    const double third = rect.height() / 3.2;
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(sketch.style.softInk, 0.8));
     switch (state) {
@@ -31,10 +31,8 @@ void paintLane(const Sketch& sketch, const QRectF& rect, LaneState state) {
         painter.drawRect(rect);
         break;
     case LaneState::Waiting:
-        for (const double left : {0.2 * third, 1.8 * third}) {
-            painter.fillRect(QRectF(rect.left() + left, rect.top(), third, rect.height()),
-                             QColor(sketch.style.dark ? 0xE0A0D0 : 0x8E3C78));
-        }
+        painter.fillRect(rect.adjusted(0, third, 0, -third),
+                         QColor(sketch.style.dark ? 0xE0A0D0 : 0x8E3C78));
         break;
     case LaneState::Ended:
         painter.fillRect(QRectF(rect.center() - QPointF(1, 1), QSizeF(2, 2)), sketch.style.softInk);

@@ -154,7 +154,7 @@ void Presenter::showLesson() {
                     "S: spotlight    L: lesson    D: device    Esc: leave");
     if (m_state.active().block.isOpen()) {
         m_hint->setText(QString(m_lesson.isOpen()
-                                    ? "Page Down, Page Up: the lesson's next or last step    "
+                                    ? "Page Down, Page Up: the lesson's next or previous step    "
                                     : "") +
                         "S: spotlight    Esc: leave");
     }

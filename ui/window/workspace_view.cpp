@@ -305,8 +305,11 @@ void WorkspaceView::focusPage() {
 
 /// The side panels keep their widths, and the chart gets the rest.
 void WorkspaceView::arrange() {
+    const int lessonLines = m_state.ofLesson.block.isOpen() ? 20 : 30;
     const std::array<int, 4> usual{
-        m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, 30 * fontMetrics().height()) : 0,
+        m_page == WindowPage::Lessons
+            ? std::min(width() * 3 / 10, lessonLines * fontMetrics().height())
+            : 0,
         width() * 11 / 20, 0, 0};
     QList<int> widths(count());
     int rest = contentsRect().width() - (count() - 1) * handleWidth();
