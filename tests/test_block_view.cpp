@@ -143,7 +143,10 @@ private Q_SLOTS:
         const BlockDriver window(scratchFile("unguarded.cu", unguardedFile));
         window.pressWhenShown("watch-problem");
         QCOMPARE(window.place(), "launch 1, block 2, thread 32, line 7");
-        window.clickRow("block-problems", "Line 9");
+        VERIFY_CONTAINS(
+            problemText(*window.model().problem()).c_str(),
+            "Here the read comes first, and gets no value. After the write it would get 160.");
+        window.clickRow("block-problems", "Line 9, race condition, the read");
         QCOMPARE(window.place(), "launch 1, block 2, thread 0, line 9");
         window.clickRow("thread-accesses", "reads s[32], which is unset");
         VERIFY_CONTAINS(window.model().notice().c_str(), "threadIdx 32 writes it later, on line 7");
@@ -175,9 +178,8 @@ private Q_SLOTS:
     void itFillsAProjectorAndMakesSlides() {
         const BlockDriver window(scratchFile("lossy.cu", lossyFile));
         QVERIFY(window.canWatch());
-        window.press("watch");
-        QVERIFY(window.waitUntilIdle());
         window.press("present");
+        QVERIFY(window.waitUntilIdle());
         QVERIFY(window.find<QWidget>("presented-block")->isVisible());
         window.type({Qt::Key_Right, Qt::Key_PageDown});
         QCOMPARE(window.place(), "launch 1, block 0, thread 0, line 8");
@@ -185,6 +187,8 @@ private Q_SLOTS:
         window.click("pace-barrier");
         const Moment shown = window.model().moment();
         window.click("export-slides");
+        window.click("slides-from-here");
+        window.find<QDialog>("slides-dialog")->accept();
         window.useFile(scratchPath("slides.png"));
         QVERIFY(window.model().moment() == shown);
         // This moment, the barrier and the end.

@@ -399,6 +399,8 @@ private Q_SLOTS:
         QVERIFY(write.cell && write.cell == read.cell);
         QCOMPARE(variableAt(*block, write, "round"), "3");
         QCOMPARE(variableAt(*block, read, "round"), "2");
+        VERIFY_CONTAINS(problemText(race).c_str(),
+                        "the read gets 223. Before the write it would get 159.");
         // The other order hides it, which is why it was not chosen.
         VERIFY_CONTAINS(stepsOf(*block, 0), "out[0]<636");
         VERIFY_CONTAINS(stepsOf(*block, 63), "out[63]<448");

@@ -217,7 +217,7 @@ private:
         const auto [first, last] = std::minmax(m_first.at.line, m_last.at.line);
         return has("barrier")
                    ? fmt::format("A barrier follows line {0}, but none comes between line {1} and "
-                                 "the next time that line {0} runs. Put {2} there too.",
+                                 "the next time that line {0} runs. Put {2} after line {1} too.",
                                  first, last, barrier)
                : first == last
                    ? fmt::format("Read into a variable first, and put {} before the write.",

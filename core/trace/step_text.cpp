@@ -142,9 +142,9 @@ std::string momentText(const SteppedBlock& block, const Moment& moment) {
                                                  ran.size() == 1 ? "its" : "their", present)
                                    : "";
     }
-    return text + (waiting == 0
-                       ? ""
-                       : fmt::format(" {} wait{} at a barrier.", waiting, waiting == 1 ? "s" : ""));
+    return text + (waiting == 0 ? ""
+                                : fmt::format(" {} ⟦work-item⟧{} at a barrier.", waiting,
+                                              waiting == 1 ? " waits" : "s wait"));
 }
 
 std::string orderText(const SteppedBlock& block) {
@@ -157,6 +157,25 @@ std::string orderText(const SteppedBlock& block) {
                        volumeOf(block.launch().groups) == 1 ? ""
                        : block.followsEarlierBlocks() ? ", and the earlier ⟦work-group⟧s have ended"
                                                       : ", and no other ⟦work-group⟧ has begun");
+}
+
+std::string problemText(const PlacedProblem& placed) {
+    const std::string text = whatText(placed.problem);
+    if (!placed.values || !placed.spots[0] || !placed.spots[1]) {
+        return text;
+    }
+    const auto words = [](const Datum& each) {
+        return each.kind == Datum::Kind::Unset ? "no value" : each.text;
+    };
+    const auto& [read, other] = *placed.values;
+    return text + "\n" +
+           (placed.spots[0]->position < placed.spots[1]->position
+                ? fmt::format("Here the write comes first, so the read gets {}. Before the write "
+                              "it would get {}.",
+                              words(read), words(other))
+                : fmt::format(
+                      "Here the read comes first, and gets {}. After the write it would get {}.",
+                      words(read), words(other)));
 }
 
 std::string endingText(const SteppedBlock& block) {

@@ -18,6 +18,8 @@ std::string blockTitle(const SteppedBlock& block);
 std::string momentText(const SteppedBlock& block, const Moment& moment);
 /// Says that this is one order of many.
 std::string orderText(const SteppedBlock& block);
+/// What it is, and for a race what that does in this order.
+std::string problemText(const PlacedProblem& placed);
 /// Why the steps end before the block does. Otherwise it is empty.
 std::string endingText(const SteppedBlock& block);
 

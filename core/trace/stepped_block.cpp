@@ -19,12 +19,6 @@ bool sharesLine(const Location& a, const Location& b) {
 
 } // namespace
 
-std::string PlacedProblem::letterOf(std::size_t deed) const {
-    const auto threads =
-        std::ranges::count_if(problem.deeds, [](const Deed& each) { return !each.itemId.empty(); });
-    return threads > 1 ? std::string{static_cast<char>('A' + deed)} : "";
-}
-
 bool canWatch(const Diagnostic& problem) {
     return !problem.deeds.empty() && std::ranges::any_of(problem.deeds, [](const Deed& each) {
         return !each.itemId.empty();
@@ -140,6 +134,24 @@ void SteppedBlock::placeProblems(const std::vector<Diagnostic>& known) {
                                   })});
         }
     }
+    for (auto& [problem, spots, read] : m_problems) {
+        if (kindOf(problem.cause) == ProblemKind::Race && spots.size() == 2 &&
+            problem.deeds[1].motion == Motion::Read && spots[0] && spots[1] && spots[0]->cell &&
+            spots[1]->cell && watch::shapeOf(m_arrays, *spots[0]->cell)) {
+            read = valuesOfRace(*spots[0], *spots[1], *spots[0]->cell);
+        }
+    }
+}
+
+std::pair<Datum, Datum> SteppedBlock::valuesOfRace(const Spot& write, const Spot& read,
+                                                   const Cell& cell) {
+    const watch::ArrayShape& shape = *watch::shapeOf(m_arrays, cell);
+    const auto valueAt = [&](std::int64_t position) {
+        m_history->replay(position, position);
+        return values().valueOf(shape, shape.numberAt(cell.byte));
+    };
+    return {valueAt(read.position - 1),
+            valueAt(write.position - (write.position < read.position ? 1 : 0))};
 }
 
 std::optional<Spot> SteppedBlock::spotOf(const Diagnostic& problem, const Deed& deed) {

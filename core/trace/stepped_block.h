@@ -18,8 +18,8 @@ struct PlacedProblem {
     /// One for each of its deeds. There is none for that of another block.
     std::vector<std::optional<Spot>> spots;
 
-    /// "A" or "B" where two threads take part. Otherwise it is empty.
-    std::string letterOf(std::size_t deed) const;
+    /// Of a race: what the read gets, and what the cell holds on the other side of the write.
+    std::optional<std::pair<Datum, Datum>> values;
 };
 
 /// What the last steps up to a position have done.
@@ -95,6 +95,7 @@ private:
     void record(const watch::Rules& rules);
     void placeProblems(const std::vector<Diagnostic>& known);
     std::optional<Spot> spotOf(const Diagnostic& problem, const Deed& deed);
+    std::pair<Datum, Datum> valuesOfRace(const Spot& write, const Spot& read, const Cell& cell);
     std::optional<Spot> lastAccess(std::int64_t position, const Match& match);
     void addTouches(int thread, std::int64_t step, const sim::Request& request,
                     std::vector<Touch>& touches) const;

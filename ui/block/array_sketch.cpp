@@ -29,12 +29,13 @@ struct CellLook {
 void paintCell(const Sketch& sketch, const QRectF& rect, const CellLook& look, int pixels) {
     QPainter& painter = sketch.painter;
     const ChartStyle& style = sketch.style;
-    const QColor ink = look.isWritten ? style.paper : style.ink;
+    const QColor ink = look.isWritten && !look.isWrong ? style.paper : style.ink;
     const double edge = pixels > 0 ? 1.5 : 0.8;
-    if (look.isWritten || look.isRead || (look.text && pixels == 0)) {
-        painter.fillRect(rect, look.isWritten ? sketch.written
-                               : look.isRead  ? sketch.read
-                                              : style.grid);
+    if (look.isWrong || look.isWritten || look.isRead || (look.text && pixels == 0)) {
+        painter.fillRect(rect, look.isWrong     ? sketch.wrong
+                               : look.isWritten ? sketch.written
+                               : look.isRead    ? sketch.read
+                                                : style.grid);
     }
     painter.setBrush(Qt::NoBrush);
     painter.setPen(look.isRead ? QPen(sketch.readEdge, edge)
@@ -54,8 +55,11 @@ void paintCell(const Sketch& sketch, const QRectF& rect, const CellLook& look, i
                                        rect.topLeft() + QPointF(0, size)}));
     }
     if (look.isWrong) {
-        painter.setPen(QPen(look.isWritten ? ink : style.warning, 1.2));
-        painter.drawLine(rect.bottomLeft(), rect.topRight());
+        const QRectF cross(rect.right() - 5.5, rect.top() + 0.5, 5, 5);
+        painter.setPen(QPen(style.warning, 1.8));
+        painter.drawLines({QLineF(cross.topLeft(), cross.bottomRight()),
+                           QLineF(cross.topRight(), cross.bottomLeft()),
+                           QLineF(rect.bottomLeft(), rect.bottomRight())});
     }
 }
 
@@ -82,6 +86,14 @@ void paintCellLegend(const Sketch& sketch, QRectF& area, bool hasWrong) {
                      sketch.style.softInk);
         left += 34 + QFontMetricsF(ChartStyle::font(11)).horizontalAdvance(qt(words));
     }
+}
+
+std::string memoryOf(const sim::Array& array, bool isBrief) {
+    const std::string words = inTerms(array.isShared()                      ? "⟦local memory⟧"
+                                      : array.space == ptx::Space::Constant ? "constant memory"
+                                                                            : "global memory",
+                                      chosenTerms());
+    return lowerCase(words.substr(0, isBrief ? words.find(' ') : words.size()));
 }
 
 } // namespace
@@ -213,10 +225,11 @@ private:
         m_window.byte = byte ? byte : m_window.byte;
         const auto [row, column] = std::div(
             m_shape.numberAt(m_window.byte.value_or(m_shape.usedBytes.front())), m_window.perRow);
-        // It turns by whole pages, so that it stays still from one step to the next.
+        // It turns by pages of a tile's size, so that it stays still from one step to the next.
         const auto pageOf = [](std::int64_t at, std::int64_t first, std::int64_t last,
                                std::int64_t size) {
-            const std::int64_t start = at - ((at - first) % size + size) % size;
+            const std::int64_t page = floorPow2(size);
+            const std::int64_t start = at - ((at - first) % page + page) % page;
             return at >= first && at <= last ? std::max(std::min(start, last + 1 - size), first)
                                              : start;
         };
@@ -266,10 +279,7 @@ private:
         sketch.painter.drawText(area, name);
         const double indent = QFontMetricsF(codeFont(13, true)).horizontalAdvance(name) + 8;
         const std::string facts = fmt::format(
-            "{}, {}{}",
-            array.isShared()                      ? "⟦local memory⟧"
-            : array.space == ptx::Space::Constant ? "constant memory"
-                                                  : "global memory",
+            "{}, {}{}", memoryOf(array, area.width() < 300),
             isMatrix ? fmt::format("{} × {}", allRows, m_shape.columns)
                      : formatCount(elements) + (elements == 1 ? " element" : " elements"),
             m_rows < allRows || m_columns < m_window.perRow ? ", in part" : "");

@@ -112,11 +112,13 @@ LinkList::Links faultLinks(BlockModel& model) {
         const Diagnostic& problem = placed.problem;
         for (std::size_t i = 0; i < problem.deeds.size(); ++i) {
             if (const Deed& deed = problem.deeds[i]; !deed.itemId.empty()) {
-                links.emplace_back(
-                    fmt::format("Line {}, {}{}: {}", deed.at.line, LineNotes::titleOf(problem),
-                                placed.letterOf(i).empty() ? "" : " (" + placed.letterOf(i) + ")",
-                                itemText(deed)),
-                    [&model, problem, i] { model.showProblem(problem, i); });
+                links.emplace_back(fmt::format("Line {}, {}{}: {}", deed.at.line,
+                                               LineNotes::titleOf(problem),
+                                               kindOf(problem.cause) != ProblemKind::Race ? ""
+                                               : deed.motion == Motion::Read ? ", the read"
+                                                                             : ", the write",
+                                               itemText(deed)),
+                                   [&model, problem, i] { model.showProblem(problem, i); });
             }
         }
     }

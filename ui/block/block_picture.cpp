@@ -1,6 +1,5 @@
 #include "ui/block/block_picture.h"
 
-#include "core/text/diagnostic_text.h"
 #include "core/trace/step_text.h"
 #include "ui/block/warp_sketch.h"
 #include "ui/state/strings.h"
@@ -11,6 +10,16 @@
 
 namespace stridescope {
 namespace {
+
+/// Says which access of a race is shown, if any is.
+std::string deedText(const BlockModel& model) {
+    const PlacedProblem* placed = model.problem();
+    const std::optional<std::size_t> deed = model.shownDeed();
+    return placed && deed && kindOf(placed->problem.cause) == ProblemKind::Race
+               ? fmt::format("This is the race's {}. ",
+                             placed->problem.deeds[*deed].motion == Motion::Read ? "read" : "write")
+               : "";
+}
 
 void paintSlide(Sketch& sketch, BlockPicture& picture) {
     QRectF area(QPointF(), slideSize);
@@ -40,15 +49,12 @@ void BlockPicture::paintState(Sketch& sketch, QRectF area) {
     const BlockModel& model = sketch.model;
     const SteppedBlock& block = sketch.block();
     if (const PlacedProblem* placed = model.problem()) {
-        sketch.paragraph(area,
-                         whatText(placed->problem) +
-                             (placed->letterOf(0).empty() ? "" : " A and B mark the two lines."),
-                         13, false, sketch.marked);
+        sketch.paragraph(area, problemText(*placed), 13, false, sketch.marked);
     }
     sketch.paragraph(area, endingText(block), 13, false, sketch.marked);
-    const std::string aside = !model.notice().empty() ? model.notice()
-                              : model.cursor()        ? cellText(model, *model.cursor())
-                                                      : "";
+    const std::string aside = !model.notice().empty() || !model.cursor()
+                                  ? model.notice()
+                                  : deedText(model) + cellText(model, *model.cursor());
     // It always has room for two lines, so that what is below stays still.
     QRectF top = area;
     sketch.paragraph(top, momentText(block, model.moment()), 14, true);
@@ -64,12 +70,12 @@ void BlockPicture::paintState(Sketch& sketch, QRectF area) {
     sketch.paragraph(area, orderText(block), 11);
 }
 
-std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture) {
+std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture, std::int64_t first, int count) {
     constexpr int pixelsPerUnit = 2;
     const PageFormat format{slideSize * pixelsPerUnit,
                             slideSize.width() * pixelsPerUnit / (40.0 / 3), pixelsPerUnit};
     std::vector<Page> pages;
-    model.lookAhead([&] {
+    model.lookAhead(first, [&] {
         QPicture recording;
         QPainter painter(&recording);
         painter.setRenderHint(QPainter::Antialiasing);
@@ -77,7 +83,7 @@ std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture) {
         paintSlide(sketch, picture);
         painter.end();
         pages.push_back({blockTitle(*model.block()), std::bind_front(replay, recording), format});
-        return pages.size() < mostSlides;
+        return std::ssize(pages) < count;
     });
     return pages;
 }

@@ -21,8 +21,7 @@ struct BlockPicture {
 /// "out[37] is 5. It should end as 7."
 std::string cellText(const BlockModel& model, const Cell& cell);
 
-constexpr std::size_t mostSlides = 60;
-/// One for the present moment and for each later step. The model is left where it was.
-std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture);
+/// One for the first position, and one for each later step. The model is left where it was.
+std::vector<Page> slidesOf(BlockModel& model, BlockPicture picture, std::int64_t first, int count);
 
 } // namespace stridescope

@@ -50,10 +50,9 @@ BlockView::BlockView(BlockModel& model, Use use)
     QPushButton* close =
         pushButton("close-block", "Back to the code", this, [&model] { model.close(); });
     QWidget* top = widgetOf(withoutMargins(inRow({close, {m_title, 1}, makeBlockChooser(model)})));
-    QWidget* steps = widgetOf(withoutMargins(inRow(
-        {{makeStepBar(model), 1}, m_showsAll, pushButton("export-slides", "Slides…", this, [this] {
-             Q_EMIT slidesWanted();
-         })})));
+    QPushButton* slides =
+        pushButton("export-slides", "Slides…", this, [this] { Q_EMIT slidesWanted(); });
+    QBoxLayout* steps = inRow({{makeStepBar(model), 1}, m_showsAll, slides});
     QWidget* touches = makeTouchList(model);
     QBoxLayout* right = inColumn({{m_state, 1}});
     if (use != Use::Projector) {
@@ -64,7 +63,7 @@ BlockView::BlockView(BlockModel& model, Use use)
     layout()->setContentsMargins(4, 4, 4, 2);
     layout()->setSpacing(4);
     close->setVisible(use == Use::Own);
-    for (QWidget* part : {top, steps, touches}) {
+    for (QWidget* part : std::initializer_list<QWidget*>{top, slides, touches}) {
         part->setVisible(use != Use::Projector);
     }
     for (QWidget* child : findChildren<QWidget*>()) {
@@ -90,10 +89,11 @@ void BlockView::refresh() {
     m_title->setText(block ? qt("Kernel " + ptx::sourceName(block->launch().kernel) +
                                 (values.empty() ? "" : ", with " + values))
                            : "");
-    m_keys->setText(qt("← →: step    Space: play    L W B T: by line, ⟦SIMD group⟧, barrier, "
-                       "⟦work-item⟧    ↑ ↓: ⟦work-item⟧    "
-                       "A, Shift+arrows: cell    Enter: its writer    N: problem") +
-                    (m_use == Use::Projector ? qt("    O: order    Z: zoom") : ""));
+    m_keys->setText(
+        qt("← →: step    Space: play    ↑ ↓: ⟦work-item⟧    N: next problem    ") +
+        qt(m_use == Use::Projector
+               ? "O: other order    Z: zoom    Home, End    Esc: leave"
+               : "L W B T: step by    A, Shift+arrows: choose a cell    Enter: go to its writer"));
     m_state->setAccessibleDescription(
         qt(block ? momentText(*block, m_model.moment()) + " " +
                        (m_model.cursor() ? cellText(m_model, *m_model.cursor()) : "") +
@@ -128,12 +128,10 @@ void BlockView::showNextFault() {
     std::size_t next = 0;
     for (const PlacedProblem& placed : m_model.block()->problems()) {
         for (std::size_t deed = 0; deed < placed.spots.size(); ++deed) {
-            const std::optional<Spot>& spot = placed.spots[deed];
             if (!placed.problem.deeds[deed].itemId.empty()) {
                 stops.emplace_back(&placed, deed);
             }
-            if (&placed == m_model.problem() && spot &&
-                spot->position == m_model.moment().position && spot->thread == m_model.thread()) {
+            if (&placed == m_model.problem() && deed == m_model.shownDeed()) {
                 next = stops.size();
             }
         }

@@ -17,12 +17,14 @@ class BlockView : public QWidget {
     Q_OBJECT
 
 public:
-    /// A lesson's cannot be closed, and a projector's has only the picture.
+    /// A lesson's cannot be closed, and a projector's has only the picture and the steps.
     enum class Use { Own, Lesson, Projector };
 
     BlockView(BlockModel& model, Use use);
 
-    std::vector<Page> slides() { return slidesOf(m_model, m_picture); }
+    std::vector<Page> slides(std::int64_t first, int count) {
+        return slidesOf(m_model, m_picture, first, count);
+    }
 
 Q_SIGNALS:
     void slidesWanted();

@@ -27,13 +27,15 @@ QString warpsAt(const Moment& moment, const Location& at) {
                : QString("%1,…").arg(all.front());
 }
 
-/// The letters of the shown problem's deeds on this line.
+/// Marks the shown problem on this line: the read and the write of a race, or any other.
 QString deedsAt(const PlacedProblem* placed, const Location& at) {
     QString text;
     for (std::size_t i = 0; placed && i < placed->problem.deeds.size(); ++i) {
         if (const Location& own = placed->problem.deeds[i].at;
             own.file == at.file && own.line == at.line) {
-            text += placed->letterOf(i).empty() ? "!" : qt(placed->letterOf(i));
+            text += kindOf(placed->problem.cause) != ProblemKind::Race ? "!"
+                    : placed->problem.deeds[i].motion == Motion::Read  ? "R"
+                                                                       : "W";
         }
     }
     return text;
@@ -65,7 +67,7 @@ void paintMargin(const Sketch& sketch, const QRectF& row, const Location& at, bo
     sketch.label(number, QString::number(at.line), 11, Qt::AlignRight, sketch.style.softInk);
     if (const QString deeds = deedsAt(sketch.model.problem(), at); !deeds.isEmpty()) {
         const QRectF badge(row.left() + gutter - 5, row.top() + 1,
-                           3 + 8.0 * static_cast<double>(deeds.size()), row.height() - 2);
+                           3 + 10.0 * static_cast<double>(deeds.size()), row.height() - 2);
         sketch.painter.fillRect(badge, sketch.style.warning);
         sketch.label(badge, deeds, 11, Qt::AlignHCenter, sketch.style.paper);
     }

@@ -8,8 +8,8 @@ namespace stridescope {
 
 Sketch::Sketch(QPainter& on, const BlockModel& of, bool isDark)
     : painter(on), model(of), style(isDark), read(isDark ? 0x1D4763 : 0xCDE8F8),
-      readEdge(isDark ? 0x7CC4F0 : 0x0072B2), written(isDark ? 0xFFB454 : 0xA84300),
-      marked(isDark ? 0x4D4218 : 0xFFF0B8) {}
+      readEdge(isDark ? 0x7CC4F0 : 0x0072B2), written(isDark ? 0xC9D2FF : 0x27357E),
+      wrong(isDark ? 0x6B1F1F : 0xFFD0CC), marked(isDark ? 0x4D4218 : 0xFFF0B8) {}
 
 void Sketch::paragraph(QRectF& area, const std::string& text, int pixels, bool bold,
                        const QColor& behind) const {

@@ -31,6 +31,7 @@ struct Sketch {
     QColor read;
     QColor readEdge;
     QColor written;
+    QColor wrong;
     QColor marked;
     std::vector<Target> targets;
 };

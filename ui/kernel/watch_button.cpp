@@ -22,12 +22,7 @@ WatchButton::WatchButton(const LineNotes& notes, QListView& list)
 }
 
 std::function<void()> WatchButton::watcher() const {
-    const int chosen = m_list.currentIndex().row();
-    std::function<void()> act = m_notes.watcherOf(chosen);
-    for (int row = 0; chosen < 0 && !act && row < m_list.model()->rowCount(); ++row) {
-        act = m_notes.watcherOf(row);
-    }
-    return act;
+    return m_notes.watcherOf(m_list.currentIndex().row());
 }
 
 } // namespace stridescope

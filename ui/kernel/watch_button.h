@@ -8,7 +8,7 @@ class QListView;
 
 namespace stridescope {
 
-/// Opens the block view at the problem that is chosen in a list, or else at the first. So do a
+/// Opens the block view at the problem that is chosen in a list, or else at the clearest. So do a
 /// double click and Enter there. The list's rows must be the first of the notes.
 class WatchButton : public QPushButton {
 public:

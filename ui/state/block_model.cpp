@@ -143,6 +143,17 @@ const PlacedProblem* BlockModel::problem() const {
     return found == m_block->problems().end() ? nullptr : &*found;
 }
 
+std::optional<std::size_t> BlockModel::shownDeed() const {
+    const PlacedProblem* placed = problem();
+    for (std::size_t deed = 0; placed && deed < placed->spots.size(); ++deed) {
+        if (const std::optional<Spot>& spot = placed->spots[deed];
+            spot && spot->position == m_moment.position && spot->thread == m_view.thread) {
+            return deed;
+        }
+    }
+    return std::nullopt;
+}
+
 void BlockModel::showProblem(const Diagnostic& problem, std::optional<std::size_t> deed) {
     const auto arrive = [this, problem, deed] {
         m_view.problem = problem;
@@ -265,8 +276,8 @@ void BlockModel::setBlock(std::int64_t block) {
 
 void BlockModel::setOrder(WarpOrder order) {
     m_order = order;
-    load(subject().source, whereabouts(), order, [this, problem = m_view.problem] {
-        m_view.problem = problem;
+    load(subject().source, whereabouts(), order, [this] {
+        m_notice = "The run begins again, in the other order.";
         return 0;
     });
 }
@@ -300,12 +311,13 @@ void BlockModel::back() {
     goTo(m_block->history().before(m_moment.position, m_pace, m_view.thread));
 }
 
-void BlockModel::lookAhead(const std::function<bool()>& visit) {
+void BlockModel::lookAhead(std::int64_t first, const std::function<bool()>& visit) {
     const QSignalBlocker unseen(this);
     const std::int64_t shown = m_moment.position;
     const std::int64_t end = m_block->history().size();
     const View view = m_view;
-    step(shown == end ? 0 : shown);
+    m_view.cursor = first == shown ? m_view.cursor : std::nullopt;
+    step(first);
     while (visit() && m_moment.position < end) {
         forward();
     }

@@ -76,9 +76,9 @@ public:
     void goTo(std::int64_t position);
     void forward();
     void back();
-    /// Calls `visit` at this moment and after each later step, until that gives false. Then all is
-    /// as it was. From the end it starts at the beginning.
-    void lookAhead(const std::function<bool()>& visit);
+    /// Calls `visit` at that position and after each later step, until that gives false. Then all
+    /// is as it was.
+    void lookAhead(std::int64_t first, const std::function<bool()>& visit);
     void setPlaying(bool plays);
     bool isPlaying() const { return m_playing.isActive(); }
 
@@ -90,6 +90,8 @@ public:
     const std::optional<Cell>& cursor() const { return m_view.cursor; }
     /// The one that the user has gone to. It may be null.
     const PlacedProblem* problem() const;
+    /// Which of its deeds is the shown moment.
+    std::optional<std::size_t> shownDeed() const;
     /// What an element should end as, if it ends as something else.
     std::optional<Datum> rightValueOf(const watch::ArrayShape& shape, std::int64_t number) const;
     /// What has come of the latest wish, or how far it is.

@@ -84,6 +84,7 @@ void KernelNotes::addProblems(std::vector<Note>& notes) const {
         for (const Diagnostic& problem : variant.trace.problems) {
             add(lineOf(problem.at), titleOf(problem), diagnosticText(problem, file),
                 watcherFor(variant, problem));
+            notes.back().isUnseen = problem.cause == Diagnostic::Cause::RaceInSimdGroup;
         }
         add(0, {}, variant.trace.problems.empty() ? "" : guessNote(m_code.source().text()));
         add(0, {},

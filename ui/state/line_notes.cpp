@@ -5,6 +5,13 @@
 
 namespace stridescope {
 
+std::function<void()> LineNotes::watcherOf(int row) const {
+    const auto best = std::ranges::max_element(m_notes, {}, [](const Note& each) {
+        return std::pair(each.watch != nullptr, !each.isUnseen);
+    });
+    return noteAt(row < 0 ? static_cast<int>(best - m_notes.begin()) : row).watch;
+}
+
 const char* LineNotes::titleOf(const Diagnostic& diagnostic) {
     constexpr std::array titles{"error",
                                 "out of bounds",

@@ -29,8 +29,8 @@ public:
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
-    /// Empty for a row that no block shows.
-    std::function<void()> watcherOf(int row) const { return row < 0 ? nullptr : noteAt(row).watch; }
+    /// Empty for a row that no block shows. With no row it takes the one that shows most.
+    std::function<void()> watcherOf(int row) const;
 
 Q_SIGNALS:
     /// It comes even if the rows are the same.
@@ -50,6 +50,8 @@ protected:
         bool isFinding = false;
         /// Opens the block view at its moment.
         std::function<void()> watch;
+        /// It is a race within a warp, which does no harm in the order that the block view shows.
+        bool isUnseen = false;
     };
 
     /// Its mark is left out where an access has one for the same cost.

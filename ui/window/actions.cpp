@@ -130,7 +130,7 @@ Actions::Actions(QMainWindow& window) {
         add(exports, "export-accesses", "Picture of the addresses, &one access per page…", {},
             "Export the Why tab's picture for slides that build up");
     exportSlides = add(exports, "export-steps", "S&teps of the block, as slides…", {},
-                       "Export a slide for each step from the shown one on");
+                       "Export a slide for each step of the block");
     exportCsv = add(exports, "export-csv", "Points as CS&V…", {}, "Export the table");
     screenshot = add(exports, "screenshot", "Whole &window as PNG…", {}, "Save a screenshot");
     exports->addSeparator();
@@ -193,7 +193,7 @@ Actions::Actions(QMainWindow& window) {
     leave = new QAction("Stop presenting", &window);
     leave->setShortcut({"Esc"});
     // While presenting there is no menu to carry their keys.
-    window.addActions({run, stop, pin, present, leave});
+    window.addActions({run, stop, pin, watch, present, leave});
     for (QAction* toggle : {live, controls, details, table, notes}) {
         toggle->setCheckable(true);
         toggle->setChecked(toggle != table && toggle != notes);

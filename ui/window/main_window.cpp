@@ -2,6 +2,7 @@
 
 #include "core/execute/child_executor.h"
 #include "ui/block/block_view.h"
+#include "ui/block/slides_dialog.h"
 #include "ui/help/help_window.h"
 #include "ui/lessons/exercise_pane.h"
 #include "ui/machines/remote_dialog.h"
@@ -183,21 +184,29 @@ bool MainWindow::showsBlock() const {
 void MainWindow::followBlock() {
     if (showsBlock() && !m_block) {
         m_block = new BlockView(m_state.own.block, BlockView::Use::Own);
+        static_cast<QBoxLayout*>(m_block->layout())->insertWidget(0, new Banner(m_state.messages));
         m_screens->addWidget(m_block);
         connect(m_block, &BlockView::slidesWanted, m_actions.exportSlides, &QAction::trigger);
     }
     refresh();
-    if (showsBlock()) {
+    if (showsBlock() && !m_presenter) {
         m_block->setFocus();
     }
 }
 
 void MainWindow::exportSlides() {
-    const std::vector<Page> pages = (showsBlock() ? m_block : m_view->lessonsBlock())->slides();
-    m_dialogs.askToSave(
-        QString("Export %1 slides, one for each step from the shown one on").arg(pages.size()),
-        "steps", "pdf png svg",
-        [pages](const QString& path, const Task& task) { exportPages(pages, path, task); });
+    BlockView* view = showsBlock() ? m_block : m_view->lessonsBlock();
+    askForSlides(m_state.active().block, this, [this, view](std::int64_t first, int count) {
+        m_dialogs.askToSave(
+            "Export the slides", "steps", "pdf png svg",
+            [pages = view->slides(first, count)](const QString& path, const Task& task) {
+                exportPages(pages, path, task);
+            },
+            nullptr,
+            [this](const QString& path) {
+                m_state.messages.show("The slides are saved as " + path + ".");
+            });
+    });
 }
 
 void MainWindow::chooseScreen() {
@@ -378,6 +387,11 @@ void MainWindow::showHelp(const QString& page) {
 }
 
 void MainWindow::present(bool presenting) {
+    // Code with no curve has only its steps to show.
+    if (presenting && m_view->page() == WindowPage::Code &&
+        (showsProgram() || !m_state.own.runs.selectedRecord())) {
+        m_actions.watch->trigger();
+    }
     for (QWidget* bar :
          std::initializer_list<QWidget*>{menuBar(), m_actions.toolBar, statusBar()}) {
         bar->setVisible(!presenting);

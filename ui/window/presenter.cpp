@@ -55,6 +55,7 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
     for (const Workspace* work : {&state.own, &state.ofLesson}) {
         connect(&work->request, &RequestModel::changed, this, &Presenter::showSliders);
     }
+    connect(&state.own.block, &BlockModel::toggled, this, &Presenter::showLesson);
     connect(&m_lesson, &LessonModel::changed, this, &Presenter::showLesson);
     connect(&view, &WorkspaceView::pictureChanged, this, [this] {
         // Enlarging the picture announces it again.
@@ -153,10 +154,14 @@ void Presenter::showLesson() {
                     "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
                     "S: spotlight    L: lesson    D: device    Esc: leave");
     if (m_state.active().block.isOpen()) {
-        m_hint->setText(QString(m_lesson.isOpen()
-                                    ? "Page Down, Page Up: the lesson's next or previous step    "
-                                    : "") +
-                        "S: spotlight    Esc: leave");
+        showOrHide(m_hint, m_lesson.isOpen()
+                               ? "Page Down, Page Up: the lesson's next or previous step"
+                               : "");
+    } else {
+        m_hint->setText(m_hint->text() + (!m_lesson.isOpen() && m_state.own.traces.canWatch()
+                                              ? "    Ctrl+B: step through the kernel"
+                                              : ""));
+        m_hint->show();
     }
     arrange();
     takeFocus();
