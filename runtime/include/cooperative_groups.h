@@ -216,7 +216,10 @@ template <unsigned _Size> struct __tile<_Size, true> {
     }
     static __SS_DEVICE int all(int predicate) { return !any(!predicate); }
 };
-template <unsigned _Size, class _Parent = void> using thread_block_tile = __tile<_Size>;
+// It is no alias, because a user's template may deduce its parent.
+template <unsigned _Size, class _Parent = void> struct thread_block_tile : __tile<_Size> {
+    __SS_DEVICE thread_block_tile(const __tile<_Size>& tile) : __tile<_Size>(tile) {}
+};
 // Older GPUs need this room for wide tiles.
 template <unsigned _BlockSize = 1024> struct block_tile_memory {};
 
@@ -225,11 +228,11 @@ __SS_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned _BlockSize>
 __SS_DEVICE thread_block this_thread_block(block_tile_memory<_BlockSize>&) { return {}; }
 __SS_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
-__SS_DEVICE __tile<1> this_thread() { return {__detail::blockRank(), __detail::blockSize()}; }
+__SS_DEVICE thread_block_tile<1> this_thread() { return __tile<1>{__detail::blockRank(), __detail::blockSize()}; }
 
 template <unsigned _Size, class _Parent>
-__SS_DEVICE __tile<_Size> tiled_partition(const _Parent& parent) {
-    return {parent.thread_rank() / _Size, (parent.size() + _Size - 1) / _Size};
+__SS_DEVICE thread_block_tile<_Size> tiled_partition(const _Parent& parent) {
+    return __tile<_Size>{parent.thread_rank() / _Size, (parent.size() + _Size - 1) / _Size};
 }
 
 template <class _Label>

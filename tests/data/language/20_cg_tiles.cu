@@ -5,6 +5,8 @@
 //@ run groups: groups<<<blocks, 128>>>(a, c)
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
+template <unsigned Size, class Parent> __device__ unsigned sizeOf(cg::thread_block_tile<Size, Parent>) { return Size; }
+__device__ unsigned deduced() { return sizeOf(cg::tiled_partition<8>(cg::this_thread_block())); }
 __global__ void plain(const int* a, int* c) {
     int i = blockIdx.x * 128 + threadIdx.x, all = 0, part = 0;
     for (int j = 0; j < 128; j++) all += a[blockIdx.x * 128 + j];
