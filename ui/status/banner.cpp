@@ -39,7 +39,10 @@ void Banner::refresh() {
     if (!text.isEmpty()) {
         addButton(m_tone == Tone::Hint ? "Got it" : "Dismiss", [this] { m_messages.clear(); });
     }
-    setVisible(!text.isEmpty());
+    // Before it has a parent it would appear as a window, and take the keyboard.
+    if (parentWidget() || text.isEmpty()) {
+        setVisible(!text.isEmpty());
+    }
 }
 
 void Banner::addButton(const QString& label, const std::function<void()>& act) {
