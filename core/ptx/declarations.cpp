@@ -3,6 +3,7 @@
 #include "core/model/strings.h"
 
 #include <ranges>
+#include <span>
 
 namespace stridescope::ptx {
 namespace {
@@ -104,10 +105,10 @@ private:
         case Tag::Enumeration:
             return entry.find(Key::Type) ? *typeOf(entry, pointers, depth) : SourceType{Signed, 4};
         case Tag::Pointer:
+            return {Pointer, 8, pointers > 0 ? typeOf(entry, pointers - 1, depth) : nullptr};
         case Tag::Reference:
         case Tag::MovedReference:
-            return {entry.tag == Tag::Pointer ? Pointer : Reference, 8,
-                    pointers > 0 ? typeOf(entry, pointers - 1, depth) : nullptr};
+            return {Reference, 8, typeOf(entry, pointers, depth)};
         case Tag::Array:
             return arrayOf(entry, *typeOf(entry, pointers, depth));
         case Tag::Struct:
@@ -194,15 +195,24 @@ private:
     }
 
     void addScope(Function& function, const Entry& entry, int outer, int depth) {
+        const auto instructionAt = [&](Key key) {
+            const auto label = m_labels.find(entry.text(key));
+            return function.body.begin() +
+                   static_cast<std::ptrdiff_t>(std::min(
+                       label == m_labels.end() ? 0 : label->second.second, function.body.size()));
+        };
+        const std::span inside(instructionAt(Key::Start),
+                               std::max(instructionAt(Key::Start), instructionAt(Key::End)));
+        // All of a macro stands at one place. Its own variables would hide the user's.
+        if (entry.tag == Tag::Braces && std::ranges::all_of(inside, [&](const Instruction& each) {
+                return each.place.line == 0 || each.place == inside.front().place;
+            })) {
+            return;
+        }
         function.scopes.push_back({entry.tag == Tag::Braces ? outer : 0});
         const auto number = static_cast<int>(function.scopes.size());
-        const auto placeOf = [&](Key key) {
-            const auto label = m_labels.find(entry.text(key));
-            return std::min(label == m_labels.end() ? 0 : label->second.second,
-                            function.body.size());
-        };
-        for (std::size_t at = placeOf(Key::Start), end = placeOf(Key::End); at < end; ++at) {
-            function.body[at].scope = number;
+        for (Instruction& each : inside) {
+            each.scope = number;
         }
         std::size_t parameters = 0;
         for (const std::int64_t offset : entry.children) {
