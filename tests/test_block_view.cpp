@@ -129,23 +129,31 @@ private Q_SLOTS:
                  "out[26] is 0. It ends up wrong, and should be 101.");
         window.clickRow("thread-accesses", "reads middle[101] = 0");
         QCOMPARE(window.place(), "launch 1, block 1, thread 26, line 11");
+        QCOMPARE(window.model().remark(),
+                 "This is launch 1. Launch 2 calls that cell middle[101].");
         window.clickOn(Cell{true, 0, 26 * wordBytes});
         QCOMPARE(window.place(), "launch 1, block 1, thread 37, line 9");
+        QCOMPARE(window.model().remark(), "You came from out[26], which should be 101.");
         window.type({Qt::Key_Backspace, Qt::Key_Backspace});
         QCOMPARE(window.place(), "launch 2, block 0, thread 26, line 15");
         window.find<QSpinBox>("block-x")->setValue(2);
         QVERIFY(window.waitUntilIdle());
         window.clickOn(Cell{false, 2, 90 * wordBytes});
         QCOMPARE(window.place(), "launch 2, block 2, thread 26, line 15");
+        // No thread has written this one yet.
+        window.clickOn(Cell{false, 2, 100 * wordBytes});
+        QCOMPARE(window.place(), "launch 2, block 3, thread 4, line 15");
     }
 
     void aRaceShowsBothAccesses() {
         const BlockDriver window(scratchFile("unguarded.cu", unguardedFile));
         window.pressWhenShown("watch-problem");
+        QCOMPARE(window.place(), "launch 1, block 2, thread 0, line 9");
+        window.clickRow("block-problems", "Line 7, race condition, the write");
         QCOMPARE(window.place(), "launch 1, block 2, thread 32, line 7");
         VERIFY_CONTAINS(
             problemText(*window.model().problem()).c_str(),
-            "Here the read comes first, and gets no value. After the write it would get 160.");
+            "Here the read comes first, and gets garbage. After the write it would get 160.");
         window.clickRow("block-problems", "Line 9, race condition, the read");
         QCOMPARE(window.place(), "launch 1, block 2, thread 0, line 9");
         window.clickRow("thread-accesses", "reads s[32], which is unset");
@@ -238,7 +246,7 @@ private Q_SLOTS:
         QCOMPARE(window.place(), "launch 3, block 0, thread 3, line 7");
         // The host's copy has put the same value there as the last launch.
         window.clickRow("thread-accesses", "reads a[0] = 41");
-        VERIFY_CONTAINS(window.model().notice().c_str(), "It was there before the launch");
+        VERIFY_CONTAINS(window.model().notice().c_str(), "comes from the host");
         window.clickRow("thread-accesses", "reads a[1] = 41");
         QCOMPARE(window.place(), "launch 2, block 0, thread 1, line 3");
     }

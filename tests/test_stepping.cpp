@@ -208,6 +208,18 @@ const char* const namesSteps = R"(
 19 00000001 in[1].y>5 out[0]<5
 20 00000001)";
 
+const std::string hiddenFile = R"(//@ out out: int[1]
+//@ run plain: f<<<1, 1>>>(out)
+#define SWAP(x, y) { int t = x; x = y; y = t; }
+__global__ void f(int* out) {
+    int t = 20, a = 1, b = 2;
+    SWAP(a, b);
+    [&] {
+        ++t;
+    }();
+    *out = t;
+})";
+
 /// It is long enough for several copies of its state, and changes every kind of memory.
 const std::string restlessFile = R"(//@ inout a: unsigned[8192] = i
 //@ out b: unsigned[8192]
@@ -319,6 +331,12 @@ private Q_SLOTS:
         QCOMPARE(stepsOf(*blockOf(namesFile), 0), namesSteps);
     }
 
+    void aMacroHidesNoVariableAndALambdaShowsWhatItCaptures() {
+        const QString steps = stepsOf(*blockOf(hiddenFile), 0);
+        VERIFY_CONTAINS(steps, "\n6 00000001 a=2 b=1\n");
+        VERIFY_CONTAINS(steps, "\n8 00000001 this={t = 21}\n");
+    }
+
     void theOrderOfTheWarpsChangesNothingInACorrectKernel() {
         QCOMPARE(stepsOf(*blockOf(loopFile, {}, {WarpOrder::OneAfterAnother}), 7), loopSteps);
     }
@@ -336,6 +354,20 @@ private Q_SLOTS:
         QCOMPARE(adding.warps.at(1), (WarpState{{"mine.cu", 10}, true, 0xFF, 0, 0, 0}));
         QCOMPARE(inTerms(momentText(*block, adding), Terms::Cuda),
                  "Warps 0 and 1 ran line 10. 16 of their 40 threads took part.");
+    }
+
+    void theEndOfALoopIsNamedOnlyWhenAllLanesLeaveIt() {
+        const auto block = blockOf(loopFile);
+        int ends = 0;
+        for (std::int64_t at = 0; at < block->history().size();) {
+            const Moment moment =
+                block->goTo(at = block->history().after(at, Pace::Line, 0), Pace::Line, 0);
+            if (momentText(*block, moment).ends_with("The loop ends here.")) {
+                QCOMPARE(moment.warps.at(0).active, 0x88888888U);
+                ++ends;
+            }
+        }
+        QCOMPARE(ends, 1);
     }
 
     void lanesThatPartInsideALineStayInOneStepOfTheView() {

@@ -40,7 +40,7 @@ void markLoop(const std::vector<Op>& ops, std::size_t head, std::size_t end,
     bool hasExit = false;
     for (std::size_t at = head; at < end; ++at) {
         if (!hasExit && ops[at].source->opcode == "bra" && std::cmp_greater(ops[at].target, end)) {
-            hasExit = marks[at + 1].beginsStep = true;
+            hasExit = marks[at].endsLoop = marks[at + 1].beginsStep = true;
             marks[at].guards = false;
         }
         // The instruction that began the block may have needed no Op.

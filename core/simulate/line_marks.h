@@ -17,6 +17,7 @@ struct LineMark {
     bool guards = false;
     /// Without it, a loop that stands on one line would be a single step.
     bool beginsStep = false;
+    bool endsLoop = false; ///< It is a branch, which is taken when that happens.
 };
 
 /// One for each of the program's Ops.

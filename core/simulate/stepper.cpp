@@ -121,7 +121,7 @@ Step Stepper::stepOf(const Warp& warp, Mask lanes, Word op, Word base) {
     trail.begun |= lanes;
     trail.returned &= ~lanes;
     trail.latest = op;
-    return {lanes, op & 0x3FFFFF, static_cast<Word>(warp.number) & 31};
+    return {lanes, op & 0x1FFFFF, static_cast<Word>(warp.number) & 31};
 }
 
 std::optional<Step> Stepper::run(Warp& warp) {
@@ -147,8 +147,9 @@ std::optional<Step> Stepper::run(Warp& warp) {
     // Inside a library, the lanes are still on the line that called it.
     Word last = trail.op[firstOf(lanes)];
     Word base = trail.base[firstOf(lanes)];
-    std::int64_t line = 0;
+    std::int64_t line = m_marks[warp.pc].line == 0 && warp.base > base ? m_marks[last].line : 0;
     bool isGuarded = false;
+    bool endsLoop = false;
     bool reads = false;
     bool writes = false;
     for (bool goesOn = true; goesOn;) {
@@ -168,6 +169,7 @@ std::optional<Step> Stepper::run(Warp& warp) {
         reads = reads || mark.reads;
         writes = writes || mark.writes;
         isGuarded = isGuarded || (mark.guards && (warp.pc != after || warp.active != before));
+        endsLoop = endsLoop || (mark.endsLoop && warp.pc != after && warp.active == lanes);
         count(op);
         if (warp.pc >= warp.stop) {
             if (warp.active != 0) {
@@ -192,6 +194,7 @@ std::optional<Step> Stepper::run(Warp& warp) {
         return std::nullopt;
     }
     Step step = stepOf(warp, lanes, last, base);
+    step.endsLoop = endsLoop;
     step.onlyTests = isGuarded && !writes;
     trail.returned |= base > 0 && ops[last].source->opcode == "ret" ? lanes : 0;
     return step;

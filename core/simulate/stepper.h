@@ -10,12 +10,13 @@ namespace stridescope::sim {
 /// run has millions, so it is small.
 struct Step {
     Mask lanes = 0;
-    Word op : 22 = 0; ///< Its last on the user's line.
+    Word op : 21 = 0; ///< Its last on the user's line.
     Word warp : 5 = 0;
     Word beginsLine : 1 = 0; ///< No other warp has just run this line.
     Word followsBarrier : 1 = 0;
     Word onlyTests : 1 =
         0; ///< It ends at a condition that switches lanes off for the rest of the line.
+    Word endsLoop : 1 = 0; ///< For all its lanes.
 
     bool includes(int thread) const {
         return warp == thread / warpSize && holds(lanes, thread % warpSize);

@@ -52,7 +52,8 @@ std::optional<std::int64_t> lastWriter(const sim::Program& program, sim::Memory&
         return std::nullopt;
     }
     const std::int64_t blocks =
-        program.launch.number < where.launch ? volumeOf(program.launch.groups) : where.block;
+        std::min(volumeOf(program.launch.groups),
+                 program.launch.number < where.launch ? INT64_MAX : where.block);
     std::optional<std::int64_t> writer;
     memory.keepChanges();
     try {
@@ -62,7 +63,7 @@ std::optional<std::int64_t> lastWriter(const sim::Program& program, sim::Memory&
                         .check = [&](std::int64_t ended) { check(amount(ended) / amount(blocks)); },
                         .observer = [&] { return std::make_unique<WriterFinder>(cell, writer); }});
         grid.run(0, blocks);
-        if (program.launch.number < where.launch) {
+        if (blocks == volumeOf(program.launch.groups)) {
             grid.finish();
         }
     } catch (const sim::Halt&) {

@@ -84,7 +84,7 @@ std::string datumText(const Datum& datum, std::size_t longest) {
 std::string touchText(const Touch& touch) {
     return fmt::format("{} {}{}", touch.writes ? "writes" : "reads", touch.name,
                        touch.value.kind != Datum::Kind::Unset ? " = " + touch.value.text
-                       : touch.writes                         ? " with an unset value"
+                       : touch.writes                         ? " with garbage"
                                                               : ", which is unset");
 }
 
@@ -136,7 +136,13 @@ std::string momentText(const SteppedBlock& block, const Moment& moment) {
     const bool isOneLine = history.before(moment.position, Pace::Line, 0) <= moment.first;
     std::string text =
         fmt::format("{} ran {}line {}.", warpsText(ran), isOneLine ? "" : "up to ", at.line);
-    if (isOneLine) {
+    bool endsLoop = isOneLine;
+    for (std::int64_t step = moment.first; endsLoop && step < moment.position; ++step) {
+        endsLoop = history[step].endsLoop;
+    }
+    if (endsLoop) {
+        text += " The loop ends here.";
+    } else if (isOneLine) {
         text += active == 0        ? " The condition was false in every lane."
                 : active < present ? fmt::format(" {} of {} {} ⟦work-item⟧s took part.", active,
                                                  ran.size() == 1 ? "its" : "their", present)
@@ -165,7 +171,7 @@ std::string problemText(const PlacedProblem& placed) {
         return text;
     }
     const auto words = [](const Datum& each) {
-        return each.kind == Datum::Kind::Unset ? "no value" : each.text;
+        return each.kind == Datum::Kind::Unset ? "garbage" : each.text;
     };
     const auto& [read, other] = *placed.values;
     return text + "\n" +

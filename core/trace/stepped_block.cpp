@@ -19,10 +19,22 @@ bool sharesLine(const Location& a, const Location& b) {
 
 } // namespace
 
-bool canWatch(const Diagnostic& problem) {
-    return !problem.deeds.empty() && std::ranges::any_of(problem.deeds, [](const Deed& each) {
-        return !each.itemId.empty();
+std::vector<std::size_t> PlacedProblem::deedsInOrder() const {
+    std::vector<std::size_t> all;
+    for (std::size_t deed = 0; deed < spots.size(); ++deed) {
+        if (!problem.deeds[deed].itemId.empty()) {
+            all.push_back(deed);
+        }
+    }
+    std::ranges::stable_sort(all, {}, [this](std::size_t deed) {
+        return std::pair(problem.deeds[deed].group, spots[deed].value_or(Spot{}).position);
     });
+    return all;
+}
+
+bool canWatch(const Diagnostic& problem) {
+    return std::ranges::any_of(problem.deeds,
+                               [](const Deed& each) { return !each.itemId.empty(); });
 }
 
 bool isSameProblem(const Diagnostic& a, const Diagnostic& b) {

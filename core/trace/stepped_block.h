@@ -20,6 +20,9 @@ struct PlacedProblem {
 
     /// Of a race: what the read gets, and what the cell holds on the other side of the write.
     std::optional<std::pair<Datum, Datum>> values;
+
+    /// Those that a thread has done, with the earlier first.
+    std::vector<std::size_t> deedsInOrder() const;
 };
 
 /// What the last steps up to a position have done.

@@ -225,6 +225,10 @@ Datum ThreadValues::valueOf(const ArrayShape& shape, std::int64_t number,
     return numberOf(type, bitsIn(bytes, 0, type.bytes));
 }
 
+bool ThreadValues::holdsGarbage(const ArrayShape& shape, std::int64_t number) const {
+    return m_block.unsetBytes.contains(sim::keyOf(shape.array, shape.cellOf(number).byte));
+}
+
 std::vector<Touch> ThreadValues::touchesOf(const sim::Request& request, int lane) const {
     const ArrayShape* shape = shapeOf(m_arrays, startOf(*request.array));
     if (!shape || !sim::holds(request.shape->lanes, lane)) {

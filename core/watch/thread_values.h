@@ -14,7 +14,9 @@ public:
     /// Those that the line which it ran last can use.
     std::vector<Datum> variablesOf(int thread) const;
     Datum valueOf(const ArrayShape& shape, std::int64_t number) const;
-    /// The same if the cell held these bytes.
+    /// Whether a thread has stored an unset value there.
+    bool holdsGarbage(const ArrayShape& shape, std::int64_t number) const;
+    /// The same as `valueOf` if the cell held these bytes.
     Datum valueOf(const ArrayShape& shape, std::int64_t number,
                   std::span<const std::byte> bytes) const;
     /// Call it while the request is carried out. They have no step and no line.

@@ -15,7 +15,7 @@ constexpr double headHeight = 31;
 constexpr double frameHeight = headHeight + 6;
 constexpr double leastWidth = 170;
 constexpr std::int64_t mostRows = 64;
-constexpr int smallestPixels = 11;
+constexpr int usualPixels = 11;
 
 struct CellLook {
     bool isRead = false;
@@ -23,6 +23,7 @@ struct CellLook {
     bool isOfThread = false;
     bool isWrong = false;
     bool isCursor = false;
+    bool isGarbage = false;
     std::optional<QString> text; ///< An unset cell has none.
 };
 
@@ -42,10 +43,13 @@ void paintCell(const Sketch& sketch, const QRectF& rect, const CellLook& look, i
                                : QPen(pixels == 0 && look.text ? style.paper : style.grid, 0.6));
     painter.drawRect(look.isRead ? rect.adjusted(edge, edge, -edge, -edge) : rect);
     if (pixels > 0) {
-        painter.setFont(codeFont(pixels, look.isWritten));
-        painter.setPen(look.text || look.isRead || look.isWritten ? ink : style.softInk);
+        painter.setFont(codeFont(pixels, look.isWritten || look.isGarbage));
+        painter.setPen(look.text         ? ink
+                       : !look.isGarbage ? style.softInk
+                       : look.isWritten  ? ink
+                                         : style.warning);
         painter.drawText(rect, Qt::AlignCenter | Qt::TextDontClip,
-                         look.text.value_or(look.isRead || look.isWritten ? "?" : "·"));
+                         look.text.value_or(look.isGarbage ? "?" : "·"));
     }
     if (look.isOfThread) {
         const double size = std::min(rect.height() / 2, 9.0);
@@ -73,18 +77,19 @@ void paintCellLegend(const Sketch& sketch, QRectF& area, bool hasWrong) {
     std::vector<std::pair<CellLook, std::string>> entries{
         {{.isRead = true, .text = "5"}, "read"},
         {{.isWritten = true, .text = "5"}, "written"},
-        {{.isOfThread = true, .text = "5"}, "by the chosen ⟦work-item⟧"},
-        {{}, "unset"}};
+        {{.isOfThread = true, .text = "5"}, "chosen ⟦work-item⟧"},
+        {{}, "unset"},
+        {{.isGarbage = true}, "garbage"}};
     if (hasWrong) {
         entries.emplace_back(CellLook{.isWrong = true, .text = "5"}, "ends up wrong");
     }
     area.setBottom(area.bottom() - 20);
     double left = area.left();
     for (const auto& [look, words] : entries) {
-        paintCell(sketch, {left, area.bottom() + 3, 18, 16}, look, smallestPixels);
+        paintCell(sketch, {left, area.bottom() + 3, 18, 16}, look, usualPixels);
         sketch.label({left + 22, area.bottom() + 3, 0, 16}, qt(words), 11, Qt::AlignLeft,
                      sketch.style.softInk);
-        left += 34 + QFontMetricsF(ChartStyle::font(11)).horizontalAdvance(qt(words));
+        left += 30 + QFontMetricsF(ChartStyle::font(11)).horizontalAdvance(qt(words));
     }
 }
 
@@ -124,7 +129,7 @@ public:
         m_gutter =
             8 + 7 * amount(std::ssize(std::to_string(shape.cellCount() / std::ssize(shape.members) /
                                                      std::max<std::int64_t>(shape.columns, 1))));
-        choose(smallestPixels);
+        choose(usualPixels);
     }
 
     double width() const { return m_width; }
@@ -166,6 +171,8 @@ public:
             look.text = value.kind == Datum::Kind::Unset
                             ? std::nullopt
                             : std::optional(QString::fromStdString(text));
+            look.isGarbage = !look.text && (look.isRead || look.isWritten ||
+                                            sketch.block().values().holdsGarbage(m_shape, number));
             look.isWrong = sketch.model.rightValueOf(m_shape, number).has_value();
             const QRectF rect(room.topLeft() + QPointF(amount(column) * m_cell.width(),
                                                        amount(row) * m_cell.height()),
@@ -196,7 +203,11 @@ private:
                                                     m_shape.cellCount() / members));
         m_top = m_left = INT64_MAX;
         m_bottom = m_right = 0;
-        for (const std::int64_t byte : m_shape.usedBytes) {
+        // A short list is shown whole.
+        const std::array whole{std::int64_t{0}, m_shape.cellOf(m_shape.cellCount() - 1).byte};
+        const bool isShort = m_shape.columns == 0 && m_shape.cellCount() <= 128;
+        for (const std::int64_t byte :
+             isShort ? std::span<const std::int64_t>(whole) : m_shape.usedBytes) {
             const auto [row, column] = std::div(m_shape.numberAt(byte), m_window.perRow);
             m_top = std::min(m_top, row);
             m_bottom = std::max(m_bottom, row);
@@ -210,11 +221,12 @@ private:
             return QSizeF(room.width() / amount(m_right - m_left + 1),
                           room.height() / amount(m_bottom - m_top + 1));
         };
-        for (const int pixels : {16, 14, 12, smallestPixels}) {
+        for (const int pixels : {16, 14, 12, usualPixels, usualPixels - 1}) {
             if (choose(pixels); m_cell.boundedTo(most()) == m_cell) {
                 return;
             }
         }
+        choose(usualPixels);
         if (m_showsAll) {
             m_pixels = 0;
             m_cell = most().expandedTo({5, 5}).boundedTo({12, 12});

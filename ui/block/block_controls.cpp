@@ -81,7 +81,7 @@ public:
         for (const auto& link : m_links) {
             auto* item = new QListWidgetItem(qt(link.first), this);
             item->setToolTip(escaped(link.first));
-            item->setFont(underlined);
+            item->setFont(link.second ? underlined : font());
         }
     }
 
@@ -98,8 +98,9 @@ protected:
 private:
     void follow(const QModelIndex& index) {
         // A copy, because it may fill the list anew.
-        const std::function<void()> act = m_links.at(index.row()).second;
-        act();
+        if (const std::function<void()> act = m_links.at(index.row()).second) {
+            act();
+        }
     }
 
     Links m_links;
@@ -110,16 +111,15 @@ LinkList::Links faultLinks(BlockModel& model) {
     LinkList::Links links;
     for (const PlacedProblem& placed : model.block()->problems()) {
         const Diagnostic& problem = placed.problem;
-        for (std::size_t i = 0; i < problem.deeds.size(); ++i) {
-            if (const Deed& deed = problem.deeds[i]; !deed.itemId.empty()) {
-                links.emplace_back(fmt::format("Line {}, {}{}: {}", deed.at.line,
-                                               LineNotes::titleOf(problem),
-                                               kindOf(problem.cause) != ProblemKind::Race ? ""
-                                               : deed.motion == Motion::Read ? ", the read"
-                                                                             : ", the write",
-                                               itemText(deed)),
-                                   [&model, problem, i] { model.showProblem(problem, i); });
-            }
+        for (const std::size_t i : placed.deedsInOrder()) {
+            const Deed& deed = problem.deeds[i];
+            links.emplace_back(fmt::format("Line {}, {}{}: {}", deed.at.line,
+                                           LineNotes::titleOf(problem),
+                                           kindOf(problem.cause) != ProblemKind::Race ? ""
+                                           : deed.motion == Motion::Read              ? ", the read"
+                                                                         : ", the write",
+                                           itemText(deed)),
+                               [&model, problem, i] { model.showProblem(problem, i); });
         }
     }
     const Evidence* evidence = model.subjects()[model.chosenSubject()].evidence.get();
@@ -265,10 +265,15 @@ QWidget* makeTouchList(BlockModel& model) {
         LinkList::Links links;
         for (const Touch& touch :
              std::span(touches).last(std::min(std::ssize(touches), mostRows))) {
-            links.emplace_back(
-                fmt::format("Line {}: {}", touch.at.line, touchText(touch)), [&model, touch] {
-                    model.showWriter(touch.cell, touch.step + (touch.writes ? 1 : 0));
-                });
+            links.emplace_back(fmt::format("Line {}: {}{}", touch.at.line, touch.writes ? "→ " : "",
+                                           touchText(touch)),
+                               [&model, touch] {
+                                   model.showWriter(touch.cell,
+                                                    touch.step + (touch.writes ? 1 : 0));
+                               });
+        }
+        if (links.empty()) {
+            links.emplace_back("Nothing so far.", nullptr);
         }
         list->setLinks(std::move(links));
         list->setCurrentRow(list->count() - 1, QItemSelectionModel::NoUpdate);

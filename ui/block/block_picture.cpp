@@ -52,9 +52,11 @@ void BlockPicture::paintState(Sketch& sketch, QRectF area) {
         sketch.paragraph(area, problemText(*placed), 13, false, sketch.marked);
     }
     sketch.paragraph(area, endingText(block), 13, false, sketch.marked);
-    const std::string aside = !model.notice().empty() || !model.cursor()
-                                  ? model.notice()
-                                  : deedText(model) + cellText(model, *model.cursor());
+    const std::string aside =
+        !model.notice().empty()
+            ? model.notice()
+            : (model.cursor() ? deedText(model) + cellText(model, *model.cursor()) + " " : "") +
+                  model.remark();
     // It always has room for two lines, so that what is below stays still.
     QRectF top = area;
     sketch.paragraph(top, momentText(block, model.moment()), 14, true);

@@ -127,10 +127,8 @@ void BlockView::showNextFault() {
     std::vector<std::pair<const PlacedProblem*, std::size_t>> stops;
     std::size_t next = 0;
     for (const PlacedProblem& placed : m_model.block()->problems()) {
-        for (std::size_t deed = 0; deed < placed.spots.size(); ++deed) {
-            if (!placed.problem.deeds[deed].itemId.empty()) {
-                stops.emplace_back(&placed, deed);
-            }
+        for (const std::size_t deed : placed.deedsInOrder()) {
+            stops.emplace_back(&placed, deed);
             if (&placed == m_model.problem() && deed == m_model.shownDeed()) {
                 next = stops.size();
             }

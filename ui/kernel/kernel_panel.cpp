@@ -76,15 +76,19 @@ KernelPanel::KernelPanel(const RequestModel& request, CodeModel& code, TraceMode
                          const SelectionModel& selection, Versions& versions, QWidget* parent)
     : QWidget(parent), m_request(request), m_model(code), m_traces(traces), m_selection(selection),
       m_code(new CodeView), m_launch(plainLabel("launch")), m_notice(plainLabel("notice")),
-      m_fileBar(new FileBar(code)), m_timeout(named(new QSpinBox, "timeout", "Time limit")) {
+      m_fileBar(new FileBar(code)),
+      m_watch(pushButton("watch-kernel", "Step through", this, [&traces] { traces.watch(); })),
+      m_timeout(named(new QSpinBox, "timeout", "Time limit")) {
     setObjectName("kernel");
     m_notice->setStyleSheet("background: rgba(230, 159, 0, 50); padding: 5px");
     m_launch->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_watch->setToolTip(
+        "Watch one block run, line by line, with its variables and arrays (Ctrl+B)");
     m_code->setPlaceholderText(
         "Paste or type a CUDA or OpenCL kernel here. A whole program is fine.");
 
-    QWidget* editor =
-        widgetOf(withoutMargins(inColumn({{m_code, 1}, makeFindBar(*m_code, *this), m_launch})));
+    QWidget* editor = widgetOf(withoutMargins(
+        inColumn({{m_code, 1}, makeFindBar(*m_code, *this), inRow({{m_launch, 1}, m_watch})})));
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(editor);
     splitter->addWidget(new CodeNotes(*m_code, request, code, traces, versions));
@@ -241,6 +245,7 @@ void KernelPanel::refresh() {
     m_editing->setVisible(isOpen && isBuiltIn);
     m_adopt->setVisible(isBuiltIn && experiment.file && !asks);
     m_launch->setText(qt(m_traces.isTraced() ? traceStatus(m_traces) : launchText(selected)));
+    m_watch->setVisible(m_traces.canWatch());
     m_launch->setVisible(experiment.takesSource());
     showSource(isOpen || asks ? source.text() : m_model.originalText());
 

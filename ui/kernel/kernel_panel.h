@@ -50,6 +50,7 @@ private:
     QLabel* m_launch;
     QLabel* m_notice;
     FileBar* m_fileBar;
+    QPushButton* m_watch;
     QSpinBox* m_timeout;
     QPushButton* m_begin = nullptr;
     QPushButton* m_adopt = nullptr;

@@ -47,6 +47,7 @@ ProgramView::ProgramView(ProgramModel& program, QWidget* banners)
     : m_program(program), m_notes(program), m_name(plainLabel("program-name")),
       m_programs(named(new QComboBox, "program-choice", "The program to run")),
       m_arguments(promptField("program-arguments", "The program's arguments, if it needs any")),
+      m_watch(pushButton("watch-program", "Step through", this, [this] { watchLaunch(); })),
       m_status(plainLabel("program-status")), m_editor(new ProgramEditor(program, m_notes)),
       m_problems(named(new QListWidget, "program-problems", "Problems")),
       m_results(named(new QTabWidget, "program-results", "What the simulator has found")) {
@@ -148,6 +149,7 @@ QLayout* ProgramView::makeBar() {
          m_programs,
          {m_arguments, 1},
          gpus,
+         m_watch,
          pushButton("save-program", "Save", this, [this] { m_program.save(); }),
          pushButton("open-other-folder", "Open a folder…", this, [this] { Q_EMIT folderWanted(); }),
          pushButton("close-program", "Close", this, [this] { m_program.close(); })});
@@ -206,6 +208,7 @@ void ProgramView::showNote(int row) {
 }
 
 void ProgramView::refresh() {
+    m_watch->setEnabled(m_program.canWatch());
     m_status->setText(qt(statusOf(m_program)));
 }
 

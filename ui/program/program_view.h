@@ -46,6 +46,7 @@ private:
     QLabel* m_name;
     QComboBox* m_programs;
     QLineEdit* m_arguments;
+    QWidget* m_watch;
     QLabel* m_status;
     ProgramEditor* m_editor;
     QListWidget* m_problems;

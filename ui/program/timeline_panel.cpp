@@ -103,6 +103,8 @@ TimelinePanel::TimelinePanel(ProgramModel& program, ProgramNotes& notes)
       m_why(plainLabel("program-why")),
       m_experiment(pushButton("make-experiment", "Make an experiment of this launch", this,
                               [this] { m_program.makeExperiment(*m_notes.launch()); })),
+      m_watch(pushButton("watch-launch", "Step through it", this,
+                         [this] { m_program.watch(m_notes.launch()->number); })),
       m_next(pushButton("next-example", "Next example", this, [this] { m_picture->showNext(); })),
       m_picture(new Picture) {
     m_experiment->setToolTip("Writes a new kernel file beside yours, with sliders, which you can "
@@ -116,8 +118,8 @@ TimelinePanel::TimelinePanel(ProgramModel& program, ProgramNotes& notes)
     m_list->header()->setSectionResizeMode(StepTitle, QHeaderView::Stretch);
     m_list->header()->setSectionResizeMode(StepTime, QHeaderView::ResizeToContents);
     addWidget(m_list);
-    addWidget(scrolling(widgetOf(
-        inColumn({m_why, inRow({m_experiment, spring, m_next}), {m_picture, 1}, spring}))));
+    addWidget(scrolling(widgetOf(inColumn(
+        {m_why, inRow({m_experiment, m_watch, spring, m_next}), {m_picture, 1}, spring}))));
     setSizes({170, 400});
     const auto choose = [this](const QModelIndex& index) { chooseStep(index.row()); };
     connect(m_list->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
@@ -179,6 +181,7 @@ void TimelinePanel::explain() {
     }
     m_why->setText(whyText(m_program.report(), launch, access));
     m_experiment->setVisible(launch && launch->definedAt.line > 0);
+    m_watch->setHidden(m_experiment->isHidden());
     m_next->setVisible(access && access->examples.size() > 1);
     m_picture->show(access);
 }

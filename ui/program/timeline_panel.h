@@ -33,6 +33,7 @@ private:
     QTreeWidget* m_list;
     QLabel* m_why;
     QPushButton* m_experiment;
+    QPushButton* m_watch;
     QPushButton* m_next;
     Picture* m_picture;
 };

@@ -8,6 +8,13 @@
 
 namespace stridescope {
 
+namespace {
+
+constexpr const char* fromHost = "No ⟦work-item⟧ wrote this value, so it comes from the host.";
+constexpr const char* neverWritten = "No ⟦work-item⟧ of this launch writes this cell.";
+
+} // namespace
+
 BlockSubject subjectOf(const KernelFile& file, const TraceRequest& request, const Trace& trace) {
     const Evidence none;
     const Evidence& evidence = trace.evidence ? *trace.evidence : none;
@@ -39,6 +46,7 @@ void BlockModel::open(std::vector<BlockSubject> subjects, std::size_t chosen) {
     m_pace = Pace::Line;
     m_order.reset();
     m_trail.clear();
+    m_quest.clear();
     m_notice.clear();
     m_isLoading = false;
     Q_EMIT loaded();
@@ -58,15 +66,19 @@ void BlockModel::chooseSubject(std::size_t place) {
 }
 
 void BlockModel::load(const LaunchSource& source, const Whereabouts& where,
-                      std::optional<WarpOrder> order, const std::function<std::int64_t()>& arrive) {
+                      std::optional<WarpOrder> order, const std::function<std::int64_t()>& arrive,
+                      const std::string& otherwise) {
     const auto end = [this](const std::string& notice) {
         m_isLoading = false;
         m_notice = notice;
     };
     const auto take = [=, this](const std::shared_ptr<SteppedBlock>& block) {
-        end(block ? "" : "No ⟦work-item⟧ wrote this value. It was there before the launch.");
+        end(block ? "" : otherwise);
         std::int64_t position = m_moment.position;
         if (block) {
+            if (where.writerOf) {
+                remember();
+            }
             m_block = block;
             m_view = {std::min(m_view.thread, block->threads() - 1)};
             position = arrive();
@@ -105,6 +117,9 @@ void BlockModel::begin(const Start& start) {
     load(atCoordinates(subject().source, start.block, start.thread, thread), {start.launch},
          m_order, [this, thread] {
              m_view.thread = *thread;
+             m_notice = m_block->problems().empty() && !subject().evidence
+                            ? ""
+                            : "This kernel has a problem. Press N to go to it.";
              return 0;
          });
 }
@@ -159,11 +174,12 @@ void BlockModel::showProblem(const Diagnostic& problem, std::optional<std::size_
         m_view.problem = problem;
         Spot latest{0, m_view.thread};
         const PlacedProblem* placed = this->problem();
-        for (std::size_t i = 0; placed && i < placed->spots.size(); ++i) {
-            if (const std::optional<Spot>& spot = placed->spots[i];
-                spot && deed.value_or(i) == i && spot->position >= latest.position) {
-                latest = *spot;
-            }
+        for (const std::size_t i : placed ? placed->deedsInOrder() : std::vector<std::size_t>()) {
+            // The harm of a race shows at its read.
+            const bool isWanted =
+                deed ? i == *deed
+                     : !placed->values || placed->problem.deeds[i].motion == Motion::Read;
+            latest = isWanted ? placed->spots[i].value_or(latest) : latest;
         }
         m_view = {latest.thread, latest.cell, problem};
         m_pace = Pace::Line;
@@ -198,45 +214,71 @@ std::int64_t BlockModel::arriveAtWriter(const Spot& spot) {
     return spot.position;
 }
 
-void BlockModel::findWriter(const Whereabouts& before) {
-    load(subject().source, before, m_order, [this, cell = before.writerOf.value_or(Cell())] {
-        return arriveAtWriter(m_block->writerOf(cell, m_block->history().size()).value_or(Spot{}));
-    });
+void BlockModel::findWriter(const Whereabouts& before, const std::string& otherwise) {
+    const Cell cell = before.writerOf.value_or(Cell());
+    const watch::ArrayShape* shape = m_block ? watch::shapeOf(m_block->arrays(), cell) : nullptr;
+    const std::string name = shape ? shape->nameOf(shape->numberAt(cell.byte)) : "";
+    const std::int64_t launch = m_block ? m_block->launch().number : before.launch;
+    const auto arrive = [=, this] {
+        const std::int64_t position =
+            arriveAtWriter(m_block->writerOf(cell, m_block->history().size()).value_or(Spot{}));
+        if (!name.empty() && launch != m_block->launch().number) {
+            m_view.remark = fmt::format("This is launch {}. Launch {} calls that cell {}.",
+                                        m_block->launch().number + 1, launch + 1, name);
+        }
+        const watch::ArrayShape* own = watch::shapeOf(m_block->arrays(), cell);
+        if (own && before.launch == subject().launches) {
+            m_quest = fmt::format(
+                "You came from {}, which should be {}.", own->nameOf(own->numberAt(cell.byte)),
+                rightValueOf(*own, own->numberAt(cell.byte)).value_or(Datum()).text);
+        }
+        return position;
+    };
+    load(subject().source, before, m_order, arrive, otherwise);
 }
 
 void BlockModel::showWrongElement(std::int64_t index) {
-    remember();
     const Evidence& evidence = *subject().evidence;
-    findWriter(
-        {subject().launches, 0, Cell{false, evidence.buffer, index * evidence.elementBytes}});
+    findWriter({subject().launches, 0, Cell{false, evidence.buffer, index * evidence.elementBytes}},
+               neverWritten);
+}
+
+std::string BlockModel::remark() const {
+    const watch::ArrayShape* shape =
+        m_view.cursor ? watch::shapeOf(m_block->arrays(), *m_view.cursor) : nullptr;
+    const bool isAtWrongCell = shape && rightValueOf(*shape, shape->numberAt(m_view.cursor->byte));
+    return !m_view.remark.empty() ? m_view.remark : isAtWrongCell ? "" : m_quest;
 }
 
 void BlockModel::showWriter(const Cell& cell, std::int64_t position) {
-    const std::int64_t earlier = m_block->followsEarlierBlocks() ? m_block->block() : 0;
-    const std::optional<Spot> spot = m_block->writerOf(cell, position);
-    if (spot) {
+    if (const std::optional<Spot> spot = m_block->writerOf(cell, position)) {
         remember();
         step(arriveAtWriter(*spot));
         return;
     }
+    const std::optional<Spot> later = m_block->writerOf(cell, m_block->history().size());
+    const watch::ArrayShape& shape = *watch::shapeOf(m_block->arrays(), cell);
+    m_block->goTo(0, m_pace, m_view.thread);
+    const bool isSet =
+        m_block->values().valueOf(shape, shape.numberAt(cell.byte)).kind != Datum::Kind::Unset;
+    const std::int64_t launch = m_block->launch().number;
+    const std::int64_t earlier = m_block->followsEarlierBlocks() ? m_block->block() : 0;
     m_view.cursor = cell;
     step(m_moment.position);
-    if (!cell.isShared && (earlier > 0 || m_block->launch().number > 0)) {
-        remember();
-        findWriter({m_block->launch().number, earlier, cell});
+    if (isSet ? earlier > 0 || launch > 0 : !later && !cell.isShared) {
+        findWriter({launch, isSet ? earlier : INT64_MAX, cell}, isSet ? fromHost : neverWritten);
         return;
     }
-    const std::optional<Spot> later = m_block->writerOf(cell, m_block->history().size());
     m_notice =
-        !later
-            ? (cell.isShared ? "No ⟦work-item⟧ ever writes this cell."
-                             : "No ⟦work-item⟧ wrote this value. It was there before the launch.")
+        isSet ? fromHost
+        : !later
+            ? neverWritten
             : fmt::format(
                   "No ⟦work-item⟧ had written this cell yet. The one with {} writes it later, on "
                   "line {}.",
                   threadText(*m_block, later->thread),
                   m_block->history().locationOf(m_block->history()[later->position - 1].op).line);
-    show(m_moment.position);
+    Q_EMIT changed();
 }
 
 void BlockModel::followCell(const Cell& cell) {
@@ -295,10 +337,12 @@ void BlockModel::setPace(Pace pace) {
 
 void BlockModel::setCursor(const Cell& cell) {
     m_view.cursor = cell;
+    m_view.remark.clear();
     step(m_moment.position);
 }
 
 void BlockModel::goTo(std::int64_t position) {
+    m_view.remark.clear();
     m_view.cursor.reset();
     step(position <= 0 ? 0 : m_block->history().after(position - 1, m_pace, m_view.thread));
 }

@@ -52,7 +52,7 @@ public:
     void chooseSubject(std::size_t place);
 
     void begin(const Start& start);
-    /// Goes to one of its deeds, or else to the later.
+    /// Goes to one of its deeds, or else to the one that shows most.
     void showProblem(const Diagnostic& problem, std::optional<std::size_t> deed = {});
     /// It only begins if there is none to go to.
     void showFirstFault();
@@ -94,6 +94,8 @@ public:
     std::optional<std::size_t> shownDeed() const;
     /// What an element should end as, if it ends as something else.
     std::optional<Datum> rightValueOf(const watch::ArrayShape& shape, std::int64_t number) const;
+    /// How the user has come here.
+    std::string remark() const;
     /// What has come of the latest wish, or how far it is.
     const std::string& notice() const { return m_notice; }
 
@@ -109,6 +111,7 @@ private:
         int thread = 0;
         std::optional<Cell> cursor;
         std::optional<Diagnostic> problem;
+        std::string remark;
     };
     struct Visit {
         Whereabouts where;
@@ -119,10 +122,11 @@ private:
 
     const BlockSubject& subject() const { return m_subjects[m_chosen]; }
     Whereabouts whereabouts() const { return {m_block->launch().number, m_block->block()}; }
-    /// `arrive` is called once that block is here, and gives the position to show.
+    /// `arrive` is called once that block is here, and gives the position to show. `otherwise` is
+    /// said if no block writes the cell.
     void load(const LaunchSource& source, const Whereabouts& where, std::optional<WarpOrder> order,
-              const std::function<std::int64_t()>& arrive);
-    void findWriter(const Whereabouts& before);
+              const std::function<std::int64_t()>& arrive, const std::string& otherwise = {});
+    void findWriter(const Whereabouts& before, const std::string& otherwise);
     std::int64_t arriveAtWriter(const Spot& spot);
     void remember();
     void step(std::int64_t position);
@@ -137,6 +141,7 @@ private:
     Pace m_pace = Pace::Line;
     std::optional<WarpOrder> m_order; ///< Only if someone has chosen one.
     std::vector<Visit> m_trail;
+    std::string m_quest; ///< Names the wrong element whose cause is being looked for.
     std::string m_notice;
     bool m_isLoading = false;
     QTimer m_playing;

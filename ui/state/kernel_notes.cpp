@@ -60,10 +60,11 @@ void KernelNotes::watchWrongCell(const WrongMap& map, std::int64_t row, std::int
 void KernelNotes::addProblems(std::vector<Note>& notes) const {
     const std::string file = m_code.source().name();
     const auto add = [&](int line, const std::string& title, std::string_view text,
-                         const std::function<void()>& watch = {}) {
+                         const std::function<void()>& watch = {}, bool isUnseen = false) {
         if (!text.empty() && std::ranges::count(notes, text, &Note::text) == 0) {
             notes.push_back({line, Tone::Fault, std::string(text), title, title});
             notes.back().watch = m_traces.canWatch() ? watch : nullptr;
+            notes.back().isUnseen = isUnseen;
         }
     };
     const auto addFailure = [&](const std::string& failure, const std::vector<Diagnostic>& errors) {
@@ -83,8 +84,7 @@ void KernelNotes::addProblems(std::vector<Note>& notes) const {
     for (const TracedVariant& variant : m_traces.variants()) {
         for (const Diagnostic& problem : variant.trace.problems) {
             add(lineOf(problem.at), titleOf(problem), diagnosticText(problem, file),
-                watcherFor(variant, problem));
-            notes.back().isUnseen = problem.cause == Diagnostic::Cause::RaceInSimdGroup;
+                watcherFor(variant, problem), problem.cause == Diagnostic::Cause::RaceInSimdGroup);
         }
         add(0, {}, variant.trace.problems.empty() ? "" : guessNote(m_code.source().text()));
         add(0, {},

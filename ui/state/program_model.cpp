@@ -336,24 +336,28 @@ void ProgramModel::takeReport(ProgramReport report) {
     Q_EMIT changed();
 }
 
-void ProgramModel::openBlock() const {
+bool ProgramModel::openBlock() const {
+    if (!canWatch()) {
+        m_messages.show(busy() ? "Wait until the program has ended, or stop it."
+                               : "You have changed the code. Press Run first.");
+        return false;
+    }
     m_block.open({{.source = launchesOf(m_lastRun, m_typed),
                    .launches = m_report.launchCount,
                    .problems = m_report.problems}});
+    return true;
 }
 
 void ProgramModel::watch(std::int64_t launch) const {
-    openBlock();
-    m_block.begin({launch});
+    if (openBlock()) {
+        m_block.begin({launch});
+    }
 }
 
 void ProgramModel::watchProblem(const Diagnostic& problem) const {
-    if (!canWatch()) {
-        m_messages.show("You have changed the code. Press Run first.");
-        return;
+    if (openBlock()) {
+        m_block.showProblem(problem);
     }
-    openBlock();
-    m_block.showProblem(problem);
 }
 
 void ProgramModel::makeExperiment(const ProgramLaunch& launch) {

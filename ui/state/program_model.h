@@ -90,7 +90,8 @@ private:
     void addFile(const std::string& name);
     void takeReport(ProgramReport report);
     void collect();
-    void openBlock() const;
+    /// Otherwise it says why not.
+    bool openBlock() const;
 
     Simulations& m_simulations;
     MessageModel& m_messages;

@@ -73,7 +73,8 @@ void ProgramNotes::refresh() {
                     ? Note{each.at.line, tone, text, titleOf(each), titleOf(each)}
                     : noteOf(each, (onlyCostsTime(each.cause) ? "Speed. " : "Note. ") + text));
             notes.back().file = each.at.file;
-            if (tone == Tone::Fault && canWatch(each) && !m_program.busy()) {
+            if (tone == Tone::Fault && canWatch(each)) {
+                notes.back().isUnseen = each.cause == Diagnostic::Cause::RaceInSimdGroup;
                 notes.back().watch = [this, each] { m_program.watchProblem(each); };
             }
         }

@@ -83,7 +83,6 @@ QToolBar* buildToolBar(QMainWindow& window, const Actions& actions, QMenu* expor
     QObject::connect(actions.live, &QAction::toggled, live, &QCheckBox::setChecked);
     bar->addWidget(live);
     bar->addAction(actions.pin);
-    bar->addAction(actions.watch);
     bar->addSeparator();
 
     auto* button = new QToolButton;
@@ -163,7 +162,6 @@ Actions::Actions(QMainWindow& window) {
                 "Test your solution to the exercise, and score its goals");
     watch = add(running, "watch", "Step &through the kernel", {"Ctrl+B"},
                 "Watch one block run, line by line, with its variables and arrays");
-    watch->setIconText("Step through");
     running->addSeparator();
     addRemote = add(running, "add-remote", "&Add remote machine…", {},
                     "Use the devices of a machine that ssh or srun reaches");
