@@ -10,6 +10,10 @@
 
 #include <fmt/format.h>
 
+#include <QRegularExpression>
+
+#include <random>
+
 using namespace stridescope;
 using namespace stridescope::test;
 
@@ -476,6 +480,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             cli("step scan --length 600 --variant kogge-stone --launch 3 --thread 255").out,
             "writes out[511] = ");
+    }
+
+    void aCompiledFileNeedsNoCompilerAndNamesNoFolder() {
+        scratchFile("loop.cu", QByteArray::fromStdString(loopFile));
+        QCOMPARE(cli("compile loop.cu -o ready.cu").code, 0);
+        VERIFY_CONTAINS(cli("step ready.cu --thread 7", withoutClang).out, "sum = 21");
+        // The names of a debugger stand there as numbers.
+        QString spelled;
+        for (const QRegularExpressionMatch& byte :
+             QRegularExpression("b8 (\\d+)").globalMatch(contentOf(scratchPath("ready.cu")))) {
+            spelled += QChar(byte.captured(1).toInt());
+        }
+        QVERIFY(spelled.contains("stridescope-main") && !spelled.contains("/source/"));
     }
 
     void theCommandNamesWhatIsWrong() {

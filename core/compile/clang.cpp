@@ -215,6 +215,8 @@ CompilerResult runClang(const CompilerJob& job, const std::stop_token& stop) {
     }
     std::vector<fs::path> visible =
         job.hasStandardHeaders ? standardFolders(clang) : std::vector<fs::path>();
+    // A compiled file must hold no path of this computer.
+    words.push_back("-fdebug-prefix-map=" + folder.pathOf("source/") + "=");
     words.insert(words.end(), {"-include", folder.write("include/stridescope-prelude", prelude)});
     visible.insert(visible.end(),
                    {folder.pathOf("source"), folder.pathOf("include"), own, ownHeadersOf(clang)});
