@@ -5,7 +5,7 @@ _stridescope() {
     local -a command=()
     if [[ $program == *-cli ]] && ((COMP_CWORD > 1)); then
         command=("${COMP_WORDS[1]}")
-        if [[ ${COMP_WORDS[1]} =~ ^(run|explain|compile)$ && ${COMP_WORDS[2]} != -* ]] && ((COMP_CWORD > 2)); then
+        if [[ ${COMP_WORDS[1]} =~ ^(run|explain|compile|step)$ && ${COMP_WORDS[2]} != -* ]] && ((COMP_CWORD > 2)); then
             command+=("${COMP_WORDS[2]}")
         fi
     fi
