@@ -28,7 +28,7 @@ QString textOf(const QString& file) {
 /// The pages that a newcomer needs come first.
 QStringList pageFiles() {
     QStringList files{"window.md",   "course-work.md", "your-kernel.md", "programs.md",
-                      "glossary.md", "figures.md",     "experiments.md"};
+                      "stepping.md", "glossary.md",    "figures.md",     "experiments.md"};
     files += QDir(":/docs").entryList({"*.md"});
     files.removeDuplicates();
     return files;
