@@ -41,7 +41,7 @@ void paintCell(const Sketch& sketch, const QRectF& rect, const CellLook& look, i
     painter.setBrush(Qt::NoBrush);
     painter.setPen(look.isRead ? QPen(sketch.readEdge, edge)
                                : QPen(pixels == 0 && look.text ? style.paper : style.grid, 0.6));
-    painter.drawRect(look.isRead ? rect.adjusted(edge, edge, -edge, -edge) : rect);
+    painter.drawRect(look.isRead ? rect.marginsRemoved(QMarginsF() + edge / 2) : rect);
     if (pixels > 0) {
         painter.setFont(codeFont(pixels, look.isWritten || look.isGarbage));
         painter.setPen(look.text         ? ink

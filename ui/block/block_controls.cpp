@@ -239,8 +239,9 @@ QWidget* makeFaultList(BlockModel& model) {
     whole->layout()->setSpacing(2);
     const auto refresh = [=, &model] {
         list->setLinks(model.block() ? faultLinks(model) : LinkList::Links());
-        list->setFixedHeight(
-            std::clamp(list->count(), 1, 3) * std::max(list->sizeHintForRow(0), 1) + 4);
+        list->setFixedHeight(std::clamp(list->count(), 1, 3) *
+                                 std::max(list->sizeHintForRow(0), 1) +
+                             2 * list->frameWidth());
         whole->setVisible(list->count() > 0);
     };
     QObject::connect(&model, &BlockModel::loaded, whole, refresh);

@@ -16,7 +16,7 @@ std::string deedText(const BlockModel& model) {
     const PlacedProblem* placed = model.problem();
     const std::optional<std::size_t> deed = model.shownDeed();
     return placed && deed && kindOf(placed->problem.cause) == ProblemKind::Race
-               ? fmt::format("This is the race's {}. ",
+               ? fmt::format("This is the race's {}. After this line, ",
                              placed->problem.deeds[*deed].motion == Motion::Read ? "read" : "write")
                : "";
 }
