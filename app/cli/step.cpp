@@ -3,6 +3,7 @@
 #include "core/explain/limit_model.h"
 #include "core/explain/simulated_gpus.h"
 #include "core/model/coordinates.h"
+#include "core/model/terms.h"
 #include "core/program/program_launches.h"
 #include "core/text/diagnostic_text.h"
 #include "core/trace/file_launches.h"
@@ -53,12 +54,13 @@ int step(const Subject& subject, const StepArguments& arguments) {
         return exitFailed;
     }
     std::string pending;
-    (arguments.json ? writeStepsJson : writeStepsText)(*block, *thread,
-                                                       [&](const std::string& piece) {
-                                                           if (std::ssize(pending += piece) > MiB) {
-                                                               print(std::exchange(pending, {}));
-                                                           }
-                                                       });
+    const auto write = [&](const std::string& piece) {
+        pending += piece;
+        if (std::ssize(pending) > MiB) {
+            print(std::exchange(pending, {}));
+        }
+    };
+    (arguments.json ? writeStepsJson : writeStepsText)(*block, *thread, write);
     print(pending);
     for (const PlacedProblem& each : block->problems()) {
         printAside(inTerms(terminalText(each.problem), termsOf(block->launch().language)) + "\n");

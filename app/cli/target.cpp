@@ -7,6 +7,8 @@
 #include "core/model/planner.h"
 #include "core/model/strings.h"
 
+#include <fmt/format.h>
+
 namespace stridescope::cli {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "core/model/strings.h"
 
+#include <algorithm>
 #include <ranges>
 #include <span>
 

@@ -166,7 +166,7 @@ std::string orderText(const SteppedBlock& block) {
 }
 
 std::string problemText(const PlacedProblem& placed) {
-    const std::string text = whatText(placed.problem);
+    std::string text = whatText(placed.problem);
     if (!placed.values || !placed.spots[0] || !placed.spots[1]) {
         return text;
     }

@@ -84,9 +84,11 @@ SharedType typeOfExtern(const std::string& name, const std::vector<Source::File>
                                                : nullptr;
             }
             isShared = token.text == "__shared__" || (isShared && token.text != ";");
-            words = !isShared || isAmong(token.text, std::array{"__shared__", "volatile", ")"})
-                        ? ""
-                        : words + (words.empty() ? "" : " ") + token.text;
+            if (!isShared || isAmong(token.text, std::array{"__shared__", "volatile", ")"})) {
+                words.clear();
+            } else {
+                words += (words.empty() ? "" : " ") + token.text;
+            }
         }
     }
     return nullptr;

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace stridescope {
 namespace {
 
@@ -77,10 +79,9 @@ std::string variablesText(const Moment& moment, std::size_t room) {
     constexpr std::size_t longestValue = 48;
     std::string text;
     // The innermost matter most.
-    for (auto variable = moment.variables.rbegin(); variable != moment.variables.rend();
-         ++variable) {
+    for (const Datum& variable : moment.variables | std::views::reverse) {
         const std::string own =
-            replaced(variable->name + " = " + datumText(*variable, longestValue), " ", "\u00A0");
+            replaced(variable.name + " = " + datumText(variable, longestValue), " ", "\u00A0");
         if (text.size() + own.size() > room) {
             return "…    " + text;
         }
