@@ -425,6 +425,40 @@ private Q_SLOTS:
         }
     }
 
+    void anArrayHoldsWhatWasWrittenUpToAnyStep() {
+        constexpr std::int64_t count = 1 << 20;
+        const auto block = blockOf(R"(//@ inout y: int[1 << 20] = i
+//@ run plain: twice<<<1, 32>>>(y)
+__global__ void twice(int* y) {
+    for (int round = 0; round < 2; ++round)
+        for (int i = threadIdx.x; i < 1 << 20; i += 32)
+            y[i] += 7;
+})");
+        const watch::BlockHistory& history = block->history();
+        std::vector<std::int64_t> stores;
+        for (std::int64_t step = 0; step < history.size(); ++step) {
+            if (history.locationOf(history[step].op).line == 6) {
+                stores.push_back(step);
+            }
+        }
+        QCOMPARE(std::ssize(stores), 2 * count / 32);
+        std::mt19937 random(32);
+        std::int64_t position = 0;
+        for (int trial = 0; trial < 40; ++trial) {
+            const std::int64_t reach = trial % 4 == 0 ? history.size() : 12'000;
+            position += static_cast<std::int64_t>(random() % (2 * reach)) - reach;
+            position = (position + history.size()) % history.size();
+            block->goTo(position, Pace::Line, 0);
+            const std::int64_t written =
+                32 * (std::ranges::lower_bound(stores, position) - stores.begin());
+            for (std::int64_t i = 0; i < count; i += 509) {
+                const std::int64_t rounds = written / count + (i < written % count ? 1 : 0);
+                QCOMPARE(block->values().valueOf(block->arrays().front(), i).text,
+                         std::to_string(i + 7 * rounds));
+            }
+        }
+    }
+
     void aRaceIsShownInTheRoundInWhichItHappens() {
         const auto block = blockOf(racyFile);
         QCOMPARE(block->order(), WarpOrder::OneAfterAnother);

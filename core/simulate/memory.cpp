@@ -120,6 +120,13 @@ void Buffer::endChanges(bool keeps) {
     }
 }
 
+void Buffer::setMarked(bool isMarked) {
+    for (const auto& opened : isMarked ? m_opened : m_openedBeforeMark) {
+        m_pages[opened.first] = isMarked ? Page::Changed : Page::Open;
+    }
+    std::swap(m_opened, m_openedBeforeMark);
+}
+
 std::span<const std::byte> Buffer::read(std::int64_t first, std::int64_t count) {
     for (std::int64_t at = first; at < first + count; at = (at | (pow2(pageShift) - 1)) + 1) {
         prepare(at, false);
@@ -290,8 +297,18 @@ Memory::Changes Memory::changes() const {
     return all;
 }
 
+void Memory::mark() {
+    for (const std::unique_ptr<Buffer>& buffer : m_buffers) {
+        buffer->setMarked(true);
+    }
+}
+
 void Memory::restore(const Changes& changes) {
     undoChanges();
+    for (const std::unique_ptr<Buffer>& buffer : m_buffers) {
+        buffer->setMarked(false);
+        buffer->endChanges(false);
+    }
     for (const auto& [buffer, page, saved] : changes) {
         buffer->open(page, true);
         buffer->putBack(page, saved);

@@ -166,6 +166,8 @@ private:
     void putBack(std::int64_t page, const Saved& saved);
     void open(std::int64_t page, bool writes);
     void endChanges(bool keeps);
+    /// Sets aside the pages that are open, or takes them up again.
+    void setMarked(bool isMarked);
 
     Memory& m_memory;
     Filler m_filler;
@@ -175,7 +177,9 @@ private:
     std::vector<std::atomic<Page>> m_pages;
     std::atomic<std::int64_t> m_emptyPages;
     std::mutex m_guard;
-    std::vector<std::pair<std::int64_t, std::unique_ptr<Saved>>> m_opened;
+    using Opened = std::vector<std::pair<std::int64_t, std::unique_ptr<Saved>>>;
+    Opened m_opened;
+    Opened m_openedBeforeMark;
 };
 
 /// A simulated device's global and constant memory.
@@ -226,6 +230,8 @@ public:
     Changes changes() const;
     /// Goes back to the time of that call, unless something had been allocated by then.
     void restore(const Changes& changes);
+    /// Until the next `restore`, `undoChanges` goes back only to now. It may be called once.
+    void mark();
     bool hasAllocated() const { return m_buffers.size() > m_kept; }
 
     std::int64_t heapBytes = 0;           ///< That threads have allocated.

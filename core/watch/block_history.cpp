@@ -36,8 +36,6 @@ BlockHistory::BlockHistory(const sim::Program& program, sim::Memory& memory, std
     }
     takeFaults();
     static_cast<Tap&>(*m_stepper.block().observer).forgetRaces();
-    // The state has gone past the last step.
-    m_position = INT64_MAX;
     replay(0, 0);
 }
 
@@ -123,12 +121,34 @@ const BlockHistory::Copy& BlockHistory::copyFor(std::int64_t position) const {
     return std::ranges::upper_bound(m_copies, position, {}, &Copy::position)[-1];
 }
 
-void BlockHistory::replay(std::int64_t first, std::int64_t end, const Listener& listener) {
-    if (const Copy& copy = copyFor(first); m_position > first || m_position < copy.position) {
-        m_memory.restore(copy.changes);
-        m_stepper.restore(copy.state);
-        m_position = copy.position;
+void BlockHistory::approach(std::int64_t position) {
+    // A block that writes much has few copies, and large ones. Each step would pay for that.
+    constexpr std::int64_t margin = 16'384;
+    const Copy& copy = copyFor(position);
+    if (m_near && m_near->position <= position &&
+        m_near->position >= std::max(copy.position, position - 2 * margin)) {
+        if (m_position > position) {
+            m_memory.undoChanges();
+            m_stepper.restore(m_near->state);
+            m_position = m_near->position;
+        }
+        return;
     }
+    m_memory.restore(copy.changes);
+    m_stepper.restore(copy.state);
+    m_listener = nullptr;
+    for (m_position = copy.position; m_position < position - margin; ++m_position) {
+        m_stepper.next();
+    }
+    m_near.reset();
+    if (!m_memory.hasAllocated()) {
+        m_memory.mark();
+        m_near = Copy{m_position, m_stepper.saved()};
+    }
+}
+
+void BlockHistory::replay(std::int64_t first, std::int64_t end, const Listener& listener) {
+    approach(first);
     while (m_position < end) {
         m_listener = m_position < first ? nullptr : &listener;
         m_stepper.next();

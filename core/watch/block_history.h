@@ -59,6 +59,8 @@ private:
     void takeFaults();
     bool stopsBetween(const sim::Step& last, const sim::Step& next, Pace pace, int thread) const;
     const Copy& copyFor(std::int64_t position) const;
+    /// Brings the state to this position, or to one a little before it.
+    void approach(std::int64_t position);
 
     sim::Memory& m_memory;
     WarpOrder m_order;
@@ -70,6 +72,8 @@ private:
     /// The positions at which a barrier opens. A search for one could pass every step.
     std::vector<std::int32_t> m_barriers;
     std::deque<Copy> m_copies;
+    /// Lies just before what was last asked for. In place of its changes the memory has a mark.
+    std::optional<Copy> m_near;
     std::vector<Diagnostic> m_faults;
     std::optional<Diagnostic> m_halt;
     bool m_waits = false;

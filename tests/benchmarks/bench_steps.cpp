@@ -1,5 +1,6 @@
 // How soon the block view opens and draws a step, in the real window, and what a long block takes.
-// With "long" it opens only that block, so that the peak of memory is its own. It asserts nothing.
+// With "long" or "lonely" it opens only that block, so that the peak of memory is its own. It
+// asserts nothing.
 
 #include "core/measure/sampler.h"
 #include "core/trace/step_text.h"
@@ -75,6 +76,15 @@ __global__ void chain(float* a, int rounds) {
     a[threadIdx.x] = x;
 })"};
 
+/// One block does all the work, so each copy of its state holds much of an array.
+const Case lonelyBlock{"lonely.cu", R"(//@ in x: float[1 << 24]
+//@ inout y: float[1 << 24]
+//@ run plain: add<<<1, 256>>>(x, y, 1 << 24)
+__global__ void add(const float* x, float* y, int n) {
+    for (int i = threadIdx.x; i < n; i += blockDim.x)
+        y[i] += x[i];
+})"};
+
 double secondsUntilDrawn(Driver& window, const std::function<void()>& act) {
     const double start = steadySeconds();
     act();
@@ -123,6 +133,8 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     if (QApplication::arguments().contains("long")) {
         measure(longBlock);
+    } else if (QApplication::arguments().contains("lonely")) {
+        measure(lonelyBlock);
     } else {
         std::ranges::for_each(largeLaunches, measure);
     }
