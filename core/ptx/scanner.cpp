@@ -29,7 +29,8 @@ std::size_t lengthOfToken(std::string_view text) {
         }
         return std::min(end + 1, text.size());
     }
-    const bool isDecimal = isDecimalDigit(text[0]) && text.find_first_of("xXfFdD") != 1;
+    const bool isDecimal =
+        isDecimalDigit(text[0]) && text.substr(0, 2).find_first_of("xXfFdD") != 1;
     while ((isInName(text[0]) || text[0] == '%') && end < text.size()) {
         const bool isExponentSign =
             isDecimal && (text[end - 1] | 0x20) == 'e' && (text[end] == '+' || text[end] == '-');
