@@ -6,8 +6,10 @@
 
 namespace cooperative_groups {
 
+// A wide tile has no shfl_up, so it takes the second pair.
 template <class _Group, class _Type, class _Combine = plus<_Type>>
-__SS_DEVICE _Type inclusive_scan(const _Group& group, _Type value, _Combine combine = {}) {
+__SS_DEVICE auto inclusive_scan(const _Group& group, _Type value, _Combine combine = {})
+    -> decltype(group.shfl_up(value, 1)) {
     for (unsigned delta = 1; delta < group.size(); delta *= 2) {
         _Type earlier = group.shfl_up(value, delta);
         if (group.thread_rank() >= delta)
@@ -17,7 +19,8 @@ __SS_DEVICE _Type inclusive_scan(const _Group& group, _Type value, _Combine comb
 }
 
 template <class _Group, class _Type, class _Combine = plus<_Type>>
-__SS_DEVICE _Type exclusive_scan(const _Group& group, _Type value, _Combine combine = {}) {
+__SS_DEVICE auto exclusive_scan(const _Group& group, _Type value, _Combine combine = {})
+    -> decltype(group.shfl_up(value, 1)) {
     _Type earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
     return group.thread_rank() == 0 ? _Type() : earlier;
 }
