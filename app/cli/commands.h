@@ -175,9 +175,8 @@ int listExercises(bool json);
 int printExercise(const ExerciseArguments& arguments);
 int grade(const SharedCatalogue& catalogue, const GradeArguments& arguments);
 int printKernel(const SharedCatalogue& catalogue, const KernelArguments& arguments);
-/// `values` are those of the file's parameters, as they were typed.
 int simulateProgram(const SimulateArguments& arguments);
-
+/// `values` are those of the file's parameters, as they were typed.
 int compileFile(const Subject& subject, const Keyed<std::string>& values, const std::string& path);
 [[noreturn]] void serveOrders(const SharedCatalogue& catalogue, bool expendable);
 int clmempatterns(const SharedCatalogue& catalogue, const ClmempatternsArguments& arguments);
