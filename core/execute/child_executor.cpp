@@ -1,6 +1,7 @@
 #include "core/execute/child_executor.h"
 
 #include "core/compile/file_builds.h"
+#include "core/execute/channel.h"
 #include "core/execute/local_executor.h"
 #include "core/execute/simulation.h"
 #include "core/experiments/built_in.h"
