@@ -11,6 +11,7 @@
 #include <chrono>
 #include <fstream>
 #include <random>
+#include <span>
 
 namespace stridescope {
 namespace {

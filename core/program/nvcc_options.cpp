@@ -6,6 +6,7 @@
 #include "core/system/files.h"
 
 #include <charconv>
+#include <map>
 
 namespace stridescope {
 namespace {

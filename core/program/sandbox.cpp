@@ -3,6 +3,7 @@
 #include "core/compile/clang.h"
 #include "core/measure/sampler.h"
 #include "core/model/strings.h"
+#include "core/model/units.h"
 #include "core/model/work.h"
 #include "core/program/project_files.h"
 #include "core/program/toolkit.h"

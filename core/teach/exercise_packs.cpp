@@ -1,6 +1,7 @@
 #include "core/teach/exercise_packs.h"
 
 #include "core/model/strings.h"
+#include "core/model/units.h"
 #include "core/program/archive.h"
 #include "core/program/toolkit.h"
 #include "core/system/encoding.h"

@@ -2,6 +2,7 @@
 
 #include "core/model/lists.h"
 #include "core/model/strings.h"
+#include "core/model/units.h"
 #include "core/program/archive.h"
 #include "core/program/project_files.h"
 #include "core/system/encoding.h"

@@ -183,7 +183,8 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
         if (Kernel& own = kernelAt(kernel);
             attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
             const std::int64_t most =
-                architectureOf(gpu().info.capability).mostLocalBytes() - needsOf(own).sharedBytes;
+                stridescope::architectureOf(gpu().info.capability).mostLocalBytes() -
+                needsOf(own).sharedBytes;
             require(
                 value >= 0 && value <= most,
                 fmt::format("The kernel can have at most {} bytes of dynamic shared memory.", most)

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
+#include <span>
 
 extern "C" {
 void* __libc_malloc(std::size_t bytes);
