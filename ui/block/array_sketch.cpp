@@ -398,8 +398,7 @@ void ArraySketch::paint(Sketch& sketch, QRectF area) {
     if (shown.empty()) {
         return;
     }
-    paintCellLegend(sketch, area,
-                    sketch.model.subjects()[sketch.model.chosenSubject()].evidence != nullptr);
+    paintCellLegend(sketch, area, sketch.model.subject().evidence != nullptr);
     if (shown.size() > mostArrays) {
         std::ranges::stable_partition(shown, [&](const watch::ArrayShape* each) {
             return byteOfInterest(sketch.model, *each).has_value();

@@ -122,7 +122,7 @@ LinkList::Links faultLinks(BlockModel& model) {
                                [&model, problem, i] { model.showProblem(problem, i); });
         }
     }
-    const Evidence* evidence = model.subjects()[model.chosenSubject()].evidence.get();
+    const Evidence* evidence = model.subject().evidence.get();
     for (std::size_t i = 0; evidence && i < std::min(evidence->wrong.size(), mostCells); ++i) {
         links.emplace_back(
             fmt::format("{}[{}] ends up wrong. Go to the ⟦work-item⟧ that writes it.",
@@ -165,8 +165,7 @@ QWidget* makeBlockChooser(BlockModel& model) {
     };
     const auto refresh = [=, &model] {
         const SteppedBlock* shown = model.block();
-        const std::int64_t launches =
-            model.isOpen() ? model.subjects()[model.chosenSubject()].launches : 1;
+        const std::int64_t launches = model.isOpen() ? model.subject().launches : 1;
         const QSignalBlocker noChoice(launch);
         launch->setRange(1, static_cast<int>(launches));
         launch->setSuffix(QString(" of %1").arg(launches));

@@ -84,8 +84,7 @@ BlockView::BlockView(BlockModel& model, Use use)
 
 void BlockView::refresh() {
     const SteppedBlock* block = m_model.block();
-    const std::string values =
-        m_model.isOpen() ? m_model.subjects()[m_model.chosenSubject()].values : "";
+    const std::string values = m_model.isOpen() ? m_model.subject().values : "";
     m_title->setText(block ? qt("Kernel " + ptx::sourceName(block->launch().kernel) +
                                 (values.empty() ? "" : ", with " + values))
                            : "");
@@ -137,8 +136,7 @@ void BlockView::showNextFault() {
     if (!stops.empty()) {
         const auto [placed, deed] = stops[next % stops.size()];
         m_model.showProblem(Diagnostic(placed->problem), deed);
-    } else if (const Evidence* evidence =
-                   m_model.subjects()[m_model.chosenSubject()].evidence.get()) {
+    } else if (const Evidence* evidence = m_model.subject().evidence.get()) {
         m_model.showWrongElement(evidence->wrong.front());
     }
 }

@@ -49,6 +49,8 @@ public:
     bool busy() const { return m_isLoading; }
     const std::vector<BlockSubject>& subjects() const { return m_subjects; }
     std::size_t chosenSubject() const { return m_chosen; }
+    /// The view must be open.
+    const BlockSubject& subject() const { return m_subjects[m_chosen]; }
     void chooseSubject(std::size_t place);
 
     void begin(const Start& start);
@@ -120,7 +122,6 @@ private:
         View view;
     };
 
-    const BlockSubject& subject() const { return m_subjects[m_chosen]; }
     Whereabouts whereabouts() const { return {m_block->launch().number, m_block->block()}; }
     /// `arrive` is called once that block is here, and gives the position to show. `otherwise` is
     /// said if no block writes the cell.
