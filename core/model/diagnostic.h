@@ -19,6 +19,10 @@ struct Location {
     auto operator<=>(const Location&) const = default;
 };
 
+inline bool sharesLine(const Location& a, const Location& b) {
+    return a.file == b.file && a.line == b.line;
+}
+
 /// What one work-item did, and where.
 struct Deed {
     Location at;

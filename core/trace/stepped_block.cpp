@@ -11,13 +11,6 @@
 #include <fmt/format.h>
 
 namespace stridescope {
-namespace {
-
-bool sharesLine(const Location& a, const Location& b) {
-    return a.file == b.file && a.line == b.line;
-}
-
-} // namespace
 
 std::vector<std::size_t> PlacedProblem::deedsInOrder() const {
     std::vector<std::size_t> all;

@@ -14,7 +14,7 @@ namespace {
 constexpr double tagWidth = 46;
 constexpr double gutter = tagWidth + 32;
 
-/// "0–3", or "5 warps" where they are not neighbours.
+/// "0–3", or "5,…" where they are not neighbours.
 QString warpsAt(const Moment& moment, const Location& at) {
     std::vector<std::ptrdiff_t> all;
     for (const WarpState& warp : moment.warps) {
@@ -33,8 +33,7 @@ QString warpsAt(const Moment& moment, const Location& at) {
 QString deedsAt(const PlacedProblem* placed, const Location& at) {
     QString text;
     for (std::size_t i = 0; placed && i < placed->problem.deeds.size(); ++i) {
-        if (const Location& own = placed->problem.deeds[i].at;
-            own.file == at.file && own.line == at.line) {
+        if (sharesLine(placed->problem.deeds[i].at, at)) {
             text += kindOf(placed->problem.cause) != ProblemKind::Race ? "!"
                     : placed->problem.deeds[i].motion == Motion::Read  ? "R"
                                                                        : "W";
