@@ -60,7 +60,7 @@ void paintWarps(Sketch& sketch, QRectF& area) {
     const auto count = static_cast<int>(warps.size());
     // With many warps there is room only for the numbers.
     const bool isBrief = count > 8;
-    const QString noun = qt(chosenTerms() == Terms::Cuda ? "Warp " : "SIMD group ");
+    const QString noun = qt("⟦SIMD group⟧ ");
     const double nameWidth =
         isBrief ? 18 : QFontMetricsF(ChartStyle::font(12)).horizontalAdvance(noun + "00");
     const double lineWidth = isBrief ? 30 : 60;
