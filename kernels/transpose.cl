@@ -68,7 +68,19 @@ kernel void tuned(MATRICES) {
     local uint tile[SIDE * (SIDE + 1)];
     const uint down = (rows + SIDE - 1) / SIDE, id = get_group_id(0);
     const ulong top = (ulong)(id % down) * SIDE, left = (ulong)(id / down) * SIDE;
-    throughTile(in, out, rows, cols, tile, SIDE, SIDE + 1, top, left);
+    if (top + SIDE > rows || left + SIDE > cols || GROUP < SIDE) {
+        throughTile(in, out, rows, cols, tile, SIDE, SIDE + 1, top, left);
+        return;
+    }
+    // A whole tile needs no checks of its bounds, so all its loads can start at once.
+    const uint x = get_local_id(0) % SIDE, y = get_local_id(0) / SIDE;
+    in += (top + y) * cols + left + x;
+    out += (left + y) * rows + top + x;
+#pragma unroll
+    for (uint i = 0; i < SIDE; i += GROUP / SIDE) tile[(y + i) * (SIDE + 1) + x] = in[i * cols];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint i = 0; i < SIDE; i += GROUP / SIDE) out[i * rows] = tile[x * (SIDE + 1) + y + i];
 }
 #else
 // On a CPU, each work-item transposes a 16 x 16 tile in vector registers. It takes four rounds, and

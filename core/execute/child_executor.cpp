@@ -38,7 +38,7 @@ public:
             m_dump.emplace(m_request.dump);
         }
         m_channel->takePrinted();
-        m_channel->send({Order::Kind::Run, m_request, m_dump.has_value(), !m_remote});
+        m_channel->send({Order::Kind::Run, m_request, m_dump.has_value(), !m_remote, true});
         try {
             while (!m_finished && !m_refusal) {
                 if (const std::optional<Reply> reply = m_channel->receive()) {

@@ -4,11 +4,13 @@
 #include "core/language/contents.h"
 #include "core/measure/conclusions.h"
 #include "core/measure/point_runner.h"
+#include "core/measure/search.h"
 #include "core/measure/tuner.h"
 #include "core/model/errors.h"
 #include "core/model/limits.h"
 #include "core/model/planner.h"
 #include "core/model/plausibility.h"
+#include "core/model/tuning.h"
 #include "core/opencl/discovery.h"
 #include "core/store/device_memory.h"
 #include "core/system/files.h"
@@ -48,12 +50,20 @@ public:
         const SharedExperiment declared =
             declaredExperiment(*m_catalogue, request.experiment, request.source);
         const Experiment& experiment = *declared;
-        const Devices chosen = chooseDevices(devices(stop), request.devices);
+        Devices chosen = chooseDevices(devices(stop), request.devices);
         m_source = request.source.text();
         m_binary = request.binary.empty() ? "" : binaryIn(request.binary);
         m_hurried = request.hurried;
-        const Plan plan = planRun(experiment, chosen,
-                                  request.tune ? tune(experiment, chosen, request, stop) : request);
+        Plan plan = planRun(experiment, chosen, request);
+        const bool searches = awaitsSearch(experiment, chosen.front(), request, plan);
+        // Someone at the sliders sees a curve first.
+        const bool searchesFirst = searches && !request.hurried;
+        if (searchesFirst) {
+            search(experiment, chosen.front(), sink, stop);
+            plan = planRun(experiment, chosen, request);
+        } else if (request.tune) {
+            plan = planRun(experiment, chosen, tune(experiment, chosen, request, stop));
+        }
 
         RunRecord record;
         const EventSink tell = [&](const Event& event) {
@@ -72,8 +82,12 @@ public:
         started.request.dump.clear();
         started.request.binary.clear();
         started.labels = labelsOf(experiment);
+        started.tuning = foundTuning(experiment, chosen.front(), request, plan);
         m_catalogue->label(started);
         tell(started);
+        if (searchesFirst) {
+            tell(chosen.front());
+        }
         for (const Note& note : plan.notes) {
             tell(note);
         }
@@ -100,6 +114,10 @@ public:
                 if (device.peakGbPerS < chosen.front().peakGbPerS) {
                     tell(PeakForgotten{});
                 }
+            }
+            if (DeviceInfo device = record.start.devices.front();
+                searches && !searchesFirst && search(experiment, device, sink, stop)) {
+                tell(device);
             }
         }
         for (Diagnostic& error : record.end.compilerErrors) {
@@ -136,6 +154,24 @@ private:
     Bench benchFor(const Experiment& experiment, const Devices& chosen, const Sampler& sampler) {
         return {sessionsFor(experiment, chosen), inputKey(sampler.settings.seed), sampler,
                 runsUsersCode()};
+    }
+
+    /// False where it was cut short. The run meets the same stop or fault, and reports it.
+    bool search(const Experiment& experiment, DeviceInfo& device, const EventSink& sink,
+                const std::stop_token& stop) {
+        try {
+            const RunFinished end = guarded([&] {
+                device.tunings.set(
+                    experiment.id,
+                    searchedTuning(experiment, benchFor(experiment, {device}, {.stop = stop}), sink));
+                rememberMeasurements(device);
+                // The state folder may be read-only.
+                m_found.list.devices.at(device.number - 1).tunings = device.tunings;
+            });
+            return end.complete;
+        } catch (const Stopped&) {
+            return false;
+        }
     }
 
     Request tune(const Experiment& experiment, const Devices& chosen, const Request& request,

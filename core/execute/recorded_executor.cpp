@@ -5,6 +5,7 @@
 #include "core/model/recorded_planner.h"
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/model/tuning.h"
 #include "core/text/run_text.h"
 
 #include <fmt/format.h>
@@ -89,7 +90,8 @@ public:
                                    .date = recorded.date,
                                    .plannedPoints = std::ssize(plan.points),
                                    .xValues = plan.xValues,
-                                   .recording = true}};
+                                   .recording = true,
+.tuning = foundTuning(experiment, device, request, plan)}};
         record.start.request.experiment = experiment.id;
         record.start.request.tune = false;
         m_catalogue->label(record.start);

@@ -18,7 +18,7 @@ void SavingExecutor::run(const Request& request, const EventSink& sink, std::sto
         {
             const std::scoped_lock lock(m_guard);
             m_record.apply(event);
-            if (!m_record.start.recording) {
+            if (!m_record.start.recording && !std::holds_alternative<Searching>(event)) {
                 m_journal.append(event);
             }
         }

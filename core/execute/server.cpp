@@ -134,6 +134,9 @@ private:
                            fmt::format("dump-{}-{}", system::hostName(), system::processId());
         }
         const auto sink = [&](const Event& event) {
+            if (std::holds_alternative<Searching>(event) && !job.order.wantsProgress) {
+                return;
+            }
             if (job.order.wantsDump && std::holds_alternative<RunFinished>(event)) {
                 sendDump(request.dump);
             }

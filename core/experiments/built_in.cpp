@@ -42,8 +42,8 @@ std::shared_ptr<Catalogue> builtInCatalogue() {
         }
         catalogue->add(std::move(experiment));
     }
-    for (const char* id : {"matmul", "scan", "convolution", "spmv", "layout", "occupancy"}) {
-        catalogue->add(labExperiment(id));
+    for (const char* file : {"matmul.cl", "scan.cl", "convolution.cl", "spmv.cl", "layout.cl", "occupancy.cl"}) {
+        catalogue->add(labExperiment(file));
     }
     catalogue->add(calibrationExperiment(*catalogue));
     return catalogue;

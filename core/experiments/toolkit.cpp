@@ -84,6 +84,11 @@ std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted) {
     return floorPow2(std::min(wanted, device.maxWorkgroup));
 }
 
+std::vector<std::int64_t> groupSizesFor(const DeviceInfo& device,
+                                        const std::vector<std::int64_t>& wanted) {
+    return listOf(wanted, [&](std::int64_t size) { return groupSizeFor(device, size); });
+}
+
 std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes,
                              const std::string& user) {
     // A driver keeps a few words for itself.

@@ -6,6 +6,7 @@
 #include "core/model/experiment.h"
 #include "core/model/pattern.h"
 #include "core/model/scope.h"
+#include "core/model/tuning.h"
 #include "core/model/units.h"
 
 namespace stridescope {
@@ -58,6 +59,9 @@ std::string checkWholeWords(const Scope& scope);
 Limit workgroupLimit(const DeviceInfo& device);
 /// The largest power of two up to `wanted` that the device allows as a work-group.
 std::int64_t groupSizeFor(const DeviceInfo& device, std::int64_t wanted);
+/// The same for each of these.
+std::vector<std::int64_t> groupSizesFor(const DeviceInfo& device,
+                                        const std::vector<std::int64_t>& wanted);
 /// Names the problem if a work-group needs more local memory than the device has.
 std::string checkLocalMemory(const DeviceInfo& device, std::int64_t bytes, const std::string& user);
 /// The ints or floats in the widest access that the device makes well.

@@ -90,6 +90,9 @@ void checkPointCount(std::size_t count) {
 }
 
 void EventChecker::check(const Event& event) {
+    if (std::holds_alternative<Searching>(event)) {
+        return;
+    }
     const auto* started = std::get_if<RunStarted>(&event);
     if ((started != nullptr) == m_head.has_value()) {
         throw InputError(started ? "the run starts twice"

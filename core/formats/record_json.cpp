@@ -85,6 +85,7 @@ void fields(const Field& field, DeviceInfo& device) {
     field("system_cache_bytes", device.systemCacheBytes, anAmount, Sparse);
     field("measured_cache_bytes", device.measuredCacheBytes, anAmount, Sparse);
     field("model_constants", device.modelConstants, aFigure, Sparse);
+    field("launch_configurations", device.tunings, Sparse);
 }
 
 static void fields(const Field& field, ParameterLabel& label) {
@@ -130,6 +131,7 @@ static void fields(const Field& field, RunStarted& start) {
     field("labels", start.labels);
     field("recording", start.recording, Sparse);
     field("predicted", start.predicted, Sparse);
+    field("launch_configuration", start.tuning, Sparse);
     if (field.isRead()) {
         field.catalogue().label(start);
     }
@@ -280,6 +282,10 @@ static void fields(const Field& field, RunFinished& end) {
     field("findings", end.findings, Sparse);
 }
 
+static void fields(const Field& field, Searching& searching) {
+    field("percent", searching.percent, Range{0, 100});
+}
+
 /// A note's kind and values. Its words stand beside them, and serve where the kind is new to us.
 static void noteFields(const Field& words, const Field& field, Note& note) {
     constexpr std::array kinds{"",
@@ -328,7 +334,7 @@ static void noteFields(const Field& words, const Field& field, Note& note) {
 }
 
 void fields(const Field& field, std::optional<Event>& event) {
-    constexpr std::array keys{"started", "point", "note", "device", "finished"};
+    constexpr std::array keys{"started", "point", "note", "device", "finished", "searching"};
     const auto* key =
         event ? &keys.at(event->index())
               : std::ranges::find_if(keys, [&](const char* each) { return field.has(each); });

@@ -77,6 +77,7 @@ static void fields(const Field& field, Order& order) {
         field("simulated_by_caller", order.request.isSimulatedByCaller, Sparse);
         field("dump", order.wantsDump);
         field("paced", order.paced);
+        field("progress", order.wantsProgress);
         if (field.isRead()) {
             order.request.binary = binary;
             order.request.source = order.request.source.withBuilds(std::move(builds));

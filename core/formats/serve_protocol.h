@@ -18,6 +18,7 @@ struct Order {
     bool wantsDump = false;
     /// The child waits for Next after each event, so that a repaint cannot disturb it.
     bool paced = false;
+    bool wantsProgress = false;
 };
 
 std::string orderLine(const Order& order);

@@ -25,7 +25,7 @@ constexpr std::array<std::pair<std::string_view, std::string Description::*>, 5>
 /// A line may name what is declared below it, so the lines are read in these rounds.
 const std::array<std::vector<std::string_view>, 6> rounds{{
     {"param"},
-    {"let"},
+    {"let", "search"},
     {"in", "out", "inout", "scratch"},
     {"run", "expect", "bytes", "flops", "steps", "tolerance"},
     {"about", "sweep", "small", "record"},
@@ -92,6 +92,8 @@ bool namesColumns(TokenSpan tokens) {
 
 class HeaderParser {
 public:
+    explicit HeaderParser(Tuning tuning) : m_tuning(std::move(tuning)) {}
+
     Header parse(std::string_view source) {
         const Tokens lines = headerLines(source);
         if (lines.size() > mostLines) {
@@ -132,7 +134,7 @@ private:
                 continue;
             }
             const bool isMacro = keyword.is("let") && isMacroName(m_cursor.peek().text);
-            if ((round < 3 && !isMacro) ||
+            if ((round < 3 && !isMacro && !keyword.is("search")) ||
                 keyword.isOneOf({"expect", "bytes", "flops", "tolerance"})) {
                 m_header.job += spelled(m_tokens) + "\n";
             }
@@ -154,7 +156,9 @@ private:
             const std::string name = newName("the parameter's name");
             declare(name, readParameter(name, m_cursor, m_header, m_abbreviations));
         } else if (keyword.is("let")) {
-            readLet();
+            readLet(newName("a name"), m_cursor);
+        } else if (keyword.is("search")) {
+            readSearch();
         } else if (keyword.is("run")) {
             readRun();
         } else if (keyword.is("expect")) {
@@ -255,10 +259,27 @@ private:
         }
     }
 
-    void readLet() {
+    void readSearch() {
         const std::string name = newName("a name");
-        const bool isMacro = isMacroName(name) && m_cursor.peek().is("=");
-        m_abbreviations.read(name, m_cursor);
+        m_cursor.expect("=");
+        std::vector<std::int64_t> values;
+        for (const TokenSpan tokens : splitAtCommas(m_cursor.rest())) {
+            values.push_back(m_abbreviations.formula(tokens, m_line, {})({}));
+        }
+        if (values.empty() || std::ranges::min(values) < 1) {
+            fail("A search line lists numbers from 1 up, as in \"search ROWS = 16,8\".");
+        }
+        m_header.searched.set(name, values);
+        const std::int64_t* found = m_tuning.find(name);
+        const Tokens definition = tokenize(
+            fmt::format("= {}", found && isAmong(*found, values) ? *found : values.front()), m_line);
+        Cursor cursor(definition, m_line);
+        readLet(name, cursor);
+    }
+
+    void readLet(const std::string& name, Cursor& cursor) {
+        const bool isMacro = isMacroName(name) && cursor.peek().is("=");
+        m_abbreviations.read(name, cursor);
         if (isMacro) {
             m_header.macros.set(name, formula(tokenize(name, m_line)));
         }
@@ -393,6 +414,7 @@ private:
                                                            : formula(tokens);
     }
 
+    Tuning m_tuning;
     Header m_header;
     Abbreviations m_abbreviations;
     Tokens m_tokens; ///< Of the line that is being read.
@@ -429,8 +451,8 @@ std::string headerProse(std::string_view source, std::string_view keyword) {
     return {};
 }
 
-Header parseHeader(std::string_view source) {
-    return HeaderParser().parse(source);
+Header parseHeader(std::string_view source, const Tuning& tuning) {
+    return HeaderParser(tuning).parse(source);
 }
 
 bool isMacroName(std::string_view name) {

@@ -72,6 +72,7 @@ struct Header {
     std::vector<std::string> names;
     Parameters parameters; ///< The last is the variant.
     Keyed<Formula> macros; ///< The lets in capitals.
+    Keyed<std::vector<std::int64_t>> searched; ///< The lets that a lab's search chooses.
     std::vector<BufferLine> buffers;
     std::vector<RunLine> runs; ///< The first is of the reference variant.
     std::optional<Formula> bytes;
@@ -101,8 +102,8 @@ bool hasHeader(std::string_view source);
 Tokens headerStatements(std::string_view source);
 /// The text of the first line with this keyword, even in a header that has a fault.
 std::string headerProse(std::string_view source, std::string_view keyword);
-/// Throws SourceError.
-Header parseHeader(std::string_view source);
+/// A search line has the tuning's value, or else its first. Throws SourceError.
+Header parseHeader(std::string_view source, const Tuning& tuning = {});
 /// Whether a parameter is also a macro in the source.
 bool isMacroName(std::string_view name);
 /// Whether the command line has an option of this name already.

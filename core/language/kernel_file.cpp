@@ -168,8 +168,12 @@ private:
 
 } // namespace
 
-KernelFile KernelFile::edited(const Source& code) const {
-    KernelFile edit = code.empty() ? *this : KernelFile(code);
+KernelFile KernelFile::edited(const Source& code, const DeviceFacts& facts) const {
+    const Tuning* tuning = facts.tunings.find(lab);
+    if (code.empty() && !tuning) {
+        return *this;
+    }
+    KernelFile edit(code.empty() ? source : code, tuning ? *tuning : Tuning{});
     if (edit.header.job != header.job || edit.header.variants() != header.variants()) {
         throw SourceError(0,
                           "An edit may change the kernels and how the run lines launch them, but "

@@ -11,14 +11,16 @@ namespace stridescope {
 
 struct KernelFile {
     /// Throws SourceError.
-    explicit KernelFile(Source given)
-        : source(std::move(given)), header(parseHeader(source.text())) {}
+    explicit KernelFile(Source given, const Tuning& tuning = {})
+        : source(std::move(given)), header(parseHeader(source.text(), tuning)) {}
 
-    /// The file itself for no code. Throws SourceError if the edit's header has another job.
-    KernelFile edited(const Source& code) const;
+    /// As it runs on a device: the file itself for no code, and with what a lab's search found
+    /// there. Throws SourceError if the edit's header has another job.
+    KernelFile edited(const Source& code, const DeviceFacts& facts) const;
 
     Source source;
     Header header;
+    std::string lab; ///< Its experiment's id, where it is one of ours.
 };
 
 struct PlannedBuffer {

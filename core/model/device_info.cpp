@@ -21,6 +21,7 @@ void takeMeasurements(DeviceInfo& device, const DeviceInfo& measured) {
     device.peakControlGbPerS = measured.peakControlGbPerS;
     device.measuredCacheBytes = measured.measuredCacheBytes;
     device.modelConstants = measured.modelConstants;
+    device.tunings = measured.tunings;
 }
 
 std::int64_t assumedCacheReach(const DeviceInfo& device) {
@@ -44,7 +45,7 @@ std::int64_t defaultArrayBytes(const DeviceInfo& device) {
 
 DeviceFacts factsOf(const DeviceInfo& device) {
     return {device.isCpu(), device.isNvidia(),
-            std::clamp<std::int64_t>(device.computeUnits, 1, pow2(20)), defaultArrayBytes(device)};
+            std::clamp<std::int64_t>(device.computeUnits, 1, pow2(20)), defaultArrayBytes(device), device.tunings};
 }
 
 int bestDevice(const Devices& devices) {

@@ -18,6 +18,9 @@ constexpr const char* deviceKindWord(DeviceKind kind) {
     return deviceKindWords.at(static_cast<std::size_t>(kind));
 }
 
+/// The numbers that say how a kernel is launched, such as "workgroup", by their names.
+using Tuning = Keyed<std::int64_t>;
+
 /// What is known of a device, as a plain value that any thread may hold.
 struct DeviceInfo {
     int number = 0; ///< From 1, across platforms.
@@ -55,6 +58,7 @@ struct DeviceInfo {
     double peakControlGbPerS = 0; ///< The speed of the control when the peak was measured, or 0.
     std::vector<std::int64_t> measuredCacheBytes; ///< Smallest first.
     Keyed<double> modelConstants;                 ///< Those of the limit model, or none.
+    Keyed<Tuning> tunings;                        ///< What each experiment's search found.
 
     bool isCpu() const { return kind == DeviceKind::Cpu; }
     std::int64_t usableBytes() const {
@@ -85,6 +89,7 @@ struct DeviceFacts {
     bool isNvidia = false;
     std::int64_t computeUnits = 128;
     std::int64_t arrayBytes = std::int64_t{1} << 30; ///< As defaultArrayBytes gives it.
+    Keyed<Tuning> tunings;
 
     bool operator==(const DeviceFacts&) const = default;
 };
@@ -100,7 +105,7 @@ struct DeviceList {
 
 /// Not by number: the nodes of a cluster share a home folder and number their devices alike.
 bool isSameModel(const DeviceInfo& a, const DeviceInfo& b);
-/// Copies the peak, the cache sizes and the model's constants.
+/// Copies what earlier runs measured.
 void takeMeasurements(DeviceInfo& device, const DeviceInfo& measured);
 /// As cacheReachBytes, leaving out anything that was measured.
 std::int64_t assumedCacheReach(const DeviceInfo& device);

@@ -63,6 +63,15 @@ struct RecordedSweep {
     Keyed<std::string> values;
 };
 
+/// The launch configurations among which a device's first large run of an experiment chooses.
+struct Search {
+    /// The likeliest comes first, and is used until there has been a search.
+    std::function<std::vector<Tuning>(const DeviceInfo&)> candidates;
+    Params scope; ///< The choices of the points that are launched so.
+    /// More values, for the points whose times together judge a candidate.
+    std::vector<Params> trials = std::vector<Params>(1);
+};
+
 /// An experiment's one declaration. The window, the commands, the reference page and the
 /// catalogue-wide tests all derive from it.
 struct Experiment {
@@ -92,6 +101,7 @@ struct Experiment {
     Params smallCase;
     std::vector<RecordedSweep> recorded;
     std::vector<Note> notes; ///< Every run has them.
+    std::optional<Search> search;
 
     /// A check across parameters, beyond their own limits. It names the problem, or is empty.
     std::function<std::string(const Scope&)> check;

@@ -21,8 +21,8 @@ void RunRecord::apply(const Event& event) {
         std::ranges::replace_if(
             start.devices, [&](const DeviceInfo& known) { return known.number == device->number; },
             *device);
-    } else {
-        end = std::get<RunFinished>(event);
+    } else if (const auto* finished = std::get_if<RunFinished>(&event)) {
+        end = *finished;
     }
 }
 

@@ -23,6 +23,7 @@ struct RunStarted {
     Labels labels;
     bool recording = false; ///< It was measured earlier, on a recorded device or for a lesson.
     bool predicted = false; ///< Nothing was measured: its times are those of a simulated device.
+    Tuning tuning;          ///< Where its launch configuration is one that a search found.
 
     bool operator==(const RunStarted&) const = default;
 };
@@ -47,8 +48,13 @@ struct RunFinished {
     bool operator==(const RunFinished&) const = default;
 };
 
+/// How far the search for a launch configuration is. Only this can come before the start.
+struct Searching {
+    std::int64_t percent = 0;
+};
+
 /// A DeviceInfo says that the run has measured something new about that device.
-using Event = std::variant<RunStarted, Point, Note, DeviceInfo, RunFinished>;
+using Event = std::variant<RunStarted, Point, Note, DeviceInfo, RunFinished, Searching>;
 using EventSink = std::function<void(const Event&)>;
 
 /// The points that make one curve.

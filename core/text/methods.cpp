@@ -70,6 +70,15 @@ std::string sweepSentence(const RunRecord& record) {
                        fixed.empty() ? "" : ", with " + fixed);
 }
 
+std::string tuningSentence(const Tuning& tuning) {
+    const auto valueText = [](const Tuning::Entry& entry) {
+        return fmt::format("{} {}", entry.first, entry.second);
+    };
+    return fmt::format("A short search on this device chose the fastest kernel's launch "
+                       "configuration ({}).",
+                       joined(listOf(tuning, valueText), ", "));
+}
+
 std::string predictionParagraph(const RunRecord& record) {
     const RunStarted& start = record.start;
     const DeviceInfo& device = start.devices.front();
@@ -107,6 +116,7 @@ std::string methodsParagraph(const RunRecord& record) {
     }
     add(start.devices.empty(), "The file does not name the device.");
     add(!record.points.empty(), sweepSentence(record));
+    add(!start.tuning.empty(), tuningSentence(start.tuning));
     add(true, samplingSentence(record));
     add(!start.labels.bytesCounted.empty(),
         "One GB/s is 10⁹ bytes per second. Bytes counted: " + start.labels.bytesCounted);

@@ -12,6 +12,8 @@ std::string timeLeftText(double seconds) {
 }
 
 void Progress::apply(const Event& event, double nowSeconds) {
+    const auto* searching = std::get_if<Searching>(&event);
+    m_searchPercent = searching ? std::optional(searching->percent) : std::nullopt;
     if (const auto* started = std::get_if<RunStarted>(&event)) {
         *this = {};
         m_planned = started->plannedPoints;
@@ -27,6 +29,9 @@ void Progress::apply(const Event& event, double nowSeconds) {
 }
 
 std::string Progress::text() const {
+    if (m_searchPercent) {
+        return fmt::format("searching for a launch configuration, {}%", *m_searchPercent);
+    }
     std::string text = fmt::format("point {} of {}", std::min(m_done + 1, m_planned), m_planned);
     if (m_done > 1 && m_done < m_planned) {
         text += ", " + timeLeftText(m_secondsPerPoint * static_cast<double>(m_planned - m_done));

@@ -46,7 +46,7 @@ Trace checkedTrace(std::unique_ptr<FileRun> run, const KernelFile* reference,
 
 Trace traceOfFile(const KernelFile& file, const Params& params, const TraceRequest& request,
                   const Attendance& attendance) {
-    const KernelFile own = file.edited(request.source);
+    const KernelFile own = file.edited(request.source, request.facts);
     const FilePoint point = filePointOf(own.header, params, request.facts);
     if (request.patience == Patience::Whole) {
         // The checks need up to three times as much again.

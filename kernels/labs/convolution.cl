@@ -14,7 +14,8 @@
 //@ run constant: fromConstant<<<(up(cols, 32), up(rows, 8)), (32, 8)>>>(in, out, rows, cols)
 //@ run tiled: tiled<<<(up(cols, 32), up(rows, 32)), (32, 8)>>>(in, out, rows, cols)
 //@ run tuned if DEVICE_IS_CPU: tunedForCpu<<<rows, 1>>>(in, out, rows, cols)
-//@ run tuned: tuned<<<(up(cols, 128), up(rows, 4 * HEIGHT)), (32, 4)>>>(in, out, rows, cols)
+//@ search tall = 4,2,8
+//@ run tuned: tuned<<<(up(cols, 128), up(rows, tall * HEIGHT)), (32, tall)>>>(in, out, rows, cols)
 
 #define SIDE (2 * RADIUS + 1)
 

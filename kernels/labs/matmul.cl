@@ -13,7 +13,8 @@
 //@ run tiled: tiled<<<(up(n, TILE), up(m, TILE)), (TILE, TILE)>>>(a, b, c, m, n, k)
 //@ run registers: registers<<<(up(n, 64), up(m, 64)), (16, 16)>>>(a, b, c, m, n, k)
 //@ run tuned if DEVICE_IS_CPU: tunedForCpu<<<(up(n, 32), up(m, 192)), 1>>>(a, b, c, m, n, k)
-//@ run tuned: tuned<<<(up(n, 128), up(m, 128)), 256>>>(a, b, c, m, n, k)
+//@ search ROWS = 16,8
+//@ run tuned: tuned<<<(up(n, 128), up(m, 128)), 2048 / ROWS>>>(a, b, c, m, n, k)
 
 // Each work-item computes one element. Neighbouring work-items have neighbouring rows, so their
 // elements of A and C lie far apart.
@@ -88,12 +89,12 @@ kernel void registers(global const float* a, global const float* b, global float
 // Where the matrices divide into whole tiles, no access needs a check of its bounds.
 //@ let WHOLE = m % 128 == 0 && n % 128 == 0 && k % 8 == 0
 
-float4 load4(global const float* matrix, int row, int col, int rows, int cols) {
-    global const float* at = matrix + row * cols + col;
+// `rows` and `cols` count what is left of the matrix, from this place on.
+float4 load4(global const float* at, int rows, int cols) {
     if (WHOLE) return *(global const float4*)at;
-    if (row >= rows) return 0;
-    return (float4)(col < cols ? at[0] : 0, col + 1 < cols ? at[1] : 0, col + 2 < cols ? at[2] : 0,
-                    col + 3 < cols ? at[3] : 0);
+    if (rows <= 0) return 0;
+    return (float4)(cols > 0 ? at[0] : 0, cols > 1 ? at[1] : 0, cols > 2 ? at[2] : 0,
+                    cols > 3 ? at[3] : 0);
 }
 
 void store4(float4 four, global float* matrix, int row, int col, int rows, int cols) {
@@ -108,34 +109,46 @@ void store4(float4 four, global float* matrix, int row, int col, int rows, int c
     }
 }
 
-// Each work-item computes 8 x 8 elements, and every access moves four floats. Nothing waits for a
-// load: the next tile is fetched from global memory, and the next step from local memory, while the
-// present one is multiplied. That needs two of each buffer.
-kernel __attribute__((reqd_work_group_size(256, 1, 1)))
+#define ITEMS (2048 / ROWS)
+
+// Each work-item computes ROWS x 8 elements, and every access moves four floats. Nothing waits for
+// a load: the next tile is fetched from global memory, and the next step from local memory, while
+// the present one is multiplied. That needs two of each buffer.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 void tuned(global const float* restrict a, global const float* restrict b, global float* restrict c,
            int m, int n, int k) {
     // A's tile is transposed, so that one vector holds four rows. It is padded against conflicts.
     local float4 tileA[2][8][33], tileB[2][8][32];
     const int item = get_local_id(0), top = get_group_id(1) * 128, left = get_group_id(0) * 128;
-    // The vector of each tile that this work-item copies.
+    // The first vector of each tile that this work-item copies.
     const int rowA = item / 2, colA = item % 2 * 4, rowB = item / 32, colB = item % 32;
-    // The first vectors that it multiplies. A SIMD group covers 32 rows and 64 columns.
-    const int y = item / 64 * 8 + item % 32 / 8, x = item / 32 % 2 * 16 + item % 8;
-    float4 sum[8][2] = {{0}}, nextA, nextB, fromA[2][2], fromB[2][2];
+    // The first vectors that it multiplies. A SIMD group covers 4 x ROWS rows and 64 columns.
+    const int lane = item % 32;
+    const int y = item / 64 * ROWS + lane / 16 * 2 + lane % 2, x = item / 32 % 2 * 16 + lane / 2 % 8;
+    float sum[ROWS][8] = {{0}}, fromA[2][ROWS], fromB[2][8];
+    float4 nextA[ROWS / 8], nextB[ROWS / 8];
+    a += (top + rowA) * k + colA;
+    b += rowB * n + left + 4 * colB;
 
 #define FETCH(first)                                                                               \
-    nextA = load4(a, top + rowA, first + colA, m, k);                                              \
-    nextB = load4(b, first + rowB, left + 4 * colB, k, n)
+    EACH(p, ROWS / 8) {                                                                            \
+        nextA[p] = load4(a + p * 64 * k, m - top - rowA - p * 64, k - first - colA);               \
+        nextB[p] = load4(b + p * 4 * n, k - first - rowB - p * 4, n - left - 4 * colB);            \
+    }                                                                                              \
+    a += 8;                                                                                        \
+    b += 8 * n
 #define SHARE(side)                                                                                \
-    ((local float*)tileA[side][colA])[rowA] = nextA.x;                                             \
-    ((local float*)tileA[side][colA + 1])[rowA] = nextA.y;                                         \
-    ((local float*)tileA[side][colA + 2])[rowA] = nextA.z;                                         \
-    ((local float*)tileA[side][colA + 3])[rowA] = nextA.w;                                         \
-    tileB[side][rowB][colB] = nextB;                                                               \
+    EACH(p, ROWS / 8) {                                                                            \
+        ((local float*)tileA[side][colA])[rowA + p * 64] = nextA[p].x;                             \
+        ((local float*)tileA[side][colA + 1])[rowA + p * 64] = nextA[p].y;                         \
+        ((local float*)tileA[side][colA + 2])[rowA + p * 64] = nextA[p].z;                         \
+        ((local float*)tileA[side][colA + 3])[rowA + p * 64] = nextA[p].w;                         \
+        tileB[side][rowB + p * 4][colB] = nextB[p];                                                \
+    }                                                                                              \
     barrier(CLK_LOCAL_MEM_FENCE)
 #define READ(side, i)                                                                              \
-    EACH(p, 2) fromA[(i) % 2][p] = tileA[side][i][y + 4 * p];                                      \
-    EACH(q, 2) fromB[(i) % 2][q] = tileB[side][i][x + 8 * q]
+    EACH(p, ROWS / 4) vstore4(tileA[side][i][y + 4 * p], p, fromA[(i) % 2]);                       \
+    EACH(q, 2) vstore4(tileB[side][i][x + 8 * q], q, fromB[(i) % 2])
 
     FETCH(0);
     SHARE(0);
@@ -150,16 +163,11 @@ void tuned(global const float* restrict a, global const float* restrict b, globa
                 SHARE(side);
             }
             READ(side, (i + 1) % 8);
-            EACH(p, 2) {
-                EACH(q, 2) sum[4 * p][q] += fromA[i % 2][p].x * fromB[i % 2][q];
-                EACH(q, 2) sum[4 * p + 1][q] += fromA[i % 2][p].y * fromB[i % 2][q];
-                EACH(q, 2) sum[4 * p + 2][q] += fromA[i % 2][p].z * fromB[i % 2][q];
-                EACH(q, 2) sum[4 * p + 3][q] += fromA[i % 2][p].w * fromB[i % 2][q];
-            }
+            EACH(q, 8) EACH(p, ROWS) sum[p][q] += fromA[i % 2][p] * fromB[i % 2][q];
         }
     }
-    EACH(p, 8) EACH(q, 2) {
-        store4(sum[p][q], c, top + 4 * y + p / 4 * 16 + p % 4, left + 4 * x + 32 * q, m, n);
+    EACH(p, ROWS) EACH(q, 2) {
+        store4(vload4(q, sum[p]), c, top + 4 * y + p / 4 * 16 + p % 4, left + 4 * x + 32 * q, m, n);
     }
 }
 
@@ -219,7 +227,7 @@ kernel void tunedForCpu(global const float* a, global const float* b, global flo
 //@ guide "naive" only swaps the row and the column of "uncoalesced", and is about 5.5 times as
 //@     fast, because its loads are coalesced. "tiled" gains only about 1.5 times: the L1 cache
 //@     already served most loads, and there are still two for every multiply-add. "registers" uses
-//@     each value that it loads four times, and gains about 3.2 times. "tuned" uses it eight times
+//@     each value that it loads four times, and gains about 3.2 times. "tuned" uses it 8 or 16 times
 //@     and never waits for a load, and gains about 1.7 times more.
 //@ guide
 //@ guide Put k on the x axis and choose the roofline view. With a small k there is little

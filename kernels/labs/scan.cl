@@ -15,13 +15,16 @@
 //@ run three-pass: sumTiles<<<tiles(8192), 256>>>(in, totals, length);
 //@     scanTotals<<<1, 256>>>(totals, tiles(8192));
 //@     scanTiles<<<tiles(8192), 256>>>(in, out, totals, length)
-//@ run tuned if DEVICE_IS_NVIDIA: clear<<<tiles(8192) / 256 + 1, 256>>>(states, tiles(8192) + 1);
-//@     singlePass<<<tiles(8192), 256>>>(in, out, states, length)
+//@ search vectors = 8,16
+//@ let PIECES = variant == tuned ? vectors : 8
+//@ let TILE = 4 * PIECES * 256
+//@ run tuned if DEVICE_IS_NVIDIA: clear<<<tiles(TILE) / 256 + 1, 256>>>(states, tiles(TILE) + 1);
+//@     singlePass<<<tiles(TILE), 256>>>(in, out, states, length)
 //@ run tuned if DEVICE_IS_CPU: sumOnCpu<<<tiles(65536), 1>>>(in, totals, length);
 //@     scanOnCpu<<<tiles(65536), 1>>>(in, out, totals, length)
-//@ run tuned: sumTiles<<<tiles(8192), 256>>>(in, totals, length);
-//@     scanTotals<<<1, 256>>>(totals, tiles(8192));
-//@     scanTiles<<<tiles(8192), 256>>>(in, out, totals, length)
+//@ run tuned: sumTiles<<<tiles(TILE), 256>>>(in, totals, length);
+//@     scanTotals<<<1, 256>>>(totals, tiles(TILE));
+//@     scanTiles<<<tiles(TILE), 256>>>(in, out, totals, length)
 
 #define GROUP 256
 // One unused word after every 32 moves places that are a power of two apart into different banks.
@@ -87,9 +90,7 @@ kernel void addTotals(global uint* out, global const uint* totals, uint length, 
     }
 }
 
-// The kernels below work on tiles of 8192 elements. A work-item holds 8 vectors of 4 in registers.
-#define PIECES 8
-#define TILE (4 * PIECES * GROUP)
+// The kernels below work on tiles of TILE elements, of which a work-item holds PIECES vectors of 4.
 #define EACH_PIECE _Pragma("unroll") for (int p = 0; p < PIECES; ++p)
 
 void loadTile(uint4* mine, global const uint* in, uint tile, uint length) {
@@ -119,7 +120,7 @@ void storeTile(const uint4* mine, uint before, global uint* out, uint tile, uint
 }
 
 // Scans the tile in place, and gives its total. Most additions are made one after another by a
-// single work-item, so one groupScan serves 8192 elements.
+// single work-item, so one groupScan serves the whole tile.
 uint scanTile(uint4* mine, local uint* vectors, local uint* sums) {
     const uint item = get_local_id(0);
     EACH_PIECE {

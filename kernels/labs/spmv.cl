@@ -64,7 +64,7 @@ kernel void ell(global const int* columns, global const float* values, global co
 
 #if !DEVICE_IS_CPU
 
-#define PIECES 16
+//@ search PIECES = 16,8
 #define BATCH (PIECES * 256)
 #define EACH_PIECE _Pragma("unroll") for (int p = 0; p < PIECES; ++p)
 #define PADDED(i) ((i) + (uint)(i) / 32)

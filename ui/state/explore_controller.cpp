@@ -2,10 +2,13 @@
 
 #include "core/execute/recorded_executor.h"
 #include "core/experiments/calibration.h"
+#include "core/model/tuning.h"
 #include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "ui/state/long_launch.h"
 #include "ui/state/strings.h"
+
+#include <QTimer>
 
 namespace stridescope {
 
@@ -23,6 +26,7 @@ ExploreController::ExploreController(RequestModel& request, CodeModel& code, Mac
     connect(&controller, &RunController::runFinished, this, [this](JobId job, RunId id) {
         if (const Run* run = m_runs.find(id); run && run->role != Run::Role::Recording) {
             reportEnd(job, *run->record);
+            followSearch(*run->record);
         }
     });
     connect(&controller, &RunController::jobEnded, this, [this](JobId, const QString& problem) {
@@ -196,8 +200,25 @@ void ExploreController::followTuning(JobId job, RunId run) {
         return;
     }
     const SharedRecord record = started->record;
+    m_tuningAtStart = tuningOf(*record);
     if (job == m_tuning && record->start.request.source == m_code.source()) {
         m_request.adoptLaunchShape(record->start.request);
+    }
+}
+
+Tuning ExploreController::tuningOf(const RunRecord& record) const {
+    const Experiment* experiment = m_request.catalogue().find(record.start.request.experiment);
+    if (!experiment || !experiment->search || record.start.devices.empty()) {
+        return {};
+    }
+    const DeviceInfo& device = record.start.devices.front();
+    return tuningOn(device, experiment->id, experiment->search->candidates(device));
+}
+
+void ExploreController::followSearch(const RunRecord& record) {
+    if (tuningOf(record) != m_tuningAtStart) {
+        // Later, so that this run is saved and is not taken for one that was replaced.
+        QTimer::singleShot(0, this, &ExploreController::runIfLive);
     }
 }
 

@@ -39,6 +39,9 @@ private:
     bool hasOriginalOf(const Request& resolved) const;
     void followSelection();
     void followTuning(JobId job, RunId run);
+    Tuning tuningOf(const RunRecord& record) const;
+    /// Draws the curve again if the search that followed it found a faster configuration.
+    void followSearch(const RunRecord& record);
     void reportSilence(bool silent);
     void reportEnd(JobId job, const RunRecord& record);
 
@@ -49,6 +52,7 @@ private:
     RunController& m_controller;
     MessageModel& m_messages;
     std::string m_startedText; ///< The code of the latest job.
+    Tuning m_tuningAtStart;    ///< Of the latest run.
     JobId m_tuning = JobId::None;
     JobId m_calibrating = JobId::None;
     bool m_wentWrong = false;

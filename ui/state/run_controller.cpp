@@ -60,6 +60,7 @@ JobId RunController::start(RunListModel& runs, std::vector<Request> requests,
     m_debounce.start();
     job->id = static_cast<JobId>(++m_lastId);
     m_machine = job->machine;
+    m_progress = {};
     if (const std::shared_ptr<Job> old = std::exchange(m_job, job)) {
         old->replaced.request_stop();
         old->stop.request_stop();
@@ -96,6 +97,9 @@ RunController::Activity RunController::activity() const {
     }
     if (m_job->stop.stop_requested()) {
         return Activity::Stopping;
+    }
+    if (m_progress.searchPercent()) {
+        return Activity::Tuning;
     }
     if (m_job->run != RunId::None) {
         return Activity::Measuring;

@@ -46,7 +46,7 @@ void StatusLine::refresh() {
     case Activity::Preparing:
         return showBusy("Preparing…");
     case Activity::Tuning:
-        return showBusy("Searching for the fastest launch configuration…");
+        return showBusy("Searching for the fastest launch configuration…", progress.searchPercent().value_or(0), 100);
     case Activity::Measuring:
         return showBusy(qt("Measuring " + progress.text()), progress.done(), progress.planned());
     case Activity::Stopping:

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "core/model/tuning.h"
 #include "core/execute/child_executor.h"
 #include "ui/block/block_view.h"
 #include "ui/block/slides_dialog.h"
@@ -420,8 +421,7 @@ void MainWindow::refresh() {
     const bool hasDevice = m_state.machines.currentDevice() != nullptr;
     m_actions.run->setEnabled(hasDevice || showsProgram());
     m_actions.tune->setEnabled(hasDevice && !showsProgram() &&
-                               std::ranges::any_of(m_state.active().request.experiment().parameters,
-                                                   &Parameter::launchShape));
+                               hasLaunchParameters(m_state.active().request.experiment()));
     m_actions.live->setChecked(m_state.own.request.isLive());
     m_actions.cudaTerms->setChecked(chosenTerms() == Terms::Cuda);
     m_actions.stop->setEnabled(m_state.controller.busy() || m_state.program.busy());

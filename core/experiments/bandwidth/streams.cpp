@@ -19,6 +19,29 @@ constexpr NumberKey blockKey{"block"};
 constexpr NumberKey padKey{"pad"};
 constexpr NumberKey haloKey{"halo"};
 
+std::vector<Tuning> candidates(const DeviceInfo& device) {
+    const std::int64_t width = device.isCpu() ? 64 : 4;
+    std::vector<Tuning> all;
+    for (const std::int64_t vector : {width, 2 * width}) {
+        for (const std::int64_t group : groupSizesFor(device, {256, 1024, 512, 128})) {
+            addIfNew(all, {{blockKey.name, vector * group}, {vectorKey.name, vector}});
+        }
+    }
+    return all;
+}
+
+Tuning tuningOf(const Scope& scope) {
+    return tuningOn(scope.device(), "streams", candidates(scope.device()));
+}
+
+Value defaultBlock(const Scope& scope) {
+    const Tuning tuning = tuningOf(scope);
+    // A wide halo needs a long block, and all points of its sweep must have the same.
+    return scope[vectorKey] * (scope.given(haloKey)
+                                   ? groupSizeFor(scope.device(), 1024)
+                                   : tuning.at(blockKey.name) / tuning.at(vectorKey.name));
+}
+
 Value defaultSize(const Scope& scope) {
     const DeviceInfo& device = scope.device();
     const bool isSlow = device.isEmulator() || (scope[modelKey] == StreamModel::Single &&
@@ -30,7 +53,7 @@ Value defaultSize(const Scope& scope) {
 }
 
 Value defaultVector(const Scope& scope) {
-    const std::int64_t tuned = scope.device().isCpu() ? 64 : 4;
+    const std::int64_t tuned = tuningOf(scope).at(vectorKey.name);
     const auto block = scope.given(blockKey);
     if (!block) {
         return tuned;
@@ -56,10 +79,7 @@ Parameters parameters() {
          .unit = "floats",
          .min = 1,
          .max = pow2(22),
-         .preset =
-             [](const Scope& scope) {
-                 return scope[vectorKey] * groupSizeFor(scope.device(), 1024);
-             },
+         .preset = defaultBlock,
          .floor =
              [](const Scope& scope) {
                  return Limit{scope[vectorKey], "a block must hold at least one vector"};
@@ -329,6 +349,10 @@ Experiment streamsExperiment() {
              {Coverage::Full, {{"halo", "0,1,2,4,8,16,32,64,128,256,512,1024"}}},
              {Coverage::Full, {{"vector", "1..16"}, {"block", "1024"}}},
              {Coverage::Full, {{"kernel", "R1W1"}, {"vector", "1..64"}, {"block", "256..4096"}}}},
+        .search = Search{candidates,
+                         {{modelKey.name, modelKey.word(StreamModel::NdRange)}},
+                         {{{kernelKey.name, kernelKey.word(Kernel::R1W0)}},
+                          {{kernelKey.name, kernelKey.word(Kernel::R1W1)}}}},
         .check = check,
         .work = work,
         .prepare = prepare,

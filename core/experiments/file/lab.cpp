@@ -4,6 +4,7 @@
 #include "core/experiments/rehearsal.h"
 #include "core/language/parameter_lines.h"
 #include "core/model/scope.h"
+#include "core/model/tuning.h"
 #include "core/trace/file_trace.h"
 #include "kernels/embedded.h"
 
@@ -63,10 +64,11 @@ Limit memoryLimit(const Header& header, std::size_t size, const Scope& scope) {
 
 } // namespace
 
-Experiment labExperiment(const std::string& id) {
+Experiment labExperiment(const std::string& fileName) {
+    const std::string id = fileName.substr(0, fileName.find('.'));
     const std::string name = "labs/" + id;
-    const auto file =
-        std::make_shared<const KernelFile>(Source(id + ".cl", std::string(kernelFile(name))));
+    const auto file = std::make_shared<KernelFile>(Source(fileName, std::string(kernelFile(name))));
+    file->lab = id;
     Experiment lab = declaredBy(file);
     lab.id = id;
     lab.topic = "Course labs";
@@ -84,10 +86,18 @@ Experiment labExperiment(const std::string& id) {
             parameter.preset = always(tunedVariant);
         }
     }
+    if (!file->header.searched.empty()) {
+        // On a CPU the tuned variants are other kernels.
+        lab.search = Search{[file](const DeviceInfo& device) {
+                                return everyTuning(device.isCpu() ? decltype(Header::searched){}
+                                                                  : file->header.searched);
+                            },
+                            {{variantKeyName, tunedVariant}}};
+    }
     lab.prepare = [file](const Scope& scope, const Bench& bench) {
-        return fileWorkload(
-            *file, file->edited(file->source.withText(bench.session().programs().editedSource())),
-            scope.all(), bench.key, bench, false);
+        const Source edit = file->source.withText(bench.session().programs().editedSource());
+        return fileWorkload(*file, file->edited(edit, factsOf(scope)), scope.all(), bench.key,
+                            bench, false);
     };
     lab.glance = keptGlances([file](const TraceRequest& request) {
         return traceOfFile(*file, request.params, request, {});

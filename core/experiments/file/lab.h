@@ -3,10 +3,10 @@
 #include "core/experiments/file/file_workload.h"
 #include "core/model/experiment.h"
 
-// A lab is a built-in experiment that one kernel file, kernels/labs/ID.cl, declares.
+// A lab is a built-in experiment that one kernel file, kernels/labs/ID.cl or ID.cu, declares.
 
 namespace stridescope {
 
-Experiment labExperiment(const std::string& id);
+Experiment labExperiment(const std::string& fileName);
 
 } // namespace stridescope

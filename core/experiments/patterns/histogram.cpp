@@ -39,6 +39,11 @@ std::string check(const Scope& scope) {
                : "";
 }
 
+std::vector<Tuning> candidates(const DeviceInfo& device) {
+    return device.isCpu() ? everyTuning({{"workgroup", {1}}})
+                          : everyTuning({{"workgroup", groupSizesFor(device, {1024, 256, 512})}});
+}
+
 /// How the tuned kernel divides the bins and the elements.
 struct Slicing {
     explicit Slicing(const Scope& scope) {
@@ -51,8 +56,7 @@ struct Slicing {
         copies = std::clamp<std::int64_t>(
             floorPow2(std::max<std::int64_t>(std::min<std::int64_t>(room, 4096) / slice, 1)), 1,
             device.isCpu() ? 4 : 32);
-        const std::int64_t size =
-            device.isCpu() ? 1 : groupSizeFor(device, device.isNvidia() ? 1024 : 256);
+        const std::int64_t size = tuningOn(device, "histogram", candidates(device)).at("workgroup");
         // A work-group should count more elements than it has counters to clear and add up.
         const std::int64_t worthwhile =
             ceilDiv(scope[lengthKey], std::max(4 * size, slice * copies));
@@ -179,8 +183,8 @@ Experiment histogramExperiment() {
                  "A private histogram for each ⟦work-group⟧, in ⟦local memory⟧, avoids nearly all "
                  "of this waiting, until the bins fill most of the ⟦local memory⟧.\n"
                  "\n"
-                 "\"tuned\" also loads four elements at a time, and on an H100 is about 1.4 times "
-                 "as fast as \"local\", which is as fast as reading the array. If the bins do not "
+                 "\"tuned\" also loads four elements at a time, and on an H100 it counts as fast as "
+                 "the array can be read. \"local\" reaches about 70% of that. If the bins do not "
                  "fit in ⟦local memory⟧, it reads the array once for each part of them. If that "
                  "would take more than 8 passes, it counts in global memory.",
         .onCpu = "On a CPU, the waiting comes from a cache line that moves between the cores. A "
@@ -219,6 +223,7 @@ Experiment histogramExperiment() {
         .smallCase = {{binsKey.name, 13}, {lengthKey.name, 1009}},
         .recorded = {{Coverage::Medium, {{"bins", "1..65536"}}},
                      {Coverage::Full, {{"length", "2^18,2^22"}}}},
+        .search = searchOfTuned(candidates),
         .check = check,
         .work = work,
         .prepare = prepare,

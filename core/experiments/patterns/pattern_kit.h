@@ -13,6 +13,11 @@ constexpr NumberKey colsKey{"cols"};
 std::vector<Metric> patternMetrics();
 void deriveKernelTime(Point& point);
 
+/// A search for the launch configuration of the variant "tuned".
+inline Search searchOfTuned(std::vector<Tuning> (*candidates)(const DeviceInfo&)) {
+    return {candidates, {{"variant", "tuned"}}};
+}
+
 /// Completes a workload from the arrays that the job needs: its bytes are each of them once, and
 /// its points also get the time that copying them to and from pageable host memory takes.
 Workload patternWorkload(Workload workload, const Bench& bench, std::vector<Array> inputs,

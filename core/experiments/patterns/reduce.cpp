@@ -6,14 +6,21 @@ namespace {
 enum class Variant { Atomic, Tree, Tuned };
 constexpr ChoiceKey<Variant, 3> variantKey{"variant", {"atomic", "tree", "tuned"}};
 
+std::vector<Tuning> candidates(const DeviceInfo& device) {
+    // A CPU core does best alone on a long run.
+    return device.isCpu() ? everyTuning({{"workgroup", {1}}, {"pieces", {512, 4096}}})
+                          : everyTuning({{"pieces", {8, 16}},
+                                         {"workgroup", groupSizesFor(device, {256, 512, 128})}});
+}
+
 Workload prepare(const Scope& scope, const Bench& bench) {
     Session& session = bench.session();
     const DeviceInfo& device = scope.device();
     const std::int64_t length = scope[lengthKey];
     const bool tuned = scope[variantKey] == Variant::Tuned;
-    // A CPU core does best alone on a long run.
-    const std::int64_t group = tuned && device.isCpu() ? 1 : groupSizeFor(device, 256);
-    const std::int64_t pieces = device.isCpu() ? 512 : 8;
+    const Tuning tuning = tuningOn(device, "reduce", candidates(device));
+    const std::int64_t group = tuned ? tuning.at("workgroup") : groupSizeFor(device, 256);
+    const std::int64_t pieces = tuning.at("pieces");
     const cl::Program program = session.program(
         "reduce", {{"GROUP", group}, {"WIDTH", bestWidth(device)}, {"PIECES", pieces}});
     const Array in = session.input({"in", length}, bench.key);
@@ -87,6 +94,7 @@ Experiment reduceExperiment() {
         .smallCase = {{lengthKey.name, 8209}},
         .recorded = {{Coverage::Basic, {{"length", "2^16,2^20"}}},
                      {Coverage::Medium, {{"length", "2^10..2^28"}}}},
+        .search = searchOfTuned(candidates),
         .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,

@@ -12,8 +12,15 @@ constexpr NumberKey radiusKey{"radius"};
 /// Past this radius the tuned kernel's window no longer fits in registers.
 constexpr std::int64_t widestWindow = 32;
 
+std::vector<Tuning> candidates(const DeviceInfo& device) {
+    return everyTuning({{"workgroup", groupSizesFor(device, {256, 1024, 512, 128})}});
+}
+
 std::int64_t groupSize(const Scope& scope) {
-    return groupSizeFor(scope.device(), 256);
+    const DeviceInfo& device = scope.device();
+    return scope[variantKey] == Variant::Tuned
+               ? tuningOn(device, "stencil", candidates(device)).at("workgroup")
+               : groupSizeFor(device, 256);
 }
 
 std::int64_t tileBytes(const Scope& scope) {
@@ -190,7 +197,7 @@ Experiment stencilExperiment() {
         .bytesCounted = "each element is read once and written once (8 × length).",
         .listing = {"stencil",
                     "fromGlobal and fromLocal get one ⟦work-item⟧ per element, and tuned gets one "
-                    "for every WIDTH elements, rounded up to ⟦work-group⟧s of 256.",
+                    "for every WIDTH elements, rounded up to whole ⟦work-group⟧s.",
                     {{"in, out", "The arrays."},
                      {"length", "How many elements each array has."},
                      {"radius", "How many neighbours are added on each side."},
@@ -224,6 +231,7 @@ Experiment stencilExperiment() {
         .recorded = {{Coverage::Medium, {{"length", "2^20"}}},
                      {Coverage::Full, {{"radius", "0,24,32"}}},
                      {Coverage::Full, {{"length", "2^16,2^24"}}}},
+        .search = searchOfTuned(candidates),
         .check = check,
         .work = work,
         .prepare = prepare,

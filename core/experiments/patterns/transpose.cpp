@@ -8,12 +8,22 @@ using Variant = TransposeVariant;
 constexpr ChoiceKey<Variant, 5> variantKey{"variant",
                                            {"copy", "naive", "tiled", "padded", "tuned"}};
 
-std::int64_t groupSize(const DeviceInfo& device) {
-    return groupSizeFor(device, 256);
+std::vector<Tuning> candidates(const DeviceInfo& device) {
+    const std::int64_t largestSide = device.localBytes >= 32 * KiB ? 64 : 32;
+    return device.isCpu()
+               ? everyTuning({{"side", {16}}, {"workgroup", groupSizesFor(device, {256, 64})}})
+               : everyTuning({{"side", {largestSide, 32}},
+                              {"workgroup", groupSizesFor(device, {256, 512})}});
+}
+
+std::int64_t groupSize(const DeviceInfo& device, Variant variant) {
+    return variant == Variant::Tuned
+               ? tuningOn(device, "transpose", candidates(device)).at("workgroup")
+               : groupSizeFor(device, 256);
 }
 
 std::int64_t tunedSide(const DeviceInfo& device) {
-    return device.localBytes >= 32 * KiB ? 64 : 32;
+    return tuningOn(device, "transpose", candidates(device)).at("side");
 }
 
 /// The input that belongs at a place in the output. Verification and the picture rest on it.
@@ -80,7 +90,7 @@ void walkCopy(std::int64_t first, std::int64_t width, std::int64_t length, Walk&
 }
 
 Shape shapeFor(const DeviceInfo& device, Variant variant, std::int64_t rows, std::int64_t cols) {
-    const std::int64_t group = groupSize(device);
+    const std::int64_t group = groupSize(device, variant);
     const auto tiles = [&](std::int64_t side) { return ceilDiv(rows, side) * ceilDiv(cols, side); };
     switch (variant) {
     case Variant::Copy:
@@ -98,11 +108,11 @@ AccessPattern accesses(const Scope& scope) {
     return transposeAccesses(scope.device(), scope[variantKey], scope[rowsKey], scope[colsKey]);
 }
 
-cl::Program transposeProgram(Session& session) {
+cl::Program transposeProgram(Session& session, Variant variant) {
     const DeviceInfo& device = session.info();
     return session.program(
         "transpose",
-        {{"GROUP", groupSize(device)}, {"WIDTH", bestWidth(device)}, {"SIDE", tunedSide(device)}});
+        {{"GROUP", groupSize(device, variant)}, {"WIDTH", bestWidth(device)}, {"SIDE", tunedSide(device)}});
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
@@ -117,7 +127,7 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const Reference reference{
         .word = [=,
                  key = bench.key](std::int64_t i) { return pattern(sourceOf(i, rows, cols), key); },
-        .program = transposeProgram(session),
+        .program = transposeProgram(session, Variant::Copy),
         .key = bench.key,
         .shape = {rows, cols}};
     return patternWorkload(
@@ -138,7 +148,7 @@ Work work(const Scope& scope) {
             .scattered = variant == Variant::Naive ? length : 0,
             .steps = amount(items) * (variant == Variant::Naive ? 1 : 80),
             .items = items,
-            .groupSize = groupSize(scope.device())};
+            .groupSize = groupSize(scope.device(), variant)};
 }
 
 } // namespace
@@ -179,7 +189,7 @@ Launch transposeLaunch(Session& session, Variant variant, const Array& in, const
     }
     const std::int64_t cols = in.words / rows;
     return {session.queue(),
-            transposeProgram(session),
+            transposeProgram(session, variant),
             plainText(variantKey.word(variant)),
             shapeFor(device, variant, rows, cols),
             in.buffer,
@@ -230,6 +240,7 @@ Experiment transposeExperiment() {
                       {{"rows", "256,1024,4096,16384"}, {"cols", "256,1024,4096,16384"}}},
                      {Coverage::Full, {{"rows", "1000,10000"}, {"cols", "1000,10000"}}},
                      {Coverage::Full, {{"rows", "256..16384"}, {"cols", "256..16384"}}}},
+        .search = searchOfTuned(candidates),
         .work = work,
         .prepare = prepare,
         .derive = deriveKernelTime,
