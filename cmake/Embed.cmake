@@ -1,11 +1,11 @@
 # embed_texts(TARGET FUNCTION ENDING) makes a library of the files in and below the current folder
 # that have this ending. FUNCTION, which embedded.h declares, gives the text of one by its name.
 function(embed_texts target function ending)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.${ending})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.${ending} ${ARGN})
   add_custom_command(
     OUTPUT embedded.cpp
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DFUNCTION=${function}
-            -DENDING=${ending} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            -DENDING=${ending} -DMORE=${ARGN} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${sources} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     VERBATIM)
   add_library(${target} STATIC embedded.cpp)
@@ -15,6 +15,10 @@ endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
   file(GLOB_RECURSE sources RELATIVE ${FOLDER} ${FOLDER}/*.${ENDING})
+  if(MORE)
+    file(GLOB_RECURSE others RELATIVE ${FOLDER} ${FOLDER}/${MORE})
+    list(APPEND sources ${others})
+  endif()
   file(WRITE embedded.cpp "#include \"${FOLDER}/embedded.h\"\nusing namespace std::literals;\n"
     "std::string_view stridescope::${FUNCTION}([[maybe_unused]] std::string_view name) {\n")
   foreach(source IN LISTS sources)

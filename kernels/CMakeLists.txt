@@ -1,1 +1,1 @@
-embed_texts(stridescope_kernels kernelFile cl)
+embed_texts(stridescope_kernels kernelFile cl *.cu)

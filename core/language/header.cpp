@@ -299,13 +299,13 @@ private:
         const std::string name = newName("the buffer's name");
         m_cursor.expect(":");
         const std::string typeName = spelled(m_cursor.until({"["}));
-        const std::optional<Scalar> type = scalarNamed(typeName);
+        const std::optional<Scalar> type = isAmong(typeName, std::array{"half", "__half"}) ? Scalar{Scalar::Kind::Float, 2} : scalarNamed(typeName);
         if (m_cursor.atEnd()) {
             fail("A buffer needs a type and a length, as in \"a: float[n]\".");
         }
         if (!type) {
             fail(inQuotes(typeName) + " is not a type that a buffer can have. Use char, short, int "
-                                      "or long (signed or unsigned), float or double.");
+                                      "or long (signed or unsigned), half, float or double.");
         }
         const TokenSpan count = m_cursor.bracketed();
         BufferLine buffer{m_line, role, name, *type, formula(count)};

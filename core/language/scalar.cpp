@@ -29,12 +29,30 @@ std::int64_t signedAt(const std::byte* from, std::int64_t bytes) {
     return (read<std::int64_t>(from, bytes) << unused) >> unused;
 }
 
+/// C++20 has no type for half precision.
+std::uint16_t halfOf(double value) {
+    const double size = std::min(std::abs(value), 0x1p16);
+    const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
+    const auto digits = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
+    return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) +
+                                      (exponent + 14) * 1024 + digits);
+}
+
+double valueOfHalf(std::uint16_t bits) {
+    const int exponent = bits / 1024 % 32;
+    const int digits = bits % 1024;
+    const double size = exponent == 31  ? (digits == 0 ? HUGE_VAL : std::nan(""))
+                        : exponent == 0 ? std::ldexp(digits, -24)
+                                        : std::ldexp(1024 + digits, exponent - 25);
+    return bits < 0x8000 ? size : -size;
+}
+
 } // namespace
 
 std::string Scalar::name() const {
     constexpr std::array integers{"char", "short", "int", "long"};
     if (isFloat()) {
-        return bytes == 4 ? "float" : "double";
+        return bytes == 2 ? "half" : bytes == 4 ? "float" : "double";
     }
     return std::string(kind == Kind::Unsigned ? "u" : "") + integers.at(floorLog2(bytes));
 }
@@ -56,7 +74,10 @@ void Scalar::store(std::int64_t value, std::byte* into) const {
 }
 
 void Scalar::storeReal(double value, std::byte* into) const {
-    if (bytes == 4) {
+    if (bytes == 2) {
+        const std::uint16_t bits = std::isnan(value) ? 0x7FFF : halfOf(value);
+        std::memcpy(into, &bits, sizeof bits);
+    } else if (bytes == 4) {
         const auto narrow = static_cast<float>(value);
         std::memcpy(into, &narrow, sizeof narrow);
     } else {
@@ -66,7 +87,7 @@ void Scalar::storeReal(double value, std::byte* into) const {
 
 double Scalar::load(const std::byte* from) const {
     if (isFloat()) {
-        return bytes == 4 ? read<float>(from) : read<double>(from);
+        return bytes == 2 ? valueOfHalf(read<std::uint16_t>(from)) : bytes == 4 ? read<float>(from) : read<double>(from);
     }
     return kind == Kind::Signed ? static_cast<double>(signedAt(from, bytes))
                                 : static_cast<double>(read<std::uint64_t>(from, bytes));
@@ -74,7 +95,7 @@ double Scalar::load(const std::byte* from) const {
 
 std::string Scalar::text(const std::byte* from) const {
     if (isFloat()) {
-        return bytes == 4 ? fmt::to_string(read<float>(from)) : fmt::to_string(read<double>(from));
+        return bytes == 8 ? fmt::to_string(load(from)) : fmt::to_string(static_cast<float>(load(from)));
     }
     return kind == Kind::Signed ? fmt::to_string(signedAt(from, bytes))
                                 : fmt::to_string(read<std::uint64_t>(from, bytes));
@@ -87,16 +108,15 @@ bool Scalar::matches(const std::byte* value, const std::byte* right,
     }
     const double got = load(value);
     const double wanted = load(right);
-    const double lastDigit = bytes == 4 ? 0x1p-23 : 0x1p-52;
     // A sum of whole numbers has no error to allow for, and one missing term must show.
     const bool isExact = tolerance.isForUsualInputs && got == std::trunc(got) &&
-                         wanted == std::trunc(wanted) && std::abs(wanted) * lastDigit < 2;
+                         wanted == std::trunc(wanted) && std::abs(wanted) * lastDigit() < 2;
     const double size = std::max(std::abs(wanted), tolerance.typicalSize);
     const double allowed =
         tolerance.relative
             ? *tolerance.relative * (tolerance.isForUsualInputs ? std::abs(wanted) : size)
-        : isExact ? lastDigit * std::abs(wanted)
-                  : (bytes == 4 ? 1e-4 : 1e-9) * size;
+        : isExact ? lastDigit() * std::abs(wanted)
+                  : (bytes == 2 ? 1e-2 : bytes == 4 ? 1e-4 : 1e-9) * size;
     return got == wanted || (std::isfinite(wanted) && std::abs(got - wanted) <= allowed) ||
            (std::isnan(got) && std::isnan(wanted));
 }

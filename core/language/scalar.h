@@ -16,7 +16,7 @@ struct Tolerance {
     bool isForUsualInputs = true; ///< Those are whole numbers, whose sums are exact.
 };
 
-/// One of the ten types of number that a buffer or an argument can have.
+/// One of the eleven types of number that a buffer or an argument can have.
 struct Scalar {
     enum class Kind { Signed, Unsigned, Float };
 
@@ -28,6 +28,8 @@ struct Scalar {
     std::string name() const;
     /// Whether a whole number keeps its value in this type, rounding apart.
     bool holds(std::int64_t value) const;
+    /// For a floating-point type: the step from 1 to the next number.
+    double lastDigit() const { return bytes == 2 ? 0x1p-10 : bytes == 4 ? 0x1p-23 : 0x1p-52; }
     /// Converts as C does.
     void store(std::int64_t value, std::byte* into) const;
     /// For a floating-point type alone.

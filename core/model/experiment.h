@@ -47,7 +47,7 @@ enum class Term { ComputeUnit, CommandQueue, HostAllocation, PinnedMemory, Buffe
 
 /// The kernel file that is timed, and what someone who edits it must know.
 struct Listing {
-    std::string file;             ///< In kernels/, without the ending.
+    std::string file;             ///< In kernels/, without the ending .cl.
     std::string shape;            ///< How it is launched. Empty where no kernel is timed.
     Keyed<std::string> arguments; ///< And the macros that it is built with.
 };

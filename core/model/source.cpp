@@ -4,12 +4,21 @@
 #include "core/model/limits.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
+#include "kernels/embedded.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace stridescope {
+
+namespace {
+
+const char* nameOfEdit(const std::string& experiment) {
+    return kernelFile("labs/" + experiment + ".cu").empty() ? "edited.cl" : "edited.cu";
+}
+
+} // namespace
 
 std::optional<Language> languageOf(std::string_view fileName) {
     std::string name = lowerCase(fileName);
@@ -29,7 +38,7 @@ const char* endingOf(Language language) {
 }
 
 Source::Source(const std::string& experiment, std::string text)
-    : m_files{{languageOf(experiment) ? experiment : "edited.cl", std::move(text)}},
+    : m_files{{languageOf(experiment) ? experiment : nameOfEdit(experiment), std::move(text)}},
       m_original(languageOf(experiment) ? "" : experiment) {}
 
 Source Source::withText(std::string text) const {

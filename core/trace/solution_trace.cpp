@@ -148,7 +148,7 @@ void compareLarge(const Header& reference, const FilePoint& point,
             difference(point, i, own(i), right[i], {reference.tolerance, size, false}, evidence);
         // Each term of a sum may lose half a digit, in the reference too.
         const double mostRounding = std::min(amount(inputs) / amount(buffer.count) *
-                                                 (buffer.line->type.bytes == 4 ? 0x1p-24 : 0x1p-53),
+                                                 buffer.line->type.lastDigit() / 2,
                                              0.25);
         if (!text.empty()) {
             trace.wrongResult = text;

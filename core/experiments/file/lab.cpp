@@ -66,7 +66,8 @@ Limit memoryLimit(const Header& header, std::size_t size, const Scope& scope) {
 
 Experiment labExperiment(const std::string& fileName) {
     const std::string id = fileName.substr(0, fileName.find('.'));
-    const std::string name = "labs/" + id;
+    const bool isCuda = languageOf(fileName) == Language::Cuda;
+    const std::string name = "labs/" + (isCuda ? fileName : id);
     const auto file = std::make_shared<KernelFile>(Source(fileName, std::string(kernelFile(name))));
     file->lab = id;
     Experiment lab = declaredBy(file);
@@ -85,6 +86,16 @@ Experiment labExperiment(const std::string& fileName) {
         if (std::ranges::count(parameter.choices, tunedVariant) > 0) {
             parameter.preset = always(tunedVariant);
         }
+    }
+    if (isCuda) {
+        // It is in CUDA because only NVIDIA's GPUs have what it teaches.
+        lab.check = [fits = lab.check](const Scope& scope) {
+            return scope.device().isNvidia()
+                       ? fits(scope)
+                       : fmt::format("This lab needs an NVIDIA GPU, and {} is not one. Choose a "
+                                     "recorded or a simulated GPU.",
+                                     scope.device().name);
+        };
     }
     if (!file->header.searched.empty()) {
         // On a CPU the tuned variants are other kernels.
