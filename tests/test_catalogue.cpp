@@ -55,7 +55,7 @@ private Q_SLOTS:
     void verifiesAndCatchesCorruption_data() {
         QTest::addColumn<QString>("id");
         QTest::addColumn<QString>("type");
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             for (const char* type : {"GPU", "CPU"}) {
                 QTest::addRow("%s as %s", experiment.id.c_str(), type)
                     << experiment.id.c_str() << type;
@@ -111,7 +111,7 @@ private Q_SLOTS:
     }
 
     void reportsOnlyDeclaredMetrics() {
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             std::string words = experiment.id + " --samples 2";
             for (const auto& [key, value] : experiment.smallCase) {
                 words += " --" + key + " " + plainText(value);

@@ -179,7 +179,7 @@ private Q_SLOTS:
         Bench bench = rig.bench();
         bench.sampler.settings = Settings({{"samples", 5}});
         Meter meter(bench, [](const Event&) {});
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             Workload workload = rig.prepare(experiment, experiment.smallCase);
             // Their timed launches may store nothing, and the cheats above cover them.
             if (workload.needsExtraLaunch) {

@@ -29,7 +29,7 @@ class EditsTest : public QObject {
 
 private Q_SLOTS:
     void everyKernelFileRunsAsItsOwnEdit() {
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             Request request{.experiment = experiment.id,
                             .settings = {{"samples", 1}},
                             .source = {experiment.id, editablePart(experiment.listing.file)},

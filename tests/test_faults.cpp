@@ -75,7 +75,7 @@ private Q_SLOTS:
     void aLaunchThatDoesNothingNeverGetsAFigure() {
         for (const char* fault : {"idle", "all-idle"}) {
             const auto executor = faulty(fault);
-            for (const Experiment& experiment : catalogue()->all()) {
+            for (const Experiment& experiment : portableExperiments()) {
                 if (!experiment.listing.shape.empty()) {
                     const RunRecord record = runWith(*executor, smallCaseOf(experiment));
                     QVERIFY2(!record.points.empty() && record.count(Status::Ok) == 0,
@@ -86,7 +86,7 @@ private Q_SLOTS:
     }
 
     void anUntimedLaunchCannotVouchForTimedOnesThatDidNothing() {
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             if (!experiment.listing.shape.empty()) {
                 QVERIFY2(!runWith(*faulty("idle=1"), smallCaseOf(experiment)).points.at(0).ok(),
                          experiment.id.c_str());
@@ -117,7 +117,7 @@ private Q_SLOTS:
         QFETCH(QString, cause);
         const auto executor = faulty(QTest::currentDataTag());
         std::array<int, 2> counts{};
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             RunRecord record;
             const QString refused =
                 refusal([&] { record = runWith(*executor, smallCaseOf(experiment)); });
@@ -156,7 +156,7 @@ private Q_SLOTS:
         const Devices small = executor->devices().devices;
         Devices roomy = small;
         roomy[0].memoryBytes = roomy[0].maxBufferBytes = std::int64_t{1} << 36;
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             const Request request{.experiment = experiment.id, .settings = {{"samples", 1}}};
             const RunRecord record = runWith(*executor, request);
             QVERIFY2(record.count(Status::Ok) > 0 && record.end.complete, experiment.id.c_str());

@@ -202,7 +202,7 @@ private Q_SLOTS:
     }
 
     void everyFigureThatFollowsTheTimeIsChecked() {
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             std::string words = experiment.id + " --samples 3";
             for (const auto& [key, value] : experiment.smallCase) {
                 words += " --" + key + " " + plainText(value);

@@ -177,6 +177,57 @@ private Q_SLOTS:
         QVERIFY(dumpOf<float>(words) == LabInputs(words).of("in"));
     }
 
+    void eachTeamTakesItsPathAndOneInSixteenIsLong() {
+        const QString words = "divergence --length 2^14 --together 2 --paths 4 --uneven 8";
+        const std::vector<int> paths = LabInputs(words).of<int>("path");
+        QCOMPARE(std::vector(paths.begin(), paths.begin() + 9),
+                 (std::vector{0, 0, 1, 1, 2, 2, 3, 3, 0}));
+        const std::vector<int> rounds = LabInputs(words).of<int>("rounds");
+        for (auto first = rounds.begin(); first != rounds.end(); first += 32) {
+            QCOMPARE(std::count(first, first + 32, 8 * std::ranges::min(rounds)), 2);
+        }
+        const QJsonObject summary =
+            jsonOf(cli("explain divergence --device h100 --together 1 --paths 8 --json"))["summary"]
+                .toObject();
+        QVERIFY(summary["active_lanes"].toDouble() > 4 && summary["active_lanes"].toDouble() < 4.4);
+    }
+
+    void theTensorLabSaysWhatItNeeds() {
+        VERIFY_CONTAINS(cli("run tensor").err, "needs an NVIDIA GPU");
+    }
+
+    void anEditOfTheTensorLabIsCudaAndIsChecked() {
+        const QByteArray code = cli("kernel tensor").out.toUtf8();
+        const QString words = "explain tensor --m 128 --n 128 --k 64 --variant wmma --source e.cu";
+        scratchFile("e.cu", code);
+        QCOMPARE(cli(words).code, 0);
+        scratchFile("e.cu", QByteArray(code).replace("i < k; i += 16", "i < k; i += 32"));
+        QCOMPARE(cli(words).code, 1);
+    }
+
+    void everyHalfSurvivesAndOtherNumbersRoundToTheNearest() {
+        const Scalar half{Scalar::Kind::Float, 2};
+        const auto bitsOf = [&](double value) {
+            std::uint16_t bits = 0;
+            half.storeReal(value, reinterpret_cast<std::byte*>(&bits));
+            return bits;
+        };
+        for (int i = 0; i < 65536; ++i) {
+            const auto bits = static_cast<std::uint16_t>(i);
+            const double value = half.load(reinterpret_cast<const std::byte*>(&bits));
+            QCOMPARE(bitsOf(value), (i & 0x7FFF) > 0x7C00 ? 0x7FFF : i);
+        }
+        for (const auto& [value, bits] : {std::pair(1.0, 0x3C00),
+                                          {-2.5, 0xC100},
+                                          {2049, 0x6800},
+                                          {2051, 0x6802},
+                                          {65519, 0x7BFF},
+                                          {65520, 0x7C00},
+                                          {0x1p-24, 1}}) {
+            QCOMPARE(bitsOf(value), bits);
+        }
+    }
+
     void theSinglePassScanIsRightAndOnlyForNvidia() {
         QCOMPARE(Rig(asType("NVIDIA"))
                      .firstWrong(requestOf("scan --variant tuned --length 1,8192,8193,700001")),
@@ -214,9 +265,11 @@ private Q_SLOTS:
 
     void aLabIsAlsoAKernelFile() {
         QFETCH(QString, id);
-        scratchFile("mine.cl", cli("kernel " + id).out.toUtf8());
-        QString words = "run mine.cl --samples 1";
-        for (const auto& [key, value] : experimentNamed(id.toStdString()).smallCase) {
+        const Experiment& lab = experimentNamed(id.toStdString());
+        const QString name = QString("mine") + endingOf(lab.file->source.language());
+        scratchFile(name, cli("kernel " + id).out.toUtf8());
+        QString words = "run " + name + (lab.needsNvidia ? " --device sim:h100" : " --samples 1");
+        for (const auto& [key, value] : lab.smallCase) {
             words += QString(" --%1 %2").arg(key.c_str(), plainText(value).c_str());
         }
         const Outcome outcome = cli(words);
@@ -256,7 +309,7 @@ private Q_SLOTS:
         device.clockMHz = 1040;
         device.peakGbPerS = 30;
         for (const std::string id : {"matmul", "scan", "convolution", "spmv", "layout", "occupancy",
-                                     "overlap", "histogram"}) {
+                                     "divergence", "overlap", "histogram"}) {
             for (const PlannedPoint& point : planRun(experimentNamed(id), {device}, {id}).points) {
                 QVERIFY2(point.problem.empty() && point.launchSeconds < 1, id.c_str());
             }

@@ -167,6 +167,24 @@ private Q_SLOTS:
         QCOMPARE(deviceFor(step, all.data(), {all[0]}), nullptr);
     }
 
+    void aStepOnTensorCoresRunsOnNoOtherMakersGpu() {
+        DeviceInfo gpu = paperGpu();
+        gpu.platform = "Intel(R) OpenCL Graphics";
+        const LessonStep step =
+            loadLesson(SOURCE_DIR "/resources/lessons/14-tensor.json").steps.at(0);
+        QCOMPARE(deviceFor(step, &gpu, {gpu}), nullptr);
+        gpu.platform = "NVIDIA CUDA";
+        QCOMPARE(deviceFor(step, &gpu, {gpu}), &gpu);
+    }
+
+    void aPredictionInTheWordsOfRelease11IsKept() {
+        const Lesson lesson = loadLesson(SOURCE_DIR "/resources/lessons/10-occupancy.json");
+        LessonWork work = fittedTo(lesson, {});
+        work.steps.at(1).prediction = std::size_t{0};
+        work.steps[1].predictionText = "It rises by less than 15%";
+        QCOMPARE(fittedTo(lesson, work).steps.at(1).predictionText, "It stays about the same");
+    }
+
     void aPredictionThatHoldsForAGpuCountsOnACpu() {
         LessonStep step = versionOne().steps.at(0);
         step.answers[0].below = 2;
@@ -252,7 +270,7 @@ private Q_SLOTS:
     }
 
     void everyBuiltInStepIsRecordedAndTheH100ShowsItsEffect() {
-        QCOMPARE(builtIn().size(), 12U);
+        QCOMPARE(builtIn().size(), 14U);
         for (const Lesson& lesson : builtIn()) {
             for (const LessonStep& step : lesson.steps) {
                 if (!step.measures()) {

@@ -66,7 +66,7 @@ private Q_SLOTS:
             QVERIFY2(isLong(laptopCpu(), words), words);
         }
         QVERIFY(isLong(paperGpu(), "streams --model single --size 1GiB"));
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             QVERIFY2(experiment.work && !isLong(laptopCpu(), experiment.id) &&
                          !isLong(paperGpu(), experiment.id),
                      experiment.id.c_str());

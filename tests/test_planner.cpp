@@ -70,7 +70,7 @@ private Q_SLOTS:
         DeviceInfo small = paperGpu();
         small.memoryBytes = 128 * MiB;
         small.maxBufferBytes = 32 * MiB;
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             for (const PlannedPoint& point : plan({.experiment = experiment.id}, small).points) {
                 QCOMPARE(point.problem, "");
             }
@@ -80,7 +80,7 @@ private Q_SLOTS:
     }
 
     void anyTwoParametersCanBeTheAxesAndTheResolvedRequestRepeatsThem() {
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             for (const Parameter& x : experiment.parameters) {
                 for (const Parameter& series : experiment.parameters) {
                     const bool same = &x == &series || mirrorOf(experiment, x.key) == &series;

@@ -158,7 +158,7 @@ private Q_SLOTS:
         const Request best =
             tuned(experimentNamed("streams"), {paperGpu()}, {.experiment = "streams"}, trial);
         QCOMPARE(best.values, (Keyed<Values>{{"block", {512}}, {"vector", {16}}}));
-        VERIFY_CONTAINS(cli("run reduce --tune").err, "no launch configuration");
+        VERIFY_CONTAINS(cli("run banks --tune").err, "no launch configuration");
     }
 
     void onlyAFairRunSetsThePeakAndOnlyFromMainMemory() {

@@ -92,7 +92,7 @@ private Q_SLOTS:
         const Outcome outcome = cli("doctor");
         QVERIFY2(outcome.code == 0, qPrintable(outcome.out));
         VERIFY_CONTAINS(outcome.out, programVersion().data());
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             VERIFY_CONTAINS(outcome.out, QRegularExpression("\n" + QString(experiment.id.c_str()) +
                                                             " +[1-9]\\d* right"));
         }

@@ -106,7 +106,7 @@ private Q_SLOTS:
         window.press("page-lessons");
         window.press("page-explore");
         window.chooseRecorded("H100");
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             window.choose("experiment", qt(experiment.id));
             window.press("run");
             QVERIFY(window.waitUntilIdle());

@@ -142,7 +142,7 @@ private Q_SLOTS:
         QVERIFY(window.waitForDevices());
         window.press("live");
         window.type("field-samples", "1");
-        for (const Experiment& experiment : catalogue()->all()) {
+        for (const Experiment& experiment : portableExperiments()) {
             window.choose("experiment", experiment.id.c_str());
             for (const auto& [key, value] : experiment.smallCase) {
                 const bool swept = std::ranges::count(experiment.axes, key) > 0;

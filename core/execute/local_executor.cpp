@@ -161,9 +161,10 @@ private:
                 const std::stop_token& stop) {
         try {
             const RunFinished end = guarded([&] {
-                device.tunings.set(
-                    experiment.id,
-                    searchedTuning(experiment, benchFor(experiment, {device}, {.stop = stop}), sink));
+                device.tunings.set(experiment.id,
+                                   searchedTuning(experiment,
+                                                  benchFor(experiment, {device}, {.stop = stop}),
+                                                  sink));
                 rememberMeasurements(device);
                 // The state folder may be read-only.
                 m_found.list.devices.at(device.number - 1).tunings = device.tunings;

@@ -91,7 +91,7 @@ public:
                                    .plannedPoints = std::ssize(plan.points),
                                    .xValues = plan.xValues,
                                    .recording = true,
-.tuning = foundTuning(experiment, device, request, plan)}};
+                                   .tuning = foundTuning(experiment, device, request, plan)}};
         record.start.request.experiment = experiment.id;
         record.start.request.tune = false;
         m_catalogue->label(record.start);

@@ -42,7 +42,8 @@ std::shared_ptr<Catalogue> builtInCatalogue() {
         }
         catalogue->add(std::move(experiment));
     }
-    for (const char* file : {"matmul.cl", "scan.cl", "convolution.cl", "spmv.cl", "layout.cl", "occupancy.cl", "divergence.cl", "tensor.cu"}) {
+    for (const char* file : {"matmul.cl", "scan.cl", "convolution.cl", "spmv.cl", "layout.cl",
+                             "occupancy.cl", "divergence.cl", "tensor.cu"}) {
         catalogue->add(labExperiment(file));
     }
     catalogue->add(calibrationExperiment(*catalogue));

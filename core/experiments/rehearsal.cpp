@@ -77,7 +77,7 @@ Trace rehearsedTrace(const Experiment& experiment, const TraceRequest& request,
                             .cacheLineBytes = request.assumed.lineBytes,
                             .maxWorkgroup = 1024,
                             .fp64 = true,
-.tunings = request.facts.tunings};
+                            .tunings = request.facts.tunings};
     const watch::Rules rules = rulesFor(request, attendance);
     Trace trace{request.params};
     const auto launcher = [&](const Build& build, const sim::Launch& launch, sim::Memory& memory) {

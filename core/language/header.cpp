@@ -272,7 +272,8 @@ private:
         m_header.searched.set(name, values);
         const std::int64_t* found = m_tuning.find(name);
         const Tokens definition = tokenize(
-            fmt::format("= {}", found && isAmong(*found, values) ? *found : values.front()), m_line);
+            fmt::format("= {}", found && isAmong(*found, values) ? *found : values.front()),
+            m_line);
         Cursor cursor(definition, m_line);
         readLet(name, cursor);
     }
@@ -299,7 +300,9 @@ private:
         const std::string name = newName("the buffer's name");
         m_cursor.expect(":");
         const std::string typeName = spelled(m_cursor.until({"["}));
-        const std::optional<Scalar> type = isAmong(typeName, std::array{"half", "__half"}) ? Scalar{Scalar::Kind::Float, 2} : scalarNamed(typeName);
+        const std::optional<Scalar> type = isAmong(typeName, std::array{"half", "__half"})
+                                               ? Scalar{Scalar::Kind::Float, 2}
+                                               : scalarNamed(typeName);
         if (m_cursor.atEnd()) {
             fail("A buffer needs a type and a length, as in \"a: float[n]\".");
         }

@@ -70,8 +70,8 @@ struct Description {
 struct Header {
     Description description;
     std::vector<std::string> names;
-    Parameters parameters; ///< The last is the variant.
-    Keyed<Formula> macros; ///< The lets in capitals.
+    Parameters parameters;                     ///< The last is the variant.
+    Keyed<Formula> macros;                     ///< The lets in capitals.
     Keyed<std::vector<std::int64_t>> searched; ///< The lets that a lab's search chooses.
     std::vector<BufferLine> buffers;
     std::vector<RunLine> runs; ///< The first is of the reference variant.

@@ -34,8 +34,8 @@ std::uint16_t halfOf(double value) {
     const double size = std::min(std::abs(value), 0x1p16);
     const int exponent = size < 0x1p-14 ? -14 : std::ilogb(size);
     const auto digits = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-    return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) +
-                                      (exponent + 14) * 1024 + digits);
+    return static_cast<std::uint16_t>((std::signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 +
+                                      digits);
 }
 
 double valueOfHalf(std::uint16_t bits) {
@@ -87,7 +87,9 @@ void Scalar::storeReal(double value, std::byte* into) const {
 
 double Scalar::load(const std::byte* from) const {
     if (isFloat()) {
-        return bytes == 2 ? valueOfHalf(read<std::uint16_t>(from)) : bytes == 4 ? read<float>(from) : read<double>(from);
+        return bytes == 2   ? valueOfHalf(read<std::uint16_t>(from))
+               : bytes == 4 ? read<float>(from)
+                            : read<double>(from);
     }
     return kind == Kind::Signed ? static_cast<double>(signedAt(from, bytes))
                                 : static_cast<double>(read<std::uint64_t>(from, bytes));
@@ -95,7 +97,8 @@ double Scalar::load(const std::byte* from) const {
 
 std::string Scalar::text(const std::byte* from) const {
     if (isFloat()) {
-        return bytes == 8 ? fmt::to_string(load(from)) : fmt::to_string(static_cast<float>(load(from)));
+        return bytes == 8 ? fmt::to_string(load(from))
+                          : fmt::to_string(static_cast<float>(load(from)));
     }
     return kind == Kind::Signed ? fmt::to_string(signedAt(from, bytes))
                                 : fmt::to_string(read<std::uint64_t>(from, bytes));
@@ -116,7 +119,10 @@ bool Scalar::matches(const std::byte* value, const std::byte* right,
         tolerance.relative
             ? *tolerance.relative * (tolerance.isForUsualInputs ? std::abs(wanted) : size)
         : isExact ? lastDigit() * std::abs(wanted)
-                  : (bytes == 2 ? 1e-2 : bytes == 4 ? 1e-4 : 1e-9) * size;
+                  : (bytes == 2   ? 1e-2
+                     : bytes == 4 ? 1e-4
+                                  : 1e-9) *
+                        size;
     return got == wanted || (std::isfinite(wanted) && std::abs(got - wanted) <= allowed) ||
            (std::isnan(got) && std::isnan(wanted));
 }

@@ -62,9 +62,9 @@ std::size_t Contest::winner() const {
     const double start = now();
     std::size_t turns = 0;
     const auto tell = [&] {
-        const double share = std::max((now() - start) / budgetSeconds,
-                                      static_cast<double>(++turns) /
-                                          static_cast<double>(candidates * mostRounds));
+        const double share =
+            std::max((now() - start) / budgetSeconds,
+                     static_cast<double>(++turns) / static_cast<double>(candidates * mostRounds));
         report({std::min<std::int64_t>(std::lround(100 * share), 99)});
     };
     double longest = 0;

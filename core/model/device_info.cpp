@@ -45,7 +45,8 @@ std::int64_t defaultArrayBytes(const DeviceInfo& device) {
 
 DeviceFacts factsOf(const DeviceInfo& device) {
     return {device.isCpu(), device.isNvidia(),
-            std::clamp<std::int64_t>(device.computeUnits, 1, pow2(20)), defaultArrayBytes(device), device.tunings};
+            std::clamp<std::int64_t>(device.computeUnits, 1, pow2(20)), defaultArrayBytes(device),
+            device.tunings};
 }
 
 int bestDevice(const Devices& devices) {

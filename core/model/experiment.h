@@ -96,6 +96,7 @@ struct Experiment {
     View view = View::Curves;
     bool logarithmic = false; ///< Whether the first metric wants a logarithmic axis.
     bool spansDevices = false;
+    bool needsNvidia = false;
     Peak peak = Peak::Compares;
     /// Sizes small enough for a simulator. The catalogue-wide tests run every choice with them.
     Params smallCase;

@@ -219,6 +219,11 @@ Values thinned(const Values& values) {
 }
 
 std::string pointProblem(const Experiment& experiment, const Scope& scope) {
+    if (experiment.needsNvidia && !scope.device().isNvidia()) {
+        return fmt::format("This experiment needs an NVIDIA GPU, and {} is not one. Choose a "
+                           "recorded or a simulated GPU.",
+                           scope.device().name);
+    }
     std::string problem = scope.limitProblem();
     return problem.empty() && experiment.check ? experiment.check(scope) : problem;
 }

@@ -6,6 +6,15 @@
 namespace stridescope {
 namespace {
 
+/// Release 1.1 worded one answer of the lesson on occupancy differently.
+StepWork inTodaysWords(StepWork work, const LessonStep& step) {
+    if (work.predictionText == "It rises by less than 15%" && !step.answers.empty() &&
+        step.answers.front().text == "It stays about the same") {
+        work.predictionText = step.answers.front().text;
+    }
+    return work;
+}
+
 /// Whether its prediction and its run still belong to the step's answers and values.
 bool stillHolds(const StepWork& work, const LessonStep& step) {
     const auto* choice = work.prediction ? std::get_if<std::size_t>(&*work.prediction) : nullptr;
@@ -44,7 +53,8 @@ LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept) {
                 std::ranges::find_if(left, [&](const StepWork& each) { return each.isOf(step); });
             found != left.end()) {
             work.written = found->written;
-            work = stillHolds(*found, step) ? *found : work;
+            const StepWork saved = inTodaysWords(*found, step);
+            work = stillHolds(saved, step) ? saved : work;
             left.erase(found);
         }
         fitted.steps.push_back(work);

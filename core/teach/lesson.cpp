@@ -7,8 +7,9 @@
 namespace stridescope {
 
 const DeviceInfo* deviceFor(const LessonStep& step, const DeviceInfo* chosen, const Devices& all) {
-    const auto isGpu = [](const DeviceInfo& device) {
-        return device.kind == DeviceKind::Gpu && !device.isSimulator();
+    const auto isGpu = [&](const DeviceInfo& device) {
+        return device.kind == DeviceKind::Gpu && !device.isSimulator() &&
+               (device.isNvidia() || !step.needsNvidia);
     };
     if (!step.needsGpu || (chosen && isGpu(*chosen))) {
         return chosen;

@@ -68,9 +68,10 @@ struct LessonStep {
     std::vector<Answer> answers;
     std::vector<RunRecord> recordings;
     std::optional<NumberQuestion> number;
-    bool needsGpu = false; ///< A CPU cannot show what it is about.
-    std::string text;      ///< Markdown.
-    std::string listing;   ///< Code to read, which never runs.
+    bool needsGpu = false;    ///< A CPU cannot show what it is about.
+    bool needsNvidia = false; ///< As its experiment does. It is not saved.
+    std::string text;         ///< Markdown.
+    std::string listing;      ///< Code to read, which never runs.
     std::string writtenQuestion;
     std::optional<StepWatch> watch;
 

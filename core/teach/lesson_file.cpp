@@ -160,6 +160,10 @@ void stepFields(const Field& field, LessonStep& step, int version) {
         field.has("answers")) {
         field("question", step.question, Required);
         runFields(field.required("run"), step, version);
+        if (field.isRead()) {
+            const Experiment* experiment = field.catalogue().find(step.request.experiment);
+            step.needsNvidia = experiment && experiment->needsNvidia;
+        }
         field("a", step.a, Required);
         field("answers", step.answers, Required);
     }

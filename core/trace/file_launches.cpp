@@ -10,7 +10,8 @@ namespace stridescope {
 
 FileLaunches::FileLaunches(const KernelFile& file, const TraceRequest& request, Inputs inputs)
     : m_inputs(inputs) {
-    const auto point = std::make_shared<Point>(Point{file.edited(request.source, request.facts), request});
+    const auto point =
+        std::make_shared<Point>(Point{file.edited(request.source, request.facts), request});
     point->request.params = withDefaults(point->file.header, request.params);
     // One block touches only a little of each buffer.
     point->request.patience = Patience::Glance;

@@ -147,9 +147,8 @@ void compareLarge(const Header& reference, const FilePoint& point,
         const std::string text =
             difference(point, i, own(i), right[i], {reference.tolerance, size, false}, evidence);
         // Each term of a sum may lose half a digit, in the reference too.
-        const double mostRounding = std::min(amount(inputs) / amount(buffer.count) *
-                                                 buffer.line->type.lastDigit() / 2,
-                                             0.25);
+        const double mostRounding = std::min(
+            amount(inputs) / amount(buffer.count) * buffer.line->type.lastDigit() / 2, 0.25);
         if (!text.empty()) {
             trace.wrongResult = text;
             trace.evidence = std::make_shared<Evidence>(std::exchange(evidence, {}));

@@ -30,6 +30,12 @@ GAINS = [
     ("spmv", "csr-vector", "csr-scalar", 1.25),
     ("spmv", "ell", "csr-vector", 2.3),
     ("spmv", "tuned", "ell", 1.0),
+    ("tensor", "wmma", "plain", 7.0),
+    ("tensor", "tiled", "wmma", 4.0),
+    ("tensor", "tuned", "tiled", 2.0),
+    ("paths", "1", "2", 2.0),
+    ("paths", "1", "8", 8.0),
+    ("teams of 32", "1", "8", 1.0),
     ("one field", "soa", "aos", 6.0),
     ("one field", "aosoa", "soa", 0.9),
     ("all fields", "soa", "aos", 2.4),
@@ -47,6 +53,12 @@ def take_turns(bench: Bench, arguments: argparse.Namespace) -> dict[str, Figures
             tools["product"]["CLBlast"] = peers.clblast(bench, 1024)
         return tools
     tools["product"] = bench.figures("matmul --m 4096 --n 4096 --k 4096 --variant tuned", "variant", "gflop_per_s")
+    if bench.device["platform"] == "NVIDIA CUDA":
+        tools["tensor"] = bench.figures("tensor", "variant")
+        large = "tensor --m 4096 --n 4096 --k 4096 --variant tuned"
+        tools["half product"] = bench.figures(large, "variant", "gflop_per_s")
+    tools["paths"] = bench.figures("divergence --together 1 --paths 1,2,8", "paths")
+    tools["teams of 32"] = bench.figures("divergence --together 32 --paths 1,8", "paths")
     tools["streams"] = bench.figures("streams --kernel R1W0,R1W1", "kernel")
     tools["sparse"] = bench.figures("spmv --rows 2^22 --variant tuned --pattern banded,scattered", "pattern")
     tools["filter"] = bench.figures("convolution --variant tuned --radius 1..3", "radius")
@@ -67,7 +79,8 @@ def take_turns(bench: Bench, arguments: argparse.Namespace) -> dict[str, Figures
 
 def compare_libraries(bench: Bench, tools: dict[str, Figures]) -> None:
     theirs = tools["NVIDIA"]
-    bench.ratio("Matrix product of 4096 against cuBLAS, GFLOP/s", tools["product"]["tuned"], theirs["matmul"], 0.80)
+    bench.ratio("Matrix product of 4096 against cuBLAS, GFLOP/s", tools["product"]["tuned"], theirs["matmul"], 0.93)
+    bench.ratio("The same in half precision, GFLOP/s", tools["half product"]["tuned"], theirs["tensor"], 0.55)
     bench.ratio("Scan against CUB, GB/s", tools["scan"]["tuned"], theirs["scan"], 1.0)
     for pattern, figure in tools["sparse"].items():
         bench.ratio(f"Sparse product, {pattern}, against cuSPARSE, GB/s", figure, theirs[pattern], 1.0)

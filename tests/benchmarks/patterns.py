@@ -29,6 +29,7 @@ def compare_gpu(bench: Bench, tools: dict[str, Figures]) -> None:
     read, copy = tools["streams"]["R1W0"], tools["streams"]["R1W1"]
     bench.ratio("Tuned transpose against copy, GB/s", tools["transpose"]["tuned"], copy, 0.95)
     bench.ratio("Tuned reduce against read, GB/s", tools["reduce"]["tuned"], read, 0.98)
+    bench.ratio("Read against tuned reduce, GB/s", read, tools["reduce"]["tuned"], 0.98)
     bench.ratio("Cooperative row sums against read, GB/s", tools["row-sums"]["cooperative"], read, 0.95)
     for radius, figure in tools["stencil"].items():
         bench.ratio(f"Tuned stencil of radius {radius} against copy, GB/s", figure, copy, 0.90)

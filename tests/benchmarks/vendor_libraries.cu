@@ -1,5 +1,5 @@
 // Times NVIDIA's libraries on the work of our labs, and prints one "name figure" for each, in GB/s
-// or for the matrix product in GFLOP/s. labs.py reads it.
+// or for the matrix products in GFLOP/s. labs.py reads it.
 //
 //   nvcc -O3 -arch=native vendor_libraries.cu -lcublas -lcusparse -o vendor_libraries
 
@@ -97,6 +97,14 @@ void timeCublas(float* a, float* b, float* c) {
     report("matmul", 2.0 * n * n * n, [&] {
         return cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, n, b, n, &zero, c, n);
     });
+    __half* halves = randomArray<__half>(8);
+    for (const cudaDataType result : {CUDA_R_32F, CUDA_R_16F}) {
+        report(result == CUDA_R_32F ? "tensor" : "tensor-to-half", 2.0 * n * n * n, [&] {
+            return cublasGemmEx(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, halves, CUDA_R_16F,
+                                n, halves + n * n, CUDA_R_16F, n, &zero, c, result, n,
+                                CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+        });
+    }
 }
 
 void timeCusparse(float* values, float* x, float* y, void* scratch) {

@@ -4,6 +4,8 @@
 #include "core/formats/run_file.h"
 #include "core/teach/lesson_file.h"
 
+#include <functional>
+
 // Short forms of the calls that take a catalogue, for tests that need only the built-in one.
 
 namespace stridescope::test {
@@ -11,6 +13,16 @@ namespace stridescope::test {
 inline const SharedCatalogue& catalogue() {
     static const SharedCatalogue builtIn = builtInCatalogue();
     return builtIn;
+}
+
+/// Those that any device can run.
+inline const std::vector<Experiment>& portableExperiments() {
+    static const std::vector<Experiment> portable = [] {
+        std::vector<Experiment> all(catalogue()->all().begin(), catalogue()->all().end());
+        std::erase_if(all, std::mem_fn(&Experiment::needsNvidia));
+        return all;
+    }();
+    return portable;
 }
 
 inline const Experiment& experimentNamed(std::string_view id) {

@@ -46,7 +46,8 @@ void StatusLine::refresh() {
     case Activity::Preparing:
         return showBusy("Preparing…");
     case Activity::Tuning:
-        return showBusy("Searching for the fastest launch configuration…", progress.searchPercent().value_or(0), 100);
+        return showBusy("Searching for the fastest launch configuration…",
+                        progress.searchPercent().value_or(0), 100);
     case Activity::Measuring:
         return showBusy(qt("Measuring " + progress.text()), progress.done(), progress.planned());
     case Activity::Stopping:

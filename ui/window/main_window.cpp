@@ -1,7 +1,7 @@
 #include "ui/window/main_window.h"
 
-#include "core/model/tuning.h"
 #include "core/execute/child_executor.h"
+#include "core/model/tuning.h"
 #include "ui/block/block_view.h"
 #include "ui/block/slides_dialog.h"
 #include "ui/help/help_window.h"

@@ -87,16 +87,8 @@ Experiment labExperiment(const std::string& fileName) {
             parameter.preset = always(tunedVariant);
         }
     }
-    if (isCuda) {
-        // It is in CUDA because only NVIDIA's GPUs have what it teaches.
-        lab.check = [fits = lab.check](const Scope& scope) {
-            return scope.device().isNvidia()
-                       ? fits(scope)
-                       : fmt::format("This lab needs an NVIDIA GPU, and {} is not one. Choose a "
-                                     "recorded or a simulated GPU.",
-                                     scope.device().name);
-        };
-    }
+    // A lab is in CUDA only where other GPUs lack what it teaches.
+    lab.needsNvidia = isCuda;
     if (!file->header.searched.empty()) {
         // On a CPU the tuned variants are other kernels.
         lab.search = Search{[file](const DeviceInfo& device) {

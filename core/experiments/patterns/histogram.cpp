@@ -175,18 +175,19 @@ Experiment histogramExperiment() {
         .title = "Histogram",
         .topic = patternTopic,
         .summary = "Counts the elements of an array into bins, with atomic additions.",
-        .guide = "With few bins, many ⟦work-item⟧s add to the same counter at once, and have to "
-                 "wait for each other. More bins help, but not steadily, because counters in the "
-                 "same or neighbouring cache lines also wait for each other. Between 8 and 256 "
-                 "bins the rate can even fall, depending on where the counters lie in memory.\n"
-                 "\n"
-                 "A private histogram for each ⟦work-group⟧, in ⟦local memory⟧, avoids nearly all "
-                 "of this waiting, until the bins fill most of the ⟦local memory⟧.\n"
-                 "\n"
-                 "\"tuned\" also loads four elements at a time, and on an H100 it counts as fast as "
-                 "the array can be read. \"local\" reaches about 70% of that. If the bins do not "
-                 "fit in ⟦local memory⟧, it reads the array once for each part of them. If that "
-                 "would take more than 8 passes, it counts in global memory.",
+        .guide =
+            "With few bins, many ⟦work-item⟧s add to the same counter at once, and have to "
+            "wait for each other. More bins help, but not steadily, because counters in the "
+            "same or neighbouring cache lines also wait for each other. Between 8 and 256 "
+            "bins the rate can even fall, depending on where the counters lie in memory.\n"
+            "\n"
+            "A private histogram for each ⟦work-group⟧, in ⟦local memory⟧, avoids nearly all "
+            "of this waiting, until the bins fill most of the ⟦local memory⟧.\n"
+            "\n"
+            "\"tuned\" also loads four elements at a time, and on an H100 it counts as fast as "
+            "the array can be read. \"local\" reaches about 70% of that. If the bins do not "
+            "fit in ⟦local memory⟧, it reads the array once for each part of them. If that "
+            "would take more than 8 passes, it counts in global memory.",
         .onCpu = "On a CPU, the waiting comes from a cache line that moves between the cores. A "
                  "private histogram stays in the cache of one core.",
         .bytesCounted = "the array once and the bins once. Setting the bins to zero is not timed.",

@@ -110,9 +110,9 @@ AccessPattern accesses(const Scope& scope) {
 
 cl::Program transposeProgram(Session& session, Variant variant) {
     const DeviceInfo& device = session.info();
-    return session.program(
-        "transpose",
-        {{"GROUP", groupSize(device, variant)}, {"WIDTH", bestWidth(device)}, {"SIDE", tunedSide(device)}});
+    return session.program("transpose", {{"GROUP", groupSize(device, variant)},
+                                         {"WIDTH", bestWidth(device)},
+                                         {"SIDE", tunedSide(device)}});
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
