@@ -1,5 +1,6 @@
-# embed_texts(TARGET FUNCTION ENDING) makes a library of the files in and below the current folder
+# embed_texts(TARGET FUNCTION ENDING [PATTERN]) makes a library of the files in and below the current folder
 # that have this ending. FUNCTION, which embedded.h declares, gives the text of one by its name.
+# Files that match the pattern are in it too, and keep their endings.
 function(embed_texts target function ending)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.${ending} ${ARGN})
   add_custom_command(

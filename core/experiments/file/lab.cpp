@@ -99,8 +99,13 @@ Experiment labExperiment(const std::string& fileName) {
     }
     lab.prepare = [file](const Scope& scope, const Bench& bench) {
         const Source edit = file->source.withText(bench.session().programs().editedSource());
-        return fileWorkload(*file, file->edited(edit, factsOf(scope)), scope.all(), bench.key,
-                            bench, false);
+        try {
+            return fileWorkload(*file, file->edited(edit, factsOf(scope)), scope.all(), bench.key,
+                                bench, false);
+        } catch (const NoCompiler& lack) {
+            // It is no fault of the device, and a lesson can offer its recording.
+            throw Unsupported(lack.what());
+        }
     };
     lab.glance = keptGlances([file](const TraceRequest& request) {
         return traceOfFile(*file, request.params, request, {});
