@@ -192,6 +192,14 @@ private Q_SLOTS:
         QVERIFY(summary["active_lanes"].toDouble() > 4 && summary["active_lanes"].toDouble() < 4.4);
     }
 
+    void asynchronousCopiesCountAsRequests() {
+        const QJsonObject report = jsonOf(
+            cli("explain tensor --device h100 --m 128 --n 128 --k 64 --variant tuned --json"));
+        // Five times two tiles of 8 KiB, and the result.
+        QCOMPARE(report["summary"]["requested_bytes"].toDouble(), 5.0 * 16384 + 4 * 128 * 128);
+        QVERIFY(!QJsonDocument(report["findings"].toArray()).toJson().contains("bank-conflict"));
+    }
+
     void theTensorLabSaysWhatItNeeds() {
         VERIFY_CONTAINS(cli("run tensor").err, "needs an NVIDIA GPU");
     }

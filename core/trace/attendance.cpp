@@ -31,7 +31,9 @@ watch::Rules rulesFor(const TraceRequest& request, const Attendance& attendance)
         double shareThen = 0;
         double lastTold = 0;
     };
-    const auto check = [attendance, start, limit = amount(request.timeoutSeconds),
+    // A sample ends long before its share of the launch says.
+    const bool tells = attendance.progress && sampleEffort.at(patience) == 0;
+    const auto check = [attendance, tells, start, limit = amount(request.timeoutSeconds),
                         rate = std::make_shared<Rate>()](double share) {
         if (attendance.stop.stop_requested()) {
             throw Stopped();
@@ -42,7 +44,7 @@ watch::Rules rulesFor(const TraceRequest& request, const Attendance& attendance)
         }
         if (rate->shareThen == 0) {
             *rate = {now, share, now};
-        } else if (attendance.progress && share > rate->shareThen && now > rate->lastTold + 0.5) {
+        } else if (tells && share > rate->shareThen && now > rate->lastTold + 0.5) {
             rate->lastTold = now;
             attendance.progress(
                 {share, (now - rate->since) * (1 - share) / (share - rate->shareThen)});

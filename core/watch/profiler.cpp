@@ -93,6 +93,10 @@ void Profiler::runs(sim::Warp& warp, const sim::Op& op) {
 }
 
 void Profiler::accessed(const sim::Request& request) {
+    // An asynchronous copy counts as the load that it begins with, and a step has only one tally.
+    if (request.site->source->opcode == "cp" && request.array->isShared()) {
+        return;
+    }
     // A meeting of lanes makes its request after the instruction has begun.
     m_step = stepOf(*request.site);
     if (request.array->space == ptx::Space::Global) {

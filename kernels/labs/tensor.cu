@@ -51,7 +51,8 @@ __global__ void withWmma(const half* a, const half* b, float* c, int n, int k) {
 
 // The block computes 128 x 128 elements from tiles in shared memory, so it uses each value that it
 // loads 128 times. Each warp keeps 2 x 4 pieces of C in registers.
-__global__ void tiled(const half* a, const half* b, float* c, int n, int k) {
+__global__ void __launch_bounds__(256, 2)
+tiled(const half* a, const half* b, float* c, int n, int k) {
     // Eight unused values after each row avoid bank conflicts.
     __shared__ __align__(32) half tileA[128][32 + 8];
     __shared__ __align__(32) half tileB[32][128 + 8];
