@@ -150,16 +150,18 @@ std::string kernelText(Context& context, const Entry& entry) {
         text += fmt::format("__attribute__((reqd_work_group_size({})))\n",
                             fmt::join(*entry.groupSize, ", "));
     }
+    // Shared memory begins at a whole row of banks, as in CUDA. NVIDIA's OpenCL would put it just
+    // after some bytes of its own, which halves the speed of asynchronous copies.
     return fmt::format(
         "{}KERNEL void {}({}{}{}) {{\n{}{}\nuchar own[{}] __attribute__((aligned(16)));\n{}}}\n",
         text, made.name, parameters, hasConstants ? ", constant uchar* constants" : "",
-        made.bytesBeforeDynamic ? ", local uint4* given" : "",
+        made.bytesBeforeDynamic ? ", local ulong16* given" : "",
         hasConstants                     ? ""
         : context.program.holdsConstants ? "constant uchar* constants = heldConstants();\n"
                                          : "constant uchar* constants = 0;\n",
         made.bytesBeforeDynamic ? "local uchar* shared = (local uchar*)given;"
         : sharedBytes > 0
-            ? fmt::format("local uchar shared[{}] __attribute__((aligned(16)));", sharedBytes)
+            ? fmt::format("local uchar shared[{}] __attribute__((aligned(128)));", sharedBytes)
             : "local uchar* shared = 0;",
         std::max<std::int64_t>(code.ownBytes, 1), body);
 }

@@ -20,10 +20,15 @@ bool onlyComputes(const Step& step) {
            (step.is({"ld"}) && step.instruction.has("nc"));
 }
 
+struct Pointer {
+    ptx::Space space;
+    std::string text;
+};
+
 class Assembly {
 public:
     /// `pointers` stand for the instruction's addresses, in their order.
-    Assembly(const Step& step, std::vector<std::string> pointers)
+    Assembly(const Step& step, std::vector<Pointer> pointers)
         : m_step(step), m_pointers(std::move(pointers)) {}
 
     std::string text(const std::string& name) {
@@ -83,7 +88,11 @@ private:
 
     std::string operandText(const ptx::Operand& operand, bool isResult) {
         if (operand.isAddress) {
-            return "[" + input(longType, "(ulong)" + m_pointers.at(m_addresses++)) + "]";
+            const Pointer& pointer = m_pointers.at(m_addresses++);
+            // With 32 bits, an address in shared memory takes half the instructions.
+            return fmt::format("[{}]", pointer.space == ptx::Space::Shared
+                                           ? input(wordType, "(uint)(ulong)" + pointer.text)
+                                           : input(longType, "(ulong)" + pointer.text));
         }
         switch (operand.kind) {
         case Kind::None:
@@ -109,7 +118,7 @@ private:
     }
 
     const Step& m_step;
-    std::vector<std::string> m_pointers;
+    std::vector<Pointer> m_pointers;
     std::size_t m_addresses = 0;
     std::vector<std::string> m_outputs;
     std::vector<std::string> m_inputs;
@@ -139,10 +148,10 @@ std::string inlineText(const Step& step) {
     return step.atAddress(*address, own.space(), [&](ptx::Space space, const std::string& pointer) {
         using enum ptx::Space;
         if (step.is({"cp"})) {
-            return step.atAddress(step.operand(1), Global,
-                                  [&](ptx::Space, const std::string& from) {
-                                      return Assembly(step, {pointer, from}).text(name);
-                                  });
+            return step.atAddress(
+                step.operand(1), Global, [&](ptx::Space, const std::string& from) {
+                    return Assembly(step, {{space, pointer}, {Global, from}}).text(name);
+                });
         }
         if (space == Global || space == Shared) {
             const char* word = own.space() != Generic ? ""
@@ -150,7 +159,7 @@ std::string inlineText(const Step& step) {
                                                       : ".shared";
             return step.is({"ldmatrix"}) && space == Global
                        ? ""
-                       : Assembly(step, {pointer}).text(name + word);
+                       : Assembly(step, {{space, pointer}}).text(name + word);
         }
         // A thread's own memory and the constants need neither hints nor order.
         ptx::Instruction plain = own;
