@@ -122,18 +122,21 @@ __global__ void __launch_bounds__(128) tuned(const half* a, const half* b, float
     a += (top + thread / 4) * k + thread % 4 * 8;
     b += thread / 16 * n + left + thread % 16 * 8;
 
-    const auto fetch = [&](int stage, int wanted) {
-        // Fetching the last tile again costs less than a branch.
-        const int first = min(wanted, k - 32);
+    int fetched = 0;
+    const auto fetch = [&](int stage) {
         EACH(p, 4) {
             __pipeline_memcpy_async(&tileA[stage][thread / 4 + 32 * p][thread % 4 ^ thread / 8 % 4],
-                                    a + 32 * p * k + first, 16);
+                                    a + 32 * p * k, 16);
         }
         EACH(p, 4) {
             __pipeline_memcpy_async(&tileB[stage][thread / 16 + 8 * p][thread % 16 ^ thread / 16],
-                                    b + (first + 8 * p) * n, 16);
+                                    b + 8 * p * n, 16);
         }
         __pipeline_commit();
+        // At the end it stays on the last tile, which costs less than a branch.
+        const int step = (fetched += 32) < k ? 32 : 0;
+        a += step;
+        b += step * n;
     };
     const auto read = [&](int stage, int step) {
         EACH(p, 4) {
@@ -153,22 +156,25 @@ __global__ void __launch_bounds__(128) tuned(const half* a, const half* b, float
         }
     };
 
-    EACH(stage, 3) fetch(stage, 32 * stage);
+    EACH(stage, 3) fetch(stage);
     __pipeline_wait_prior(2);
     __syncthreads();
     read(0, 0);
+    read(0, 1);
+    multiply(0);
 #pragma unroll 1
-    for (int first = 0, stage = 0; first < k; first += 32) {
+    for (int first = 32, stage = 0; first < k; first += 32) {
         const int next = stage == 2 ? 0 : stage + 1;
-        read(stage, 1);
-        multiply(0);
         __pipeline_wait_prior(1);
         __syncthreads();
         read(next, 0);
-        fetch(stage, first + 96);
+        fetch(stage);
         multiply(1);
+        read(next, 1);
+        multiply(0);
         stage = next;
     }
+    multiply(1);
     __pipeline_wait_prior(0);
     EACH(p, 4) EACH(q, 8) {
         float* to = c + (top + y + 16 * p + lane / 4) * n + left + x + 8 * q + lane % 4 * 2;
