@@ -68,6 +68,7 @@ DeviceInfo asModel(const DeviceInfo& device) {
     DeviceInfo model = modelGpu();
     model.maxBufferBytes = model.memoryBytes = pow2(50);
     model.kind = device.isCpu() ? DeviceKind::Cpu : DeviceKind::Gpu;
+    model.tunings = device.tunings;
     if (device.computeUnits > 0) {
         model.computeUnits = std::min(device.computeUnits, pow2(20));
     }

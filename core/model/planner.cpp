@@ -219,7 +219,8 @@ Values thinned(const Values& values) {
 }
 
 std::string pointProblem(const Experiment& experiment, const Scope& scope) {
-    if (experiment.needsNvidia && !scope.device().isNvidia()) {
+    // The model GPU, which only plans, has no platform.
+    if (experiment.needsNvidia && !scope.device().isNvidia() && !scope.device().platform.empty()) {
         return fmt::format("This experiment needs an NVIDIA GPU, and {} is not one. Choose a "
                            "recorded or a simulated GPU.",
                            scope.device().name);

@@ -53,14 +53,14 @@ kernel void branches(global const int* path, global const int* rounds, global fl
 //@     group runs those paths one after another. The chart counts only the additions that were
 //@     wanted, so it shows what the waiting costs. The figures below are those of an H100.
 //@ guide
-//@ guide With teams of 1, two paths give half the speed and eight paths an eighth. With teams of
-//@     32, every SIMD group takes just one path, and the branch costs almost nothing. So it is not
+//@ guide With teams of 1, two paths give about half the speed, and eight paths a seventh. With teams
+//@     of 32, every SIMD group takes just one path, and the branch costs almost nothing. So it is not
 //@     the branch that is slow, but neighbours that disagree. The point at which the curves meet
 //@     is the size of your GPU's SIMD group.
 //@ guide
 //@ guide Now set the paths to 1, and make the longest loop the series. With teams of 1, every SIMD
 //@     group holds a long loop, and lasts as long as that does. Sorting the work by its length
-//@     makes the teams larger, and wins the speed back.
+//@     makes the teams larger, and wins much of the speed back.
 //@ cpu A core usually runs these work-items one at a time, so none waits for another and the curves
 //@     are nearly level. Use a recorded or a simulated GPU to see divergence.
 

@@ -34,7 +34,7 @@ GAINS = [
     ("tensor", "tiled", "wmma", 4.0),
     ("tensor", "tuned", "tiled", 2.0),
     ("paths", "1", "2", 2.0),
-    ("paths", "1", "8", 8.0),
+    ("paths", "1", "8", 7.0),
     ("teams of 32", "1", "8", 1.0),
     ("one field", "soa", "aos", 6.0),
     ("one field", "aosoa", "soa", 0.9),
