@@ -228,7 +228,7 @@ kernel void tunedForCpu(global const float* a, global const float* b, global flo
 //@     fast, because its loads are coalesced. "tiled" gains only about 1.5 times: the L1 cache
 //@     already served most loads, and there are still two for every multiply-add. "registers" uses
 //@     each value that it loads four times, and gains about 3.2 times. "tuned" uses it 8 or 16 times
-//@     and never waits for a load, and gains about 1.7 times more.
+//@     and never waits for a load, and gains about 1.9 times more.
 //@ guide
 //@ guide Put k on the x axis and choose the roofline view. With a small k there is little
 //@     arithmetic for each byte, so memory is the limit. With a large k, the limit of "tuned"

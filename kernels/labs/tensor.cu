@@ -162,6 +162,7 @@ __global__ void __launch_bounds__(128) tuned(const half* a, const half* b, float
     read(0, 0);
     read(0, 1);
     multiply(0);
+    // Each round finishes one tile and begins the next.
 #pragma unroll 1
     for (int first = 32, stage = 0; first < k; first += 32) {
         const int next = stage == 2 ? 0 : stage + 1;
@@ -200,13 +201,14 @@ __global__ void __launch_bounds__(128) tuned(const half* a, const half* b, float
 //@     use them, and differ only in how the data gets there. The gains below are those of an H100
 //@     at the default size.
 //@ guide
-//@ guide "wmma" is about 7 times as fast as "plain", but its tensor cores mostly wait, because it
-//@     uses each value that it loads only 16 times. "tiled" uses it 128 times, and gains about 4
-//@     times. "tuned" loads the next tiles while it multiplies, and gains about 2 times more.
+//@ guide "wmma" is about 5 times as fast as "plain", but its tensor cores mostly wait. It loads
+//@     short pieces of many rows, and uses each value only 16 times. "tiled" loads long pieces and
+//@     uses each value 128 times, and gains about 7 times. "tuned" loads the next tiles while it
+//@     multiplies, and gains about 2 times more.
 //@ guide
-//@ guide Put k on the x axis and choose the roofline view. With a small k, "tuned" takes about as
-//@     long as it takes to write C. The faster the arithmetic is, the larger the products that are
-//@     limited by memory.
+//@ guide Put k on the x axis and choose the roofline view. With a small k, "tuned" spends most of
+//@     its time writing C. The faster the arithmetic is, the larger the products that are limited
+//@     by memory.
 //@ cpu This lab needs an NVIDIA GPU, of compute capability 8.0 or later for "tuned". Without one,
 //@     choose a recorded or a simulated GPU.
 
