@@ -99,12 +99,12 @@ RunController::Activity RunController::activity() const {
         return Activity::Stopping;
     }
     if (m_progress.searchPercent()) {
-        return Activity::Tuning;
+        return Activity::Choosing;
     }
     if (m_job->run != RunId::None) {
         return Activity::Measuring;
     }
-    return m_job->requests.back().tune ? Activity::Tuning : Activity::Preparing;
+    return m_job->requests.back().tune ? Activity::Choosing : Activity::Preparing;
 }
 
 void RunController::launch() {

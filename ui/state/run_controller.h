@@ -20,7 +20,7 @@ class RunController : public QObject {
     Q_OBJECT
 
 public:
-    enum class Activity { Idle, Preparing, Tuning, Measuring, Stopping, Recorded };
+    enum class Activity { Idle, Preparing, Choosing, Measuring, Stopping, Recorded };
 
     RunController(SharedCatalogue catalogue, MachineModel& machines, const TaskModel& tasks);
     ~RunController() override;

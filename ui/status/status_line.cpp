@@ -45,7 +45,7 @@ void StatusLine::refresh() {
     switch (m_controller.activity()) {
     case Activity::Preparing:
         return showBusy("Preparing…");
-    case Activity::Tuning:
+    case Activity::Choosing:
         return showBusy("Searching for the fastest launch configuration…",
                         progress.searchPercent().value_or(0), 100);
     case Activity::Measuring:
