@@ -145,7 +145,7 @@ private Q_SLOTS:
                               chart->legendRectOf(second().key())->center().toPoint());
         };
         QTest::mouseClick(chart, Qt::LeftButton, {}, chart->legendRectOf(0)->center().toPoint());
-        VERIFY_CONTAINS(window.textOf("place"), "vector width 2, stride 2^0");
+        VERIFY_CONTAINS(window.textOf("place"), "vector width 2, stride 2⁰");
         window.click("show-all");
         clickIt();
         QVERIFY(second().hidden && second().points.empty());

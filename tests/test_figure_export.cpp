@@ -99,7 +99,7 @@ private Q_SLOTS:
                 .code,
             0);
         const QString own = svgText(scratchPath("own.svg"));
-        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; 2^28 elements");
+        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; 2²⁸ elements");
         VERIFY_CONTAINS(own, "Bandwidth (% of best)");
         QVERIFY(!own.contains("Variation") && !own.contains("Method"));
 
@@ -267,7 +267,7 @@ private Q_SLOTS:
 
         const Driver window({.files = {scratchPath("talk.png.figure.json")}});
         QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Wider loads");
-        QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "8");
+        QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "2^3");
         QVERIFY(!window.find<QCheckBox>("figure-show-1")->isChecked());
         QVERIFY(window.runs().runs().empty());
         window.click("figure-save");

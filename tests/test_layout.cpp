@@ -215,13 +215,13 @@ private Q_SLOTS:
         window.find<QAction>("live")->setChecked(false);
         window.type("field-index", "12");
         QCOMPARE(window.textOf("meaning-size"), "Elements changed this to 64 KiB");
-        QCOMPARE(window.textOf("meaning-grid"), "2^10 = 1,024 work-items");
+        QCOMPARE(window.textOf("meaning-grid"), "2¹⁰ = 1,024 work-items");
         QVERIFY(window.find<QWidget>("remark-stride")->isHidden());
         window.find<QSlider>("slider-index")->setValue(9);
-        QCOMPARE(window.textOf("meaning-grid"), "Elements changed this to 2^9");
+        QCOMPARE(window.textOf("meaning-grid"), "Elements changed this to 2⁹");
         VERIFY_CONTAINS(window.textOf("remark-stride"), "only one point: with as many work-items");
         window.type("field-size", "1MiB");
-        QCOMPARE(window.textOf("meaning-index"), "Buffer size changed this to 2^16");
+        QCOMPARE(window.textOf("meaning-index"), "Buffer size changed this to 2¹⁶");
         window.type("field-vector", "1");
         QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
         window.type("field-index", "12");
@@ -239,7 +239,7 @@ private Q_SLOTS:
         window.chooseRecorded("H100");
         QVERIFY(window.waitUntilIdle());
         QCOMPARE(window.textOf("meaning-vector"), "This device's default is 1");
-        QCOMPARE(window.textOf("meaning-workgroup"), "2^8 = 256 work-items");
+        QCOMPARE(window.textOf("meaning-workgroup"), "2⁸ = 256 work-items");
         window.type("field-workgroup", "7");
         QCOMPARE(window.textOf("meaning-vector"), "1 int per element");
     }

@@ -63,11 +63,11 @@ private Q_SLOTS:
         QCOMPARE(window.ranWith("index"), 26);
         window.type("field-grid", "11");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "2^12 work-items");
+        VERIFY_CONTAINS(window.message(), "2¹² work-items");
         window.type("field-workgroup", "5");
         window.choose("choice-access", "write");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(window.message(), "work-group size 2^8 instead of work-group size 2^5");
+        VERIFY_CONTAINS(window.message(), "work-group size 2⁸ instead of work-group size 2⁵");
         QCOMPARE(troubleIn(window.selected()), "");
         QVERIFY(!window.find<QSlider>("slider-samples")->isEnabled());
     }

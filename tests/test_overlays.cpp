@@ -104,8 +104,8 @@ private Q_SLOTS:
     void eachCurveOfASeriesIsNamedWithItsOwnSize() {
         const QStringList names =
             namesIn(buildPlot({source(widths()), source(runRecorded("h100", "stride"))}, 0));
-        QCOMPARE(names.at(1), "vector width 2, 2^26 elements, buffer size 512 MiB");
-        QCOMPARE(names.at(5), "2^28 elements, vector width 1, buffer size 1 GiB");
+        QCOMPARE(names.at(1), "vector width 2, 2²⁶ elements, buffer size 512 MiB");
+        QCOMPARE(names.at(5), "2²⁸ elements, vector width 1, buffer size 1 GiB");
     }
 
     void sixCurvesGetHalfOfAnExportAndAWholeLegend() {

@@ -177,7 +177,7 @@ private Q_SLOTS:
         const Driver window({.files = {scratchFile("theirs.json", runFileText(record).c_str())}});
         VERIFY_CONTAINS(window.plot().title.c_str(), "Their kernel on");
         QCOMPARE(window.plot().y.title, "Bandwidth (GB/s)");
-        VERIFY_CONTAINS(window.plot().x.title.c_str(), "Stride (log₂ of elements between");
+        VERIFY_CONTAINS(window.plot().x.title.c_str(), "Stride (elements between");
     }
 
     void aLargeRunIsDrawnInTheBackground() {

@@ -33,11 +33,10 @@ private Q_SLOTS:
         record.points[4] = {
             .params = record.points[4].params, .status = Status::Wrong, .reason = "it differs"};
         const QString text = svgText(buildPlot({source(record)}, 0));
-        for (const char* part :
-             {"Stride on NVIDIA H100 80GB HBM3", "2^28 elements, 2^22 work-items",
-              "Bandwidth (GB/s)", "Variation (%)", "grid-stride loop",
-              "10th to the 90th percentile", "Hollow points are flagged “noisy”",
-              "Wrong result at 1 of 23 points: it differs", "3000"}) {
+        for (const char* part : {"Stride on NVIDIA H100 80GB HBM3", "2²⁸ elements, 2²² work-items",
+                                 "Bandwidth (GB/s)", "Variation (%)", "grid-stride loop",
+                                 "10th to the 90th percentile", "Hollow points are flagged “noisy”",
+                                 "Wrong result at 1 of 23 points: it differs", "3000"}) {
             VERIFY_CONTAINS(text, part);
         }
         record.points[5].flags = {"cache", "short"};
@@ -54,9 +53,9 @@ private Q_SLOTS:
         }
         const PlotSpec spec = buildPlot({source(saved()), source(other)}, 0);
         QCOMPARE(spec.curves.at(0).name, "H100");
-        VERIFY_CONTAINS(spec.subtitle.c_str(), "read access; H100: work-group size 2^8; <b>");
+        VERIFY_CONTAINS(spec.subtitle.c_str(), "read access; H100: work-group size 2⁸; <b>");
         QCOMPARE(spec.markers.size(), 2U);
-        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: work-group size 2^7");
+        VERIFY_CONTAINS(svgText(spec), "<b>x</b> & <img src='a'>: work-group size 2⁷");
     }
 
     void adviceIsGivenOnlyForFlagsThatCanBeAvoided() {
@@ -86,7 +85,7 @@ private Q_SLOTS:
             }
         }
         QVERIFY(std::abs(labels.at("2000").y() - place.y()) < 1.5);
-        QVERIFY(std::abs(labels.at("7").x() - place.x()) < 1.5);
+        QVERIFY(std::abs(labels.at("2⁷").x() - place.x()) < 1.5);
     }
 
     void aMeasuredPeakIsALineAndAColumn() {
@@ -169,7 +168,28 @@ private Q_SLOTS:
         QCOMPARE(run("--export", "a.gif"), 2);
         QCOMPARE(run("--export", "no/folder.svg"), 1);
     }
+
+    void powersAreRaisedInEveryExport() {
+        QCOMPARE(raised("2^28 of 10^-3, `2^4`, --n 2^5, a2^3 and 2^n"),
+                 "2²⁸ of 10⁻³, `2^4`, --n 2^5, a2^3 and 2^n");
+        QCOMPARE(listOf(figureAxis("", 1.5e6, 4e6, true).ticks, &Tick::label),
+                 (std::vector<std::string>{"2×10⁶", "5×10⁶"}));
+        RunRecord named = saved();
+        named.name = "my 2^3";
+        const auto spec =
+            std::make_shared<PlotSpec>(buildPlot({source(named), source(saved())}, 0));
+        exportPages({plotPage(spec)}, scratchPath("powers.pdf"));
+        for (const QString& text :
+             {svgText(*spec), runProgram("pdftotext", {"powers.pdf", "-"}).out}) {
+            for (const char* part : {"2²⁸ elements", "2¹⁰", "my 2^3"}) {
+                VERIFY_CONTAINS(text, part);
+            }
+            QCOMPARE(text.count('^'), 1);
+        }
+    }
 };
 
 SUITE(plot, PlotTest, QApplication)
 #include "test_plot.moc"
+#include "ui/plot/axes.h"
+#include "ui/state/powers.h"

@@ -37,7 +37,7 @@ private Q_SLOTS:
         QEvent leave(QEvent::Leave);
         QApplication::sendEvent(window.find<ChartView>("chart"), &leave);
         QCOMPARE(pictureIn(window).overallCost().pages, 2.0);
-        VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2\\^5: .*GB/s"));
+        VERIFY_CONTAINS(window.textOf("place"), QRegularExpression("stride 2⁵: .*GB/s"));
         // No event is handled in between, so no run has begun.
         window.find<QSlider>("slider-vector")->setValue(0);
         QCOMPARE(pictureIn(window).overallCost().pages, 1.0);

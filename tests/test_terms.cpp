@@ -122,10 +122,10 @@ private Q_SLOTS:
         }
         window.choose("experiment", "stride");
         QVERIFY(window.waitUntilIdle());
-        VERIFY_CONTAINS(qt(window.plot().subtitle), "2^22 work-items, work-group size 2^8");
+        VERIFY_CONTAINS(qt(window.plot().subtitle), "2²² work-items, work-group size 2⁸");
         window.press("cuda-terms");
-        VERIFY_CONTAINS(qt(window.plot().subtitle), "2^22 threads, block size 2^8");
-        QCOMPARE(window.textOf("meaning-workgroup"), "2^8 = 256 threads");
+        VERIFY_CONTAINS(qt(window.plot().subtitle), "2²² threads, block size 2⁸");
+        QCOMPARE(window.textOf("meaning-workgroup"), "2⁸ = 256 threads");
     }
 
     void theSettingReachesEveryLesson() {
@@ -178,11 +178,11 @@ private Q_SLOTS:
         const QString text = exported({"named.json", dataPath("run-v1.json"), "--terms", "cuda",
                                        "--title", "My work-groups", "--save-figure", "terms.json"});
         for (const char* words :
-             {"2^22 threads", "stride = block size", "Few work-items", "My work-groups"}) {
+             {"2²² threads", "stride = block size", "Few work-items", "My work-groups"}) {
             VERIFY_CONTAINS(text, words);
         }
         QCOMPARE(exported({"terms.json"}), text);
-        VERIFY_CONTAINS(exported({"terms.json", "--terms", "opencl"}), "2^22 work-items");
+        VERIFY_CONTAINS(exported({"terms.json", "--terms", "opencl"}), "2²² work-items");
         VERIFY_CONTAINS(exported({"named.json", "--terms", "hip"}), "must be opencl or cuda");
     }
 };

@@ -39,7 +39,7 @@ private Q_SLOTS:
         QCOMPARE(troubleIn(window.selected()), "");
         QCOMPARE(window.plot().curves.size(), 2U);
         QVERIFY(window.plot().curves[0].muted);
-        QCOMPARE(window.plot().curves[0].name, "previous: 2^10 work-items");
+        QCOMPARE(window.plot().curves[0].name, "previous: 2¹⁰ work-items");
         QCOMPARE(window.plot().curves[1].points.size(), 10U);
         QCOMPARE(window.find<QTableView>("points")->model()->rowCount(), 10);
     }
@@ -210,7 +210,7 @@ private Q_SLOTS:
 
         const QString pdf = runProgram("pdftotext", {"export-pdf.pdf", "-"}).out;
         for (const QString& text : {pdf, QString(contentOf(scratchPath("export-svg.svg")))}) {
-            VERIFY_CONTAINS(text, "2^14 elements, 2^10 work-items");
+            VERIFY_CONTAINS(text, "2¹⁴ elements, 2¹⁰ work-items");
             VERIFY_CONTAINS(text, "Bandwidth (GB/s)");
         }
         const RunRecord table = loadRun(scratchPath("export-csv.csv").toStdString());

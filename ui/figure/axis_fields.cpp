@@ -2,6 +2,7 @@
 
 #include "core/model/units.h"
 #include "ui/plot/axes.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -10,6 +11,13 @@
 #include <QLineEdit>
 
 namespace stridescope {
+namespace {
+
+bool holdsExponents(const Axis& axis) {
+    return axis.parameter && axis.parameter->kind == Kind::Magnitude;
+}
+
+} // namespace
 
 AxisFields::AxisFields(const QString& name, const AxisRange& range, std::optional<bool> logarithmic)
     : m_name(name), m_range(range), m_logarithmic(logarithmic),
@@ -57,6 +65,9 @@ QString AxisFields::textFor(const End& end, double value) const {
             std::ranges::find(m_axis->ticks, std::round(value + end.inwards), &Tick::value);
         return tick == m_axis->ticks.end() ? "" : qt(tick->label);
     }
+    if (holdsExponents(*m_axis)) {
+        return "2^" + QString::number(value, 'g', 3);
+    }
     return m_axis->parameter && m_axis->parameter->kind == Kind::Bytes && value >= 1
                ? qt(formatBytes(std::llround(value)))
                : QString::number(value, std::abs(value) < 1000 ? 'g' : 'f',
@@ -77,11 +88,16 @@ void AxisFields::read(End& end) {
     Q_EMIT changed();
 }
 
-std::optional<double> AxisFields::valueOf(const End& end, const QString& text) const {
+std::optional<double> AxisFields::valueOf(const End& end, const QString& typed) const {
+    // As beside a slider, 8 and 2^8 both mean 256 on an axis of powers of two.
+    const QString text = holdsExponents(*m_axis) && typed.startsWith("2^") ? typed.mid(2) : typed;
     if (m_axis->isEven) {
+        const std::string power = holdsExponents(*m_axis) ? "2^" : "";
         const auto plain = [](const QString& label) { return label.toLower().remove(' '); };
-        const auto tick = std::ranges::find(
-            m_axis->ticks, plain(text), [&](const Tick& each) { return plain(qt(each.label)); });
+        const auto tick = std::ranges::find_if(m_axis->ticks, [&](const Tick& each) {
+            return plain(qt(each.label)) == plain(text) ||
+                   qt(each.label) == qt(raised(power + text.toStdString()));
+        });
         return tick == m_axis->ticks.end() ? std::nullopt
                                            : std::optional(tick->value - end.inwards);
     }
@@ -107,7 +123,7 @@ QString AxisFields::problem() const {
     }
     return m_axis->logarithmic && m_range.from.value_or(1) <= 0
                ? "The " + m_name + " axis is logarithmic, so it must start above 0."
-               : "The " + m_name + " axis must end above its start, and below 10^18.";
+               : "The " + m_name + " axis must end above its start, and below 10¹⁸.";
 }
 
 } // namespace stridescope

@@ -38,7 +38,7 @@ private:
     };
 
     void read(End& end);
-    std::optional<double> valueOf(const End& end, const QString& text) const;
+    std::optional<double> valueOf(const End& end, const QString& typed) const;
     QString textFor(const End& end, double value) const;
 
     QString m_name;

@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "core/model/units.h"
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 #include "ui/state/request_model.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
@@ -98,7 +99,7 @@ ParameterRow::ParameterRow(const Parameter& parameter, QWidget* parent)
       m_meaning(new QLabel(this)), m_remark(plainLabel("remark-" + qt(parameter.key))),
       m_slider(new MarkedSlider(this)), m_field(new QLineEdit(this)),
       m_choices(new WheelOnFocus<QComboBox>(this)), m_sweep(new QLineEdit(this)) {
-    setToolTip(escaped(parameter.help));
+    setToolTip(escaped(raised(parameter.help)));
     const auto name = [&](QWidget* control, const QString& kind, const QString& spoken) {
         named(control, kind + "-" + qt(parameter.key), captionOf(parameter) + spoken);
         control->setAccessibleDescription(qt(parameter.help));
@@ -168,9 +169,9 @@ void ParameterRow::showValue(const RequestModel& request, const Scope& scope) {
 void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64_t highest,
                              const Values& recorded) {
     showControls(false);
-    m_amount = qt(amountText(m_parameter, value));
+    m_amount = qt(raised(amountText(m_parameter, value)));
     setToolTip(escaped(
-        m_parameter.help +
+        raised(m_parameter.help) +
         (recorded.empty() ? "" : "\nRecorded values: " + valuesText(m_parameter, recorded))));
     const std::int64_t* number = numberIn(value);
     if (!number) {
@@ -199,7 +200,7 @@ void ParameterRow::showValue(const Value& value, std::int64_t lowest, std::int64
     m_slider->setEnabled(m_stops.size() > 1);
     m_field->setText(qt(valuesText(m_parameter, {value})));
     m_field->setPlaceholderText({});
-    showOrHide(m_meaning, qt(meaningText(m_parameter, value)));
+    showOrHide(m_meaning, qt(raised(meaningText(m_parameter, value))));
 }
 
 void ParameterRow::showSweep(const QString& role, const std::string& typed,
@@ -224,7 +225,8 @@ void ParameterRow::showSpan(const Values& values) {
     m_varies = values.size() > 1;
     if (m_varies) {
         const auto [least, most] = std::ranges::minmax(values);
-        m_amount = qt(amountText(m_parameter, least) + " to " + amountText(m_parameter, most));
+        m_amount =
+            qt(raised(amountText(m_parameter, least) + " to " + amountText(m_parameter, most)));
         m_meaning->setText("Varies from " + m_amount);
         m_field->clear();
         m_field->setPlaceholderText("varies");

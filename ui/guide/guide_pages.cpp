@@ -2,6 +2,7 @@
 
 #include "core/explain/glossary.h"
 #include "core/text/listings.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -20,8 +21,8 @@ QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
 }
 
 QString guideOf(const Experiment& experiment, const Devices& devices) {
-    const QString gpu = "<p><b>On a GPU.</b> " + html(experiment.guide) + "</p>";
-    const QString cpu = "<p><b>On a CPU.</b> " + html(experiment.onCpu) + "</p>";
+    const QString gpu = "<p><b>On a GPU.</b> " + html(raised(experiment.guide)) + "</p>";
+    const QString cpu = "<p><b>On a CPU.</b> " + html(raised(experiment.onCpu)) + "</p>";
     return QString("<h3>%1</h3><p>%2</p>%3<p><b>Bytes counted:</b> %4</p><p><b>OpenCL and CUDA "
                    "terms</b></p>%5")
         .arg(html(experiment.title), html(experiment.summary + " " + experiment.caution),

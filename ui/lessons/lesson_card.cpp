@@ -4,6 +4,7 @@
 #include "core/text/run_text.h"
 #include "ui/lessons/choice_button.h"
 #include "ui/state/lesson_model.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -52,13 +53,13 @@ QString resultText(const LessonModel& lesson, bool wide) {
                 .arg(html(progress.answer), QString::number(outcome.value / number->within, 'g', 3),
                      QString::number(outcome.value * number->within, 'g', 3));
     }
-    text += html(withPlaceholders(outcome.text));
+    text += html(raised(withPlaceholders(outcome.text)));
     if (outcome.answer && !outcome.showsEffect && recordingWithEffect(lesson.step())) {
         text += " <b>This device did not show the effect that the step is about.</b>";
     }
     // On a projector, the explanation's own figures are enough.
     if (!wide || !outcome.answer || outcome.text.empty()) {
-        text += (wide ? " " : "<p>") + html(withPlaceholders(outcome.figures));
+        text += (wide ? " " : "<p>") + html(raised(withPlaceholders(outcome.figures)));
     }
     return text;
 }
@@ -212,8 +213,8 @@ void LessonCard::refresh() {
     m_heading->setText(m_wide ? title + " &nbsp;·&nbsp; " + place
                               : place + "<br><big>" + title + "</big>");
     // The block view leaves no other room for the text.
-    m_question->setText(qt(
-        withPlaceholders(m_lesson.step().watch ? m_lesson.step().text : m_lesson.step().question)));
+    m_question->setText(qt(raised(withPlaceholders(
+        m_lesson.step().watch ? m_lesson.step().text : m_lesson.step().question))));
     m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     const LessonStep& step = m_lesson.step();
@@ -275,8 +276,8 @@ void LessonCard::showAnswers() {
             marks << (progress.record->start.recording ? "the recorded result"
                                                        : "the measured result");
         }
-        const QString text =
-            QString::number(i + 1) + ")  " + qt(withPlaceholders(m_lesson.step().answers[i].text));
+        const QString text = QString::number(i + 1) + ")  " +
+                             qt(raised(withPlaceholders(m_lesson.step().answers[i].text)));
         auto* button =
             m_wide
                 ? new ChoiceButton(text + (marks.empty() ? "" : " (" + marks.join(", ") + ")"), {})

@@ -1,6 +1,8 @@
 #include "ui/plot/axes.h"
 
 #include "core/model/units.h"
+#include "core/text/run_text.h"
+#include "ui/state/powers.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +23,14 @@ double roundStep(double rough) {
 }
 
 Tick tickAt(double value) {
-    return {value, fmt::format("{:.6g}", value)};
+    const std::string plain = fmt::format("{:.6g}", value);
+    const std::size_t cut = plain.find('e');
+    if (cut == std::string::npos) {
+        return {value, plain};
+    }
+    const std::string factor = plain.substr(0, cut);
+    return {value, (factor == "1" ? "" : factor + "×") +
+                       raised(fmt::format("10^{}", std::stoi(plain.substr(cut + 1))))};
 }
 
 /// A few sorted numbers with very uneven steps. A line to scale would crowd most of them, and
@@ -38,9 +47,6 @@ bool isHandPicked(Values values) {
 
 std::string titleOf(const Parameter& parameter) {
     const bool saysUnit = parameter.unit.empty() || parameter.unit == labelInSentence(parameter);
-    if (parameter.kind == Kind::Magnitude) {
-        return parameter.label + (saysUnit ? " (log₂)" : " (log₂ of " + parameter.unit + ")");
-    }
     return saysUnit ? parameter.label : fmt::format("{} ({})", parameter.label, parameter.unit);
 }
 
@@ -74,7 +80,8 @@ std::vector<Tick> parameterTicks(const Axis& axis, std::int64_t first, std::int6
     std::vector<Tick> ticks;
     const auto add = [&](std::int64_t number) {
         if (number >= first) {
-            ticks.push_back({static_cast<double>(number), displayText(*axis.parameter, number)});
+            ticks.push_back(
+                {static_cast<double>(number), raised(amountText(*axis.parameter, number))});
         }
     };
     if (axis.logarithmic && first > 0 && last / 3 >= first) {
@@ -158,7 +165,7 @@ ParameterAxis::ParameterAxis(const Parameter& parameter, Values values, bool eve
         for (const Value& value : values) {
             const auto place = static_cast<double>(m_places.size());
             if (m_places.emplace(value, place).second) {
-                m_axis.ticks.push_back({place, displayText(parameter, value)});
+                m_axis.ticks.push_back({place, raised(amountText(parameter, value))});
             }
         }
         m_axis.isEven = true;

@@ -3,6 +3,7 @@
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 
 #include <fmt/ranges.h>
 
@@ -43,7 +44,7 @@ Captions::Traits Captions::traitsOf(const RunRecord& record) {
     Traits traits{record.name, record.deviceNames(), joined(origins, ", ")};
     traits.details.set("/host", record.start.devices.empty() ? "" : record.start.devices[0].host);
     for (const auto& [key, text] : fixedParameters(record)) {
-        traits.details.set(key, text);
+        traits.details.set(key, raised(text));
     }
     for (const auto& [key, value] : record.start.request.settings) {
         const Parameter* setting = findParameter(settingParameters(), key);
@@ -184,12 +185,12 @@ std::string Captions::curveName(std::size_t source, const Series& curve) const {
         const Parameter parameter = describeParameter(record, key);
         parts.push_back(parameter.kind == Kind::Choice
                             ? plainText(value)
-                            : inTerms(parameterText(parameter, value), m_terms));
+                            : inTerms(raised(parameterText(parameter, value)), m_terms));
     }
     const Keyed<std::string> own =
         m_legendKeys[source].empty() ? Keyed<std::string>{} : fixedParameters(record, curve);
     for (const std::string& key : m_legendKeys[source]) {
-        const std::string& text = own.contains(key) ? own.at(key) : traits.details.at(key);
+        const std::string text = own.contains(key) ? raised(own.at(key)) : traits.details.at(key);
         parts.push_back(previous && text != traits.details.at(key) ? "" : inTerms(text, m_terms));
     }
     parts.push_back(twinName(source));

@@ -4,6 +4,7 @@
 #include "core/text/notes.h"
 #include "core/text/run_text.h"
 #include "core/text/tables.h"
+#include "ui/state/powers.h"
 #include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
@@ -161,7 +162,7 @@ std::string pointText(const RunRecord& record, const Point& point) {
     std::vector<std::string> lines{runTitle(record)};
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (!cells[i].empty()) {
-            lines.push_back(table.headers()[i] + ": " + cells[i]);
+            lines.push_back(table.headers()[i] + ": " + raised(cells[i]));
         }
     }
     return joined(lines, "\n");

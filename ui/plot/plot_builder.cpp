@@ -8,6 +8,7 @@
 #include "ui/plot/annotations.h"
 #include "ui/plot/normalise.h"
 #include "ui/plot/notes.h"
+#include "ui/state/powers.h"
 
 #include <fmt/format.h>
 
@@ -470,10 +471,10 @@ void useTerms(PlotSpec& spec, Terms terms) {
         axis->title = inTerms(axis->title, terms);
     }
     for (Tick& marker : spec.markers) {
-        marker.label = inTerms(marker.label, terms);
+        marker.label = raised(inTerms(marker.label, terms));
     }
     for (std::string& note : spec.notes) {
-        note = inTerms(note, terms);
+        note = raised(inTerms(note, terms));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "ui/report/sections.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 
 namespace stridescope {
@@ -8,13 +9,13 @@ QString predictionPart(const StepWork& step) {
     constexpr std::array verdicts{"", " It matched.", " It did not match.",
                                   " It is right for a GPU, and the step ran on a CPU."};
     const auto sentence = [](const char* label, const std::string& words) {
-        return "<b>" + QString(label) + ":</b> " + html(withPlaceholders(words)) + ".";
+        return "<b>" + QString(label) + ":</b> " + html(raised(withPlaceholders(words))) + ".";
     };
     QString text = "<p>" + sentence("Prediction", step.prediction ? step.predictionText : "None") +
                    verdicts.at(static_cast<std::size_t>(step.match));
     if (step.record) {
         text += "<br>" + sentence("Result", step.answer.empty() ? "No clear answer" : step.answer) +
-                " " + html(withPlaceholders(step.figures));
+                " " + html(raised(withPlaceholders(step.figures)));
     }
     return text + "</p>";
 }

@@ -5,6 +5,7 @@
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
 #include "ui/plot/figure_plot.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/html_table.h"
 
@@ -43,7 +44,7 @@ QString tableOf(const TextRows& rows) {
 QString runPart(const RunRecord& record, bool hasTable) {
     QString text = "<h3>" +
                    html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
-                   "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
+                   "</h3><p><b>Methods.</b> " + html(raised(methodsParagraph(record))) +
                    " This command repeats it:</p>" + listing(foldedCommand(record)) +
                    (hasTable ? tableOf(pointRows(record)) : "");
     std::vector<std::string> notes = flagNotes({&record});
@@ -74,7 +75,7 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second, bool has
 } // namespace
 
 QString paragraph(const std::string& text) {
-    return text.empty() ? "" : "<p>" + html(text) + "</p>";
+    return text.empty() ? "" : "<p>" + html(raised(text)) + "</p>";
 }
 
 QString listing(const std::string& text) {

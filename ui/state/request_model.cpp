@@ -5,6 +5,7 @@
 #include "core/model/settings.h"
 #include "core/model/strings.h"
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 #include "ui/state/preferences.h"
 #include "ui/state/strings.h"
 
@@ -133,7 +134,7 @@ void RequestModel::applyEdit(const std::function<void()>& edit, const Params& ch
     if (!moved.empty()) {
         Q_EMIT remarked("That combination was not recorded, so the sliders now show the nearest "
                         "one that was. It has " +
-                        qt(joined(moved, ", and ")) + ".");
+                        qt(raised(joined(moved, ", and "))) + ".");
     }
 }
 

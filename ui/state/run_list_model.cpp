@@ -1,6 +1,7 @@
 #include "ui/state/run_list_model.h"
 
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 
 #include <set>
@@ -332,7 +333,7 @@ QVariant RunListModel::data(const QModelIndex& index, int role) const {
         return run.ticked || run.id == m_selected ? Qt::Checked : Qt::Unchecked;
     case Qt::ToolTipRole:
         return escaped(
-            runTitle(record) + "\n" + fixedText(record) + "\n" + dateText(record) +
+            runTitle(record) + "\n" + raised(fixedText(record)) + "\n" + dateText(record) +
             (overlays
                  ? ""
                  : "\nThis run has a different experiment or x axis. Select it to see its plot."));

@@ -1,6 +1,7 @@
 #include "ui/state/selection_model.h"
 
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 
 namespace stridescope {
 
@@ -117,7 +118,7 @@ SelectedPoint SelectionModel::pointOf(const RunRecord& record, const Params& par
                                            run.record->deviceNames() != record.deviceNames();
                                 }),
             params,
-            params.empty() ? "" : placeText(record, {.params = params})};
+            params.empty() ? "" : raised(placeText(record, {.params = params}))};
 }
 
 SelectedPoint SelectionModel::selected() const {

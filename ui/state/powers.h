@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace stridescope {
+
+/// Writes "2^20" as "2²⁰". It is for our own text that is only read, and not for what a user has
+/// typed or may type again.
+std::string raised(std::string_view text);
+
+} // namespace stridescope
