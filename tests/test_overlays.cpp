@@ -185,7 +185,17 @@ private Q_SLOTS:
         std::swap(sources[0].previous, sources[1].previous);
         QVERIFY(!buildPlot(sources, 0).y.logarithmic);
     }
+
+    void theLegendWordsHowRunsWereMeasured() {
+        RunRecord usual = saved();
+        usual.start.request.settings = resolvedSettings({});
+        RunRecord other = usual;
+        other.start.request.settings = resolvedSettings({{"samples", 5}, {"cache", "cold"}});
+        QCOMPARE(namesIn(buildPlot({source(usual), source(other)}, 0)),
+                 QStringList({"warm cache", "cold cache, 5 samples per point"}));
+    }
 };
 
 SUITE(overlays, OverlaysTest, QApplication)
+#include "core/model/settings.h"
 #include "test_overlays.moc"

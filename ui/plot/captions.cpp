@@ -15,6 +15,18 @@ std::string listed(std::vector<std::string> parts, std::string_view separator = 
     return joined(parts, separator);
 }
 
+/// Empty for a number that was left to the program.
+std::string settingText(const std::string& key, const Value& value) {
+    const Parameter* setting = findParameter(settingParameters(), key);
+    if (!setting) {
+        return key + " " + plainText(value);
+    }
+    if (value == Value(0) && !setting->zeroWord.empty()) {
+        return {};
+    }
+    return setting->unit.empty() ? parameterText(*setting, value) : meaningText(*setting, value);
+}
+
 } // namespace
 
 Captions::Captions(const std::vector<PlotSource>& sources, std::size_t selected, Terms terms)
@@ -47,9 +59,7 @@ Captions::Traits Captions::traitsOf(const RunRecord& record) {
         traits.details.set(key, raised(text));
     }
     for (const auto& [key, value] : record.start.request.settings) {
-        const Parameter* setting = findParameter(settingParameters(), key);
-        traits.details.set("/" + key,
-                           key + " " + (setting ? displayText(*setting, value) : plainText(value)));
+        traits.details.set("/" + key, settingText(key, value));
     }
     const std::vector<int>& numbers = record.start.request.devices;
     traits.details.set("/number",
