@@ -95,7 +95,7 @@ private Q_SLOTS:
         const PlotSpec spec = buildPlot({source(record)}, 0);
         QCOMPARE(spec.guides.at(0).y1, 4000.0);
         QVERIFY(spec.y.max > 4000);
-        VERIFY_CONTAINS(pointText(record, record.points[0]).c_str(), "Of peak: 25.0%");
+        VERIFY_CONTAINS(pointText(record, record.points[0]).c_str(), "Of memory peak: 25.0%");
     }
 
     void everyFormExportsAsVectors() {
@@ -187,9 +187,16 @@ private Q_SLOTS:
             QCOMPARE(text.count('^'), 1);
         }
     }
+
+    void theShareOfThePeakStandsBesideTheBandwidth() {
+        const std::string headers = joined(pointRows(runRecorded("h100", "matmul")).front(), "|");
+        VERIFY_CONTAINS(headers.c_str(), "Bandwidth (GB/s)|Of memory peak");
+    }
 };
 
 SUITE(plot, PlotTest, QApplication)
+#include "core/model/strings.h"
+#include "core/text/tables.h"
 #include "test_plot.moc"
 #include "ui/plot/axes.h"
 #include "ui/state/powers.h"

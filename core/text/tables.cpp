@@ -73,16 +73,16 @@ PointTable::PointTable(const RunRecord& record, Naming naming) {
                 const double* figure = point.metrics.find(metric.key);
                 return figure ? figureText(metric, *figure, isPredicted) : "";
             });
+        if (const double peak = peakGbPerS(record); peak > 0 && key == figures::bandwidth) {
+            add("Of memory peak", [peak](const Point& point) {
+                const double* figure = point.metrics.find(figures::bandwidth);
+                return figure ? formatPercent(*figure / peak) : "";
+            });
+        }
     };
     const std::vector<std::string> metrics = metricKeys(record);
     if (!metrics.empty()) {
         addMetric(metrics.front());
-    }
-    if (const double peak = peakGbPerS(record); peak > 0) {
-        add("Of peak", [peak](const Point& point) {
-            const double* figure = point.metrics.find(figures::bandwidth);
-            return figure ? formatPercent(*figure / peak) : "";
-        });
     }
     if (record.start.predicted) {
         add("Predicted time", [](const Point& point) {
