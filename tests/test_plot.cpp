@@ -192,6 +192,13 @@ private Q_SLOTS:
         const std::string headers = joined(pointRows(runRecorded("h100", "matmul")).front(), "|");
         VERIFY_CONTAINS(headers.c_str(), "Bandwidth (GB/s)|Of memory peak");
     }
+
+    void aTableGivesEachTimeOnce() {
+        for (const char* words : {"transpose", "matmul", "transfer"}) {
+            const auto headers = pointRows(runRecorded("h100", words)).front();
+            QCOMPARE(QString::fromStdString(joined(headers, "|")).toLower().count("time"), 1);
+        }
+    }
 };
 
 SUITE(plot, PlotTest, QApplication)

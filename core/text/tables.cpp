@@ -9,11 +9,24 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace stridescope {
 namespace {
 
 std::size_t letterCount(std::string_view text) {
     return std::ranges::count_if(inTerms(text), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+/// Whether it is only the point's own time in another unit.
+bool repeatsTheTime(const RunRecord& record, const Metric& metric) {
+    const double perSecond = metric.unit == "ms" ? 1e3 : metric.unit == "µs" ? 1e6 : 0;
+    return perSecond > 0 && metric.follows == Metric::Follows::Time &&
+           std::ranges::all_of(record.points, [&](const Point& point) {
+               const double* figure = point.metrics.find(metric.key);
+               return !figure ||
+                      std::abs(*figure - point.medianSeconds * perSecond) <= *figure / 1000;
+           });
 }
 
 } // namespace
@@ -68,6 +81,9 @@ PointTable::PointTable(const RunRecord& record, Naming naming) {
     }
     const auto addMetric = [&](const std::string& key) {
         const Metric metric = describeMetric(record, key);
+        if (naming == Naming::Window && repeatsTheTime(record, metric)) {
+            return;
+        }
         add(metricTitle(metric),
             [metric, isPredicted = record.start.predicted](const Point& point) {
                 const double* figure = point.metrics.find(metric.key);
