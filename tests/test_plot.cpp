@@ -199,6 +199,18 @@ private Q_SLOTS:
             QCOMPARE(QString::fromStdString(joined(headers, "|")).toLower().count("time"), 1);
         }
     }
+
+    void aFittedLineIsToldInSentences() {
+        RunRecord record = runRecorded("h100", "transfer");
+        record.end.findings = {
+            {"fit",
+             "fitted latency 19.30 µs, peak rate 8.272 GB/s (a poor fit: off by up to 49%).",
+             {{"memory", "pageable"}},
+             {{"latency_s", 19.3e-6}, {"peak_gb_per_s", 8.272}, {"worst_error_percent", 49}}}};
+        VERIFY_CONTAINS(joined(buildPlot({source(record)}, 0).notes, " ").c_str(),
+                        "memory, a copy takes about 19.30 µs to start, and then moves up to 8.272 "
+                        "GB/s. This is a rough rule, which misses some points by 49%.");
+    }
 };
 
 SUITE(plot, PlotTest, QApplication)

@@ -5,6 +5,7 @@
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/teach/stand_in.h"
+#include "core/text/findings.h"
 #include "core/text/run_text.h"
 
 #include <fmt/format.h>
@@ -206,7 +207,7 @@ StepOutcome judge(const LessonStep& step, const RunRecord& record) {
     std::vector<std::string> findings;
     findings.reserve(record.end.findings.size());
     for (const Finding& finding : record.end.findings) {
-        findings.push_back(finding.text);
+        findings.push_back(findingText(record, finding));
     }
     const bool onCpu = isFromCpu(record);
     outcome.text =

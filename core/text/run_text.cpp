@@ -2,6 +2,7 @@
 
 #include "core/model/settings.h"
 #include "core/model/strings.h"
+#include "core/text/findings.h"
 #include "core/text/notes.h"
 
 #include <fmt/ranges.h>
@@ -221,7 +222,7 @@ std::vector<std::string> runRemarks(const RunRecord& record, bool withPlateaus) 
     std::vector<std::string> remarks = noteTexts(record.notes);
     for (const Finding& finding : record.end.findings) {
         if (withPlateaus || !finding.figures.contains(figures::plateauTo)) {
-            remarks.push_back(finding.text);
+            remarks.push_back(findingText(record, finding));
         }
     }
     if (!record.end.complete && std::ssize(record.points) < record.start.plannedPoints) {
