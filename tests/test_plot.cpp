@@ -211,10 +211,16 @@ private Q_SLOTS:
                         "memory, a copy takes about 19.30 µs to start, and then moves up to 8.272 "
                         "GB/s. This is a rough rule, which misses some points by 49%.");
     }
+
+    void theLocalMemoryIsNamedAsALimit() {
+        QCOMPARE(inTerms(deviceFacts(saved().start.devices.at(0)).at("⟦Local memory⟧")),
+                 "up to 48 KiB for one work-group (OpenCL's limit)");
+    }
 };
 
 SUITE(plot, PlotTest, QApplication)
 #include "core/model/strings.h"
+#include "core/text/listings.h"
 #include "core/text/tables.h"
 #include "test_plot.moc"
 #include "ui/plot/axes.h"

@@ -278,10 +278,11 @@ void checkFits(const FilePoint& point, const DeviceInfo& device, Language langua
                             volumeOf(launch.groupSize), device.maxWorkgroup));
         }
         if (launch.localBytes > device.localBytes) {
-            throw SourceError(
-                point.run->line,
-                fmt::format("The launch asks for {} of ⟦local memory⟧, and this device has {}.",
-                            formatBytes(launch.localBytes), formatBytes(device.localBytes)));
+            throw SourceError(point.run->line,
+                              fmt::format("The launch asks for {} of ⟦local memory⟧, and the limit "
+                                          "for one ⟦work-group⟧ is {} here.",
+                                          formatBytes(launch.localBytes),
+                                          formatBytes(device.localBytes)));
         }
     }
 }

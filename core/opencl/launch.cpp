@@ -62,9 +62,9 @@ Launch::Launch(const cl::CommandQueue& queue, const cl::Program& program, const 
     // NVIDIA counts a few bytes of its own, which do not come out of the limit.
     if (const auto room = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
         needed > room + 256) {
-        throw Unsupported(
-            fmt::format("The kernel {} needs {} of ⟦local memory⟧, and this device has {}.", m_name,
-                        formatBytes(needed), formatBytes(room)));
+        throw Unsupported(fmt::format("The kernel {} needs {} of ⟦local memory⟧, and OpenCL allows "
+                                      "a ⟦work-group⟧ {} on this device.",
+                                      m_name, formatBytes(needed), formatBytes(room)));
     }
 }
 

@@ -21,7 +21,8 @@ Keyed<std::string> deviceFacts(const DeviceInfo& device) {
         {"Memory", formatBytes(device.memoryBytes) +
                        (device.sharesHostMemory ? ", shared with the host" : "")},
         {"Largest buffer", formatBytes(device.maxBufferBytes)},
-        {"⟦Local memory⟧", formatBytes(device.localBytes)},
+        {"⟦Local memory⟧", "up to " + formatBytes(device.localBytes) + " for one ⟦work-group⟧" +
+                               (device.isSimulated() ? "" : " (OpenCL's limit)")},
         {"Largest ⟦work-group⟧", formatCount(device.maxWorkgroup) + " ⟦work-item⟧s"},
         {"Double precision", device.fp64 ? "yes" : "no"},
         {"Cache size (reported)", device.cacheBytes > 0 ? formatBytes(device.cacheBytes) : "none"},
