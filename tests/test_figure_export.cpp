@@ -330,7 +330,9 @@ private Q_SLOTS:
                         .showsPrediction = flip(),
                         .title = "“Größe” \"a\"\n" + std::to_string(round),
                         .names = {{previousRunKey, "old"}, {round, "=1+1"}},
-                        .buildsUp = flip()};
+                        .buildsUp = flip(),
+                        .xTitle = flip() ? "" : "Across",
+                        .yTitle = flip() ? "" : "Up"};
             settings.look.width += round;
             settings.look.typePoints = maybe(6.5);
             settings.look.dark = flip();
@@ -372,6 +374,24 @@ private Q_SLOTS:
             const std::string changed = QByteArray(text).replace(right, wrong).toStdString();
             VERIFY_CONTAINS(refusal([&] { parseFigure(changed, *builtInCatalogue()); }), message);
         }
+    }
+
+    void theAxesTakeTheUsersTitlesAndKeepTheirScale() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        window.press("edit-figure");
+        window.waitForTasks();
+        VERIFY_CONTAINS(window.find<QLineEdit>("figure-y-title")->placeholderText(), "Bandwidth");
+        edit(window, "x-title", "Step, up to 2^22");
+        edit(window, "y-title", "Speed");
+        window.click("figure-save");
+        window.useFile(scratchPath("titled"));
+        QCOMPARE(exported("titled.svg titled.png.figure.json").code, 0);
+        const QString text = svgText(scratchPath("titled.svg"));
+        VERIFY_CONTAINS(text, "Speed, log scale Step, up to 2²²");
+        QVERIFY(!text.contains("Bandwidth (GB/s)"));
+        // The title was about other values.
+        QCOMPARE(exported("titled.svg titled.png.figure.json --normalise").code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("titled.svg")), "(% of best) Step, up to");
     }
 };
 

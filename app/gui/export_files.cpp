@@ -189,8 +189,10 @@ void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
     chooseMetricAndView(parser, *figure.runs[figure.selected].record, settings.plot);
     chooseNormalising(parser, figure);
     if (settings.plot != saved.plot) {
-        // The saved ranges were in the units of another plot.
+        // The saved ranges and titles were in the units of another plot.
         settings.viewport = {};
+        settings.yTitle.clear();
+        settings.xTitle = settings.plot.view == saved.plot.view ? settings.xTitle : "";
     }
     settings.plot.terms = parser.isSet("terms") ? chosenTerms() : settings.plot.terms;
     settings.title = parser.isSet("title") ? textOf(parser, "title") : settings.title;

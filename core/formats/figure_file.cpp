@@ -29,7 +29,9 @@ static void fields(const Field& field, FigureLook& look) {
     }
 }
 
-static void axisFields(const Field& field, AxisRange& range, std::optional<bool>& logarithmic) {
+static void axisFields(const Field& field, std::string& title, AxisRange& range,
+                       std::optional<bool>& logarithmic) {
+    field("title", title, Sparse);
     field("from", range.from);
     field("to", range.to);
     field("logarithmic", logarithmic);
@@ -52,8 +54,8 @@ static void fields(const Field& field, FigureSettings& settings) {
     field("normalise", plot.normalise, normaliseWords);
     field("terms", plot.terms, termsWords);
     field("prediction", settings.showsPrediction);
-    axisFields(field["x"], settings.viewport.x, plot.logarithmicX);
-    axisFields(field["y"], settings.viewport.y, plot.logarithmic);
+    axisFields(field["x"], settings.xTitle, settings.viewport.x, plot.logarithmicX);
+    axisFields(field["y"], settings.yTitle, settings.viewport.y, plot.logarithmic);
     std::vector<int> hidden(plot.hidden.begin(), plot.hidden.end());
     std::vector<std::pair<int, std::string>> names(settings.names.begin(), settings.names.end());
     field("hidden", hidden, aCurve);

@@ -70,6 +70,8 @@ struct FigureSettings {
     std::string title;                ///< Empty for the usual one.
     std::map<int, std::string> names; ///< For the legend, by the keys of curves.
     bool buildsUp = false;            ///< Each page adds one curve.
+    std::string xTitle;               ///< These two are also empty for the usual ones.
+    std::string yTitle;
 
     bool operator==(const FigureSettings&) const = default;
 };

@@ -33,7 +33,9 @@ void drawUpright(QPainter& painter, const std::string& title, double x, const QR
         QFontMetricsF(painter.font()).horizontalAdvance(text) / (beside.height() + panelGap - 2);
     painter.setFont(
         ChartStyle::font(std::max(8, qFloor(painter.font().pixelSize() / std::max(excess, 1.0)))));
-    painter.drawText(QPointF(-QFontMetricsF(painter.font()).horizontalAdvance(text) / 2, 0), text);
+    const QFontMetricsF metrics(painter.font());
+    const QString shown = metrics.elidedText(text, Qt::ElideRight, 1.5 * beside.height() + 40);
+    painter.drawText(QPointF(-metrics.horizontalAdvance(shown) / 2, 0), shown);
     painter.restore();
 }
 
@@ -190,9 +192,12 @@ void PageLayout::paintAxisTitles(QPainter& painter) const {
     painter.setFont(ChartStyle::font(13));
     drawUpright(painter, m_spec.y.title, margin + 10, m_main.rect);
     const double bottom = std::max(m_main.rect.bottom(), m_variation.rect.bottom());
-    painter.drawText(
-        QPointF(m_main.rect.center().x() - widthOf(m_spec.x.title, 13) / 2, bottom + xAxisRoom - 6),
-        qt(m_spec.x.title));
+    const QFontMetricsF metrics(painter.font());
+    const double middle = m_main.rect.center().x();
+    const QString title = metrics.elidedText(qt(m_spec.x.title), Qt::ElideRight,
+                                             2 * std::min(middle, m_size.width() - middle));
+    painter.drawText(QPointF(middle - metrics.horizontalAdvance(title) / 2, bottom + xAxisRoom - 6),
+                     title);
     if (!m_variation.rect.isEmpty()) {
         painter.setFont(ChartStyle::font(notePixels));
         // There is room beside the labels of the x axis.

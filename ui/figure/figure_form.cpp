@@ -32,7 +32,9 @@ QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
 
 FigureForm::FigureForm(const FigureSettings& settings)
     : m_settings(settings), m_rows(new QFormLayout(this)),
-      m_title(named(new QLineEdit(qt(settings.title)), "figure-title")), m_width(new QSpinBox),
+      m_title(makeTitleField("figure-title", m_settings.title)),
+      m_xTitle(makeTitleField("figure-x-title", m_settings.xTitle)),
+      m_yTitle(makeTitleField("figure-y-title", m_settings.yTitle)), m_width(new QSpinBox),
       m_height(new QSpinBox), m_paper(new QLabel),
       m_type(named(new QDoubleSpinBox, "figure-text-size")),
       m_values(named(new QComboBox, "figure-values")),
@@ -40,9 +42,6 @@ FigureForm::FigureForm(const FigureSettings& settings)
       m_y(new AxisFields("y", settings.viewport.y, settings.plot.logarithmic)) {
     m_rows->setContentsMargins(4, 0, 8, 0);
     m_rows->setVerticalSpacing(5);
-    m_title->setMaxLength(300);
-    onEdit(m_title, &QLineEdit::textEdited,
-           [this](const QString& text) { m_settings.title = text.toStdString(); });
     m_rows->addRow("&Title", m_title);
     setFocusProxy(m_title);
     addFormat();
@@ -68,6 +67,15 @@ FigureForm::FigureForm(const FigureSettings& settings)
                   m_settings.buildsUp);
     m_last = m_buildUp;
     showLook();
+}
+
+QLineEdit* FigureForm::makeTitleField(const QString& name, std::string& title) {
+    auto* field = named(new QLineEdit(qt(title)), name);
+    field->setMaxLength(300);
+    field->setToolTip("Type 2^20 to get 2²⁰.");
+    onEdit(field, &QLineEdit::textEdited,
+           [&title](const QString& text) { title = text.toStdString(); });
+    return field;
 }
 
 void FigureForm::addHeading(const QString& text) {
@@ -134,7 +142,9 @@ void FigureForm::addAxes() {
     });
     m_rows->addRow("&Values", m_values);
     m_rows->addRow("&X axis", m_x);
+    m_rows->addRow("X title", m_xTitle);
     m_rows->addRow("&Y axis", m_y);
+    m_rows->addRow("Y title", m_yTitle);
     for (const AxisFields* axis : {m_x, m_y}) {
         onEdit(axis, &AxisFields::changed, [this] {
             m_settings.viewport = {m_x->range(), m_y->range()};
@@ -229,6 +239,8 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
 void FigureForm::showAxes(const PlotSpec& spec, bool scalesAreFree) {
     m_x->showAxis(spec.x, scalesAreFree && spec.x.canBeLogarithmic);
     m_y->showAxis(spec.y, scalesAreFree);
+    m_xTitle->setPlaceholderText(qt(spec.x.title));
+    m_yTitle->setPlaceholderText(qt(spec.y.title));
 }
 
 QString FigureForm::problem() const {

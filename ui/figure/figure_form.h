@@ -44,6 +44,7 @@ private:
         connect(field, signal, this, apply);
         connect(field, signal, this, &FigureForm::changed);
     }
+    QLineEdit* makeTitleField(const QString& name, std::string& title);
     void addHeading(const QString& text);
     void addFormat();
     void addAxes();
@@ -55,6 +56,8 @@ private:
     FigureSettings m_settings;
     QFormLayout* m_rows;
     QLineEdit* m_title;
+    QLineEdit* m_xTitle;
+    QLineEdit* m_yTitle;
     QSpinBox* m_width;
     QSpinBox* m_height;
     QLabel* m_paper;

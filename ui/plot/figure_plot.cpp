@@ -2,6 +2,7 @@
 
 #include "core/model/strings.h"
 #include "ui/plot/notes.h"
+#include "ui/state/powers.h"
 #include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
@@ -54,17 +55,27 @@ PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t s
     return leader ? buildPlot(shown, *leader, options) : whole;
 }
 
+void retitle(Axis& axis, const std::string& title) {
+    if (!trimmed(title).empty()) {
+        const bool hidesScale = axis.title.ends_with(logScaleWords) &&
+                                lowerCase(title).find("log") == std::string::npos;
+        axis.title = raised(title) + (hidesScale ? logScaleWords : "");
+    }
+}
+
 /// The user's words replace ours, except those that say where the data comes from.
 void relabel(PlotSpec& spec, const FigureSettings& settings) {
     if (!trimmed(settings.title).empty()) {
-        spec.title = settings.title;
+        spec.title = raised(settings.title);
         spec.subtitle = spec.subject + (spec.subtitle.empty() ? "" : "; ") + spec.subtitle;
     }
+    retitle(spec.x, settings.xTitle);
+    retitle(spec.y, settings.yTitle);
     for (Curve& curve : spec.curves) {
         const auto name = settings.names.find(curve.key());
         if (name != settings.names.end() && !trimmed(name->second).empty()) {
             const bool labelled = name->second.find(curve.origin) != std::string::npos;
-            curve.name = name->second + (labelled ? "" : " (" + curve.origin + ")");
+            curve.name = raised(name->second) + (labelled ? "" : " (" + curve.origin + ")");
         }
     }
 }

@@ -405,7 +405,7 @@ private:
             extent.add(guide.y2 * 1.03);
         }
         m_spec.y = figureAxis(title, extent.lowest, extent.highest, logarithmic);
-        m_spec.y.title += m_spec.y.logarithmic ? ", log scale" : "";
+        m_spec.y.title += m_spec.y.logarithmic ? logScaleWords : "";
         m_spec.variation =
             figureAxis("Variation (%)", 0, std::max(variation.highest, 1.0), false, 2);
         const bool hasSpread = !spread.empty() && m_metric.follows != Metric::Follows::Nothing;

@@ -13,6 +13,9 @@ struct Tick {
     std::string label;
 };
 
+/// Ends the title of a logarithmic axis of results.
+constexpr const char* logScaleWords = ", log scale";
+
 struct Axis {
     std::string title;
     bool logarithmic = false;
