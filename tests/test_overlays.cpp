@@ -194,6 +194,28 @@ private Q_SLOTS:
         QCOMPARE(namesIn(buildPlot({source(usual), source(other)}, 0)),
                  QStringList({"warm cache", "cold cache, 5 samples per point"}));
     }
+
+    void oneValueHasOneColourOnEveryDevice() {
+        const auto h100 = std::make_shared<RunRecord>(widths());
+        const auto xeon =
+            std::make_shared<RunRecord>(runRecorded("xeon", "stride --vector 2,4 --series vector"));
+        Figure figure{.runs = {{h100}, {xeon}}};
+        const ChartStyle style(false);
+        const std::vector<Curve> all = figurePlot(figure, builtInCatalogue()).curves;
+        QCOMPARE(style.colourOf(all.at(5)), style.colourOf(all.at(1)));
+        QCOMPARE(style.colourOf(all.at(6)), style.colourOf(all.at(2)));
+        QVERIFY(style.colourOf(all[5]) != style.colourOf(all[6]));
+        QVERIFY(all[5].marker() == all[6].marker() && all[5].marker() != all[1].marker());
+
+        // Hiding the curve that lent its colour changes no other.
+        figure.settings.plot.hidden = {all[1].key()};
+        const PlotSpec part = figurePlot(figure, builtInCatalogue());
+        QCOMPARE(part.curves.size(), 6U);
+        QCOMPARE(style.colourOf(part.curves[4]), style.colourOf(all[5]));
+
+        const std::vector<Curve> twice = buildPlot({{h100}, {h100}}, 0).curves;
+        QVERIFY(style.colourOf(twice.at(0)) != style.colourOf(twice.at(5)));
+    }
 };
 
 SUITE(overlays, OverlaysTest, QApplication)

@@ -28,11 +28,18 @@ QColor ChartStyle::colourOf(const Curve& curve) const {
     if (curve.muted) {
         return {dark ? QRgb{0x6B7079} : QRgb{0xB0B4BB}};
     }
-    return {(dark ? onDark : onLight).at(curve.style % onLight.size())};
+    return {(dark ? onDark : onLight).at(curve.colour() % onLight.size())};
 }
 
 void ChartStyle::paintBar(QPainter& painter, const Curve& curve, const QRectF& rect) const {
     painter.fillRect(rect, colourOf(curve));
+    if (curve.shared && curve.shared->device > 0) {
+        // A bar's marker is too small to tell the devices apart, so each is paler than the last.
+        QColor veil = paper;
+        veil.setAlphaF(0.8F * static_cast<float>(curve.shared->device) /
+                       static_cast<float>(curve.shared->device + 1));
+        painter.fillRect(rect, veil);
+    }
     if (!curve.isPredicted) {
         return;
     }
@@ -48,6 +55,15 @@ void ChartStyle::paintBar(QPainter& painter, const Curve& curve, const QRectF& r
                                 rect.top() + std::max(along - rect.width(), 0.0)));
     }
     painter.restore();
+}
+
+void ChartStyle::paintGuide(QPainter& painter, const QLineF& line, const Curve* owner) const {
+    painter.setPen(
+        QPen(owner && !owner->shared ? colourOf(*owner) : softInk, 1.2, Qt::DashDotLine));
+    painter.drawLine(line);
+    if (owner && owner->shared) {
+        painter.fillPath(marker(owner->marker(), line.p1() + QPointF(11, 0), 3.6), softInk);
+    }
 }
 
 void replay(const QPicture& picture, QPainter& painter) {

@@ -21,9 +21,8 @@ struct ChartStyle {
 
     QColor colourOf(const Curve& curve) const;
     void paintBar(QPainter& painter, const Curve& curve, const QRectF& rect) const;
-    QPen guidePen(const Guide& guide) const {
-        return {guide.style ? colourOf({.style = *guide.style}) : softInk, 1.2, Qt::DashDotLine};
-    }
+    /// Where devices share their colours, it has the marker of its `owner` instead of a colour.
+    void paintGuide(QPainter& painter, const QLineF& line, const Curve* owner) const;
     static QPen predictionPen(const QColor& colour) {
         return {colour, 1.5, Qt::DashLine, Qt::FlatCap};
     }

@@ -157,9 +157,12 @@ void Legend::paint(QPainter& painter, const ChartStyle& style) const {
 void Legend::paintKey(QPainter& painter, const Entry& entry, const ChartStyle& style) const {
     const QPointF centre = entry.rect.topLeft() + QPointF(11, 9);
     const QLineF stroke(centre - QPointF(11, 0), centre + QPointF(11, 0));
+    if (entry.guide) {
+        style.paintGuide(painter, stroke, m_spec->ownerOf(*entry.guide));
+        return;
+    }
     if (!entry.curve) {
-        painter.setPen(entry.guide ? style.guidePen(*entry.guide)
-                                   : ChartStyle::predictionPen(style.ink));
+        painter.setPen(ChartStyle::predictionPen(style.ink));
         painter.drawLine(stroke);
         return;
     }
@@ -167,10 +170,10 @@ void Legend::paintKey(QPainter& painter, const Entry& entry, const ChartStyle& s
     if (m_spec->form == PlotSpec::Form::Lines) {
         painter.setPen(QPen(colour, 2, entry.curve->isPredicted ? Qt::DotLine : Qt::SolidLine));
         painter.drawLine(stroke);
-        painter.fillPath(ChartStyle::marker(entry.curve->style, centre, 4), colour);
+        painter.fillPath(ChartStyle::marker(entry.curve->marker(), centre, 4), colour);
     } else {
         style.paintBar(painter, *entry.curve, QRectF(centre - QPointF(11, 6), QSizeF(22, 12)));
-        painter.fillPath(ChartStyle::marker(entry.curve->style, centre, 3), style.paper);
+        painter.fillPath(ChartStyle::marker(entry.curve->marker(), centre, 3), style.paper);
     }
 }
 

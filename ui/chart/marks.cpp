@@ -126,7 +126,7 @@ private:
         const QColor colour = m_style.colourOf(curve);
         m_painter.setPen(QPen(colour, 1.4));
         m_painter.setBrush(point.flagged ? m_style.paper : colour);
-        m_painter.drawPath(ChartStyle::marker(curve.style, centre, radius));
+        m_painter.drawPath(ChartStyle::marker(curve.marker(), centre, radius));
     }
 
     void paintBar(const Curve& curve, const PlotPoint& point, const QRectF& rect) {
@@ -134,7 +134,7 @@ private:
         const double x = rect.center().x();
         if (m_spec.curves.size() > 1 && !curve.muted && rect.height() > 12 && rect.width() > 9) {
             const double y = m_spec.form == Form::Bars ? rect.bottom() - 7 : rect.center().y();
-            m_painter.fillPath(ChartStyle::marker(curve.style, {x, y}, 3), m_style.paper);
+            m_painter.fillPath(ChartStyle::marker(curve.marker(), {x, y}, 3), m_style.paper);
         }
         if (m_spec.form == Form::StackedBars) {
             return;
@@ -222,8 +222,7 @@ private:
     void paintGuideLines() {
         for (const Guide& guide : m_spec.guides) {
             if (!m_spec.isWithheld(guide)) {
-                m_painter.setPen(m_style.guidePen(guide));
-                m_painter.drawLine(lineOf(guide));
+                m_style.paintGuide(m_painter, lineOf(guide), m_spec.ownerOf(guide));
             }
         }
     }

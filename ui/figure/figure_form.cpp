@@ -23,7 +23,7 @@ QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
     picture.fill(style.paper);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillPath(ChartStyle::marker(curve.style, {16, 16}, 10), style.colourOf(curve));
+    painter.fillPath(ChartStyle::marker(curve.marker(), {16, 16}, 10), style.colourOf(curve));
     painter.end();
     return picture;
 }
@@ -208,10 +208,11 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
     const QString usual = curve.name.empty() ? "(no name)" : qt(curve.name);
     auto* shown = named(new QCheckBox, QString("figure-show-%1").arg(key), "Show " + usual);
     shown->setToolTip("Show this curve.");
-    const auto showMarker = [this, shown,
-                             look = Curve{.style = curve.style, .muted = curve.muted}] {
-        shown->setIcon(markerIcon(look, ChartStyle(m_settings.look.dark)));
-    };
+    const auto showMarker =
+        [this, shown,
+         look = Curve{.style = curve.style, .muted = curve.muted, .shared = curve.shared}] {
+            shown->setIcon(markerIcon(look, ChartStyle(m_settings.look.dark)));
+        };
     showMarker();
     connect(this, &FigureForm::changed, shown, showMarker);
     shown->setChecked(!mayHide || !m_settings.plot.hidden.contains(key));

@@ -52,7 +52,18 @@ PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t s
         }
     }
     std::erase_if(whole.curves, std::mem_fn(&Curve::hidden));
-    return leader ? buildPlot(shown, *leader, options) : whole;
+    if (!leader) {
+        return whole;
+    }
+    PlotSpec part = buildPlot(shown, *leader, options);
+    // A curve keeps the look that it has in the window.
+    for (Curve& curve : part.curves) {
+        const auto same = std::ranges::find(whole.curves, curve.key(), &Curve::key);
+        if (part.curves.size() == whole.curves.size() && same != whole.curves.end()) {
+            curve.shared = same->shared;
+        }
+    }
+    return part;
 }
 
 void retitle(Axis& axis, const std::string& title) {

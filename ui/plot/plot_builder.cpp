@@ -8,6 +8,7 @@
 #include "ui/plot/annotations.h"
 #include "ui/plot/normalise.h"
 #include "ui/plot/notes.h"
+#include "ui/plot/shared_colours.h"
 #include "ui/state/powers.h"
 
 #include <fmt/format.h>
@@ -375,6 +376,7 @@ private:
             }
         }
         m_spec.barsPerGroup = std::max(1, m_slots);
+        shareColours(m_spec.curves, m_sources);
     }
 
     PlotSpec finish(const std::string& title, bool logarithmic, const std::string& spread) {

@@ -3,6 +3,7 @@
 #include "core/model/plot_options.h"
 #include "core/model/record.h"
 
+#include <algorithm>
 #include <memory>
 
 // A plain description of a plot. Nothing in this folder knows how it is drawn.
@@ -56,9 +57,15 @@ struct PlotPoint {
     std::optional<int> missingBar;   ///< Without a figure: the slot that its bar would have had.
 };
 
+/// Where devices share their colours, the colour tells the value and the marker the device.
+struct SharedLook {
+    int colour = 0;
+    int device = 0;
+};
+
 struct Curve {
     std::string name;
-    int style = 0; ///< Chooses colour and marker.
+    int style = 0; ///< Its own place in the palette.
     bool muted = false;
     int slot = 0; ///< Which of a group's bars it is.
     std::vector<PlotPoint> points;
@@ -66,8 +73,11 @@ struct Curve {
     std::string origin;  ///< Such as "recording". The legend says it, whatever becomes of the name.
     bool hidden = false; ///< It has no points, but keeps its place in the legend.
     bool isPredicted = false; ///< Its line is dashed, and its bars are hatched.
+    std::optional<SharedLook> shared;
 
     int key() const { return muted ? previousRunKey : style; }
+    int colour() const { return shared ? shared->colour : style; }
+    int marker() const { return shared ? shared->device : style; }
 };
 
 /// A labelled straight line, in the axes' units.
@@ -103,6 +113,12 @@ struct PlotSpec {
     /// The keys of curves that a later page adds. They keep their room in the legend.
     std::set<int> withheld;
 
+    /// Null for a guide that belongs to no curve.
+    const Curve* ownerOf(const Guide& guide) const {
+        const auto owner = std::ranges::find_if(
+            curves, [&](const Curve& curve) { return guide.style == curve.key(); });
+        return owner == curves.end() ? nullptr : &*owner;
+    }
     bool isWithheld(const Guide& guide) const {
         return guide.style && withheld.contains(*guide.style);
     }
