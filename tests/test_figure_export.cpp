@@ -393,6 +393,19 @@ private Q_SLOTS:
         QCOMPARE(exported("titled.svg titled.png.figure.json --normalise").code, 0);
         VERIFY_CONTAINS(svgText(scratchPath("titled.svg")), "(% of best) Step, up to");
     }
+
+    void threeFlagsTakeOneLineOfASlide() {
+        RunRecord record = saved();
+        record.points.at(1).flags = {flags::noisy.word};
+        record.points.at(2).flags = {flags::cache.word, flags::brief.word};
+        Figure figure = figureOf({record});
+        VERIFY_CONTAINS(figurePlot(figure, catalogue()).notes.at(0).c_str(), flags::cache.meaning);
+        figure.settings.look = FigureLook(figurePresetNamed("slide"));
+        exportFigure(figure, catalogue(), scratchPath("flags.pdf"));
+        VERIFY_CONTAINS(pdfText("flags.pdf", 1),
+                        "Points marked “noisy” vary by over 10%; “cache” may come from a cache; "
+                        "“short” include launch overhead.");
+    }
 };
 
 SUITE(figure_export, FigureExportTest, QApplication)

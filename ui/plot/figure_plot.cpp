@@ -135,6 +135,7 @@ PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue) {
     }
     if (!settings.look.showsMethod) {
         spec.method.clear();
+        shortenFlagNote(spec);
         explainBands(spec);
     }
     return spec;

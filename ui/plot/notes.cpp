@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 namespace stridescope {
@@ -33,6 +34,32 @@ std::string failureNote(const RunRecord& record, const Point& first) {
                        reasonLine(first));
 }
 
+/// It completes a sentence about several points.
+std::string briefMeaning(const Flag& flag) {
+    static const std::map<char, const char*> meanings{
+        {flags::implausible.mark, "are too fast to be true"},
+        {flags::noisy.mark, "vary by over 10%"},
+        {flags::drift.mark, "ran while the speed changed"},
+        {flags::cache.mark, "may come from a cache"},
+        {flags::brief.mark, "include launch overhead"},
+        {flags::unverified.mark, "were not checked"},
+        {flags::noCopy.mark, "moved no data"},
+    };
+    const auto found = meanings.find(flag.mark);
+    return found == meanings.end() ? std::string("are flagged ") + flag.word : found->second;
+}
+
+std::string briefMarks(const std::vector<Flag>& marked, PlotSpec::Form form) {
+    std::vector<std::string> parts;
+    parts.reserve(marked.size());
+    for (const Flag& flag : marked) {
+        const std::string mark =
+            form == PlotSpec::Form::HeatMap ? std::string(1, flag.mark) : flag.word;
+        parts.push_back("“" + mark + "” " + briefMeaning(flag));
+    }
+    return parts.empty() ? "" : "Points marked " + joined(parts, "; ") + ".";
+}
+
 } // namespace
 
 FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
@@ -40,6 +67,7 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
     // First, because these flags have no row of marks, and the window may cut the note short.
     std::string general;
     std::vector<std::string> sentences;
+    std::string briefly;
     const auto count = [&](const auto& counts) {
         std::int64_t sum = 0;
         for (const PlotSource& source : sources) {
@@ -55,8 +83,10 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
             continue;
         }
         if (flagged == measured) {
+            briefly += "All points " + briefMeaning(flag) + ". ";
             general += fmt::format("Every point is flagged “{}”: {}. ", flag.word, flag.meaning);
         } else if (form == PlotSpec::Form::Timeline) {
+            briefly += "Some rows " + briefMeaning(flag) + ". ";
             general += fmt::format("{} of the {} rows {} flagged “{}”: {}. ", flagged, measured,
                                    flagged == 1 ? "is" : "are", flag.word, flag.meaning);
         } else {
@@ -68,19 +98,22 @@ FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form) {
                     : fmt::format("Points marked “{}”: {}.", flag.word, flag.meaning));
         }
     }
+    key.note.brief = trimmed(briefly + briefMarks(key.marked, form));
     // With more points than this, the chart may have no room for their markers.
     constexpr std::int64_t mostMarkers = 70;
     const std::int64_t points = count([](const Point&) { return true; });
     if (form == PlotSpec::Form::Lines && points <= mostMarkers && general.empty() &&
         key.marked.size() == 1) {
-        return {{},
-                fmt::format("Hollow points are flagged “{}”: {}.", key.marked[0].word,
-                            key.marked[0].meaning)};
+        key.note.full = fmt::format("Hollow points are flagged “{}”: {}.", key.marked[0].word,
+                                    key.marked[0].meaning);
+        key.note.brief = "Hollow points " + briefMeaning(key.marked[0]) + ".";
+        key.marked.clear();
+        return key;
     }
     const bool hasHollowPoints =
         form == PlotSpec::Form::Lines && (!general.empty() || !sentences.empty());
-    key.note = trimmed((hasHollowPoints ? "Flagged points are hollow. " : "") + general +
-                       joined(sentences, " "));
+    key.note.full = trimmed((hasHollowPoints ? "Flagged points are hollow. " : "") + general +
+                            joined(sentences, " "));
     return key;
 }
 
@@ -114,11 +147,15 @@ std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const 
             addOnce(remarks, remark);
         }
     }
-    addOnce(notes, key.note);
+    addOnce(notes, key.note.full);
     for (const std::string& remark : remarks) {
         addOnce(notes, remark);
     }
     return notes;
+}
+
+void shortenFlagNote(PlotSpec& spec) {
+    std::ranges::replace(spec.notes, spec.flagNote.full, spec.flagNote.brief);
 }
 
 void explainBands(PlotSpec& spec) {

@@ -8,7 +8,7 @@ namespace stridescope {
 struct FlagKey {
     /// The flags that only some points have, where hollow markers alone would not tell which.
     std::vector<Flag> marked;
-    std::string note;
+    FlagNote note;
 };
 FlagKey flagKey(const std::vector<PlotSource>& sources, PlotSpec::Form form);
 
@@ -17,6 +17,9 @@ std::string methodFor(const std::vector<PlotSource>& sources, const std::string&
 
 /// Points without a figure, the flags, and remarks. The flags are among the first three.
 std::vector<std::string> notesFor(const std::vector<PlotSource>& sources, const FlagKey& key);
+
+/// Puts the note on the flags into a few words, for a slide or a narrow column.
+void shortenFlagNote(PlotSpec& spec);
 
 /// Adds a note on any visible band, for a plot that leaves out the method.
 void explainBands(PlotSpec& spec);

@@ -107,7 +107,8 @@ public:
                  .subtitle = m_captions.subtitle(),
                  .subject = m_captions.subject(),
                  .x = m_x.axis(),
-                 .notes = notesFor(sources, m_flags)} {}
+                 .notes = notesFor(sources, m_flags),
+                 .flagNote = m_flags.note} {}
 
     PlotSpec curves() {
         addCurves();

@@ -88,6 +88,12 @@ struct Guide {
     std::optional<int> style; ///< That of the curve it belongs to, where that needs saying.
 };
 
+/// What the flags of a plot mean.
+struct FlagNote {
+    std::string full;
+    std::string brief;
+};
+
 struct PlotSpec {
     enum class Form { Empty, Lines, Bars, StackedBars, HeatMap, Timeline };
 
@@ -108,6 +114,7 @@ struct PlotSpec {
     std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
+    FlagNote flagNote;          ///< One of its texts is among the notes.
     bool hasBriefNotes = false; ///< They share two lines, and the method is left out.
     bool hasPredictions = false;
     /// The keys of curves that a later page adds. They keep their room in the legend.

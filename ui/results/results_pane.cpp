@@ -160,6 +160,7 @@ void ResultsPane::refreshChart() {
             // The bands still show the spread, and every caveat stays.
             spec->variation = {};
             spec->method.clear();
+            shortenFlagNote(*spec);
         } else if (!notes) {
             spec->hasBriefNotes = true;
             explainBands(*spec);
