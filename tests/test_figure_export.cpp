@@ -406,6 +406,19 @@ private Q_SLOTS:
                         "Points marked “noisy” vary by over 10%; “cache” may come from a cache; "
                         "“short” include launch overhead.");
     }
+
+    void aChartOfVariantsBuildsUpBarByBar() {
+        const RunRecord record = runRecorded("h100", "transpose");
+        const std::vector<PlotSpec> steps = buildUp(figurePlot(figureOf({record}), catalogue()));
+        QVERIFY(record.points.size() > 3 && steps.size() == record.points.size());
+        for (std::size_t page = 0; page < steps.size(); ++page) {
+            QCOMPARE(steps[page].curves.at(0).points.size(), page + 1);
+        }
+        scratchFile("bars.json", runFileText(record).c_str());
+        QCOMPARE(exported("bars.pdf bars.json --build-up").code, 0);
+        VERIFY_CONTAINS(runProgram("pdfinfo", {"bars.pdf"}).out,
+                        QRegularExpression(QString("Pages: +%1").arg(steps.size())));
+    }
 };
 
 SUITE(figure_export, FigureExportTest, QApplication)

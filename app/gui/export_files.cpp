@@ -31,7 +31,7 @@ QList<QCommandLineOption> figureOptions() {
         {"no-parameters", "Leave out the parameters under the title."},
         {"with-method", "Show the method, where the preset leaves it out."},
         {"with-variation", "Show the variation panel, where the preset leaves it out."},
-        {"build-up", "Write several pages, each with one more curve."},
+        {"build-up", "Write several pages, each with one more curve or bar."},
         {"save-figure", "Also save the figure's settings and data, to make it again.", "FILE"},
     };
 }

@@ -61,7 +61,7 @@ FigureForm::FigureForm(const FigureSettings& settings)
                          "recorded, edited or unverified data, are always shown.",
                          look.showsMethod);
     m_buildUp =
-        addSwitch("build-up", "Build up: add one curve per pa&ge",
+        addSwitch("build-up", "Build up: one more curve or bar per pa&ge",
                   "For slides that build up. A PDF file gets several pages. With PNG or SVG, "
                   "the earlier pages are saved beside the file, as NAME-step-01 and so on.",
                   m_settings.buildsUp);
@@ -190,7 +190,8 @@ void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseCh
     m_values->setEnabled(values.size() > 1);
     const bool heatMap = spec.form == PlotSpec::Form::HeatMap;
     m_variation->setEnabled(!heatMap);
-    m_buildUp->setEnabled(!heatMap && spec.curves.size() > 1);
+    m_buildUp->setEnabled(!heatMap &&
+                          (spec.curves.size() > 1 || spec.form == PlotSpec::Form::Bars));
     if (heatMap) {
         return;
     }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <span>
 
 namespace stridescope {
@@ -91,6 +92,39 @@ void relabel(PlotSpec& spec, const FigureSettings& settings) {
     }
 }
 
+void checkSteps(std::size_t count, const char* parts) {
+    if (count > mostSteps) {
+        throw InputError(fmt::format("This figure has {} {}, and at most {} can be added one "
+                                     "page at a time.",
+                                     count, parts, mostSteps));
+    }
+}
+
+std::vector<PlotSpec> barByBar(const PlotSpec& spec) {
+    std::set<double> places;
+    for (const Curve& curve : spec.curves) {
+        for (const PlotPoint& point : curve.points) {
+            if (spec.x.contains(point.x)) {
+                places.insert(point.x);
+            }
+        }
+    }
+    checkSteps(places.size(), "bars");
+    std::vector<PlotSpec> steps;
+    for (const double place : places) {
+        PlotSpec& step = steps.emplace_back(spec);
+        const auto isLater = [&](const PlotPoint& point) { return point.x > place; };
+        for (Curve& curve : step.curves) {
+            std::erase_if(curve.points, isLater);
+        }
+        std::erase_if(step.absent, isLater);
+    }
+    // The last page also has any missing bars at the end.
+    steps.resize(std::max<std::size_t>(steps.size(), 1));
+    steps.back() = spec;
+    return steps;
+}
+
 } // namespace
 
 Figure chartFigure(const RunListModel& runs, const PlotOptionsModel& options) {
@@ -148,11 +182,10 @@ std::vector<PlotSpec> buildUp(const PlotSpec& spec) {
             keys.push_back(curve.key());
         }
     }
-    if (keys.size() > mostSteps) {
-        throw InputError(fmt::format("This figure has {} curves, and at most {} can be added one "
-                                     "page at a time.",
-                                     keys.size(), mostSteps));
+    if (keys.size() == 1 && spec.form == PlotSpec::Form::Bars) {
+        return barByBar(spec);
     }
+    checkSteps(keys.size(), "curves");
     std::vector<PlotSpec> steps{spec};
     for (; keys.size() > 1; keys.pop_back()) {
         PlotSpec step = steps.front();
