@@ -216,6 +216,21 @@ private Q_SLOTS:
         const std::vector<Curve> twice = buildPlot({{h100}, {h100}}, 0).curves;
         QVERIFY(style.colourOf(twice.at(0)) != style.colourOf(twice.at(5)));
     }
+
+    void aNarrowChartNamesEveryVariant() {
+        for (const char* experiment : {"transpose", "reduce", "streams", "matmul"}) {
+            const auto spec =
+                std::make_shared<PlotSpec>(buildPlot({source(runRecorded("h100", experiment))}, 0));
+            QStringList names;
+            for (const Tick& tick : spec->x.ticks) {
+                names << QString::fromStdString(tick.label);
+            }
+            for (const int width : {260, 340, 768}) {
+                exportPages({plotPage(spec, {{width, 500}, layoutDpi})}, scratchPath("narrow.svg"));
+                VERIFY_CONTAINS(svgText(scratchPath("narrow.svg")), names.join(' '));
+            }
+        }
+    }
 };
 
 SUITE(overlays, OverlaysTest, QApplication)

@@ -21,13 +21,14 @@ using Form = PlotSpec::Form;
 
 /// Every axis runs from 0 to 1 and carries our own labels: Qt's logarithmic axis erases a series
 /// with a zero in it, and labels nothing inside a decade.
-QCategoryAxis* makeAxis(const Axis& axis, double length, bool horizontal, const ChartStyle& style) {
+QCategoryAxis* makeAxis(const Axis& axis, const std::vector<Tick>& ticks, bool horizontal,
+                        const ChartStyle& style) {
     auto* made = new QCategoryAxis;
     made->setRange(0, 1);
     made->setStartValue(-1);
     made->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
     made->setTruncateLabels(false);
-    for (const Tick& tick : fittingTicks(axis, length, horizontal)) {
+    for (const Tick& tick : ticks) {
         // Qt leaves no room between a label and its tick.
         made->append(qt(tick.label).toHtmlEscaped() + (horizontal ? "" : "&nbsp;"),
                      axis.fraction(tick.value));
@@ -97,9 +98,14 @@ void ChartScene::addPanel(const Frame& frame, bool isVariation) {
     chart->setPlotArea(frame.rect);
     chart->layout()->setContentsMargins(0, 0, 0, 0);
 
-    QCategoryAxis* x = makeAxis(*frame.x, frame.rect.width(), true, m_style);
-    QCategoryAxis* y = makeAxis(*frame.y, frame.rect.height(), false, m_style);
-    x->setLabelsVisible(isVariation || m_layout.variation().rect.isEmpty());
+    QCategoryAxis* x = makeAxis(
+        *frame.x,
+        m_layout.slantsNames() ? frame.x->ticks : fittingTicks(*frame.x, frame.rect.width(), true),
+        true, m_style);
+    QCategoryAxis* y =
+        makeAxis(*frame.y, fittingTicks(*frame.y, frame.rect.height(), false), false, m_style);
+    x->setLabelsVisible(!m_layout.slantsNames() &&
+                        (isVariation || m_layout.variation().rect.isEmpty()));
     x->setGridLineVisible(m_spec->form == Form::Lines || m_spec->form == Form::Timeline);
     y->setGridLineVisible(m_spec->form != Form::HeatMap && m_spec->form != Form::Timeline);
     chart->addAxis(x, Qt::AlignBottom);

@@ -3,6 +3,9 @@
 #include "ui/state/strings.h"
 
 #include <QPainter>
+#include <QtMath>
+
+#include <cmath>
 
 namespace stridescope {
 namespace {
@@ -14,6 +17,7 @@ constexpr double axisTitleRoom = 24;
 constexpr double xAxisRoom = 40;
 constexpr double scaleWidth = 14;
 constexpr double panelGap = 12;
+constexpr double longestName = 120;
 
 double widestLabel(const Axis& axis) {
     double widest = 0;
@@ -21,6 +25,26 @@ double widestLabel(const Axis& axis) {
         widest = std::max(widest, widthOf(tick.label, tickPixels));
     }
     return widest;
+}
+
+bool holdsNames(const Axis& axis) {
+    return axis.parameter && axis.parameter->kind == Kind::Choice;
+}
+
+/// A reader can guess a number that is left out, but not a name, so crowded names are slanted.
+/// Gives the angle in radians, or 0.
+double slantFor(const Axis& axis, double length, double roomAtLeft) {
+    const double slot = length / (axis.max - axis.min);
+    if (!holdsNames(axis) || slot < tickPixels ||
+        fittingTicks(axis, length, true).size() == axis.ticks.size()) {
+        return 0;
+    }
+    double slant = std::asin(std::clamp((tickPixels + 2) / slot, 0.5, 1.0));
+    for (const Tick& tick : axis.ticks) {
+        const double room = roomAtLeft + std::max(axis.fraction(tick.value), 0.0) * length;
+        slant = std::max(slant, std::acos(std::min(room / widthOf(tick.label, tickPixels), 1.0)));
+    }
+    return slant;
 }
 
 void drawUpright(QPainter& painter, const std::string& title, double x, const QRectF& beside) {
@@ -54,7 +78,15 @@ std::string briefNotes(const std::vector<std::string>& notes, const QFont& font,
 } // namespace
 
 std::vector<Tick> fittingTicks(const Axis& axis, double length, bool horizontal) {
-    const double needed = horizontal ? widestLabel(axis) + 9 : tickPixels + 7;
+    const double widest = widestLabel(axis);
+    const auto needed = [&](const Tick& one, const Tick& next) {
+        if (!holdsNames(axis)) {
+            return horizontal ? widest + 9 : tickPixels + 7.0;
+        }
+        return horizontal
+                   ? (widthOf(one.label, tickPixels) + widthOf(next.label, tickPixels)) / 2 + 9
+                   : tickPixels + 1.0;
+    };
     for (std::size_t every = 1;; ++every) {
         std::vector<Tick> kept;
         bool fits = true;
@@ -62,7 +94,7 @@ std::vector<Tick> fittingTicks(const Axis& axis, double length, bool horizontal)
             fits =
                 kept.empty() ||
                 (axis.fraction(axis.ticks[i].value) - axis.fraction(kept.back().value)) * length >=
-                    needed;
+                    needed(kept.back(), axis.ticks[i]);
             kept.push_back(axis.ticks[i]);
         }
         if (fits) {
@@ -124,7 +156,12 @@ void PageLayout::placePanels(const QRectF& room) {
                   flagRowHeight * static_cast<double>(spec.flagRows.size())};
     // The label of the highest tick may reach above the plot.
     const double top = m_flagRows.bottom() + (spec.flagRows.empty() ? 0 : 4);
-    const double height = std::max(room.bottom() - xAxisRoom - top, 60.0);
+    m_slant = slantFor(spec.x, width, left - 2);
+    m_slantRoom =
+        m_slant > 0
+            ? std::max(std::min(widestLabel(spec.x), longestName) * std::sin(m_slant) - 4, 0.0)
+            : 0;
+    const double height = std::max(room.bottom() - xAxisRoom - m_slantRoom - top, 60.0);
     const bool onePanel = heatMap || spec.variation.title.empty();
     // The variation gives way until the curves have half of the page.
     const double spare = height - panelGap - m_size.height() / 2 - 1;
@@ -182,6 +219,9 @@ void PageLayout::paint(QPainter& painter, const ChartStyle& style) const {
     }
     painter.setPen(style.ink);
     paintAxisTitles(painter);
+    if (slantsNames()) {
+        paintSlantedNames(painter, style);
+    }
     if (m_spec.form == Form::HeatMap) {
         paintColourScale(painter, style);
     }
@@ -196,13 +236,29 @@ void PageLayout::paintAxisTitles(QPainter& painter) const {
     const double middle = m_main.rect.center().x();
     const QString title = metrics.elidedText(qt(m_spec.x.title), Qt::ElideRight,
                                              2 * std::min(middle, m_size.width() - middle));
-    painter.drawText(QPointF(middle - metrics.horizontalAdvance(title) / 2, bottom + xAxisRoom - 6),
+    painter.drawText(QPointF(middle - metrics.horizontalAdvance(title) / 2,
+                             bottom + m_slantRoom + xAxisRoom - 6),
                      title);
     if (!m_variation.rect.isEmpty()) {
         painter.setFont(ChartStyle::font(notePixels));
         // There is room beside the labels of the x axis.
         drawUpright(painter, m_spec.variation.title, margin + 10,
                     m_variation.rect.adjusted(0, 0, 0, 16));
+    }
+}
+
+void PageLayout::paintSlantedNames(QPainter& painter, const ChartStyle& style) const {
+    const QFontMetricsF metrics(ChartStyle::font(tickPixels));
+    const double bottom = std::max(m_main.rect.bottom(), m_variation.rect.bottom());
+    for (const Tick& tick : m_spec.x.ticks) {
+        const QString name = metrics.elidedText(qt(tick.label), Qt::ElideMiddle, longestName);
+        painter.save();
+        painter.setFont(ChartStyle::font(tickPixels));
+        painter.setPen(style.softInk);
+        painter.translate(m_main.at(tick.value, m_spec.y.min).x(), bottom + 10);
+        painter.rotate(-qRadiansToDegrees(m_slant));
+        painter.drawText(QPointF(-metrics.horizontalAdvance(name), 4), name);
+        painter.restore();
     }
 }
 

@@ -19,6 +19,8 @@ public:
     /// It has no height where the plot has no such rows.
     const QRectF& flagRows() const { return m_flagRows; }
     const Legend& legend() const { return m_legend; }
+    /// If so, it draws the labels of the x axis itself.
+    bool slantsNames() const { return m_slant > 0; }
 
     void paint(QPainter& painter, const ChartStyle& style) const;
 
@@ -35,6 +37,7 @@ private:
     double addNotes();
     void placePanels(const QRectF& room);
     void paintAxisTitles(QPainter& painter) const;
+    void paintSlantedNames(QPainter& painter, const ChartStyle& style) const;
     void paintColourScale(QPainter& painter, const ChartStyle& style) const;
 
     const PlotSpec& m_spec;
@@ -44,6 +47,8 @@ private:
     Frame m_main;
     Frame m_variation;
     std::vector<Line> m_lines;
+    double m_slant = 0;
+    double m_slantRoom = 0; ///< The height that slanted names need beyond that of level ones.
 };
 
 /// The ticks whose labels fit along `length` pixels without touching.
