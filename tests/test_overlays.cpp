@@ -231,8 +231,39 @@ private Q_SLOTS:
             }
         }
     }
+
+    void theLabelsOfARooflineHideNeitherEachOtherNorAPoint() {
+        for (const char* experiment : {"matmul", "convolution", "map"}) {
+            const PlotSpec spec =
+                buildPlot({source(runRecorded("h100", experiment))}, 0, {.view = View::Roofline});
+            for (const QSizeF size : {QSizeF(380, 420), QSizeF(520, 400), QSizeF(pageSize)}) {
+                const PageLayout layout(spec, size);
+                const std::vector<PlacedLabel> labels = placeLabels(spec, layout.main());
+                QVERIFY2(labels.size() >= 2, experiment);
+                std::vector<QRectF> taken;
+                for (const Curve& curve : spec.curves) {
+                    for (const PlotPoint& point : curve.points) {
+                        taken.push_back(markRect(spec, layout.main(), curve, point));
+                    }
+                }
+                for (const PlacedLabel& label : labels) {
+                    QVERIFY2(layout.main().rect.contains(label.rect) &&
+                                 std::ranges::none_of(taken,
+                                                      [&](const QRectF& other) {
+                                                          return other.intersects(label.rect);
+                                                      }),
+                             qPrintable(QString("%1 at %2: %3")
+                                            .arg(experiment)
+                                            .arg(size.width())
+                                            .arg(label.lines.front())));
+                    taken.push_back(label.rect);
+                }
+            }
+        }
+    }
 };
 
 SUITE(overlays, OverlaysTest, QApplication)
 #include "core/model/settings.h"
 #include "test_overlays.moc"
+#include "ui/chart/labels.h"

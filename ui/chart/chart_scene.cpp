@@ -2,6 +2,7 @@
 
 #include "ui/chart/chart_scene.h"
 
+#include "ui/chart/labels.h"
 #include "ui/chart/lines.h"
 #include "ui/chart/marks.h"
 #include "ui/state/strings.h"
@@ -71,6 +72,7 @@ void paintForeground(QPainter& painter, const PlotSpec& spec, const PageLayout& 
     layout.paint(painter, style);
     if (spec.form != Form::Empty) {
         paintMarks(painter, spec, layout, style);
+        paintLabels(painter, spec, layout.main(), style);
     }
     painter.restore();
 }

@@ -53,6 +53,9 @@ struct Frame {
         return {rect.left() + x->fraction(xValue) * rect.width(),
                 rect.bottom() - y->fraction(yValue) * rect.height()};
     }
+    QLineF lineOf(const Guide& guide) const {
+        return {at(guide.x1, guide.y1), at(guide.x2, guide.y2)};
+    }
 };
 
 } // namespace stridescope

@@ -51,7 +51,6 @@ public:
                               [this](const Curve& curve) { paintPrediction(curve); });
         paintAbsent();
         m_painter.restore();
-        paintGuideLabels();
         paintFlagRows();
     }
 
@@ -215,64 +214,10 @@ private:
         }
     }
 
-    QLineF lineOf(const Guide& guide) const {
-        return {m_main.at(guide.x1, guide.y1), m_main.at(guide.x2, guide.y2)};
-    }
-
     void paintGuideLines() {
         for (const Guide& guide : m_spec.guides) {
             if (!m_spec.isWithheld(guide)) {
-                m_style.paintGuide(m_painter, lineOf(guide), m_spec.ownerOf(guide));
-            }
-        }
-    }
-
-    /// Above the guide if there is room, else the first clear place near it.
-    QRectF placeLabel(const Guide& guide, const std::vector<QRectF>& taken) const {
-        const QSizeF size(m_metrics.horizontalAdvance(qt(guide.label)), 13);
-        const auto placed = [&](double right, double down) {
-            QRectF rect({}, size);
-            rect.moveCenter(lineOf(guide).center() +
-                            QPointF(right * (size.width() / 2 + 12), down));
-            return rect.translated(std::max(m_main.rect.left() + 3 - rect.left(), 0.0) +
-                                       std::min(m_main.rect.right() - rect.right(), 0.0),
-                                   0);
-        };
-        const auto isCrossed = [line = lineOf(guide)](const QRectF& rect) {
-            return line.intersects({rect.topLeft(), rect.bottomRight()}) ==
-                   QLineF::BoundedIntersection;
-        };
-        for (const double right : {0, -1, 1}) {
-            for (const double down : {-14, 14, -27, 27}) {
-                const QRectF rect = placed(right, down);
-                if (m_main.rect.adjusted(-1, -6, 1, 0).contains(rect) && !isCrossed(rect) &&
-                    std::ranges::none_of(
-                        taken, [&](const QRectF& other) { return other.intersects(rect); })) {
-                    return rect;
-                }
-            }
-        }
-        return placed(0, -14);
-    }
-
-    void paintGuideLabels() {
-        if (std::ranges::all_of(m_spec.guides, &Guide::inLegend)) {
-            return;
-        }
-        std::vector<QRectF> taken;
-        for (const Curve& curve : m_spec.curves) {
-            std::optional<QPointF> before;
-            for (const PlotPoint& point : curve.points) {
-                const QRectF rect = markRect(m_spec, m_main, curve, point);
-                taken.push_back(rect.adjusted(-1, -1, 1, 1));
-                taken.push_back(QRectF(before.value_or(rect.center()), rect.center()).normalized());
-                before = rect.center();
-            }
-        }
-        for (const Guide& guide : m_spec.guides) {
-            if (!guide.inLegend) {
-                taken.push_back(placeLabel(guide, taken));
-                centred(qt(guide.label), taken.back().center() + QPointF(0, 4), m_style.ink);
+                m_style.paintGuide(m_painter, m_main.lineOf(guide), m_spec.ownerOf(guide));
             }
         }
     }
