@@ -5,9 +5,13 @@
 #include "tests/support/plots.h"
 #include "tests/support/widgets.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/chart/labels.h"
+#include "ui/chart/marks.h"
 #include "ui/chart/page_layout.h"
 
 #include <QCheckBox>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QProcess>
 #include <QSpinBox>
 
@@ -332,7 +336,8 @@ private Q_SLOTS:
                         .names = {{previousRunKey, "old"}, {round, "=1+1"}},
                         .buildsUp = flip(),
                         .xTitle = flip() ? "" : "Across",
-                        .yTitle = flip() ? "" : "Up"};
+                        .yTitle = flip() ? "" : "Up",
+                        .notes = {{1, 22, "Here", maybe(PanelPlace{0.25, round / 40.0})}}};
             settings.look.width += round;
             settings.look.typePoints = maybe(6.5);
             settings.look.dark = flip();
@@ -366,6 +371,10 @@ private Q_SLOTS:
                  std::tuple("\"version\": 1", "\"version\": 2", "newer Stridescope"),
                  std::tuple("\"width\":1920", "\"width\":-5", "from 200 to 8000"),
                  std::tuple("\"selected\": 0", "\"selected\": 2", "selected must be"),
+                 std::tuple("\"names\":[]", R"("notes":[{"point":999}])",
+                            "settings.notes[0] must name a run"),
+                 std::tuple("\"names\":[]", R"("notes":[{"point":0,"place":{"x":2,"y":0}}])",
+                            "settings.notes[0].place.x must be from 0"),
                  std::tuple("\"colours\":[]", "\"colours\":[-3]",
                             "runs[0].colours[0] must be from 0"),
                  std::tuple("\"from\":null,\"to\":null", "\"from\":2,\"to\":1",
@@ -418,6 +427,51 @@ private Q_SLOTS:
         QCOMPARE(exported("bars.pdf bars.json --build-up").code, 0);
         VERIFY_CONTAINS(runProgram("pdfinfo", {"bars.pdf"}).out,
                         QRegularExpression(QString("Pages: +%1").arg(steps.size())));
+    }
+
+    void aFigureOfReleaseOnePointOneLosesNothing() {
+        const QByteArray old = contentOf(dataPath("course-v1/figure-1798596424330.json"));
+        // The same file with every setting that the release could write.
+        QByteArray full = old;
+        for (const auto& [usual, chosen] :
+             {std::pair(R"("type_points":null)", R"("type_points":8.5)"),
+              {R"("metric":"","view":null)", R"("metric":"gb_per_s","view":"curves")"},
+              {R"("prediction":false)", R"("prediction":true)"},
+              {R"("from":null,"to":null,"logarithmic":null)",
+               R"("from":1,"to":9,"logarithmic":true)"},
+              {R"("names":[],"build_up":false)",
+               R"("names":[{"curve":0,"name":"Ours"}],"build_up":true)"}}) {
+            QVERIFY2(full.contains(usual), usual);
+            full.replace(usual, chosen);
+        }
+        for (const QByteArray& text : {old, full}) {
+            const Figure figure = parseFigure(text.toStdString(), *builtInCatalogue());
+            const QByteArray again = QByteArray::fromStdString(figureFileText(figure));
+            QCOMPARE(QJsonDocument::fromJson(again)["settings"].toObject(),
+                     QJsonDocument::fromJson(text)["settings"].toObject());
+            QCOMPARE(figurePlot(figure, builtInCatalogue()).curves.at(0).points.size(), 23U);
+        }
+    }
+
+    void aNoteFollowsItsPointAndComesWithItsCurve() {
+        Figure figure = figureOf({loadRun(scratchPath("widths.json").toStdString())});
+        const std::size_t point = figure.runs[0].record->series().at(2).points.at(6);
+        figure.settings.notes = {{0, point, "Best at 2^6"}};
+        figure.settings.plot.hidden = {0};
+        figure.settings.plot.normalise = Normalise::Best;
+        const PlotSpec spec = figurePlot(figure, catalogue());
+        const PageLayout layout(spec, pageSize);
+        const PlacedLabel note = placeLabels(spec, layout.main()).at(0);
+        const Curve& curve = spec.curves.at(1);
+        QCOMPARE(note.target, markRect(spec, layout.main(), curve, curve.points.at(6)).center());
+        QVERIFY(layout.main().rect.contains(note.rect) && !note.rect.contains(note.target));
+
+        figure.settings.buildsUp = true;
+        exportFigure(figure, catalogue(), scratchPath("noted.pdf"));
+        QVERIFY(!pdfText("noted.pdf", 1).contains("Best at"));
+        VERIFY_CONTAINS(pdfText("noted.pdf", 2), "Best at 2⁶");
+        figure.settings.plot.hidden = {2};
+        QVERIFY(!svgText(figurePlot(figure, catalogue())).contains("Best at"));
     }
 };
 

@@ -45,6 +45,18 @@ static void fields(const Field& field, std::pair<int, std::string>& name) {
     field("name", name.second);
 }
 
+static void fields(const Field& field, PanelPlace& place) {
+    field("x", place.x, Range{0, 1}, Required);
+    field("y", place.y, Range{0, 1}, Required);
+}
+
+static void fields(const Field& field, ArrowNote& note) {
+    field("run", note.run, aNumber);
+    field("point", note.point, aNumber, Required);
+    field("text", note.text);
+    field("place", note.place, Sparse);
+}
+
 static void fields(const Field& field, FigureSettings& settings) {
     PlotOptions& plot = settings.plot;
     field.pass(settings.look);
@@ -61,6 +73,7 @@ static void fields(const Field& field, FigureSettings& settings) {
     field("hidden", hidden, aCurve);
     field("names", names);
     field("build_up", settings.buildsUp);
+    field("notes", settings.notes, MostItems{limits::mostArrowNotes}, Sparse);
     if (field.isRead()) {
         plot.hidden.insert(hidden.begin(), hidden.end());
         settings.names.insert(names.begin(), names.end());
@@ -107,6 +120,14 @@ Figure parseFigure(std::string_view bytes, const Catalogue& catalogue) {
     }
     if (figure.selected >= figure.runs.size() || figure.runs[figure.selected].previous) {
         root["selected"].refuse("must be the place, from 0, of a run that is not \"previous\"");
+    }
+    for (std::size_t i = 0; i < figure.settings.notes.size(); ++i) {
+        const ArrowNote& note = figure.settings.notes[i];
+        if (note.run >= figure.runs.size() ||
+            note.point >= figure.runs[note.run].record->points.size()) {
+            root["settings"]["notes"].item(i).refuse(
+                "must name a run and one of its points, both counted from 0");
+        }
     }
     return figure;
 }

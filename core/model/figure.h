@@ -34,6 +34,7 @@ constexpr std::int64_t fewestFigurePixels = 200;
 constexpr std::int64_t mostFigurePixels = 8000;
 constexpr double smallestTypePoints = 5;
 constexpr double largestTypePoints = 30;
+constexpr std::size_t mostArrowNotes = 20;
 } // namespace limits
 
 /// The choices that would suit any plot.
@@ -62,6 +63,24 @@ struct FigureLook {
     bool operator==(const FigureLook&) const = default;
 };
 
+/// A place in the plot's panel, from 0 at its left or its bottom to 1.
+struct PanelPlace {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const PanelPlace&) const = default;
+};
+
+/// The user's words, with an arrow to a point. They are drawn only where that point is.
+struct ArrowNote {
+    std::size_t run = 0;
+    std::size_t point = 0;
+    std::string text;
+    std::optional<PanelPlace> place; ///< Of its middle. Without one, a free place is found.
+
+    bool operator==(const ArrowNote&) const = default;
+};
+
 struct FigureSettings {
     FigureLook look{};
     PlotOptions plot;
@@ -72,6 +91,7 @@ struct FigureSettings {
     bool buildsUp = false;            ///< Each page adds one curve.
     std::string xTitle;               ///< These two are also empty for the usual ones.
     std::string yTitle;
+    std::vector<ArrowNote> notes;
 
     bool operator==(const FigureSettings&) const = default;
 };

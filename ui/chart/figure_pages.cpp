@@ -1,5 +1,6 @@
 #include "ui/chart/figure_pages.h"
 
+#include "ui/chart/labels.h"
 #include "ui/chart/page_layout.h"
 #include "ui/plot/viewport.h"
 
@@ -27,13 +28,26 @@ PageFormat formatFor(const PlotSpec& spec, const FigureLook& look) {
     return withType(look.preset->typePoints * 0.8);
 }
 
+/// Pages that build up have different room to spare, and a note must not move between them.
+void fixNotes(PlotSpec& spec, QSizeF size) {
+    const PageLayout layout(spec, size);
+    for (const PlacedLabel& label : placeLabels(spec, layout.main())) {
+        if (label.note) {
+            spec.arrows[*label.note].place = placeIn(layout.main(), label.rect.center());
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Page> figurePages(const PlotSpec& whole, const FigureSettings& settings,
                               const Task& task) {
     settings.look.check();
-    const PlotSpec spec = zoomed(whole, settings.viewport);
+    PlotSpec spec = zoomed(whole, settings.viewport);
     const PageFormat format = formatFor(spec, settings.look);
+    if (settings.buildsUp) {
+        fixNotes(spec, format.layoutSize());
+    }
     std::vector<Page> pages;
     for (PlotSpec& step : settings.buildsUp ? buildUp(spec) : std::vector{spec}) {
         const auto shared = std::make_shared<PlotSpec>(std::move(step));

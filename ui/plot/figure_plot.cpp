@@ -15,8 +15,10 @@ namespace {
 
 constexpr std::size_t mostSteps = 40;
 
-/// `curves` are those of this source, in the order of its series.
-PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves) {
+/// `curves` are those of this source, in the order of its series. `kept` gets the place that each
+/// remaining point had.
+PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves,
+                               std::vector<PointRef>& kept) {
     const std::vector<Series> series = source.record->series();
     const auto shown = std::make_shared<RunRecord>(*source.record);
     shown->points.clear();
@@ -30,6 +32,7 @@ PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves)
         source.colours.push_back(curves[i].style);
         for (const std::size_t point : series[i].points) {
             shown->points.push_back(source.record->points[point]);
+            kept.push_back({curves[i].source, point});
         }
     }
     source.record = shown;
@@ -44,12 +47,13 @@ PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t s
         return whole;
     }
     std::vector<PlotSource> shown;
+    std::vector<std::vector<PointRef>> kept;
     std::optional<std::size_t> leader;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const auto curves = std::ranges::equal_range(whole.curves, i, {}, &Curve::source);
         if (!std::ranges::all_of(curves, &Curve::hidden)) {
             leader = !sources[i].previous && (!leader || i == selected) ? shown.size() : leader;
-            shown.push_back(withoutHiddenCurves(sources[i], curves));
+            shown.push_back(withoutHiddenCurves(sources[i], curves, kept.emplace_back()));
         }
     }
     std::erase_if(whole.curves, std::mem_fn(&Curve::hidden));
@@ -57,8 +61,14 @@ PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t s
         return whole;
     }
     PlotSpec part = buildPlot(shown, *leader, options);
-    // A curve keeps the look that it has in the window.
+    const auto referToWhole = [&](PlotPoint& point) {
+        point.ref = kept.at(point.ref.source).at(point.ref.point);
+    };
+    std::ranges::for_each(part.absent, referToWhole);
     for (Curve& curve : part.curves) {
+        std::ranges::for_each(curve.points, referToWhole);
+        curve.source = kept.at(curve.source).at(0).source;
+        // A curve keeps the look that it has in the window.
         const auto same = std::ranges::find(whole.curves, curve.key(), &Curve::key);
         if (part.curves.size() == whole.curves.size() && same != whole.curves.end()) {
             curve.shared = same->shared;
@@ -80,6 +90,10 @@ void relabel(PlotSpec& spec, const FigureSettings& settings) {
     if (!trimmed(settings.title).empty()) {
         spec.title = raised(settings.title);
         spec.subtitle = spec.subject + (spec.subtitle.empty() ? "" : "; ") + spec.subtitle;
+    }
+    spec.arrows = settings.notes;
+    for (ArrowNote& note : spec.arrows) {
+        note.text = raised(note.text);
     }
     retitle(spec.x, settings.xTitle);
     retitle(spec.y, settings.yTitle);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/figure.h"
 #include "core/model/plot_options.h"
 #include "core/model/record.h"
 
@@ -112,6 +113,7 @@ struct PlotSpec {
     std::vector<Guide> guides;     ///< Peaks, plateaus and roofs.
     std::vector<PlotPoint> absent; ///< Points with no figure.
     std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
+    std::vector<ArrowNote> arrows; ///< Their runs are the sources.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
     FlagNote flagNote;          ///< One of its texts is among the notes.
