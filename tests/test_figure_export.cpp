@@ -8,6 +8,7 @@
 #include "ui/chart/labels.h"
 #include "ui/chart/marks.h"
 #include "ui/chart/page_layout.h"
+#include "ui/figure/figure_preview.h"
 
 #include <QCheckBox>
 #include <QJsonDocument>
@@ -472,6 +473,49 @@ private Q_SLOTS:
         VERIFY_CONTAINS(pdfText("noted.pdf", 2), "Best at 2⁶");
         figure.settings.plot.hidden = {2};
         QVERIFY(!svgText(figurePlot(figure, catalogue())).contains("Best at"));
+    }
+
+    void notesAreAddedMovedAndRemovedInTheEditor() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        window.press("edit-figure");
+        window.waitForTasks();
+        auto* preview = window.find<FigurePreview>("figure-preview");
+        const auto frame = [&] {
+            return PageLayout(preview->plot(), preview->layoutSize()).main();
+        };
+        const auto onScreen = [&](QPointF place) {
+            return preview->fromPage().map(place).toPoint();
+        };
+        const PlotPoint point = preview->plot().curves.at(1).points.at(4);
+        QTest::mouseClick(preview, Qt::LeftButton, {}, onScreen(frame().at(point.x, point.y)));
+        VERIFY_CONTAINS(window.find<QComboBox>("figure-note-point")->currentText(),
+                        QRegularExpression("Xeon.*stride 2⁴"));
+        edit(window, "note-text", "The dip");
+
+        const QPoint from = onScreen(placeLabels(preview->plot(), frame()).at(0).rect.center());
+        const QPoint to = onScreen(frame().rect.center());
+        QTest::mousePress(preview, Qt::LeftButton, {}, from);
+        QMouseEvent move(QEvent::MouseMove, to, preview->mapToGlobal(to), {}, Qt::LeftButton, {});
+        QApplication::sendEvent(preview, &move);
+        QTest::mouseRelease(preview, Qt::LeftButton, {}, to);
+
+        window.find<QComboBox>("figure-note-point")->setCurrentIndex(0);
+        edit(window, "note-text", "A mistake");
+        window.click("figure-note-next");
+        QCOMPARE(window.find<QLineEdit>("figure-note-text")->text(), "The dip");
+        window.click("figure-note-next");
+        edit(window, "note-text", "");
+        window.click("figure-save");
+        window.useFile(scratchPath("noted"));
+
+        const std::vector<ArrowNote> notes =
+            parseFigure(contentOf(scratchPath("noted.png.figure.json")).toStdString(), *catalogue())
+                .settings.notes;
+        QVERIFY(notes.size() == 1 && notes[0].run == 1 && notes[0].point == 4);
+        const PanelPlace place = notes[0].place.value_or(PanelPlace{});
+        QVERIFY(std::abs(place.x - 0.5) < 0.02 && std::abs(place.y - 0.5) < 0.02);
+        QCOMPARE(exported("noted.svg noted.png.figure.json").code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("noted.svg")), "The dip");
     }
 };
 

@@ -3,57 +3,25 @@
 #include "ui/chart/chart_style.h"
 #include "ui/chart/figure_pages.h"
 #include "ui/figure/figure_form.h"
+#include "ui/figure/figure_preview.h"
+#include "ui/figure/note_fields.h"
+#include "ui/plot/viewport.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
-#include <QPainter>
 #include <QPushButton>
 #include <QScreen>
 #include <QScrollArea>
 
 namespace stridescope {
 
-/// Shows a page as large as it fits.
-class FigureDialog::Preview : public QWidget {
-public:
-    Preview() {
-        setObjectName("figure-preview");
-        setAccessibleName("Preview of the figure");
-        setMinimumSize(320, 240);
-    }
-
-    void showPage(Page page) {
-        m_page = std::move(page);
-        setAccessibleDescription(qt(m_page.title));
-        update();
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        painter.fillRect(rect(), QColor(128, 128, 128, 60));
-        if (!m_page.paint) {
-            return;
-        }
-        const QSizeF page = m_page.format.layoutSize();
-        const double scale =
-            std::min((width() - 24) / page.width(), (height() - 24) / page.height());
-        const QPoint origin(qRound((width() - scale * page.width()) / 2),
-                            qRound((height() - scale * page.height()) / 2));
-        m_page.paintAt(painter, origin, scale);
-    }
-
-private:
-    Page m_page;
-};
-
 FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& tasks,
                            QWidget* parent)
     : QDialog(parent), m_figure(std::move(figure)), m_catalogue(std::move(catalogue)),
-      m_tasks(tasks), m_preview(new Preview), m_form(new FigureForm(m_figure.settings)),
+      m_tasks(tasks), m_preview(new FigurePreview), m_form(new FigureForm(m_figure)),
       m_status(plainLabel("figure-status")) {
     setWindowTitle("Make a figure");
     setObjectName("figure-dialog");
@@ -65,6 +33,12 @@ FigureDialog::FigureDialog(Figure figure, SharedCatalogue catalogue, TaskModel& 
     m_form->setFocus();
 
     connect(m_form, &FigureForm::changed, this, &FigureDialog::refresh);
+    NoteFields* notes = &m_form->notes();
+    connect(m_preview, &FigurePreview::pointClicked, notes, [scroller, notes](PointRef point) {
+        notes->choose(point);
+        scroller->ensureWidgetVisible(notes);
+    });
+    connect(m_preview, &FigurePreview::noteMoved, notes, &NoteFields::moveNote);
     offerCurves();
     refresh();
 }
@@ -141,10 +115,11 @@ void FigureDialog::refresh() {
             } catch (const InputError& error) {
                 problem = qt(error.what());
             }
-            return [this, spec, scalesAreFree, pages, problem] {
+            const auto drawn = std::make_shared<PlotSpec>(zoomed(*spec, figure.settings.viewport));
+            return [this, spec, drawn, scalesAreFree, pages, problem] {
                 m_form->showAxes(*spec, scalesAreFree);
                 if (!pages.empty()) {
-                    m_preview->showPage(pages.back());
+                    m_preview->showPage(pages.back(), drawn);
                 }
                 const QString fault = problem.isEmpty() ? m_form->problem() : problem;
                 const QString count =

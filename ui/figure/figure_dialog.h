@@ -14,6 +14,7 @@ class QPushButton;
 namespace stridescope {
 
 class FigureForm;
+class FigurePreview;
 
 /// The figure editor: the settings beside a preview that follows them. It works on its own copy of
 /// the runs, so the chart can move on meanwhile.
@@ -37,8 +38,6 @@ Q_SIGNALS:
     void reportWanted();
 
 private:
-    class Preview;
-
     QLayout* makeButtons();
     void offerCurves();
     void refresh();
@@ -46,7 +45,7 @@ private:
     Figure m_figure;
     SharedCatalogue m_catalogue;
     TaskModel& m_tasks;
-    Preview* m_preview;
+    FigurePreview* m_preview;
     FigureForm* m_form;
     QLabel* m_status;
     QCheckBox* m_savesSettings = nullptr;

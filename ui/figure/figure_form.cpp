@@ -2,6 +2,7 @@
 
 #include "ui/chart/chart_style.h"
 #include "ui/figure/axis_fields.h"
+#include "ui/figure/note_fields.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -30,22 +31,27 @@ QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
 
 } // namespace
 
-FigureForm::FigureForm(const FigureSettings& settings)
-    : m_settings(settings), m_rows(new QFormLayout(this)),
+FigureForm::FigureForm(const Figure& figure)
+    : m_settings(figure.settings), m_rows(new QFormLayout(this)),
       m_title(makeTitleField("figure-title", m_settings.title)),
       m_xTitle(makeTitleField("figure-x-title", m_settings.xTitle)),
       m_yTitle(makeTitleField("figure-y-title", m_settings.yTitle)), m_width(new QSpinBox),
       m_height(new QSpinBox), m_paper(new QLabel),
       m_type(named(new QDoubleSpinBox, "figure-text-size")),
       m_values(named(new QComboBox, "figure-values")),
-      m_x(new AxisFields("x", settings.viewport.x, settings.plot.logarithmicX)),
-      m_y(new AxisFields("y", settings.viewport.y, settings.plot.logarithmic)) {
+      m_x(new AxisFields("x", m_settings.viewport.x, m_settings.plot.logarithmicX)),
+      m_y(new AxisFields("y", m_settings.viewport.y, m_settings.plot.logarithmic)),
+      m_notes(new NoteFields(figure.runs, m_settings.notes)) {
     m_rows->setContentsMargins(4, 0, 8, 0);
     m_rows->setVerticalSpacing(5);
     m_rows->addRow("&Title", m_title);
     setFocusProxy(m_title);
     addFormat();
     addAxes();
+
+    addHeading("Notes with arrows");
+    onEdit(m_notes, &NoteFields::changed, [this] { m_settings.notes = m_notes->notes(); });
+    m_rows->addRow(m_notes);
 
     addHeading("Show");
     FigureLook& look = m_settings.look;
@@ -182,6 +188,7 @@ void FigureForm::showLook() {
 
 void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseChoice>& values) {
     m_title->setPlaceholderText(qt(spec.title));
+    m_notes->offerPoints(spec);
     for (const auto& [text, value] : values) {
         m_values->addItem(text, static_cast<int>(value));
     }

@@ -16,13 +16,14 @@ class QSpinBox;
 namespace stridescope {
 
 class AxisFields;
+class NoteFields;
 
 /// The fields that edit a figure's settings.
 class FigureForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit FigureForm(const FigureSettings& settings);
+    explicit FigureForm(const Figure& figure);
 
     /// Adds the fields that depend on the runs. `spec` has all their curves, under their usual
     /// names.
@@ -31,6 +32,7 @@ public:
     void showAxes(const PlotSpec& spec, bool scalesAreFree);
 
     const FigureSettings& settings() const { return m_settings; }
+    NoteFields& notes() const { return *m_notes; }
     /// Why a typed range cannot be used, or empty.
     QString problem() const;
 
@@ -65,6 +67,7 @@ private:
     QComboBox* m_values;
     AxisFields* m_x;
     AxisFields* m_y;
+    NoteFields* m_notes;
     QCheckBox* m_parameters = nullptr;
     QCheckBox* m_variation = nullptr;
     QCheckBox* m_method = nullptr;

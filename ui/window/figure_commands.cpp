@@ -52,6 +52,7 @@ void FigureCommands::editChart() {
     if (chart.runs == m_lastChart.runs) {
         figure.settings.title = m_lastSettings.title;
         figure.settings.names = m_lastSettings.names;
+        figure.settings.notes = m_lastSettings.notes;
         if (chart.settings == m_lastChart.settings) {
             figure.settings = m_lastSettings;
         }
