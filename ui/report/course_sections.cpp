@@ -63,9 +63,11 @@ std::vector<Section> exerciseSections(const Report& report) {
         for (const GradedTest& test : exercise.grade.tests) {
             const QString points =
                 test.maxScore > 0 ? QString("%1/%2").arg(test.score).arg(test.maxScore) : "";
-            section.body += QString("<tr><td width='60'><b>%1</b></td><td width='40'>%2</td><td>")
-                                .arg(test.passed ? "Passed" : "Failed", points) +
-                            html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
+            section.body +=
+                QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td align='right' "
+                        "style='white-space:nowrap'>%2</td><td width='100%'>")
+                    .arg(test.passed ? "Passed" : "Failed", points) +
+                html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
         }
         section.body +=
             "</table>" + ownWords(comment) + listing(withAuthor(exercise.source, report.author));

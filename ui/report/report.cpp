@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "ui/chart/chart_style.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/report/page_breaks.h"
 #include "ui/report/plot_objects.h"
 #include "ui/report/sections.h"
 #include "ui/state/strings.h"
@@ -11,8 +12,6 @@
 #include <QDate>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QTextBlock>
-#include <QTextCursor>
 #include <QTextDocument>
 
 namespace stridescope {
@@ -46,35 +45,6 @@ QString htmlOf(const Report& report, const SharedCatalogue& catalogue, PlotObjec
         throw InputError("A report needs at least one run, lesson, exercise or figure.");
     }
     return text;
-}
-
-/// Moves a heading to the next page if what it is about would begin there.
-void keepHeadingsWithText(QTextDocument& document) {
-    // Qt lays out lazily, and loses text if the document changes in the middle of that.
-    const auto layOutAll = [&] {
-        document.markContentsDirty(0, document.characterCount());
-        document.pageCount();
-    };
-    layOutAll();
-    const auto pageOf = [&](const QTextBlock& block) {
-        const double top = document.documentLayout()->blockBoundingRect(block).top();
-        const double firstLine =
-            block.layout()->lineCount() > 0 ? block.layout()->lineAt(0).y() : 0;
-        return static_cast<int>((top + firstLine + 1) / document.pageSize().height());
-    };
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        const QTextBlock next = block.next();
-        if (block.blockFormat().headingLevel() < 2 || !next.isValid()) {
-            continue;
-        }
-        const bool leadsToPlot = next.next().text() == QChar(QChar::ObjectReplacementCharacter);
-        if (pageOf(block) != pageOf(leadsToPlot ? next.next() : next)) {
-            QTextBlockFormat format;
-            format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
-            QTextCursor(block).mergeBlockFormat(format);
-            layOutAll();
-        }
-    }
 }
 
 void paintPage(QPainter& painter, const QTextDocument& document, int page, const ChartStyle& style,
@@ -127,7 +97,7 @@ void writeReport(const Report& report, const SharedCatalogue& catalogue, const Q
         document.setDocumentMargin(4);
         document.setPageSize(body);
         document.setHtml(htmlOf(report, catalogue, plots, task.part(0, 0.2)));
-        keepHeadingsWithText(document);
+        choosePageBreaks(document);
 
         QPainter painter(&pdf);
         painter.setRenderHint(QPainter::Antialiasing);

@@ -1,0 +1,46 @@
+// What the pages of a lab report hold, and where they end.
+
+#include "tests/support/plots.h"
+#include "ui/report/report.h"
+
+#include <QApplication>
+#include <QRegularExpression>
+
+#include <fmt/format.h>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class ReportTest : public QObject {
+    Q_OBJECT
+
+    static QStringList pagesOf(const Report& report) {
+        writeReport(report, builtInCatalogue(), scratchPath("pages.pdf"));
+        return runProgram("pdftotext", {"-layout", "pages.pdf", "-"}).out.split('\f');
+    }
+
+private Q_SLOTS:
+    void neitherAScoreNorARowIsBroken() {
+        ExerciseWork work{.title = "Rows"};
+        for (int row = 0; row < 70; ++row) {
+            GradedTest& test = work.grade.tests.emplace_back();
+            test.name = fmt::format("<{}", row);
+            test.output = QString(" word").repeated(20 + row % 7 * 9).toStdString() +
+                          fmt::format(" {}>", row);
+            test.score = test.maxScore = 12.5;
+        }
+        const QStringList pages = pagesOf({.exercises = {{work}}});
+        QVERIFY(pages.size() > 4);
+        QVERIFY(pages.join(' ').count("12.5/12.5") >= 70);
+        for (const QString& page : pages) {
+            for (int row = 0; row < 70; ++row) {
+                QVERIFY2(page.contains(QString("<%1 ").arg(row)) ==
+                             page.contains(QString(" %1>").arg(row)),
+                         qPrintable(page));
+            }
+        }
+    }
+};
+
+SUITE(report, ReportTest, QApplication)
+#include "test_report.moc"
