@@ -40,6 +40,16 @@ private Q_SLOTS:
             }
         }
     }
+
+    void aMarkdownTableIsATableAndCodeStaysAsItWasTyped() {
+        const QString page =
+            pagesOf({.text = "I tried a*b*c | __shared__.\n\n| Size | Rate |\n|---|--:|\n| 1 MiB | "
+                             "20 |\n2 MiB | a\\|b | more\nThe end."})
+                .at(0)
+                .simplified();
+        VERIFY_CONTAINS(page,
+                        "I tried a*b*c | __shared__. Size Rate 1 MiB 20 2 MiB a|b more The end.");
+    }
 };
 
 SUITE(report, ReportTest, QApplication)

@@ -5,6 +5,7 @@
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
 #include "ui/plot/figure_plot.h"
+#include "ui/report/typed_tables.h"
 #include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/html_table.h"
@@ -75,7 +76,8 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second, bool has
 } // namespace
 
 QString paragraph(const std::string& text) {
-    return text.empty() ? "" : "<p>" + html(raised(text)) + "</p>";
+    return withTables(text,
+                      [](const std::string& part) { return "<p>" + html(raised(part)) + "</p>"; });
 }
 
 QString listing(const std::string& text) {
@@ -85,11 +87,11 @@ QString listing(const std::string& text) {
 
 QString ownWords(const std::string& text) {
     // A grey that lets the paper through suits both themes.
-    return trimmed(text).empty()
-               ? ""
-               : "<table width='100%' cellspacing='0' cellpadding='6' bgcolor='#20808890' "
-                 "style='margin-top:6px'><tr><td style='white-space:pre-wrap'>" +
-                     html(trimmed(text)) + "</td></tr></table>";
+    return withTables(text, [](const std::string& part) {
+        return "<table width='100%' cellspacing='0' cellpadding='6' bgcolor='#20808890' "
+               "style='margin-top:6px'><tr><td style='white-space:pre-wrap'>" +
+               html(part) + "</td></tr></table>";
+    });
 }
 
 std::vector<Section> figureSections(const Report& report, const SharedCatalogue& catalogue) {
