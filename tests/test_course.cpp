@@ -110,7 +110,8 @@ private Q_SLOTS:
         // Starting again has cleared two of the 37. The last line of a page may be found twice.
         QVERIFY(text.count("Prediction: ") >= 35);
         for (const char* part : {"This is attempt 2.", "Prediction: 7.5 times. It did not match.",
-                                 "Recorded on NVIDIA H100", "12. Lesson: The matrix product"}) {
+                                 "Recorded on NVIDIA H100", "12. Lesson: The matrix product",
+                                 "Coalescing on NVIDIA H100 80GB HBM3 (recording)", "FLOP per"}) {
             VERIFY_CONTAINS(text, part);
         }
     }

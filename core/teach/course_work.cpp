@@ -47,6 +47,7 @@ LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept) {
             work = stillHolds(*found, step) ? *found : work;
             left.erase(found);
         }
+        work.plot = {step.metric, step.view, step.logarithmic};
         fitted.steps.push_back(work);
     }
     return fitted;

@@ -21,6 +21,7 @@ struct StepWork {
     std::string figures; ///< That it was decided by.
     std::shared_ptr<const RunRecord> record;
     std::string written;
+    PlotOptions plot; ///< The metric, view and scale in which the step shows its run.
 
     bool isOf(const auto& step) const {
         return title == step.title && question == step.question &&

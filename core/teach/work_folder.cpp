@@ -25,6 +25,9 @@ static void fields(const Field& field, StepWork& step) {
                         isNumber ? 1 : 0,
                         [&](auto& held) { field(isNumber ? "number" : "choice", held); });
     }
+    field("metric", step.plot.metric, Sparse);
+    field("view", step.plot.view, viewWords, Sparse);
+    field("logarithmic", step.plot.logarithmic, Sparse);
     field("run", step.record, Sparse);
 }
 

@@ -1,3 +1,4 @@
+#include "ui/plot/figure_plot.h"
 #include "ui/report/sections.h"
 #include "ui/state/powers.h"
 #include "ui/state/strings.h"
@@ -20,19 +21,34 @@ QString predictionPart(const StepWork& step) {
     return text + "</p>";
 }
 
-QString stepPart(const StepWork& step) {
+/// Low and without the small print, so that a page holds two or three steps.
+Passage withPlot(const QString& text, const StepWork& step) {
+    if (!step.record || step.record->points.empty()) {
+        return {text};
+    }
+    Figure figure{.runs = {{step.record}}, .settings = {.plot = step.plot}};
+    figure.settings.plot.terms = chosenTerms();
+    FigureLook& look = figure.settings.look;
+    look.height = look.width * 5 / 12;
+    look.typePoints = 11;
+    look.showsVariation = false;
+    look.showsMethod = false;
+    return {text, std::make_shared<PlotSpec>(figurePlot(figure, nullptr)), figure.settings};
+}
+
+void addStep(Section& section, const StepWork& step) {
     QString text = "<h3>" + html(withPlaceholders(step.title)) + "</h3>";
     if (!step.question.empty()) {
         text +=
             paragraph(withPlaceholders(step.question)) +
             (step.record || step.prediction ? predictionPart(step) : "<p><i>Not answered.</i></p>");
     }
+    section.passages.push_back(withPlot(text, step));
     if (!step.writtenQuestion.empty()) {
-        text += paragraph(withPlaceholders(step.writtenQuestion)) +
-                (trimmed(step.written).empty() ? "<p><i>Not answered.</i></p>"
-                                               : ownWords(step.written));
+        section.passages.push_back({paragraph(withPlaceholders(step.writtenQuestion)) +
+                                    (trimmed(step.written).empty() ? "<p><i>Not answered.</i></p>"
+                                                                   : ownWords(step.written))});
     }
-    return text;
 }
 
 } // namespace
@@ -44,9 +60,11 @@ std::vector<Section> lessonSections(const Report& report) {
             lesson.restarts == 0 ? ""
                                  : " This is attempt " + std::to_string(lesson.restarts + 1) + ".";
         Section section{"Lesson: " + html(withPlaceholders(lesson.title)),
-                        paragraph(lesson.summary() + restarts) + ownWords(comment)};
+                        {{paragraph(lesson.summary() + restarts) + ownWords(comment)}}};
         for (const StepWork& step : lesson.steps) {
-            section.body += step.asks() ? stepPart(step) : "";
+            if (step.asks()) {
+                addStep(section, step);
+            }
         }
         sections.push_back(section);
     }
@@ -56,22 +74,20 @@ std::vector<Section> lessonSections(const Report& report) {
 std::vector<Section> exerciseSections(const Report& report) {
     std::vector<Section> sections;
     for (const auto& [exercise, comment] : report.exercises) {
-        Section section{"Exercise: " + html(withPlaceholders(exercise.title)),
-                        "<p><b>" + html(exercise.grade.scoreText()) +
-                            ".</b> This is the student's own last check, of the code below.</p>"};
-        section.body = "<table cellspacing='0' cellpadding='3' width='100%'>";
+        QString text = "<p><b>" + html(exercise.grade.scoreText()) +
+                       ".</b> This is the student's own last check, of the code below.</p>"
+                       "<table cellspacing='0' cellpadding='3' width='100%'>";
         for (const GradedTest& test : exercise.grade.tests) {
             const QString points =
                 test.maxScore > 0 ? QString("%1/%2").arg(test.score).arg(test.maxScore) : "";
-            section.body +=
-                QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td align='right' "
-                        "style='white-space:nowrap'>%2</td><td width='100%'>")
-                    .arg(test.passed ? "Passed" : "Failed", points) +
-                html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
+            text += QString("<tr><td style='white-space:nowrap'><b>%1</b></td><td align='right' "
+                            "style='white-space:nowrap'>%2</td><td width='100%'>")
+                        .arg(test.passed ? "Passed" : "Failed", points) +
+                    html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
         }
-        section.body +=
+        text +=
             "</table>" + ownWords(comment) + listing(withAuthor(exercise.source, report.author));
-        sections.push_back(section);
+        sections.push_back({"Exercise: " + html(withPlaceholders(exercise.title)), {{text}}});
     }
     return sections;
 }

@@ -31,14 +31,16 @@ QString htmlOf(const Report& report, const SharedCatalogue& catalogue, PlotObjec
          {lessonSections(report), exerciseSections(report), figureSections(report, catalogue),
           runSections(report, task)}) {
         for (const Section& section : sections) {
-            text += QString("<h2>%1. ").arg(++number) + section.title + "</h2>" + section.lead;
-            if (section.plot) {
-                FigureSettings settings = section.settings;
-                settings.look.dark = report.dark;
-                settings.buildsUp = false;
-                text += plots.add(figurePages(*section.plot, settings, task).front());
+            text += QString("<h2>%1. ").arg(++number) + section.title + "</h2>";
+            for (const Passage& passage : section.passages) {
+                text += passage.text;
+                if (passage.plot) {
+                    FigureSettings settings = passage.settings;
+                    settings.look.dark = report.dark;
+                    settings.buildsUp = false;
+                    text += plots.add(figurePages(*passage.plot, settings, task).front());
+                }
             }
-            text += section.body;
         }
     }
     if (number == 0 && trimmed(report.text).empty()) {

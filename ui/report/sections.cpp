@@ -103,9 +103,7 @@ std::vector<Section> figureSections(const Report& report, const SharedCatalogue&
             {.title = "Figure: " + html(title.empty()
                                             ? experimentTitle(*figure.runs[figure.selected].record)
                                             : title),
-             .plot = plot,
-             .settings = figure.settings,
-             .body = ownWords(caption)});
+             .passages = {{{}, plot, figure.settings}, {ownWords(caption)}}});
     }
     return sections;
 }
@@ -140,28 +138,27 @@ std::vector<Section> runSections(const Report& report, const Task& task) {
         }
         const RunRecord& first = *group.front().record;
 
-        Section section{
-            .title = html(experimentTitle(first)),
-            .lead = paragraph(first.start.labels.summary),
-            .plot = std::make_shared<PlotSpec>(buildPlot(group, 0, {.terms = chosenTerms()})),
-            .body = comments[sections.size()]};
+        const Passage plot{
+            paragraph(first.start.labels.summary),
+            std::make_shared<PlotSpec>(buildPlot(group, 0, {.terms = chosenTerms()}))};
+        QString body = comments[sections.size()];
         constexpr std::size_t mostVersions = 40;
         constexpr std::size_t mostColumns = 9;
         if (const TextRows counts =
                 countRows(listOf(group, [](const PlotSource& each) { return each.record.get(); }));
             group.size() > 1 && counts.size() > 2 && counts.size() <= mostVersions) {
-            section.body +=
+            body +=
                 "<h3>Side by side</h3>" +
                 (counts.size() <= mostColumns ? turnedHtmlTable(counts, 10) : tableOf(counts)) +
                 paragraph("The times are predicted, and the counts are those of the simulator.");
         }
         for (const PlotSource& source : group) {
             task.setProgress(done++ / static_cast<double>(report.runs.size()));
-            section.body += runPart(*source.record, report.hasTables);
+            body += runPart(*source.record, report.hasTables);
         }
-        section.body +=
+        body +=
             group.size() == 2 ? comparisonPart(first, *group.back().record, report.hasTables) : "";
-        sections.push_back(section);
+        sections.push_back({html(experimentTitle(first)), {plot, {body}}});
     }
     return sections;
 }

@@ -7,12 +7,16 @@
 
 namespace stridescope {
 
-struct Section {
-    QString title;   ///< This and the other texts are HTML.
-    QString lead;    ///< Above the plot.
-    SharedPlot plot; ///< It may be null.
+/// Text in HTML, and then a plot unless that is null.
+struct Passage {
+    QString text;
+    SharedPlot plot;
     FigureSettings settings;
-    QString body;
+};
+
+struct Section {
+    QString title; ///< In HTML.
+    std::vector<Passage> passages;
 };
 
 std::vector<Section> lessonSections(const Report& report);

@@ -57,7 +57,8 @@ void LessonModel::restart() {
         each = {{.title = each.title,
                  .question = each.question,
                  .writtenQuestion = each.writtenQuestion,
-                 .written = each.written}};
+                 .written = each.written,
+                 .plot = each.plot}};
     }
     keepProgress();
     goTo(0);
