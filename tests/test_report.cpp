@@ -50,6 +50,23 @@ private Q_SLOTS:
         VERIFY_CONTAINS(page,
                         "I tried a*b*c | __shared__. Size Rate 1 MiB 20 2 MiB a|b more The end.");
     }
+
+    void codeIsListedOnceAndAVersionByItsChanges() {
+        const std::string code = "// first\n// second\n// third\n// fourth\nkernel void k() {}\n";
+        Report report{.hasTables = false};
+        for (const std::string& text :
+             {code, code, QString(code.c_str()).replace("third", "other").toStdString(),
+              std::string("// fresh")}) {
+            RunRecord record = saved();
+            record.start.request.source = {"stride", text};
+            report.runs.push_back({source(record)});
+        }
+        const QString text = pagesOf(report).join(' ').simplified();
+        QCOMPARE(text.count("// second"), 1);
+        VERIFY_CONTAINS(text, "is the same as in “Run A” above.");
+        VERIFY_CONTAINS(text, "3 − // third 3 + // other");
+        VERIFY_CONTAINS(text, ": // fresh");
+    }
 };
 
 SUITE(report, ReportTest, QApplication)

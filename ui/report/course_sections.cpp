@@ -71,7 +71,7 @@ std::vector<Section> lessonSections(const Report& report) {
     return sections;
 }
 
-std::vector<Section> exerciseSections(const Report& report) {
+std::vector<Section> exerciseSections(const Report& report, Listings& listings) {
     std::vector<Section> sections;
     for (const auto& [exercise, comment] : report.exercises) {
         QString text = "<p><b>" + html(exercise.grade.scoreText()) +
@@ -85,8 +85,9 @@ std::vector<Section> exerciseSections(const Report& report) {
                         .arg(test.passed ? "Passed" : "Failed", points) +
                     html(withPlaceholders(test.name + " " + test.output)) + "</td></tr>";
         }
-        text +=
-            "</table>" + ownWords(comment) + listing(withAuthor(exercise.source, report.author));
+        text += "</table>" + ownWords(comment) +
+                listings.add("The solution", withAuthor(exercise.source, report.author),
+                             "the exercise “" + withPlaceholders(exercise.title) + "” above");
         sections.push_back({"Exercise: " + html(withPlaceholders(exercise.title)), {{text}}});
     }
     return sections;

@@ -27,9 +27,10 @@ QString htmlOf(const Report& report, const SharedCatalogue& catalogue, PlotObjec
     QString text = "<h1>" + qt(report.title).left(200).toHtmlEscaped() + "</h1><p>" +
                    byline.toHtmlEscaped() + "</p>" + ownWords(report.text);
     int number = 0;
+    Listings listings;
     for (const std::vector<Section>& sections :
-         {lessonSections(report), exerciseSections(report), figureSections(report, catalogue),
-          runSections(report, task)}) {
+         {lessonSections(report), exerciseSections(report, listings),
+          figureSections(report, catalogue), runSections(report, listings, task)}) {
         for (const Section& section : sections) {
             text += QString("<h2>%1. ").arg(++number) + section.title + "</h2>";
             for (const Passage& passage : section.passages) {

@@ -42,7 +42,7 @@ QString tableOf(const TextRows& rows) {
                          : "");
 }
 
-QString runPart(const RunRecord& record, bool hasTable) {
+QString runPart(const RunRecord& record, bool hasTable, Listings& listings) {
     QString text = "<h3>" +
                    html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
                    "</h3><p><b>Methods.</b> " + html(raised(methodsParagraph(record))) +
@@ -57,8 +57,9 @@ QString runPart(const RunRecord& record, bool hasTable) {
     text += paragraph(joined(notes, "\n"));
     if (!record.start.request.source.empty()) {
         const Source& source = record.start.request.source;
-        text += paragraph(std::string("The ") + source.noun() + " " + source.name() + ":") +
-                listing(source.text());
+        text +=
+            listings.add(std::string("The ") + source.noun() + " " + source.name(), source.text(),
+                         "“" + (record.name.empty() ? runTitle(record) : record.name) + "” above");
     }
     return text;
 }
@@ -78,11 +79,6 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second, bool has
 QString paragraph(const std::string& text) {
     return withTables(text,
                       [](const std::string& part) { return "<p>" + html(raised(part)) + "</p>"; });
-}
-
-QString listing(const std::string& text) {
-    return "<pre style='white-space:pre-wrap; font-size:10px; margin-bottom:10px'>" +
-           qt(text).toHtmlEscaped() + "</pre>";
 }
 
 QString ownWords(const std::string& text) {
@@ -108,7 +104,7 @@ std::vector<Section> figureSections(const Report& report, const SharedCatalogue&
     return sections;
 }
 
-std::vector<Section> runSections(const Report& report, const Task& task) {
+std::vector<Section> runSections(const Report& report, Listings& listings, const Task& task) {
     std::vector<std::vector<PlotSource>> groups;
     std::vector<QString> comments;
     for (const Commented<PlotSource>& commented : report.runs) {
@@ -154,7 +150,7 @@ std::vector<Section> runSections(const Report& report, const Task& task) {
         }
         for (const PlotSource& source : group) {
             task.setProgress(done++ / static_cast<double>(report.runs.size()));
-            body += runPart(*source.record, report.hasTables);
+            body += runPart(*source.record, report.hasTables, listings);
         }
         body +=
             group.size() == 2 ? comparisonPart(first, *group.back().record, report.hasTables) : "";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/plot/plot_builder.h"
+#include "ui/report/listings.h"
 #include "ui/report/report.h"
 
 // What a report says. Nothing here lays it out.
@@ -20,15 +21,14 @@ struct Section {
 };
 
 std::vector<Section> lessonSections(const Report& report);
-std::vector<Section> exerciseSections(const Report& report);
+std::vector<Section> exerciseSections(const Report& report, Listings& listings);
 std::vector<Section> figureSections(const Report& report, const SharedCatalogue& catalogue);
 /// Runs that can share a plot share a section.
-std::vector<Section> runSections(const Report& report, const Task& task);
+std::vector<Section> runSections(const Report& report, Listings& listings, const Task& task);
 
 /// Our own prose, in the chosen terms.
 QString paragraph(const std::string& text);
 /// The student's words as they were typed, set apart from ours.
 QString ownWords(const std::string& text);
-QString listing(const std::string& text);
 
 } // namespace stridescope
