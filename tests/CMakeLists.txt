@@ -161,6 +161,7 @@ add_qt_test(lost_work WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-none)
 add_qt_test(code_page SLOW WIDGETS)
 add_qt_test(window_faults SLOW WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-faulty)
 add_qt_test(no_driver SLOW WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-none)
+add_qt_test(presenting WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-none)
 add_qt_test(report WIDGETS ENVIRONMENT OCL_ICD_VENDORS=${vendors}-none)
 
 # It needs no Qt, so the build for Windows has it too.

@@ -218,7 +218,7 @@ void LessonCard::refresh() {
     m_result->setText(resultText(m_lesson, m_wide));
     const bool done = progress.outcome && !progress.waiting;
     const LessonStep& step = m_lesson.step();
-    m_question->setVisible((step.measures() && (!m_wide || !done)) || (step.watch && !m_wide));
+    m_question->setVisible(step.measures() || (step.watch && !m_wide));
     m_result->setVisible(step.measures() && (!m_wide || done));
     m_numberRow->setVisible(step.number.has_value());
     m_unit->setText(step.number ? qt(step.number->unit) : "");

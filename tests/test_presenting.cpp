@@ -1,0 +1,47 @@
+// What a lecture hall sees, and what the lecturer can change there.
+
+#include "tests/support/widgets.h"
+#include "ui/why/why_panel.h"
+
+#include <QApplication>
+#include <QMenu>
+
+using namespace stridescope;
+using namespace stridescope::test;
+
+class PresentingTest : public QObject {
+    Q_OBJECT
+
+    static bool present(Driver& window) {
+        window.activateWindow();
+        const bool isActive = QTest::qWaitForWindowActive(&window);
+        window.press("present");
+        return isActive && window.waitUntilIdle();
+    }
+
+    static bool press(Driver& window, Qt::Key key) {
+        QTest::keyClick(&window, key);
+        return window.waitUntilIdle();
+    }
+
+    static bool presentLesson(Driver& window, const QString& device, const QString& lesson) {
+        window.waitForDevices();
+        window.chooseRecorded(device);
+        window.press("page-lessons");
+        window.click(lesson);
+        window.click("restart-lesson");
+        return present(window);
+    }
+
+private Q_SLOTS:
+    void theQuestionStaysAfterTheVote() {
+        Driver window;
+        QVERIFY(presentLesson(window, "H100", "lesson-1") && press(window, Qt::Key_2));
+        const auto* card = window.find<QWidget>("wide-card");
+        QVERIFY(card->findChild<QLabel*>("result")->isVisible());
+        QVERIFY(card->findChild<QLabel*>("question")->isVisible());
+    }
+};
+
+SUITE(presenting, PresentingTest, QApplication)
+#include "test_presenting.moc"
