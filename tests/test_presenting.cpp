@@ -41,6 +41,21 @@ private Q_SLOTS:
         QVERIFY(card->findChild<QLabel*>("result")->isVisible());
         QVERIFY(card->findChild<QLabel*>("question")->isVisible());
     }
+
+    void enlargingThePictureKeepsItsAccess() {
+        // The picture of the second comes from a trace.
+        for (const char* lesson : {"lesson-1", "lesson-12"}) {
+            Driver window;
+            QVERIFY(presentLesson(window, "H100", lesson) && press(window, Qt::Key_Right));
+            const auto* why = window.find<WhyPanel>("why");
+            QVERIFY(window.waitFor([&] { return why->picture().has_value(); }));
+            const std::size_t first = why->request();
+            QVERIFY(press(window, Qt::Key_Down));
+            const std::size_t chosen = why->request();
+            QVERIFY(chosen != first && press(window, Qt::Key_A));
+            QCOMPARE(why->request(), chosen);
+        }
+    }
 };
 
 SUITE(presenting, PresentingTest, QApplication)

@@ -246,7 +246,8 @@ void WhyPanel::showTrace() {
     if (std::exchange(m_modelled, title) != title) {
         m_steps->setValue(0);
     }
-    m_controls->setVisible(m_scale == 0 && access);
+    m_hasSteps = access != nullptr;
+    m_controls->setVisible(m_scale == 0 && m_hasSteps);
     showRequest();
     Q_EMIT pictureChanged();
 }
@@ -315,7 +316,8 @@ void WhyPanel::remodel() {
     if (m_picture && m_picture->experiment + m_picture->kernel != before) {
         m_steps->setValue(mostTelling(*m_picture));
     }
-    m_controls->setVisible(m_scale == 0 && selected.experiment && selected.experiment->accesses);
+    m_hasSteps = selected.experiment && selected.experiment->accesses;
+    m_controls->setVisible(m_scale == 0 && m_hasSteps);
     showRequest();
     Q_EMIT pictureChanged();
 }
@@ -358,8 +360,9 @@ void WhyPanel::allowPlaying(bool allowed) {
 void WhyPanel::present(double scale) {
     m_scale = scale;
     m_limits->present(scale > 0);
-    m_modelled = "nothing yet";
+    m_controls->setVisible(scale == 0 && m_hasSteps);
     showSelection();
+    m_canvas->update();
 }
 
 } // namespace stridescope

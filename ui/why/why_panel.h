@@ -74,6 +74,7 @@ private:
     std::string m_noPictureText;
     std::string m_modelled; ///< Names what the picture was made from.
     double m_scale = 0;
+    bool m_hasSteps = true;
     bool m_withholdsCause = false;
     bool m_mayPlay = true;
 };

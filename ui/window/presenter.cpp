@@ -58,7 +58,7 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
     connect(&state.own.block, &BlockModel::toggled, this, &Presenter::showLesson);
     connect(&m_lesson, &LessonModel::changed, this, &Presenter::showLesson);
     connect(&view, &WorkspaceView::pictureChanged, this, [this] {
-        // Enlarging the picture announces it again.
+        // Enlarging a traced picture announces it again.
         if (m_view.why().picture().has_value() != m_hasPicture) {
             arrange();
         }
