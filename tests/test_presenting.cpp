@@ -56,6 +56,27 @@ private Q_SLOTS:
             QCOMPARE(why->request(), chosen);
         }
     }
+
+    void theExperimentAndTheXAxisCanBeChanged() {
+        Driver window;
+        QVERIFY(presentLesson(window, "H100", "lesson-1"));
+        const auto pick = [&](Qt::Key key, const QString& text) {
+            window.activateWindow();
+            QVERIFY(QTest::qWaitForWindowActive(&window) && press(window, key));
+            auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+            const QList<QAction*> choices = menu ? menu->actions() : QList<QAction*>();
+            const auto choice = std::ranges::find(choices, text, &QAction::text);
+            QVERIFY2(choice != choices.end(), qPrintable(text));
+            menu->setActiveAction(*choice);
+            QTest::keyClick(menu, Qt::Key_Return);
+            QVERIFY(window.waitUntilIdle());
+        };
+        pick(Qt::Key_E, "Stride");
+        QCOMPARE(window.selected().start.request.experiment, "stride");
+        pick(Qt::Key_X, "Vector width");
+        QCOMPARE(window.selected().start.request.x, "vector");
+        QVERIFY(window.isFullScreen() && window.find<ChartView>("chart")->isVisible());
+    }
 };
 
 SUITE(presenting, PresentingTest, QApplication)

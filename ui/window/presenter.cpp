@@ -26,6 +26,13 @@ namespace {
 
 constexpr std::size_t mostSliders = 5;
 
+void addChoice(QMenu& menu, const QString& text, bool isChosen,
+               const std::function<void()>& choose) {
+    QAction* action = menu.addAction(withoutMnemonic(text), &menu, choose);
+    action->setCheckable(true);
+    action->setChecked(isChosen);
+}
+
 } // namespace
 
 Presenter::Presenter(AppState& state, WorkspaceView& view)
@@ -108,6 +115,8 @@ void Presenter::addKeys() {
     on({Qt::Key_S}, [light = new Spotlight(this)] { light->setVisible(light->isHidden()); });
     on({Qt::Key_L}, [this] { chooseLesson(); });
     on({Qt::Key_D}, [this] { chooseDevice(); });
+    on({Qt::Key_E}, [this] { chooseExperiment(); });
+    on({Qt::Key_X}, [this] { chooseAxis(); });
 }
 
 void Presenter::chooseLesson() {
@@ -126,12 +135,43 @@ void Presenter::chooseLesson() {
 void Presenter::chooseDevice() {
     auto* menu = new QMenu(this);
     for (int row = 0; row < m_machines.rowCount(); ++row) {
-        QAction* action = menu->addAction(withoutMnemonic(m_machines.index(row).data().toString()),
-                                          this, [this, row] { m_machines.setCurrentRow(row); });
-        action->setCheckable(true);
-        action->setChecked(row == m_machines.currentRow());
+        addChoice(*menu, m_machines.index(row).data().toString(), row == m_machines.currentRow(),
+                  [this, row] { m_machines.setCurrentRow(row); });
     }
     popUp(menu);
+}
+
+void Presenter::chooseExperiment() {
+    auto* menu = new QMenu(this);
+    RequestModel& request = m_state.own.request;
+    for (const Experiment* each : request.experiments()) {
+        addChoice(*menu, qt(each->title), !m_lesson.isOpen() && each == &request.experiment(),
+                  [this, &request, each] {
+                      m_lesson.pause();
+                      request.setExperiment(*each);
+                  });
+    }
+    popUp(menu);
+}
+
+void Presenter::chooseAxis() {
+    RequestModel& request = m_state.active().request;
+    if (request.devices().empty() || !hasSliders()) {
+        return;
+    }
+    auto* menu = new QMenu(this);
+    for (const Parameter& each : request.experiment().parameters) {
+        addChoice(*menu, qt(each.label), each.key == request.choices().x,
+                  [&request, key = each.key] {
+                      request.setAxes(key, std::string(request.choices().series));
+                  });
+    }
+    popUp(menu);
+}
+
+bool Presenter::hasSliders() const {
+    return !m_state.active().block.isOpen() &&
+           (!m_lesson.isOpen() || (m_lesson.step().measures() && !m_lesson.step().holdsCode()));
 }
 
 void Presenter::popUp(QMenu* menu) {
@@ -148,11 +188,12 @@ void Presenter::focusOn(Focus focus) {
 }
 
 void Presenter::showLesson() {
-    m_hint->setText(QString(m_lesson.isOpen() ? "1–9: predict    →: run, then next    ←: back    "
-                                                "R: recording    comma, full stop: points"
-                                              : "← →: points") +
-                    "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
-                    "S: spotlight    L: lesson    D: device    Esc: leave");
+    m_hint->setText(
+        QString(m_lesson.isOpen() ? "1–9: predict    →: run, then next    ←: back    "
+                                    "R: recording    comma, full stop: points"
+                                  : "← →: points") +
+        "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
+        "S: spotlight    L: lesson    D: device    E: experiment    X: x axis    Esc: leave");
     if (m_state.active().block.isOpen()) {
         showOrHide(m_hint, m_lesson.isOpen()
                                ? "Page Down, Page Up: the lesson's next or previous step"
@@ -206,15 +247,14 @@ void Presenter::arrange() {
     const bool watches = m_state.active().block.isOpen();
     m_blocks[0]->setVisible(watches && !step);
     m_blocks[1]->setVisible(watches && step);
-    const bool hasSliders = !watches && (!step || (step->measures() && !step->holdsCode()));
     const bool reads =
         step && (!step->measures() || (step->hasReading() && !m_lesson.progress().waiting &&
                                        !m_lesson.progress().outcome));
     m_reading->setVisible(!watches && reads && focus != Focus::Picture);
     m_view.resultsPlace().setVisible(!watches && !reads && focus != Focus::Picture);
-    m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders);
+    m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders());
     m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
-    m_sliders->setVisible(focus == Focus::Both && hasSliders);
+    m_sliders->setVisible(focus == Focus::Both && hasSliders());
 
     // Everything is laid out for 960 by 540, and enlarged to fit.
     const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));

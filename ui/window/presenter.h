@@ -30,6 +30,9 @@ private:
     void addKeys();
     void chooseLesson();
     void chooseDevice();
+    void chooseExperiment();
+    void chooseAxis();
+    bool hasSliders() const;
     void popUp(QMenu* menu);
     /// Pressed again, the same key brings the other part back.
     void focusOn(Focus focus);
