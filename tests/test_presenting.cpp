@@ -77,6 +77,26 @@ private Q_SLOTS:
         QCOMPARE(window.selected().start.request.x, "vector");
         QVERIFY(window.isFullScreen() && window.find<ChartView>("chart")->isVisible());
     }
+
+    void theSlidersOfAReplayedStepHaveItsValues() {
+        Driver window;
+        QVERIFY(presentLesson(window, "Xeon", "lesson-1"));
+        const auto captions = [&] {
+            QStringList texts;
+            for (const QWidget* strip : window.findChildren<QWidget*>("slider-strip")) {
+                for (const QLabel* label : strip->findChildren<QLabel*>()) {
+                    texts << (label->isVisible() ? label->text() : "");
+                }
+            }
+            return texts.join(' ').simplified();
+        };
+        const QString ofXeon = captions();
+        QVERIFY(press(window, Qt::Key_R));
+        const QString replayed = captions();
+        window.chooseRecorded("H100");
+        QVERIFY(window.waitUntilIdle() && replayed != ofXeon);
+        QCOMPARE(replayed, captions());
+    }
 };
 
 SUITE(presenting, PresentingTest, QApplication)

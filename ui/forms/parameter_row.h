@@ -28,6 +28,8 @@ public:
                    const Values& recorded = {});
     /// Shows its value in `scope`, with the limits there.
     void showValue(const RequestModel& request, const Scope& scope);
+    /// Says so if the value follows a sweep, and is therefore not the same at every point.
+    void showSpan(const Values& values);
     void showSweep(const QString& role, const std::string& typed, const std::string& usual);
     /// Puts the cause of a move before the value, until the value is shown again.
     void showMove(const std::string& cause);
@@ -41,8 +43,6 @@ Q_SIGNALS:
     void mistyped(const QString& reason);
 
 private:
-    /// Says so if the value follows a sweep, and is therefore not the same at every point.
-    void showSpan(const Values& values);
     void readField();
     void showControls(bool sweeping);
 

@@ -1,8 +1,7 @@
 #include "ui/window/presenter.h"
 
-#include "core/model/scope.h"
 #include "ui/block/block_view.h"
-#include "ui/forms/parameter_row.h"
+#include "ui/forms/slider_strip.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/lessons/reading_view.h"
 #include "ui/results/results_pane.h"
@@ -24,7 +23,7 @@ namespace stridescope {
 
 namespace {
 
-constexpr std::size_t mostSliders = 5;
+constexpr int mostSliders = 5;
 
 void addChoice(QMenu& menu, const QString& text, bool isChosen,
                const std::function<void()>& choose) {
@@ -38,15 +37,15 @@ void addChoice(QMenu& menu, const QString& text, bool isChosen,
 Presenter::Presenter(AppState& state, WorkspaceView& view)
     : m_state(state), m_lesson(state.lesson), m_machines(state.machines), m_view(view),
       m_card(new LessonCard(state.lesson, true)), m_reading(makeReadingView(state.lesson)),
-      m_sliders(new QWidget), m_hint(plainLabel("keys")) {
+      m_hint(plainLabel("keys")) {
     setObjectName("presenter");
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
 
     m_hint->setAlignment(Qt::AlignCenter);
-    (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
-    m_sliders->layout()->setSpacing(24);
+    m_sliders = {new SliderStrip(state.own.request, state.own.runs, mostSliders, 1),
+                 new SliderStrip(state.ofLesson.request, state.ofLesson.runs, mostSliders, 1)};
 
     m_reading->setFocusPolicy(Qt::NoFocus);
     m_blocks = {new BlockView(state.own.block, BlockView::Use::Projector),
@@ -56,12 +55,9 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
                                 {m_reading, 63},
                                 {&view.resultsPlace(), 63},
                                 {&view.whyPlace(), 37}});
-    setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders, m_hint}));
+    setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders[0], m_sliders[1], m_hint}));
     layout()->setContentsMargins(12, 8, 12, 4);
 
-    for (const Workspace* work : {&state.own, &state.ofLesson}) {
-        connect(&work->request, &RequestModel::changed, this, &Presenter::showSliders);
-    }
     connect(&state.own.block, &BlockModel::toggled, this, &Presenter::showLesson);
     connect(&m_lesson, &LessonModel::changed, this, &Presenter::showLesson);
     connect(&view, &WorkspaceView::pictureChanged, this, [this] {
@@ -208,34 +204,6 @@ void Presenter::showLesson() {
     takeFocus();
 }
 
-void Presenter::showSliders() {
-    const ParameterChoices& state = m_state.active().request.choices();
-    const Devices& devices = m_state.active().request.devices();
-    std::vector<const Parameter*> wanted;
-    for (const Parameter& parameter : state.experiment->parameters) {
-        if (!devices.empty() && !state.isSwept(parameter.key) && wanted.size() < mostSliders) {
-            wanted.push_back(&parameter);
-        }
-    }
-    if (!std::ranges::equal(wanted, m_rows, {}, {},
-                            [](const ParameterRow* row) { return &row->parameter(); })) {
-        qDeleteAll(std::exchange(m_rows, {}));
-        for (const Parameter* parameter : wanted) {
-            ParameterRow* row = m_rows.emplace_back(new ParameterRow(*parameter, m_sliders));
-            m_sliders->layout()->addWidget(row);
-            connect(row, &ParameterRow::chosen, this, [this, parameter](const Value& value) {
-                m_state.active().request.setValue(parameter->key, value, false);
-            });
-        }
-    }
-    const Params shown = m_rows.empty() ? Params{} : state.shown(devices);
-    const Scope scope(state.experiment->parameters, devices, shown);
-    for (ParameterRow* row : m_rows) {
-        row->showValue(m_state.active().request, scope);
-        row->showSliderAlone();
-    }
-}
-
 void Presenter::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
@@ -254,7 +222,8 @@ void Presenter::arrange() {
     m_view.resultsPlace().setVisible(!watches && !reads && focus != Focus::Picture);
     m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders());
     m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
-    m_sliders->setVisible(focus == Focus::Both && hasSliders());
+    m_sliders[0]->setVisible(focus == Focus::Both && hasSliders() && !step);
+    m_sliders[1]->setVisible(focus == Focus::Both && hasSliders() && step);
 
     // Everything is laid out for 960 by 540, and enlarged to fit.
     const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));
@@ -265,7 +234,6 @@ void Presenter::arrange() {
     m_hint->setFont(large);
     m_view.results().present(focus == Focus::Chart ? 1.25 * scale : scale);
     m_view.why().present(scale);
-    showSliders();
 }
 
 } // namespace stridescope

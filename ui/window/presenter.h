@@ -9,7 +9,6 @@ class QMenu;
 
 namespace stridescope {
 
-class ParameterRow;
 class WorkspaceView;
 
 /// What a lecture hall sees: the lesson's step, the chart, the picture and the main sliders, all
@@ -37,7 +36,6 @@ private:
     /// Pressed again, the same key brings the other part back.
     void focusOn(Focus focus);
     void arrange();
-    void showSliders();
     void showLesson();
 
     AppState& m_state;
@@ -46,10 +44,9 @@ private:
     WorkspaceView& m_view;
     QWidget* m_card;
     QWidget* m_reading;
-    QWidget* m_sliders;
     QLabel* m_hint;
-    std::array<QWidget*, 2> m_blocks{}; ///< The user's own, and the lesson's.
-    std::vector<ParameterRow*> m_rows;
+    std::array<QWidget*, 2> m_blocks{};  ///< The user's own, and the lesson's.
+    std::array<QWidget*, 2> m_sliders{}; ///< Likewise.
     bool m_hasPicture = false;
     Focus m_focus = Focus::Both;
 };
