@@ -377,6 +377,18 @@ private Q_SLOTS:
                    window.selected().points.at(0).medianSeconds > before;
         }));
     }
+
+    void theSlidersWorkBesideTheCode() {
+        CodeDriver window(opening("slid.cu", kernelWith("out[i] = in[i];")));
+        window.resize(1280, 650);
+        QVERIFY(window.settle());
+        auto* slider = window.find<QWidget>("slider-strip")->findChild<QSlider*>("slider-n");
+        QVERIFY(slider && slider->isVisible() && window.editor()->isVisible());
+        QTest::keyClick(slider, Qt::Key_Left);
+        QVERIFY(window.find<QLineEdit>("field-n")->text().toInt() < 128);
+        window.press("controls");
+        QVERIFY(!slider->isVisible());
+    }
 };
 
 SUITE(code_page, CodePageTest, QApplication)

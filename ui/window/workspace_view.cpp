@@ -3,6 +3,7 @@
 #include "ui/block/block_view.h"
 #include "ui/forms/experiment_form.h"
 #include "ui/forms/settings_form.h"
+#include "ui/forms/slider_strip.h"
 #include "ui/guide/guide_pages.h"
 #include "ui/kernel/kernel_panel.h"
 #include "ui/lessons/exercise_pane.h"
@@ -89,7 +90,8 @@ WorkspaceView::Panels WorkspaceView::makePanels(Workspace& work) {
                         why,
                         makeGuidePage(work.request),
                         runs,
-                        new SettingsForm(work.request)};
+                        new SettingsForm(work.request),
+                        new SliderStrip(work.request, work.runs, 2, 3)};
     for (std::size_t i = 0; i < panels.size(); ++i) {
         m_places.at(i)->layout()->addWidget(panels.at(i));
     }
@@ -162,7 +164,8 @@ QWidget* WorkspaceView::makeChart(AppState& state) {
     m_middle = withoutMargins(inColumn({new Banner(state.hints, Banner::Tone::Hint),
                                         m_banner,
                                         new Banner(state.unsaved, Banner::Tone::Hint),
-                                        {m_views, 1}}));
+                                        {m_views, 1},
+                                        m_places[Sliders]}));
     m_middle->setSpacing(4);
     return widgetOf(m_middle);
 }
@@ -305,11 +308,13 @@ void WorkspaceView::focusPage() {
 
 /// The side panels keep their widths, and the chart gets the rest.
 void WorkspaceView::arrange() {
+    const int line = fontMetrics().height();
+    // In a low window they would leave the chart no room.
+    m_places[Sliders]->setVisible(m_page == WindowPage::Code && !arrangement().controls &&
+                                  height() >= 36 * line);
     const int lessonLines = m_state.ofLesson.block.isOpen() ? 20 : 30;
     const std::array<int, 4> usual{
-        m_page == WindowPage::Lessons
-            ? std::min(width() * 3 / 10, lessonLines * fontMetrics().height())
-            : 0,
+        m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, lessonLines * line) : 0,
         width() * 11 / 20, 0, 0};
     QList<int> widths(count());
     int rest = contentsRect().width() - (count() - 1) * handleWidth();

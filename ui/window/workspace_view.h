@@ -61,7 +61,7 @@ protected:
 
 private:
     /// Each workspace has its own.
-    enum Panel { Form, Kernel, Results, Why, Guide, Runs, Settings, PanelCount };
+    enum Panel { Form, Kernel, Results, Why, Guide, Runs, Settings, Sliders, PanelCount };
     using Panels = std::array<QWidget*, PanelCount>;
 
     /// What the user has made of a page.
