@@ -1,10 +1,12 @@
 // Several runs on one plot: their names, their flags, and the room that is left for the curves.
 
+#include "core/model/settings.h"
 #include "core/text/device_names.h"
 #include "tests/support/plots.h"
 #include "ui/chart/chart_scene.h"
 #include "ui/chart/chart_style.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/chart/labels.h"
 #include "ui/chart/marks.h"
 #include "ui/chart/text_lines.h"
 #include "ui/window/theme.h"
@@ -264,6 +266,4 @@ private Q_SLOTS:
 };
 
 SUITE(overlays, OverlaysTest, QApplication)
-#include "core/model/settings.h"
 #include "test_overlays.moc"
-#include "ui/chart/labels.h"

@@ -1,7 +1,12 @@
 #include "core/model/statistics.h"
+#include "core/model/strings.h"
+#include "core/text/listings.h"
+#include "core/text/tables.h"
 #include "tests/support/plots.h"
 #include "ui/chart/chart_scene.h"
+#include "ui/plot/axes.h"
 #include "ui/plot/notes.h"
+#include "ui/state/powers.h"
 
 #include <QGraphicsTextItem>
 
@@ -219,9 +224,4 @@ private Q_SLOTS:
 };
 
 SUITE(plot, PlotTest, QApplication)
-#include "core/model/strings.h"
-#include "core/text/listings.h"
-#include "core/text/tables.h"
 #include "test_plot.moc"
-#include "ui/plot/axes.h"
-#include "ui/state/powers.h"
