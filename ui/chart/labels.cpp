@@ -89,6 +89,10 @@ std::vector<QRectF> placesBeside(const QLineF& line, QSizeF size) {
             }
         }
     }
+    // A short plateau between two steps has room only past its ends.
+    const QPointF half(size.width() / 2 + 8, 0);
+    places.emplace_back(QPointF(), size).moveCenter(line.p1() - half);
+    places.emplace_back(QPointF(), size).moveCenter(line.p2() + half);
     return places;
 }
 
