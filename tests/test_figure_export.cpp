@@ -391,6 +391,7 @@ private Q_SLOTS:
         window.press("edit-figure");
         window.waitForTasks();
         VERIFY_CONTAINS(window.find<QLineEdit>("figure-y-title")->placeholderText(), "Bandwidth");
+        QCOMPARE(window.find<QLineEdit>("figure-x-from")->placeholderText(), "2^0");
         edit(window, "x-title", "Step, up to 2^22");
         edit(window, "y-title", "Speed");
         window.click("figure-save");

@@ -16,7 +16,7 @@ double widthOf(const std::string& text, int pixels) {
 QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines) {
     QStringList lines;
     // A number stays on the same line as its unit, and never ends the text on a line of its own.
-    static const QRegularExpression unbroken(R"((?<=\d) (?=[KMGT]i?B)| (?=\d+$))");
+    static const QRegularExpression unbroken(R"((?<=\d) (?=[KMGT]i?B)|(?<=[⁰¹²³⁴-⁹]) | (?=\d+$))");
     QTextLayout layout(QString(text).replace(unbroken, QChar(QChar::Nbsp)), font);
     layout.beginLayout();
     for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < mostLines;

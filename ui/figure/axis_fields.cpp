@@ -10,6 +10,8 @@
 #include <QLabel>
 #include <QLineEdit>
 
+#include <cmath>
+
 namespace stridescope {
 namespace {
 
@@ -42,7 +44,11 @@ AxisFields::AxisFields(const QString& name, const AxisRange& range, std::optiona
 void AxisFields::showAxis(const Axis& whole, bool scaleIsFree) {
     const bool first = !std::exchange(m_axis, whole);
     for (const End& end : m_ends) {
-        end.field->setPlaceholderText(textFor(end, end.inwards > 0 ? whole.min : whole.max));
+        const double edge = end.inwards > 0 ? whole.min : whole.max;
+        // The margin of an axis of whole numbers is no value to offer.
+        const double inner = end.inwards > 0 ? std::ceil(edge) + 0.0 : std::floor(edge);
+        end.field->setPlaceholderText(
+            textFor(end, holdsExponents(whole) && !whole.isEven ? inner : edge));
         if (const std::optional<double> value = m_range.*end.value; first && value) {
             end.field->setText(textFor(end, *value));
         }
