@@ -90,14 +90,14 @@ private Q_SLOTS:
         Driver window;
         QVERIFY(window.runSmall());
         window.chooseRecorded("H100");
-        window.choose("series", "vector");
+        window.choose("experiment", "matmul");
         QVERIFY(window.waitUntilIdle());
         window.resize(1280, 650);
         for (const char* page : {"page-lessons", "page-code", "page-explore"}) {
             window.press(page);
             settle(window);
             QCOMPARE(firstMisfit(window), "");
-            for (const char* name : {"view", "normalise"}) {
+            for (const char* name : {"metric", "view", "normalise"}) {
                 const auto* list = window.find<QComboBox>(name);
                 QVERIFY2(list->isVisible() && list->width() >= list->sizeHint().width(), page);
             }

@@ -88,7 +88,7 @@ ChartBar::ChartBar(const RunListModel& runs, PlotOptionsModel& options, ChartVie
     connect(&options, &PlotOptionsModel::viewportChanged, all, enable);
     enable();
 
-    m_lists = inRow({m_metric, m_view, m_normalise});
+    m_lists = inRow({m_metric, inRow({m_view, m_normalise})});
     m_tools = inRow({m_logarithmic, m_prediction, spring, in, out, all});
     m_rows = withoutMargins(inRow({m_lists, m_tools}));
     setLayout(m_rows);
@@ -112,9 +112,15 @@ void ChartBar::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void ChartBar::arrange() {
-    const bool fits =
-        m_lists->sizeHint().width() + m_rows->spacing() + m_tools->sizeHint().width() <= width();
-    m_rows->setDirection(fits ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    int lists = -m_rows->spacing();
+    for (const QComboBox* list : {m_metric, m_view, m_normalise}) {
+        lists += list->isHidden() ? 0 : list->sizeHint().width() + m_rows->spacing();
+    }
+    const auto fit = [this](QBoxLayout* row, int needed) {
+        row->setDirection(needed <= width() ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    };
+    fit(m_lists, lists);
+    fit(m_rows, lists + m_rows->spacing() + m_tools->sizeHint().width());
 }
 
 void ChartBar::changeOptions(const std::function<void(PlotOptions&)>& change) {
