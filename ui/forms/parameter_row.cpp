@@ -208,6 +208,9 @@ void ParameterRow::showSweep(const QString& role, const std::string& typed,
     showControls(true);
     m_meaning->setText(role);
     m_sweep->setText(qt(typed));
+    if (!m_sweep->hasFocus()) {
+        m_sweep->setCursorPosition(0);
+    }
     m_sweep->setPlaceholderText(qt(usual));
 }
 
