@@ -389,6 +389,15 @@ private Q_SLOTS:
         window.press("controls");
         QVERIFY(!slider->isVisible());
     }
+
+    void aLaptopShowsEightyColumnsBesideTheMarks() {
+        const QByteArray comment = "//" + QByteArray(" ab").repeated(26);
+        CodeDriver window(opening("wide.cu", kernelWith("out[i] = in[i];") + "\n" + comment));
+        window.resize(1280, 650);
+        QVERIFY(window.settle() && window.column()->isVisible());
+        window.grab();
+        QCOMPARE(window.editor()->document()->lastBlock().layout()->lineCount(), 1);
+    }
 };
 
 SUITE(code_page, CodePageTest, QApplication)

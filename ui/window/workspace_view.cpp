@@ -313,9 +313,11 @@ void WorkspaceView::arrange() {
     m_places[Sliders]->setVisible(m_page == WindowPage::Code && !arrangement().controls &&
                                   height() >= 36 * line);
     const int lessonLines = m_state.ofLesson.block.isOpen() ? 20 : 30;
+    // Room for 100 columns and their marks, as far as the chart can spare it.
+    const int code = std::max(width() * 11 / 20, std::min(68 * line, width() - 28 * line));
     const std::array<int, 4> usual{
-        m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, lessonLines * line) : 0,
-        width() * 11 / 20, 0, 0};
+        m_page == WindowPage::Lessons ? std::min(width() * 3 / 10, lessonLines * line) : 0, code, 0,
+        0};
     QList<int> widths(count());
     int rest = contentsRect().width() - (count() - 1) * handleWidth();
     for (const Column column : {Controls, Code, Details}) {
