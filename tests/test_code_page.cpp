@@ -398,6 +398,18 @@ private Q_SLOTS:
         window.grab();
         QCOMPARE(window.editor()->document()->lastBlock().layout()->lineCount(), 1);
     }
+
+    void noTwoMarksOfALineReadAlike() {
+        const CodeDriver window(
+            opening("twice.cu", kernelWith("out[i] = in[i] + in[i ^ 1] + in[i ^ 2];")));
+        QVERIFY(window.settle());
+        QStringList texts;
+        for (const MarkColumn::Placed& each : window.column()->placed()) {
+            texts << each.text;
+        }
+        VERIFY_CONTAINS(texts.join('|'), QRegularExpression("✓ in.* ×3"));
+        QCOMPARE(texts.removeDuplicates(), 0);
+    }
 };
 
 SUITE(code_page, CodePageTest, QApplication)
