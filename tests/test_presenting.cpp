@@ -97,6 +97,30 @@ private Q_SLOTS:
         QVERIFY(window.waitUntilIdle() && replayed != ofXeon);
         QCOMPARE(replayed, captions());
     }
+
+    void everyStepFitsAProjectorWithItsTitleOnOneLine() {
+        Driver window;
+        QVERIFY(presentLesson(window, "H100", "lesson-1"));
+        window.showNormal();
+        const QSize projector(1280, 720);
+        window.resize(projector);
+        const auto* heading = window.find<QWidget>("wide-card")->findChild<QLabel*>("heading");
+        for (int number = 1; window.named(QString("lesson-%1").arg(number)); ++number) {
+            window.click(QString("lesson-%1").arg(number));
+            window.click("restart-lesson");
+            const std::size_t steps = window.lesson().lesson().steps.size();
+            for (std::size_t presses = 0; presses < 2 * steps; ++presses) {
+                QVERIFY(press(window, Qt::Key_PageDown));
+                QApplication::processEvents();
+                QVERIFY2(
+                    window.size() == projector && heading->heightForWidth(heading->width()) <
+                                                      2 * heading->fontMetrics().height(),
+                    qPrintable(heading->text() +
+                               QString(": %1 by %2").arg(window.width()).arg(window.height())));
+            }
+            QCOMPARE(window.lesson().index(), steps - 1);
+        }
+    }
 };
 
 SUITE(presenting, PresentingTest, QApplication)

@@ -213,17 +213,27 @@ void Presenter::arrange() {
     const Focus focus = m_focus == Focus::Picture && !m_hasPicture ? Focus::Both : m_focus;
     const LessonStep* step = m_lesson.isOpen() ? &m_lesson.step() : nullptr;
     const bool watches = m_state.active().block.isOpen();
-    m_blocks[0]->setVisible(watches && !step);
-    m_blocks[1]->setVisible(watches && step);
     const bool reads =
         step && (!step->measures() || (step->hasReading() && !m_lesson.progress().waiting &&
                                        !m_lesson.progress().outcome));
-    m_reading->setVisible(!watches && reads && focus != Focus::Picture);
-    m_view.resultsPlace().setVisible(!watches && !reads && focus != Focus::Picture);
-    m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders());
-    m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
-    m_sliders[0]->setVisible(focus == Focus::Both && hasSliders() && !step);
-    m_sliders[1]->setVisible(focus == Focus::Both && hasSliders() && step);
+    const std::array<std::pair<QWidget*, bool>, 8> parts{{
+        {m_blocks[0], watches && !step},
+        {m_blocks[1], watches && step},
+        {m_reading, !watches && reads && focus != Focus::Picture},
+        {&m_view.resultsPlace(), !watches && !reads && focus != Focus::Picture},
+        {&m_view.whyPlace(), focus != Focus::Chart && m_hasPicture && hasSliders()},
+        {m_card, focus == Focus::Both && step},
+        {m_sliders[0], focus == Focus::Both && hasSliders() && !step},
+        {m_sliders[1], focus == Focus::Both && hasSliders() && step},
+    }};
+    // The old parts go first, because beside the new they would widen the window past the screen.
+    for (const bool shown : {false, true}) {
+        for (const auto& [part, isWanted] : parts) {
+            if (isWanted == shown) {
+                part->setVisible(shown);
+            }
+        }
+    }
 
     // Everything is laid out for 960 by 540, and enlarged to fit.
     const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));
