@@ -286,7 +286,9 @@ void LessonCard::showAnswers() {
         button->setMarked(found);
         button->setEnabled(!progress.waiting && !progress.outcome);
         connect(button, &ChoiceButton::clicked, this, [this, i] { m_lesson.run(i); });
-        m_answers->addWidget(button);
+        // A longer answer gets more of the row, so that it need not take a second line.
+        m_answers->addWidget(button,
+                             m_wide ? static_cast<int>(button->accessibleName().size()) + 4 : 0);
         button->show();
     }
 }

@@ -240,6 +240,9 @@ void Presenter::arrange() {
     QFont large = font();
     large.setPixelSize(qRound(14 * scale));
     setFont(large);
+    // After the vote the card also holds the result, and the chart must keep its room.
+    large.setPixelSize(qRound((step && m_lesson.progress().outcome ? 12 : 14) * scale));
+    m_card->setFont(large);
     large.setPixelSize(qRound(10.5 * scale));
     m_hint->setFont(large);
     m_view.results().present(focus == Focus::Chart ? 1.25 * scale : scale);
