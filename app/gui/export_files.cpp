@@ -192,7 +192,10 @@ void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
         // The saved ranges and titles were in the units of another plot.
         settings.viewport = {};
         settings.yTitle.clear();
-        settings.xTitle = settings.plot.view == saved.plot.view ? settings.xTitle : "";
+        const auto viewOf = [&](const PlotOptions& options) {
+            return settledOptions(sourcesOf(figure), figure.selected, options).view;
+        };
+        settings.xTitle = viewOf(settings.plot) == viewOf(saved.plot) ? settings.xTitle : "";
     }
     settings.plot.terms = parser.isSet("terms") ? chosenTerms() : settings.plot.terms;
     settings.title = parser.isSet("title") ? textOf(parser, "title") : settings.title;
