@@ -111,7 +111,8 @@ private Q_SLOTS:
         QVERIFY(text.count("Prediction: ") >= 35);
         for (const char* part : {"This is attempt 2.", "Prediction: 7.5 times. It did not match.",
                                  "Recorded on NVIDIA H100", "12. Lesson: The matrix product",
-                                 "Coalescing on NVIDIA H100 80GB HBM3 (recording)", "FLOP per"}) {
+                                 "Coalescing on NVIDIA H100 80GB HBM3 (recording)",
+                                 "Arithmetic intensity (FLOP/byte)"}) {
             VERIFY_CONTAINS(text, part);
         }
     }

@@ -200,8 +200,9 @@ private Q_SLOTS:
 
     void aTableGivesEachTimeOnce() {
         for (const char* words : {"transpose", "matmul", "transfer"}) {
-            const auto headers = pointRows(runRecorded("h100", words)).front();
-            QCOMPARE(QString::fromStdString(joined(headers, "|")).toLower().count("time"), 1);
+            const RunRecord record = runRecorded("h100", words);
+            const QString headers = QString::fromStdString(joined(pointRows(record).front(), "|"));
+            QCOMPARE(headers.count(QRegularExpression(R"(Median time|Kernel time|Time \()")), 1);
         }
     }
 

@@ -81,6 +81,9 @@ private Q_SLOTS:
     void theSlidersOfAReplayedStepHaveItsValues() {
         Driver window;
         QVERIFY(presentLesson(window, "Xeon", "lesson-1"));
+        // The devices have different defaults in the third step.
+        window.click("next");
+        window.click("next");
         const auto captions = [&] {
             QStringList texts;
             for (const QWidget* strip : window.findChildren<QWidget*>("slider-strip")) {
