@@ -7,7 +7,6 @@
 #include <QTextBlock>
 #include <QToolTip>
 #include <set>
-#include <span>
 
 namespace stridescope {
 namespace {
@@ -85,31 +84,17 @@ std::vector<MarkColumn::Placed> MarkColumn::placed() const {
         const double height = m_view.fontMetrics().lineSpacing();
         const std::vector<const LineMark*>& marks = lines[number - 1];
         QPointF at(gap, area.top());
-        std::set<const LineMark*> counted;
         for (const LineMark* mark : marks) {
-            if (counted.contains(mark)) {
-                continue;
-            }
             // A line that is wrapped has room for a full mark in each of its rows.
             const bool hasOwnRow = mark == marks.front() || at.y() + 1.9 * height < area.bottom();
             at = hasOwnRow && mark != marks.front() ? QPointF(gap, at.y() + height) : at;
             const bool isShort = !hasOwnRow || (mark->tone == LineMark::Tone::Good &&
                                                 marks.size() > 1 && area.height() < 1.9 * height);
-            // Marks that would read alike become one, with their number.
-            const QString LineMark::*words = isShort ? &LineMark::brief : &LineMark::text;
-            int alike = 0;
-            for (const LineMark* other : std::span(std::ranges::find(marks, mark), marks.end())) {
-                alike += other->tone == mark->tone && other->*words == mark->*words &&
-                                 counted.insert(other).second
-                             ? 1
-                             : 0;
-            }
-            const QString whole = lookOf(mark->tone).second + mark->*words +
-                                  (alike > 1 ? QString(" ×%1").arg(alike) : "");
+            const QString whole = lookOf(mark->tone).second + (isShort ? mark->brief : mark->text);
             const QString text =
                 metrics.elidedText(whole, Qt::ElideRight, width() - at.x() - 2 * padding - 1);
             // The start of a name could be that of any array.
-            if (text.size() > 2 && (text == whole || mark == marks.front() || !isShort)) {
+            if (text.size() > 2 && (text == whole || hasOwnRow)) {
                 all.push_back({*mark, text,
                                QRectF(at, QSizeF(metrics.horizontalAdvance(text) + 2 * padding,
                                                  height - 1))});

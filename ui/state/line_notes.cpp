@@ -80,7 +80,24 @@ LineNotes::Note LineNotes::noteOf(const TracedAccess& access, const std::string&
             .access = access};
 }
 
+void LineNotes::tellAccessesApart(std::vector<Note>& notes) {
+    constexpr std::array motions{" read", " write", " atomic"};
+    for (Note& note : notes) {
+        const auto isTwin = [&](const Note& other) {
+            return other.access && other.line == note.line && other.file == note.file &&
+                   other.tone == note.tone && other.access->array == note.access->array &&
+                   other.access->motion != note.access->motion;
+        };
+        if (note.access && std::ranges::any_of(notes, isTwin)) {
+            note.brief =
+                note.access->array + motions.at(static_cast<std::size_t>(note.access->motion));
+            note.mark = note.brief + ": " + markText(*note.access);
+        }
+    }
+}
+
 void LineNotes::setNotes(std::vector<Note> notes) {
+    tellAccessesApart(notes);
     // A reset would lose the reader's place in a list.
     if (!std::ranges::equal(notes, m_notes, {}, &Note::text, &Note::text)) {
         beginResetModel();

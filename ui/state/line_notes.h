@@ -62,6 +62,9 @@ protected:
     void setNotes(std::vector<Note> notes);
 
 private:
+    /// A line that reads and writes one array at one cost would have two marks that read alike.
+    static void tellAccessesApart(std::vector<Note>& notes);
+
     std::vector<Note> m_notes;
 };
 
