@@ -1,6 +1,7 @@
 #include "ui/report/report_dialog.h"
 
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -119,7 +120,7 @@ void ReportDialog::listParts(const std::vector<RunChoice>& runs) {
     const bool ticksChart = m_parts.empty();
     for (const RunChoice& run : runs) {
         addPart(
-            "Run: " + run.label, run.plotted && ticksChart,
+            "Run: " + qt(raised(run.label.toStdString())), run.plotted && ticksChart,
             {"run " + run.label.toStdString(), [run](Report& report, const std::string& comment) {
                  report.runs.push_back({{.record = run.load(), .colours = run.colours}, comment});
              }});

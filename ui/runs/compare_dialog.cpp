@@ -1,6 +1,7 @@
 #include "ui/runs/compare_dialog.h"
 
 #include "core/model/errors.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -71,7 +72,7 @@ CompareDialog::CompareDialog(std::vector<RunChoice> choices, TaskModel& tasks, Q
         combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         combo->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
         for (const RunChoice& choice : m_choices) {
-            combo->addItem(QString(choice.label).replace('\n', ": "));
+            combo->addItem(qt(raised(choice.label.toStdString())).replace('\n', ": "));
         }
         form->addRow(QString("Run &") + letter, combo);
     }

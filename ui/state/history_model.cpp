@@ -3,6 +3,7 @@
 #include "core/formats/run_file.h"
 #include "core/store/history.h"
 #include "core/text/run_text.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 
 #include <QDateTime>
@@ -114,11 +115,11 @@ QVariant HistoryModel::data(const QModelIndex& index, int role) const {
     const RunRecord& head = headAt(index.row());
     switch (role) {
     case Qt::DisplayRole:
-        return runLabel(head);
+        return qt(raised(runLabel(head).toStdString()));
     case Qt::EditRole:
         return qt(head.name.empty() ? experimentTitle(head) : head.name);
     case Qt::ToolTipRole:
-        return escaped(runLabel(head).toStdString());
+        return escaped(raised(runLabel(head).toStdString()));
     default:
         return {};
     }
