@@ -67,6 +67,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text, "3 − // third 3 + // other");
         VERIFY_CONTAINS(text, ": // fresh");
     }
+
+    void aWideTableBreaksNoWord() {
+        const QString text = pagesOf({.runs = {{source(runRecorded("h100", "matmul"))}}}).join(' ');
+        const QString table = text.mid(text.indexOf("stridescope-cli"));
+        for (const char* word :
+             {"Variation", "Samples", "Flags", "(GB/s)", "(GFLOP/s)", "(FLOP/byte)"}) {
+            VERIFY_CONTAINS(table, word);
+        }
+    }
 };
 
 SUITE(report, ReportTest, QApplication)

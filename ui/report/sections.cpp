@@ -4,11 +4,15 @@
 #include "core/model/errors.h"
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
+#include "ui/chart/chart_style.h"
+#include "ui/chart/text_lines.h"
 #include "ui/plot/figure_plot.h"
 #include "ui/report/typed_tables.h"
 #include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/html_table.h"
+
+#include <QFontMetricsF>
 
 namespace stridescope {
 
@@ -34,9 +38,42 @@ std::string foldedCommand(const RunRecord& record) {
     return text;
 }
 
-QString tableOf(const TextRows& rows) {
+/// The width that a column needs at this size, if no word and no short figure is to be broken.
+double widthNeeded(std::span<const std::vector<std::string>> rows, std::size_t column, int pixels) {
+    constexpr double longestCell = 90;
+    double cells = 0;
+    for (const std::vector<std::string>& row : rows.subspan(1)) {
+        cells = std::max(cells, std::min(widthOf(row[column], pixels), longestCell));
+    }
+    const QFontMetricsF bold(ChartStyle::font(pixels, true));
+    double header = 0;
+    for (const QString& word : qt(rows[0][column]).split(' ')) {
+        header = std::max(header, bold.horizontalAdvance(word));
+    }
+    return cells > 0 ? std::max(cells, header) + pixels : 0;
+}
+
+QString tableOf(TextRows rows) {
+    constexpr int usualPixels = 10;
+    constexpr double pageWidth = 630;
     const std::size_t shown = std::min(rows.size(), mostRows + 1);
-    return htmlTable(std::span(rows).first(shown), 10) +
+    std::vector<double> shares;
+    double total = 0;
+    for (std::size_t column = 0; column < rows.at(0).size(); ++column) {
+        total +=
+            shares.emplace_back(widthNeeded(std::span(rows).first(shown), column, usualPixels));
+    }
+    total = std::max(total, 1.0);
+    for (double& share : shares) {
+        share /= total;
+    }
+    // Otherwise a unit would be broken at its slash.
+    for (std::string& header : rows[0]) {
+        header = qt(header).replace(" (", "\n(").toStdString();
+    }
+    const int pixels =
+        std::clamp(static_cast<int>(usualPixels * pageWidth / total), 7, usualPixels);
+    return htmlTable(std::span(rows).first(shown), pixels, shares) +
            paragraph(shown < rows.size()
                          ? std::to_string(rows.size() - shown) + " more rows are in the run file."
                          : "");

@@ -4,7 +4,8 @@
 
 namespace stridescope {
 
-QString htmlTable(std::span<const std::vector<std::string>> rows, int pixels) {
+QString htmlTable(std::span<const std::vector<std::string>> rows, int pixels,
+                  std::span<const double> shares) {
     if (rows.empty()) {
         return {};
     }
@@ -23,8 +24,12 @@ QString htmlTable(std::span<const std::vector<std::string>> rows, int pixels) {
                                : "<tr>";
         for (std::size_t column = 0; column < rows[row].size(); ++column) {
             if (used[column]) {
-                text += (row == 0 ? "<th" : "<td") + QString(" align='right'>") +
-                        html(rows[row][column]) + (row == 0 ? "</th>" : "</td>");
+                text += (row == 0 ? "<th" : "<td") +
+                        (row > 0 || shares.empty()
+                             ? ""
+                             : QString(" width='%1%'").arg(100 * shares[column])) +
+                        " align='right'>" + html(rows[row][column]) +
+                        (row == 0 ? "</th>" : "</td>");
             }
         }
         text += row == 0 ? "</tr></thead>" : "</tr>";
