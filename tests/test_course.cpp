@@ -107,6 +107,10 @@ private Q_SLOTS:
         second.waitForTasks();
         const QString text = reportText(second);
         QCOMPARE(text.count(" Lesson: "), 12);
+        for (const QString& page : runProgram("pdftotext", {"report.pdf", "-"}).out.split('\f')) {
+            QVERIFY2(page.count("Result: ") == page.count(QRegularExpression(R"(\(recording\)\n)")),
+                     qPrintable(page));
+        }
         // Starting again has cleared two of the 37. The last line of a page may be found twice.
         QVERIFY(text.count("Prediction: ") >= 35);
         for (const char* part : {"This is attempt 2.", "Prediction: 7.5 times. It did not match.",

@@ -29,13 +29,47 @@ int pageAt(const QTextDocument& document, double top) {
     return static_cast<int>((top + 1) / document.pageSize().height());
 }
 
+/// The last row that must share a page with the top of the table. A short one stays whole.
+int lastLeadingRow(const QTextTable& table) {
+    constexpr int shortTable = 9;
+    return table.rows() <= shortTable ? table.rows() - 1 : table.format().headerRowCount();
+}
+
+/// What a heading or an introducing line is about: a plot or a table that follows closely, or else
+/// the next line.
+QTextBlock subjectOf(const QTextBlock& lead) {
+    const int level = lead.blockFormat().headingLevel();
+    QTextBlock block = lead.next();
+    for (int passed = 0; level > 0 && passed < 5 && block.isValid();
+         ++passed, block = block.next()) {
+        if (const int other = block.blockFormat().headingLevel(); other > 0 && other <= level) {
+            break;
+        }
+        if (block.text() == QChar(QChar::ObjectReplacementCharacter)) {
+            return block;
+        }
+        if (const QTextTable* table = QTextCursor(block).currentTable();
+            table && table->rows() > 1 && passed < 2) {
+            return table->cellAt(lastLeadingRow(*table), 0).firstCursorPosition().block();
+        }
+    }
+    return lead.next();
+}
+
+bool introduces(const QTextBlock& block) {
+    return block.next().isValid() &&
+           (block.blockFormat().headingLevel() >= 2 ||
+            (block.text().endsWith(':') && block.layout()->lineCount() == 1));
+}
+
 /// Gives whether it changed the document.
 bool keepWithText(const QTextBlock& heading) {
-    const QTextBlock next = heading.next();
-    const bool leadsToPlot = next.next().text() == QChar(QChar::ObjectReplacementCharacter);
     const QTextDocument& document = *heading.document();
-    if (pageAt(document, lineTop(heading)) ==
-        pageAt(document, lineTop(leadsToPlot ? next.next() : next))) {
+    const double top = lineTop(heading);
+    const double subject = lineTop(subjectOf(heading));
+    // At the top of a page there is nothing to gain.
+    if (pageAt(document, top) == pageAt(document, subject) ||
+        pageAt(document, top) != pageAt(document, top - 60) || top < 60) {
         return false;
     }
     QTextBlockFormat format;
@@ -48,11 +82,10 @@ bool keepWithText(const QTextBlock& heading) {
 bool keepWhole(QTextTable& table, int row) {
     const QTextDocument& document = *table.document();
     const double page = document.pageSize().height();
-    const bool isFirst = row <= table.format().headerRowCount();
+    const bool isFirst = row <= lastLeadingRow(table);
     double top = std::numeric_limits<double>::max();
     double bottom = 0;
     for (int column = 0; column < table.columns(); ++column) {
-        // The first row stays with the header.
         top = std::min(
             top, lineTop(table.cellAt(isFirst ? 0 : row, column).firstCursorPosition().block()));
         bottom =
@@ -89,7 +122,7 @@ void choosePageBreaks(QTextDocument& document) {
             const QTextTableCell cell = table->cellAt(cursor);
             changed = cell.column() == 0 && cell.firstPosition() == block.position() &&
                       keepWhole(*table, cell.row());
-        } else if (block.blockFormat().headingLevel() >= 2 && block.next().isValid()) {
+        } else if (introduces(block)) {
             changed = keepWithText(block);
         }
         if (changed) {
