@@ -377,6 +377,39 @@ private Q_SLOTS:
                    window.selected().points.at(0).medianSeconds > before;
         }));
     }
+
+    void theSlidersWorkBesideTheCode() {
+        CodeDriver window(opening("slid.cu", kernelWith("out[i] = in[i];")));
+        window.resize(1280, 650);
+        QVERIFY(window.settle());
+        auto* slider = window.find<QWidget>("slider-strip")->findChild<QSlider*>("slider-n");
+        QVERIFY(slider && slider->isVisible() && window.editor()->isVisible());
+        QTest::keyClick(slider, Qt::Key_Left);
+        QVERIFY(window.find<QLineEdit>("field-n")->text().toInt() < 128);
+        window.press("controls");
+        QVERIFY(!slider->isVisible());
+    }
+
+    void aLaptopShowsEightyColumnsBesideTheMarks() {
+        const QByteArray comment = "//" + QByteArray(" ab").repeated(26);
+        CodeDriver window(opening("wide.cu", kernelWith("out[i] = in[i];") + "\n" + comment));
+        window.resize(1280, 650);
+        QVERIFY(window.settle() && window.column()->isVisible());
+        window.grab();
+        QCOMPARE(window.editor()->document()->lastBlock().layout()->lineCount(), 1);
+    }
+
+    void noTwoMarksOfALineReadAlike() {
+        const CodeDriver window(opening(
+            "twice.cu", kernelWith("__shared__ int s[64];\ns[t] = in[i]; __syncthreads();\ns[t] *= "
+                                   "2;\n__syncthreads(); out[i] = s[63 - t];")));
+        QVERIFY(window.settle());
+        QStringList texts;
+        for (const MarkColumn::Placed& each : window.column()->placed()) {
+            texts << each.text;
+        }
+        VERIFY_CONTAINS(texts.join('|'), "✓ s read|✓ s write");
+    }
 };
 
 SUITE(code_page, CodePageTest, QApplication)

@@ -107,10 +107,16 @@ private Q_SLOTS:
         second.waitForTasks();
         const QString text = reportText(second);
         QCOMPARE(text.count(" Lesson: "), 12);
+        for (const QString& page : runProgram("pdftotext", {"report.pdf", "-"}).out.split('\f')) {
+            QVERIFY2(page.count("Result: ") == page.count(QRegularExpression(R"(\(recording\)\n)")),
+                     qPrintable(page));
+        }
         // Starting again has cleared two of the 37. The last line of a page may be found twice.
         QVERIFY(text.count("Prediction: ") >= 35);
         for (const char* part : {"This is attempt 2.", "Prediction: 7.5 times. It did not match.",
-                                 "Recorded on NVIDIA H100", "12. Lesson: The matrix product"}) {
+                                 "Recorded on NVIDIA H100", "12. Lesson: The matrix product",
+                                 "Coalescing on NVIDIA H100 80GB HBM3 (recording)",
+                                 "Arithmetic intensity (FLOP/byte)"}) {
             VERIFY_CONTAINS(text, part);
         }
     }

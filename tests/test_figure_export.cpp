@@ -5,9 +5,14 @@
 #include "tests/support/plots.h"
 #include "tests/support/widgets.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/chart/labels.h"
+#include "ui/chart/marks.h"
 #include "ui/chart/page_layout.h"
+#include "ui/figure/figure_preview.h"
 
 #include <QCheckBox>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QProcess>
 #include <QSpinBox>
 
@@ -99,7 +104,7 @@ private Q_SLOTS:
                 .code,
             0);
         const QString own = svgText(scratchPath("own.svg"));
-        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; 2^28 elements");
+        VERIFY_CONTAINS(own, "<b>Mine</b> & more NVIDIA H100 80GB HBM3; 2²⁸ elements");
         VERIFY_CONTAINS(own, "Bandwidth (% of best)");
         QVERIFY(!own.contains("Variation") && !own.contains("Method"));
 
@@ -267,7 +272,7 @@ private Q_SLOTS:
 
         const Driver window({.files = {scratchPath("talk.png.figure.json")}});
         QCOMPARE(window.find<QLineEdit>("figure-title")->text(), "Wider loads");
-        QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "8");
+        QCOMPARE(window.find<QLineEdit>("figure-x-to")->text(), "2^3");
         QVERIFY(!window.find<QCheckBox>("figure-show-1")->isChecked());
         QVERIFY(window.runs().runs().empty());
         window.click("figure-save");
@@ -330,7 +335,10 @@ private Q_SLOTS:
                         .showsPrediction = flip(),
                         .title = "“Größe” \"a\"\n" + std::to_string(round),
                         .names = {{previousRunKey, "old"}, {round, "=1+1"}},
-                        .buildsUp = flip()};
+                        .buildsUp = flip(),
+                        .xTitle = flip() ? "" : "Across",
+                        .yTitle = flip() ? "" : "Up",
+                        .notes = {{1, 22, "Here", maybe(PanelPlace{0.25, round / 40.0})}}};
             settings.look.width += round;
             settings.look.typePoints = maybe(6.5);
             settings.look.dark = flip();
@@ -364,6 +372,10 @@ private Q_SLOTS:
                  std::tuple("\"version\": 1", "\"version\": 2", "newer Stridescope"),
                  std::tuple("\"width\":1920", "\"width\":-5", "from 200 to 8000"),
                  std::tuple("\"selected\": 0", "\"selected\": 2", "selected must be"),
+                 std::tuple("\"names\":[]", R"("notes":[{"point":999}])",
+                            "settings.notes[0] must name a run"),
+                 std::tuple("\"names\":[]", R"("notes":[{"point":0,"place":{"x":2,"y":0}}])",
+                            "settings.notes[0].place.x must be from 0"),
                  std::tuple("\"colours\":[]", "\"colours\":[-3]",
                             "runs[0].colours[0] must be from 0"),
                  std::tuple("\"from\":null,\"to\":null", "\"from\":2,\"to\":1",
@@ -372,6 +384,139 @@ private Q_SLOTS:
             const std::string changed = QByteArray(text).replace(right, wrong).toStdString();
             VERIFY_CONTAINS(refusal([&] { parseFigure(changed, *builtInCatalogue()); }), message);
         }
+    }
+
+    void theAxesTakeTheUsersTitlesAndKeepTheirScale() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        window.press("edit-figure");
+        window.waitForTasks();
+        VERIFY_CONTAINS(window.find<QLineEdit>("figure-y-title")->placeholderText(), "Bandwidth");
+        QCOMPARE(window.find<QLineEdit>("figure-x-from")->placeholderText(), "2^0");
+        edit(window, "x-title", "Step, up to 2^22");
+        edit(window, "y-title", "Speed");
+        window.click("figure-save");
+        window.useFile(scratchPath("titled"));
+        QCOMPARE(exported("titled.svg titled.png.figure.json").code, 0);
+        const QString text = svgText(scratchPath("titled.svg"));
+        VERIFY_CONTAINS(text, "Speed, log scale Step, up to 2²²");
+        QVERIFY(!text.contains("Bandwidth (GB/s)"));
+        // The title was about other values.
+        QCOMPARE(exported("titled.svg titled.png.figure.json --normalise").code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("titled.svg")), "(% of best) Step, up to");
+    }
+
+    void threeFlagsTakeOneLineOfASlide() {
+        RunRecord record = saved();
+        record.points.at(1).flags = {flags::noisy.word};
+        record.points.at(2).flags = {flags::cache.word, flags::brief.word};
+        Figure figure = figureOf({record});
+        VERIFY_CONTAINS(figurePlot(figure, catalogue()).notes.at(0).c_str(), flags::cache.meaning);
+        figure.settings.look = FigureLook(figurePresetNamed("slide"));
+        exportFigure(figure, catalogue(), scratchPath("flags.pdf"));
+        VERIFY_CONTAINS(pdfText("flags.pdf", 1),
+                        "Points marked “noisy” vary by over 10%; “cache” may come from a cache; "
+                        "“short” include launch overhead.");
+    }
+
+    void aChartOfVariantsBuildsUpBarByBar() {
+        const RunRecord record = runRecorded("h100", "transpose");
+        const std::vector<PlotSpec> steps = buildUp(figurePlot(figureOf({record}), catalogue()));
+        QVERIFY(record.points.size() > 3 && steps.size() == record.points.size());
+        for (std::size_t page = 0; page < steps.size(); ++page) {
+            QCOMPARE(steps[page].curves.at(0).points.size(), page + 1);
+        }
+        scratchFile("bars.json", runFileText(record).c_str());
+        QCOMPARE(exported("bars.pdf bars.json --build-up").code, 0);
+        VERIFY_CONTAINS(runProgram("pdfinfo", {"bars.pdf"}).out,
+                        QRegularExpression(QString("Pages: +%1").arg(steps.size())));
+    }
+
+    void aFigureOfReleaseOnePointOneLosesNothing() {
+        const QByteArray old = contentOf(dataPath("course-v1/figure-1798596424330.json"));
+        // The same file with every setting that the release could write.
+        QByteArray full = old;
+        for (const auto& [usual, chosen] :
+             {std::pair(R"("type_points":null)", R"("type_points":8.5)"),
+              {R"("metric":"","view":null)", R"("metric":"gb_per_s","view":"curves")"},
+              {R"("prediction":false)", R"("prediction":true)"},
+              {R"("from":null,"to":null,"logarithmic":null)",
+               R"("from":1,"to":9,"logarithmic":true)"},
+              {R"("names":[],"build_up":false)",
+               R"("names":[{"curve":0,"name":"Ours"}],"build_up":true)"}}) {
+            QVERIFY2(full.contains(usual), usual);
+            full.replace(usual, chosen);
+        }
+        for (const QByteArray& text : {old, full}) {
+            const Figure figure = parseFigure(text.toStdString(), *builtInCatalogue());
+            const QByteArray again = QByteArray::fromStdString(figureFileText(figure));
+            QCOMPARE(QJsonDocument::fromJson(again)["settings"].toObject(),
+                     QJsonDocument::fromJson(text)["settings"].toObject());
+            QCOMPARE(figurePlot(figure, builtInCatalogue()).curves.at(0).points.size(), 23U);
+        }
+    }
+
+    void aNoteFollowsItsPointAndComesWithItsCurve() {
+        Figure figure = figureOf({loadRun(scratchPath("widths.json").toStdString())});
+        const std::size_t point = figure.runs[0].record->series().at(2).points.at(6);
+        figure.settings.notes = {{0, point, "Best at 2^6"}};
+        figure.settings.plot.hidden = {0};
+        figure.settings.plot.normalise = Normalise::Best;
+        const PlotSpec spec = figurePlot(figure, catalogue());
+        const PageLayout layout(spec, pageSize);
+        const PlacedLabel note = placeLabels(spec, layout.main()).at(0);
+        const Curve& curve = spec.curves.at(1);
+        QCOMPARE(note.target, markRect(spec, layout.main(), curve, curve.points.at(6)).center());
+        QVERIFY(layout.main().rect.contains(note.rect) && !note.rect.contains(note.target));
+
+        figure.settings.buildsUp = true;
+        exportFigure(figure, catalogue(), scratchPath("noted.pdf"));
+        QVERIFY(!pdfText("noted.pdf", 1).contains("Best at"));
+        VERIFY_CONTAINS(pdfText("noted.pdf", 2), "Best at 2⁶");
+        figure.settings.plot.hidden = {2};
+        QVERIFY(!svgText(figurePlot(figure, catalogue())).contains("Best at"));
+    }
+
+    void notesAreAddedMovedAndRemovedInTheEditor() {
+        const Driver window({.files = {scratchPath("live.json"), scratchPath("xeon.json")}});
+        window.press("edit-figure");
+        window.waitForTasks();
+        auto* preview = window.find<FigurePreview>("figure-preview");
+        const auto frame = [&] {
+            return PageLayout(preview->plot(), preview->layoutSize()).main();
+        };
+        const auto onScreen = [&](QPointF place) {
+            return preview->fromPage().map(place).toPoint();
+        };
+        const PlotPoint point = preview->plot().curves.at(1).points.at(4);
+        QTest::mouseClick(preview, Qt::LeftButton, {}, onScreen(frame().at(point.x, point.y)));
+        VERIFY_CONTAINS(window.find<QComboBox>("figure-note-point")->currentText(),
+                        QRegularExpression("Xeon.*stride 2⁴"));
+        edit(window, "note-text", "The dip");
+
+        const QPoint from = onScreen(placeLabels(preview->plot(), frame()).at(0).rect.center());
+        const QPoint to = onScreen(frame().rect.center());
+        QTest::mousePress(preview, Qt::LeftButton, {}, from);
+        QMouseEvent move(QEvent::MouseMove, to, preview->mapToGlobal(to), {}, Qt::LeftButton, {});
+        QApplication::sendEvent(preview, &move);
+        QTest::mouseRelease(preview, Qt::LeftButton, {}, to);
+
+        window.find<QComboBox>("figure-note-point")->setCurrentIndex(0);
+        edit(window, "note-text", "A mistake");
+        window.click("figure-note-next");
+        QCOMPARE(window.find<QLineEdit>("figure-note-text")->text(), "The dip");
+        window.click("figure-note-next");
+        edit(window, "note-text", "");
+        window.click("figure-save");
+        window.useFile(scratchPath("noted"));
+
+        const std::vector<ArrowNote> notes =
+            parseFigure(contentOf(scratchPath("noted.png.figure.json")).toStdString(), *catalogue())
+                .settings.notes;
+        QVERIFY(notes.size() == 1 && notes[0].run == 1 && notes[0].point == 4);
+        const PanelPlace place = notes[0].place.value_or(PanelPlace{});
+        QVERIFY(std::abs(place.x - 0.5) < 0.02 && std::abs(place.y - 0.5) < 0.02);
+        QCOMPARE(exported("noted.svg noted.png.figure.json").code, 0);
+        VERIFY_CONTAINS(svgText(scratchPath("noted.svg")), "The dip");
     }
 };
 

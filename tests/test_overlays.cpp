@@ -1,10 +1,12 @@
 // Several runs on one plot: their names, their flags, and the room that is left for the curves.
 
+#include "core/model/settings.h"
 #include "core/text/device_names.h"
 #include "tests/support/plots.h"
 #include "ui/chart/chart_scene.h"
 #include "ui/chart/chart_style.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/chart/labels.h"
 #include "ui/chart/marks.h"
 #include "ui/chart/text_lines.h"
 #include "ui/window/theme.h"
@@ -104,8 +106,8 @@ private Q_SLOTS:
     void eachCurveOfASeriesIsNamedWithItsOwnSize() {
         const QStringList names =
             namesIn(buildPlot({source(widths()), source(runRecorded("h100", "stride"))}, 0));
-        QCOMPARE(names.at(1), "vector width 2, 2^26 elements, buffer size 512 MiB");
-        QCOMPARE(names.at(5), "2^28 elements, vector width 1, buffer size 1 GiB");
+        QCOMPARE(names.at(1), "vector width 2, 2²⁶ elements, buffer size 512 MiB");
+        QCOMPARE(names.at(5), "2²⁸ elements, vector width 1, buffer size 1 GiB");
     }
 
     void sixCurvesGetHalfOfAnExportAndAWholeLegend() {
@@ -184,6 +186,82 @@ private Q_SLOTS:
         QVERIFY(buildPlot(sources, 1).y.logarithmic);
         std::swap(sources[0].previous, sources[1].previous);
         QVERIFY(!buildPlot(sources, 0).y.logarithmic);
+    }
+
+    void theLegendWordsHowRunsWereMeasured() {
+        RunRecord usual = saved();
+        usual.start.request.settings = resolvedSettings({});
+        RunRecord other = usual;
+        other.start.request.settings = resolvedSettings({{"samples", 5}, {"cache", "cold"}});
+        QCOMPARE(namesIn(buildPlot({source(usual), source(other)}, 0)),
+                 QStringList({"warm cache", "cold cache, 5 samples per point"}));
+    }
+
+    void oneValueHasOneColourOnEveryDevice() {
+        const auto h100 = std::make_shared<RunRecord>(widths());
+        const auto xeon =
+            std::make_shared<RunRecord>(runRecorded("xeon", "stride --vector 2,4 --series vector"));
+        Figure figure{.runs = {{h100}, {xeon}}};
+        const ChartStyle style(false);
+        const std::vector<Curve> all = figurePlot(figure, builtInCatalogue()).curves;
+        QCOMPARE(style.colourOf(all.at(5)), style.colourOf(all.at(1)));
+        QCOMPARE(style.colourOf(all.at(6)), style.colourOf(all.at(2)));
+        QVERIFY(style.colourOf(all[5]) != style.colourOf(all[6]));
+        QVERIFY(all[5].marker() == all[6].marker() && all[5].marker() != all[1].marker());
+
+        // Hiding the curve that lent its colour changes no other.
+        figure.settings.plot.hidden = {all[1].key()};
+        const PlotSpec part = figurePlot(figure, builtInCatalogue());
+        QCOMPARE(part.curves.size(), 6U);
+        QCOMPARE(style.colourOf(part.curves[4]), style.colourOf(all[5]));
+
+        const std::vector<Curve> twice = buildPlot({{h100}, {h100}}, 0).curves;
+        QVERIFY(style.colourOf(twice.at(0)) != style.colourOf(twice.at(5)));
+    }
+
+    void aNarrowChartNamesEveryVariant() {
+        for (const char* experiment : {"transpose", "reduce", "streams", "matmul"}) {
+            const auto spec =
+                std::make_shared<PlotSpec>(buildPlot({source(runRecorded("h100", experiment))}, 0));
+            QStringList names;
+            for (const Tick& tick : spec->x.ticks) {
+                names << QString::fromStdString(tick.label);
+            }
+            for (const int width : {260, 340, 768}) {
+                exportPages({plotPage(spec, {{width, 500}, layoutDpi})}, scratchPath("narrow.svg"));
+                VERIFY_CONTAINS(svgText(scratchPath("narrow.svg")), names.join(' '));
+            }
+        }
+    }
+
+    void theLabelsOfARooflineHideNeitherEachOtherNorAPoint() {
+        for (const char* experiment : {"matmul", "convolution", "map"}) {
+            const PlotSpec spec =
+                buildPlot({source(runRecorded("h100", experiment))}, 0, {.view = View::Roofline});
+            for (const QSizeF size : {QSizeF(380, 420), QSizeF(520, 400), QSizeF(pageSize)}) {
+                const PageLayout layout(spec, size);
+                const std::vector<PlacedLabel> labels = placeLabels(spec, layout.main());
+                QVERIFY2(labels.size() >= 2, experiment);
+                std::vector<QRectF> taken;
+                for (const Curve& curve : spec.curves) {
+                    for (const PlotPoint& point : curve.points) {
+                        taken.push_back(markRect(spec, layout.main(), curve, point));
+                    }
+                }
+                for (const PlacedLabel& label : labels) {
+                    QVERIFY2(layout.main().rect.contains(label.rect) &&
+                                 std::ranges::none_of(taken,
+                                                      [&](const QRectF& other) {
+                                                          return other.intersects(label.rect);
+                                                      }),
+                             qPrintable(QString("%1 at %2: %3")
+                                            .arg(experiment)
+                                            .arg(size.width())
+                                            .arg(label.lines.front())));
+                    taken.push_back(label.rect);
+                }
+            }
+        }
     }
 };
 

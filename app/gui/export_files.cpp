@@ -31,7 +31,7 @@ QList<QCommandLineOption> figureOptions() {
         {"no-parameters", "Leave out the parameters under the title."},
         {"with-method", "Show the method, where the preset leaves it out."},
         {"with-variation", "Show the variation panel, where the preset leaves it out."},
-        {"build-up", "Write several pages, each with one more curve."},
+        {"build-up", "Write several pages, each with one more curve or bar."},
         {"save-figure", "Also save the figure's settings and data, to make it again.", "FILE"},
     };
 }
@@ -189,8 +189,13 @@ void exportFiles(const QCommandLineParser& parser, const SharedCatalogue& catalo
     chooseMetricAndView(parser, *figure.runs[figure.selected].record, settings.plot);
     chooseNormalising(parser, figure);
     if (settings.plot != saved.plot) {
-        // The saved ranges were in the units of another plot.
+        // The saved ranges and titles were in the units of another plot.
         settings.viewport = {};
+        settings.yTitle.clear();
+        const auto viewOf = [&](const PlotOptions& options) {
+            return settledOptions(sourcesOf(figure), figure.selected, options).view;
+        };
+        settings.xTitle = viewOf(settings.plot) == viewOf(saved.plot) ? settings.xTitle : "";
     }
     settings.plot.terms = parser.isSet("terms") ? chosenTerms() : settings.plot.terms;
     settings.title = parser.isSet("title") ? textOf(parser, "title") : settings.title;

@@ -57,6 +57,7 @@ LessonWork fittedTo(const Lesson& lesson, const LessonWork& kept) {
             work = stillHolds(saved, step) ? saved : work;
             left.erase(found);
         }
+        work.plot = {step.metric, step.view, step.logarithmic};
         fitted.steps.push_back(work);
     }
     return fitted;

@@ -21,9 +21,8 @@ struct ChartStyle {
 
     QColor colourOf(const Curve& curve) const;
     void paintBar(QPainter& painter, const Curve& curve, const QRectF& rect) const;
-    QPen guidePen(const Guide& guide) const {
-        return {guide.style ? colourOf({.style = *guide.style}) : softInk, 1.2, Qt::DashDotLine};
-    }
+    /// Where devices share their colours, it has the marker of its `owner` instead of a colour.
+    void paintGuide(QPainter& painter, const QLineF& line, const Curve* owner) const;
     static QPen predictionPen(const QColor& colour) {
         return {colour, 1.5, Qt::DashLine, Qt::FlatCap};
     }
@@ -53,6 +52,9 @@ struct Frame {
     QPointF at(double xValue, double yValue) const {
         return {rect.left() + x->fraction(xValue) * rect.width(),
                 rect.bottom() - y->fraction(yValue) * rect.height()};
+    }
+    QLineF lineOf(const Guide& guide) const {
+        return {at(guide.x1, guide.y1), at(guide.x2, guide.y2)};
     }
 };
 

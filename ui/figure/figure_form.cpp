@@ -2,6 +2,7 @@
 
 #include "ui/chart/chart_style.h"
 #include "ui/figure/axis_fields.h"
+#include "ui/figure/note_fields.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/controls.h"
 
@@ -23,30 +24,34 @@ QIcon markerIcon(const Curve& curve, const ChartStyle& style) {
     picture.fill(style.paper);
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillPath(ChartStyle::marker(curve.style, {16, 16}, 10), style.colourOf(curve));
+    painter.fillPath(ChartStyle::marker(curve.marker(), {16, 16}, 10), style.colourOf(curve));
     painter.end();
     return picture;
 }
 
 } // namespace
 
-FigureForm::FigureForm(const FigureSettings& settings)
-    : m_settings(settings), m_rows(new QFormLayout(this)),
-      m_title(named(new QLineEdit(qt(settings.title)), "figure-title")), m_width(new QSpinBox),
+FigureForm::FigureForm(const Figure& figure)
+    : m_settings(figure.settings), m_rows(new QFormLayout(this)),
+      m_title(makeTitleField("figure-title", m_settings.title)),
+      m_xTitle(makeTitleField("figure-x-title", m_settings.xTitle)),
+      m_yTitle(makeTitleField("figure-y-title", m_settings.yTitle)), m_width(new QSpinBox),
       m_height(new QSpinBox), m_paper(new QLabel),
       m_type(named(new QDoubleSpinBox, "figure-text-size")),
       m_values(named(new QComboBox, "figure-values")),
-      m_x(new AxisFields("x", settings.viewport.x, settings.plot.logarithmicX)),
-      m_y(new AxisFields("y", settings.viewport.y, settings.plot.logarithmic)) {
+      m_x(new AxisFields("x", m_settings.viewport.x, m_settings.plot.logarithmicX)),
+      m_y(new AxisFields("y", m_settings.viewport.y, m_settings.plot.logarithmic)),
+      m_notes(new NoteFields(figure.runs, m_settings.notes)) {
     m_rows->setContentsMargins(4, 0, 8, 0);
     m_rows->setVerticalSpacing(5);
-    m_title->setMaxLength(300);
-    onEdit(m_title, &QLineEdit::textEdited,
-           [this](const QString& text) { m_settings.title = text.toStdString(); });
     m_rows->addRow("&Title", m_title);
     setFocusProxy(m_title);
     addFormat();
     addAxes();
+
+    addHeading("Notes with arrows");
+    onEdit(m_notes, &NoteFields::changed, [this] { m_settings.notes = m_notes->notes(); });
+    m_rows->addRow(m_notes);
 
     addHeading("Show");
     FigureLook& look = m_settings.look;
@@ -62,12 +67,21 @@ FigureForm::FigureForm(const FigureSettings& settings)
                          "recorded, edited or unverified data, are always shown.",
                          look.showsMethod);
     m_buildUp =
-        addSwitch("build-up", "Build up: add one curve per pa&ge",
+        addSwitch("build-up", "Build up: one more curve or bar per pa&ge",
                   "For slides that build up. A PDF file gets several pages. With PNG or SVG, "
                   "the earlier pages are saved beside the file, as NAME-step-01 and so on.",
                   m_settings.buildsUp);
     m_last = m_buildUp;
     showLook();
+}
+
+QLineEdit* FigureForm::makeTitleField(const QString& name, std::string& title) {
+    auto* field = named(new QLineEdit(qt(title)), name);
+    field->setMaxLength(300);
+    field->setToolTip("Type 2^20 to get 2²⁰.");
+    onEdit(field, &QLineEdit::textEdited,
+           [&title](const QString& text) { title = text.toStdString(); });
+    return field;
 }
 
 void FigureForm::addHeading(const QString& text) {
@@ -134,7 +148,9 @@ void FigureForm::addAxes() {
     });
     m_rows->addRow("&Values", m_values);
     m_rows->addRow("&X axis", m_x);
+    m_rows->addRow("X title", m_xTitle);
     m_rows->addRow("&Y axis", m_y);
+    m_rows->addRow("Y title", m_yTitle);
     for (const AxisFields* axis : {m_x, m_y}) {
         onEdit(axis, &AxisFields::changed, [this] {
             m_settings.viewport = {m_x->range(), m_y->range()};
@@ -172,6 +188,7 @@ void FigureForm::showLook() {
 
 void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseChoice>& values) {
     m_title->setPlaceholderText(qt(spec.title));
+    m_notes->offerPoints(spec);
     for (const auto& [text, value] : values) {
         m_values->addItem(text, static_cast<int>(value));
     }
@@ -180,7 +197,8 @@ void FigureForm::offerCurves(const PlotSpec& spec, const std::vector<NormaliseCh
     m_values->setEnabled(values.size() > 1);
     const bool heatMap = spec.form == PlotSpec::Form::HeatMap;
     m_variation->setEnabled(!heatMap);
-    m_buildUp->setEnabled(!heatMap && spec.curves.size() > 1);
+    m_buildUp->setEnabled(!heatMap &&
+                          (spec.curves.size() > 1 || spec.form == PlotSpec::Form::Bars));
     if (heatMap) {
         return;
     }
@@ -198,10 +216,11 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
     const QString usual = curve.name.empty() ? "(no name)" : qt(curve.name);
     auto* shown = named(new QCheckBox, QString("figure-show-%1").arg(key), "Show " + usual);
     shown->setToolTip("Show this curve.");
-    const auto showMarker = [this, shown,
-                             look = Curve{.style = curve.style, .muted = curve.muted}] {
-        shown->setIcon(markerIcon(look, ChartStyle(m_settings.look.dark)));
-    };
+    const auto showMarker =
+        [this, shown,
+         look = Curve{.style = curve.style, .muted = curve.muted, .shared = curve.shared}] {
+            shown->setIcon(markerIcon(look, ChartStyle(m_settings.look.dark)));
+        };
     showMarker();
     connect(this, &FigureForm::changed, shown, showMarker);
     shown->setChecked(!mayHide || !m_settings.plot.hidden.contains(key));
@@ -229,6 +248,8 @@ void FigureForm::addCurve(const Curve& curve, bool mayHide) {
 void FigureForm::showAxes(const PlotSpec& spec, bool scalesAreFree) {
     m_x->showAxis(spec.x, scalesAreFree && spec.x.canBeLogarithmic);
     m_y->showAxis(spec.y, scalesAreFree);
+    m_xTitle->setPlaceholderText(qt(spec.x.title));
+    m_yTitle->setPlaceholderText(qt(spec.y.title));
 }
 
 QString FigureForm::problem() const {

@@ -90,10 +90,11 @@ std::vector<MarkColumn::Placed> MarkColumn::placed() const {
             at = hasOwnRow && mark != marks.front() ? QPointF(gap, at.y() + height) : at;
             const bool isShort = !hasOwnRow || (mark->tone == LineMark::Tone::Good &&
                                                 marks.size() > 1 && area.height() < 1.9 * height);
+            const QString whole = lookOf(mark->tone).second + (isShort ? mark->brief : mark->text);
             const QString text =
-                metrics.elidedText(lookOf(mark->tone).second + (isShort ? mark->brief : mark->text),
-                                   Qt::ElideRight, width() - at.x() - 2 * padding - 1);
-            if (text.size() > 2) {
+                metrics.elidedText(whole, Qt::ElideRight, width() - at.x() - 2 * padding - 1);
+            // The start of a name could be that of any array.
+            if (text.size() > 2 && (text == whole || hasOwnRow)) {
                 all.push_back({*mark, text,
                                QRectF(at, QSizeF(metrics.horizontalAdvance(text) + 2 * padding,
                                                  height - 1))});

@@ -2,10 +2,12 @@
 
 #include "core/model/strings.h"
 #include "ui/plot/notes.h"
+#include "ui/state/powers.h"
 #include "ui/state/terms_choice.h"
 
 #include <fmt/format.h>
 
+#include <set>
 #include <span>
 
 namespace stridescope {
@@ -13,8 +15,10 @@ namespace {
 
 constexpr std::size_t mostSteps = 40;
 
-/// `curves` are those of this source, in the order of its series.
-PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves) {
+/// `curves` are those of this source, in the order of its series. `kept` gets the place that each
+/// remaining point had.
+PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves,
+                               std::vector<PointRef>& kept) {
     const std::vector<Series> series = source.record->series();
     const auto shown = std::make_shared<RunRecord>(*source.record);
     shown->points.clear();
@@ -28,6 +32,7 @@ PlotSource withoutHiddenCurves(PlotSource source, std::span<const Curve> curves)
         source.colours.push_back(curves[i].style);
         for (const std::size_t point : series[i].points) {
             shown->points.push_back(source.record->points[point]);
+            kept.push_back({curves[i].source, point});
         }
     }
     source.record = shown;
@@ -42,31 +47,96 @@ PlotSpec plotOfShownCurves(const std::vector<PlotSource>& sources, std::size_t s
         return whole;
     }
     std::vector<PlotSource> shown;
+    std::vector<std::vector<PointRef>> kept;
     std::optional<std::size_t> leader;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const auto curves = std::ranges::equal_range(whole.curves, i, {}, &Curve::source);
         if (!std::ranges::all_of(curves, &Curve::hidden)) {
             leader = !sources[i].previous && (!leader || i == selected) ? shown.size() : leader;
-            shown.push_back(withoutHiddenCurves(sources[i], curves));
+            shown.push_back(withoutHiddenCurves(sources[i], curves, kept.emplace_back()));
         }
     }
     std::erase_if(whole.curves, std::mem_fn(&Curve::hidden));
-    return leader ? buildPlot(shown, *leader, options) : whole;
+    if (!leader) {
+        return whole;
+    }
+    PlotSpec part = buildPlot(shown, *leader, options);
+    const auto referToWhole = [&](PlotPoint& point) {
+        point.ref = kept.at(point.ref.source).at(point.ref.point);
+    };
+    std::ranges::for_each(part.absent, referToWhole);
+    for (Curve& curve : part.curves) {
+        std::ranges::for_each(curve.points, referToWhole);
+        curve.source = kept.at(curve.source).at(0).source;
+        // A curve keeps the look that it has in the window.
+        const auto same = std::ranges::find(whole.curves, curve.key(), &Curve::key);
+        if (part.curves.size() == whole.curves.size() && same != whole.curves.end()) {
+            curve.shared = same->shared;
+        }
+    }
+    return part;
+}
+
+void retitle(Axis& axis, const std::string& title) {
+    if (!trimmed(title).empty()) {
+        const bool hidesScale = axis.title.ends_with(logScaleWords) &&
+                                lowerCase(title).find("log") == std::string::npos;
+        axis.title = raised(title) + (hidesScale ? logScaleWords : "");
+    }
 }
 
 /// The user's words replace ours, except those that say where the data comes from.
 void relabel(PlotSpec& spec, const FigureSettings& settings) {
     if (!trimmed(settings.title).empty()) {
-        spec.title = settings.title;
+        spec.title = raised(settings.title);
         spec.subtitle = spec.subject + (spec.subtitle.empty() ? "" : "; ") + spec.subtitle;
     }
+    spec.arrows = settings.notes;
+    for (ArrowNote& note : spec.arrows) {
+        note.text = raised(note.text);
+    }
+    retitle(spec.x, settings.xTitle);
+    retitle(spec.y, settings.yTitle);
     for (Curve& curve : spec.curves) {
         const auto name = settings.names.find(curve.key());
         if (name != settings.names.end() && !trimmed(name->second).empty()) {
             const bool labelled = name->second.find(curve.origin) != std::string::npos;
-            curve.name = name->second + (labelled ? "" : " (" + curve.origin + ")");
+            curve.name = raised(name->second) + (labelled ? "" : " (" + curve.origin + ")");
         }
     }
+}
+
+void checkSteps(std::size_t count, const char* parts) {
+    if (count > mostSteps) {
+        throw InputError(fmt::format("This figure has {} {}, and at most {} can be added one "
+                                     "page at a time.",
+                                     count, parts, mostSteps));
+    }
+}
+
+std::vector<PlotSpec> barByBar(const PlotSpec& spec) {
+    std::set<double> places;
+    for (const Curve& curve : spec.curves) {
+        for (const PlotPoint& point : curve.points) {
+            if (spec.x.contains(point.x)) {
+                places.insert(point.x);
+            }
+        }
+    }
+    checkSteps(places.size(), "bars");
+    std::vector<PlotSpec> steps;
+    for (const double place : places) {
+        PlotSpec& step = steps.emplace_back(spec);
+        const auto isLater = [&](const PlotPoint& point) { return point.x > place; };
+        for (Curve& curve : step.curves) {
+            std::erase_if(curve.points, isLater);
+        }
+        std::erase_if(step.absent, isLater);
+    }
+    // The last page also has any missing bars at the end.
+    steps.resize(std::max<std::size_t>(steps.size(), 1));
+    steps.back() = spec;
+    return steps;
 }
 
 } // namespace
@@ -113,6 +183,7 @@ PlotSpec figurePlot(const Figure& figure, const SharedCatalogue& catalogue) {
     }
     if (!settings.look.showsMethod) {
         spec.method.clear();
+        shortenFlagNote(spec);
         explainBands(spec);
     }
     return spec;
@@ -125,11 +196,10 @@ std::vector<PlotSpec> buildUp(const PlotSpec& spec) {
             keys.push_back(curve.key());
         }
     }
-    if (keys.size() > mostSteps) {
-        throw InputError(fmt::format("This figure has {} curves, and at most {} can be added one "
-                                     "page at a time.",
-                                     keys.size(), mostSteps));
+    if (keys.size() == 1 && spec.form == PlotSpec::Form::Bars) {
+        return barByBar(spec);
     }
+    checkSteps(keys.size(), "curves");
     std::vector<PlotSpec> steps{spec};
     for (; keys.size() > 1; keys.pop_back()) {
         PlotSpec step = steps.front();

@@ -8,6 +8,8 @@
 #include "ui/plot/annotations.h"
 #include "ui/plot/normalise.h"
 #include "ui/plot/notes.h"
+#include "ui/plot/shared_colours.h"
+#include "ui/state/powers.h"
 
 #include <fmt/format.h>
 
@@ -105,7 +107,8 @@ public:
                  .subtitle = m_captions.subtitle(),
                  .subject = m_captions.subject(),
                  .x = m_x.axis(),
-                 .notes = notesFor(sources, m_flags)} {}
+                 .notes = notesFor(sources, m_flags),
+                 .flagNote = m_flags.note} {}
 
     PlotSpec curves() {
         addCurves();
@@ -374,6 +377,7 @@ private:
             }
         }
         m_spec.barsPerGroup = std::max(1, m_slots);
+        shareColours(m_spec.curves, m_sources);
     }
 
     PlotSpec finish(const std::string& title, bool logarithmic, const std::string& spread) {
@@ -404,7 +408,7 @@ private:
             extent.add(guide.y2 * 1.03);
         }
         m_spec.y = figureAxis(title, extent.lowest, extent.highest, logarithmic);
-        m_spec.y.title += m_spec.y.logarithmic ? ", log scale" : "";
+        m_spec.y.title += m_spec.y.logarithmic ? logScaleWords : "";
         m_spec.variation =
             figureAxis("Variation (%)", 0, std::max(variation.highest, 1.0), false, 2);
         const bool hasSpread = !spread.empty() && m_metric.follows != Metric::Follows::Nothing;
@@ -470,10 +474,10 @@ void useTerms(PlotSpec& spec, Terms terms) {
         axis->title = inTerms(axis->title, terms);
     }
     for (Tick& marker : spec.markers) {
-        marker.label = inTerms(marker.label, terms);
+        marker.label = raised(inTerms(marker.label, terms));
     }
     for (std::string& note : spec.notes) {
-        note = inTerms(note, terms);
+        note = raised(inTerms(note, terms));
     }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/model/figure.h"
 #include "core/model/plot_options.h"
 #include "core/model/record.h"
 
+#include <algorithm>
 #include <memory>
 
 // A plain description of a plot. Nothing in this folder knows how it is drawn.
@@ -12,6 +14,9 @@ struct Tick {
     double value = 0;
     std::string label;
 };
+
+/// Ends the title of a logarithmic axis of results.
+constexpr const char* logScaleWords = ", log scale";
 
 struct Axis {
     std::string title;
@@ -53,9 +58,15 @@ struct PlotPoint {
     std::optional<int> missingBar;   ///< Without a figure: the slot that its bar would have had.
 };
 
+/// Where devices share their colours, the colour tells the value and the marker the device.
+struct SharedLook {
+    int colour = 0;
+    int device = 0;
+};
+
 struct Curve {
     std::string name;
-    int style = 0; ///< Chooses colour and marker.
+    int style = 0; ///< Its own place in the palette.
     bool muted = false;
     int slot = 0; ///< Which of a group's bars it is.
     std::vector<PlotPoint> points;
@@ -63,8 +74,11 @@ struct Curve {
     std::string origin;  ///< Such as "recording". The legend says it, whatever becomes of the name.
     bool hidden = false; ///< It has no points, but keeps its place in the legend.
     bool isPredicted = false; ///< Its line is dashed, and its bars are hatched.
+    std::optional<SharedLook> shared;
 
     int key() const { return muted ? previousRunKey : style; }
+    int colour() const { return shared ? shared->colour : style; }
+    int marker() const { return shared ? shared->device : style; }
 };
 
 /// A labelled straight line, in the axes' units.
@@ -73,6 +87,12 @@ struct Guide {
     double x1 = 0, y1 = 0, x2 = 0, y2 = 0;
     bool inLegend = false; ///< For a line across the whole plot, where any label would hit a point.
     std::optional<int> style; ///< That of the curve it belongs to, where that needs saying.
+};
+
+/// What the flags of a plot mean.
+struct FlagNote {
+    std::string full;
+    std::string brief;
 };
 
 struct PlotSpec {
@@ -93,13 +113,21 @@ struct PlotSpec {
     std::vector<Guide> guides;     ///< Peaks, plateaus and roofs.
     std::vector<PlotPoint> absent; ///< Points with no figure.
     std::vector<Flag> flagRows;    ///< The flags that get a row of marks above the plot.
+    std::vector<ArrowNote> arrows; ///< Their runs are the sources.
     std::string method;            ///< How it was measured. It stands above the notes.
     std::vector<std::string> notes;
+    FlagNote flagNote;          ///< One of its texts is among the notes.
     bool hasBriefNotes = false; ///< They share two lines, and the method is left out.
     bool hasPredictions = false;
     /// The keys of curves that a later page adds. They keep their room in the legend.
     std::set<int> withheld;
 
+    /// Null for a guide that belongs to no curve.
+    const Curve* ownerOf(const Guide& guide) const {
+        const auto owner = std::ranges::find_if(
+            curves, [&](const Curve& curve) { return guide.style == curve.key(); });
+        return owner == curves.end() ? nullptr : &*owner;
+    }
     bool isWithheld(const Guide& guide) const {
         return guide.style && withheld.contains(*guide.style);
     }

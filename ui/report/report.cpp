@@ -3,6 +3,7 @@
 #include "core/model/errors.h"
 #include "ui/chart/chart_style.h"
 #include "ui/chart/figure_pages.h"
+#include "ui/report/page_breaks.h"
 #include "ui/report/plot_objects.h"
 #include "ui/report/sections.h"
 #include "ui/state/strings.h"
@@ -11,8 +12,6 @@
 #include <QDate>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QTextBlock>
-#include <QTextCursor>
 #include <QTextDocument>
 
 namespace stridescope {
@@ -28,53 +27,27 @@ QString htmlOf(const Report& report, const SharedCatalogue& catalogue, PlotObjec
     QString text = "<h1>" + qt(report.title).left(200).toHtmlEscaped() + "</h1><p>" +
                    byline.toHtmlEscaped() + "</p>" + ownWords(report.text);
     int number = 0;
+    Listings listings;
     for (const std::vector<Section>& sections :
-         {lessonSections(report), exerciseSections(report), figureSections(report, catalogue),
-          runSections(report, task)}) {
+         {lessonSections(report), exerciseSections(report, listings),
+          figureSections(report, catalogue), runSections(report, listings, task)}) {
         for (const Section& section : sections) {
-            text += QString("<h2>%1. ").arg(++number) + section.title + "</h2>" + section.lead;
-            if (section.plot) {
-                FigureSettings settings = section.settings;
-                settings.look.dark = report.dark;
-                settings.buildsUp = false;
-                text += plots.add(figurePages(*section.plot, settings, task).front());
+            text += QString("<h2>%1. ").arg(++number) + section.title + "</h2>";
+            for (const Passage& passage : section.passages) {
+                text += passage.text;
+                if (passage.plot) {
+                    FigureSettings settings = passage.settings;
+                    settings.look.dark = report.dark;
+                    settings.buildsUp = false;
+                    text += plots.add(figurePages(*passage.plot, settings, task).front());
+                }
             }
-            text += section.body;
         }
     }
     if (number == 0 && trimmed(report.text).empty()) {
         throw InputError("A report needs at least one run, lesson, exercise or figure.");
     }
     return text;
-}
-
-/// Moves a heading to the next page if what it is about would begin there.
-void keepHeadingsWithText(QTextDocument& document) {
-    // Qt lays out lazily, and loses text if the document changes in the middle of that.
-    const auto layOutAll = [&] {
-        document.markContentsDirty(0, document.characterCount());
-        document.pageCount();
-    };
-    layOutAll();
-    const auto pageOf = [&](const QTextBlock& block) {
-        const double top = document.documentLayout()->blockBoundingRect(block).top();
-        const double firstLine =
-            block.layout()->lineCount() > 0 ? block.layout()->lineAt(0).y() : 0;
-        return static_cast<int>((top + firstLine + 1) / document.pageSize().height());
-    };
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        const QTextBlock next = block.next();
-        if (block.blockFormat().headingLevel() < 2 || !next.isValid()) {
-            continue;
-        }
-        const bool leadsToPlot = next.next().text() == QChar(QChar::ObjectReplacementCharacter);
-        if (pageOf(block) != pageOf(leadsToPlot ? next.next() : next)) {
-            QTextBlockFormat format;
-            format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
-            QTextCursor(block).mergeBlockFormat(format);
-            layOutAll();
-        }
-    }
 }
 
 void paintPage(QPainter& painter, const QTextDocument& document, int page, const ChartStyle& style,
@@ -127,7 +100,7 @@ void writeReport(const Report& report, const SharedCatalogue& catalogue, const Q
         document.setDocumentMargin(4);
         document.setPageSize(body);
         document.setHtml(htmlOf(report, catalogue, plots, task.part(0, 0.2)));
-        keepHeadingsWithText(document);
+        choosePageBreaks(document);
 
         QPainter painter(&pdf);
         painter.setRenderHint(QPainter::Antialiasing);

@@ -4,9 +4,15 @@
 #include "core/model/errors.h"
 #include "core/text/methods.h"
 #include "core/text/run_text.h"
+#include "ui/chart/chart_style.h"
+#include "ui/chart/text_lines.h"
 #include "ui/plot/figure_plot.h"
+#include "ui/report/typed_tables.h"
+#include "ui/state/powers.h"
 #include "ui/state/strings.h"
 #include "ui/widgets/html_table.h"
+
+#include <QFontMetricsF>
 
 namespace stridescope {
 
@@ -32,18 +38,51 @@ std::string foldedCommand(const RunRecord& record) {
     return text;
 }
 
-QString tableOf(const TextRows& rows) {
+/// The width that a column needs at this size, if no word and no short figure is to be broken.
+double widthNeeded(std::span<const std::vector<std::string>> rows, std::size_t column, int pixels) {
+    constexpr double longestCell = 90;
+    double cells = 0;
+    for (const std::vector<std::string>& row : rows.subspan(1)) {
+        cells = std::max(cells, std::min(widthOf(row[column], pixels), longestCell));
+    }
+    const QFontMetricsF bold(ChartStyle::font(pixels, true));
+    double header = 0;
+    for (const QString& word : qt(rows[0][column]).split(' ')) {
+        header = std::max(header, bold.horizontalAdvance(word));
+    }
+    return cells > 0 ? std::max(cells, header) + pixels : 0;
+}
+
+QString tableOf(TextRows rows) {
+    constexpr int usualPixels = 10;
+    constexpr double pageWidth = 630;
     const std::size_t shown = std::min(rows.size(), mostRows + 1);
-    return htmlTable(std::span(rows).first(shown), 10) +
+    std::vector<double> shares;
+    double total = 0;
+    for (std::size_t column = 0; column < rows.at(0).size(); ++column) {
+        total +=
+            shares.emplace_back(widthNeeded(std::span(rows).first(shown), column, usualPixels));
+    }
+    total = std::max(total, 1.0);
+    for (double& share : shares) {
+        share /= total;
+    }
+    // Otherwise a unit would be broken at its slash.
+    for (std::string& header : rows[0]) {
+        header = qt(header).replace(" (", "\n(").toStdString();
+    }
+    const int pixels =
+        std::clamp(static_cast<int>(usualPixels * pageWidth / total), 7, usualPixels);
+    return htmlTable(std::span(rows).first(shown), pixels, shares) +
            paragraph(shown < rows.size()
                          ? std::to_string(rows.size() - shown) + " more rows are in the run file."
                          : "");
 }
 
-QString runPart(const RunRecord& record, bool hasTable) {
+QString runPart(const RunRecord& record, bool hasTable, Listings& listings) {
     QString text = "<h3>" +
                    html((record.name.empty() ? "" : record.name + ": ") + runTitle(record)) +
-                   "</h3><p><b>Methods.</b> " + html(methodsParagraph(record)) +
+                   "</h3><p><b>Methods.</b> " + html(raised(methodsParagraph(record))) +
                    " This command repeats it:</p>" + listing(foldedCommand(record)) +
                    (hasTable ? tableOf(pointRows(record)) : "");
     std::vector<std::string> notes = flagNotes({&record});
@@ -55,8 +94,9 @@ QString runPart(const RunRecord& record, bool hasTable) {
     text += paragraph(joined(notes, "\n"));
     if (!record.start.request.source.empty()) {
         const Source& source = record.start.request.source;
-        text += paragraph(std::string("The ") + source.noun() + " " + source.name() + ":") +
-                listing(source.text());
+        text +=
+            listings.add(std::string("The ") + source.noun() + " " + source.name(), source.text(),
+                         "“" + (record.name.empty() ? runTitle(record) : record.name) + "” above");
     }
     return text;
 }
@@ -74,21 +114,17 @@ QString comparisonPart(const RunRecord& first, const RunRecord& second, bool has
 } // namespace
 
 QString paragraph(const std::string& text) {
-    return text.empty() ? "" : "<p>" + html(text) + "</p>";
-}
-
-QString listing(const std::string& text) {
-    return "<pre style='white-space:pre-wrap; font-size:10px; margin-bottom:10px'>" +
-           qt(text).toHtmlEscaped() + "</pre>";
+    return withTables(text,
+                      [](const std::string& part) { return "<p>" + html(raised(part)) + "</p>"; });
 }
 
 QString ownWords(const std::string& text) {
     // A grey that lets the paper through suits both themes.
-    return trimmed(text).empty()
-               ? ""
-               : "<table width='100%' cellspacing='0' cellpadding='6' bgcolor='#20808890' "
-                 "style='margin-top:6px'><tr><td style='white-space:pre-wrap'>" +
-                     html(trimmed(text)) + "</td></tr></table>";
+    return withTables(text, [](const std::string& part) {
+        return "<table width='100%' cellspacing='0' cellpadding='6' bgcolor='#20808890' "
+               "style='margin-top:6px'><tr><td style='white-space:pre-wrap'>" +
+               html(part) + "</td></tr></table>";
+    });
 }
 
 std::vector<Section> figureSections(const Report& report, const SharedCatalogue& catalogue) {
@@ -100,14 +136,12 @@ std::vector<Section> figureSections(const Report& report, const SharedCatalogue&
             {.title = "Figure: " + html(title.empty()
                                             ? experimentTitle(*figure.runs[figure.selected].record)
                                             : title),
-             .plot = plot,
-             .settings = figure.settings,
-             .body = ownWords(caption)});
+             .passages = {{{}, plot, figure.settings}, {ownWords(caption)}}});
     }
     return sections;
 }
 
-std::vector<Section> runSections(const Report& report, const Task& task) {
+std::vector<Section> runSections(const Report& report, Listings& listings, const Task& task) {
     std::vector<std::vector<PlotSource>> groups;
     std::vector<QString> comments;
     for (const Commented<PlotSource>& commented : report.runs) {
@@ -137,28 +171,27 @@ std::vector<Section> runSections(const Report& report, const Task& task) {
         }
         const RunRecord& first = *group.front().record;
 
-        Section section{
-            .title = html(experimentTitle(first)),
-            .lead = paragraph(first.start.labels.summary),
-            .plot = std::make_shared<PlotSpec>(buildPlot(group, 0, {.terms = chosenTerms()})),
-            .body = comments[sections.size()]};
+        const Passage plot{
+            paragraph(first.start.labels.summary),
+            std::make_shared<PlotSpec>(buildPlot(group, 0, {.terms = chosenTerms()}))};
+        QString body = comments[sections.size()];
         constexpr std::size_t mostVersions = 40;
         constexpr std::size_t mostColumns = 9;
         if (const TextRows counts =
                 countRows(listOf(group, [](const PlotSource& each) { return each.record.get(); }));
             group.size() > 1 && counts.size() > 2 && counts.size() <= mostVersions) {
-            section.body +=
+            body +=
                 "<h3>Side by side</h3>" +
                 (counts.size() <= mostColumns ? turnedHtmlTable(counts, 10) : tableOf(counts)) +
                 paragraph("The times are predicted, and the counts are those of the simulator.");
         }
         for (const PlotSource& source : group) {
             task.setProgress(done++ / static_cast<double>(report.runs.size()));
-            section.body += runPart(*source.record, report.hasTables);
+            body += runPart(*source.record, report.hasTables, listings);
         }
-        section.body +=
+        body +=
             group.size() == 2 ? comparisonPart(first, *group.back().record, report.hasTables) : "";
-        sections.push_back(section);
+        sections.push_back({html(experimentTitle(first)), {plot, {body}}});
     }
     return sections;
 }

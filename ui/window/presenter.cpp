@@ -1,8 +1,7 @@
 #include "ui/window/presenter.h"
 
-#include "core/model/scope.h"
 #include "ui/block/block_view.h"
-#include "ui/forms/parameter_row.h"
+#include "ui/forms/slider_strip.h"
 #include "ui/lessons/lesson_card.h"
 #include "ui/lessons/reading_view.h"
 #include "ui/results/results_pane.h"
@@ -24,22 +23,29 @@ namespace stridescope {
 
 namespace {
 
-constexpr std::size_t mostSliders = 5;
+constexpr int mostSliders = 5;
+
+void addChoice(QMenu& menu, const QString& text, bool isChosen,
+               const std::function<void()>& choose) {
+    QAction* action = menu.addAction(withoutMnemonic(text), &menu, choose);
+    action->setCheckable(true);
+    action->setChecked(isChosen);
+}
 
 } // namespace
 
 Presenter::Presenter(AppState& state, WorkspaceView& view)
     : m_state(state), m_lesson(state.lesson), m_machines(state.machines), m_view(view),
       m_card(new LessonCard(state.lesson, true)), m_reading(makeReadingView(state.lesson)),
-      m_sliders(new QWidget), m_hint(plainLabel("keys")) {
+      m_hint(plainLabel("keys")) {
     setObjectName("presenter");
     setFocusPolicy(Qt::StrongFocus);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
 
     m_hint->setAlignment(Qt::AlignCenter);
-    (new QHBoxLayout(m_sliders))->setContentsMargins(8, 0, 8, 0);
-    m_sliders->layout()->setSpacing(24);
+    m_sliders = {new SliderStrip(state.own.request, state.own.runs, mostSliders, 1),
+                 new SliderStrip(state.ofLesson.request, state.ofLesson.runs, mostSliders, 1)};
 
     m_reading->setFocusPolicy(Qt::NoFocus);
     m_blocks = {new BlockView(state.own.block, BlockView::Use::Projector),
@@ -49,16 +55,13 @@ Presenter::Presenter(AppState& state, WorkspaceView& view)
                                 {m_reading, 63},
                                 {&view.resultsPlace(), 63},
                                 {&view.whyPlace(), 37}});
-    setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders, m_hint}));
+    setLayout(inColumn({&view.banner(), m_card, {middle, 1}, m_sliders[0], m_sliders[1], m_hint}));
     layout()->setContentsMargins(12, 8, 12, 4);
 
-    for (const Workspace* work : {&state.own, &state.ofLesson}) {
-        connect(&work->request, &RequestModel::changed, this, &Presenter::showSliders);
-    }
     connect(&state.own.block, &BlockModel::toggled, this, &Presenter::showLesson);
     connect(&m_lesson, &LessonModel::changed, this, &Presenter::showLesson);
     connect(&view, &WorkspaceView::pictureChanged, this, [this] {
-        // Enlarging the picture announces it again.
+        // Enlarging a traced picture announces it again.
         if (m_view.why().picture().has_value() != m_hasPicture) {
             arrange();
         }
@@ -108,6 +111,8 @@ void Presenter::addKeys() {
     on({Qt::Key_S}, [light = new Spotlight(this)] { light->setVisible(light->isHidden()); });
     on({Qt::Key_L}, [this] { chooseLesson(); });
     on({Qt::Key_D}, [this] { chooseDevice(); });
+    on({Qt::Key_E}, [this] { chooseExperiment(); });
+    on({Qt::Key_X}, [this] { chooseAxis(); });
 }
 
 void Presenter::chooseLesson() {
@@ -126,12 +131,43 @@ void Presenter::chooseLesson() {
 void Presenter::chooseDevice() {
     auto* menu = new QMenu(this);
     for (int row = 0; row < m_machines.rowCount(); ++row) {
-        QAction* action = menu->addAction(withoutMnemonic(m_machines.index(row).data().toString()),
-                                          this, [this, row] { m_machines.setCurrentRow(row); });
-        action->setCheckable(true);
-        action->setChecked(row == m_machines.currentRow());
+        addChoice(*menu, m_machines.index(row).data().toString(), row == m_machines.currentRow(),
+                  [this, row] { m_machines.setCurrentRow(row); });
     }
     popUp(menu);
+}
+
+void Presenter::chooseExperiment() {
+    auto* menu = new QMenu(this);
+    RequestModel& request = m_state.own.request;
+    for (const Experiment* each : request.experiments()) {
+        addChoice(*menu, qt(each->title), !m_lesson.isOpen() && each == &request.experiment(),
+                  [this, &request, each] {
+                      m_lesson.pause();
+                      request.setExperiment(*each);
+                  });
+    }
+    popUp(menu);
+}
+
+void Presenter::chooseAxis() {
+    RequestModel& request = m_state.active().request;
+    if (request.devices().empty() || !hasSliders()) {
+        return;
+    }
+    auto* menu = new QMenu(this);
+    for (const Parameter& each : request.experiment().parameters) {
+        addChoice(*menu, qt(each.label), each.key == request.choices().x,
+                  [&request, key = each.key] {
+                      request.setAxes(key, std::string(request.choices().series));
+                  });
+    }
+    popUp(menu);
+}
+
+bool Presenter::hasSliders() const {
+    return !m_state.active().block.isOpen() &&
+           (!m_lesson.isOpen() || (m_lesson.step().measures() && !m_lesson.step().holdsCode()));
 }
 
 void Presenter::popUp(QMenu* menu) {
@@ -148,11 +184,12 @@ void Presenter::focusOn(Focus focus) {
 }
 
 void Presenter::showLesson() {
-    m_hint->setText(QString(m_lesson.isOpen() ? "1–9: predict    →: run, then next    ←: back    "
-                                                "R: recording    comma, full stop: points"
-                                              : "← →: points") +
-                    "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
-                    "S: spotlight    L: lesson    D: device    Esc: leave");
+    m_hint->setText(
+        QString(m_lesson.isOpen() ? "1–9: predict    →: run, then next    ←: back    "
+                                    "R: recording    comma, full stop: points"
+                                  : "← →: points") +
+        "    ↑ ↓: accesses    P: play\nC: chart alone    A: addresses alone    "
+        "S: spotlight    L: lesson    D: device    E: experiment    X: x axis    Esc: leave");
     if (m_state.active().block.isOpen()) {
         showOrHide(m_hint, m_lesson.isOpen()
                                ? "Page Down, Page Up: the lesson's next or previous step"
@@ -167,34 +204,6 @@ void Presenter::showLesson() {
     takeFocus();
 }
 
-void Presenter::showSliders() {
-    const ParameterChoices& state = m_state.active().request.choices();
-    const Devices& devices = m_state.active().request.devices();
-    std::vector<const Parameter*> wanted;
-    for (const Parameter& parameter : state.experiment->parameters) {
-        if (!devices.empty() && !state.isSwept(parameter.key) && wanted.size() < mostSliders) {
-            wanted.push_back(&parameter);
-        }
-    }
-    if (!std::ranges::equal(wanted, m_rows, {}, {},
-                            [](const ParameterRow* row) { return &row->parameter(); })) {
-        qDeleteAll(std::exchange(m_rows, {}));
-        for (const Parameter* parameter : wanted) {
-            ParameterRow* row = m_rows.emplace_back(new ParameterRow(*parameter, m_sliders));
-            m_sliders->layout()->addWidget(row);
-            connect(row, &ParameterRow::chosen, this, [this, parameter](const Value& value) {
-                m_state.active().request.setValue(parameter->key, value, false);
-            });
-        }
-    }
-    const Params shown = m_rows.empty() ? Params{} : state.shown(devices);
-    const Scope scope(state.experiment->parameters, devices, shown);
-    for (ParameterRow* row : m_rows) {
-        row->showValue(m_state.active().request, scope);
-        row->showSliderAlone();
-    }
-}
-
 void Presenter::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
@@ -204,28 +213,40 @@ void Presenter::arrange() {
     const Focus focus = m_focus == Focus::Picture && !m_hasPicture ? Focus::Both : m_focus;
     const LessonStep* step = m_lesson.isOpen() ? &m_lesson.step() : nullptr;
     const bool watches = m_state.active().block.isOpen();
-    m_blocks[0]->setVisible(watches && !step);
-    m_blocks[1]->setVisible(watches && step);
-    const bool hasSliders = !watches && (!step || (step->measures() && !step->holdsCode()));
     const bool reads =
         step && (!step->measures() || (step->hasReading() && !m_lesson.progress().waiting &&
                                        !m_lesson.progress().outcome));
-    m_reading->setVisible(!watches && reads && focus != Focus::Picture);
-    m_view.resultsPlace().setVisible(!watches && !reads && focus != Focus::Picture);
-    m_view.whyPlace().setVisible(focus != Focus::Chart && m_hasPicture && hasSliders);
-    m_card->setVisible(focus == Focus::Both && m_lesson.isOpen());
-    m_sliders->setVisible(focus == Focus::Both && hasSliders);
+    const std::array<std::pair<QWidget*, bool>, 8> parts{{
+        {m_blocks[0], watches && !step},
+        {m_blocks[1], watches && step},
+        {m_reading, !watches && reads && focus != Focus::Picture},
+        {&m_view.resultsPlace(), !watches && !reads && focus != Focus::Picture},
+        {&m_view.whyPlace(), focus != Focus::Chart && m_hasPicture && hasSliders()},
+        {m_card, focus == Focus::Both && step},
+        {m_sliders[0], focus == Focus::Both && hasSliders() && !step},
+        {m_sliders[1], focus == Focus::Both && hasSliders() && step},
+    }};
+    // The old parts go first, because beside the new they would widen the window past the screen.
+    for (const bool shown : {false, true}) {
+        for (const auto& [part, isWanted] : parts) {
+            if (isWanted == shown) {
+                part->setVisible(shown);
+            }
+        }
+    }
 
     // Everything is laid out for 960 by 540, and enlarged to fit.
     const double scale = std::max(1.0, std::min(width() / 960.0, height() / 540.0));
     QFont large = font();
     large.setPixelSize(qRound(14 * scale));
     setFont(large);
+    // After the vote the card also holds the result, and the chart must keep its room.
+    large.setPixelSize(qRound((step && m_lesson.progress().outcome ? 12 : 14) * scale));
+    m_card->setFont(large);
     large.setPixelSize(qRound(10.5 * scale));
     m_hint->setFont(large);
     m_view.results().present(focus == Focus::Chart ? 1.25 * scale : scale);
     m_view.why().present(scale);
-    showSliders();
 }
 
 } // namespace stridescope
