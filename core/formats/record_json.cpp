@@ -83,6 +83,10 @@ void fields(const Field& field, DeviceInfo& device) {
     field("available_cores", device.availableCores, anAmount, Sparse);
     field("peak_control_gb_per_s", device.peakControlGbPerS, aFigure, Sparse);
     field("system_cache_bytes", device.systemCacheBytes, anAmount, Sparse);
+    field("system_cache_ways", device.systemCacheWays, anAmount, Sparse);
+    field("small_page_bytes", device.smallPageBytes, anAmount, Sparse);
+    field("huge_page_bytes", device.hugePageBytes, anAmount, Sparse);
+    field("tlb_entries", device.tlbEntries, anAmount, Sparse);
     field("measured_cache_bytes", device.measuredCacheBytes, anAmount, Sparse);
     field("model_constants", device.modelConstants, aFigure, Sparse);
 }

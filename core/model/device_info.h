@@ -41,6 +41,10 @@ struct DeviceInfo {
     bool fp64 = false;
     bool sharesHostMemory = false;
     std::vector<std::int64_t> systemCacheBytes; ///< For a CPU, the operating system's figures.
+    std::vector<std::int64_t> systemCacheWays;  ///< Of those caches; 0 where it does not say.
+    std::int64_t smallPageBytes = 0;            ///< For a CPU; 0 in the files of older releases.
+    std::int64_t hugePageBytes = 0;             ///< 0 where the system gives none.
+    std::int64_t tlbEntries = 0;                ///< Of a CPU's largest TLB, where it says.
     std::int64_t capability = 0; ///< NVIDIA's compute capability, as 90 for 9.0, where it is known.
     /// For a simulated device, what --device calls it: "sim:t4", or "sim:" and its file's name.
     std::string simulatedAs;

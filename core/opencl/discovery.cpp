@@ -3,6 +3,7 @@
 #include "core/model/strings.h"
 #include "core/model/units.h"
 #include "core/opencl/host_memory.h"
+#include "core/system/processor.h"
 #include "core/system/resources.h"
 #include "core/system/system.h"
 
@@ -67,6 +68,16 @@ DeviceInfo inspect(const cl::Device& device, const std::string& platform) {
     };
 }
 
+void addCachesAndPages(DeviceInfo& cpu) {
+    for (const system::ProcessorCache& cache : system::processorCaches()) {
+        cpu.systemCacheBytes.push_back(cache.bytes);
+        cpu.systemCacheWays.push_back(cache.ways);
+    }
+    cpu.smallPageBytes = system::smallPageBytes();
+    cpu.hugePageBytes = system::hugePageBytes();
+    cpu.tlbEntries = system::tlbEntries();
+}
+
 void addProcessLimits(DeviceInfo& device) {
     const std::optional<std::int64_t> room = hostRoomBytes();
     if (device.sharesHostMemory && room && *room < device.memoryBytes) {
@@ -104,7 +115,7 @@ void addPlatform(const cl::Platform& platform, Discovery& found) {
             DeviceInfo info = inspect(device, name);
             info.number = static_cast<int>(found.handles.size()) + 1;
             if (info.isCpu()) {
-                info.systemCacheBytes = system::processorCacheBytes();
+                addCachesAndPages(info);
             }
             addProcessLimits(info);
             if (info.isTooOld()) {
