@@ -22,13 +22,13 @@ constexpr std::int64_t guardZoneBytes = 2 * MiB;
 BufferPool::BufferPool(cl::CommandQueue queue, DeviceInfo device)
     : m_queue(std::move(queue)), m_device(std::move(device)) {}
 
-BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
-                                    cl_mem_flags flags) {
+BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes, cl_mem_flags flags,
+                                    Pages pages) {
     const auto found = m_slots.find(name);
     if (found != m_slots.end()) {
         Slot& slot = found->second;
         const bool hasRoom = !m_guarded && heldBytes() <= m_device.usableBytes() / 2;
-        if (slot.flags == flags && slot.bytes >= bytes &&
+        if (slot.flags == flags && slot.pages == pages && slot.bytes >= bytes &&
             slot.bytes <= bytes + (hasRoom ? slackBytes : 0)) {
             slot.claimed = true;
             return slot;
@@ -51,10 +51,11 @@ BufferPool::Slot& BufferPool::claim(const std::string& name, std::int64_t bytes,
             fmt::format("The buffers need {}, above the {} of memory that the device can use.",
                         formatBytes(heldBytes() + bytes), formatBytes(m_device.usableBytes())));
     }
-    Slot slot{.bytes = bytes, .flags = flags, .claimed = true};
+    Slot slot{.bytes = bytes, .flags = flags, .claimed = true, .pages = pages};
+    m_hasHadSmallPages = m_hasHadSmallPages || pages == Pages::Small;
     const bool guarded = m_guarded && bytes + 2 * guardZoneBytes <= m_device.maxBufferBytes;
     slot.guardBytes = guarded ? guardZoneBytes : 0;
-    slot.buffer = slot.whole = allocate(bytes + 2 * slot.guardBytes, flags);
+    slot.buffer = slot.whole = allocate(bytes + 2 * slot.guardBytes, flags, pages);
     if (guarded) {
         const cl_buffer_region region{guardZoneBytes, static_cast<std::size_t>(bytes)};
         slot.buffer =
@@ -80,7 +81,7 @@ void BufferPool::useGuardZones(bool guarded) {
     }
 }
 
-cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags) const {
+cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags, Pages pages) const {
     if (m_device.sharesHostMemory || (flags & CL_MEM_ALLOC_HOST_PTR) != 0) {
         demandHostMemory(bytes);
     }
@@ -88,7 +89,11 @@ cl::Buffer BufferPool::allocate(std::int64_t bytes, cl_mem_flags flags) const {
     if (m_device.isCpu() && bytes >= 2 * MiB) {
         // On a CPU the mapping is the buffer itself, and none of its pages exists yet.
         void* memory = m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ, 0, bytes);
-        system::adviseLargePages(memory, bytes);
+        (pages == Pages::Huge ? system::adviseLargePages : system::adviseSmallPages)(memory, bytes);
+        if (m_hasHadSmallPages) {
+            // The driver may reuse the memory of a buffer with the other kind of pages.
+            system::discardPages(memory, bytes);
+        }
         m_queue.enqueueUnmapMemObject(buffer, memory);
     }
     return buffer;

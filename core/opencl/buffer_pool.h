@@ -7,6 +7,9 @@
 
 namespace stridescope {
 
+/// The pages that a CPU's buffer asks the system for.
+enum class Pages { Huge, Small };
+
 /// Keeps a device's buffers from point to point, so that a slider costs a launch and no more.
 class BufferPool {
 public:
@@ -22,14 +25,16 @@ public:
         std::int64_t padBytes = 0; ///< The unused start of `buffer`.
         cl::Buffer whole;          ///< `buffer` with a guard zone on each side, or just `buffer`.
         std::int64_t guardBytes = 0;
+        Pages pages = Pages::Huge;
     };
 
     BufferPool(cl::CommandQueue queue, DeviceInfo device);
 
     /// The named slot, with room for `bytes`. It stays until after the next startPoint().
-    Slot& claim(const std::string& name, std::int64_t bytes, cl_mem_flags flags);
+    Slot& claim(const std::string& name, std::int64_t bytes, cl_mem_flags flags,
+                Pages pages = Pages::Huge);
     /// A buffer that the pool does not keep.
-    cl::Buffer allocate(std::int64_t bytes, cl_mem_flags flags) const;
+    cl::Buffer allocate(std::int64_t bytes, cl_mem_flags flags, Pages pages = Pages::Huge) const;
     void startPoint();
     void clear();
     /// From now on buffers have their exact size and lie between guard zones, or no longer do.
@@ -43,6 +48,7 @@ private:
     DeviceInfo m_device;
     std::map<std::string, Slot> m_slots;
     bool m_guarded = false;
+    bool m_hasHadSmallPages = false;
 };
 
 } // namespace stridescope

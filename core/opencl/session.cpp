@@ -40,7 +40,7 @@ cl::CommandQueue Session::queue(std::size_t number) {
 
 BufferPool::Slot& Session::claim(const ArraySpec& spec) {
     BufferPool::Slot& slot =
-        m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags);
+        m_pool.claim(spec.name, (spec.pad + spec.words) * wordBytes, spec.flags, spec.pages);
     slot.padBytes = spec.pad * wordBytes;
     slot.readOnly = spec.readOnly;
     return slot;

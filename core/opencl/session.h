@@ -19,6 +19,7 @@ struct ArraySpec {
     std::int64_t pad = 0; ///< Unused words before the array.
     cl_mem_flags flags = 0;
     bool readOnly = false; ///< Set-up writes it, and no timed kernel may.
+    Pages pages = Pages::Huge;
 };
 
 /// The content of an input: that of pattern(), patternFloat() or patternScaled().

@@ -113,26 +113,40 @@ bool nameFile(std::FILE* /*file*/, const std::filesystem::path& /*path*/) {
 
 #endif
 
-std::vector<std::int64_t> processorCacheBytes() {
-    std::vector<std::int64_t> sizes;
-#ifdef _SC_LEVEL1_DCACHE_SIZE
-    for (const int level : {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE}) {
-        if (sysconf(level) > 0) {
-            sizes.push_back(sysconf(level));
-        }
-    }
-#endif
-    return sizes;
-}
-
-void adviseLargePages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
+
+namespace {
+
+void adviseWholePages(void* memory, std::size_t bytes, int advice) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     const std::size_t skip = (page - reinterpret_cast<std::uintptr_t>(memory) % page) % page;
     if (bytes > skip + page) {
-        madvise(static_cast<char*>(memory) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
+        madvise(static_cast<char*>(memory) + skip, (bytes - skip) / page * page, advice);
     }
-#endif
 }
+
+} // namespace
+
+void adviseLargePages(void* memory, std::size_t bytes) {
+    adviseWholePages(memory, bytes, MADV_HUGEPAGE);
+}
+
+void adviseSmallPages(void* memory, std::size_t bytes) {
+    adviseWholePages(memory, bytes, MADV_NOHUGEPAGE);
+}
+
+void discardPages(void* memory, std::size_t bytes) {
+    adviseWholePages(memory, bytes, MADV_DONTNEED);
+}
+
+#else
+
+void adviseLargePages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+void adviseSmallPages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+void discardPages(void* /*memory*/, std::size_t /*bytes*/) {}
+
+#endif
 
 } // namespace stridescope::system

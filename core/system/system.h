@@ -67,9 +67,10 @@ std::FILE* takeStandardOutput();
 /// For a process that is expected to crash now and then.
 void forbidCoreDumps();
 
-/// The sizes of the processor's data caches, smallest first, or none where the system does not say.
-std::vector<std::int64_t> processorCacheBytes();
 /// Asks for large pages, as a GPU has, so that a CPU's figure is not that of its page tables.
 void adviseLargePages(void* memory, std::size_t bytes);
+void adviseSmallPages(void* memory, std::size_t bytes);
+/// Advice holds only for pages that do not exist yet. The content is lost.
+void discardPages(void* memory, std::size_t bytes);
 
 } // namespace stridescope::system
