@@ -53,6 +53,14 @@ uint sum16(uint16 v) { return sum8(v.lo + v.hi); }
 #define streamOut(v, pointer) (*(pointer) = (v))
 #endif
 
+// Asks for a cache line before it is needed. PoCL ignores OpenCL's own prefetch(), so a CPU gets
+// the compiler's, which brings the line into the L2 cache.
+#if ON_CPU && (defined(__x86_64__) || defined(__aarch64__))
+#define fetchEarly(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2)
+#else
+#define fetchEarly(pointer) prefetch(pointer, 1)
+#endif
+
 // On a CPU, this barrier makes all work-items of a work-group finish one iteration of a loop before
 // any starts the next. That is similar to the order on a GPU. Without the barrier, a core may run
 // the whole loop for one work-item after another.

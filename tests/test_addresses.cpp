@@ -119,6 +119,8 @@ private Q_SLOTS:
                         .arg(1 << upTo(2))
                         .arg(access));
             }
+            row(QString("stride --index 9 --grid 6 --workgroup 5 --stride 3 --pad 3 --access %1")
+                    .arg(access));
             for (int i = 0; i < 4; ++i) {
                 row(QString("coalescing --size %1 --gap %2 --offset %3 --vector %4 --access %5")
                         .arg(i == 0 ? 1024 : 65536)

@@ -16,6 +16,9 @@ private Q_SLOTS:
         QCOMPARE(order.element(0, 0), 0);
         QCOMPARE(order.element(3, 2), 11);
         QCOMPARE(order.element(5, 7), 61);
+        const StrideOrder padded{.stride = 4, .granularity = 8, .pad = 1};
+        QCOMPARE(padded.element(5, 7), 76);
+        QVERIFY(padded.isPadding(4) && !padded.isPadding(5));
     }
 
     void eachElementHasExactlyOneVisitEvenPast32Bits() {
@@ -26,11 +29,12 @@ private Q_SLOTS:
             };
             const std::int64_t index = upTo(40);
             const std::int64_t grid = upTo(index);
-            const StrideOrder order{pow2(upTo(grid)), pow2(index - grid)};
+            const StrideOrder order{pow2(upTo(grid)), pow2(index - grid), upTo(1) * upTo(1024)};
             const std::int64_t item = upTo(pow2(grid) - 1);
             const std::int64_t visit = upTo(order.granularity - 1);
             const std::int64_t element = order.element(item, visit);
-            QVERIFY(element >= 0 && element < pow2(index));
+            QVERIFY(element >= 0 && element < pow2(index) / order.stride * order.step());
+            QVERIFY(!order.isPadding(element));
             QCOMPARE(order.itemOf(element), item);
             QCOMPARE(order.visitOf(element), visit);
         }
@@ -42,6 +46,14 @@ private Q_SLOTS:
                  "");
         QCOMPARE(troubleIn(runHere(
                      "stride --index 0 --grid 0 --workgroup 0 --access read,write --samples 1")),
+                 "");
+    }
+
+    void paddingPrefetchingAndSmallPagesVerify() {
+        QCOMPARE(troubleIn(runHere("stride --index 13 --grid 7 --workgroup 3 --vector 1,4 --pad 3 "
+                                   "--stride 1,2,7 --prefetch on --access read,write --samples 1")),
+                 "");
+        QCOMPARE(troubleIn(runHere("stride --size 4MiB --stride 8 --pages small,huge --samples 1")),
                  "");
     }
 

@@ -7,11 +7,15 @@ namespace stridescope {
 namespace {
 
 enum class Placement { Device, Host };
+enum class Prefetch { Off, On };
 
 constexpr NumberKey indexKey{"index"};
 constexpr NumberKey gridKey{"grid"};
 constexpr NumberKey strideKey{"stride"};
 constexpr ChoiceKey<Placement, 2> placementKey{"placement", {"device", "host"}};
+constexpr NumberKey padKey{"pad"};
+constexpr ChoiceKey<Prefetch, 2> prefetchKey{"prefetch", {"off", "on"}};
+constexpr ChoiceKey<Pages, 2> pagesKey{"pages", {"huge", "small"}};
 
 /// With more visits than 2^this, one launch can outlast a display driver's patience.
 constexpr std::int64_t mostVisitsMagnitude = 22;
@@ -145,6 +149,32 @@ Parameters parameters() {
             "driver for host memory (CL_MEM_ALLOC_HOST_PTR), but the driver may still keep a "
             "copy on the device."),
         accessParameter(),
+        {.key = padKey.name,
+         .label = "Padding",
+         .help = "How many unused elements are added to each step between visits. One cache line "
+                 "of padding moves each visit to another set of the cache. A step that is shorter "
+                 "than the padding gets none, so the buffer grows to at most twice its size.",
+         .kind = Kind::Integer,
+         .unit = "elements",
+         .max = 1024,
+         .preset = always(0),
+         .unspoken = 0},
+        {.key = prefetchKey.name,
+         .label = "Prefetch",
+         .help = "With \"on\", each ⟦work-item⟧ first asks the cache for some of the elements that "
+                 "later ⟦work-item⟧s will visit. This shows whether a CPU waits for lines that "
+                 "its own prefetcher does not fetch in time.",
+         .kind = Kind::Choice,
+         .choices = prefetchKey.choices(),
+         .unspoken = prefetchKey.word(Prefetch::Off)},
+        {.key = pagesKey.name,
+         .label = "Pages",
+         .help = "Which pages a buffer of 2 MiB or more asks for. Small pages need more entries "
+                 "in the TLB, which is the cache of address translations. This has an effect only "
+                 "on a CPU under Linux, with transparent huge pages.",
+         .kind = Kind::Choice,
+         .choices = pagesKey.choices(),
+         .unspoken = pagesKey.word(Pages::Huge)},
     };
 }
 
@@ -164,7 +194,24 @@ std::string check(const Scope& scope) {
 }
 
 StrideOrder orderOf(const Scope& scope) {
-    return {pow2(scope[strideKey]), pow2(scope[indexKey] - scope[gridKey])};
+    const std::int64_t stride = pow2(scope[strideKey]);
+    return {stride, pow2(scope[indexKey] - scope[gridKey]),
+            scope[padKey] <= stride ? scope[padKey] : 0};
+}
+
+std::int64_t paddedWords(const Scope& scope) {
+    return pow2(scope[indexKey] - scope[strideKey]) * orderOf(scope).step() * scope[vectorKey];
+}
+
+Defines definesOf(const Scope& scope) {
+    Defines defines{{"WIDTH", scope[vectorKey]}};
+    if (const std::int64_t pad = orderOf(scope).pad; pad > 0) {
+        defines.set("PAD", pad);
+    }
+    if (scope[prefetchKey] == Prefetch::On) {
+        defines.set("PREFETCH", 1);
+    }
+    return defines;
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
@@ -173,13 +220,14 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const std::int64_t visitsMagnitude = scope[indexKey] - scope[gridKey];
     const StrideOrder order = orderOf(scope);
     const Shape shape{pow2(scope[gridKey] - scope[workgroupKey]), pow2(scope[workgroupKey])};
-    const cl::Program program = session.program("stride", {{"WIDTH", width}});
+    const cl::Program program = session.program("stride", definesOf(scope));
     const bool writes = scope[accessKey] == Access::Write;
     const std::uint32_t key = bench.key;
     const ArraySpec spec{
         .name = "data",
-        .words = bufferBytes(scope) / wordBytes,
-        .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0};
+        .words = paddedWords(scope),
+        .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0,
+        .pages = scope[pagesKey]};
 
     Workload workload{.bytes = bufferBytes(scope),
                       .footprintBytes = bufferBytes(scope),
@@ -194,8 +242,14 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             const std::int64_t element = word / width;
             const std::int64_t serial =
                 order.itemOf(element) * order.granularity + order.visitOf(element);
-            return noise(asUint(serial * width + word % width) + key);
+            return order.isPadding(element) ? 0
+                                            : noise(asUint(serial * width + word % width) + key);
         };
+        if (order.pad > 0) {
+            reference.kept = [=](std::int64_t word) {
+                return order.isPadding(word / width) ? ~0U : 0;
+            };
+        }
         workload.outputs = {deviceOutput(session, data, reference)};
         workload.launch =
             inTurn({Launch(session.queue(), program, "strideWrite", shape, data.buffer,
@@ -235,12 +289,16 @@ AccessPattern accesses(const Scope& scope) {
     return {.kernel = writes ? "strideWrite" : "strideRead",
             .groups = pow2(scope[gridKey] - scope[workgroupKey]),
             .groupSize = pow2(scope[workgroupKey]),
-            .arrayWords = bufferBytes(scope) / wordBytes,
+            .arrayWords = paddedWords(scope),
+            .isUsed = order.pad == 0 ? nullptr : std::function([=](std::int64_t word) {
+                return !order.isPadding(word / width);
+            }),
             .waits = writes ? 0 : amount(ceilDiv(order.granularity, loadsAtOnce)),
             .instructions = 20 + amount(order.granularity * (3 + (writes ? 5 : 1) * width)),
             .leftOut = scope[placementKey] == Placement::Host
                            ? "what the driver does with host memory"
-                           : "",
+                       : scope[prefetchKey] == Prefetch::On ? "the prefetches"
+                                                            : "",
             .walk = [=](std::int64_t item, Walk& walk) {
                 walk.repeat(order.granularity, [&](std::int64_t visit) {
                     walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
@@ -317,7 +375,9 @@ Experiment strideExperiment() {
                      {"strideLog", "The stride magnitude."},
                      {"visits", "How many elements each ⟦work-item⟧ visits."},
                      {"mask, key", gateMeaning},
-                     {"WIDTH", widthMeaning}}},
+                     {"WIDTH", widthMeaning},
+                     {"PAD", "How many unused elements are added to each step."},
+                     {"PREFETCH", "It is defined only if prefetch is on."}}},
         .terms = {Term::HostAllocation},
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},

@@ -73,8 +73,8 @@ struct Parameter {
     std::string zeroWord;
     /// It changes how the work is launched and not what is computed, so tuning may search it.
     bool launchShape = false;
-    /// The default of a parameter that only an FPGA gives a meaning to. Captions and tables leave
-    /// this value out, and a file that lacks the parameter has it.
+    /// The default of a parameter that few runs need. Captions and tables leave this value out, and
+    /// a file that lacks the parameter has it.
     std::optional<Value> unspoken;
 
     bool doubles() const {
