@@ -1,5 +1,6 @@
 #include "core/experiments/stride_order.h"
 #include "core/experiments/toolkit.h"
+#include "core/model/even_steps.h"
 
 #include <fmt/format.h>
 
@@ -307,6 +308,34 @@ AccessPattern accesses(const Scope& scope) {
             }};
 }
 
+EvenSteps evenSteps(const Scope& scope) {
+    const StrideOrder order = orderOf(scope);
+    const std::int64_t bytes = elementBytes(scope);
+    // Eight lines fit in one set of most caches.
+    const std::int64_t gridOfEightVisits = std::max(scope[indexKey] - 3, scope[gridKey]);
+    const auto change = [=](Remedy remedy, std::int64_t lineBytes) -> Params::Entry {
+        switch (remedy) {
+        case Remedy::Padding:
+            return {padKey.name, ceilDiv(lineBytes, bytes)};
+        case Remedy::Prefetching:
+            return {prefetchKey.name, prefetchKey.word(Prefetch::On)};
+        case Remedy::HugePages:
+            return {pagesKey.name, pagesKey.word(Pages::Huge)};
+        case Remedy::FewerVisits:
+            break;
+        }
+        return {gridKey.name, gridOfEightVisits};
+    };
+    return {.visits = order.granularity,
+            .stepBytes = order.step() * bytes,
+            .elementBytes = bytes,
+            .neighbours = std::min(order.stride, pow2(scope[workgroupKey])),
+            .bufferBytes = bufferBytes(scope),
+            .hasSmallPages = scope[pagesKey] == Pages::Small,
+            .isPrefetched = scope[prefetchKey] == Prefetch::On,
+            .change = change};
+}
+
 std::vector<Marker> markers(const Scope& scope) {
     if (scope[gridKey] == scope[indexKey]) {
         return {};
@@ -367,8 +396,9 @@ Experiment strideExperiment() {
             "never crosses the link, and the points are flagged as implausible.",
         .onCpu = "A CPU core runs one ⟦work-item⟧ after another, so it reads memory in order at "
                  "stride 2^0, and in jumps at larger strides. What that costs differs from CPU to "
-                 "CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell "
-                 "the cause of a CPU's peaks and dips.",
+                 "CPU, and stride 2^0 is not the fastest on all of them. The Why panel names the "
+                 "likely cause of a dip, and offers a measurement that tests it: padding, "
+                 "prefetching, huge pages or fewer visits.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
                     "There are 2^grid ⟦work-item⟧s, in ⟦work-group⟧s of 2^workgroup. Reads launch "
@@ -431,6 +461,7 @@ Experiment strideExperiment() {
         .work = work,
         .prepare = prepare,
         .accesses = accesses,
+        .steps = evenSteps,
         .markers = markers,
     };
 }

@@ -11,6 +11,7 @@
 namespace stridescope {
 
 struct Bench;
+struct EvenSteps;
 struct GpuModel;
 struct KernelFile;
 struct Workload;
@@ -103,6 +104,8 @@ struct Experiment {
     /// The addresses for the picture, from the functions that verification uses. It may be left
     /// out.
     std::function<AccessPattern(const Scope&)> accesses;
+    /// The same accesses, where they are simple enough to count what they do to a CPU's caches.
+    std::function<EvenSteps(const Scope&)> steps;
     /// What the launches ask of a GPU, from the simulator. It takes a moment, and gives nothing
     /// without a compiler.
     std::function<std::optional<Trace>(const TraceRequest&)> glance;
