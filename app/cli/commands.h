@@ -32,6 +32,7 @@ struct ExplainArguments {
     RemoteArguments remote;
     bool json = false;
     bool whole = false;
+    bool measure = false;
     std::optional<std::string> source;
     std::string timeout;
     Keyed<std::string> values;

@@ -5,6 +5,7 @@
 #include "core/execute/child_executor.h"
 #include "core/execute/simulation.h"
 #include "core/experiments/calibration.h"
+#include "core/explain/cpu_diagnosis.h"
 #include "core/explain/trace_text.h"
 #include "core/model/planner.h"
 #include "core/model/strings.h"
@@ -51,6 +52,36 @@ std::optional<double> recordedSeconds(const Target& target, const Experiment& ex
     const RecordedPoints* recorded = target.recorded ? target.recorded->find(experiment) : nullptr;
     const Point* point = recorded ? recorded->find(params) : nullptr;
     return point ? std::optional(point->medianSeconds) : std::nullopt;
+}
+
+/// Adds the point's curve and its test from a real CPU, or the curve from a recorded one. Gives the
+/// exit code of those runs.
+int addRuns(const Catalogue& catalogue, const Target& target, const Experiment& experiment,
+            const Params& params, CpuDiagnosis& diagnosis) {
+    if (target.recorded) {
+        if (const RecordedPoints* points = target.recorded->find(experiment)) {
+            addMeasurements(
+                diagnosis, experiment, params,
+                {.start = {.devices = {target.device()}}, .points = points->recorded().points});
+        }
+        return exitDone;
+    }
+    std::vector<Request> requests{curveThrough(experiment, params)};
+    if (diagnosis.test) {
+        Request& test = requests.emplace_back(curvesOfTest(experiment, *diagnosis.test));
+        test.values.set(test.x, {params.at(test.x)});
+    }
+    for (Request& request : requests) {
+        request.devices = target.devices;
+        const int code =
+            runInTerminal(catalogue, *target.executor, request, [&](const RunRecord& record) {
+                addMeasurements(diagnosis, experiment, params, record);
+            });
+        if (code != exitDone) {
+            return code;
+        }
+    }
+    return exitDone;
 }
 
 /// A long run says how far it is, and how long it may still take.
@@ -117,6 +148,11 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
 int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments) {
     failsOn(arguments.failOn, {});
+    const char* const measureRefusal =
+        "--measure is for the built-in kernel of stride, on a real CPU that --device names.";
+    if (arguments.measure && (arguments.source || !subject.experiment->steps)) {
+        throw InputError(measureRefusal);
+    }
     if (arguments.source || subject.experiment->file ||
         (subject.experiment->glance && !subject.experiment->accesses)) {
         return explainTrace(catalogue, subject, arguments);
@@ -137,6 +173,9 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
         device = target->device();
         params = pointOn(device, experiment, params);
     }
+    if (arguments.measure && !(device.isCpu() && device.isReal())) {
+        throw InputError(measureRefusal);
+    }
     // Before any calibration, so that bad assumptions are refused at once.
     const AccessPicture picture =
         pictureOf(experiment, device, params, assumptionsFor(device, assumptions));
@@ -146,7 +185,14 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
             return code;
         }
         limits = {device, predictPoint(experiment, device, params),
-                  recordedSeconds(*target, experiment, params)};
+                  recordedSeconds(*target, experiment, params),
+                  diagnoseCpu(experiment, device, params)};
+        if (limits->cpu && (arguments.measure || target->recorded)) {
+            if (const int code = addRuns(*catalogue, *target, experiment, params, *limits->cpu);
+                code != exitDone) {
+                return code;
+            }
+        }
     }
     print(arguments.json ? explanationJson(picture, limits) : explanationText(picture, limits));
     return exitDone;

@@ -265,6 +265,8 @@ void addTeaching(CLI::App& app, const SharedCatalogue& catalogue, const Words& w
             "Exit with 1 for these findings too, such as uncoalesced,divergence");
     addText(explaining, "--source", "FILE", model->source,
             "Trace this edit of the experiment's kernel");
+    explaining->add_flag("--measure", model->measure,
+                         "For stride on a CPU, measure the point's curve and test its cause");
     explaining->add_flag("--whole", model->whole,
                          "Trace every work-group of your kernel, and not a sample");
     addText(explaining, "--timeout", "SECONDS", model->timeout,

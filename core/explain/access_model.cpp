@@ -1,5 +1,6 @@
 #include "core/explain/access_model.h"
 
+#include "core/explain/cpu_diagnosis.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/model/scope.h"
@@ -165,6 +166,9 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
                           .onCpu = onCpu};
     if (picture.requests.empty()) {
         throw InputError("At this point, the first ⟦work-item⟧s make no accesses.");
+    }
+    if (const std::optional<CpuDiagnosis> diagnosis = diagnoseCpu(experiment, device, params)) {
+        picture.core = diagnosis->counts;
     }
 
     const auto remark = [&](bool applies, const std::string& text) {

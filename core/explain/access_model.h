@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/explain/core_counts.h"
 #include "core/explain/requests.h"
 #include "core/model/catalogue.h"
 #include "core/model/trace.h"
@@ -24,6 +25,7 @@ struct AccessPicture {
     Labels labels;
     bool onCpu = false; ///< Then each request holds successive accesses of one core.
     int line = 0; ///< In a trace, that of the requests. Which words are never used is then unknown.
+    std::optional<CoreCounts> core; ///< Where a CPU's caches can be counted.
 
     /// The distinct uses of arrays, in the order in which they first occur.
     std::vector<ArrayUse> uses() const;

@@ -1,6 +1,7 @@
 #include "core/explain/access_text.h"
 
 #include "core/explain/access_json.h"
+#include "core/explain/cpu_text.h"
 #include "core/explain/limit_text.h"
 #include "core/model/strings.h"
 #include "core/model/units.h"
@@ -38,9 +39,59 @@ Json useJson(const ArrayUse& use, const AccessCost& cost) {
     return json;
 }
 
+Json cpuJson(const CpuDiagnosis& diagnosis, const CoreCounts& counts) {
+    constexpr std::array standings{"unmeasured", "no-dip", "too-noisy", "dip"};
+    constexpr std::array results{"untested", "confirmed", "refuted", "too-noisy"};
+    const std::optional<CpuCause> cause = diagnosis.cause();
+    Json json{{"cause", cause ? Json(cpuCauseKey(*cause)) : Json()},
+              {"standing", standings.at(static_cast<std::size_t>(diagnosis.standing))},
+              {"lines", counts.lines},
+              {"pages", counts.pages},
+              {"page_bytes", counts.pageBytes},
+              {"tlb_entries", counts.tlbEntries}};
+    if (cause == CpuCause::CacheSets || cause == CpuCause::CacheSize) {
+        json["level"] = counts.level;
+    }
+    if (diagnosis.standing != Standing::Unmeasured) {
+        json["share_of_best"] = diagnosis.shareOfBest;
+    }
+    for (const SetLoads& cache : counts.caches) {
+        json["caches"].push_back({{"sets", cache.lines.size()},
+                                  {"ways", cache.ways},
+                                  {"used_sets", cache.usedSets()},
+                                  {"fullest_set", cache.fullest()}});
+    }
+    if (diagnosis.test) {
+        json["test"] = {{"before", toJson(diagnosis.test->before)},
+                        {"change", toJson(Params{diagnosis.test->change})},
+                        {"result", results.at(static_cast<std::size_t>(diagnosis.result))}};
+        if (diagnosis.result != TestResult::Untested) {
+            json["test"]["gain"] = diagnosis.gain;
+        }
+    }
+    return json;
+}
+
+std::string cpuReportText(const CpuDiagnosis& diagnosis, bool canMeasure) {
+    std::string text = diagnosisText(diagnosis) + "\n\n";
+    if (diagnosis.test && canMeasure) {
+        text += (diagnosis.result == TestResult::Untested ? "Add --measure to test this. " : "") +
+                causeTestText(*diagnosis.test) + "\n\n";
+    }
+    if (const std::optional<CoreCounts>& counts = diagnosis.counts) {
+        text += fmt::format("The visits of one ⟦work-item⟧:\n  {}\n  {}\n  {}\n\n",
+                            setLoadsText(*counts, counts->caches[0]),
+                            setLoadsText(*counts, counts->caches[1]), tlbText(*counts));
+    }
+    return text;
+}
+
 } // namespace
 
 std::string limitsText(const LimitReport& report, Terms terms) {
+    if (report.cpu) {
+        return cpuReportText(*report.cpu, report.device.isReal());
+    }
     if (!report.prediction) {
         return noPredictionText(report.device) + "\n\n";
     }
@@ -64,7 +115,10 @@ Json limitsJson(const LimitReport& report) {
               {"limited_by", nullptr},
               {"limits", Json::array()}};
     if (!report.prediction) {
-        json["cause"] = noPredictionText(report.device);
+        json["cause"] = report.cpu ? diagnosisText(*report.cpu) : noPredictionText(report.device);
+        if (report.cpu && report.cpu->counts) {
+            json["cpu"] = cpuJson(*report.cpu, *report.cpu->counts);
+        }
         return json;
     }
     const Prediction& prediction = *report.prediction;
@@ -126,7 +180,10 @@ std::string assumptionsText(const AccessPicture& picture, Space space) {
 std::string parametersText(const AccessPicture& picture, Naming naming) {
     std::vector<std::string> values;
     for (const auto& [key, value] : picture.params) {
-        values.push_back(parameterText(picture.labels.parameter(key), value, naming));
+        if (const Parameter parameter = picture.labels.parameter(key);
+            value != parameter.unspoken) {
+            values.push_back(parameterText(parameter, value, naming));
+        }
     }
     return joined(values, ", ");
 }

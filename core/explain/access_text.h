@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/explain/access_model.h"
+#include "core/explain/cpu_diagnosis.h"
 #include "core/explain/limit_model.h"
 #include "core/model/terms.h"
 #include "core/text/run_text.h"
@@ -24,6 +25,7 @@ struct LimitReport {
     DeviceInfo device;
     std::optional<Prediction> prediction;
     std::optional<double> recordedSeconds;
+    std::optional<CpuDiagnosis> cpu;
 };
 
 std::string limitsText(const LimitReport& report, Terms terms = Terms::OpenCl);
