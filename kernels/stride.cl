@@ -13,12 +13,12 @@ ulong firstElement(ulong id, uint strideLog, ulong visits) {
     return (team << strideLog) * visits + team * visits * PAD + seat;
 }
 
-// Asks for the elements of the work-item that is four cache lines further on. The work-items that
+// Asks for the elements of the work-item that is 16 cache lines further on. The work-items that
 // share a line divide its visits among them.
 void prefetchLater(global const uintv* data, ulong id, uint strideLog, ulong visits) {
 #ifdef PREFETCH
     const ulong perLine = 64 / sizeof(uintv);
-    const ulong later = min(id + 4 * perLine, (ulong)get_global_size(0) - 1);
+    const ulong later = min(id + 16 * perLine, (ulong)get_global_size(0) - 1);
     global const uintv* first = data + firstElement(later, strideLog, visits);
     for (ulong visit = id % perLine; visit < visits; visit += perLine) {
         fetchEarly(first + visit * ((1UL << strideLog) + PAD));
