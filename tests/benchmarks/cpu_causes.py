@@ -35,10 +35,12 @@ class Sampling:
     fastest: bool
 
     def points(self, bench: Bench, values: Json) -> list[Json]:
-        return bench.run(f"stride {flags(values)} --x stride --samples {self.samples}")
+        """Each with the samples of all rounds."""
+        runs = [bench.run(f"stride {flags(values)} --x stride --samples {self.samples}") for _ in range(bench.rounds)]
+        return [{**same[0], "samples_s": [s for each in same for s in each["samples_s"]]} for same in zip(*runs)]
 
     def seconds(self, point: Json) -> float:
-        return float(min(point["samples_s"]) if self.fastest else point["median_s"])
+        return float(min(point["samples_s"]) if self.fastest else median(point["samples_s"]))
 
 
 def flags(values: Json) -> str:
@@ -107,11 +109,11 @@ def main() -> int:
         nargs="+",
         default=["32:16", "64:16", "128:16", "64:256"],
         metavar="MIB:VISITS",
-        help="the size of the buffer, and the visits of each work-item, which are 16 by default",
+        help="the size of the buffer, and the visits of each work-item; a default run on a CPU has 16",
     )
     parser.add_argument("--vectors", nargs="+", type=int, default=[1, 4, 16])
     parser.add_argument("--access", choices=["read", "write"], default="read")
-    parser.add_argument("--samples", type=int, default=7)
+    parser.add_argument("--samples", type=int, default=5)
     parser.add_argument("--fastest", action="store_true", help="take each point's fastest sample, on a busy machine")
     arguments = parser.parse_args()
     bench = bench_from(arguments)
@@ -121,12 +123,13 @@ def main() -> int:
 
     sampling = Sampling(arguments.samples, arguments.fastest)
     dips: list[Dip] = []
-    for shape in arguments.shapes * bench.rounds:
+    for shape in arguments.shapes:
         mib, visits = map(int, shape.split(":"))
         for vector in arguments.vectors:
             index = (mib * 2**18 // vector).bit_length() - 1
             grid = index - (visits.bit_length() - 1)
-            found = dips_of(bench, sampling, {"index": index, "grid": grid, "vector": vector, "access": arguments.access})
+            curve = {"index": index, "grid": grid, "vector": vector, "access": arguments.access}
+            found = dips_of(bench, sampling, curve)
             gains = (f"{dip.params['stride']}:{f'{dip.gain:.1f}' if dip.cause else 'none'}" for dip in found)
             print(f"{mib} MiB, {visits} visits, vector {vector}. Stride:gain of each dip:", *gains, flush=True)
             dips += found
