@@ -12,6 +12,8 @@ namespace {
 
 /// As large as the largest that we know, so that a TLB of unknown size is not blamed wrongly.
 constexpr std::int64_t assumedTlbEntries = 4096;
+/// A prefetcher follows each piece of this size by itself, whatever the size of the pages.
+constexpr std::int64_t prefetcherReachBytes = 4 * KiB;
 
 /// A file may say anything of its device.
 bool describesItsCore(const DeviceInfo& device) {
@@ -73,10 +75,12 @@ std::pair<std::optional<CpuCause>, int> causeIn(const CoreCounts& counts, const 
     if (counts.pages > counts.tlbEntries) {
         return {CpuCause::Tlb, 1};
     }
-    if (const std::optional<CpuCause> cause = overflow(counts.caches[0]); cause && reuses) {
-        return {cause, 1};
+    if (const SetLoads& first = counts.caches[0]; first.fullest() > first.ways) {
+        // Without reuse, padding was measured to help only where a set gets far too many lines.
+        const bool matters = reuses || first.fullest() > 4 * first.ways;
+        return {matters ? overflow(first) : std::nullopt, 1};
     }
-    const bool jumpsInPage = steps.stepBytes < 4 * KiB && steps.visits > 1;
+    const bool jumpsInPage = steps.stepBytes < prefetcherReachBytes && steps.visits > 1;
     return {jumpsInPage && !steps.isPrefetched && !counts.fitsInL2
                 ? std::optional(CpuCause::Prefetcher)
                 : std::nullopt,
