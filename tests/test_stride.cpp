@@ -50,8 +50,9 @@ private Q_SLOTS:
     }
 
     void paddingPrefetchingAndSmallPagesVerify() {
-        QCOMPARE(troubleIn(runHere("stride --index 13 --grid 7 --workgroup 3 --vector 1,4 --pad 3 "
-                                   "--stride 1,2,7 --prefetch on --access read,write --samples 1")),
+        QCOMPARE(troubleIn(
+                     runHere("stride --index 13 --grid 7 --workgroup 3 --vector 1,4 --pad 3 "
+                             "--stride 1,2,7 --prefetch software --access read,write --samples 1")),
                  "");
         QCOMPARE(troubleIn(runHere("stride --size 4MiB --stride 8 --pages small,huge --samples 1")),
                  "");

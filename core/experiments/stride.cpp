@@ -8,14 +8,14 @@ namespace stridescope {
 namespace {
 
 enum class Placement { Device, Host };
-enum class Prefetch { Off, On };
+enum class Prefetch { Hardware, Software };
 
 constexpr NumberKey indexKey{"index"};
 constexpr NumberKey gridKey{"grid"};
 constexpr NumberKey strideKey{"stride"};
 constexpr ChoiceKey<Placement, 2> placementKey{"placement", {"device", "host"}};
 constexpr NumberKey padKey{"pad"};
-constexpr ChoiceKey<Prefetch, 2> prefetchKey{"prefetch", {"off", "on"}};
+constexpr ChoiceKey<Prefetch, 2> prefetchKey{"prefetch", {"hardware", "software"}};
 constexpr ChoiceKey<Pages, 2> pagesKey{"pages", {"huge", "small"}};
 
 /// With more visits than 2^this, one launch can outlast a display driver's patience.
@@ -162,12 +162,13 @@ Parameters parameters() {
          .unspoken = 0},
         {.key = prefetchKey.name,
          .label = "Prefetch",
-         .help = "With \"on\", each ⟦work-item⟧ first asks the cache for some of the elements that "
+         .help = "With \"software\", each ⟦work-item⟧ first asks the cache for some of the "
+                 "elements that "
                  "later ⟦work-item⟧s will visit. This shows whether a CPU waits for lines that "
                  "its own prefetcher does not fetch in time.",
          .kind = Kind::Choice,
          .choices = prefetchKey.choices(),
-         .unspoken = prefetchKey.word(Prefetch::Off)},
+         .unspoken = prefetchKey.word(Prefetch::Hardware)},
         {.key = pagesKey.name,
          .label = "Pages",
          .help = "Which pages a buffer of 2 MiB or more asks for. Small pages need more entries "
@@ -209,7 +210,7 @@ Defines definesOf(const Scope& scope) {
     if (const std::int64_t pad = orderOf(scope).pad; pad > 0) {
         defines.set("PAD", pad);
     }
-    if (scope[prefetchKey] == Prefetch::On) {
+    if (scope[prefetchKey] == Prefetch::Software) {
         defines.set("PREFETCH", 1);
     }
     return defines;
@@ -298,8 +299,8 @@ AccessPattern accesses(const Scope& scope) {
             .instructions = 20 + amount(order.granularity * (3 + (writes ? 5 : 1) * width)),
             .leftOut = scope[placementKey] == Placement::Host
                            ? "what the driver does with host memory"
-                       : scope[prefetchKey] == Prefetch::On ? "the prefetches"
-                                                            : "",
+                       : scope[prefetchKey] == Prefetch::Software ? "the prefetches"
+                                                                  : "",
             .walk = [=](std::int64_t item, Walk& walk) {
                 walk.repeat(order.granularity, [&](std::int64_t visit) {
                     walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
@@ -318,7 +319,7 @@ EvenSteps evenSteps(const Scope& scope) {
         case Remedy::Padding:
             return {padKey.name, ceilDiv(lineBytes, bytes)};
         case Remedy::Prefetching:
-            return {prefetchKey.name, prefetchKey.word(Prefetch::On)};
+            return {prefetchKey.name, prefetchKey.word(Prefetch::Software)};
         case Remedy::HugePages:
             return {pagesKey.name, pagesKey.word(Pages::Huge)};
         case Remedy::FewerVisits:
@@ -332,7 +333,7 @@ EvenSteps evenSteps(const Scope& scope) {
             .neighbours = std::min(order.stride, pow2(scope[workgroupKey])),
             .bufferBytes = bufferBytes(scope),
             .hasSmallPages = scope[pagesKey] == Pages::Small,
-            .isPrefetched = scope[prefetchKey] == Prefetch::On,
+            .isPrefetched = scope[prefetchKey] == Prefetch::Software,
             .change = change};
 }
 
@@ -410,7 +411,7 @@ Experiment strideExperiment() {
                      {"mask, key", gateMeaning},
                      {"WIDTH", widthMeaning},
                      {"PAD", "How many unused elements are added to each step."},
-                     {"PREFETCH", "It is defined only if prefetch is on."}}},
+                     {"PREFETCH", "It is defined only for software prefetching."}}},
         .terms = {Term::HostAllocation},
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},
