@@ -70,6 +70,11 @@ int addRuns(const Catalogue& catalogue, const Target& target, const Experiment& 
     if (diagnosis.test) {
         Request& test = requests.emplace_back(curvesOfTest(experiment, *diagnosis.test));
         test.values.set(test.x, {params.at(test.x)});
+        for (const auto& [key, value] : diagnosis.test->before) {
+            if (value != params.at(key)) {
+                test.values.set(key, {params.at(key), value});
+            }
+        }
     }
     for (Request& request : requests) {
         request.devices = target.devices;

@@ -109,9 +109,11 @@ void addMeasurements(CpuDiagnosis& diagnosis, const Experiment& experiment, cons
         const Point& best = *std::ranges::min(curve, {}, &Point::medianSeconds);
         const Estimate share = speedRatio(variation, best, *own.front());
         diagnosis.shareOfBest = share.value;
-        diagnosis.standing = share.value >= dipShare                         ? Standing::NoDip
-                             : share.hasSpread && share.high < doubtfulShare ? Standing::Dip
-                                                                             : Standing::TooNoisy;
+        const bool isFlagged = own.front()->has(flags::noisy) || own.front()->has(flags::drift);
+        const bool isClear = share.hasSpread && share.high < (isFlagged ? dipShare : doubtfulShare);
+        diagnosis.standing = share.value >= dipShare ? Standing::NoDip
+                             : isClear               ? Standing::Dip
+                                                     : Standing::TooNoisy;
     }
     if (!diagnosis.test) {
         return;
@@ -121,7 +123,11 @@ void addMeasurements(CpuDiagnosis& diagnosis, const Experiment& experiment, cons
     const std::vector<const Point*> before = pointsLike(record, experiment, diagnosis.test->before);
     const std::vector<const Point*> after = pointsLike(record, experiment, changed);
     if (!before.empty() && !after.empty()) {
-        const Estimate gain = speedRatio(variation, *before.front(), *after.front());
+        // Winning back what the prefetches themselves cost is no gain.
+        const bool isOwnFaster =
+            !own.empty() && own.front()->medianSeconds < before.front()->medianSeconds;
+        const Estimate gain =
+            speedRatio(variation, *(isOwnFaster ? own : before).front(), *after.front());
         diagnosis.gain = gain.value;
         diagnosis.result = !gain.hasSpread                     ? TestResult::TooNoisy
                            : gain.high < leastUsefulGain       ? TestResult::Refuted
