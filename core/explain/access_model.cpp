@@ -179,6 +179,11 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
     remark(pattern.group > 0,
            "The second ⟦work-group⟧ is shown, because the first is at the edge of the array.");
     remark(!pattern.remark.empty(), pattern.remark);
+    if (picture.core && picture.core->pageBytes != pageBytes) {
+        picture.remarks.push_back(
+            "The counts for the sets and the TLB assume that the buffer has pages of " +
+            formatBytes(picture.core->pageBytes) + ".");
+    }
     remark(requests.isCut, "Only the start of a long loop is shown.");
     return picture;
 }

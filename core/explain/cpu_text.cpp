@@ -47,7 +47,7 @@ std::string cpuCauseDetail(const CoreCounts& counts, CpuCause cause) {
         break;
     }
     return fmt::format("The core jumps forwards by {} at a time, and then back for the next "
-                       "⟦work-item⟧. The prefetcher is assumed to follow such jumps within a page "
+                       "⟦work-item⟧. The prefetcher is assumed to follow such short jumps "
                        "less well than a serial order.",
                        formatBytes(counts.stepBytes));
 }

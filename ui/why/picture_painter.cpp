@@ -1,7 +1,9 @@
 #include "ui/why/picture_painter.h"
 
 #include "core/explain/access_text.h"
+#include "core/explain/cpu_text.h"
 #include "core/model/units.h"
+#include "core/model/work.h"
 #include "ui/chart/chart_style.h"
 #include "ui/state/strings.h"
 #include "ui/why/memory_grid.h"
@@ -40,6 +42,9 @@ public:
                 ChartStyle::font(smallPixels), m_style.softInk, false);
         if (detail == Detail::Export) {
             paintUses();
+        }
+        if (m_picture.core) {
+            paintSets(*m_picture.core);
         }
         m_free.adjust(0, 0, 0, -42);
         paintLegend(paintGrid() + 7);
@@ -113,6 +118,32 @@ private:
                     ChartStyle::font(smallPixels),
                     *use == m_request.use ? m_style.ink : m_style.softInk, false);
         }
+    }
+
+    /// One bar for each set of the cache, under a line at what a set holds.
+    void paintSets(const CoreCounts& counts) {
+        const SetLoads& cache = counts.shownCache();
+        addText("One ⟦work-item⟧ in the " + setLoadsText(counts, cache) +
+                    (counts.cause == CpuCause::Tlb ? " " + tlbText(counts) : ""),
+                ChartStyle::font(smallPixels), m_style.ink, false);
+        const double height = std::clamp(m_free.height() / 9, 16.0, 44.0);
+        const QRectF plot(m_free.left(), m_free.bottom() - height, m_free.width() - 48, height);
+        const double perLine = height / amount(std::max(cache.fullest(), cache.ways));
+        const double pitch = plot.width() / amount(std::ssize(cache.lines));
+        const double full = plot.bottom() - amount(cache.ways) * perLine;
+        m_painter.fillRect(QRectF(QPointF(plot.left(), full), plot.bottomRight()), m_style.grid);
+        double left = plot.left();
+        for (const std::int64_t lines : cache.lines) {
+            const double top = plot.bottom() - amount(lines) * perLine;
+            const double width = std::max(pitch - 1, 2.0);
+            m_painter.fillRect(QRectF(left, top, width, plot.bottom() - top),
+                               lines > cache.ways ? QColor(QRgb{0xD55E00}) : m_style.colourOf({}));
+            left += pitch;
+        }
+        m_painter.fillRect(QRectF(plot.left(), full, plot.width(), 1), m_style.softInk);
+        label({plot.right() + 4, std::min(full, plot.bottom() - 6) - 6, 44, 12}, Qt::AlignLeft,
+              QString("%1 lines").arg(cache.ways), 10);
+        m_free.setBottom(plot.top() - 6);
     }
 
     QColor laneColour(std::int64_t lane) const {
