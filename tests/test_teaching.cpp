@@ -48,6 +48,28 @@ private Q_SLOTS:
         QCOMPARE(pictureIn(window).params.at("stride"), Value(5));
     }
 
+    void theCauseOfACpusDipCanBeTested() {
+        const Driver window;
+        QVERIFY(window.runSmall());
+        QVERIFY(!window.find<QWidget>("test-cause")->isVisible());
+        // 64 visits that are 4 KiB apart share one set of the L1 cache.
+        window.type("field-index", "14");
+        window.type("field-grid", "8");
+        window.type("field-workgroup", "3");
+        QVERIFY(window.waitUntilIdle());
+        window.click("previous-point");
+        QCOMPARE(pictureIn(window).params.at("stride"), Value(8));
+        QCOMPARE(pictureIn(window).core.value().lines, 64);
+        VERIFY_CONTAINS(window.textOf("cause"), "of its curve's best speed");
+        QVERIFY(window.find<QWidget>("test-cause")->isVisible());
+
+        window.click("test-cause");
+        QVERIFY(window.waitUntilIdle());
+        QCOMPARE(window.selected().start.request.values.at("pad"), (Values{0, 4}));
+        QCOMPARE(pictureIn(window).params.at("stride"), Value(8));
+        VERIFY_CONTAINS(window.textOf("cause"), "With padding, this point was");
+    }
+
     void thePictureStepsPlaysAndExports() {
         const Driver window;
         QVERIFY(window.runSmall());

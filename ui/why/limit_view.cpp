@@ -1,8 +1,10 @@
 #include "ui/why/limit_view.h"
 
+#include "core/explain/cpu_text.h"
 #include "core/explain/limit_text.h"
 #include "core/explain/trace_text.h"
 #include "core/language/header.h"
+#include "core/model/errors.h"
 #include "core/model/units.h"
 #include "core/text/cost_text.h"
 #include "core/text/device_names.h"
@@ -93,11 +95,36 @@ private:
 LimitView::LimitView(QWidget* parent)
     : QWidget(parent), m_cause(plainLabel("cause")), m_bars(new Bars(*this)),
       m_calibrate(pushButton("calibrate-gpu", "Calibrate this GPU", this,
-                             [this] { Q_EMIT calibrationWanted(); })) {
+                             [this] { Q_EMIT calibrationWanted(); })),
+      m_test(pushButton("test-cause", {}, this,
+                        [this] { Q_EMIT testWanted(Request(m_testRequest)); })) {
     m_cause->setContentsMargins(4, 0, 4, 0);
-    setLayout(withoutMargins(inColumn({m_cause, m_bars, m_calibrate})));
+    setLayout(withoutMargins(inColumn({m_cause, m_bars, m_calibrate, m_test})));
     layout()->setSpacing(3);
     showPoint({});
+}
+
+std::string LimitView::diagnose(const SelectedPoint& selected) {
+    const Experiment& experiment = *selected.experiment;
+    std::optional<CpuDiagnosis> diagnosis;
+    try {
+        diagnosis = diagnoseCpu(experiment, selected.device, selected.params);
+    } catch (const InputError&) {
+        // The picture says what is wrong with the point.
+    }
+    if (!diagnosis) {
+        return {};
+    }
+    if (selected.record) {
+        addMeasurements(*diagnosis, experiment, selected.params, *selected.record);
+    }
+    if (const std::optional<CauseTest>& test = diagnosis->test;
+        test && selected.isOnChosenDevice && !m_presenting) {
+        m_testRequest = curvesOfTest(experiment, *test);
+        m_test->setText(QString("Test with ") + remedyText(test->remedy));
+        m_test->setToolTip(escaped(causeTestText(*test)));
+    }
+    return diagnosisText(*diagnosis);
 }
 
 void LimitView::showPoint(const SelectedPoint& selected) {
@@ -120,8 +147,11 @@ void LimitView::showPoint(const SelectedPoint& selected) {
     const bool uncalibrated = pictured && !edited && isModelled(*experiment, selected.device) &&
                               selected.device.modelConstants.empty();
     std::string text;
+    m_testRequest = {};
     if (m_prediction) {
         text = verdictText(*m_prediction, m_measuredSeconds);
+    } else if (pictured && !edited && selected.device.isCpu() && experiment->steps) {
+        text = diagnose(selected);
     } else if (pictured && !m_presenting) {
         text = selected.device.isCpu() ? experiment->onCpu
                : uncalibrated          ? noPredictionText(selected.device)
@@ -131,6 +161,7 @@ void LimitView::showPoint(const SelectedPoint& selected) {
     }
     m_cause->setText(qt(text));
     m_bars->refresh(m_presenting);
+    m_test->setVisible(!m_testRequest.experiment.empty());
     m_calibrate->setVisible(uncalibrated && selected.isOnChosenDevice && !m_presenting);
     setVisible(!text.empty());
 }
@@ -165,6 +196,7 @@ void LimitView::showTrace(const TraceModel& traces, const SelectedPoint& selecte
     }
     m_cause->setText(qt(text));
     m_bars->refresh(m_presenting);
+    m_test->hide();
     m_calibrate->setVisible(selected.isOnChosenDevice && selected.device.kind == DeviceKind::Gpu &&
                             selected.device.modelConstants.empty() && !m_presenting);
     setVisible(!text.empty());

@@ -28,13 +28,20 @@ public:
 
 Q_SIGNALS:
     void calibrationWanted();
+    /// This run would test the cause of a CPU's dip.
+    void testWanted(const Request& request);
 
 private:
     class Bars;
 
+    /// Offers the test of its cause, and gives the words for it.
+    std::string diagnose(const SelectedPoint& selected);
+
     QLabel* m_cause;
     Bars* m_bars;
     QPushButton* m_calibrate;
+    QPushButton* m_test;
+    Request m_testRequest;
     std::optional<Prediction> m_prediction;
     std::optional<double> m_measuredSeconds;
     bool m_presenting = false;

@@ -132,6 +132,7 @@ WhyPanel::WhyPanel(const Catalogue& catalogue, SelectionModel& selection, const 
     layout->addWidget(m_controls);
 
     connect(m_limits, &LimitView::calibrationWanted, this, &WhyPanel::calibrationWanted);
+    connect(m_limits, &LimitView::testWanted, this, &WhyPanel::testWanted);
     m_timer.setInterval(450);
     connect(&m_timer, &QTimer::timeout, this, [this] { step(1); });
     connect(&selection, &SelectionModel::changed, this, &WhyPanel::showSelection);
@@ -263,7 +264,7 @@ void WhyPanel::showSelection() {
     m_place->setText(qt(placeLine(selected)));
     m_limits->showPoint(m_withholdsCause ? SelectedPoint{} : selected);
     std::string modelled = (selected.experiment ? selected.experiment->id : "") +
-                           selected.device.name +
+                           selected.device.name + std::to_string(selected.device.smallPageBytes) +
                            (selected.record && selected.record->isEdited() ? "edited" : "");
     for (const auto& [key, value] : selected.params) {
         modelled += " " + plainText(value);

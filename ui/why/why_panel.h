@@ -43,6 +43,7 @@ public:
 Q_SIGNALS:
     void pictureChanged();
     void calibrationWanted();
+    void testWanted(const Request& request);
 
 private:
     class Canvas;

@@ -99,6 +99,11 @@ WorkspaceView::Panels WorkspaceView::makePanels(Workspace& work) {
     connect(m_actions.notes, &QAction::toggled, results, &ResultsPane::showNotes);
     connect(why, &WhyPanel::pictureChanged, this, &WorkspaceView::pictureChanged);
     connect(why, &WhyPanel::calibrationWanted, &work.explore, &ExploreController::calibrate);
+    connect(why, &WhyPanel::testWanted, &work.explore, [&work](const Request& test) {
+        work.request.adopt(test);
+        work.selection.followRequest();
+        work.explore.run();
+    });
     connect(runs, &RunsPanel::repeatWanted, &work.explore, &ExploreController::repeatSelected);
     connect(kernel, &KernelPanel::runWanted, &work.explore, &ExploreController::run);
     connect(kernel, &KernelPanel::saveWanted, m_actions.saveKernel, &QAction::trigger);
