@@ -139,7 +139,8 @@ private Q_SLOTS:
              {std::vector<std::int64_t>{}, {12}, {0, 0}, {7, 16}, {12, pow2(40)}}) {
             DeviceInfo cpu = paperCpu();
             cpu.systemCacheWays = ways;
-            VERIFY_CONTAINS(diagnosisText(diagnosed("--stride 4", cpu)), "are not known");
+            VERIFY_CONTAINS(QString::fromStdString(diagnosisText(diagnosed("--stride 4", cpu))),
+                            "are not known");
         }
         QVERIFY(!diagnoseCpu(experimentNamed("stride"), paperGpu(), pointOf("")));
     }
@@ -151,7 +152,7 @@ private Q_SLOTS:
         QVERIFY(shallow.standing == Standing::NoDip && !shallow.cause());
         const CpuDiagnosis noisy = measured({best, timed("--stride 4", 3, 2.8)});
         QVERIFY(!noisy.cause());
-        VERIFY_CONTAINS(diagnosisText(noisy), "too noisy to tell");
+        VERIFY_CONTAINS(QString::fromStdString(diagnosisText(noisy)), "too noisy to tell");
         Point barely = timed("--stride 4", 2.2, 1.2);
         QCOMPARE(measured({best, barely}).standing, Standing::Dip);
         barely.addFlag(flags::noisy);
@@ -175,7 +176,8 @@ private Q_SLOTS:
                              timed("--stride 4 --prefetch software", seconds, spread)});
         };
         QCOMPARE(tested(1.5, 1).cause(), CpuCause::Prefetcher);
-        VERIFY_CONTAINS(diagnosisText(tested(1.5, 1)), "2.0 times as fast. This supports");
+        VERIFY_CONTAINS(QString::fromStdString(diagnosisText(tested(1.5, 1))),
+                        "2.0 times as fast. This supports");
         QVERIFY(tested(2.9, 1).result == TestResult::Refuted && !tested(2.9, 1).cause());
         QVERIFY(tested(2, 2).result == TestResult::TooNoisy && !tested(2, 2).cause());
     }
