@@ -22,7 +22,7 @@ std::vector<Marker> markersOf(const Experiment& experiment, const Devices& devic
                               const Params& params) {
     // A file need not hold every parameter, nor enough of its device to work out the others.
     const bool whole = std::ranges::all_of(experiment.parameters, [&](const Parameter& parameter) {
-        return params.contains(parameter.key) || !parameter.mirrors.empty();
+        return params.contains(parameter.key) || !parameter.mirrors.empty() || parameter.unspoken;
     });
     return whole ? experiment.markers({experiment.parameters, devices, params})
                  : std::vector<Marker>{};
