@@ -1,5 +1,6 @@
 #include "core/experiments/stride_order.h"
 #include "core/experiments/toolkit.h"
+#include "core/model/even_steps.h"
 
 #include <fmt/format.h>
 
@@ -7,11 +8,15 @@ namespace stridescope {
 namespace {
 
 enum class Placement { Device, Host };
+enum class Prefetch { Hardware, Software };
 
 constexpr NumberKey indexKey{"index"};
 constexpr NumberKey gridKey{"grid"};
 constexpr NumberKey strideKey{"stride"};
 constexpr ChoiceKey<Placement, 2> placementKey{"placement", {"device", "host"}};
+constexpr NumberKey padKey{"pad"};
+constexpr ChoiceKey<Prefetch, 2> prefetchKey{"prefetch", {"hardware", "software"}};
+constexpr ChoiceKey<Pages, 2> pagesKey{"pages", {"huge", "small"}};
 
 /// With more visits than 2^this, one launch can outlast a display driver's patience.
 constexpr std::int64_t mostVisitsMagnitude = 22;
@@ -145,6 +150,33 @@ Parameters parameters() {
             "driver for host memory (CL_MEM_ALLOC_HOST_PTR), but the driver may still keep a "
             "copy on the device."),
         accessParameter(),
+        {.key = padKey.name,
+         .label = "Padding",
+         .help = "How many unused elements are added to each step between visits. One cache line "
+                 "of padding moves each visit to another set of the cache. A step that is shorter "
+                 "than the padding gets none, so the buffer grows to at most twice its size.",
+         .kind = Kind::Integer,
+         .unit = "elements",
+         .max = 1024,
+         .preset = always(0),
+         .unspoken = 0},
+        {.key = prefetchKey.name,
+         .label = "Prefetch",
+         .help = "With \"software\", each ⟦work-item⟧ first asks the cache for some of the "
+                 "elements that "
+                 "later ⟦work-item⟧s will visit. This shows whether a CPU waits for lines that "
+                 "its own prefetcher does not fetch in time.",
+         .kind = Kind::Choice,
+         .choices = prefetchKey.choices(),
+         .unspoken = prefetchKey.word(Prefetch::Hardware)},
+        {.key = pagesKey.name,
+         .label = "Pages",
+         .help = "Which pages a buffer of 2 MiB or more asks for. Small pages need more entries "
+                 "in the TLB, which is the cache of address translations. This has an effect only "
+                 "on a CPU under Linux, with transparent huge pages.",
+         .kind = Kind::Choice,
+         .choices = pagesKey.choices(),
+         .unspoken = pagesKey.word(Pages::Huge)},
     };
 }
 
@@ -164,7 +196,24 @@ std::string check(const Scope& scope) {
 }
 
 StrideOrder orderOf(const Scope& scope) {
-    return {pow2(scope[strideKey]), pow2(scope[indexKey] - scope[gridKey])};
+    const std::int64_t stride = pow2(scope[strideKey]);
+    return {stride, pow2(scope[indexKey] - scope[gridKey]),
+            scope[padKey] <= stride ? scope[padKey] : 0};
+}
+
+std::int64_t paddedWords(const Scope& scope) {
+    return pow2(scope[indexKey] - scope[strideKey]) * orderOf(scope).step() * scope[vectorKey];
+}
+
+Defines definesOf(const Scope& scope) {
+    Defines defines{{"WIDTH", scope[vectorKey]}};
+    if (const std::int64_t pad = orderOf(scope).pad; pad > 0) {
+        defines.set("PAD", pad);
+    }
+    if (scope[prefetchKey] == Prefetch::Software) {
+        defines.set("PREFETCH", 1);
+    }
+    return defines;
 }
 
 Workload prepare(const Scope& scope, const Bench& bench) {
@@ -173,13 +222,14 @@ Workload prepare(const Scope& scope, const Bench& bench) {
     const std::int64_t visitsMagnitude = scope[indexKey] - scope[gridKey];
     const StrideOrder order = orderOf(scope);
     const Shape shape{pow2(scope[gridKey] - scope[workgroupKey]), pow2(scope[workgroupKey])};
-    const cl::Program program = session.program("stride", {{"WIDTH", width}});
+    const cl::Program program = session.program("stride", definesOf(scope));
     const bool writes = scope[accessKey] == Access::Write;
     const std::uint32_t key = bench.key;
     const ArraySpec spec{
         .name = "data",
-        .words = bufferBytes(scope) / wordBytes,
-        .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0};
+        .words = paddedWords(scope),
+        .flags = scope[placementKey] == Placement::Host ? cl_mem_flags{CL_MEM_ALLOC_HOST_PTR} : 0,
+        .pages = scope[pagesKey]};
 
     Workload workload{.bytes = bufferBytes(scope),
                       .footprintBytes = bufferBytes(scope),
@@ -194,8 +244,14 @@ Workload prepare(const Scope& scope, const Bench& bench) {
             const std::int64_t element = word / width;
             const std::int64_t serial =
                 order.itemOf(element) * order.granularity + order.visitOf(element);
-            return noise(asUint(serial * width + word % width) + key);
+            return order.isPadding(element) ? 0
+                                            : noise(asUint(serial * width + word % width) + key);
         };
+        if (order.pad > 0) {
+            reference.kept = [=](std::int64_t word) {
+                return order.isPadding(word / width) ? ~0U : 0;
+            };
+        }
         workload.outputs = {deviceOutput(session, data, reference)};
         workload.launch =
             inTurn({Launch(session.queue(), program, "strideWrite", shape, data.buffer,
@@ -235,18 +291,50 @@ AccessPattern accesses(const Scope& scope) {
     return {.kernel = writes ? "strideWrite" : "strideRead",
             .groups = pow2(scope[gridKey] - scope[workgroupKey]),
             .groupSize = pow2(scope[workgroupKey]),
-            .arrayWords = bufferBytes(scope) / wordBytes,
+            .arrayWords = paddedWords(scope),
+            .isUsed = order.pad == 0 ? nullptr : std::function([=](std::int64_t word) {
+                return !order.isPadding(word / width);
+            }),
             .waits = writes ? 0 : amount(ceilDiv(order.granularity, loadsAtOnce)),
             .instructions = 20 + amount(order.granularity * (3 + (writes ? 5 : 1) * width)),
             .leftOut = scope[placementKey] == Placement::Host
                            ? "what the driver does with host memory"
-                           : "",
+                       : scope[prefetchKey] == Prefetch::Software ? "the prefetches"
+                                                                  : "",
             .walk = [=](std::int64_t item, Walk& walk) {
                 walk.repeat(order.granularity, [&](std::int64_t visit) {
                     walk.touch({"data", Space::Global, writes}, order.element(item, visit) * width,
                                width);
                 });
             }};
+}
+
+EvenSteps evenSteps(const Scope& scope) {
+    const StrideOrder order = orderOf(scope);
+    const std::int64_t bytes = elementBytes(scope);
+    // Eight lines fit in one set of most caches.
+    const std::int64_t gridOfEightVisits = std::max(scope[indexKey] - 3, scope[gridKey]);
+    const auto change = [=](Remedy remedy, std::int64_t lineBytes) -> Params::Entry {
+        switch (remedy) {
+        case Remedy::Padding:
+            return {padKey.name, ceilDiv(lineBytes, bytes)};
+        case Remedy::Prefetching:
+            return {prefetchKey.name, prefetchKey.word(Prefetch::Software)};
+        case Remedy::HugePages:
+            return {pagesKey.name, pagesKey.word(Pages::Huge)};
+        case Remedy::FewerVisits:
+            break;
+        }
+        return {gridKey.name, gridOfEightVisits};
+    };
+    return {.visits = order.granularity,
+            .stepBytes = order.step() * bytes,
+            .elementBytes = bytes,
+            .neighbours = std::min(order.stride, pow2(scope[workgroupKey])),
+            .bufferBytes = bufferBytes(scope),
+            .hasSmallPages = scope[pagesKey] == Pages::Small,
+            .isPrefetched = scope[prefetchKey] == Prefetch::Software,
+            .change = change};
 }
 
 std::vector<Marker> markers(const Scope& scope) {
@@ -289,11 +377,14 @@ Experiment strideExperiment() {
         .guide =
             "The stride is the step from one visit of a ⟦work-item⟧ to its next visit. At stride "
             "2^0, each ⟦work-item⟧ goes through its own range of elements in serial order, so one "
-            "request from 32 ⟦work-item⟧s touches 32 cache lines. No byte is wasted, because later "
+            "request from 32 ⟦work-item⟧s touches up to 32 cache lines. No byte is wasted, because "
+            "later "
             "visits use the rest of each line, but the L1 cache needs one pass for every line.\n"
             "\n"
-            "Each doubling of the stride halves the number of passes, until main memory is the "
-            "limit. At first, memory is still fetched in scattered pieces, so the curve needs one "
+            "Doubling the stride usually halves the number of passes, until main memory is the "
+            "limit. The exception is a ⟦work-item⟧ whose whole range is shorter than a cache line. "
+            "Its neighbours then share lines with it already, so the first doublings save no "
+            "passes. At first, memory is still fetched in scattered pieces, so the curve needs one "
             "or two more steps to become flat.\n"
             "\n"
             "The dashed vertical lines mark two common ways to write a kernel. When the stride "
@@ -306,8 +397,9 @@ Experiment strideExperiment() {
             "never crosses the link, and the points are flagged as implausible.",
         .onCpu = "A CPU core runs one ⟦work-item⟧ after another, so it reads memory in order at "
                  "stride 2^0, and in jumps at larger strides. What that costs differs from CPU to "
-                 "CPU, and stride 2^0 is not the fastest on all of them. Stridescope cannot tell "
-                 "the cause of a CPU's peaks and dips.",
+                 "CPU, and stride 2^0 is not the fastest on all of them. The Why panel names the "
+                 "likely cause of a dip, and offers a measurement that tests it: padding, "
+                 "prefetching, huge pages or fewer visits.",
         .bytesCounted = "the whole buffer, once.",
         .listing = {"stride",
                     "There are 2^grid ⟦work-item⟧s, in ⟦work-group⟧s of 2^workgroup. Reads launch "
@@ -317,7 +409,9 @@ Experiment strideExperiment() {
                      {"strideLog", "The stride magnitude."},
                      {"visits", "How many elements each ⟦work-item⟧ visits."},
                      {"mask, key", gateMeaning},
-                     {"WIDTH", widthMeaning}}},
+                     {"WIDTH", widthMeaning},
+                     {"PAD", "How many unused elements are added to each step."},
+                     {"PREFETCH", "It is defined only for software prefetching."}}},
         .terms = {Term::HostAllocation},
         .parameters = parameters(),
         .metrics = {bandwidthMetric()},
@@ -368,6 +462,7 @@ Experiment strideExperiment() {
         .work = work,
         .prepare = prepare,
         .accesses = accesses,
+        .steps = evenSteps,
         .markers = markers,
     };
 }

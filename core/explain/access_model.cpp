@@ -1,5 +1,6 @@
 #include "core/explain/access_model.h"
 
+#include "core/explain/cpu_diagnosis.h"
 #include "core/model/errors.h"
 #include "core/model/planner.h"
 #include "core/model/scope.h"
@@ -167,6 +168,9 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
     if (picture.requests.empty()) {
         throw InputError("At this point, the first ⟦work-item⟧s make no accesses.");
     }
+    if (const std::optional<CpuDiagnosis> diagnosis = diagnoseCpu(experiment, device, params)) {
+        picture.core = diagnosis->counts;
+    }
 
     const auto remark = [&](bool applies, const std::string& text) {
         if (applies) {
@@ -176,6 +180,11 @@ AccessPicture pictureOf(const Experiment& experiment, const DeviceInfo& device, 
     remark(pattern.group > 0,
            "The second ⟦work-group⟧ is shown, because the first is at the edge of the array.");
     remark(!pattern.remark.empty(), pattern.remark);
+    if (picture.core && picture.core->pageBytes != pageBytes) {
+        picture.remarks.push_back(
+            "The counts for the sets and the TLB assume that the buffer has pages of " +
+            formatBytes(picture.core->pageBytes) + ".");
+    }
     remark(requests.isCut, "Only the start of a long loop is shown.");
     return picture;
 }
