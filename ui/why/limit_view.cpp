@@ -37,7 +37,7 @@ public:
     void refresh(bool isPresenting) {
         const std::optional<Prediction>& prediction = m_view.m_prediction;
         if (prediction) {
-            setFixedHeight(static_cast<int>(prediction->resources().size() + 1) * rowHeight + 8);
+            setFixedHeight(static_cast<int>(prediction->resources().size() + 2) * rowHeight + 8);
             setAccessibleDescription(summary());
         }
         setVisible(prediction && !isPresenting);
@@ -47,7 +47,7 @@ public:
     QString summary() const {
         const std::optional<double> measured = m_view.m_measuredSeconds;
         return qt("Predicted: " + predictedText(*m_view.m_prediction) + "." +
-                  (measured ? " Measured: " + formatSeconds(*measured) + "." : ""));
+                  (measured ? "\nMeasured: " + formatSeconds(*measured) + "." : ""));
     }
 
 protected:
@@ -83,9 +83,7 @@ protected:
         }
         painter.setFont(ChartStyle::font(textPixels));
         painter.setPen(style.ink);
-        painter.drawText(
-            row.translated(0, 3), Qt::AlignVCenter,
-            QFontMetricsF(painter.font()).elidedText(summary(), Qt::ElideRight, row.width()));
+        painter.drawText(row.adjusted(0, 3, 0, rowHeight + 5), Qt::TextWordWrap, summary());
     }
 
 private:
