@@ -84,7 +84,7 @@ private Q_SLOTS:
         row("--stride 11 --grid 18", "64 16 1 cache-sets L1 pad=4");
         row("--stride 12 --grid 18", "64 32 2 cache-sets L2 pad=4");
         row("--stride 12 --grid 18 --pages small", "64 2 64 cache-sets L1 pad=4");
-        row("--stride 2 --grid 14", "16 1 1 cache-size L1 grid=21");
+        row("--stride 2 --grid 14", "16 1 1");
         row("--stride 2 --grid 8", "1024 32 2 cache-size L2 grid=21");
         row("--stride 8 --grid 12 --pad 4 --pages small", "64 2 4096 tlb pages=huge");
     }

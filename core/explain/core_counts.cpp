@@ -63,22 +63,22 @@ std::pair<std::optional<CpuCause>, int> causeIn(const CoreCounts& counts, const 
         return {std::nullopt, 1};
     }
     const bool reuses = counts.sharers > 1;
-    const auto overflow = [&](const SetLoads& cache) -> std::optional<CpuCause> {
-        if (counts.lines > cache.capacity()) {
-            return reuses ? std::optional(CpuCause::CacheSize) : std::nullopt;
-        }
-        return cache.fullest() > cache.ways ? std::optional(CpuCause::CacheSets) : std::nullopt;
-    };
-    if (const std::optional<CpuCause> cause = overflow(counts.caches[1])) {
-        return {cause, 2};
+    const auto& [first, second] = counts.caches;
+    if (counts.lines > second.capacity()) {
+        return {reuses ? std::optional(CpuCause::CacheSize) : std::nullopt, 2};
+    }
+    if (second.fullest() > second.ways) {
+        return {CpuCause::CacheSets, 2};
     }
     if (counts.pages > counts.tlbEntries) {
         return {CpuCause::Tlb, 1};
     }
-    if (const SetLoads& first = counts.caches[0]; first.fullest() > first.ways) {
+    if (first.fullest() > first.ways) {
         // Without reuse, padding was measured to help only where a set gets far too many lines.
-        const bool matters = reuses || first.fullest() > 4 * first.ways;
-        return {matters ? overflow(first) : std::nullopt, 1};
+        // The size of this cache is not blamed, because fewer visits did not help.
+        const bool matters =
+            counts.lines <= first.capacity() && (reuses || first.fullest() > 4 * first.ways);
+        return {matters ? std::optional(CpuCause::CacheSets) : std::nullopt, 1};
     }
     const bool jumpsInPage = steps.stepBytes < prefetcherReachBytes && steps.visits > 1;
     return {jumpsInPage && !steps.isPrefetched && !counts.fitsInL2
