@@ -25,7 +25,10 @@ private Q_SLOTS:
                                                      {"size", GiB},
                                                      {"stride", 0},
                                                      {"placement", "device"},
-                                                     {"access", "read"}}));
+                                                     {"access", "read"},
+                                                     {"pad", 0},
+                                                     {"prefetch", "hardware"},
+                                                     {"pages", "huge"}}));
         QCOMPARE(plan("stride --index 12 --grid 12").xValues, Values{0});
         QCOMPARE(plan("stride --stride 3").points.size(), 1U);
     }
