@@ -427,6 +427,8 @@ Experiment strideExperiment() {
                      {Coverage::Basic,
                       {{"index", "24"}, {"vector", "4"}, {"grid", "20"}, {"access", "write"}}},
                      {Coverage::Basic, {{"index", "20,24"}, {"vector", "4"}, {"grid", "16,18"}}},
+                     // A GPU's default size, so that a CPU's curves can be laid over a GPU's.
+                     {Coverage::Basic, {{"index", "26"}, {"vector", "1..8"}, {"grid", "22"}}},
                      {Coverage::Medium, {{"placement", "host"}}},
                      {Coverage::Medium,
                       {{"index", "26"},
