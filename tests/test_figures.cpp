@@ -230,6 +230,9 @@ private Q_SLOTS:
     void noRecordingContradictsItself() {
         for (const char* device : {"h100", "h200", "xeon"}) {
             for (const Experiment& experiment : catalogue()->all()) {
+                if (!isHeldBy(device, experiment)) {
+                    continue;
+                }
                 for (const Point& point :
                      parseRun(runFileText(runRecorded(device, experiment.id))).points) {
                     QVERIFY2(point.ok() && !point.has(flags::unverified) &&

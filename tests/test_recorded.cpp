@@ -83,6 +83,10 @@ private Q_SLOTS:
                                                  {"h200", Coverage::Medium},
                                                  {"xeon", Coverage::Basic}}) {
                 const SharedRecordedDevice device = recordedDeviceNamed(catalogue(), name);
+                if (!isHeldBy(name, experiment)) {
+                    QVERIFY(!device->find(experiment));
+                    continue;
+                }
                 const RecordingPlan missing(experiment, device->info(), coverage,
                                             device->pointsOf(experiment).recorded().points);
                 QVERIFY2(missing.points() == 0, (experiment.id + " on " + name).c_str());

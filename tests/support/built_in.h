@@ -25,6 +25,11 @@ inline const std::vector<Experiment>& portableExperiments() {
     return portable;
 }
 
+/// Whether the manual says that a built-in recording has it.
+inline bool isHeldBy(std::string_view recording, const Experiment& experiment) {
+    return recording != "xeon" || !(experiment.needsNvidia || experiment.id == "divergence");
+}
+
 inline const Experiment& experimentNamed(std::string_view id) {
     return catalogue()->named(id);
 }

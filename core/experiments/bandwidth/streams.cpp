@@ -21,9 +21,13 @@ constexpr NumberKey haloKey{"halo"};
 
 std::vector<Tuning> candidates(const DeviceInfo& device) {
     const std::int64_t width = device.isCpu() ? 64 : 4;
+    // A CPU core does best on a long run.
+    const std::vector<std::int64_t> groups = device.isCpu()
+                                                 ? groupSizesFor(device, {1024, 256})
+                                                 : groupSizesFor(device, {256, 1024, 512, 128});
     std::vector<Tuning> all;
     for (const std::int64_t vector : {width, 2 * width}) {
-        for (const std::int64_t group : groupSizesFor(device, {256, 1024, 512, 128})) {
+        for (const std::int64_t group : groups) {
             addIfNew(all, {{blockKey.name, vector * group}, {vectorKey.name, vector}});
         }
     }
