@@ -143,11 +143,11 @@ private Q_SLOTS:
     void everyExperimentHasItsGuideAndNamesRealArguments() {
         for (const Experiment& experiment : catalogue()->all()) {
             QVERIFY2(!experiment.guide.empty() && !experiment.onCpu.empty() &&
-                         !cudaWords(experiment).empty(),
+                         cudaWords(experiment).empty() == experiment.needsNvidia,
                      experiment.id.c_str());
             const QString source = QString::fromStdString(editablePart(experiment.listing.file));
             QVERIFY(!source.contains("expected("));
-            QCOMPARE(source.contains("kernel void"),
+            QCOMPARE(source.contains(experiment.needsNvidia ? "__global__ void" : "kernel void"),
                      !experiment.listing.arguments.empty() || experiment.file);
             for (const auto& [names, meaning] : experiment.listing.arguments) {
                 for (const QString& name : QString::fromStdString(names).split(", ")) {

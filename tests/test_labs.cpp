@@ -200,7 +200,36 @@ private Q_SLOTS:
         QVERIFY(!QJsonDocument(report["findings"].toArray()).toJson().contains("bank-conflict"));
     }
 
+    void pathsCostNothingWhereEachWarpTakesOnlyOne() {
+        const auto seconds = [](const QString& paths) {
+            return jsonOf(cli("explain divergence --device t4 --json --together 32 --paths " +
+                              paths))["predicted_s"]
+                .toDouble();
+        };
+        QVERIFY(seconds("1") > 0 && seconds("8") < 1.1 * seconds("1"));
+    }
+
+    void aRaceWithAnAsynchronousCopyCountsInElements() {
+        scratchFile("race.cu", R"(#include <cuda_fp16.h>
+#include <cuda_pipeline.h>
+//@ in x: half[512]
+//@ out y: half[64]
+//@ run staged: staged<<<1, 64>>>(x, y)
+__global__ void staged(const half* x, half* y) {
+  __shared__ __align__(16) half t[512];
+  __pipeline_memcpy_async(&t[threadIdx.x * 8], &x[threadIdx.x * 8], 16);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  y[threadIdx.x] = t[threadIdx.x == 0 ? 288 : threadIdx.x * 8];
+})");
+        const QString out = cli("explain race.cu").out;
+        VERIFY_CONTAINS(out, "element 288");
+        QVERIFY(!out.contains("element 144"));
+    }
+
     void theTensorLabSaysWhatItNeeds() {
+        VERIFY_CONTAINS(cli("run tensor --device sim:t4 --variant tiled,tuned").out,
+                        "needs compute capability 8.0");
         VERIFY_CONTAINS(cli("run tensor").err, "needs an NVIDIA GPU");
     }
 

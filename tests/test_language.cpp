@@ -186,7 +186,7 @@ private Q_SLOTS:
         row(" in 64..2^28", " ", "Line 1: A parameter needs its values");
         row("64..2^28", "2^28..64", "Line 1: A range must begin with its smaller end");
         row("param n = 128", "param seed = 128", "Line 1: \"seed\" already has a meaning");
-        row("in: int[n]", "in: half[n]", "Line 2: \"half\" is not a type");
+        row("in: int[n]", "in: bool[n]", "Line 2: \"bool\" is not a type");
         row("in: int[n]", "in: int[m]", "Line 2: \"m\" is not a parameter");
         row("in: int[n]", "in: int[n", "Line 2: The bracket");
         row("in: int[n]", "in: int[2^20]", "Line 2: .*write 1 << 20");

@@ -136,6 +136,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(svgText(spec), "Time since the first upload began (ms)");
     }
 
+    void tensorCoresHaveTheirOwnRoofAndItNamesItsDevice() {
+        const RunRecord h100 = runRecorded("h100", "tensor");
+        const PlotSpec plot = buildPlot({source(h100), source(runRecorded("h200", "tensor"))}, 0,
+                                        {.view = View::Roofline});
+        VERIFY_CONTAINS(plot.guides.back().label.c_str(), "peak for mma in half precision: 66");
+        QVERIFY(isAmong("The roofs are those of " + h100.deviceNames() + ".", plot.notes));
+    }
+
     void aRooflineNamesEachVariantAndShowsThePeak() {
         const PlotSpec spec =
             buildPlot({source(runRecorded("h100", "matmul"))}, 0, {.view = View::Roofline});

@@ -1,9 +1,11 @@
 // The search for a device's launch configurations.
 
 #include "core/execute/local_executor.h"
+#include "core/language/kernel_file.h"
 #include "core/measure/search.h"
 #include "core/model/tuning.h"
 #include "core/text/methods.h"
+#include "core/text/tables.h"
 #include "tests/support/rig.h"
 #include "tests/support/support.h"
 
@@ -135,6 +137,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(methodsParagraph(parseRun(runFileText(first))).c_str(),
                         ("pieces " + pieces + ")").c_str());
 
+        VERIFY_CONTAINS(terminalText(first).c_str(), "launch configuration from a search");
+
         QCOMPARE(machine.run(tunedSum()).start.tuning, first.start.tuning);
         QCOMPARE(machine.events, "SPF");
         Request again = tunedSum();
@@ -198,7 +202,20 @@ private Q_SLOTS:
             QVERIFY(!verify(workload));
         }
         QVERIFY(candidates.size() > 1);
-        QCOMPARE(launched.size(), candidates.size());
+        // A lab's macros stand in its text, so its launches can look alike.
+        QVERIFY(launched.size() == candidates.size() || experiment.file);
+        if (experiment.file) {
+            std::vector<std::pair<Macros, Extent>> seen;
+            for (const Tuning& candidate : candidates) {
+                const KernelFile file =
+                    experiment.file->edited({}, {.tunings = {{experiment.id, candidate}}});
+                const FilePoint point =
+                    filePointOf(file.header, withDefaults(file.header, {{"variant", "tuned"}}));
+                addIfNew(seen, std::pair(macrosOf(file.source, file.header, point),
+                                         point.launches.back().groupSize));
+            }
+            QCOMPARE(seen.size(), candidates.size());
+        }
     }
 };
 

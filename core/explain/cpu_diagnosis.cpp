@@ -14,6 +14,8 @@ namespace {
 constexpr double dipShare = 0.5;
 /// A dip that noise alone could lift this high may be none.
 constexpr double doubtfulShare = 0.8;
+/// Even a busy machine does not slow one point so much more than another.
+constexpr double certainShare = 0.2;
 /// A remedy that certainly gains less than this has not removed what halves the speed.
 constexpr double leastUsefulGain = 1.2;
 
@@ -110,7 +112,9 @@ void addMeasurements(CpuDiagnosis& diagnosis, const Experiment& experiment, cons
         const Estimate share = speedRatio(variation, best, *own.front());
         diagnosis.shareOfBest = share.value;
         const bool isFlagged = own.front()->has(flags::noisy) || own.front()->has(flags::drift);
-        const bool isClear = share.hasSpread && share.high < (isFlagged ? dipShare : doubtfulShare);
+        const bool isClear =
+            share.hasSpread &&
+            (share.high < (isFlagged ? dipShare : doubtfulShare) || share.value < certainShare);
         diagnosis.standing = share.value >= dipShare ? Standing::NoDip
                              : isClear               ? Standing::Dip
                                                      : Standing::TooNoisy;

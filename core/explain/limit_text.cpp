@@ -74,13 +74,14 @@ std::string memoryCause(const Prediction& prediction, double seconds) {
     const double busy =
         prediction.need(Resource::Memory) / (seconds - prediction.need(Resource::Launch));
     return scatter > 1.1
-               ? "every byte is used, but they are fetched in small, scattered pieces, which takes "
+               ? "every byte is used, but they are moved in small, scattered pieces, which takes "
                  "longer"
            : busy < 0.87
                ? fmt::format(
                      "no byte is wasted, but the kernel keeps it busy for only {:.0f}% of the time",
                      100 * busy)
-               : "the kernel moves its data as fast as the memory allows";
+           : busy / scatter < 0.94 ? "the kernel moves its data nearly as fast as the memory allows"
+                                   : "the kernel moves its data as fast as the memory allows";
 }
 
 std::string cacheCause(const Prediction& prediction) {
@@ -153,7 +154,10 @@ std::string waitingCause(const Prediction& prediction) {
     const bool waitsForLoads = prediction.timing.loadShare > 0.5;
     const std::string cause =
         fewItems ? fmt::format("there are too few ⟦work-item⟧s to keep the {} busy",
-                               waitsForLoads ? "memory" : "GPU")
+                               waitsForLoads && prediction.need(Resource::Memory) >=
+                                                    prediction.need(Resource::Arithmetic)
+                                   ? "memory"
+                                   : "GPU")
         : demand.isSimulated && prediction.summary.occupancy < 0.6
             ? fmt::format(
                   "the occupancy is {:.0f}%, so there are few other ⟦SIMD group⟧s to run meanwhile",

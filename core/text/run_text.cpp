@@ -195,6 +195,10 @@ std::string methodText(const std::vector<const RunRecord*>& records) {
     if (!caches.empty()) {
         parts.push_back(fmt::format("{} cache", fmt::join(caches, " and ")));
     }
+    if (std::ranges::any_of(records,
+                            [](const RunRecord* each) { return !each->start.tuning.empty(); })) {
+        parts.emplace_back("launch configuration from a search");
+    }
     if (!drivers.empty()) {
         parts.push_back(
             fmt::format("driver{} {}", drivers.size() > 1 ? "s" : "", fmt::join(drivers, " and ")));

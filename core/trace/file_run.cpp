@@ -28,6 +28,17 @@ std::optional<double> coarseToleranceOf(const sim::Program& program) {
     return tolerance;
 }
 
+/// An older GPU would refuse the kernel, so it has no time to predict.
+void checkInstructions(const sim::Program& program, const Hardware& hardware) {
+    if (architectureOf(hardware.capability).capability < 80 &&
+        std::ranges::any_of(program.ops, [](const sim::Op& op) {
+            return op.source && op.source->opcode == "mma" && op.source->has("m16n8k16");
+        })) {
+        throw Unsupported("This GPU cannot run the instruction mma.m16n8k16, which needs compute "
+                          "capability 8.0.");
+    }
+}
+
 } // namespace
 
 FileRun::FileRun(const KernelFile& file, const Params& params, const TraceRequest& request,
@@ -190,6 +201,7 @@ Trace FileRun::runLaunches(const Compiled& compiled, const Compiled* unoptimised
                                        architectureOf(rules.hardware->capability).capability, stop);
             }
             const sim::Program program(compiled.module, std::move(made), m_memory);
+            rules.hardware ? checkInstructions(program, *rules.hardware) : void();
             m_mostSharedBytes = std::max(m_mostSharedBytes, program.sharedBytes);
             m_coarseTolerance = std::max(m_coarseTolerance, coarseToleranceOf(program));
             ending = runChecked(program, m_memory, rules,

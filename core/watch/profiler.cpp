@@ -65,6 +65,7 @@ void Profiler::prepare(Sharing::Role role, std::int64_t slot) {
 void Profiler::begins(sim::Block& /*block*/) {
     cutter.begin();
     m_splitWarps.clear();
+    m_haveMet = false;
     std::ranges::fill(m_warps, Warp{});
 }
 
@@ -126,6 +127,7 @@ void Profiler::accessed(const sim::Request& request) {
 }
 
 void Profiler::synchronised(bool /*shared*/, bool /*global*/) {
+    m_haveMet = true;
     const std::int64_t latest = std::ranges::max(m_warps, {}, &Warp::clock).clock;
     for (Warp& warp : m_warps) {
         warp.clock = roundUp(latest + 1, turnInstructions);
@@ -133,12 +135,19 @@ void Profiler::synchronised(bool /*shared*/, bool /*global*/) {
 }
 
 void Profiler::ends() {
+    std::vector<double> ofWarp(m_warps.size());
+    for (std::size_t i = 0; i < m_runs.size(); ++i) {
+        ofWarp[i % ofWarp.size()] += m_runs[i] * m_code.steps[i / ofWarp.size()].cost.instructions;
+    }
+    const auto slowest = std::ranges::max_element(ofWarp) - ofWarp.begin();
     double length = 0;
     for (std::size_t step = 0; m_isCounted && step < tallies.size(); ++step) {
         const std::span<double> runs(&m_runs[step * m_warps.size()], m_warps.size());
         tallies[step].runs += std::reduce(runs.begin(), runs.end());
-        tallies[step].longest += std::ranges::max(runs);
-        length += std::ranges::max(runs) * m_code.steps[step].cost.instructions;
+        // Warps that never meet take their different paths at the same time.
+        const double longest = m_haveMet ? std::ranges::max(runs) : runs[slowest];
+        tallies[step].longest += longest;
+        length += longest * m_code.steps[step].cost.instructions;
         std::ranges::fill(runs, 0);
     }
     m_isCounted ? lengths.push_back(length) : void();

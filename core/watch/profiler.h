@@ -51,6 +51,7 @@ private:
     const sim::Program& m_program;
     std::vector<Warp> m_warps;
     std::vector<double> m_runs; ///< By step and warp, in this block.
+    bool m_haveMet = false;     ///< Whether this block has passed a barrier.
     std::vector<bool> m_isAwaited;
     std::map<std::size_t, int> m_splitWarps; ///< The first at each branch, in this block.
     RequestTallies m_requests;

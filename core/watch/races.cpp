@@ -272,8 +272,11 @@ void Races::report(const Access& access, int lane, int byte, Use otherUse,
                                        access.threadOf(lane));
     race.subject = request.array->name;
     race.isInternal = race.isInternal && (!otherSite || otherSite->source->place.isInternal);
+    // An asynchronous copy moves bytes, and does not know their type.
+    const sim::Site* typed =
+        otherSite && request.site->source->opcode == "cp" ? otherSite : request.site;
     race.figures.set("index", at / (request.array->elementBytes > 0 ? request.array->elementBytes
-                                                                    : request.site->elementBytes));
+                                                                    : typed->elementBytes));
     race.deeds.push_back(
         other ? program.deedOf(otherSite->placeOf((request.array->offset + at) % otherSite->bytes),
                                otherSite->motion, other->first, other->second.thread)

@@ -4,8 +4,6 @@
 #include "core/formats/run_file.h"
 #include "core/teach/lesson_file.h"
 
-#include <functional>
-
 // Short forms of the calls that take a catalogue, for tests that need only the built-in one.
 
 namespace stridescope::test {
@@ -16,13 +14,10 @@ inline const SharedCatalogue& catalogue() {
 }
 
 /// Those that any device can run.
-inline const std::vector<Experiment>& portableExperiments() {
-    static const std::vector<Experiment> portable = [] {
-        std::vector<Experiment> all(catalogue()->all().begin(), catalogue()->all().end());
-        std::erase_if(all, std::mem_fn(&Experiment::needsNvidia));
-        return all;
-    }();
-    return portable;
+inline auto portableExperiments() {
+    auto all = catalogue()->all();
+    std::erase_if(all, [](const Experiment& each) { return each.needsNvidia; });
+    return all;
 }
 
 /// Whether the manual says that a built-in recording has it.

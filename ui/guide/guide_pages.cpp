@@ -23,11 +23,13 @@ QString tableOf(const Keyed<std::string>& rows, const QString& valueTag) {
 QString guideOf(const Experiment& experiment, const Devices& devices) {
     const QString gpu = "<p><b>On a GPU.</b> " + html(raised(experiment.guide)) + "</p>";
     const QString cpu = "<p><b>On a CPU.</b> " + html(raised(experiment.onCpu)) + "</p>";
-    return QString("<h3>%1</h3><p>%2</p>%3<p><b>Bytes counted:</b> %4</p><p><b>OpenCL and CUDA "
-                   "terms</b></p>%5")
+    const Keyed<std::string> words = cudaWords(experiment);
+    return QString("<h3>%1</h3><p>%2</p>%3<p><b>Bytes counted:</b> %4</p>%5")
         .arg(html(experiment.title), html(experiment.summary + " " + experiment.caution),
              !devices.empty() && devices.front().isCpu() ? cpu + gpu : gpu + cpu,
-             html(experiment.bytesCounted), tableOf(cudaWords(experiment), "i"));
+             html(experiment.bytesCounted),
+             words.empty() ? QString()
+                           : "<p><b>OpenCL and CUDA terms</b></p>" + tableOf(words, "i"));
 }
 
 QString cardOf(const MachineModel& machines) {

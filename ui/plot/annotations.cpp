@@ -95,6 +95,16 @@ Roofs roofsOf(const RunRecord& record, bool byRequests) {
     const std::optional<GpuModel> gpu =
         start.devices.empty() ? std::nullopt : gpuModelOf(start.devices.front());
     Roofs roofs{.gflopPerS = gpu ? gpu->flopsPerSecond() / 1e9 : 0};
+    // Only tensor cores can pass the roof of floats.
+    const auto isAbove = [&](const Point& point) {
+        const double* rate = point.metrics.find(figures::flopRate);
+        return rate && *rate > 1.05 * roofs.gflopPerS;
+    };
+    if (gpu && std::ranges::any_of(record.points, isAbove)) {
+        const Architecture& own = gpu->architecture();
+        roofs.gflopPerS *= own.tensorFlops / (2 * own.floatLanes);
+        roofs.name = "peak for mma in half precision";
+    }
     if (gpu || peak > 0) {
         roofs.slopes.push_back({"main memory", gpu ? gpu->bytesPerSecond() / 1e9 : peak});
     }
@@ -131,7 +141,7 @@ std::vector<Guide> roofGuides(const Roofs& roofs, const Axis& x) {
     }
     if (roofs.gflopPerS > 0) {
         guides.push_back(
-            {fmt::format("{}: {} GFLOP/s", roofs.areOfDevice ? "peak for floats" : "best rate",
+            {fmt::format("{}: {} GFLOP/s", roofs.areOfDevice ? roofs.name : "best rate",
                          formatFigure(roofs.gflopPerS)),
              first, roofs.gflopPerS, x.max, roofs.gflopPerS});
     }

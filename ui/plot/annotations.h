@@ -16,6 +16,7 @@ struct Roofs {
     std::vector<Slope> slopes;
     double gflopPerS = 0;
     bool areOfDevice = true; ///< They are not just the best of the run.
+    const char* name = "peak for floats";
 };
 
 /// Only an experiment that is built to reach both roofs may give them. With `byRequests`, the first

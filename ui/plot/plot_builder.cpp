@@ -157,6 +157,11 @@ public:
                        across.lowest, across.highest, true);
         m_spec.guides = roofGuides(roofs, m_spec.x);
         m_spec.notes.push_back(rooflineNote(m_record, roofs, byRequests));
+        if (std::ranges::any_of(m_sources, [this](const PlotSource& other) {
+                return other.record->deviceNames() != m_record.deviceNames();
+            })) {
+            m_spec.notes.push_back("The roofs are those of " + m_record.deviceNames() + ".");
+        }
         return finish(metricTitle(m_metric), true, "Bands");
     }
 

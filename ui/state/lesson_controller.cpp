@@ -13,6 +13,10 @@ LessonController::LessonController(Services& services, LessonModel& lesson, Work
     connect(&services.machines, &MachineModel::changed, this, &LessonController::followDevice);
     connect(&lesson, &LessonModel::exploreWanted, this, [this] {
         const Request step = stepRequest();
+        const DeviceInfo* device = m_shared.machines.currentDevice();
+        if (m_lesson.step().needsNvidia && !(device && device->isNvidia())) {
+            m_shared.machines.setCurrentRow(m_shared.machines.recordedGpuRow());
+        }
         m_lesson.pause();
         if (!step.source.empty()) {
             m_own.code.open(step.source);

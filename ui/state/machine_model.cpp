@@ -253,11 +253,15 @@ void MachineModel::disconnectAll() {
     m_messages.clear();
 }
 
+int MachineModel::recordedGpuRow() const {
+    const auto row = std::ranges::find_if(m_rows, [](const Row& each) {
+        return each.device.recordedAs == builtInRecordingIds.front();
+    });
+    return static_cast<int>(row - m_rows.begin());
+}
+
 const DeviceInfo& MachineModel::recordedGpu() const {
-    return std::ranges::find_if(
-               m_rows,
-               [](const Row& row) { return row.device.recordedAs == builtInRecordingIds.front(); })
-        ->device;
+    return m_rows.at(recordedGpuRow()).device;
 }
 
 bool MachineModel::hasRemote() const {

@@ -40,6 +40,7 @@ public:
 
     /// The row of the simulated GPU that is like the chosen device, or else of the first.
     int simulatedRow() const;
+    int recordedGpuRow() const;
 
     /// Its best device is chosen once it answers.
     void connectTo(Route route);
