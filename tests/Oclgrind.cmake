@@ -7,7 +7,7 @@ if(NOT OCLGRIND OR NOT OCLGRIND_INCLUDE_DIR)
 endif()
 
 # Oclgrind exits with 0 whatever it finds, so its words decide. The third test shows that they can.
-set(complaints "Invalid (read|write)|data race|divergence|OCLGRIND FATAL")
+set(complaints "Invalid (read|write)|data race|divergence detected|OCLGRIND FATAL")
 set(oclgrind ${OCLGRIND} --data-races --max-errors 5)
 register(oclgrind COMMAND ${oclgrind} ${tests} catalogue verifiesAndCatchesCorruption
     ENVIRONMENT LC_ALL=C)

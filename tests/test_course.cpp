@@ -75,7 +75,7 @@ private Q_SLOTS:
             Driver first(remembering());
             QVERIFY(first.waitFor([&] { return first.state().machines.hasLooked(); }));
             walkEveryLesson(first, false);
-            for (int number = 1; number <= 12; ++number) {
+            for (int number = 1; number <= 14; ++number) {
                 summaries << detailOf(first, QString("lesson-%1").arg(number));
             }
             first.close();
@@ -84,7 +84,7 @@ private Q_SLOTS:
                  "Questions answered: 3 of 3. Predictions that matched: 1 of 3.");
         const Driver second(remembering());
         second.press("page-lessons");
-        for (int number = 1; number <= 12; ++number) {
+        for (int number = 1; number <= 14; ++number) {
             QCOMPARE(detailOf(second, QString("lesson-%1").arg(number)), summaries[number - 1]);
             VERIFY_CONTAINS(summaries[number - 1], QRegularExpression(R"(answered: (\d) of \1\.)"));
         }
@@ -106,7 +106,7 @@ private Q_SLOTS:
         second.press("report");
         second.waitForTasks();
         const QString text = reportText(second);
-        QCOMPARE(text.count(" Lesson: "), 12);
+        QCOMPARE(text.count(" Lesson: "), 14);
         for (const QString& page : runProgram("pdftotext", {"report.pdf", "-"}).out.split('\f')) {
             QVERIFY2(page.count("Result: ") == page.count(QRegularExpression(R"(\(recording\)\n)")),
                      qPrintable(page));
@@ -210,15 +210,15 @@ private Q_SLOTS:
                 QCOMPARE(saveEdited(first).steps.size(), steps);
             }
             first.press("page-lessons");
-            QVERIFY(first.findChild<QWidget*>("lesson-13") &&
-                    !first.findChild<QWidget*>("lesson-14"));
+            QVERIFY(first.findChild<QWidget*>("lesson-15") &&
+                    !first.findChild<QWidget*>("lesson-16"));
             QVERIFY(first.close());
         }
         const Driver second(remembering({scratchPath("mine.json")}));
         QCOMPARE(second.lesson().lesson().steps.size(), 3U);
         second.click("all-lessons");
-        QVERIFY(second.findChild<QWidget*>("lesson-13") &&
-                !second.findChild<QWidget*>("lesson-14"));
+        QVERIFY(second.findChild<QWidget*>("lesson-15") &&
+                !second.findChild<QWidget*>("lesson-16"));
     }
 
     void aStudentSolvesAnExerciseAndHandsInAReport() {

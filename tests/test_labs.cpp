@@ -195,8 +195,8 @@ private Q_SLOTS:
     void asynchronousCopiesCountAsRequests() {
         const QJsonObject report = jsonOf(
             cli("explain tensor --device h100 --m 128 --n 128 --k 64 --variant tuned --json"));
-        // Five times two tiles of 8 KiB, and the result.
-        QCOMPARE(report["summary"]["requested_bytes"].toDouble(), 5.0 * 16384 + 4 * 128 * 128);
+        // Four times two tiles of 8 KiB, and the result.
+        QCOMPARE(report["summary"]["requested_bytes"].toDouble(), 4.0 * 16384 + 4 * 128 * 128);
         QVERIFY(!QJsonDocument(report["findings"].toArray()).toJson().contains("bank-conflict"));
     }
 
@@ -228,6 +228,7 @@ __global__ void staged(const half* x, half* y) {
     }
 
     void theTensorLabSaysWhatItNeeds() {
+        QCOMPARE(cli("run tensor --device sim:t4 --variant wmma").code, 0);
         VERIFY_CONTAINS(cli("run tensor --device sim:t4 --variant tiled,tuned").out,
                         "needs compute capability 8.0");
         VERIFY_CONTAINS(cli("run tensor").err, "needs an NVIDIA GPU");

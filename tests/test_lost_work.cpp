@@ -141,7 +141,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("leave");
         QTest::newRow("a solution") << "source" << QStringList{"exercise-1"} << "exercise-2";
         QTest::newRow("an edit") << "source" << QStringList{"edit"} << "stop-editing";
-        QTest::newRow("an answer") << "written" << QStringList{"lesson-13"} << "";
+        QTest::newRow("an answer") << "written" << QStringList{"lesson-15"} << "";
     }
 
     void withAFullDiskTheUserIsAskedFirst() {

@@ -62,8 +62,9 @@ private Q_SLOTS:
         row("stride --placement host", "main-memory", "does not explain this point, because");
         row("streams --model staged --size 512MiB", "main-memory",
             "does not explain this point, because");
-        row("streams --kernel R2W1 --halo 1", "main-memory", "This explains only 6");
-        row("streams --kernel R2W1 --halo 1 --pad 0", "main-memory", "keeps it busy for only");
+        row("streams --kernel R2W1 --halo 1 --block 4096", "main-memory", "This explains only 6");
+        row("streams --kernel R2W1 --halo 1 --block 4096 --pad 0", "main-memory",
+            "keeps it busy for only");
         row("streams --kernel R0W1 --pad 1", "main-memory", "nearly as fast");
         row("scan --variant brent-kung", "main-memory", "2 times the bytes that the task needs");
         row("streams --pad 3", "main-memory", "nearly as fast");
@@ -93,7 +94,8 @@ private Q_SLOTS:
             "too few work-items to keep the memory busy, and each request touches 32 cache lines");
         row("row-sums --variant direct --rows 65536 --cols 16384", "l1-lines", "32 cache lines");
         row("map --flops 1024", "arithmetic", "instructions");
-        row("streams --kernel R0W1 --halo 1", "main-memory", "does not explain this point");
+        row("streams --kernel R0W1 --halo 1 --block 4096", "main-memory",
+            "does not explain this point");
     }
 
     void namesTheCause() {

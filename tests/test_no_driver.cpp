@@ -96,6 +96,11 @@ private Q_SLOTS:
                               parameter.choices[random() % parameter.choices.size()].c_str());
             }
             QVERIFY(window.waitUntilIdle());
+            if (!isHeldBy(window.state().machines.currentDevice()->recordedAs,
+                          window.state().active().request.experiment())) {
+                VERIFY_CONTAINS(window.message(), "does not hold the experiment");
+                continue;
+            }
             QCOMPARE(troubleIn(window.selected()), "");
             for (const auto& [name, values] : window.state().active().request.request().values) {
                 QCOMPARE(window.selected().start.request.values.at(name), values);

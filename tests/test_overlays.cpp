@@ -33,7 +33,9 @@ class OverlaysTest : public QObject {
     static PlotSpec sixCurves() {
         RunRecord gpu = widths();
         gpu.points.at(3).flags = {"noisy"};
-        return buildPlot({source(gpu), source(runRecorded("xeon", "stride"))}, 0);
+        RunRecord cpu = runRecorded("xeon", "stride");
+        cpu.points.at(3).flags = {"cache", "drift"};
+        return buildPlot({source(gpu), source(cpu)}, 0);
     }
 
 private Q_SLOTS:
@@ -98,7 +100,7 @@ private Q_SLOTS:
         QCOMPARE(spec.title, "Stride on NVIDIA H100 80GB HBM3 and Intel Xeon (recordings)");
         VERIFY_CONTAINS(spec.subtitle.c_str(),
                         "; H100: buffer size 256 MiB to 4 GiB; Xeon: buffer size 1 GiB");
-        QCOMPARE(spec.guides.at(1).label, "Xeon memory peak: 131.5 GB/s");
+        QCOMPARE(spec.guides.at(1).label, "Xeon memory peak: 124.0 GB/s");
         QCOMPARE(spec.guides.at(1).style, spec.curves.at(5).style);
         QCOMPARE(QString::fromStdString(spec.method).count("event timer"), 1);
     }

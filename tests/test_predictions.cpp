@@ -200,7 +200,7 @@ private Q_SLOTS:
     }
     void everyExperimentRunsOnASimulatedDevice() {
         QFETCH(const QString, id);
-        const RunRecord run = predicted(id + " --device sim:t4");
+        const RunRecord run = predicted(id + " --device sim:" + (id == "tensor" ? "a100" : "t4"));
         QCOMPARE(troubleIn(run), "");
         QVERIFY(run.start.predicted && run.start.devices.at(0).isFromPublicFigures);
         for (const Point& point : run.points) {

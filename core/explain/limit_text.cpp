@@ -80,8 +80,9 @@ std::string memoryCause(const Prediction& prediction, double seconds) {
                ? fmt::format(
                      "no byte is wasted, but the kernel keeps it busy for only {:.0f}% of the time",
                      100 * busy)
-           : busy / scatter < 0.94 ? "the kernel moves its data nearly as fast as the memory allows"
-                                   : "the kernel moves its data as fast as the memory allows";
+           : busy / scatter / factor < 0.94
+               ? "the kernel moves its data nearly as fast as the memory allows"
+               : "the kernel moves its data as fast as the memory allows";
 }
 
 std::string cacheCause(const Prediction& prediction) {

@@ -89,7 +89,9 @@ bool awaitsSearch(const Experiment& experiment, const DeviceInfo& device, const 
     };
     // Someone who runs small sizes expects an answer at once.
     const double large = bytesOf(trialsOf(*experiment.search).front()) / 2;
-    return !asked.tune && !remembered(device, experiment.id, candidates) &&
+    // What suits a few of a CPU's cores must not be remembered for all of them.
+    return !asked.tune && device.availableCores == 0 &&
+           !remembered(device, experiment.id, candidates) &&
            std::ranges::any_of(points, [&](const Params& point) {
                return follows(point, candidates.front()) && bytesOf(point) >= large;
            });

@@ -30,10 +30,14 @@ std::optional<double> coarseToleranceOf(const sim::Program& program) {
 
 /// An older GPU would refuse the kernel, so it has no time to predict.
 void checkInstructions(const sim::Program& program, const Hardware& hardware) {
-    if (architectureOf(hardware.capability).capability < 80 &&
-        std::ranges::any_of(program.ops, [](const sim::Op& op) {
-            return op.source && op.source->opcode == "mma" && op.source->has("m16n8k16");
-        })) {
+    const auto uses = [&](const char* opcode, const char* shape) {
+        return std::ranges::any_of(program.ops, [&](const sim::Op& op) {
+            return op.source && op.source->opcode == opcode && op.source->has(shape);
+        });
+    };
+    // Our wmma has this mma too, where NVIDIA's would not. It never has ldmatrix.
+    if (architectureOf(hardware.capability).capability < 80 && uses("mma", "m16n8k16") &&
+        uses("ldmatrix", "m8n8")) {
         throw Unsupported("This GPU cannot run the instruction mma.m16n8k16, which needs compute "
                           "capability 8.0.");
     }

@@ -49,8 +49,8 @@ kernel void branches(global const int* path, global const int* rounds, global fl
 //@ about paths: Paths | How many different branches the teams take in turn.
 //@ about uneven: Longest loop | times the usual | One team in every 16 goes round its loop this
 //@     many times as often as the others.
-//@ guide The work-items of a SIMD group share each instruction. If they take different paths, the
-//@     group runs those paths one after another. The chart counts only the additions that were
+//@ guide The work-items of a SIMD group share each instruction. If they take different paths, it
+//@     must run those paths one after another. The chart counts only the additions that were
 //@     wanted, so it shows what the waiting costs. The figures below are those of an H100.
 //@ guide
 //@ guide With teams of 1, two paths give about half the speed, and eight paths a seventh. With teams
@@ -58,9 +58,9 @@ kernel void branches(global const int* path, global const int* rounds, global fl
 //@     the branch that is slow, but neighbours that disagree. The point at which the curves meet
 //@     is the size of your GPU's SIMD group.
 //@ guide
-//@ guide Now set the paths to 1, and make the longest loop the series. With teams of 1, every SIMD
-//@     group holds a long loop, and lasts as long as that does. Sorting the work by its length
-//@     makes the teams larger, and wins much of the speed back.
+//@ guide Now set the paths to 1, and make the longest loop the series. With teams of 1, every
+//@     SIMD group holds a long loop, and lasts as long as that does. Sorting the work by its
+//@     length makes the teams larger, and wins much of the speed back.
 //@ cpu A core usually runs these work-items one at a time, so none waits for another and the curves
 //@     are nearly level. Use a recorded or a simulated GPU to see divergence.
 

@@ -209,8 +209,8 @@ __global__ void __launch_bounds__(128) tuned(const half* a, const half* b, float
 //@ guide Put k on the x axis and choose the roofline view. With a small k, "tuned" spends most of
 //@     its time writing C. The faster the arithmetic is, the larger the products that are limited
 //@     by memory.
-//@ cpu This lab needs an NVIDIA GPU, of compute capability 8.0 or later for "tuned". Without one,
-//@     choose a recorded or a simulated GPU.
+//@ cpu This lab needs an NVIDIA GPU, and one below compute capability 8.0 cannot run every
+//@     variant. Without one, choose a recorded or a simulated GPU.
 
 // ---- For the tests and the recordings.
 //@ small m = 128; n = 256; k = 128

@@ -54,7 +54,7 @@ inline void answerMeasuredQuestion(const Driver& window, const LessonStep& step,
 inline void walkEveryLesson(const Driver& window, bool hasDriver) {
     window.press("page-lessons");
     const std::vector<Lesson> lessons = builtInLessons(*catalogue());
-    QCOMPARE(lessons.size(), 12U);
+    QCOMPARE(lessons.size(), 14U);
     for (std::size_t number = 1; number <= lessons.size(); ++number) {
         window.click(QString("lesson-%1").arg(number));
         for (const LessonStep& step : lessons[number - 1].steps) {

@@ -34,7 +34,7 @@ const char* LineNotes::titleOf(const Diagnostic& diagnostic) {
                                 "index outside its row",
                                 "not coalesced",
                                 "bank conflict",
-                                "divergence",
+                                "branch divergence",
                                 "idle lanes",
                                 "atomics wait",
                                 "constants in turn",

@@ -40,10 +40,11 @@ Tuning tuningOf(const Scope& scope) {
 
 Value defaultBlock(const Scope& scope) {
     const Tuning tuning = tuningOf(scope);
-    // A wide halo needs a long block, and all points of its sweep must have the same.
-    return scope[vectorKey] * (scope.given(haloKey)
-                                   ? groupSizeFor(scope.device(), 1024)
-                                   : tuning.at(blockKey.name) / tuning.at(vectorKey.name));
+    const std::int64_t found =
+        scope[vectorKey] * (tuning.at(blockKey.name) / tuning.at(vectorKey.name));
+    return 2 * scope.given(haloKey).value_or(0) < found
+               ? found
+               : scope[vectorKey] * groupSizeFor(scope.device(), 1024);
 }
 
 Value defaultSize(const Scope& scope) {
@@ -350,7 +351,7 @@ Experiment streamsExperiment() {
              {Coverage::Medium, {{"vector", "4"}, {"block", "128..4096"}}},
              {Coverage::Full, {{"model", "staged"}}},
              {Coverage::Full, {{"pad", "0..16,32"}}},
-             {Coverage::Full, {{"halo", "0,1,2,4,8,16,32,64,128,256,512,1024"}}},
+             {Coverage::Full, {{"block", "4096"}, {"halo", "0,1,2,4,8,16,32,64,128,256,512,1024"}}},
              {Coverage::Full, {{"vector", "1..16"}, {"block", "1024"}}},
              {Coverage::Full, {{"kernel", "R1W1"}, {"vector", "1..64"}, {"block", "256..4096"}}}},
         .search = Search{candidates,
