@@ -118,7 +118,8 @@ private Q_SLOTS:
         QVERIFY(std::abs(first.predicted.value() / first.y - 1) < 0.05);
 
         window.choose("experiment", "streams");
-        window.type("field-pad", "1");
+        window.type("field-block", "4096");
+        window.type("field-halo", "1");
         QVERIFY(window.waitUntilIdle());
         window.click("next-point");
         VERIFY_CONTAINS(window.textOf("cause"), "does not explain this point");

@@ -64,7 +64,9 @@ public:
     QString operator()(const QStringList& order) {
         m_process.write(QJsonDocument(QJsonArray::fromStringList(order)).toJson().toHex() + "\n");
         while (m_process.canReadLine() || m_process.waitForReadyRead(120'000)) {
-            if (const QByteArray line = m_process.readLine(); line.startsWith("= ")) {
+            // A long answer arrives in pieces.
+            if (const QByteArray line = m_process.canReadLine() ? m_process.readLine() : "";
+                line.startsWith("= ")) {
                 return QByteArray::fromHex(line.mid(2));
             }
         }
