@@ -81,6 +81,10 @@ void takeScreenshot(const QCommandLineParser& parser, const SharedCatalogue& cat
     window.show();
     QObject::connect(&window, &MainWindow::idle, &window, [] { QApplication::exit(); });
     QApplication::exec();
+    // A panel that has just got its rows asks for room, and each layout above it takes a round.
+    for (int round = 0; round < 8; ++round) {
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    }
     savePng(window.grab().toImage(), parser.value("screenshot"));
 }
 
