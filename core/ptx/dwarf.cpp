@@ -1,137 +1,85 @@
 #include "core/ptx/dwarf.h"
 
 #include "core/model/lists.h"
+#include "core/ptx/dwarf_bytes.h"
+
+#include <stdexcept>
 
 namespace stridescope::ptx::dwarf {
 namespace {
 
-struct Unreadable {};
+std::size_t placeIn(const Section& section, const Bytes& in) {
+    return in.rest.data() - section.bytes.data();
+}
 
-class Bytes {
-public:
-    Bytes(const Section& section, std::size_t first, std::size_t end)
-        : m_section(section), m_at(first), m_end(std::min(end, section.bytes.size())) {}
+Fact readAddress(const Section& section, Bytes& in) {
+    const auto symbol = section.symbols.find(placeIn(section, in));
+    return {static_cast<std::int64_t>(in.fixed(8)),
+            symbol == section.symbols.end() ? "" : symbol->second};
+}
 
-    std::size_t place() const { return m_at; }
-    bool isOver() const { return m_at >= m_end; }
-
-    std::int64_t fixed(int count) {
-        std::uint64_t value = 0;
-        for (int byte = 0; byte < count; ++byte) {
-            value |= std::uint64_t{next()} << 8 * byte;
-        }
-        return static_cast<std::int64_t>(value);
-    }
-
-    /// It has seven bits in each byte.
-    std::int64_t varying() {
-        std::uint64_t value = 0;
-        for (int shift = 0;; shift = std::min(shift + 7, 63)) {
-            const std::uint64_t byte = next();
-            value |= (byte & 127) << shift;
-            if (byte < 128) {
-                return static_cast<std::int64_t>(value);
-            }
+Fact readExpression(const Section& section, Bytes in) {
+    constexpr int takesAddress = 0x03;
+    constexpr int adds = 0x23;
+    Fact fact;
+    while (fact.isKnown && !in.rest.empty()) {
+        if (const std::uint64_t operation = in.fixed(1); operation == takesAddress) {
+            fact = readAddress(section, in);
+        } else if (operation == adds) {
+            fact.number += static_cast<std::int64_t>(in.number()) % pow2(40);
+        } else {
+            fact.isKnown = false;
         }
     }
+    return fact;
+}
 
-    Fact fact(std::int64_t form) {
-        switch (form) {
-        case 0x01:
-            return address();
-        case 0x03:
-            return expression(fixed(2));
-        case 0x04:
-            return expression(fixed(4));
-        case 0x05:
-            return {fixed(2)};
-        case 0x06:
-        case 0x0E:
-        case 0x13:
-        case 0x17:
-            return {fixed(4)};
-        case 0x07:
-        case 0x10:
-            return {fixed(8)};
-        case 0x08:
-            return text();
-        case 0x09:
-        case 0x18:
-            return expression(varying());
-        case 0x0A:
-            return expression(fixed(1));
-        case 0x0B:
-        case 0x0C:
-            return {fixed(1)};
-        case 0x0D:
-        case 0x0F:
-            return {varying()};
-        case 0x19:
-            return {1};
-        default:
-            throw Unreadable();
-        }
+Fact readFact(const Section& section, std::uint64_t form, Bytes& in) {
+    static const std::map<std::uint64_t, int> widths{{0x05, 2}, {0x06, 4}, {0x07, 8},
+                                                     {0x0B, 1}, {0x0C, 1}, {0x0E, 4},
+                                                     {0x10, 8}, {0x13, 4}, {0x17, 4}};
+    const auto expression = [&](std::uint64_t count) {
+        return readExpression(section, {in.take(count)});
+    };
+    switch (form) {
+    case 0x01:
+        return readAddress(section, in);
+    case 0x03:
+        return expression(in.fixed(2));
+    case 0x04:
+        return expression(in.fixed(4));
+    case 0x08:
+        return {0, std::string(in.text())};
+    case 0x09:
+    case 0x18:
+        return expression(in.number());
+    case 0x0A:
+        return expression(in.fixed(1));
+    case 0x0D:
+    case 0x0F:
+        return {static_cast<std::int64_t>(in.number())};
+    case 0x19:
+        return {1};
+    default:
+        return {static_cast<std::int64_t>(in.fixed(widths.at(form)))};
     }
-
-private:
-    std::uint8_t next() {
-        return isOver() ? throw Unreadable() : static_cast<std::uint8_t>(m_section.bytes[m_at++]);
-    }
-
-    Fact address() {
-        const auto symbol = m_section.symbols.find(m_at);
-        return {fixed(8), symbol == m_section.symbols.end() ? "" : symbol->second};
-    }
-
-    Fact text() {
-        Fact fact;
-        while (const std::uint8_t letter = next()) {
-            fact.text += static_cast<char>(letter);
-        }
-        return fact;
-    }
-
-    Fact expression(std::int64_t count) {
-        constexpr int takesAddress = 0x03;
-        constexpr int adds = 0x23;
-        if (static_cast<std::size_t>(count) > m_end - m_at) {
-            throw Unreadable();
-        }
-        Bytes own(m_section, m_at, m_at + count);
-        m_at += count;
-        Fact fact;
-        while (fact.isKnown && !own.isOver()) {
-            if (const std::uint8_t operation = own.next(); operation == takesAddress) {
-                fact = own.address();
-            } else if (operation == adds) {
-                fact.number += own.varying() % pow2(40);
-            } else {
-                fact.isKnown = false;
-            }
-        }
-        return fact;
-    }
-
-    const Section& m_section;
-    std::size_t m_at;
-    std::size_t m_end;
-};
+}
 
 struct Abbreviation {
     Tag tag{};
     bool hasChildren = false;
-    std::vector<std::pair<Key, std::int64_t>> forms;
+    std::vector<std::pair<Key, std::uint64_t>> forms;
 };
 
-std::map<std::int64_t, Abbreviation> abbreviationsIn(const Section& section) {
-    std::map<std::int64_t, Abbreviation> all;
-    Bytes in(section, 0, SIZE_MAX);
-    while (const std::int64_t code = in.varying()) {
-        Abbreviation& own = all[code] = {static_cast<Tag>(in.varying()), in.fixed(1) != 0};
-        while (const std::int64_t key = in.varying()) {
-            own.forms.emplace_back(static_cast<Key>(key), in.varying());
+std::map<std::uint64_t, Abbreviation> abbreviationsIn(const Section& section) {
+    std::map<std::uint64_t, Abbreviation> all;
+    Bytes in{section.bytes};
+    while (const std::uint64_t code = in.number()) {
+        Abbreviation& own = all[code] = {static_cast<Tag>(in.number()), in.fixed(1) != 0};
+        while (const std::uint64_t key = in.number()) {
+            own.forms.emplace_back(static_cast<Key>(key), in.number());
         }
-        in.varying();
+        in.number();
     }
     return all;
 }
@@ -162,20 +110,21 @@ Section readSection(Scanner& in) {
 
 Entries entriesOf(const Section& abbreviations, const Section& info) try {
     constexpr std::size_t headerBytes = 11;
-    const std::map<std::int64_t, Abbreviation> known = abbreviationsIn(abbreviations);
+    const std::map<std::uint64_t, Abbreviation> known = abbreviationsIn(abbreviations);
     Entries entries;
     std::vector<Entry*> open;
-    Bytes in(info, headerBytes, SIZE_MAX);
+    Bytes in{info.bytes};
+    in.take(headerBytes);
     do {
-        const auto offset = static_cast<std::int64_t>(in.place());
-        const auto abbreviation = known.find(in.varying());
+        const auto offset = static_cast<std::int64_t>(placeIn(info, in));
+        const auto abbreviation = known.find(in.number());
         if (abbreviation == known.end()) {
             open.resize(std::max<std::size_t>(open.size(), 1) - 1);
             continue;
         }
         Entry& entry = entries[offset] = {abbreviation->second.tag};
         for (const auto& [key, form] : abbreviation->second.forms) {
-            entry.facts[key] = in.fact(form);
+            entry.facts[key] = readFact(info, form, in);
         }
         if (!open.empty()) {
             open.back()->children.push_back(offset);
@@ -185,7 +134,7 @@ Entries entriesOf(const Section& abbreviations, const Section& info) try {
         }
     } while (!open.empty());
     return entries;
-} catch (const Unreadable&) {
+} catch (const std::out_of_range&) {
     return {};
 }
 

@@ -1,57 +1,20 @@
 #include "runtime/library/debug_lines.h"
 
+#include "core/ptx/dwarf_bytes.h"
+
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
 namespace stridescope::runtime {
-namespace {
 
-/// Reads DWARF's numbers and texts in order. It throws std::out_of_range past the end.
-struct DebugBytes {
-    std::string_view take(std::uint64_t count) {
-        const std::string_view taken = rest.substr(0, count);
-        rest = rest.substr(count);
-        return taken;
-    }
-
-    std::uint64_t fixed(std::uint64_t count) {
-        std::uint64_t value = 0;
-        for (int shift = 0; const char byte : take(count)) {
-            value |= std::uint64_t{static_cast<std::uint8_t>(byte)} << shift % 64;
-            shift += 8;
-        }
-        return value;
-    }
-
-    /// In LEB128.
-    std::uint64_t number(bool isSigned = false) {
-        std::uint64_t value = 0;
-        std::uint64_t byte = 0x80;
-        int shift = 0;
-        for (; byte >= 0x80; shift += 7) {
-            byte = fixed(1);
-            value |= (byte & 0x7F) << shift % 64;
-        }
-        return isSigned && byte >= 0x40 && shift < 64 ? value | UINT64_MAX << shift : value;
-    }
-
-    std::string_view text() {
-        const std::string_view own = take(rest.find('\0'));
-        take(1);
-        return own;
-    }
-
-    std::string_view rest;
-};
-
-} // namespace
+using ptx::dwarf::Bytes;
 
 class DebugLines::UnitReader {
 public:
     UnitReader(DebugLines& lines, Sections& sections) : m_all(lines), m_sections(sections) {}
 
-    void read(DebugBytes unit) {
+    void read(Bytes unit) {
         if (unit.fixed(2) != 4) {
             return;
         }
@@ -86,11 +49,11 @@ private:
         std::string_view text;
     };
 
-    DebugBytes in(const char* section, std::uint64_t offset) {
+    Bytes in(const char* section, std::uint64_t offset) {
         return {m_sections[section].substr(offset)};
     }
 
-    void readShapes(DebugBytes bytes) {
+    void readShapes(Bytes bytes) {
         while (const std::uint64_t code = bytes.number()) {
             Shape& shape = m_shapes[code];
             shape.tag = bytes.number();
@@ -103,7 +66,7 @@ private:
     }
 
     /// The forms are those of table 21 in DWARF 4.
-    Value valueOf(std::uint64_t form, DebugBytes& bytes) {
+    Value valueOf(std::uint64_t form, Bytes& bytes) {
         static const std::map<std::uint64_t, int> widths{
             {0x01, 8}, {0x05, 2}, {0x06, 4}, {0x07, 8}, {0x0B, 1}, {0x0C, 1}, {0x10, 4},
             {0x11, 1}, {0x12, 2}, {0x13, 4}, {0x14, 8}, {0x17, 4}, {0x19, 0}, {0x20, 8}};
@@ -130,14 +93,14 @@ private:
         }
     }
 
-    void readEntry(const Shape& shape, DebugBytes& bytes) {
+    void readEntry(const Shape& shape, Bytes& bytes) {
         std::map<std::uint64_t, Value> facts;
         for (const auto& [key, form] : shape.keysAndForms) {
             facts[key] = valueOf(form, bytes);
         }
         if (shape.tag == Unit && facts.contains(Lines)) {
             m_base = facts[First].number;
-            DebugBytes table = in(".debug_line", facts[Lines].number);
+            Bytes table = in(".debug_line", facts[Lines].number);
             readTable({table.take(table.fixed(4))}, facts[Folder].text);
         } else if (shape.tag == InlinedCall) {
             const auto add = [&](std::uint64_t first, std::uint64_t end) {
@@ -148,7 +111,7 @@ private:
                 add(facts[First].number, facts[First].number + facts[Length].number);
                 return;
             }
-            DebugBytes ranges = in(".debug_ranges", facts[Ranges].number);
+            Bytes ranges = in(".debug_ranges", facts[Ranges].number);
             for (std::uint64_t base = m_base, first = 1, end = 1; first != 0 || end != 0;) {
                 first = ranges.fixed(8);
                 end = ranges.fixed(8);
@@ -157,7 +120,7 @@ private:
         }
     }
 
-    void readFiles(DebugBytes header, std::string_view unitsFolder) {
+    void readFiles(Bytes header, std::string_view unitsFolder) {
         std::vector<std::string_view> folders{""};
         for (std::string_view folder; !(folder = header.text()).empty();) {
             folders.push_back(folder);
@@ -175,9 +138,9 @@ private:
     }
 
     /// Runs the little program that section 6.2 of DWARF 4 defines.
-    void readTable(DebugBytes table, std::string_view unitsFolder) {
+    void readTable(Bytes table, std::string_view unitsFolder) {
         const std::uint64_t version = table.fixed(2);
-        DebugBytes header{table.take(table.fixed(4))};
+        Bytes header{table.take(table.fixed(4))};
         header.take(version < 4 ? 2 : 3);
         const auto leastStep = static_cast<std::int8_t>(header.fixed(1));
         const std::uint64_t steps = std::max<std::uint64_t>(header.fixed(1), 1);
@@ -210,7 +173,7 @@ private:
                 now.line += leastStep + static_cast<int>((code - firstSpecial) % steps);
                 addRow();
             } else if (code == Extended) {
-                DebugBytes own{table.take(table.number())};
+                Bytes own{table.take(table.number())};
                 if (const std::uint64_t kind = own.fixed(1); kind == 1) {
                     addRow();
                     now = before = start;
@@ -244,7 +207,7 @@ private:
 
 DebugLines::DebugLines(Sections sections) {
     try {
-        for (DebugBytes units{sections[".debug_info"]}; !units.rest.empty();) {
+        for (Bytes units{sections[".debug_info"]}; !units.rest.empty();) {
             UnitReader(*this, sections).read({units.take(units.fixed(4))});
         }
     } catch (const std::out_of_range&) {
