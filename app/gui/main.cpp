@@ -182,7 +182,7 @@ int main(int argc, char** argv) {
         code = dynamic_cast<const InputError*>(&error) ? 2 : 1;
     }
     // MinGW's libraries can hang at exit if one of Qt's threads is still ending.
-    if (Worker::anyAbandoned() || system::thisSystem == system::System::Windows) {
+    if (Worker::anyAbandoned() || system::isWindows) {
         std::fflush(nullptr);
         system::exitAtOnce(code);
     }

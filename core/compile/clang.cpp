@@ -90,7 +90,7 @@ std::vector<std::string> commandFor(const fs::path& clang, const CompilerJob& jo
     const std::vector<std::string_view> words = split(options, ' ');
     std::vector<std::string> all{clang.string()};
     all.insert(all.end(), words.begin(), words.end());
-    all.insert(all.end(), longIsNarrow && job.hasStandardHeaders ? 1 : 0, wideLongOption);
+    all.insert(all.end(), system::isWindows && job.hasStandardHeaders ? 1 : 0, wideLongOption);
     // A toolkit that happens to be installed must make no difference.
     all.insert(all.end(), {"--cuda-path=" + (headers / "none").string(), "-isystem",
                            headers.generic_string()});
@@ -190,7 +190,7 @@ CompilerResult runClang(CompilerJob job, const std::stop_token& stop) {
         throw NoCompiler(noCompilerText());
     }
     // Only the standard headers make it compile for this system, and not for Linux.
-    if (longIsNarrow && job.hasStandardHeaders) {
+    if (system::isWindows && job.hasStandardHeaders) {
         job.prelude = withWideLongs(job.prelude);
         for (Source::File& file : job.files) {
             file.text = withWideLongs(file.text);

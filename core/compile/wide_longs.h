@@ -1,13 +1,11 @@
 #pragma once
 
-#include "core/system/system.h"
+#include <string>
 
 // Homework is written for Linux, where a long has 64 bits. On Windows it has 32, so Clang is given
 // a copy of the user's code in which it has 64 too.
 
 namespace stridescope {
-
-constexpr bool longIsNarrow = system::thisSystem == system::System::Windows;
 
 /// It stands for long long, and is as short as long, so that columns stay as they are.
 constexpr const char* wideLongName = "_Lng";

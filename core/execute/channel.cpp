@@ -52,7 +52,7 @@ std::string adviceFor(const Route& route, const std::string& said, int code) {
         return fmt::format(
             "The login was refused. Check that the command works in a terminal. If it asks for "
             "a password, set up an SSH key{}.",
-            system::thisSystem == system::System::Windows ? "" : " or a shared connection");
+            system::isWindows ? "" : " or a shared connection");
     }
     if (mentions("IDENTIFICATION HAS CHANGED") || mentions("has changed and you have requested") ||
         mentions("REVOKED HOST KEY")) {

@@ -13,7 +13,7 @@ std::string localProgram() {
         return named;
     }
     std::filesystem::path beside = system::programFolder() / defaultProgram;
-    beside += system::thisSystem == system::System::Windows ? ".exe" : "";
+    beside += system::isWindows ? ".exe" : "";
     std::error_code ignored;
     return beside.is_absolute() && std::filesystem::exists(beside, ignored) ? beside.string()
                                                                             : defaultProgram;

@@ -72,10 +72,8 @@ std::vector<cl_platform_id> driverPlatforms() {
 #else
 
 void* openClLibrary() {
-    static void* const library =
-        system::openLibrary(system::thisSystem == system::System::Windows
-                                ? "OpenCL.dll"
-                                : "/System/Library/Frameworks/OpenCL.framework/OpenCL");
+    static void* const library = system::openLibrary(
+        system::isWindows ? "OpenCL.dll" : "/System/Library/Frameworks/OpenCL.framework/OpenCL");
     return library;
 }
 

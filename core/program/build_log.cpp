@@ -45,7 +45,7 @@ std::string refusalOf(const std::string& name) {
         return inQuotes(name) + " was not found. It is in the package " +
                (name == "omp.h" ? "libomp-19-dev." : "opencl-headers.");
     }
-    if (isOnWindows &&
+    if (system::isWindows &&
         (name.starts_with("sys/") || name.starts_with("linux/") || name == "dlfcn.h")) {
         return "The simulator does not have " + inQuotes(name) +
                " on Windows. It is a header of Linux.";

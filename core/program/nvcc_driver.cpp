@@ -47,7 +47,7 @@ Words openMpAmong(const Words& words) {
         return word.starts_with("-fopenmp") || word.ends_with("gomp") ||
                word.ends_with("libgomp.so");
     });
-    if (isOnWindows) {
+    if (system::isWindows) {
         return Words(isUsed ? 1 : 0, "-lomp");
     }
     const fs::path folder = isUsed ? findClang().parent_path().parent_path() / "lib" : "";
@@ -65,7 +65,7 @@ int shared(const Words& words, system::Process::Surroundings surroundings = {}) 
 
 /// On Windows, Clang's configuration links every program with our library.
 Words onLinux(const Words& words) {
-    return isOnWindows ? Words() : words;
+    return system::isWindows ? Words() : words;
 }
 
 /// A compiler's own words.
@@ -265,7 +265,7 @@ private:
                 continue;
             }
             if (const Words more =
-                    optionsToReplace(file, longIsNarrow ? withWideLongs(own) : own, m_folder);
+                    optionsToReplace(file, system::isWindows ? withWideLongs(own) : own, m_folder);
                 !isAmong(more.back(), options)) {
                 options = options + more;
             }
@@ -369,7 +369,7 @@ Words inOurToolkit(const Words& words, bool isForShell = false) {
 
 /// The system's own compiler of that name, or else Clang. On Windows only ours can link a program.
 Words compilerNamed(const std::string& name) {
-    const char* folders = isOnWindows ? nullptr : std::getenv("PATH");
+    const char* folders = system::isWindows ? nullptr : std::getenv("PATH");
     for (const std::string_view folder : split(folders ? folders : "", system::pathSeparator)) {
         std::error_code ignored;
         if (const fs::path path = fs::path(folder) / name;
@@ -426,7 +426,7 @@ int standInForCompiler(const std::string& name, const Words& words) {
 
 int standInForShell(const Words& words) {
     // The bash of Windows would start WSL. BusyBox must not take its own make and ar for ours.
-    const bool hasBash = !isOnWindows && !system::findProgram("bash").empty();
+    const bool hasBash = !system::isWindows && !system::findProgram("bash").empty();
     return shared(Words{hasBash ? "bash" : findTool("sh").string()} + inOurToolkit(words, true),
                   {.variables = {{"BB_OVERRIDE_APPLETS", "make ar"}}});
 }

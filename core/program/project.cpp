@@ -27,7 +27,7 @@ Product productIn(const fs::path& path) {
     // An object file begins with the number of its processor on Windows, and on Linux its 17th byte
     // is 1.
     const bool isLinked =
-        isOnWindows ? start.starts_with("MZ") : start.starts_with("\177ELF") && start[16] > 1;
+        system::isWindows ? start.starts_with("MZ") : start.starts_with("\177ELF") && start[16] > 1;
     const bool isLibrary =
         path.filename().string().find(".so") != std::string::npos || path.extension() == ".dll";
     return isLinked && !isLibrary ? Product::Program
@@ -66,7 +66,7 @@ bool usesCMake(const fs::path& folder) {
     const std::string text = lowerCase(textOfCode(folder / "CMakeLists.txt"));
     return (text.find("project(") != std::string::npos ||
             text.find("project (") != std::string::npos) &&
-           !isOnWindows && !system::findProgram("cmake").empty();
+           !system::isWindows && !system::findProgram("cmake").empty();
 }
 
 class Builder {

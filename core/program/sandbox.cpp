@@ -89,7 +89,7 @@ std::string faultOf(const Sandbox& sandbox) try {
 } // namespace
 
 Sandbox Sandbox::forStrangers(std::vector<fs::path> secrets, bool isDisposable) {
-    if (isOnWindows) {
+    if (system::isWindows) {
         throw DeviceError("Students' programs run only in a sandbox, which needs Linux or WSL. If "
                           "the program is your own, add --own.");
     }
@@ -235,7 +235,7 @@ Room::Outcome Room::run(const std::string& command,
     const bool isOtherUser = m_sandbox.kind == Sandbox::Kind::OtherUser;
     system::Process::Surroundings surroundings{.isOffline = isOtherUser};
     std::vector<std::string> words = confinement();
-    if (isOnWindows) {
+    if (system::isWindows) {
         // It has no sandbox, and its programs need the system's variables.
         all["PATH"] = pathOfBuild();
         surroundings = {inside("work"), all};

@@ -40,11 +40,11 @@ std::string standIn(const std::string& name) {
 }
 
 static std::filesystem::path librariesFolder() {
-    return (toolkitFolder() / (isOnWindows ? "../../../bin" : "lib64")).lexically_normal();
+    return (toolkitFolder() / (system::isWindows ? "../../../bin" : "lib64")).lexically_normal();
 }
 
 std::pair<std::string, std::string> pathOfLibraries() {
-    const char* name = isOnWindows ? "PATH" : "LD_LIBRARY_PATH";
+    const char* name = system::isWindows ? "PATH" : "LD_LIBRARY_PATH";
     const char* given = std::getenv(name);
     return {name,
             librariesFolder().string() + (given ? system::pathSeparator + std::string(given) : "")};
@@ -56,7 +56,7 @@ std::string pathOfBuild() {
     std::vector<std::string> folders{
         toolkit + "/bin", toolkit + "/for-make", toolsFolder().string(),
         // A Makefile may run its program.
-        isOnWindows ? librariesFolder().string() : "", given ? given : ""};
+        system::isWindows ? librariesFolder().string() : "", given ? given : ""};
     std::erase(folders, "");
     return joined(folders, std::string(1, system::pathSeparator));
 }

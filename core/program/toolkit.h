@@ -15,7 +15,6 @@ namespace stridescope {
 constexpr const char* optionsVariable = "STRIDESCOPE_OPTIONS";
 
 constexpr const char* usualToolkit = "/usr/local/cuda";
-constexpr bool isOnWindows = system::thisSystem == system::System::Windows;
 
 bool hasToolkit();
 /// Throws DeviceError where this copy of Stridescope has none.

@@ -35,7 +35,7 @@ std::vector<std::string> optionsToReplace(const std::string& file, const std::st
 
 std::vector<std::string> optionsForWideLongs(const std::vector<std::string>& words,
                                              const JobFolder& folder) {
-    if (!longIsNarrow) {
+    if (!system::isWindows) {
         return {};
     }
     std::vector<fs::path> files;

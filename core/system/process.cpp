@@ -63,8 +63,8 @@ public:
             const std::string name = own.substr(0, own.find('='));
             // Windows writes Path for PATH.
             if (std::ranges::none_of(surroundings.variables, [&](const auto& given) {
-                    return thisSystem == System::Windows ? lowerCase(given.first) == lowerCase(name)
-                                                         : given.first == name;
+                    return isWindows ? lowerCase(given.first) == lowerCase(name)
+                                     : given.first == name;
                 })) {
                 m_block += own + '\0';
             }

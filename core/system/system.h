@@ -18,6 +18,7 @@ constexpr System thisSystem = System::Mac;
 #else
 constexpr System thisSystem = System::Linux;
 #endif
+constexpr bool isWindows = thisSystem == System::Windows;
 
 /// Its name and version, for a bug report.
 std::string systemText();
@@ -38,10 +39,10 @@ std::filesystem::path companion(const char* variable, const char* name);
 /// Looks for a bare name on the PATH, and gives an empty path if it is not there.
 std::filesystem::path findProgram(const std::string& name);
 /// What stands between the folders of the PATH.
-constexpr char pathSeparator = thisSystem == System::Windows ? ';' : ':';
-constexpr const char* programEnding = thisSystem == System::Windows ? ".exe" : "";
+constexpr char pathSeparator = isWindows ? ';' : ':';
+constexpr const char* programEnding = isWindows ? ".exe" : "";
 /// The file that takes anything and keeps nothing.
-constexpr const char* nullDevice = thisSystem == System::Windows ? "NUL" : "/dev/null";
+constexpr const char* nullDevice = isWindows ? "NUL" : "/dev/null";
 /// Null if it cannot be loaded. It stays loaded for ever.
 void* openLibrary(const char* name);
 void* functionIn(void* library, const char* name);
