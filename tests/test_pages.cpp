@@ -69,6 +69,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.out, "a warp needs 32 sectors");
         VERIFY_CONTAINS(outcome.out, "Prediction for the H100");
         QCOMPARE(outcome.out.count("far away"), 39);
+        // A tooltip follows the size of a sector, as its mark does.
+        VERIFY_CONTAINS(outcome.out, "title=\"Neighbouring threads use addresses that are 32 bytes "
+                                     "apart, so each needs");
+        QVERIFY(!cli("explain k.cu --sector 64 --html -").out.contains("a sector of its own"));
     }
 
     void aPageThatCannotBeWrittenIsRefusedFirst() {

@@ -126,7 +126,7 @@ void HtmlPage::addTable(const TextRows& rows) {
 void HtmlPage::addCode(const std::function<std::string(const std::string&)>& textOf,
                        const std::vector<Diagnostic>& problems,
                        const std::vector<Diagnostic>& findings,
-                       const std::vector<TracedAccess>& accesses) {
+                       const std::vector<TracedAccess>& accesses, const Assumptions& assumed) {
     std::map<std::string, std::map<int, Marks>> files;
     const auto add = [&](const Location& at, const char* tone, const std::string& mark,
                          const std::string& tip) {
@@ -150,7 +150,7 @@ void HtmlPage::addCode(const std::function<std::string(const std::string&)>& tex
         add(access.at, tones.at(severity),
             fmt::format("{}{} {}: {}", signs.at(severity), access.array,
                         motionWords.at(static_cast<std::size_t>(access.motion)), markText(access)),
-            causeText(access, {}, m_terms));
+            causeText(access, assumed, m_terms));
     }
     for (const auto& [file, marks] : files) {
         if (const std::string code = textOf(file); !code.empty()) {

@@ -31,7 +31,7 @@ public:
     /// Each file that has a mark, with the marks beside its lines.
     void addCode(const std::function<std::string(const std::string& file)>& textOf,
                  const std::vector<Diagnostic>& problems, const std::vector<Diagnostic>& findings,
-                 const std::vector<TracedAccess>& accesses);
+                 const std::vector<TracedAccess>& accesses, const Assumptions& assumed);
 
     std::string text() const;
 

@@ -75,7 +75,7 @@ std::string programHtml(const std::string& name, const ProgramReport& report, bo
     for (const ProgramLaunch& launch : report.launches) {
         std::ranges::for_each(launch.accesses, [&](const TracedAccess& each) { all.add(each); });
     }
-    page.addCode(textOf, report.problems, report.findings, all.accesses);
+    page.addCode(textOf, report.problems, report.findings, all.accesses, {});
     page.addParagraph(report.launches.empty() ? "" : simulatedProgramNote);
     return page.text();
 }
@@ -93,7 +93,7 @@ std::string traceHtml(const TraceRequest& request, const Source& code, const Tra
             const auto file = std::ranges::find(code.files(), name, &Source::File::name);
             return file == code.files().end() ? "" : file->text;
         },
-        trace.problems, findings, trace.accesses);
+        trace.problems, findings, trace.accesses, request.assumed);
     limits.prediction ? addLimits(page, limits) : void();
     page.addParagraph(assumptionsText(request.assumed));
     return page.text();
