@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Stridescope VERSION 1.1.0 LANGUAGES C CXX)
+project(Stridescope VERSION 2.0.0 LANGUAGES C CXX)
 
 option(STRIDESCOPE_GUI "Build the window, which needs Qt 6" ON)
 option(STRIDESCOPE_TESTS "Build the tests, which need Qt 6" ${STRIDESCOPE_GUI})
