@@ -7,6 +7,7 @@
 #include "runtime/library/pages.h"
 
 #include <csignal>
+#include <iostream>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -52,6 +53,11 @@ void onSignal(int signal, siginfo_t* info, void* context) {
 }
 
 void onExit(int code, void* /*data*/) {
+    // The C++ library does this once every user of its streams is destroyed, and ours never are.
+    std::cout.flush();
+    std::clog.flush();
+    std::wcout.flush();
+    std::wclog.flush();
     if (const int own = getpid() == ownProcess ? endProgram(code) : code & 255;
         own != (code & 255)) {
         std::fflush(nullptr);
