@@ -1,5 +1,5 @@
-// A link needs an administrator, so each stand-in in lib/stridescope is a copy of this small program.
-// It hands its whole command line, with its own name, to bin/stridescope-nvcc.exe.
+// A link needs an administrator, so each stand-in in lib/stridescope is a copy of this small
+// program. It hands its whole command line, with its own name, to bin/stridescope-nvcc.exe.
 
 #include <stdio.h>
 #include <wchar.h>

@@ -72,8 +72,12 @@ double drand48(void) {
     return erand48(state48);
 }
 
+long long nrand48(unsigned short state[3]) {
+    return (long long)(next48(state) >> 17);
+}
+
 long long lrand48(void) {
-    return (long long)(next48(state48) >> 17);
+    return nrand48(state48);
 }
 
 long long mrand48(void) {

@@ -19,8 +19,11 @@ void srand48(long long seed);
 double drand48(void);
 double erand48(unsigned short state[3]);
 long long lrand48(void);
+long long nrand48(unsigned short state[3]);
 long long mrand48(void);
 void* aligned_alloc(size_t alignment, size_t bytes);
+int setenv(const char* name, const char* value, int replaces);
+char* realpath(const char* path, char* whole);
 int posix_memalign(void** result, size_t alignment, size_t bytes);
 #ifdef __cplusplus
 }

@@ -5,4 +5,13 @@
 
 #define bzero(first, bytes) ((void)memset(first, 0, bytes))
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+char* strndup(const char* text, size_t most);
+char* strsep(char** rest, const char* separators);
+#ifdef __cplusplus
+}
+#endif
+
 #endif

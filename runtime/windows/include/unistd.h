@@ -11,6 +11,8 @@ extern "C" {
 #define _SC_NPROCESSORS_CONF 83
 #define _SC_NPROCESSORS_ONLN 84
 long long sysconf(int name);
+#define getpagesize() ((int)sysconf(_SC_PAGESIZE))
+#define fsync _commit
 #ifdef __cplusplus
 }
 #endif

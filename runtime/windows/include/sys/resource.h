@@ -9,6 +9,7 @@ extern "C" {
 #define RUSAGE_SELF 0
 struct rusage {
     struct timeval ru_utime, ru_stime;
+    long long ru_maxrss, ru_minflt, ru_majflt;
 };
 int getrusage(int who, struct rusage* usage);
 #ifdef __cplusplus

@@ -1,7 +1,14 @@
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <err.h>
+#include <fcntl.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -10,6 +17,36 @@
 
 static int byTens(const void* a, const void* b) {
     return *(const int*)a / 10 - *(const int*)b / 10;
+}
+
+static void mapFiles(void) {
+    int file = open("out/mapped", O_RDWR | O_CREAT | O_TRUNC, 0644);
+    if (file < 0 || ftruncate(file, 80000) != 0) err(1, "out/mapped");
+    char* shared = mmap(NULL, 80000, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    shared[69633] = 5;
+    munmap(shared, 80000);
+    char* own = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 69632);
+    own[1] += 2;
+    const char* again = mmap(NULL, 80000, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    char* zeros = mmap(NULL, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    munmap(zeros, 4096);
+    printf("mapped %d %d %d %d\n", own[1], again[69633], ++zeros[5000],
+           mmap(NULL, 10, PROT_READ, MAP_PRIVATE, -1, 0) == MAP_FAILED);
+}
+
+static void useExtensions(void) {
+    char* text;
+    if (asprintf(&text, "a,,%x;rest", ntohl(0x11223344)) < 0) errx(1, "no memory");
+    char* rest = strndup(text, 11);
+    for (char* word; (word = strsep(&rest, ","));) printf("[%s]", word);
+    setenv("HABIT", "first", 1);
+    setenv("HABIT", "second", 0);
+    struct timespec now;
+    memset(&now, 255, sizeof now);
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    printf(" %s %d %d %d %d\n", getenv("HABIT"), (int)sizeof now.tv_nsec, now.tv_nsec >= 0,
+           (int)((uintptr_t)memalign(64, 10) % 64), !realpath("out/none", NULL) + !!realpath("out", NULL));
 }
 
 void useLibrary(void) {
@@ -60,4 +97,6 @@ void useLibrary(void) {
     printf("\n");
     free(line);
     fclose(file);
+    mapFiles();
+    useExtensions();
 }
