@@ -45,10 +45,15 @@ std::string refusalOf(const std::string& name) {
         return inQuotes(name) + " was not found. It is in the package " +
                (name == "omp.h" ? "libomp-19-dev." : "opencl-headers.");
     }
-    if (system::isWindows &&
-        (name.starts_with("sys/") || name.starts_with("linux/") || name == "dlfcn.h")) {
+    static const std::regex ofLinux(
+        "(sys|linux|asm|net)/.*|(argp|dlfcn|execinfo|fnmatch|ftw|glob|grp|netdb|numa|poll|pwd|"
+        "regex|spawn|sysexits|syslog|termios|wordexp)\\.h|fork|waitpid|pread|pwrite|readlink|"
+        "symlink|lstat|fcntl|sigaction|getuid|gethostname|mkdtemp|fmemopen|open_memstream|"
+        "qsort_r|drand48_r|random_r|strptime|mlock|mprotect|cpu_set_t|error_at_line|DT_REG|DT_DIR|"
+        "program_invocation\\w+|\\w+_unlocked");
+    if (system::isWindows && std::regex_match(name, ofLinux)) {
         return "The simulator does not have " + inQuotes(name) +
-               " on Windows. It is a header of Linux.";
+               " on Windows. Do without it, or use Stridescope on Linux, in WSL or in Colab.";
     }
     static const std::regex ofCuda(
         "(cuda[A-Z_]|cublas|CUBLAS_|curand|CURAND_|nvtx|cooperative_groups/).*");
@@ -82,7 +87,7 @@ std::string withRefusal(const std::string& line) {
     const std::size_t hint = line.find("; did you mean");
     return refusal.empty() ? line
                            : found.prefix().str() + "error: " + refusal +
-                                 (hint == std::string::npos || refusal.ends_with(" of.")
+                                 (hint == std::string::npos || !refusal.ends_with(" spelling.")
                                       ? ""
                                       : " D" + line.substr(hint + 3));
 }

@@ -62,7 +62,9 @@ int getrusage(int who, struct rusage* usage) {
 long long sysconf(int name) {
     SYSTEM_INFO system;
     GetSystemInfo(&system);
-    return name == _SC_PAGESIZE ? system.dwPageSize : system.dwNumberOfProcessors;
+    return name == _SC_CLK_TCK    ? 100
+           : name == _SC_PAGESIZE ? system.dwPageSize
+                                  : system.dwNumberOfProcessors;
 }
 
 // Windows begins a view only at a multiple of this.
@@ -113,6 +115,15 @@ char* strndup(const char* text, size_t most) {
     const size_t length = strnlen(text, most);
     char* own = calloc(length + 1, 1);
     return own ? memcpy(own, text, length) : NULL;
+}
+
+char* strcasestr(const char* text, const char* part) {
+    for (; strncasecmp(text, part, strlen(part)) != 0; ++text) {
+        if (!*text) {
+            return NULL;
+        }
+    }
+    return (char*)text;
 }
 
 char* strsep(char** rest, const char* separators) {

@@ -7,6 +7,9 @@
 #include_next <stdio.h>
 #pragma pop_macro("_GNU_SOURCE")
 
+#define getchar_unlocked getchar
+#define putchar_unlocked putchar
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -8,7 +8,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __cplusplus
+char* basename(char* path);
+#endif
 char* strndup(const char* text, size_t most);
+char* strcasestr(const char* text, const char* part);
 char* strsep(char** rest, const char* separators);
 #ifdef __cplusplus
 }

@@ -9,11 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
+#include <values.h>
 
 static int byTens(const void* a, const void* b) {
     return *(const int*)a / 10 - *(const int*)b / 10;
@@ -40,6 +43,8 @@ static void useExtensions(void) {
     if (asprintf(&text, "a,,%x;rest", ntohl(0x11223344)) < 0) errx(1, "no memory");
     char* rest = strndup(text, 11);
     for (char* word; (word = strsep(&rest, ","));) printf("[%s]", word);
+    printf(" %s %d %d %d %d", strcasestr(text, "RES"), !strcasestr(text, "z"), roundup(MAX(5, 2), 4),
+           MAXFLOAT > 1e38, times(NULL) >= 0 && sysconf(_SC_CLK_TCK) == 100);
     setenv("HABIT", "first", 1);
     setenv("HABIT", "second", 0);
     struct timespec now;
