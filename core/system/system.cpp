@@ -63,7 +63,6 @@ std::filesystem::path findProgram(const std::string& name) {
     if (name.find_first_of("/\\") != std::string::npos) {
         return name;
     }
-    const bool isWindows = isWindows;
     const std::string file = name + (lowerCase(name).ends_with(programEnding) ? "" : programEnding);
     const char* folders = std::getenv("PATH");
     for (const std::string_view folder : split(folders ? folders : "", pathSeparator)) {
