@@ -15,7 +15,7 @@ trap 'echo "failed at line $LINENO" >&2' ERR
 cd "$scratch"
 export STRIDESCOPE_STATE_DIR=$scratch/state
 cli() { "$bin/stridescope-cli" "$@"; }
-score() { cli grade "$1" "$2" --csv - 2>/dev/null | sed -n 2p | cut -d, -f3; }
+score() { cli grade "$1" "$2" --own --csv - 2>/dev/null | sed -n 2p | cut -d, -f3; }
 
 try_kernels() {
   cli exercise transpose --cuda >starter.cu
