@@ -532,6 +532,8 @@ int dispatch(Words words) {
     CLI::App app("Measures how the order of memory accesses decides the speed of a GPU or CPU.",
                  "stridescope-cli");
     app.set_version_flag("--version", "stridescope-cli " + std::string(programVersion()));
+    // On Windows too, a word that begins with a slash is a path.
+    app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
     const SharedCatalogue catalogue = builtInCatalogue();
     Actions actions;
