@@ -145,8 +145,9 @@ std::optional<Step> Stepper::run(Warp& warp) {
     }
     const Mask lanes = warp.active;
     // Inside a library, the lanes are still on the line that called it.
-    Word last = trail.op[firstOf(lanes)];
-    Word base = trail.base[firstOf(lanes)];
+    const int firstLane = firstOf(lanes) % warpSize;
+    Word last = trail.op[firstLane];
+    Word base = trail.base[firstLane];
     std::int64_t line = m_marks[warp.pc].line == 0 && warp.base > base ? m_marks[last].line : 0;
     bool isGuarded = false;
     bool endsLoop = false;

@@ -69,8 +69,8 @@ FileRun::FileRun(const KernelFile& file, const Params& params, const TraceReques
 }
 
 sim::Launch FileRun::launchOf(std::size_t launch, const Compiled& compiled) {
-    const KernelSignature& kernel =
-        signatureOf(buildFor(m_file, m_point), compiled, m_point, launch);
+    const Build build = buildFor(m_file, m_point);
+    const KernelSignature& kernel = signatureOf(build, compiled, m_point, launch);
     const PlannedLaunch& planned = m_point.launches[launch];
     const Language language = m_file.source.language();
     sim::Launch made{kernel.name,
