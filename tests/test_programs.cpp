@@ -115,6 +115,7 @@ private Q_SLOTS:
             "gives it 0 bytes");
         row("race-advice.cu", "race-advice.cu:7 race race-advice.cu:9 race",
             "(?s)Fill 4 B of sum.*use an atomic operation");
+        row("loop-race.cu", "loop-race.cu:7 race", "end each round with __syncthreads");
         row("host-bytes.cu",
             "host-bytes.cu:11 bad-copy host-bytes.cu:7 out-of-bounds host-bytes.cu:11 bad-copy "
             "host-bytes.cu:7 out-of-bounds",

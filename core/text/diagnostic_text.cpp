@@ -219,10 +219,11 @@ private:
                    ? fmt::format("A barrier follows line {0}, but none comes between line {1} and "
                                  "the next time that line {0} runs. Put {2} after line {1} too.",
                                  first, last, barrier)
-               : first == last
-                   ? fmt::format("Read into a variable first, and put {} before the write.",
-                                 barrier)
-                   : fmt::format("Put {} between the two.", barrier);
+               : first == last ? fmt::format("If this line is in a loop, end each round with {0}, "
+                                             "outside any condition. If the race remains, read "
+                                             "into a variable first, and put {0} before the write.",
+                                             barrier)
+                               : fmt::format("Put {} between the two.", barrier);
     }
 
     std::string barrierText() const {
