@@ -213,7 +213,9 @@ private Q_SLOTS:
         QCOMPARE(ran.report["launches"].toArray().size(), 1);
         QCOMPARE(ran.report["launches"][0]["count"].toInt(), 500);
         QCOMPARE(ran.places("findings"), " count.cu:5 leak ");
-        QCOMPARE(simulated("count.cu -D STEP=2 --fail-on leak").code, 1);
+        const Simulated failed = simulated("count.cu -D STEP=2 --fail-on uncoalesced,leak");
+        QCOMPARE(failed.code, 1);
+        VERIFY_CONTAINS(failed.err, "the kind \"leak\", so --fail-on");
     }
 
     void aFileAsWindowsSavesItGivesTheSameOutput() {

@@ -50,9 +50,13 @@ bool failsOn(const std::string& kinds, const std::vector<Diagnostic>& findings) 
                 "--fail-on takes the kinds of findings, such as uncoalesced or leak, and " +
                 inQuotes(kind) + " is none.");
         }
-        fails = fails || std::ranges::any_of(findings, [&](const Diagnostic& finding) {
-                    return problemWords.at(static_cast<std::size_t>(kindOf(finding.cause))) == kind;
-                });
+        if (std::ranges::any_of(findings, [&](const Diagnostic& finding) {
+                return problemWords.at(static_cast<std::size_t>(kindOf(finding.cause))) == kind;
+            })) {
+            complain("There is a finding of the kind " + inQuotes(kind) +
+                     ", so --fail-on makes the exit code 1.");
+            fails = true;
+        }
     }
     return fails;
 }
