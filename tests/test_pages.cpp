@@ -64,7 +64,7 @@ private Q_SLOTS:
         QCOMPARE(outcome.code, 0);
         QVERIFY(outcome.out.startsWith("<!DOCTYPE html>") && outcome.out.endsWith("</html>\n"));
         QVERIFY(outcome.out.contains(QRegularExpression(
-            R"(>8</td><td class=code>    b\[i\].*a read: 32 sectors, ideal 4.*b write: 4 sectors)")));
+            R"(>8</td><td class=code>    b\[i\].*a&quot; read: 32 sectors, ideal 4.*b&quot; write: 4 sectors)")));
         VERIFY_CONTAINS(outcome.out, "&lt;script&gt;alert(&quot;é&quot;)");
         VERIFY_CONTAINS(outcome.out, "a warp needs 32 sectors");
         VERIFY_CONTAINS(outcome.out, "Prediction for the H100");

@@ -177,7 +177,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(page, "predicted for the H100");
         QVERIFY(page.contains(QRegularExpression(">6</td>.*counts\\[image.*✕ race condition")));
         QVERIFY(page.contains(QRegularExpression(">26</td>.*cudaMemcpy.*✕ wrong copy")));
-        QVERIFY(page.contains(QRegularExpression(">14</td>.*image read: 32 sectors, ideal 4")));
+        QVERIFY(
+            page.contains(QRegularExpression(">14</td>.*image&quot; read: 32 sectors, ideal 4")));
 
         scratchFile("paged/main.cu", "int main() { return <b>; }\n");
         QCOMPARE(cli("simulate paged --html page.html").code, 2);

@@ -148,7 +148,7 @@ void HtmlPage::addCode(const std::function<std::string(const std::string&)>& tex
         constexpr std::array signs{"✓ ", "△ ", "▲ "};
         const auto severity = static_cast<std::size_t>(severityOf(access));
         add(access.at, tones.at(severity),
-            fmt::format("{}{} {}: {}", signs.at(severity), access.array,
+            fmt::format("{}{} {}: {}", signs.at(severity), inQuotes(access.array),
                         motionWords.at(static_cast<std::size_t>(access.motion)), markText(access)),
             causeText(access, assumed, m_terms));
     }

@@ -32,6 +32,11 @@ void addLimits(HtmlPage& page, const LimitReport& limits) {
         return HtmlPage::Bar{resourceLabel(resource), prediction.need(resource),
                              needText(prediction, resource)};
     }));
+    page.addParagraph(
+        prediction.cachedShare > 0
+            ? "This assumes that data which fits in the L2 cache is there already, as when a "
+              "launch is repeated. The bytes below are for caches that start empty."
+            : "");
     page.addList("Summary", listOf(summaryRows(prediction.summary),
                                    [](const auto& row) { return row.first + ": " + row.second; }));
 }
@@ -76,6 +81,7 @@ std::string programHtml(const std::string& name, const ProgramReport& report, bo
         std::ranges::for_each(launch.accesses, [&](const TracedAccess& each) { all.add(each); });
     }
     page.addCode(textOf, report.problems, report.findings, all.accesses, {});
+    page.addParagraph(all.accesses.empty() ? "" : assumptionsText({}));
     page.addParagraph(report.launches.empty() ? "" : simulatedProgramNote);
     return page.text();
 }
