@@ -8,8 +8,8 @@
 namespace stridescope {
 
 constexpr const char* simulatedProgramNote =
-    "It ran on a simulated GPU. Events give predicted times, and the host's own clocks time only "
-    "the simulator.";
+    "It ran on a simulated GPU. A time that the program takes with the GPU's events is a "
+    "prediction, and one from the computer's clock says nothing about a GPU.";
 
 struct StepList {
     struct Row {
