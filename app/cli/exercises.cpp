@@ -108,8 +108,10 @@ int printExercise(const ExerciseArguments& arguments) {
                     "met.\n");
     }
     arguments.handout.empty() ? void() : writeHandout(exercise, arguments.handout);
-    arguments.gradescopeZip.empty() ? void()
-                                    : writeGradescopeZip(exercise, arguments.gradescopeZip);
+    if (!arguments.gradescopeZip.empty()) {
+        complain("Packing the autograder can take a minute.");
+        writeGradescopeZip(exercise, arguments.gradescopeZip);
+    }
     if (arguments.check || !arguments.handout.empty() || !arguments.gradescopeZip.empty()) {
         return exitDone;
     }
