@@ -81,7 +81,6 @@ std::string programHtml(const std::string& name, const ProgramReport& report, bo
         std::ranges::for_each(launch.accesses, [&](const TracedAccess& each) { all.add(each); });
     }
     page.addCode(textOf, report.problems, report.findings, all.accesses, {});
-    page.addParagraph(all.accesses.empty() ? "" : assumptionsText({}));
     page.addParagraph(report.launches.empty() ? "" : simulatedProgramNote);
     return page.text();
 }
