@@ -1,5 +1,5 @@
 # What a user's program on Windows is linked with, beside the runtime library.
-add_library(stridescope_start STATIC posix.c random.c start.c)
+add_library(stridescope_start STATIC clocks.c mappings.c posix.c random.c start.c texts.c)
 target_include_directories(stridescope_start SYSTEM PUBLIC include)
 # Users link it with msvcrt.dll, whichever C library has built it.
 target_compile_definitions(stridescope_start PRIVATE __USE_MINGW_ANSI_STDIO=1)
