@@ -27,8 +27,10 @@ class GradingTest : public QObject {
         scratchFile(name, content);
     }
 
-    static QJsonArray rowsOf(const QString& words, const QStringList& environment = {}) {
-        const Outcome outcome = cli("grade " + words + " --json -", environment);
+    static QJsonArray rowsOf(const QString& words, const QStringList& environment = {},
+                             const QString& program = "stridescope-cli") {
+        const Outcome outcome = runProgram(
+            program, QProcess::splitCommand("grade " + words + " --json -"), environment);
         return outcome.code == 0 ? QJsonDocument::fromJson(outcome.out.toUtf8()).array()
                                  : QJsonArray{QJsonObject{{"reason", outcome.err}}};
     }
@@ -248,7 +250,12 @@ private Q_SLOTS:
                                                  "\", \"../own\"); rename(\"../own\", "
                                                  "getenv(\"STRIDESCOPE_REPORT\")); _exit(0);"));
         put("wild/h/twice.cu", twice());
-        const QJsonArray rows = rowsOf("lab wild --disposable", environment);
+        // The build may lie where another user cannot read it, as in root's home.
+        const QString installed = scratchPath("installed");
+        QCOMPARE(
+            runProgram(CMAKE_PROGRAM, {"--install", BIN_DIR "/..", "--prefix", installed}).code, 0);
+        const QJsonArray rows =
+            rowsOf("lab wild --disposable", environment, installed + "/bin/stridescope-cli");
         QCOMPARE(scoresIn(rows), "0 0 0 review 0 review 0 10");
         VERIFY_CONTAINS(rows[3]["reason"].toString(), "more than 64 processes");
         VERIFY_CONTAINS(rows[5]["reason"].toString(), "printed more than 8 MiB");
