@@ -105,6 +105,17 @@ private Q_SLOTS:
         }
     }
 
+    /// The program does not check them again when it starts.
+    void eachBuiltInRecordingMatchesItsChecksum() {
+        int files = 0;
+        for (QDirIterator file(SOURCE_DIR "/resources/recordings", {"*.json"}, QDir::Files,
+                               QDirIterator::Subdirectories);
+             file.hasNext(); ++files) {
+            QCOMPARE(read(file.next()).experiments.size(), 1U);
+        }
+        QVERIFY(files > 60);
+    }
+
     void allRecordingsTogetherStayUnderTenMebibytes() {
         qint64 bytes = 0;
         for (QDirIterator file(SOURCE_DIR "/resources", {"*.json"}, QDir::Files,

@@ -15,7 +15,7 @@ namespace {
 std::optional<Recording> builtInPart(const std::string& device, const std::string& experiment,
                                      const Catalogue& catalogue) {
     const std::string_view text = embeddedRecording(device + "/" + experiment);
-    return text.empty() ? std::nullopt : std::optional(parseRecording(text, catalogue));
+    return text.empty() ? std::nullopt : std::optional(parseUncheckedRecording(text, catalogue));
 }
 
 DeviceInfo listedAs(DeviceInfo device, const std::string& name) {

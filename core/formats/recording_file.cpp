@@ -204,6 +204,22 @@ void checkDevice(const DeviceInfo& device, const Field& field) {
     }
 }
 
+Recording recordingFrom(const Json& json, const Catalogue& catalogue) {
+    const Field root(json, &catalogue);
+    root.format(recordingFormat, recordingVersion);
+    Recording recording{readFrom<DeviceInfo>(root.required("device"))};
+    checkDevice(recording.device, root["device"]);
+    std::set<std::string> ids;
+    for (std::size_t i = 0; i < root.required("experiments").size(); ++i) {
+        recording.experiments.push_back(experimentFrom(root["experiments"].item(i)));
+        if (!ids.insert(recording.experiments.back().id).second) {
+            throw InputError("it holds the experiment " +
+                             inQuotes(recording.experiments.back().id) + " twice");
+        }
+    }
+    return recording;
+}
+
 } // namespace
 
 std::string recordingFileText(const Recording& recording) {
@@ -219,26 +235,18 @@ std::string recordingFileText(const Recording& recording) {
                        jsonText(json["device"], false), joined(sections, ",\n"));
 }
 
-Recording parseRecording(std::string_view bytes, const Catalogue& catalogue, Checksum checksum) {
+Recording parseRecording(std::string_view bytes, const Catalogue& catalogue) {
     const Json json = parseJson(system::decodedText(bytes));
-    const Field root(json, &catalogue);
-    root.format(recordingFormat, recordingVersion);
-    Recording recording{readFrom<DeviceInfo>(root.required("device"))};
-    checkDevice(recording.device, root["device"]);
-    std::set<std::string> ids;
-    for (std::size_t i = 0; i < root.required("experiments").size(); ++i) {
-        recording.experiments.push_back(experimentFrom(root["experiments"].item(i)));
-        if (!ids.insert(recording.experiments.back().id).second) {
-            throw InputError("it holds the experiment " +
-                             inQuotes(recording.experiments.back().id) + " twice");
-        }
-    }
-    if (checksum == Checksum::Checked &&
-        readFrom<std::int64_t>(root.required("checksum")) != checksumOf(json)) {
+    Recording recording = recordingFrom(json, catalogue);
+    if (readFrom<std::int64_t>(Field(json, &catalogue).required("checksum")) != checksumOf(json)) {
         throw InputError("it has been damaged or changed since it was recorded, because its "
                          "checksum does not match. Get a new copy of it");
     }
     return recording;
+}
+
+Recording parseUncheckedRecording(std::string_view text, const Catalogue& catalogue) {
+    return recordingFrom(parseJson(text), catalogue);
 }
 
 } // namespace stridescope

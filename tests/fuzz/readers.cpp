@@ -112,7 +112,7 @@ bool readLesson(std::string_view bytes) {
 bool readRecording(std::string_view bytes) {
     Recording recording;
     // Hardly any change would get past the checksum, and someone can work one out.
-    if (!accepts([&] { recording = parseRecording(bytes, *catalogue(), Checksum::Ignored); })) {
+    if (!accepts([&] { recording = parseUncheckedRecording(bytes, *catalogue()); })) {
         return false;
     }
     Recording again;
