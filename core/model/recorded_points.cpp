@@ -24,15 +24,25 @@ double distanceBetween(const Parameter& parameter, const Value& a, const Value& 
 
 RecordedPoints::RecordedPoints(const Experiment& experiment, RecordedExperiment recorded)
     : m_experiment(&experiment), m_recorded(std::move(recorded)) {
-    for (const Parameter& parameter : experiment.parameters) {
-        Column added{&parameter, distinctValues(m_recorded.points, parameter.key)};
-        std::ranges::sort(added.values);
-        for (const Point& point : m_recorded.points) {
-            const auto found =
-                std::ranges::lower_bound(added.values, point.params.at(parameter.key));
-            added.places.push_back(static_cast<std::uint32_t>(found - added.values.begin()));
+    // Point by point, because a large recording does not fit in a cache. Until they are sorted, the
+    // values are numbered as they come.
+    m_columns = listOf(experiment.parameters, [](const Parameter& each) { return Column{&each}; });
+    std::vector<std::map<Value, std::uint32_t>> numbers(m_columns.size());
+    for (const Point& point : m_recorded.points) {
+        for (std::size_t i = 0; i < m_columns.size(); ++i) {
+            const Value& value = point.params.at(m_columns[i].parameter->key);
+            m_columns[i].places.push_back(
+                numbers[i].try_emplace(value, numbers[i].size()).first->second);
         }
-        m_columns.push_back(std::move(added));
+    }
+    for (std::size_t i = 0; i < m_columns.size(); ++i) {
+        Column& own = m_columns[i];
+        std::vector<std::uint32_t> placeOf(numbers[i].size());
+        for (const auto& [value, number] : numbers[i]) {
+            placeOf[number] = static_cast<std::uint32_t>(own.values.size());
+            own.values.push_back(value);
+        }
+        own.places = listOf(own.places, [&](std::uint32_t number) { return placeOf[number]; });
     }
     m_sorted.resize(m_recorded.points.size());
     std::iota(m_sorted.begin(), m_sorted.end(), 0);
