@@ -102,10 +102,21 @@ public:
         }
         m_header.names.assign(factNames.begin(), factNames.end());
         const Tokens whole = joinedLines(lines);
-        readRound(whole, 0);
+        std::vector<Tokens> later(rounds.size());
+        for (const Token& line : whole) {
+            const std::optional<std::size_t> round = roundOf(begin(line));
+            if (!round) {
+                fail(inQuotes(m_tokens.front().text) +
+                     " is not a word of the header. Most lines begin with param, in, out, inout, "
+                     "scratch or run, and the manual lists the others under \"Kernel files\".");
+            }
+            *round == 0 ? read(line, 0) : later.at(*round).push_back(line);
+        }
         declareVariants(whole);
         for (std::size_t round = 1; round < rounds.size(); ++round) {
-            readRound(whole, round);
+            for (const Token& line : later.at(round)) {
+                read(line, round);
+            }
         }
         checkRuns();
         return std::move(m_header);
@@ -122,24 +133,14 @@ private:
         return m_cursor.next();
     }
 
-    void readRound(const Tokens& lines, std::size_t round) {
-        for (const Token& line : lines) {
-            const Token& keyword = begin(line);
-            if (!roundOf(keyword)) {
-                fail(inQuotes(keyword.text) +
-                     " is not a word of the header. Most lines begin with param, in, out, inout, "
-                     "scratch or run, and the manual lists the others under \"Kernel files\".");
-            }
-            if (roundOf(keyword) != round) {
-                continue;
-            }
-            const bool isMacro = keyword.is("let") && isMacroName(m_cursor.peek().text);
-            if ((round < 3 && !isMacro && !keyword.is("search")) ||
-                keyword.isOneOf({"expect", "bytes", "flops", "tolerance"})) {
-                m_header.job += spelled(m_tokens) + "\n";
-            }
-            readLine(keyword, proseAfter(keyword.text, line));
+    void read(const Token& line, std::size_t round) {
+        const Token& keyword = begin(line);
+        const bool isMacro = keyword.is("let") && isMacroName(m_cursor.peek().text);
+        if ((round < 3 && !isMacro && !keyword.is("search")) ||
+            keyword.isOneOf({"expect", "bytes", "flops", "tolerance"})) {
+            m_header.job += spelled(m_tokens) + "\n";
         }
+        readLine(keyword, proseAfter(keyword.text, line));
     }
 
     void readLine(const Token& keyword, const std::string& prose) {
