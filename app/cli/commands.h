@@ -189,8 +189,10 @@ int fpgaMemBench(const SharedCatalogue& catalogue, const FpgaMemBenchArguments& 
 
 /// Finds out before the work whether its results can be written. An empty path is not written.
 void checkDestinations(const std::vector<std::string>& paths);
-/// Whether a finding is of one of the kinds that --fail-on lists. Throws InputError for a bad list.
-bool failsOn(const std::string& kinds, const std::vector<Diagnostic>& findings);
+/// Reads the list of --fail-on. Throws InputError.
+std::vector<std::string> kindsToFailOn(const std::string& list);
+/// Says so if a finding is of one of these kinds.
+bool failsOn(const std::vector<std::string>& kinds, const std::vector<Diagnostic>& findings);
 
 /// Writes each text to its path, so that one that fails costs none of the others.
 void writeEach(const std::vector<std::pair<std::string, std::function<std::string()>>>& outputs);

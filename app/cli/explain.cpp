@@ -100,7 +100,7 @@ void tellProgress(const TraceProgress& progress) {
 }
 
 int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
-                 const ExplainArguments& arguments) {
+                 const ExplainArguments& arguments, const std::vector<std::string>& failing) {
     const Experiment& experiment = *subject.experiment;
     const Source source =
         arguments.source ? sourceIn(*arguments.source, experiment.id) : subject.source;
@@ -150,16 +150,15 @@ int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
     if (!trace.failure.empty()) {
         complain(trace.failure);
     }
-    return trace.isSound() && !failsOn(arguments.failOn, findingsOf(trace, prediction))
-               ? exitDone
-               : exitFailed;
+    return trace.isSound() && !failsOn(failing, findingsOf(trace, prediction)) ? exitDone
+                                                                               : exitFailed;
 }
 
 } // namespace
 
 int explain(const SharedCatalogue& catalogue, const Subject& subject,
             const ExplainArguments& arguments) {
-    failsOn(arguments.failOn, {});
+    const std::vector<std::string> failing = kindsToFailOn(arguments.failOn);
     checkDestinations({arguments.html, arguments.json ? "-" : ""});
     const char* const measureRefusal =
         "--measure is for the built-in kernel of stride, on a real CPU that --device names.";
@@ -168,7 +167,7 @@ int explain(const SharedCatalogue& catalogue, const Subject& subject,
     }
     if (arguments.source || subject.experiment->file ||
         (subject.experiment->glance && !subject.experiment->accesses)) {
-        return explainTrace(catalogue, subject, arguments);
+        return explainTrace(catalogue, subject, arguments, failing);
     }
     if (arguments.whole || !arguments.timeout.empty() || !arguments.html.empty()) {
         throw InputError(

@@ -41,15 +41,23 @@ Project projectOf(const SimulateArguments& arguments) {
     return project;
 }
 
-bool failsOn(const std::string& kinds, const std::vector<Diagnostic>& findings) {
-    bool fails = false;
+std::vector<std::string> kindsToFailOn(const std::string& list) {
+    std::vector<std::string> kinds;
     for (const std::string_view kind :
-         kinds.empty() ? std::vector<std::string_view>() : split(kinds, ',')) {
+         list.empty() ? std::vector<std::string_view>() : split(list, ',')) {
         if (!isAmong(kind, problemWords)) {
             throw InputError(
                 "--fail-on takes the kinds of findings, such as uncoalesced or leak, and " +
                 inQuotes(kind) + " is none.");
         }
+        kinds.emplace_back(kind);
+    }
+    return kinds;
+}
+
+bool failsOn(const std::vector<std::string>& kinds, const std::vector<Diagnostic>& findings) {
+    bool fails = false;
+    for (const std::string& kind : kinds) {
         if (std::ranges::any_of(findings, [&](const Diagnostic& finding) {
                 return problemWords.at(static_cast<std::size_t>(kindOf(finding.cause))) == kind;
             })) {
@@ -62,7 +70,7 @@ bool failsOn(const std::string& kinds, const std::vector<Diagnostic>& findings) 
 }
 
 int simulateProgram(const SimulateArguments& arguments) {
-    failsOn(arguments.failOn, {});
+    const std::vector<std::string> failing = kindsToFailOn(arguments.failOn);
     if (arguments.json == "-" || arguments.html == "-") {
         throw InputError(std::string("Standard output belongs to the program, so give ") +
                          (arguments.json == "-" ? "--json" : "--html") + " a file.");
@@ -102,9 +110,9 @@ int simulateProgram(const SimulateArguments& arguments) {
     }
     std::cerr << programText(report);
     save(report, true);
-    return interruption.stop().stop_requested()                              ? exitInterrupted
-           : report.isSound() && !failsOn(arguments.failOn, report.findings) ? exitDone
-                                                                             : exitFailed;
+    return interruption.stop().stop_requested()                     ? exitInterrupted
+           : report.isSound() && !failsOn(failing, report.findings) ? exitDone
+                                                                    : exitFailed;
 }
 
 } // namespace stridescope::cli
