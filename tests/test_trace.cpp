@@ -477,6 +477,8 @@ private Q_SLOTS:
                     editedTranspose("out[row + rows * col] = in[col + cols * row + 1];").c_str());
         const Outcome outcome = cli("explain transpose --variant naive --source edit.cl --json");
         QCOMPARE(problemsIn(outcome), "out-of-bounds 22");
+        VERIFY_CONTAINS(cli("explain transpose --variant naive --source edit.cl").out,
+                        "edit.cl:22:");
         QCOMPARE(accessTo(outcome, "out", "write")["sectors"].toInt(),
                  8 * accessTo(outcome, "out", "write")["ideal_sectors"].toInt());
     }

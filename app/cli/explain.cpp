@@ -10,6 +10,7 @@
 #include "core/model/planner.h"
 #include "core/model/strings.h"
 #include "core/page/pages.h"
+#include "core/system/encoding.h"
 
 #include <fmt/format.h>
 
@@ -99,11 +100,20 @@ void tellProgress(const TraceProgress& progress) {
     }
 }
 
+/// Under its file's name, so that an editor can go to the lines that the messages name.
+Source editIn(const std::string& path, const std::string& experiment) {
+    const Source source = sourceIn(path, experiment);
+    std::vector<Source::File> files = source.files();
+    files.front().name = system::validUtf8(std::filesystem::path(path).filename().string());
+    // The name's ending gives the language.
+    return languageOf(files.front().name) == source.language() ? source.withFiles(files) : source;
+}
+
 int explainTrace(const SharedCatalogue& catalogue, const Subject& subject,
                  const ExplainArguments& arguments, const std::vector<std::string>& failing) {
     const Experiment& experiment = *subject.experiment;
     const Source source =
-        arguments.source ? sourceIn(*arguments.source, experiment.id) : subject.source;
+        arguments.source ? editIn(*arguments.source, experiment.id) : subject.source;
     if (arguments.source && experiment.listing.shape.empty()) {
         throw InputError(experiment.id +
                          " has no built-in kernel to edit, so it takes no --source.");
