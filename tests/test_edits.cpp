@@ -28,6 +28,20 @@ class EditsTest : public QObject {
     std::unique_ptr<Executor> m_executor = makeGuardedExecutor(catalogue());
 
 private Q_SLOTS:
+    void aMissingLinkerIsNotBlamedOnTheKernelOrTheCache() {
+        scratchFile("unlinked.cl", cli("kernel transpose").out.toUtf8());
+        for (const QString source : {"", " --source unlinked.cl"}) {
+            const Outcome outcome =
+                cli("run transpose --variant naive --rows 64 --cols 64" + source,
+                    {"PATH=/nowhere", "POCL_CACHE_DIR=" + scratchPath("empty-cache")});
+            const QString said = outcome.out + outcome.err;
+            // A PoCL that brings its own linker simply runs.
+            QVERIFY2(outcome.code == 0 || said.contains("binutils"), qPrintable(said));
+            QVERIFY2(!said.contains("out of range") && !said.contains("cache is"),
+                     qPrintable(said));
+        }
+    }
+
     void everyKernelFileRunsAsItsOwnEdit() {
         for (const Experiment& experiment : portableExperiments()) {
             Request request{.experiment = experiment.id,

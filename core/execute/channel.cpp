@@ -181,12 +181,14 @@ void Channel::explainEnd() {
     if (!m_route.isRemote()) {
         const std::string cause =
             exit.crash.empty() ? fmt::format("exit code {}", exit.code) : exit.crash;
+        // PoCL aborts when it cannot link, before the kernel has run.
+        const bool ranEdit = m_ranEdit && said.find("Final linking of kernel") == std::string::npos;
         throw DeviceError(
-            m_ranEdit ? fmt::format("The kernel crashed its process ({}). Look for an index "
-                                    "that is out of range.{}",
-                                    cause, quote)
-                      : fmt::format("The measuring process ended unexpectedly ({}). {}{}", cause,
-                                    driverCrashAdvice(), quote));
+            ranEdit ? fmt::format("The kernel crashed its process ({}). Look for an index "
+                                  "that is out of range.{}",
+                                  cause, quote)
+                    : fmt::format("The measuring process ended unexpectedly ({}). {}{}", cause,
+                                  driverCrashAdvice(), quote));
     }
     if (m_greeted) {
         throw DeviceError(

@@ -33,6 +33,10 @@ std::string longLaunchText(const Experiment& experiment, const Plan& plan) {
 }
 
 std::string driverCrashAdvice() {
+    if (system::thisSystem == system::System::Linux && system::findProgram("ld").empty()) {
+        return "If the driver is PoCL, it needs the linker ld, which is not on the PATH: install "
+               "the package binutils. If the computer ran out of memory, choose a smaller size.";
+    }
     return fmt::format(
         "If the computer ran out of memory, choose a smaller size. If the driver is PoCL "
         "and this happens every time, its kernel cache is probably damaged: delete the "
