@@ -368,6 +368,24 @@ private Q_SLOTS:
         }
     }
 
+    void anAutograderThatIsStoppedLeavesNoFiles() {
+        const QDir temporary(scratchPath("stopped"));
+        QVERIFY(temporary.mkpath("."));
+        QProcess process;
+        process.start("env", {"TMPDIR=" + temporary.path(), BIN_DIR "/stridescope-cli", "exercise",
+                              scratchPath("lab"), "--gradescope-zip", temporary.filePath("a.zip")});
+        const auto isPacking = [&] {
+            return QDirIterator(temporary.path(), {"stridescope.tar.gz"}, QDir::Files,
+                                QDirIterator::Subdirectories)
+                .hasNext();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(isPacking(), 60'000);
+        process.terminate();
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(process.exitCode(), 130);
+        QVERIFY(temporary.isEmpty());
+    }
+
     /// The layout is that of https://gradescope-autograders.readthedocs.io/en/latest/specs/.
     void theAutograderRunsInGradescopesLayout() {
         QCOMPARE(cli("exercise lab --gradescope-zip autograder.zip").code, 0);

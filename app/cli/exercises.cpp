@@ -1,10 +1,12 @@
 // The commands that hand out exercises and grade them.
 #include "app/cli/commands.h"
+#include "app/cli/interruption.h"
 #include "app/cli/target.h"
 #include "core/model/settings.h"
 #include "core/program/project_files.h"
 #include "core/system/encoding.h"
 #include "core/system/files.h"
+#include "core/system/signals.h"
 #include "core/system/system.h"
 #include "core/teach/class_grading.h"
 #include "core/teach/exercise_file.h"
@@ -110,7 +112,12 @@ int printExercise(const ExerciseArguments& arguments) {
     arguments.handout.empty() ? void() : writeHandout(exercise, arguments.handout);
     if (!arguments.gradescopeZip.empty()) {
         complain("Packing the autograder can take a minute.");
-        writeGradescopeZip(exercise, arguments.gradescopeZip);
+        const Interruption interruption([] { system::exitAtOnce(exitInterrupted); });
+        try {
+            writeGradescopeZip(exercise, arguments.gradescopeZip, interruption.stop());
+        } catch (const Stopped&) {
+            return exitInterrupted;
+        }
     }
     if (arguments.check || !arguments.handout.empty() || !arguments.gradescopeZip.empty()) {
         return exitDone;

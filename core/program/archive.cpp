@@ -10,8 +10,8 @@
 namespace stridescope {
 
 /// Gives what it has said if it fails.
-static std::string failureOfTar(std::vector<std::string> words,
-                                const std::function<void()>& check) {
+static std::string failureOfTar(std::vector<std::string> words, const std::function<void()>& check,
+                                const std::stop_token& stop = {}) {
     words.insert(words.begin(),
                  findTool(system::thisSystem == system::System::Linux ? "bsdtar" : "tar").string());
     if (words.front().empty()) {
@@ -19,13 +19,14 @@ static std::string failureOfTar(std::vector<std::string> words,
                           "libarchive-tools\".");
     }
     std::string log;
-    const system::Process::Exit exit =
-        runToEnd(words, {.variables = {{"LC_ALL", "C.UTF-8"}}},
-                 [&](system::Process& process, const system::Process::Output& more) {
-                     process.endInput();
-                     log += more.err.substr(0, 300 - log.size());
-                     check();
-                 });
+    const system::Process::Exit exit = runToEnd(
+        words, {.variables = {{"LC_ALL", "C.UTF-8"}}},
+        [&](system::Process& process, const system::Process::Output& more) {
+            process.endInput();
+            log += more.err.substr(0, 300 - log.size());
+            check();
+        },
+        stop);
     return exit.code == 0 ? "" : "bsdtar said: " + std::string(split(log, '\n').front());
 }
 
@@ -52,12 +53,15 @@ void unpack(const std::filesystem::path& archive, const std::filesystem::path& i
     }
 }
 
-void pack(const std::filesystem::path& folder, const std::filesystem::path& archive) {
+void pack(const std::filesystem::path& folder, const std::filesystem::path& archive,
+          const std::stop_token& stop) {
     std::vector<std::string> words{"-c", "-a", "-f", archive.string(), "-C", folder.string(), "--"};
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         words.push_back(entry.path().filename().string());
     }
-    if (const std::string failure = failureOfTar(words, [] {}); !failure.empty()) {
+    if (const std::string failure = failureOfTar(
+            words, [] {}, stop);
+        !failure.empty()) {
         throw DeviceError("The archive could not be made. " + failure);
     }
 }

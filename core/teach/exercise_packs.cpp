@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array packedPrograms{"stridescope-cli", "stridescope-nvcc"};
+
 /// Only what a case names is copied, since anything else in the folder may be a solution.
 void copyExercise(const Exercise& exercise, bool withHidden, const fs::path& to) {
     const ProgramTask& task = exercise.program.value();
@@ -42,7 +44,7 @@ void copyExercise(const Exercise& exercise, bool withHidden, const fs::path& to)
     }
 }
 
-/// Our programs, with the libraries that a plain Linux may lack. setup.sh installs a compiler.
+/// What a build from source needs, and a plain Linux may lack. setup.sh installs a compiler.
 void copyBuild(const fs::path& to) {
     const fs::path toolkit = to / "lib/stridescope/cuda";
     fs::create_directories(toolkit);
@@ -53,8 +55,7 @@ void copyBuild(const fs::path& to) {
     copyMaterial(toolkitFolder() / "include", toolkit / "include");
     static const std::regex library(
         R"(\s*(?!lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so)(\S+) => (/.*) \(0x\w+\))");
-    for (const char* name : {"stridescope-cli", "stridescope-nvcc"}) {
-        copyMaterial(system::programFolder() / name, to / "bin" / name);
+    for (const char* name : packedPrograms) {
         const std::string list =
             outputOf({"ldd", (system::programFolder() / name).string()}, {}).out;
         for (const std::string_view line : split(list, '\n')) {
@@ -66,11 +67,8 @@ void copyBuild(const fs::path& to) {
     }
 }
 
-/// The Linux folder with its compiler, and without the window.
+/// What the Linux folder needs, with its compiler and without the window.
 void copyFolder(const fs::path& to) {
-    for (const char* name : {"stridescope-cli", "stridescope-nvcc"}) {
-        copyMaterial(system::programFolder() / name, to / "bin" / name);
-    }
     for (const char* part : {"lib/stridescope", "share/doc/stridescope/licences"}) {
         fs::create_directories(to / part);
         fs::copy(system::programFolder().parent_path() / part, to / part,
@@ -102,7 +100,8 @@ void writeHandout(const Exercise& exercise, const fs::path& to) try {
                       ".");
 }
 
-void writeGradescopeZip(const Exercise& exercise, const fs::path& to) try {
+void writeGradescopeZip(const Exercise& exercise, const fs::path& to,
+                        const std::stop_token& stop) try {
     checkWritable(to);
     if (system::thisSystem != system::System::Linux) {
         throw DeviceError(
@@ -129,10 +128,14 @@ void writeGradescopeZip(const Exercise& exercise, const fs::path& to) try {
           scratch.write("source/run_autograder", script)}) {
         fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add);
     }
+    for (const char* program : packedPrograms) {
+        copyMaterial(system::programFolder() / program,
+                     fs::path(scratch.pathOf("stridescope/bin")) / program);
+    }
     (system::companion(nullptr, "sysroot").empty() ? copyBuild
                                                    : copyFolder)(scratch.pathOf("stridescope"));
-    pack(scratch.pathOf("stridescope"), source / "stridescope.tar.gz");
-    pack(source, scratch.pathOf("autograder.zip"));
+    pack(scratch.pathOf("stridescope"), source / "stridescope.tar.gz", stop);
+    pack(source, scratch.pathOf("autograder.zip"), stop);
     writeFile(to, readFile(scratch.pathOf("autograder.zip"), 2 * GiB));
 } catch (const fs::filesystem_error& error) {
     throw OutputError(inQuotes(to.string()) + " cannot be written: " + error.code().message() +
