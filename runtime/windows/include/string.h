@@ -7,8 +7,6 @@
 
 #ifdef __cplusplus
 extern "C" {
-#endif
-#ifdef __cplusplus
 char* basename(char* path);
 #endif
 char* strndup(const char* text, size_t most);
