@@ -68,6 +68,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.out, "&lt;script&gt;alert(&quot;é&quot;)");
         VERIFY_CONTAINS(outcome.out, "a warp needs 32 sectors");
         VERIFY_CONTAINS(outcome.out, "Prediction for the H100");
+        VERIFY_CONTAINS(outcome.out, "threads must take turns in shared memory");
         QCOMPARE(outcome.out.count("far away"), 39);
         // A tooltip follows the size of a sector, as its mark does.
         VERIFY_CONTAINS(outcome.out, "title=\"Neighbouring threads use addresses that are 32 bytes "
