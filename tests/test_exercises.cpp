@@ -375,7 +375,7 @@ private Q_SLOTS:
         const Outcome outcome =
             cli("grade transpose class --json all.json --csv all.csv --plot all.svg");
         QCOMPARE(outcome.code, 0);
-        VERIFY_CONTAINS(outcome.err, "Grading: 12 of 12 done");
+        VERIFY_CONTAINS(outcome.err, "Grading: 12 of 12 steps done");
         VERIFY_CONTAINS(outcome.err, "More than one solution has the name \"José\"");
         const QJsonArray rows = jsonIn("all.json").toArray();
         QCOMPARE(rows.size(), std::ssize(files));

@@ -22,7 +22,7 @@ namespace {
 
 /// A log gets a line for every tenth, where a terminal rewrites one line.
 void showProgress(std::size_t done, std::size_t all) {
-    const std::string text = fmt::format("Grading: {} of {} done", done, all);
+    const std::string text = fmt::format("Grading: {} of {} steps done", done, all);
     if (system::isTerminal(stderr)) {
         printAside(fmt::format("\r{:<50}\r", done < all ? text : ""));
     } else if (all > 1 && done * 10 / all != (done - 1) * 10 / all) {
