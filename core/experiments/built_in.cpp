@@ -42,9 +42,13 @@ std::shared_ptr<Catalogue> builtInCatalogue() {
         }
         catalogue->add(std::move(experiment));
     }
-    for (const char* file : {"matmul.cl", "scan.cl", "convolution.cl", "spmv.cl", "layout.cl",
-                             "occupancy.cl", "divergence.cl", "tensor.cu"}) {
-        catalogue->add(labExperiment(file));
+    // Reading their headers takes most of the time, and the window makes two catalogues.
+    static const std::vector<Experiment> labs =
+        listOf(std::array{"matmul.cl", "scan.cl", "convolution.cl", "spmv.cl", "layout.cl",
+                          "occupancy.cl", "divergence.cl", "tensor.cu"},
+               labExperiment);
+    for (const Experiment& lab : labs) {
+        catalogue->add(lab);
     }
     catalogue->add(calibrationExperiment(*catalogue));
     return catalogue;
