@@ -39,12 +39,11 @@ std::optional<std::size_t> roundOf(const Token& keyword) {
 }
 
 Tokens headerLines(std::string_view source) {
-    Tokens lines = tokenize(source);
+    Tokens lines = headerTokens(source);
     // Courses write //@@ before a task, and Doxygen has //@brief.
     std::erase_if(lines, [](const Token& token) {
         const std::string& text = token.text;
-        return token.kind != Token::Kind::Header ||
-               !(text.starts_with(' ') || text.starts_with('\t') ||
+        return !(text.starts_with(' ') || text.starts_with('\t') ||
                  roundOf({.text = text.substr(0, text.find_first_of(" \t"))}));
     });
     return lines;

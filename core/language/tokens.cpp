@@ -28,7 +28,7 @@ public:
     /// Joins the lines that end in a backslash, and remembers the line of each character.
     Lexer(std::string_view source, int line) {
         for (std::size_t i = 0; i < source.size(); ++i) {
-            if (source.substr(i).starts_with("\\\n")) {
+            if (source[i] == '\\' && source.substr(i + 1).starts_with('\n')) {
                 ++i;
             } else {
                 m_text += source[i];
@@ -39,7 +39,7 @@ public:
         }
     }
 
-    Tokens read() const {
+    Tokens read(bool onlyHeader) const {
         Tokens tokens;
         bool startsLine = true;
         bool followsBlank = false;
@@ -52,13 +52,15 @@ public:
             if (kind == Token::Kind::End) {
                 startsLine = startsLine || text == "\n";
             } else {
-                tokens.push_back({kind,
-                                  std::string(text.substr(kind == Token::Kind::Header ? 3 : 0)),
-                                  m_lines[at],
-                                  startsLine,
-                                  followsBlank,
-                                  {},
-                                  m_offsets[at]});
+                if (!onlyHeader || kind == Token::Kind::Header) {
+                    tokens.push_back({kind,
+                                      std::string(text.substr(kind == Token::Kind::Header ? 3 : 0)),
+                                      m_lines[at],
+                                      startsLine,
+                                      followsBlank,
+                                      {},
+                                      m_offsets[at]});
+                }
                 startsLine = false;
             }
             followsBlank = kind == Token::Kind::End;
@@ -127,9 +129,9 @@ private:
         if (isInWord(text[0])) {
             return {Token::Kind::Word, std::ranges::find_if_not(text, isInWord) - text.begin()};
         }
-        for (const std::string_view symbol : symbols) {
-            if (text.starts_with(symbol)) {
-                return {Token::Kind::Symbol, symbol.size()};
+        for (const char* symbol : symbols) {
+            if (text[0] == symbol[0] && text.starts_with(symbol)) {
+                return {Token::Kind::Symbol, std::string_view(symbol).size()};
             }
         }
         if (text[0] > ' ' && text[0] < '\x7f') {
@@ -152,7 +154,11 @@ bool Token::isOneOf(std::initializer_list<std::string_view> texts) const {
 }
 
 Tokens tokenize(std::string_view source, int firstLine) {
-    return Lexer(plainCode(source), firstLine).read();
+    return Lexer(plainCode(source), firstLine).read(false);
+}
+
+Tokens headerTokens(std::string_view source) {
+    return Lexer(plainCode(source), 1).read(true);
 }
 
 std::string spelled(TokenSpan tokens) {

@@ -39,6 +39,8 @@ using TokenSpan = std::span<const Token>;
 
 /// It never fails, because the host's code may hold anything.
 Tokens tokenize(std::string_view source, int firstLine = 1);
+/// Those of the kind Header alone, which is much quicker.
+Tokens headerTokens(std::string_view source);
 /// With a blank wherever the source had one.
 std::string spelled(TokenSpan tokens);
 /// Splits at the commas that are outside all brackets. No tokens give no parts.
