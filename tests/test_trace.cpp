@@ -472,6 +472,20 @@ private Q_SLOTS:
         }
     }
 
+    void theAdviceForARaceFitsASortAndACounter() {
+        const QByteArray header = "//@ inout x: int[128]\n//@ run k: k<<<1, 128>>>(x)\n"
+                                  "__global__ void k(int* x) {\n    int t = threadIdx.x;\n";
+        scratchFile("sort.cu", header + "    for (int j = 64; j > 0; j /= 2)\n"
+                                        "        if ((t ^ j) > t && x[t] > x[t ^ j]) {\n"
+                                        "            int low = x[t ^ j];\n"
+                                        "            x[t ^ j] = x[t];\n"
+                                        "            x[t] = low;\n        }\n}\n");
+        VERIFY_CONTAINS(cli("explain sort.cu").out, "a scan, end each round with __syncthreads()");
+        scratchFile("counter.cu", header + "    if (t > 0) x[t] = x[0];\n"
+                                           "    atomicAdd(x, 1);\n}\n");
+        VERIFY_CONTAINS(cli("explain counter.cu").out, "value that the atomic operation returns");
+    }
+
     void anEditOfABuiltInKernelIsTraced() {
         scratchFile("edit.cl",
                     editedTranspose("out[row + rows * col] = in[col + cols * row + 1];").c_str());

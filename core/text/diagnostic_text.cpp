@@ -177,10 +177,15 @@ private:
             return deed.at.line == 0 ? "" : " on " + lineText(deed.at, m_fault.at);
         };
         return fmt::format("There is a race condition{}: {} {} element {} of {}{}, and {} {} it{}, "
-                           "in no fixed order. {}",
+                           "in no fixed order. {}{}",
                            ofGroups ? "" : " in " + groupText(m_first), who(m_first),
                            verbOf(m_first), figure("index"), m_array, where(m_first), who(m_last),
-                           verbOf(m_last), where(m_last), raceRemedy());
+                           verbOf(m_last), where(m_last),
+                           m_first.motion == Motion::Atomic && m_last.motion == Motion::Read
+                               ? "If the read is to find a free place, use the value that the "
+                                 "atomic operation returns. "
+                               : "",
+                           raceRemedy());
     }
 
     std::string raceRemedy() const {
@@ -191,13 +196,18 @@ private:
         }
         const bool ofGroups = m_fault.cause == Cause::RaceOfGroups;
         if (has("writers") || (m_first.motion == Motion::Write && m_last.motion == Motion::Write)) {
-            return fmt::format("{}If they add to one result, use an atomic operation or a "
-                               "reduction. Otherwise give each its own element{}.{}",
-                               ofGroups ? "A barrier works only within one ⟦work-group⟧. " : "",
-                               ofGroups ? ", or use two launches" : "",
-                               has("signals") && isCuda()
-                                   ? " If a lock guards it, call __threadfence() before you unlock."
-                                   : "");
+            return fmt::format(
+                "{}If they add to one result, use an atomic operation or a "
+                "reduction. {}Otherwise give each its own element{}.{}",
+                ofGroups ? "A barrier works only within one ⟦work-group⟧. " : "",
+                ofGroups ? ""
+                         : fmt::format("If each round of a loop works on the results of the last, "
+                                       "as in a sort or a scan, end each round with {}. ",
+                                       isCuda() ? "__syncthreads()" : "a barrier"),
+                ofGroups ? ", or use two launches" : "",
+                has("signals") && isCuda()
+                    ? " If a lock guards it, call __threadfence() before you unlock."
+                    : "");
         }
         if (ofGroups) {
             return has("fenced")
