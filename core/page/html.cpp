@@ -158,12 +158,13 @@ void HtmlPage::addCode(const std::function<std::string(const std::string&)>& tex
             m_body += listing(code, marks);
         }
     }
-    addParagraph(accesses.empty()
-                     ? ""
-                     : "A mark says what one access by a SIMD group costs. A sector is the "
-                       "smallest piece that global memory sends, so fewer are better. In a bank "
-                       "conflict, work-items must take turns in local memory. Point at a mark to "
-                       "read its cause.");
+    addParagraph(
+        accesses.empty()
+            ? ""
+            : "A mark says what one access by a ⟦SIMD group⟧ costs. A sector is the "
+              "smallest piece that global memory sends, so fewer are better. In a bank "
+              "conflict, ⟦work-item⟧s must take turns in ⟦local memory⟧. Point at a mark to "
+              "read its cause.");
 }
 
 std::string HtmlPage::text() const {
