@@ -372,8 +372,9 @@ private Q_SLOTS:
         const QDir temporary(scratchPath("stopped"));
         QVERIFY(temporary.mkpath("."));
         QProcess process;
-        process.start("env", {"TMPDIR=" + temporary.path(), BIN_DIR "/stridescope-cli", "exercise",
-                              scratchPath("lab"), "--gradescope-zip", temporary.filePath("a.zip")});
+        const QString program = BIN_DIR "/stridescope-cli";
+        process.start("env", {"TMPDIR=" + temporary.path(), program, "exercise", scratchPath("lab"),
+                              "--gradescope-zip", temporary.filePath("a.zip")});
         const auto isPacking = [&] {
             return QDirIterator(temporary.path(), {"stridescope.tar.gz"}, QDir::Files,
                                 QDirIterator::Subdirectories)
