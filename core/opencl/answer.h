@@ -8,7 +8,7 @@
 namespace stridescope {
 
 /// The last three arguments of each of OpenCL's questions.
-struct Answer {
+struct InfoAnswer {
     std::size_t room;
     void* into;
     std::size_t* size;

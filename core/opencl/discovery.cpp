@@ -32,7 +32,7 @@ std::string clean(const std::string& text) {
     return printable(trimmed(text));
 }
 
-std::int64_t amount(cl_ulong reported) {
+std::int64_t reportedAmount(cl_ulong reported) {
     return static_cast<std::int64_t>(std::min<cl_ulong>(reported, cl_ulong{1} << 60));
 }
 
@@ -55,13 +55,14 @@ DeviceInfo inspect(const cl::Device& device, const std::string& platform) {
         .version = clean(device.getInfo<CL_DEVICE_VERSION>()),
         .computeUnits = std::max<std::int64_t>(1, device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
         .clockMHz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
-        .memoryBytes = amount(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
-        .maxBufferBytes = amount(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
-        .localBytes = amount(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
-        .cacheBytes = amount(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()),
+        .memoryBytes = reportedAmount(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()),
+        .maxBufferBytes = reportedAmount(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
+        .localBytes = reportedAmount(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),
+        .cacheBytes = reportedAmount(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()),
         .cacheLineBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE>(),
-        .maxWorkgroup = amount(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                        device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))),
+        .maxWorkgroup =
+            reportedAmount(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                    device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))),
         .fp64 = extensions.find("cl_khr_fp64") != std::string::npos,
         .sharesHostMemory = unified == CL_TRUE,
         .capability = 10 * major + minor,

@@ -16,7 +16,7 @@
 namespace stridescope {
 namespace {
 
-using Kind = KernelParameter::Kind;
+using ParameterKind = KernelParameter::Kind;
 
 /// A second `main` would be a second program in the folder.
 std::string withoutMain(const std::string& text) {
@@ -31,12 +31,12 @@ std::string withoutMain(const std::string& text) {
 }
 
 /// The macros that are plain numbers, and that a kernel or its launch uses.
-struct Macros {
+struct LaunchMacros {
     std::vector<NamedNumber> groupSize;
     std::vector<NamedNumber> ofKernel;
 };
 
-Macros macrosOf(const Source& source, const std::string& kernel) {
+LaunchMacros macrosOf(const Source& source, const std::string& kernel) {
     const FileSurvey file(source);
     const std::vector<const OutlineItem*> kernels = file.kernels();
     const auto own = std::ranges::find(kernels, kernel, &OutlineItem::name);
@@ -44,7 +44,7 @@ Macros macrosOf(const Source& source, const std::string& kernel) {
         return {};
     }
     const KernelSurvey survey(file, **own);
-    Macros macros{survey.groupSize()};
+    LaunchMacros macros{survey.groupSize()};
     const FileOutline outline(plainCode(source.text()));
     for (const Directive& each : outline.directives()) {
         if (each.is("define") && each.tokens.size() == 4 && isMacroName(each.tokens[2].text) &&
@@ -58,7 +58,7 @@ Macros macrosOf(const Source& source, const std::string& kernel) {
 
 class HeaderWriter {
 public:
-    HeaderWriter(const ProgramLaunch& launch, const KernelSignature& kernel, Macros macros)
+    HeaderWriter(const ProgramLaunch& launch, const KernelSignature& kernel, LaunchMacros macros)
         : m_launch(launch), m_kernel(kernel), m_macros(std::move(macros)) {
         for (const NamedNumber& each : m_macros.ofKernel) {
             if (decidesAll(each.value)) {
@@ -67,10 +67,11 @@ public:
             }
         }
         for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-            if (const KernelParameter& each = kernel.parameters.at(i); each.kind == Kind::Other) {
+            if (const KernelParameter& each = kernel.parameters.at(i);
+                each.kind == ParameterKind::Other) {
                 throw InputError(fmt::format(
                     "The argument {} is a struct, which a header cannot give.", each.name));
-            } else if (each.kind == Kind::Number && !each.scalar->isFloat() &&
+            } else if (each.kind == ParameterKind::Number && !each.scalar->isFloat() &&
                        decidesAll(launch.arguments[i].bits)) {
                 m_size = launch.arguments[i].bits;
             }
@@ -96,9 +97,9 @@ public:
                 i < m_launch.arguments.size()
                     ? m_launch.arguments[i]
                     : RanArgument{.bytes = parameter.elementBytes, .isWritten = !parameter.isConst};
-            if (parameter.kind == Kind::Local) {
+            if (parameter.kind == ParameterKind::Local) {
                 localBytes = std::max(localBytes, given.bits);
-            } else if (parameter.kind == Kind::Number) {
+            } else if (parameter.kind == ParameterKind::Number) {
                 arguments.push_back(
                     !parameter.scalar->isFloat() && m_size > 0 && given.bits == m_size
                         ? m_sizeName
@@ -106,7 +107,7 @@ public:
             } else if (given.isShared) {
                 arguments.push_back(m_kernel.parameters.at(given.bits).name);
             } else {
-                arguments.insert(arguments.end(), parameter.kind == Kind::Buffer ? 1 : 0,
+                arguments.insert(arguments.end(), parameter.kind == ParameterKind::Buffer ? 1 : 0,
                                  parameter.name);
                 own.buffers.push_back({given.isFilled    ? BufferLine::Role::Out
                                        : given.isWritten ? BufferLine::Role::InOut
@@ -223,7 +224,7 @@ private:
     std::vector<std::int64_t> counts() const {
         std::vector<std::int64_t> all;
         for (std::size_t i = 0; i < m_launch.arguments.size(); ++i) {
-            if (m_kernel.parameters.at(i).kind == Kind::Buffer) {
+            if (m_kernel.parameters.at(i).kind == ParameterKind::Buffer) {
                 all.push_back(countOf(m_kernel.parameters[i], m_launch.arguments[i]));
             }
         }
@@ -254,7 +255,7 @@ private:
 
     const ProgramLaunch& m_launch;
     const KernelSignature& m_kernel;
-    Macros m_macros;
+    LaunchMacros m_macros;
     std::int64_t m_size = 0;
     std::string m_sizeName = "size";
 };

@@ -7,7 +7,7 @@ namespace {
 
 using system::GpuMaker;
 
-struct Remedy {
+struct DriverRemedy {
     GpuMaker maker;
     const char* name;
     const char* onWindows;
@@ -15,16 +15,18 @@ struct Remedy {
 };
 
 constexpr std::array remedies{
-    Remedy{GpuMaker::Nvidia, "NVIDIA", "Install the graphics driver from nvidia.com/drivers.",
-           "Install NVIDIA's own driver with its OpenCL part: nvidia-driver and nvidia-opencl-icd "
-           "on Debian, or \"sudo ubuntu-drivers install\" on Ubuntu. In a container, use the "
-           "portable stridescope-cli."},
-    Remedy{GpuMaker::Amd, "AMD", "Install the Adrenalin driver from amd.com/support.",
-           "Install the OpenCL driver of ROCm. Or install mesa-opencl-icd, and start Stridescope "
-           "with RUSTICL_ENABLE=radeonsi."},
-    Remedy{GpuMaker::Intel, "Intel", "Install the graphics driver from intel.com/support.",
-           "Install intel-opencl-icd. Or install mesa-opencl-icd, and start Stridescope with "
-           "RUSTICL_ENABLE=iris."}};
+    DriverRemedy{
+        GpuMaker::Nvidia, "NVIDIA", "Install the graphics driver from nvidia.com/drivers.",
+        "Install NVIDIA's own driver with its OpenCL part: nvidia-driver and nvidia-opencl-icd "
+        "on Debian, or \"sudo ubuntu-drivers install\" on Ubuntu. In a container, use the "
+        "portable stridescope-cli."},
+    DriverRemedy{
+        GpuMaker::Amd, "AMD", "Install the Adrenalin driver from amd.com/support.",
+        "Install the OpenCL driver of ROCm. Or install mesa-opencl-icd, and start Stridescope "
+        "with RUSTICL_ENABLE=radeonsi."},
+    DriverRemedy{GpuMaker::Intel, "Intel", "Install the graphics driver from intel.com/support.",
+                 "Install intel-opencl-icd. Or install mesa-opencl-icd, and start Stridescope with "
+                 "RUSTICL_ENABLE=iris."}};
 
 } // namespace
 
@@ -41,7 +43,7 @@ std::vector<std::string> driverAdvice(const Devices& offered, const system::Grap
                 "for example with --gpus=1."};
     }
     std::vector<std::string> advice;
-    for (const Remedy& remedy : remedies) {
+    for (const DriverRemedy& remedy : remedies) {
         if (graphics.makers.contains(remedy.maker)) {
             advice.push_back(fmt::format(
                 "This computer has an {} GPU, but no OpenCL driver offers it. {}", remedy.name,

@@ -98,11 +98,11 @@ void addPrograms(cl_icd_dispatch& table) {
     };
     table.clGetProgramBuildInfo = [](cl_program, cl_device_id, cl_uint, std::size_t room,
                                      void* into, std::size_t* size) {
-        return Answer{room, into, size}.withText("");
+        return InfoAnswer{room, into, size}.withText("");
     };
     table.clGetProgramInfo = [](cl_program program, cl_uint what, std::size_t room, void* into,
                                 std::size_t* size) {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         return what != CL_PROGRAM_KERNEL_NAMES
                    ? answer.with(&objectOf(program).state->objects.front())
                    : attempt(program, nullptr, [&](State&) {
@@ -131,7 +131,7 @@ void addKernels(cl_icd_dispatch& table) {
     };
     table.clGetKernelInfo = [](cl_kernel kernel, cl_uint what, std::size_t room, void* into,
                                std::size_t* size) {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const Object& own = objectOf(kernel);
         return what == CL_KERNEL_NUM_ARGS  ? answer.with(static_cast<cl_uint>(own.arguments.size()))
                : what == CL_KERNEL_PROGRAM ? answer.with(own.program)
@@ -142,8 +142,8 @@ void addKernels(cl_icd_dispatch& table) {
         using enum KernelParameter::Kind;
         const KernelParameter& parameter = objectOf(kernel).kernel.parameters[place];
         return what == CL_KERNEL_ARG_NAME
-                   ? Answer{room, into, size}.withText(parameter.name)
-                   : Answer{room, into, size}.with<cl_uint>(
+                   ? InfoAnswer{room, into, size}.withText(parameter.name)
+                   : InfoAnswer{room, into, size}.with<cl_uint>(
                          parameter.kind == Buffer  ? CL_KERNEL_ARG_ADDRESS_GLOBAL
                          : parameter.kind == Local ? CL_KERNEL_ARG_ADDRESS_LOCAL
                                                    : CL_KERNEL_ARG_ADDRESS_PRIVATE);
@@ -151,8 +151,8 @@ void addKernels(cl_icd_dispatch& table) {
     // The simulator checks the limits of a launch itself.
     table.clGetKernelWorkGroupInfo = [](cl_kernel, cl_device_id, cl_uint what, std::size_t room,
                                         void* into, std::size_t* size) {
-        return Answer{room, into, size}.with<cl_ulong>(what == CL_KERNEL_WORK_GROUP_SIZE ? 1024
-                                                                                         : 0);
+        return InfoAnswer{room, into, size}.with<cl_ulong>(what == CL_KERNEL_WORK_GROUP_SIZE ? 1024
+                                                                                             : 0);
     };
     table.clSetKernelArg = [](cl_kernel kernel, cl_uint place, std::size_t bytes,
                               const void* value) {
@@ -210,7 +210,7 @@ void addBuffers(cl_icd_dispatch& table) {
         return made<cl_mem>(buffer);
     };
     table.clGetMemObjectInfo = [](cl_mem buffer, cl_uint, Size room, void* into, Size* size) {
-        return Answer{room, into, size}.with<Size>(objectOf(buffer).buffer->bytes);
+        return InfoAnswer{room, into, size}.with<Size>(objectOf(buffer).buffer->bytes);
     };
     table.clEnqueueReadBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool, Size first,
                                    Size bytes, void* into, cl_uint, const cl_event*,
@@ -271,7 +271,7 @@ const cl_icd_dispatch* functionTable() {
         table.clGetDeviceInfo = [](cl_device_id, cl_uint what, std::size_t room, void* into,
                                    std::size_t* size) {
             return what == CL_DEVICE_LOCAL_MEM_SIZE
-                       ? Answer{room, into, size}.with<cl_ulong>(48 * KiB)
+                       ? InfoAnswer{room, into, size}.with<cl_ulong>(48 * KiB)
                        : CL_INVALID_VALUE;
         };
         table.clCreateCommandQueue = [](cl_context context, cl_device_id,
@@ -280,7 +280,7 @@ const cl_icd_dispatch* functionTable() {
         };
         table.clGetCommandQueueInfo = [](cl_command_queue queue, cl_uint, std::size_t room,
                                          void* into, std::size_t* size) {
-            return Answer{room, into, size}.with(queue);
+            return InfoAnswer{room, into, size}.with(queue);
         };
         addPrograms(table);
         addKernels(table);

@@ -26,7 +26,7 @@ Caches::Caches(double firstBytes, double secondBytes, std::int64_t fetchBytes)
     : m_first(firstBytes), m_second(secondBytes), m_constants(amount(2 * KiB)),
       m_fetchBytes(fetchBytes) {}
 
-void Caches::add(Request request, std::span<const Touch> touches) {
+void Caches::add(Request request, std::span<const CacheTouch> touches) {
     request.turn += m_turnsBefore;
     request.first = m_touches.size();
     request.count = touches.size();
@@ -36,7 +36,7 @@ void Caches::add(Request request, std::span<const Touch> touches) {
 
 void Caches::serve(const Request& request, const predict::Tally& tally, double share,
                    Misses& misses) {
-    const std::span<const Touch> touches(&m_touches[request.first], request.count);
+    const std::span<const CacheTouch> touches(&m_touches[request.first], request.count);
     const double weight = request.weight;
     const double room = amount(lineBytes) / share;
     const bool reads = tally.motion == Motion::Read;
@@ -46,7 +46,7 @@ void Caches::serve(const Request& request, const predict::Tally& tally, double s
         touches.size() * lineBytes / 4 <= static_cast<std::size_t>(tally.bytes / tally.runs) + 32;
     bool waits = false;
     std::uint64_t open = UINT64_MAX;
-    for (const Touch& touch : touches) {
+    for (const CacheTouch& touch : touches) {
         if (tally.reach == predict::Reach::Constant) {
             // Its lines are half as long.
             const Cache::Lookup found =

@@ -12,7 +12,7 @@ namespace stridescope::watch {
 constexpr std::int64_t lineBytes = 128;
 
 /// The part of a cache line that a request touches.
-struct Touch {
+struct CacheTouch {
     std::uint64_t line = 0;
     std::uint8_t sectors = 0; ///< A bit for each.
     bool isPartial = false;   ///< It leaves out a part of one of those.
@@ -78,7 +78,7 @@ public:
 
     Caches(double firstBytes, double secondBytes, std::int64_t fetchBytes);
 
-    void add(Request request, std::span<const Touch> touches);
+    void add(Request request, std::span<const CacheTouch> touches);
     /// `share` says how much of a whole wave has made these requests.
     std::vector<Misses> endWave(const std::vector<predict::Tally>& tallies, double share);
 
@@ -91,7 +91,7 @@ private:
     std::int64_t m_fetchBytes;
     std::int64_t m_turnsBefore = 0;
     std::vector<Request> m_requests;
-    std::vector<Touch> m_touches;
+    std::vector<CacheTouch> m_touches;
 };
 
 } // namespace stridescope::watch

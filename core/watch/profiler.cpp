@@ -109,7 +109,8 @@ void Profiler::accessed(const sim::Request& request) {
     const double weight = cutter.weightOf(request.warp);
     Tally& tally = tallies[m_step];
     const std::pair before(tally.sectors, tally.partlyWrittenLines);
-    const std::span<const Touch> own = m_requests.add(request, m_code.steps[m_step], weight, tally);
+    const std::span<const CacheTouch> own =
+        m_requests.add(request, m_code.steps[m_step], weight, tally);
     if (tally.reach == predict::Reach::Global &&
         joinsStore(m_warps[request.warp], tally.motion, own)) {
         std::tie(tally.sectors, tally.partlyWrittenLines) = before;
@@ -154,7 +155,7 @@ void Profiler::ends() {
 }
 
 /// Stores that follow each other to the same few lines leave the compute unit as one.
-bool Profiler::joinsStore(Warp& warp, Motion motion, std::span<const Touch> own) {
+bool Profiler::joinsStore(Warp& warp, Motion motion, std::span<const CacheTouch> own) {
     const std::uint64_t line =
         motion == Motion::Write && own.size() <= 8 && own.front().isPartial ? own.front().line : 0;
     const bool isSoon = warp.clock - std::exchange(warp.storedAt, warp.clock) <= 16;
@@ -180,7 +181,7 @@ std::size_t Profiler::stepOf(const sim::Site& site) const {
                      m_code.steps.begin();
 }
 
-void Profiler::pass(int warp, std::span<const Touch> own) {
+void Profiler::pass(int warp, std::span<const CacheTouch> own) {
     if (!own.empty()) {
         // A load that must follow a store cannot be made early, so the warp waits for it.
         const bool stores = tallies[m_step].motion != Motion::Read;

@@ -42,10 +42,10 @@ private:
         std::int64_t storedAt = 0;
     };
 
-    static bool joinsStore(Warp& warp, Motion motion, std::span<const Touch> own);
+    static bool joinsStore(Warp& warp, Motion motion, std::span<const CacheTouch> own);
     bool splitsNeedlessly(const sim::Warp& warp, sim::Mask taking);
     std::size_t stepOf(const sim::Site& site) const;
-    void pass(int warp, std::span<const Touch> own);
+    void pass(int warp, std::span<const CacheTouch> own);
 
     const predict::MachineCode& m_code;
     const sim::Program& m_program;

@@ -44,7 +44,7 @@ void RequestTallies::addLines(int bytes, double weight, predict::Tally& tally) {
             m_touches.push_back({address / lineBytes});
             bytesInLine = 0;
         }
-        Touch& touch = m_touches.back();
+        CacheTouch& touch = m_touches.back();
         touch.sectors |= 1U << (address / sectorBytes % 4);
         distinct += repeats == 1 ? 1 : 0;
         bytesInLine += repeats == 1 ? bytes : 0;
@@ -56,7 +56,7 @@ void RequestTallies::addLines(int bytes, double weight, predict::Tally& tally) {
             m_turns.back().second = std::max(m_turns.back().second, repeats);
         }
     }
-    for (const Touch& touch : m_touches) {
+    for (const CacheTouch& touch : m_touches) {
         tally.sectors += tally.motion == Motion::Atomic ? 0 : weight * std::popcount(touch.sectors);
         tally.partlyWrittenLines += tally.motion == Motion::Write && touch.isPartial ? weight : 0;
     }
@@ -64,8 +64,9 @@ void RequestTallies::addLines(int bytes, double weight, predict::Tally& tally) {
     tally.fewestSectors += weight * amount(ceilDiv(distinct * bytes, sectorBytes));
 }
 
-std::span<const Touch> RequestTallies::add(const sim::Request& request, const predict::Step& step,
-                                           double weight, predict::Tally& tally) {
+std::span<const CacheTouch> RequestTallies::add(const sim::Request& request,
+                                                const predict::Step& step, double weight,
+                                                predict::Tally& tally) {
     const sim::Site& site = *request.site;
     const sim::Array& array = *request.array;
     tally.reach = array.isShared()                    ? predict::Reach::Shared
@@ -121,9 +122,9 @@ std::span<const Touch> RequestTallies::add(const sim::Request& request, const pr
     return m_touches;
 }
 
-std::span<const Touch> RequestTallies::addPrivate(const sim::Warp& warp, const sim::Op& op,
-                                                  std::uint64_t slot, double weight,
-                                                  predict::Tally& tally) {
+std::span<const CacheTouch> RequestTallies::addPrivate(const sim::Warp& warp, const sim::Op& op,
+                                                       std::uint64_t slot, double weight,
+                                                       predict::Tally& tally) {
     const sim::Site& site = *op.site;
     const sim::Address address = sim::Address::of(warp, op);
     const int words = sim::wordsOf(site);

@@ -102,7 +102,7 @@ cl_int clReleaseMemObject(cl_mem buffer) {
 
 cl_int clGetMemObjectInfo(cl_mem buffer, cl_uint what, size_t room, void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<MemoryObject> own = objectOf<MemoryObject>(buffer);
         return what == CL_MEM_SIZE       ? answer.with(own->bytes)
                : what == CL_MEM_FLAGS    ? answer.with(own->flags)

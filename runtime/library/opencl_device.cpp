@@ -38,7 +38,7 @@ std::optional<std::string> deviceText(cl_uint what) {
     return texts.contains(what) ? std::optional(texts.at(what)) : std::nullopt;
 }
 
-cl_int answerAboutDevice(cl_uint what, const Answer& answer) {
+cl_int answerAboutDevice(cl_uint what, const InfoAnswer& answer) {
     const DeviceInfo& info = gpu().info;
     constexpr std::int64_t exact =
         CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
@@ -116,7 +116,7 @@ cl_int clGetPlatformInfo(cl_platform_id /*platform*/, cl_uint what, size_t room,
     const std::array texts{"FULL_PROFILE", openClVersion, "Stridescope's simulator", "Stridescope",
                            ""};
     const std::size_t place = what - CL_PLATFORM_PROFILE;
-    return place < texts.size() ? Answer{room, into, size}.withText(texts.at(place))
+    return place < texts.size() ? InfoAnswer{room, into, size}.withText(texts.at(place))
                                 : CL_INVALID_VALUE;
 }
 
@@ -154,7 +154,7 @@ cl_context clCreateContextFromType(const cl_context_properties* /*properties*/,
 
 cl_int clGetContextInfo(cl_context /*context*/, cl_uint what, size_t room, void* into,
                         size_t* size) {
-    const Answer answer{room, into, size};
+    const InfoAnswer answer{room, into, size};
     return what == CL_CONTEXT_DEVICES      ? answer.with(theOnly<void*>())
            : what == CL_CONTEXT_PROPERTIES ? answer.withBytes("", 0)
                                            : answer.with<cl_uint>(1);

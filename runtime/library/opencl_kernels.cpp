@@ -245,7 +245,7 @@ cl_int clBuildProgram(cl_program program, cl_uint /*count*/, const cl_device_id*
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id /*device*/, cl_uint what, size_t room,
                              void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<ClProgram> own = objectOf<ClProgram>(program);
         return what == CL_PROGRAM_BUILD_STATUS
                    ? answer.with<cl_int>(own->compiled      ? CL_BUILD_SUCCESS
@@ -259,7 +259,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id /*device*/, cl_uin
 
 cl_int clGetProgramInfo(cl_program program, cl_uint what, size_t room, void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<ClProgram> own = objectOf<ClProgram>(program);
         return what == CL_PROGRAM_CONTEXT || what == CL_PROGRAM_DEVICES
                    ? answer.with(theOnly<void*>())
@@ -330,7 +330,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint place, size_t bytes, const void*
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_uint what, size_t room, void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<ClKernel> own = objectOf<ClKernel>(kernel);
         return what == CL_KERNEL_FUNCTION_NAME ? answer.withText(own->signature.name)
                : what == CL_KERNEL_NUM_ARGS
@@ -346,7 +346,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint place, cl_uint what, size_t 
     return openClCall(__func__, [=] {
         const std::vector<KernelParameter>& all = objectOf<ClKernel>(kernel)->signature.parameters;
         return what == CL_KERNEL_ARG_NAME && place < all.size()
-                   ? Answer{room, into, size}.withText(all[place].name)
+                   ? InfoAnswer{room, into, size}.withText(all[place].name)
                    : CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     });
 }
@@ -354,7 +354,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint place, cl_uint what, size_t 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id /*device*/, cl_uint what,
                                 size_t room, void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<ClKernel> own = objectOf<ClKernel>(kernel);
         const ptx::Module& module = own->program->compiled->module;
         std::int64_t localBytes = 0;

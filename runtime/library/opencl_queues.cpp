@@ -102,7 +102,7 @@ cl_int clReleaseCommandQueue(cl_command_queue queue) {
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_uint what, size_t room, void* into,
                              size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         return what == CL_QUEUE_PROPERTIES ? answer.with(objectOf<Queue>(queue)->properties)
                : what == CL_QUEUE_CONTEXT || what == CL_QUEUE_DEVICE ? answer.with(theOnly<void*>())
                                                                      : CL_INVALID_VALUE;
@@ -158,7 +158,7 @@ cl_int clReleaseEvent(cl_event event) {
 
 cl_int clGetEventInfo(cl_event event, cl_uint what, size_t room, void* into, size_t* size) {
     return openClCall(__func__, [=] {
-        const Answer answer{room, into, size};
+        const InfoAnswer answer{room, into, size};
         const std::shared_ptr<ClEvent> own = objectOf<ClEvent>(event);
         if (what == CL_EVENT_COMMAND_EXECUTION_STATUS) {
             gpu().waitFor(own->end);
@@ -181,7 +181,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_uint what, size_t room, void* 
                                  ? "The command may not have ended yet, so wait for it first."
                                  : "The queue must be created with CL_QUEUE_PROFILING_ENABLE.");
         }
-        return Answer{room, into, size}.with(static_cast<cl_ulong>(
+        return InfoAnswer{room, into, size}.with(static_cast<cl_ulong>(
             1e9 * (what >= CL_PROFILING_COMMAND_END ? own->end.seconds : own->start)));
     });
 }

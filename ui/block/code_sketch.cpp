@@ -43,7 +43,7 @@ QString deedsAt(const PlacedProblem* placed, const Location& at) {
 }
 
 /// It breaks at blanks, and indents what follows.
-QStringList wrapped(QString line, qsizetype width) {
+QStringList wrappedCode(QString line, qsizetype width) {
     const qsizetype indent =
         std::min(line.size() - QStringView(line).trimmed().size() + 4, width / 2);
     QStringList rows;
@@ -152,7 +152,7 @@ void CodeSketch::follow(int line, int kernelLine, int rows, qsizetype letters) {
     const auto fits = [&](int top, qsizetype last) {
         qsizetype used = 0;
         for (int own = top; own <= last && used < rows; ++own) {
-            used += wrapped(m_lines.value(own - 1), letters).size();
+            used += wrappedCode(m_lines.value(own - 1), letters).size();
         }
         return top <= last && used < rows;
     };
@@ -198,7 +198,7 @@ void CodeSketch::paintCode(Sketch& sketch, const QRectF& area) {
     for (int line = m_top; line <= m_lines.size(); ++line) {
         const Location at{m_file, line};
         const bool isNow = at == now && moment.position > 0;
-        const QStringList pieces = wrapped(m_lines[line - 1], letters);
+        const QStringList pieces = wrappedCode(m_lines[line - 1], letters);
         for (const QString& piece : pieces) {
             if (row.translate(0, row.height()); row.bottom() > area.bottom()) {
                 return;
