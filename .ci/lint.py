@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 FOLDERS: tuple[str, ...] = ("app", "core", "kernels", "runtime/library", "tests", "ui")
-BATCH_FILES: int = 24
+BATCH_FILES: int = 100
 PASSED: Path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "stridescope-lint"
 
 
@@ -66,11 +66,20 @@ def stamp_of(path: Path, flags: list[str], setup: str) -> Path:
     return PASSED / digest.hexdigest()
 
 
+def is_experiment(path: Path) -> bool:
+    """They all name their parts alike, so each is read in a namespace of its own."""
+    text = path.read_text()
+    has_members = re.search(r"^(\S+ )?[A-Z]\w+::\w+\(", text, re.MULTILINE)
+    return not has_members and bool(re.search(r"^Experiment \w+\(\) \{", text, re.MULTILINE))
+
+
 @cache
 def own_names(path: Path) -> set[str]:
     """Roughly, the names that a file defines outside its classes."""
+    if is_experiment(path):
+        return set()
     pattern = r"^(?!namespace)\w[^(={\n]*?(?<![:\w])(\w+)(?: : [^{\n]*)? ?[(={]"
-    return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main", "SUITE", "fields"}
+    return set(re.findall(pattern, path.read_text(), re.MULTILINE)) - {"main", "SUITE", "fields", "void"}
 
 
 def group_of(path: Path) -> str:
@@ -93,7 +102,7 @@ def batches(files: list[Path]) -> list[list[Path]]:
                 break
         else:
             found.append([path])
-    return found
+    return sorted(found, key=len, reverse=True)
 
 
 def complaints(path: Path, flags: list[str]) -> str:
@@ -105,7 +114,9 @@ def complaints(path: Path, flags: list[str]) -> str:
 def part_of(path: Path, number: int) -> str:
     """A file's text with its main renamed. The #undef also lets the next file include a header again."""
     start = re.compile(r"^(?=int main\()", re.MULTILINE)
-    return start.sub(f"#define main main{number}\n", path.read_text()) + "#undef main\n"
+    text = start.sub(f"#define main main{number}\n", path.read_text()) + "#undef main\n"
+    own = f"namespace stridescope::part{number} {{"
+    return text.replace("namespace stridescope {", own) if is_experiment(path) else text
 
 
 def clean_files(batch: list[Path], flags: dict[Path, list[str]]) -> list[Path]:
