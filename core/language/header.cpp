@@ -100,9 +100,8 @@ public:
                               fmt::format("A header may have at most {} lines.", mostLines));
         }
         m_header.names.assign(factNames.begin(), factNames.end());
-        const Tokens whole = joinedLines(lines);
         std::vector<Tokens> later(rounds.size());
-        for (const Token& line : whole) {
+        for (const Token& line : joinedLines(lines)) {
             const std::optional<std::size_t> round = roundOf(begin(line));
             if (!round) {
                 fail(inQuotes(m_tokens.front().text) +
@@ -111,7 +110,7 @@ public:
             }
             *round == 0 ? read(line, 0) : later.at(*round).push_back(line);
         }
-        declareVariants(whole);
+        declareVariants(later.at(roundOf({.text = "run"}).value()));
         for (std::size_t round = 1; round < rounds.size(); ++round) {
             for (const Token& line : later.at(round)) {
                 read(line, round);

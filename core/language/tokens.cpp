@@ -27,6 +27,8 @@ class Lexer {
 public:
     /// Joins the lines that end in a backslash, and remembers the line of each character.
     Lexer(std::string_view source, int line) {
+        m_lines.reserve(source.size());
+        m_offsets.reserve(source.size());
         for (std::size_t i = 0; i < source.size(); ++i) {
             if (source[i] == '\\' && source.substr(i + 1).starts_with('\n')) {
                 ++i;
