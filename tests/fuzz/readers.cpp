@@ -16,6 +16,7 @@
 #include "core/measure/conclusions.h"
 #include "core/model/errors.h"
 #include "core/model/recorded_planner.h"
+#include "core/system/encoding.h"
 #include "core/teach/judge.h"
 #include "core/teach/lesson_file.h"
 #include "core/text/run_text.h"
@@ -112,7 +113,9 @@ bool readLesson(std::string_view bytes) {
 bool readRecording(std::string_view bytes) {
     Recording recording;
     // Hardly any change would get past the checksum, and someone can work one out.
-    if (!accepts([&] { recording = parseUncheckedRecording(bytes, *catalogue()); })) {
+    if (!accepts([&] {
+            recording = parseUncheckedRecording(system::decodedText(bytes), *catalogue());
+        })) {
         return false;
     }
     Recording again;
